@@ -1,0 +1,1 @@
+"""Result → artists on an Axes that is handed in. Only `figures` imports matplotlib."""

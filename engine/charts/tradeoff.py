@@ -1,0 +1,210 @@
+"""Precision against recall, and the ROC plot."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.charts import parts
+from engine.charts.scene import Chart, Line, Projection, Scene, lacks_positive
+from engine.matrix import Array, Counts
+from engine.stats.catalogue import MATRIX_METRICS
+from engine.stats.records import MatrixMetric
+from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC
+from engine.stats.shapes import iso_f, reachable
+from engine.stats.two_class import F1, PRECISION, RECALL
+from engine.text import Figure, Text, msg
+from engine.text.messages import shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+FPR = MATRIX_METRICS["fpr"]
+_LEVELS = (0.2, 0.4, 0.6, 0.8, 0.9)
+_NAMED_CLASSES = 8
+
+
+def _recall_precision(counts: Counts) -> tuple[Array, Array]:
+    recall, precision = parts.values(RECALL, counts), parts.values(PRECISION, counts)
+    if precision.ndim and len(precision) > 1 and np.isnan(precision[0]):
+        precision[0] = precision[1]  # The first step reaches back to recall 0.
+    return recall, precision
+
+
+def _roc_point(counts: Counts) -> tuple[Array, Array]:
+    return parts.values(FPR, counts), parts.values(RECALL, counts)
+
+
+def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
+    beta = scene.analysis.document.stakes.beta
+    lines = []
+    for level in _LEVELS:
+        label = msg("Equal F{beta}", beta=Figure(beta, "exact")) if level == _LEVELS[0] else None
+        recall, precision = iso_f(level, beta)
+        lines.append(
+            Line(
+                "iso_f",
+                recall,
+                precision,
+                label,
+                color=scene.palette.muted,
+                alpha=0.35,
+                linewidth=0.8,
+                zorder=1,
+            )
+        )
+        # Each is named near the end at which the lines lie furthest apart.
+        place = (recall[0], 0.985) if beta >= 1 else (0.975, precision[-1])
+        axes.text(
+            *place, f" {level:g}", color=scene.palette.muted, fontsize=7, va="bottom", clip_on=True
+        )
+    return lines
+
+
+def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
+    analysis = scene.analysis
+    recall, precision = analysis.class_values(RECALL), analysis.class_values(PRECISION)
+    named: list[tuple[float, float]] = []
+    for index in np.argsort(analysis.class_values(F1))[: 4 * _NAMED_CLASSES]:
+        x, y = float(recall[index]), float(precision[index])
+        crowded = any(abs(x - a) < 0.1 and abs(y - b) < 0.05 for a, b in named)
+        if np.isfinite(x + y) and not crowded and len(named) < _NAMED_CLASSES:
+            named.append((x, y))
+            side = -1 if x > 0.7 else 1
+            axes.annotate(
+                shorten(analysis.matrix.labels[index], 16),
+                (x, y),
+                xytext=(6 * side, -3),
+                textcoords="offset points",
+                ha="right" if side < 0 else "left",
+                va="top",
+                color=scene.palette.ink,
+                in_layout=False,
+            )
+    size = 7 if analysis.matrix.size <= 50 else 3
+    lines = [
+        parts.dot(
+            "classes",
+            recall,
+            precision,
+            msg("Each class"),
+            scene.palette.main,
+            size=size,
+            alpha=0.8,
+        )
+    ]
+    others = [(p.pin.name, p.pin.matrix) for p in analysis.pinned if p.positive is None]
+    if measured := analysis.measured:
+        others += [
+            (m.name, measured.all_classes(m))
+            for m in measured.cases.models[1:]
+            if m.predicted is not None
+        ]
+    for index, (name, matrix) in enumerate(others):
+        x, y = (parts.values(metric, matrix.per_class) for metric in (RECALL, PRECISION))
+        lines.append(
+            parts.dot(
+                "other",
+                x,
+                y,
+                shorten(name, parts.LABEL_LENGTH),
+                scene.palette.other(index),
+                "Ds^v"[index % 4],
+                size - 1,
+                markerfacecolor="none",
+            )
+        )
+    return lines
+
+
+def _tradeoff_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, RECALL.name, PRECISION.name)
+    iso = _iso_lines(axes, scene) if "iso_f" in scene.layers else []
+    if scene.analysis.positive is None:
+        return [*_class_points(axes, scene), *iso]
+    return [
+        *parts.curves(scene, _recall_precision, drawstyle="steps-pre"),
+        *parts.other_points(scene, _recall_precision),
+        *iso,
+    ]
+
+
+def _point_marks(
+    scene: Scene, project: Projection, across: MatrixMetric, up: MatrixMetric
+) -> list[Line]:
+    analysis, palette = scene.analysis, scene.palette
+    marks = [parts.current_point(scene, project)]
+    if "uncertainty" in scene.layers:
+        x, y = analysis.estimate(across), analysis.estimate(up)
+        xs = np.array([x.low, x.high, None, x.value, x.value], dtype=float)
+        ys = np.array([y.value, y.value, None, y.low, y.high], dtype=float)
+        level = Figure(analysis.document.intervals.level, "percent")
+        label = msg("{level} interval", level=level)
+        marks.append(
+            Line("uncertainty", xs, ys, label, color=palette.mark, linewidth=1.3, zorder=4)
+        )
+    if analysis.curve is None or "reach" in scene.layers:
+        colour = palette.main if analysis.curve is None else palette.mark
+        label = msg("Reachable by turning\ncalls at random")
+        marks.append(
+            Line(
+                "reach",
+                *project(reachable(scene.counts)),
+                label,
+                color=colour,
+                linestyle="--",
+                linewidth=1.4,
+            )
+        )
+    return marks
+
+
+def _tradeoff_marks(scene: Scene) -> list[Line]:
+    if scene.analysis.positive is None:
+        return []
+    marks = _point_marks(scene, _recall_precision, RECALL, PRECISION)
+    if "no_skill" in scene.layers:
+        level = float(parts.values(MATRIX_METRICS["prevalence"], scene.counts))
+        marks.append(parts.guide("no_skill", scene, [0, 1], [level, level], msg("No skill")))
+    return marks
+
+
+def _tradeoff_caption(scene: Scene) -> Text:
+    if scene.analysis.positive is None:
+        return msg("One point a class, each against the rest. The weakest are named.")
+    if scene.analysis.curve is None:
+        return msg("One matrix is one point. A real curve needs a score for each case.")
+    return parts.area_caption(scene, AVERAGE_PRECISION)
+
+
+def _classes_shown(scene: Scene) -> Hashable:
+    return scene.analysis.matrix.counts.tobytes() if scene.analysis.positive is None else None
+
+
+def _roc_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, FPR.name, RECALL.name)
+    lines = [*parts.curves(scene, _roc_point), *parts.other_points(scene, _roc_point)]
+    if "no_skill" in scene.layers:
+        lines.append(parts.guide("no_skill", scene, [0, 1], [0, 1], msg("No skill")))
+    return lines
+
+
+TRADEOFF = Chart(
+    id="tradeoff",
+    title=msg("Trade-off"),
+    lacks=lambda _: None,
+    backdrop=_tradeoff_backdrop,
+    marks=_tradeoff_marks,
+    depends_on=_classes_shown,
+    caption=_tradeoff_caption,
+    projection=_recall_precision,
+)
+ROC = Chart(
+    id="roc",
+    title=msg("ROC"),
+    lacks=lacks_positive,
+    backdrop=_roc_backdrop,
+    marks=lambda scene: _point_marks(scene, _roc_point, FPR, RECALL),
+    caption=lambda scene: parts.area_caption(scene, ROC_AUC),
+    projection=_roc_point,
+)

@@ -1,0 +1,1 @@
+"""`fourfold evaluate`: the window's engine, without the window."""

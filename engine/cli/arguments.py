@@ -1,0 +1,120 @@
+"""The options of `fourfold evaluate`."""
+
+import argparse
+from typing import NoReturn
+
+from engine.errors import InputError
+from engine.layout import LAYOUTS
+from engine.text import LANGUAGES, msg
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(msg("The options are not right: {problem}", problem=message), "--help")
+
+
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="fourfold evaluate",
+        description="Judge a classifier from four counts, a data file, a saved matrix or a project.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE")
+
+    add = parser.add_argument_group("four counts, in place of a file").add_argument
+    for cell in ("tp", "fn", "fp", "tn"):
+        add(f"--{cell}", metavar="N")
+
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--actual", metavar="COL", help="the column of actual classes")
+    add("--predicted", metavar="COL", help="the column of predicted classes")
+    add(
+        "--score", metavar="COL", help="the column of scores; without --predicted it is thresholded"
+    )
+    add("--count", metavar="COL", help='how many cases each row stands for; "" for no such column')
+    add("--rows", choices=["actual", "predicted"], help="what a finished matrix has on its rows")
+    add("--sheet", metavar="NAME")
+    add("--encoding", metavar="NAME")
+    add("--truth", metavar="FILE", help="a second file that holds the actual classes")
+    add("--on", metavar="COL", help="the id column that the two files share")
+    add("--score-for", metavar="LABEL", help="the class that a high score speaks for")
+    add(
+        "--score-is",
+        choices=["class", "confidence"],
+        help="one class's score, or the confidence in the predicted class",
+    )
+    add("--case", choices=["merge", "keep"], help="labels that differ only in letter case")
+    add(
+        "--map",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="read one label as another; may repeat",
+    )
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="WORD",
+        help="a word such as NA that is a class; may repeat",
+    )
+    add(
+        "--separate",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="do not merge this label's spellings; may repeat",
+    )
+
+    add = parser.add_argument_group("the analysis").add_argument
+    add("--positive", metavar="LABEL")
+    add("--beta", metavar="B", help="of the F-beta score (default 2)")
+    add("--interval", choices=["wilson", "exact"])
+    add("--level", metavar="L", help="of the intervals (default 0.95)")
+    add("--by", metavar="COL", help="the same results for each group")
+    add(
+        "--versus",
+        action="append",
+        default=[],
+        metavar="COL",
+        help="another model's score or predicted column; may repeat",
+    )
+    add("--prevalence", metavar="P", help="the share of positives expected in use")
+    add("--volume", metavar="N", help="the number of cases expected in use")
+
+    group = parser.add_argument_group("the threshold")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--threshold", metavar="X")
+    add("--best", choices=["f1", "fbeta", "mcc", "youden", "cost"])
+    add("--min-recall", metavar="X", help="the best precision above this floor")
+    add("--min-precision", metavar="X", help="the best recall above this floor")
+    add("--max-alerts", metavar="N", help="the best recall with at most N cases called positive")
+    add = group.add_argument
+    add("--assured", action="store_true", help="require the floor of the interval's lower limit")
+    add("--cost-fp", metavar="X")
+    add("--cost-fn", metavar="Y")
+    add("--flip", action="store_true", help="read the score the other way round")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="JSON in place of the readable table")
+    add("--lang", choices=list(LANGUAGES))
+    add("--clinical", action="store_true", help="clinical names, such as sensitivity")
+    add("--layout", choices=list(LAYOUTS), default="positive_first")
+    add("--percent", action="store_true", help="shares as percentages")
+    add("--digits", type=int, choices=range(1, 9), default=3, metavar="N")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="also write .pdf .html .xlsx .docx .md .csv .json .png .svg or .fourfold; may repeat",
+    )
+    add("--thresholds", metavar="FILE", help="also write the table of all thresholds as CSV")
+    add("--title")
+    add("--author")
+    add("--notes")
+    add("--paper", choices=["a4", "letter"])
+    add("--sections", metavar="A,B", help="the report's sections; see the manual")
+    add("--all-columns", action="store_true", help="keep every column of the data in a project")
+    return parser.parse_args(arguments)

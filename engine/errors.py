@@ -1,0 +1,12 @@
+"""Errors whose text is meant for the user."""
+
+from engine.text import Message, Wording
+
+
+class InputError(Exception):
+    """Input that cannot be used. `option` is the command line's way out, if it has one."""
+
+    def __init__(self, message: Message, option: str | None = None) -> None:
+        super().__init__(Wording()(message))
+        self.message = message
+        self.option = option

@@ -1,0 +1,73 @@
+"""What the user has said about how to read a file. None always means "work it out"."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
+
+from engine.errors import InputError
+from engine.text import Message
+
+NO_COLUMN = ""
+
+
+@dataclass(frozen=True)
+class Choices:
+    encoding: str | None = None
+    sheet: str | None = None
+    shape: Literal["cases", "matrix"] | None = None
+    header: bool | None = None
+    rows: Literal["actual", "predicted"] | None = None
+    actual: str | None = None
+    predicted: str | None = None
+    score: str | None = None
+    count: str | None = None
+    group: str | None = None
+    rivals: tuple[str, ...] = ()
+    positive: str | None = None
+    score_class: str | None = None
+    score_kind: Literal["class", "confidence"] | None = None
+    letter_case: Literal["merge", "keep"] | None = None
+    keep_words: tuple[str, ...] = ()  # Words such as NA that are classes in this file.
+    separate: tuple[str, ...] = ()  # Labels whose spellings are not to be merged.
+    relabel: dict[str, str] = field(default_factory=dict)
+    join_on: str | None = None
+
+    def saved(self) -> dict[str, Any]:
+        given = {name: value for name, value in asdict(self).items() if value not in (None, (), {})}
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in given.items()}
+
+    @classmethod
+    def restored(cls, saved: dict[str, Any]) -> "Choices":
+        known = {each.name for each in fields(cls)}
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in saved.items()
+            if name in known
+        }
+        return cls(**values)
+
+
+OPTIONS = {
+    "encoding": "--encoding NAME",
+    "sheet": "--sheet NAME",
+    "rows": "--rows actual|predicted",
+    "actual": "--actual COLUMN",
+    "predicted": "--predicted COLUMN, --score COLUMN",
+    "score": "--score COLUMN",
+    "count": '--count COLUMN, --count ""',
+    "group": "--by COLUMN",
+    "rivals": "--versus COLUMN",
+    "positive": "--positive LABEL",
+    "score_class": "--positive LABEL, --score-for LABEL",
+    "score_kind": "--score-is class|confidence",
+    "letter_case": "--case merge|keep",
+    "relabel": "--map OLD=NEW",
+    "join_on": "--on COLUMN",
+}
+
+
+class Question(InputError):
+    """The file can be read once the user settles `choice`, a field of `Choices`."""
+
+    def __init__(self, message: Message, choice: str) -> None:
+        super().__init__(message, OPTIONS[choice])
+        self.choice = choice

@@ -1,0 +1,58 @@
+"""What one attempt at reading a file found out, as far as it got."""
+
+from dataclasses import dataclass, field
+
+from engine.document import Document, LeftOut, Merge
+from engine.errors import InputError
+from engine.importing.choices import Choices
+from engine.importing.labels import Labelling, Positive
+from engine.importing.roles import Roles
+from engine.importing.source import Source
+from engine.importing.table import Table
+from engine.text import Message
+
+
+@dataclass
+class Reading:
+    choices: Choices
+    source: Source | None = None
+    sheets: tuple[str, ...] = ()
+    table: Table | None = None  # None for a finished matrix.
+    roles: Roles = field(default_factory=Roles)
+    rows: str | None = None  # What a finished matrix has on its rows.
+    is_bare: bool = False
+    found_labels: tuple[str, ...] = ()  # Before the user's own mapping.
+    labels: tuple[str, ...] = ()
+    missing_words: tuple[str, ...] = ()
+    positive: int | None = None
+    score_class: str | None = None
+    score_kind: str | None = None
+    stacked_by: str | None = None
+    rows_used: int = 0
+    merges: tuple[Merge, ...] = ()
+    left_out: list[LeftOut] = field(default_factory=list)
+    notices: list[Message] = field(default_factory=list)
+    # Choices that the command line makes and states, and that the window asks about.
+    to_confirm: dict[str, Message] = field(default_factory=dict)
+    document: Document | None = None
+    error: InputError | None = None
+
+    def result(self) -> Document:
+        if self.error:
+            raise self.error
+        assert self.document
+        return self.document
+
+    def ask(self, choice: str, assumed: Message) -> None:
+        self.notices.append(assumed)
+        self.to_confirm[choice] = assumed
+
+    def take_labels(self, labelling: Labelling) -> None:
+        self.found_labels, self.merges = labelling.found, labelling.merges
+        self.notices += labelling.notices
+
+    def state_positive(self, positive: Positive) -> None:
+        if positive.notice and positive.is_guess:
+            self.ask("positive", positive.notice)
+        elif positive.notice:
+            self.notices.append(positive.notice)

@@ -1,0 +1,92 @@
+"""Rows that are not cases: totals, and the header again where files were joined end to end."""
+
+from collections import Counter
+
+from engine.importing.names import SUMMARIES, squeezed
+from engine.importing.spelling import is_number
+from engine.importing.table import Table
+from engine.importing.workspace import literal
+
+_SUBTOTALS = {"subtotal", "小計"}
+_MARKED_COLUMNS = 3  # A summary's word stands at one end of its row.
+
+
+class SummaryRows:
+    def __init__(self, table: Table) -> None:
+        self._names = list(table.names) if table.has_header else None
+        self._marks = _marks(table.sample)
+        self._repeats_header = any(map(self._is_header, table.sample))
+
+    def __contains__(self, row: list[str]) -> bool:
+        return any(row[column] == word for column, word in self._marks) or self._is_header(row)
+
+    def condition(self, actual: int) -> str | None:
+        """SQL that is true of these rows, if the sample had any."""
+        marks = list(self._marks)
+        if self._names and self._repeats_header:
+            marks.append((actual, self._names[actual]))
+        tests = [f"coalesce(c{column} = {literal(word)}, false)" for column, word in marks]
+        return " OR ".join(tests) or None
+
+    def _is_header(self, row: list[str]) -> bool:
+        return (
+            self._names is not None
+            and all(
+                cell.strip() == name or name.startswith("#")
+                for cell, name in zip(row, self._names, strict=True)
+            )
+            and any(row)
+        )
+
+
+def _marks(sample: list[list[str]]) -> set[tuple[int, str]]:
+    """(column, word) pairs that mark a summary. Such a word may also be a class or a group."""
+    width = len(sample[0]) if sample else 0
+    ends = [
+        column
+        for column in range(width)
+        if column < _MARKED_COLUMNS or column >= width - _MARKED_COLUMNS
+    ]
+    words = {
+        cell
+        for column in ends
+        for cell in {row[column] for row in sample}
+        if _is_summary_word(cell)
+    }
+    marked = [
+        (place, column, row[column])
+        for place, row in enumerate(sample)
+        for column in ends
+        if row[column] in words
+    ]
+    times = Counter(word for _, _, word in marked)
+    last_plain = max(
+        set(range(len(sample))) - {place for place, _, _ in marked}, default=len(sample)
+    )
+    return {
+        (column, word)
+        for place, column, word in marked
+        if squeezed(word) in _SUBTOTALS
+        or (
+            times[word] == 1
+            and (place > last_plain - 3 or place == 0)
+            and _only_figures(sample, place, word)
+        )
+    }
+
+
+def _is_summary_word(cell: str) -> bool:
+    return (
+        0 < len(cell) < 16
+        and not cell[0].isdigit()
+        and squeezed(cell.partition("(")[0]) in SUMMARIES
+    )
+
+
+def _only_figures(sample: list[list[str]], place: int, word: str) -> bool:
+    """Whether the row holds no label that the other rows have."""
+    others = {cell for index, row in enumerate(sample) if index != place for cell in row[:50]}
+    return all(
+        is_number(c) or c.strip() in ("", "-") or c == word or c not in others
+        for c in sample[place][:50]
+    )

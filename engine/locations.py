@@ -1,0 +1,36 @@
+"""Where the app's own files are."""
+
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+
+
+def font_files() -> list[Path]:
+    """DejaVu Sans for Latin and signs, and IPAexGothic for Japanese."""
+    latin = _package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
+    return [latin / "DejaVuSans.ttf", latin / "DejaVuSans-Bold.ttf", japanese_font()]
+
+
+def japanese_font() -> Path:
+    return _package_folder("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
+
+
+def cache_folder() -> Path:
+    """The user's folder for things that can be made again."""
+    if sys.platform == "win32":
+        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / "Caches"
+    else:
+        base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return base / "fourfold"
+
+
+def _package_folder(name: str) -> Path:
+    # Importing either package would cost a third of a second at start-up.
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).parent

@@ -1,0 +1,37 @@
+"""How long work reports itself and is stopped."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+class Cancelled(Exception):
+    """The user stopped the work."""
+
+
+class Progress:
+    """Written by the working thread and polled by the one that shows it."""
+
+    def __init__(self) -> None:
+        self.share: float | None = None
+        self.cancelled = False
+        self._interrupt: Callable[[], None] | None = None
+
+    def step(self, share: float | None = None) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        if interrupt := self._interrupt:
+            interrupt()
+
+    @contextmanager
+    def interrupted_by(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """Let a cancel reach into a library call that takes no steps."""
+        self._interrupt = interrupt
+        try:
+            self.step()
+            yield
+        finally:
+            self._interrupt = None

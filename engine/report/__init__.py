@@ -1,0 +1,1 @@
+"""Result → neutral blocks → one small renderer a format."""

@@ -1,0 +1,118 @@
+"""What a report is made of. All text is final, plain, and never markup."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from engine.stats.records import MatrixMetric
+from engine.text import Wording
+from engine.text.messages import Scale
+
+SHADES = {"correct": "#dcecf7", "error": "#fbe6d6", "total": "#f0f2f5"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    value: float | None = None
+    scale: Scale | None = None  # None for a count.
+    limits: tuple[float, float] | None = None
+    detail: str = ""  # Shown small, beside or under the text.
+    shade: Literal["correct", "error", "total"] | None = None
+    # For live spreadsheet formulas: the one of the four cells that this is, the cells that it adds
+    # up, or the metric that it shows (for the negative class, if swapped).
+    names: tuple[str, ...] = ()
+    metric: MatrixMetric | None = None
+    swapped: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    # An interval column shows only limits; an estimate column a value with its limits as detail.
+    kind: Literal["text", "number", "interval", "estimate"] = "number"
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    only_in_sheets: bool = False  # Too wide for a page.
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Literal["plain", "note", "warning"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    caption: str
+    render: Callable[[str], bytes]  # From "svg" or "png".
+
+
+Block: TypeAlias = Table | Heading | Paragraph | Bullets | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    blocks: tuple[Block, ...]
+
+    @property
+    def page_blocks(self) -> list[Block]:
+        return [b for b in self.blocks if not (isinstance(b, Table) and b.only_in_sheets)]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    author: str
+    byline: str
+    words: Wording
+    paper: str
+    beta: float
+    sections: tuple[Section, ...]
+
+
+def full_text(cell: Cell) -> str:
+    return f"{cell.text} ({cell.detail})" if cell.detail else cell.text
+
+
+def text_width(text: str) -> int:
+    """In half-width characters."""
+    return max(
+        sum(
+            2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c)
+            for c in line
+        )
+        for line in text.split("\n")
+    )
+
+
+def column_lengths(table: Table) -> list[float]:
+    """About how many characters wide each column should be on a page, where text can wrap."""
+    lengths = []
+    for place, column in enumerate(table.columns):
+        cells = [row[place] for row in table.rows]
+        if column.kind == "estimate":
+            widths = [max(text_width(cell.text), 0.8 * len(cell.detail)) for cell in cells]
+        else:
+            widths = [text_width(full_text(cell)) for cell in cells]
+        title = min(text_width(column.title), 24 if column.kind == "text" else 12)
+        lengths.append(min(max(title, *widths, 1), 48) + 2.5)
+    return lengths

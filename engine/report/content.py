@@ -1,0 +1,302 @@
+"""Builds a report's sections from a result."""
+
+import datetime
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from engine import __version__
+from engine.charts.catalogue import CHARTS
+from engine.charts.scene import Chart, Scene
+from engine.diagnosis.findings import SEVERITY_NAMES
+from engine.diagnosis.result import Diagnosis, holdout_sentences
+from engine.explaining import decision_rule, explain, narrowing, origin
+from engine.layout import Arrangement, Layout
+from engine.report.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Column,
+    Heading,
+    Paragraph,
+    Picture,
+    Report,
+    Section,
+    Table,
+)
+from engine.report.methods import import_facts, import_notes, methods_note
+from engine.report.tables import Tables, metric_name
+from engine.stats.holdout import Holdout
+from engine.stats.service import Service
+from engine.stats.thresholds import Stakes
+from engine.text import Figure, Listing, Text, Wording, msg
+
+SECTION_TITLES = {
+    "summary": msg("Summary"),
+    "metrics": msg("All metrics"),
+    "classes": msg("Each class"),
+    "plots": msg("Plots"),
+    "pins": msg("Pinned matrices"),
+    "groups": msg("Groups"),
+    "rivals": msg("Rival models"),
+    "formulas": msg("Worked formulas"),
+    "rows": msg("Rows of the most confident mistakes"),
+    "methods": msg("Methods and import record"),
+}
+PAGE_CLASSES = 12
+INDEPENDENT = msg(
+    "A pinned matrix is compared as an independent sample. For two models on the same cases, use rival models."
+)
+
+_FIRST_PAGE_FINDINGS = 5
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that a report is made from."""
+
+    diagnosis: Diagnosis
+    words: Wording
+    layout: Layout = "positive_first"
+    holdout: Holdout | None = None
+    mistakes: Table | None = None  # Rows of the data, only where the user asked for them.
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(
+            self.diagnosis.analysis, self.words, layout=self.layout, groups=self.diagnosis.groups
+        )
+
+
+def build_report(material: Material) -> Report:
+    document, words = material.diagnosis.analysis.document, material.words
+    options, writer = document.report, Writer(material)
+    sections = (
+        Section(name, words(title), tuple(getattr(writer, name)()))
+        for name, title in SECTION_TITLES.items()
+        if name in options.sections
+    )
+    byline = (options.author, datetime.date.today().isoformat(), f"Fourfold {__version__}")
+    report = Report(
+        words(options.title or msg("Evaluation report")),
+        words(options.author),
+        words(" · ".join(filter(None, byline))),
+        words,
+        options.paper,
+        document.stakes.beta,
+        tuple(section for section in sections if section.blocks),
+    )
+    if report.sections and report.sections[0].id != "summary":
+        # Whichever section comes first must say where the figures are from.
+        first = report.sections[0]
+        first = replace(first, blocks=(*writer.subject(), *first.blocks))
+        return replace(report, sections=(first, *report.sections[1:]))
+    return report
+
+
+class Writer:
+    """One method a section."""
+
+    def __init__(self, material: Material) -> None:
+        self.material, self.diagnosis, self.words = material, material.diagnosis, material.words
+        self.analysis = self.diagnosis.analysis
+        self.tables = Tables(self.analysis, self.words)
+
+    def subject(self) -> Iterator[Block]:
+        analysis = self.analysis
+        if analysis.counts:
+            size = msg(
+                "{n} {n:case|cases}. The positive class is “{positive}”, against “{negative}”.",
+                positive=analysis.positive_label,
+                negative=analysis.negative_label,
+            )
+        else:
+            size = msg("{n} {n:case|cases} in {k} classes.", k=analysis.matrix.size)
+        facts = [narrowing(analysis), size.fill(n=analysis.matrix.total), decision_rule(analysis)]
+        if analysis.document.is_what_if:
+            yield Paragraph(self.words(origin(analysis)), "warning")
+        else:
+            facts.insert(0, origin(analysis))
+        yield Paragraph(self._sentences(filter(None, facts)))
+        if notes := analysis.document.report.notes.strip():
+            yield Paragraph(self.words(notes))
+
+    def summary(self) -> Iterator[Block]:
+        yield from self.subject()
+        yield from self.matrix()
+        yield self.tables.metrics(self.analysis.first_metrics, methods=False)
+        yield self._picture(CHARTS["tradeoff"], (6.4, 2.5))
+        yield from self.findings(_FIRST_PAGE_FINDINGS)
+
+    def matrix(self) -> Iterator[Block]:
+        analysis = self.analysis
+        view = Arrangement.of(analysis.matrix, analysis.positive, self.material.layout)
+        if analysis.matrix.size > PAGE_CLASSES:
+            yield Paragraph(
+                self.words(
+                    msg("The matrix is too large for a page. These are its most frequent errors.")
+                ),
+                "note",
+            )
+            yield self.tables.confusions(5)
+            yield replace(self.tables.matrix(view), only_in_sheets=True)
+        else:
+            yield self.tables.matrix(
+                view, numbered=len(view.order) > 2 and sum(map(len, view.labels)) > 60
+            )
+
+    def findings(self, most: int | None = None) -> Iterator[Block]:
+        yield Heading(self.words(msg("Findings")))
+        if found := self.diagnosis.findings[:most]:
+            lines = (
+                msg("{severity}: {text}", severity=SEVERITY_NAMES[f.severity], text=f.text)
+                for f in found
+            )
+            yield Bullets(tuple(map(self.words, lines)))
+        else:
+            yield Paragraph(self.words(msg("Nothing stands out in these results.")))
+
+    def metrics(self) -> Iterator[Block]:
+        if "summary" not in self.analysis.document.report.sections:
+            yield from self.matrix()
+        yield from self.all_metrics()
+        yield from self.outlook()
+        if len(self.diagnosis.findings) > _FIRST_PAGE_FINDINGS:
+            yield from self.findings()
+
+    def all_metrics(self) -> Iterator[Block]:
+        analysis = self.analysis
+        yield self.tables.metrics(analysis.metrics)
+        noted: dict[str, list[Text]] = {}
+        for estimate in map(analysis.estimate, analysis.metrics):
+            if estimate.note:
+                noted.setdefault(self.words(estimate.note), []).append(estimate.metric.name)
+        for note, names in noted.items():
+            yield Paragraph(
+                self.words(
+                    msg("{metrics}: {note}", metrics=Listing(tuple(names), " / "), note=note)
+                ),
+                "note",
+            )
+
+    def outlook(self) -> Iterator[Block]:
+        analysis, document = self.analysis, self.analysis.document
+        if sentences := holdout_sentences(analysis, self.material.holdout):
+            yield Heading(self.words(msg("Will it hold?")))
+            yield Paragraph(self._sentences(sentences))
+        is_asked_for = (
+            document.service != Service() or replace(document.stakes, beta=2.0) != Stakes()
+        )
+        if analysis.forecast and is_asked_for:
+            costs = msg(
+                "A false alarm costs {fp} and a miss costs {fn}.",
+                fp=Figure(document.stakes.cost_fp, "exact"),
+                fn=Figure(document.stakes.cost_fn, "exact"),
+            )
+            yield Heading(self.words(msg("In use")))
+            yield Paragraph(
+                self._sentences(
+                    [analysis.forecast.sentence, costs, analysis.forecast.predictive_values]
+                )
+            )
+
+    def classes(self) -> Iterator[Block]:
+        yield self.tables.classes()
+        if self.analysis.all_classes.size > 2 and (confusions := self.tables.confusions(15)).rows:
+            yield Heading(self.words(msg("Top confusions")))
+            yield confusions
+
+    def plots(self) -> Iterator[Block]:
+        skipped = {"groups"} | ({"heat_map"} if self.analysis.all_classes.size == 2 else set())
+        if "summary" in self.analysis.document.report.sections:
+            skipped.add("tradeoff")
+        for chart in CHARTS.values():
+            if chart.id not in skipped and not chart.lacks(self.material.scene):
+                yield self._picture(chart, (6.4, 4.8 if chart.id == "heat_map" else 2.7))
+
+    def pins(self) -> Iterator[Block]:
+        for index, pinned in enumerate(self.analysis.pinned):
+            pin = pinned.pin
+            if not index:
+                yield Paragraph(self.words(INDEPENDENT), "note")
+            yield Heading(
+                self.words(msg("{name} (a what-if)", name=pin.name)) if pin.what_if else pin.name
+            )
+            if pin.matrix.size <= PAGE_CLASSES:
+                positive = pinned.positive if pin.matrix.size == 2 else None
+                yield _static(
+                    self.tables.matrix(Arrangement.of(pin.matrix, positive, self.material.layout))
+                )
+            yield self.tables.pin(index)
+
+    def groups(self) -> Iterator[Block]:
+        if groups := self.diagnosis.groups:
+            yield self.tables.groups(groups)
+            yield self.tables.group_counts(groups)
+            yield self._picture(CHARTS["groups"], (6.4, 1.3 + 0.2 * min(len(groups.groups), 20)))
+
+    def rivals(self) -> Iterator[Block]:
+        for rival in self.diagnosis.rivals:
+            assert self.analysis.measured
+            yield Heading(rival.name)
+            yield Bullets(
+                tuple(map(self.words, rival.sentences(self.analysis.measured.cases.models[0].name)))
+            )
+            yield self.tables.rival(rival)
+
+    def formulas(self) -> Iterator[Block]:
+        words, rows = self.words, []
+        for metric in self.analysis.metrics:
+            if not metric.id.startswith(("micro_", "weighted_")):
+                told = explain(self.analysis, metric)
+                steps = filter(
+                    None, (told.formula, told.worked, self.analysis.estimate(metric).figure)
+                )
+                cells = (
+                    metric_name(self.analysis, metric),
+                    Listing(tuple(steps), "\n= "),
+                    told.meaning,
+                )
+                rows.append(tuple(Cell(words(text)) for text in cells))
+        titles = msg("Metric"), msg("Formula"), msg("Meaning")
+        yield Table(tuple(Column(words(title), "text") for title in titles), tuple(rows))
+
+    def rows(self) -> Iterator[Block]:
+        if self.material.mistakes and self.material.mistakes.rows:
+            yield self.material.mistakes
+
+    def methods(self) -> Iterator[Block]:
+        words = self.words
+        yield Paragraph(self._sentences(methods_note(self.diagnosis)))
+        if record := self.analysis.document.record:
+            yield Heading(words(msg("Import record")))
+            facts = tuple(
+                (Cell(words(name)), Cell(words(value), value if isinstance(value, int) else None))
+                for name, value in import_facts(record)
+            )
+            yield Table(
+                (Column(words(msg("Item")), "text"), Column(words(msg("Value")), "text")), facts
+            )
+            if notes := import_notes(record):
+                yield Bullets(tuple(map(words, notes)))
+
+    def _sentences(self, sentences: Iterable[Text]) -> str:
+        return ("" if self.words.language == "ja" else " ").join(map(self.words, sentences))
+
+    def _picture(self, chart: Chart, size: tuple[float, float]) -> Picture:
+        scene = self.material.scene
+        render: Callable[[str], bytes] = cache(partial(_render, chart, scene, size))
+        return Picture(self.words(chart.title), self.words(chart.caption(scene)), render)
+
+
+def _render(chart: Chart, scene: Scene, size: tuple[float, float], file_format: str) -> bytes:
+    from engine.charts.figures import picture  # Text and JSON never pay for matplotlib.
+
+    return picture(chart, scene, file_format, size)
+
+
+def _static(table: Table) -> Table:
+    """A matrix that spreadsheet formulas must not take for the main one."""
+    return replace(
+        table, rows=tuple(tuple(replace(cell, names=()) for cell in row) for row in table.rows)
+    )

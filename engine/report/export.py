@@ -1,0 +1,132 @@
+"""Writes a report in the format that a file's name asks for."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.analysis import Analysis
+from engine.charts.catalogue import CHARTS
+from engine.diagnosis.result import diagnose, holdout_of
+from engine.files import write_file
+from engine.layout import Layout
+from engine.progress import Progress
+from engine.report import as_csv, as_json, as_markdown
+from engine.report.blocks import Cell, Column, Picture, Report, Table
+from engine.report.content import Material, build_report
+from engine.text import Message, Wording, msg
+from engine.text.messages import shorten
+
+if TYPE_CHECKING:
+    from engine.importing.table import Table as SourceTable
+
+_MISTAKES, _MISTAKE_COLUMNS = 50, 8
+
+
+@dataclass(frozen=True)
+class Format:
+    name: Message
+    render: Callable[[Material, Progress], bytes]
+
+
+def drawn_report(material: Material, progress: Progress, picture_format: str | None) -> Report:
+    """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
+    report = build_report(material)
+    pictures = [b for section in report.sections for b in section.blocks if isinstance(b, Picture)]
+    for done, picture in enumerate(pictures if picture_format else []):
+        progress.step(done / (len(pictures) + 1))
+        picture.render(picture_format or "")
+    return report
+
+
+# Each renderer is imported when used: together their libraries take a second to load.
+def _pdf(material: Material, progress: Progress) -> bytes:
+    from engine.report.as_pdf import render
+
+    return render(drawn_report(material, progress, "svg"))
+
+
+def _html(material: Material, progress: Progress) -> bytes:
+    from engine.report.as_html import render
+
+    return render(drawn_report(material, progress, "svg"))
+
+
+def _docx(material: Material, progress: Progress) -> bytes:
+    from engine.report.as_docx import render
+
+    return render(drawn_report(material, progress, "png"))
+
+
+def _xlsx(material: Material, progress: Progress) -> bytes:
+    from engine.report.as_xlsx import render
+
+    return render(drawn_report(material, progress, "png"))
+
+
+def _plot(file_format: str) -> Callable[[Material, Progress], bytes]:
+    def render(material: Material, _: Progress) -> bytes:
+        from engine.charts.figures import picture
+
+        return picture(CHARTS["tradeoff"], material.scene, file_format, captioned=True)
+
+    return render
+
+
+FORMATS = {
+    ".pdf": Format(msg("PDF"), _pdf),
+    ".html": Format(msg("Web page (HTML)"), _html),
+    ".docx": Format(msg("Word"), _docx),
+    ".xlsx": Format(msg("Excel"), _xlsx),
+    ".md": Format(msg("Markdown"), lambda material, _: as_markdown.render(build_report(material))),
+    ".csv": Format(msg("CSV"), lambda material, _: as_csv.render(build_report(material))),
+    ".json": Format(msg("JSON"), lambda material, _: as_json.render(material)),
+    ".png": Format(msg("Trade-off plot (PNG)"), _plot("png")),
+    ".svg": Format(msg("Trade-off plot (SVG)"), _plot("svg")),
+}
+
+
+def gather(
+    analysis: Analysis,
+    words: Wording,
+    layout: Layout,
+    table: "SourceTable | None",
+    progress: Progress,
+) -> Material:
+    options = analysis.document.report
+    clinical = words.clinical if options.clinical is None else options.clinical
+    words = replace(words, language=options.language or words.language, clinical=clinical)
+    material = Material(diagnose(analysis, progress), words, layout, holdout_of(analysis, progress))
+    if "rows" in options.sections:
+        return replace(material, mistakes=_mistakes(analysis, table, words, progress))
+    return material
+
+
+def export(material: Material, path: Path, inputs: Iterable[Path], progress: Progress) -> None:
+    content = FORMATS[path.suffix.lower()].render(material, progress)
+    progress.step()
+    write_file(path, content, inputs)
+
+
+def _mistakes(
+    analysis: Analysis, table: "SourceTable | None", words: Wording, progress: Progress
+) -> Table | None:
+    from engine.case_rows import lacks_rows, rows_behind
+
+    if lacks_rows(analysis):
+        return None
+    rows = rows_behind(analysis, table, None, progress)
+    # A page has room for the columns in use and a few more.
+    record = analysis.document.record
+    in_use = {columns[0] for columns in record.roles.values()} if record else set()
+    places = sorted(
+        range(len(rows.titles)), key=lambda place: place > 0 and rows.titles[place] not in in_use
+    )
+    places = sorted(places[:_MISTAKE_COLUMNS])
+    return Table(
+        tuple(Column(words(rows.titles[place]), "text") for place in places),
+        tuple(
+            tuple(Cell(words(shorten(row[place], 60))) for place in places)
+            for row in rows.page(0, _MISTAKES)
+        ),
+    )

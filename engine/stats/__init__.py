@@ -1,0 +1,1 @@
+"""Metrics, intervals, thresholds and tests, as functions of counts and curves."""

@@ -1,0 +1,88 @@
+"""Whether a threshold chosen on the data will hold: the out-of-bag bootstrap."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.matrix import Array, Counts
+from engine.progress import Progress
+from engine.scores import Curve
+from engine.stats.intervals import SEED
+from engine.stats.thresholds import Search
+
+RESAMPLES = 200
+_DETAIL = 300
+
+# How often one case is drawn into a resample: Poisson with mean 1.
+_TIMES = np.arange(13)
+_CHANCES = np.array([math.exp(-1) / math.factorial(times) for times in range(13)])
+
+
+@dataclass(frozen=True)
+class Holdout:
+    plain: float
+    corrected: float
+    threshold_low: float
+    threshold_high: float
+    resamples: int
+    floored: float | None  # The metric that has the floor, on the cases left out.
+
+
+def check_holdout(
+    curve: Curve,
+    search: Search,
+    progress: Progress | None = None,
+    resamples: int = RESAMPLES,
+    seed: int = SEED,
+) -> Holdout | None:
+    """Choose again on each resample and judge on the cases it left out. None if too few allow it."""
+    chosen = search.best(curve).index
+    # Every case is resampled, but a long curve offers only closely spaced thresholds.
+    points = np.union1d(curve.outline(_DETAIL), [chosen])
+    thresholds = curve.thresholds[points]
+    positives, negatives = np.diff(curve.tp[points]), np.diff(curve.fp[points])
+    generator = np.random.default_rng(seed)
+    picks, judged = [], []
+    for done in range(resamples):
+        if progress:
+            progress.step(done / resamples)
+        (tp_in, tp_out), (fp_in, fp_out) = (
+            _resample(cases, generator) for cases in (positives, negatives)
+        )
+        if not (tp_in[-1] and fp_in[-1]):
+            continue
+        try:
+            best = search.best(Curve(thresholds, tp_in, fp_in, curve.below))
+        except InputError:
+            continue
+        picks.append(best.threshold)
+        judged.append(Curve(thresholds, tp_out, fp_out).counts(best.index))
+    if len(picks) < resamples / 2:
+        return None
+    left_out = Counts(*np.array(judged, dtype=np.float64).T)
+    achieved = search.achieved(left_out)
+    if np.isnan(achieved).all():
+        return None
+    tails = [search.rule.tail, 1 - search.rule.tail]
+    low, high = np.quantile(picks, tails, method="nearest")
+    result = Holdout(
+        float(search.achieved(curve.counts(chosen))),
+        float(np.nanmean(achieved)),
+        float(low),
+        float(high),
+        len(picks),
+        None,
+    )
+    if search.goal.floored and search.goal.floored.formula:
+        pooled = Counts(*(count.sum() for count in left_out))
+        floored = float(search.goal.floored.formula.evaluate(pooled))
+        return replace(result, floored=None if math.isnan(floored) else floored)
+    return result
+
+
+def _resample(cases: Array, generator: np.random.Generator) -> tuple[Array, Array]:
+    """Running totals of the cases drawn and of those left out."""
+    drawn = generator.multinomial(cases, _CHANCES)
+    return np.append(0, np.cumsum(drawn @ _TIMES)), np.append(0, np.cumsum(drawn[:, 0]))

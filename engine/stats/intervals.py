@@ -1,0 +1,92 @@
+"""Interval methods."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.matrix import Array
+from engine.text import msg
+
+DRAWS = 10_000
+SEED = 2024
+
+METHOD_NAMES = {
+    "wilson": msg("Wilson"),
+    "exact": msg("Clopper–Pearson"),
+    "log": msg("Log method"),
+    "bayesian": msg("Bayesian"),
+    "delong_logit": msg("DeLong, logit scale"),
+    "newcombe": msg("Newcombe"),
+    "wilson_positives": msg("Wilson, on the positives"),
+}
+
+
+@dataclass(frozen=True)
+class IntervalRule:
+    method: Literal["wilson", "exact"] = "wilson"
+    level: float = 0.95
+
+    def __post_init__(self) -> None:
+        if not 0 < self.level < 1:
+            raise ValueError("the level must lie between 0 and 1")
+
+    @property
+    def tail(self) -> float:
+        return (1 - self.level) / 2
+
+    @property
+    def z(self) -> float:
+        return -NormalDist().inv_cdf(self.tail)
+
+    def proportion(self, part: ArrayLike, whole: ArrayLike) -> tuple[Array, Array]:
+        if self.method == "exact":
+            return clopper_pearson(part, whole, self.tail)
+        return wilson(part, whole, self.z)
+
+    def of_draws(self, draws: Array, estimate: float) -> tuple[float, float]:
+        """Equal tails of a posterior, widened to hold the estimate."""
+        draws = draws[~np.isnan(draws)]
+        outside = int(self.tail * len(draws))
+        low = np.partition(draws, outside)[outside]
+        high = np.partition(draws, -1 - outside)[-1 - outside]
+        return min(float(low), estimate), max(float(high), estimate)
+
+    def of_ratio(self, ratio: float, log_variance: float) -> tuple[float, float]:
+        factor = math.exp(self.z * math.sqrt(log_variance))
+        return ratio / factor, ratio * factor
+
+
+def wilson(part: ArrayLike, whole: ArrayLike, z: float) -> tuple[Array, Array]:
+    x, n = np.asarray(part, dtype=np.float64), np.asarray(whole, dtype=np.float64)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        centre = (x + z * z / 2) / (n + z * z)
+        half = z * np.sqrt(x * (n - x) / n + z * z / 4) / (n + z * z)
+    return np.where(x == 0, 0.0, centre - half), np.where(x == n, 1.0, centre + half)
+
+
+def clopper_pearson(part: ArrayLike, whole: ArrayLike, tail: float) -> tuple[Array, Array]:
+    from scipy.special import betainccinv, betaincinv
+
+    x, n = np.asarray(part, dtype=np.float64), np.asarray(whole, dtype=np.float64)
+    low, high = betaincinv(x, n - x + 1, tail), betainccinv(x + 1, n - x, tail)
+    return np.where(x == 0, 0.0, low), np.where(x == n, 1.0, high)
+
+
+def dirichlet_draws(shapes: Array, seed: int = SEED, draws: int = DRAWS) -> Array:
+    """One row of draws a cell. They are not normalised, as no metric depends on the total."""
+    generator = np.random.default_rng(seed)
+    result = np.empty((shapes.size, draws))
+    flat = shapes.ravel()
+    # In order of size, so that reordering or swapping classes leaves the limits as they were.
+    for cell in np.argsort(flat, kind="stable"):
+        generator.standard_gamma(flat[cell], out=result[cell])
+    return result.reshape(*shapes.shape, draws)
+
+
+def prior(classes: int) -> Array:
+    """One case spread over the diagonal and one over the errors: ½ a cell for two classes."""
+    return np.where(np.eye(classes, dtype=bool), 1 / classes, 1 / (classes * (classes - 1)))

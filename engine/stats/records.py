@@ -1,0 +1,89 @@
+"""What is known about a metric. Tables, help, reports and law tests iterate over these records."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from engine.matrix import Array, Counts
+from engine.stats.formula import Formula
+from engine.text import Figure, Message, Text
+from engine.text.messages import Scale
+
+Uncertainty: TypeAlias = Literal["proportion", "ratio", "posterior"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric:
+    id: str
+    name: Message
+    synonyms: Message | None = None
+    # A sentence about the present result, with places for {value}, {positive} and {negative};
+    # a proportion also has {part} and {whole}.
+    meaning: Message
+    advice: Message
+    bounds: tuple[float, float] = (0.0, 1.0)
+    better: Literal["higher", "lower"] | None = "higher"
+    symmetric: bool = False  # Unchanged when the other class is made the positive one.
+
+    @property
+    def scale(self) -> Scale:
+        if self.bounds == (0.0, 1.0):
+            return "share"
+        return "ratio" if math.isinf(self.bounds[1]) else "index"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The metric is undefined, for this reason, when `margin` is zero."""
+
+    margin: Formula
+    reason: Message
+
+
+@dataclass(frozen=True)
+class ManyClassForm:
+    """A metric as a quotient of two sums over any number of classes."""
+
+    text: Message
+    # From each class's counts (last axis) and the whole table (last two axes).
+    quotient: Callable[[Counts, Array], tuple[Array, Array]]
+    undefined: Message | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatrixMetric(Metric):
+    formula: Formula | None = None  # For two classes.
+    many: ManyClassForm | None = None
+    gaps: tuple[Gap, ...] = ()
+    uncertainty: Uncertainty = "posterior"
+    log_variance: Formula | None = None  # For a ratio's interval.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A metric's value, or why it has none, with its interval or why that is withheld."""
+
+    metric: Metric
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    method: str | None = None
+    undefined: Message | None = None
+    note: Message | None = None
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.value, self.metric.scale)
+
+    @property
+    def interval(self) -> Text:
+        return interval_text(self.low, self.high, self.metric.scale)
+
+
+def interval_text(low: float | None, high: float | None, scale: Scale) -> Text:
+    if low is None:
+        return ""
+    # A dash beside a minus sign would be misread.
+    template = "{low}–{high}" if low >= 0 else "[{low}, {high}]"
+    return Message(template, {"low": Figure(low, scale), "high": Figure(high, scale)})

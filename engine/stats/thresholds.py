@@ -1,0 +1,164 @@
+"""Finds the best threshold for a goal, exactly, over every distinct score."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.matrix import Array, Counts
+from engine.scores import BLOCK, Curve
+from engine.stats.formula import FN, FP, TN, TP
+from engine.stats.intervals import IntervalRule
+from engine.stats.many_class import MCC
+from engine.stats.records import MatrixMetric
+from engine.stats.two_class import F1, FBETA, PRECISION, RECALL, YOUDEN
+from engine.text import Figure, Message, msg
+
+GoalKind: TypeAlias = Literal[
+    "f1", "fbeta", "mcc", "youden", "cost", "min_recall", "min_precision", "max_alerts"
+]
+
+_MAXIMISED = {
+    "f1": F1,
+    "fbeta": FBETA,
+    "mcc": MCC,
+    "youden": YOUDEN,
+    "min_recall": PRECISION,
+    "min_precision": RECALL,
+    "max_alerts": RECALL,
+}
+_FLOORED = {"min_recall": RECALL, "min_precision": PRECISION}
+
+# One division of exact products, so that equal values come out equal.
+_YOUDEN_EXACTLY = (TP * TN - FP * FN) / ((TP + FN) * (FP + TN))
+_ROUNDING = 4 * float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What the two kinds of error are worth."""
+
+    beta: float = 2.0
+    cost_fp: float = 1.0
+    cost_fn: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (self.beta > 0 and self.cost_fp >= 0 and self.cost_fn >= 0):
+            raise ValueError("β must be above 0, and a cost cannot be negative")
+
+    def cost(self, counts: Counts) -> Array:
+        c = counts.floats()
+        return np.asarray(self.cost_fp * c.fp + self.cost_fn * c.fn)
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: GoalKind
+    limit: float = 0.0  # The floor, or the most alerts.
+    assured: bool = False  # The floor is required of the interval's lower limit.
+
+    @property
+    def metric(self) -> MatrixMetric | None:
+        """What is maximised; None for cost."""
+        return _MAXIMISED.get(self.kind)
+
+    @property
+    def floored(self) -> MatrixMetric | None:
+        return _FLOORED.get(self.kind)
+
+    @property
+    def description(self) -> Message:
+        if self.metric is None:
+            return msg("least cost")
+        if self.kind == "max_alerts":
+            template = msg("highest {metric} with at most {n} {n:alert|alerts}", n=int(self.limit))
+        elif not self.floored:
+            template = msg("highest {metric}")
+        elif self.assured:
+            template = msg("highest {metric} with the lower limit of {floored} ≥ {floor}")
+        else:
+            template = msg("highest {metric} with {floored} ≥ {floor}")
+        return template.fill(
+            metric=self.metric.name,
+            floored=self.floored.name if self.floored else "",
+            floor=Figure(self.limit, "exact"),
+        )
+
+
+@dataclass(frozen=True)
+class Best:
+    index: int
+    threshold: float
+    ties: int  # How many other thresholds do as well.
+
+
+class Search:
+    def __init__(self, goal: Goal, stakes: Stakes, rule: IntervalRule) -> None:
+        self.goal, self.stakes, self.rule = goal, stakes, rule
+
+    def best(self, curve: Curve) -> Best:
+        merit = np.empty(len(curve))
+        for start in range(0, len(curve), BLOCK):
+            block = slice(start, start + BLOCK)
+            merit[block] = self._merit(curve.counts(block).floats())
+        top = merit.max()
+        if top == -np.inf:
+            raise InputError(self._how_near(curve))
+        tied = np.flatnonzero(merit >= top - abs(top) * _ROUNDING)
+        index = tied[0]
+        if curve.below:
+            # The highest threshold comes last here; it is not raised just to add false alarms.
+            index = tied[curve.tp[tied] == curve.tp[tied[-1]]][0]
+        return Best(int(index), float(curve.thresholds[index]), len(tied) - 1)
+
+    def achieved(self, counts: Counts) -> Array:
+        """The goal's metric, or the cost a case."""
+        if self.goal.metric is None:
+            with np.errstate(invalid="ignore"):
+                return np.asarray(self.stakes.cost(counts) / sum(counts.floats()))
+        formula = _YOUDEN_EXACTLY if self.goal.kind == "youden" else self.goal.metric.formula
+        assert formula
+        return formula.evaluate(counts, self.stakes.beta)
+
+    def _merit(self, counts: Counts) -> Array:
+        merit = self.achieved(counts) if self.goal.metric else -self.stakes.cost(counts)
+        allowed = ~np.isnan(merit)
+        if self.goal.floored:
+            allowed &= self._floored_value(counts) >= self.goal.limit
+        elif self.goal.kind == "max_alerts":
+            allowed &= counts.tp + counts.fp <= self.goal.limit
+        return np.where(allowed, merit, -np.inf)
+
+    def _floored_value(self, counts: Counts) -> Array:
+        whole = counts.tp + (counts.fn if self.goal.floored is RECALL else counts.fp)
+        if not self.goal.assured:
+            with np.errstate(invalid="ignore"):
+                return np.asarray(counts.tp / whole)
+        return np.where(whole > 0, self.rule.proportion(counts.tp, whole)[0], np.nan)
+
+    def _how_near(self, curve: Curve) -> Message:
+        if not self.goal.floored or not curve.positives:
+            return msg(
+                "No threshold can be chosen for this goal: it needs cases of both classes and more than one score."
+            )
+        reached = self._floored_value(curve.counts().floats())
+        nearest = int(np.nanargmax(reached))
+        name = self.goal.floored.name
+        return msg(
+            "No threshold brings {metric} to {floor}. The nearest is {value}, at threshold {threshold}.",
+            metric=msg("the lower limit of {metric}", metric=name) if self.goal.assured else name,
+            floor=Figure(self.goal.limit, "exact"),
+            value=Figure(float(reached[nearest])),
+            threshold=Figure(float(curve.thresholds[nearest]), "exact"),
+        )
+
+
+def first_threshold(curve: Curve) -> tuple[float, Goal | None]:
+    """0.5 for probabilities, else the Youden point, with its goal to show that it was fitted."""
+    if curve.is_probability:
+        return 0.5, None
+    if not (curve.positives and curve.negatives):
+        return float(curve.thresholds[len(curve) // 2]), None
+    goal = Goal("youden")
+    return Search(goal, Stakes(), IntervalRule()).best(curve).threshold, goal

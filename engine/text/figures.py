@@ -1,0 +1,40 @@
+"""Writes numbers."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from engine.text.messages import Figure
+
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def format_figure(figure: Figure, percent: bool, digits: int) -> str:
+    assert figure.value is not None
+    size = abs(float(figure.value))
+    if math.isinf(size):
+        text = "∞"
+    elif figure.scale == "exact":
+        text = repr(size).removesuffix(".0")
+    elif figure.scale == "percent":
+        text = f"{size * 100:.3g}%" if size < 0.9995 else f"{size * 100:.6g}%"
+    elif figure.scale == "p":
+        text = "< 0.001" if size < 0.001 else _rounded(size, 3)
+    elif figure.scale == "amount":
+        text = f"{size:.2g}" if size < 1 else _rounded(size, int(size < 10)).removesuffix(".0")
+    elif figure.scale == "share" and percent:
+        text = _rounded(size, max(digits - 2, 0), shift=2) + "%"
+    elif figure.scale == "ratio" and size >= 1e7:
+        text = f"{size:.{digits - 1}e}"
+    elif figure.scale == "ratio":
+        text = _rounded(size, max(digits - len(str(int(size))) + 1, 0))
+    else:
+        text = _rounded(size, digits)
+    if not text.strip("0.%"):
+        return text
+    return ("−" if figure.value < 0 else "+" if figure.signed else "") + text
+
+
+def _rounded(size: float, places: int, shift: int = 0) -> str:
+    # Halves go up, as in a spreadsheet: 1/16 is 0.063, where Python's format gives 0.062.
+    exact = Decimal(repr(size)).scaleb(shift)
+    return f"{exact.quantize(Decimal(1).scaleb(-places), context=_ROUNDING):,f}"

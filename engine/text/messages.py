@@ -1,0 +1,53 @@
+"""Text that has no language yet, so that a report's can differ from the window's."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+# A share may be shown as a percentage; an index (MCC) never is; a ratio has no upper bound.
+Scale: TypeAlias = Literal["share", "index", "ratio", "percent", "amount", "p", "exact"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float | None
+    scale: Scale = "share"
+    signed: bool = False
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: tuple["Text", ...]
+    separator: str | None = None  # None is the language's own comma.
+
+
+@dataclass(frozen=True)
+class Message:
+    """An English template with `{name}` and `{count:one|many}` places, and what fills them."""
+
+    template: str
+    values: dict[str, "Text"] = field(default_factory=dict)
+
+    def fill(self, **values: "Text") -> "Message":
+        return Message(self.template, self.values | values)
+
+
+# A plain string is the user's own text and is never translated or interpreted.
+Text: TypeAlias = str | int | Figure | Listing | Message
+
+
+def msg(template: str, /, **values: Text) -> Message:
+    return Message(template, values)
+
+
+def quoted(words: "list[str] | tuple[str, ...]", most: int = 6) -> Listing:
+    """The first few of the user's words, each in quotation marks."""
+    shown: list[Text] = [msg("“{word}”", word=shorten(word, 40)) for word in words[:most]]
+    return Listing((*shown, "…") if len(words) > most else tuple(shown))
+
+
+def shorten(text: str, length: int) -> str:
+    """Cut from the middle, as long labels often differ only at their ends."""
+    if len(text) <= length:
+        return text
+    tail = (length - 1) // 3
+    return text[: length - 1 - tail] + "…" + text[len(text) - tail :]

@@ -1,0 +1,63 @@
+"""Turns messages and figures into one language's text."""
+
+import gettext
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from engine.locations import RESOURCES
+from engine.text.figures import format_figure
+from engine.text.messages import Figure, Listing, Message, Text, msg
+from engine.text.vocabulary import to_clinical
+
+LANGUAGES = {"en": "English", "ja": "日本語"}
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+PLACE = re.compile(r"\{(\w+)(?::([^|{}]*)\|([^{}]*))?\}")
+
+
+@dataclass(frozen=True)
+class Wording:
+    language: str = "en"
+    clinical: bool = False
+    percent: bool = False
+    digits: int = 3
+
+    def __call__(self, text: Text) -> str:
+        match text:
+            case str():
+                return printable(text)
+            case Message():
+                template = _template(text.template, self.language, self.clinical)
+                return PLACE.sub(lambda place: self._filled(place, text), template)
+            case Figure(value=None):
+                return self(msg("undefined"))
+            case Figure():
+                return format_figure(text, self.percent, self.digits)
+            case Listing():
+                comma = "、" if self.language == "ja" else ", "
+                return (comma if text.separator is None else text.separator).join(
+                    map(self, text.items)
+                )
+        return f"{text:,}"
+
+    def _filled(self, place: re.Match[str], message: Message) -> str:
+        value = message.values.get(place[1], place[0])
+        if place[2] is None:
+            return self(value)
+        return place[2] if value == 1 else place[3]
+
+
+def printable(text: str) -> str:
+    """Without the control characters that XML cannot hold and a terminal would obey."""
+    return text if text.isprintable() else _CONTROLS.sub("", text)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation("fourfold", RESOURCES / "locale", [language], fallback=True)
+
+
+@cache
+def _template(english: str, language: str, clinical: bool) -> str:
+    template = _catalogue(language).gettext(english)
+    return to_clinical(template) if clinical else template

@@ -1,0 +1,69 @@
+"""Fourfold's entry point: the window, or `evaluate` on the command line."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+USAGE = """usage: fourfold [FILE]          open the window
+       fourfold evaluate ...    results without a window; see fourfold evaluate --help
+       fourfold --version"""
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # A windowed program on Windows has none.
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def _prepare_environment() -> None:
+    from engine.locations import cache_folder
+
+    # Nothing here multiplies large matrices, and starting the thread pool takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # PyInstaller gives matplotlib a new folder at each start, where it would scan the fonts again.
+    try:
+        folder = cache_folder() / "matplotlib"
+        folder.mkdir(parents=True, exist_ok=True)
+        os.environ["MPLCONFIGDIR"] = str(folder)
+    except (OSError, RuntimeError):
+        pass
+
+
+def main() -> int:
+    # Installed from a wheel, engine/ and gui/ lie beside this file and not on the path.
+    if not getattr(sys, "frozen", False):
+        sys.path.insert(0, str(Path(__file__).resolve().parent))
+    _prepare_streams()
+    arguments = sys.argv[1:]
+    first = arguments[0] if arguments else ""
+    if first == "--version":
+        from engine import __version__
+
+        print(f"Fourfold {__version__}")
+        return 0
+    if first in ("-h", "--help"):
+        print(USAGE)
+        return 0
+    if first != "evaluate" and (first.startswith("-") or len(arguments) > 1):
+        print(USAGE, file=sys.stderr)
+        return 2
+    _prepare_environment()
+    if first == "evaluate":
+        from engine.cli.evaluate import evaluate
+
+        try:
+            return evaluate(arguments[1:])
+        except (BrokenPipeError, KeyboardInterrupt):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
+    from gui.application import run
+
+    return run(Path(first) if first else None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,44 @@
+import json
+import os
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
+
+from engine.cli.evaluate import evaluate as run_evaluate
+
+
+class Command:
+    """`fourfold evaluate`, run in this process from an empty folder."""
+
+    def __init__(self, capture, folder):
+        self.capture, self.folder = capture, folder
+
+    def write(self, content, name="in.csv", encoding="utf-8"):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    def run(self, *arguments):
+        status = run_evaluate([str(argument) for argument in arguments])
+        out, error = self.capture.readouterr()
+        return status, out.decode(), error.decode()
+
+    def json(self, *arguments):
+        status, out, error = self.run(*arguments, "--json")
+        assert (status, error) == (0, "")
+        return json.loads(out, parse_constant=pytest.fail)
+
+    def refusal(self, *arguments):
+        status, out, error = self.run(*arguments, "--json")
+        assert (status, out) == (2, "")
+        assert error.count("\n") == 1
+        return error
+
+
+@pytest.fixture
+def evaluate(capsysbinary, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Command(capsysbinary, tmp_path)
