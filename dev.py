@@ -99,7 +99,7 @@ def check(_: list[str]) -> None:
     call(programs / "ruff", "check", ".")
     call(programs / "ruff", "format", "--check", ".")
     call(programs / "mypy")
-    call(programs / "lint-imports")
+    call(programs / "lint-imports", "--no-logo")
 
 
 def build(arguments: list[str]) -> None:

@@ -15,7 +15,7 @@ from engine.importing.workspace import Views, Workspace, literal
 from engine.matrix import Array
 from engine.measuring import Measured
 from engine.progress import Progress
-from engine.text import Message, Text, msg
+from engine.text import Text, msg
 
 IMAGE_NAME = re.compile(r".+\.(?:png|jpe?g|bmp|gif|tiff?|webp|p[gp]m)", re.IGNORECASE)
 
@@ -85,15 +85,6 @@ class CaseRows:
     def _cells(self, row: tuple[int | str | None, ...]) -> list[str]:
         assert isinstance(row[0], int)
         return [str(row[0] + self.table.first_line), *(str(cell or "") for cell in row[1:])]
-
-
-def lacks_rows(analysis: Analysis) -> Message | None:
-    document = analysis.document
-    if document.is_what_if:
-        return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
-    if document.cases is None or (document.record and not document.record.roles):
-        return msg("This needs a file with one row a case.")
-    return None
 
 
 def rows_behind(

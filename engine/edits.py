@@ -199,6 +199,8 @@ def reread_data(document: Document, new: Document) -> Document:
     old, new = document.as_measured(), replace_data(document, new)
     if old.cases is None or new.cases is None or set(old.cases.labels) != set(new.cases.labels):
         return new
+    if _main_choices(old) != _main_choices(new):
+        return new
     kept = replace(new, classes=old.classes, positive=old.positive, flipped=old.flipped)
     before, after = Analysis(old), Analysis(kept)
     if old.threshold is None or after.curve is None:
@@ -213,6 +215,12 @@ def unused_name(stem: str, taken: Sequence[str], first: int = 1) -> str:
     return next(
         name for n in range(first, first + len(taken) + 1) if (name := f"{stem} {n}") not in taken
     )
+
+
+def _main_choices(document: Document) -> dict[str, object]:
+    """All that was chosen on import but the groups and rivals."""
+    choices = document.record.choices if document.record else {}
+    return {name: value for name, value in choices.items() if name not in ("group", "rivals")}
 
 
 def _counts(document: Document) -> Array:

@@ -1,6 +1,7 @@
 """A result in words: what a metric means here, where the figures came from, and the rule used."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from engine.analysis import Analysis
 from engine.matrix import CELLS
@@ -9,7 +10,7 @@ from engine.stats.formula import ClassAverage
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
-from engine.text import Figure, Listing, Message, Text, msg
+from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 CELL_NAMES = {
     "TP": msg("true positive"),
@@ -61,6 +62,16 @@ def explain(analysis: Analysis, metric: Metric) -> Explanation:
     )
 
 
+def other_names(metric: Metric, words: Wording) -> Listing:
+    """Its synonyms, and its name in the vocabulary that is not in use."""
+    plain, clinical = (replace(words, clinical=choice) for choice in (False, True))
+    synonyms = re.split(", |、", plain(metric.synonyms or ""))
+    names = {name.lower(): name for name in (plain(metric.name), clinical(metric.name), *synonyms)}
+    return Listing(
+        tuple(n for key, n in names.items() if key not in ("", words(metric.name).lower()))
+    )
+
+
 def _term(value: float) -> Text:
     return int(value) if value.is_integer() and abs(value) < 1e15 else Figure(value, "ratio")
 
@@ -79,9 +90,9 @@ def _interval_sentence(analysis: Analysis, estimate: Estimate) -> Message | None
     return msg("{first} {second}", first=sentence, second=estimate.note)
 
 
-def threshold_rule(curve: Curve, threshold: float) -> Message:
+def threshold_rule(curve: Curve, threshold: Text) -> Message:
     template = msg("score < {threshold}") if curve.below else msg("score ≥ {threshold}")
-    return template.fill(threshold=Figure(threshold, "exact"))
+    return template.fill(threshold=threshold)
 
 
 def decision_rule(analysis: Analysis) -> Message | None:
@@ -91,7 +102,7 @@ def decision_rule(analysis: Analysis) -> Message | None:
         return None
     if analysis.threshold is None or analysis.curve is None:
         return msg("The predictions are those in the file.")
-    rule = threshold_rule(analysis.curve, analysis.threshold)
+    rule = threshold_rule(analysis.curve, Figure(analysis.threshold, "exact"))
     if document.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
     elif analysis.goal is None:
@@ -137,3 +148,12 @@ def narrowing(analysis: Analysis) -> Message | None:
     return msg(
         "Only the cases with {column} = “{group}”.", column=cases.grouping.column, group=group
     )
+
+
+def lacks_rows(analysis: Analysis) -> Message | None:
+    document = analysis.document
+    if document.is_what_if:
+        return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
+    if document.cases is None or (document.record and not document.record.roles):
+        return msg("This needs a file with one row a case.")
+    return None

@@ -5,7 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+_ROOT = Path(__file__).resolve().parent.parent
+RESOURCES = _ROOT / "resources"
+MANUAL = _ROOT / "docs"
 
 
 def font_files() -> list[Path]:
@@ -16,6 +18,12 @@ def font_files() -> list[Path]:
 
 def japanese_font() -> Path:
     return _package_folder("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
+
+
+def licence_text() -> str:
+    """Fourfold's own, and in the built app those of all that it bundles."""
+    files = (_ROOT / name for name in ("LICENSE", "THIRD-PARTY-LICENCES.txt"))
+    return "\n\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
 
 
 def cache_folder() -> Path:

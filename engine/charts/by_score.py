@@ -1,5 +1,6 @@
 """Charts with the score along the x axis."""
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,11 @@ THRESHOLD = msg("Threshold")
 def score_span(curve: Curve) -> tuple[float, float]:
     low, high = (0.0, 1.0) if curve.is_probability else curve.score_range
     return (low, high) if high > low else (low - 1, high + 1)
+
+
+def tidy_score(score: float, span: float) -> float:
+    """With no more digits than a pointer can mean on an axis this long."""
+    return round(score, 3 - math.floor(math.log10(span))) + 0.0
 
 
 def _ascending(scene: Scene) -> tuple[Array, Counts]:

@@ -86,9 +86,12 @@ def picture(
     file_format: str,
     size: tuple[float, float] = (6.4, 3.6),
     captioned: bool = False,
+    limits: tuple[tuple[float, float], tuple[float, float]] | None = None,
 ) -> bytes:
     figure = new_figure(size)
     axes, _ = draw(figure, chart, scene)
+    if limits:
+        axes.set(xlim=limits[0], ylim=limits[1])
     if captioned:
         caption = textwrap.fill(scene.words(chart.caption(scene)), 80)
         axes.set_title(caption, loc="left", fontsize=8, color=scene.palette.muted)

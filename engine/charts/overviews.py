@@ -1,5 +1,6 @@
 """The heat map of the classes and the forest plot of the groups."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -103,7 +104,7 @@ def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     axes.set_yticks(range(len(groups)), [shorten(group.name, 18) for group in groups])
     axes.set_ylim(len(groups) - 0.5, -0.5)
     axes.set_xlim(left=np.fmin.reduce([*limits[:, 0], *map(value, groups)], initial=0.95) - 0.03)
-    kinds = (
+    kinds: tuple[tuple[Message, str, str, Callable[[Group], bool]], ...] = (
         (msg("Does significantly worse"), palette.mark, "X", lambda g: g.does_worse),
         (msg("Small group"), palette.muted, "v", lambda g: g.small and not g.does_worse),
         (msg("Group"), palette.main, "o", lambda g: not (g.small or g.does_worse)),

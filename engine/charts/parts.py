@@ -99,7 +99,7 @@ def dot(
 def current_point(scene: Scene, project: Projection) -> Line:
     x, y = project(scene.counts)
     if scene.analysis.document.is_what_if:
-        hollow = {"markerfacecolor": scene.palette.paper, "markeredgewidth": 2}
+        hollow: dict[str, Any] = {"markerfacecolor": scene.palette.paper, "markeredgewidth": 2}
         return dot("point", x, y, msg("What-if"), scene.palette.mark, **hollow)
     return dot("point", x, y, msg("This matrix"), scene.palette.mark)
 

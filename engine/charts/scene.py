@@ -119,6 +119,16 @@ class Chart:
     projection: Projection | None = None
     score_at: Callable[[Scene, float], float] | None = None
 
+    def backdrop_key(self, scene: Scene) -> tuple[object, ...]:
+        """While this stays equal, only the marks need drawing."""
+        document, measured = scene.analysis.document, scene.analysis.measured
+        return (
+            (scene.words, scene.palette, scene.layers, scene.layout),
+            (measured and measured.cases, document.flipped, document.classes, document.positive),
+            (document.pins, document.stakes, document.intervals),
+            self.depends_on(scene),
+        )
+
 
 def lacks_positive(scene: Scene) -> Message | None:
     if scene.analysis.positive is None:

@@ -54,9 +54,9 @@ def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
             )
         )
         # Each is named near the end at which the lines lie furthest apart.
-        place = (recall[0], 0.985) if beta >= 1 else (0.975, precision[-1])
+        x, y = (recall[0], 0.985) if beta >= 1 else (0.975, precision[-1])
         axes.text(
-            *place, f" {level:g}", color=scene.palette.muted, fontsize=7, va="bottom", clip_on=True
+            x, y, f" {level:g}", color=scene.palette.muted, fontsize=7, va="bottom", clip_on=True
         )
     return lines
 
@@ -101,12 +101,12 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
             if m.predicted is not None
         ]
     for index, (name, matrix) in enumerate(others):
-        x, y = (parts.values(metric, matrix.per_class) for metric in (RECALL, PRECISION))
+        recall, precision = (parts.values(m, matrix.per_class) for m in (RECALL, PRECISION))
         lines.append(
             parts.dot(
                 "other",
-                x,
-                y,
+                recall,
+                precision,
                 shorten(name, parts.LABEL_LENGTH),
                 scene.palette.other(index),
                 "Ds^v"[index % 4],

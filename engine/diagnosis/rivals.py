@@ -24,6 +24,10 @@ from engine.stats.significance import ALPHA, holm, mcnemar
 from engine.stats.thresholds import first_threshold
 from engine.text import Figure, Message, Text, msg
 
+INDEPENDENT = msg(
+    "A pinned matrix is compared as an independent sample. For two models on the same cases, use rival models."
+)
+
 
 @dataclass(frozen=True)
 class Difference:

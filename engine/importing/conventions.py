@@ -8,7 +8,51 @@ from engine.importing.spelling import label_key
 # (positive, negative). A file with only one of a pair is given the other as its second class.
 _PAIRS = [
     tuple(pair.split("/"))
-    for pair in ["1/0", "yes/no", "y/n", "t/f", "positive/negative", "pos/neg", "p/n", "+/-", "(+)/(-)", "present/absent", "ng/ok", "abnormal/normal", "anomaly/normal", "anomalous/normal", "fail/pass", "failed/passed", "bad/good", "defect/good", "defective/good", "malignant/benign", "spam/ham", "fraud/legit", "fraudulent/legitimate", "disease/healthy", "diseased/healthy", "sick/healthy", "case/control", "detected/undetected", "陽性/陰性", "陽/陰", "異常/正常", "不良/良", "不良品/良品", "不合格/合格", "有/無", "あり/なし", "有り/無し", "はい/いいえ", "悪性/良性", "正例/負例", "該当/非該当", "真/偽", "異常あり/異常なし"]
+    for pair in [
+        "1/0",
+        "yes/no",
+        "y/n",
+        "t/f",
+        "positive/negative",
+        "pos/neg",
+        "p/n",
+        "+/-",
+        "(+)/(-)",
+        "present/absent",
+        "ng/ok",
+        "abnormal/normal",
+        "anomaly/normal",
+        "anomalous/normal",
+        "fail/pass",
+        "failed/passed",
+        "bad/good",
+        "defect/good",
+        "defective/good",
+        "malignant/benign",
+        "spam/ham",
+        "fraud/legit",
+        "fraudulent/legitimate",
+        "disease/healthy",
+        "diseased/healthy",
+        "sick/healthy",
+        "case/control",
+        "detected/undetected",
+        "陽性/陰性",
+        "陽/陰",
+        "異常/正常",
+        "不良/良",
+        "不良品/良品",
+        "不合格/合格",
+        "有/無",
+        "あり/なし",
+        "有り/無し",
+        "はい/いいえ",
+        "悪性/良性",
+        "正例/負例",
+        "該当/非該当",
+        "真/偽",
+        "異常あり/異常なし",
+    ]
 ]
 _POSITIVE = {positive for positive, _ in _PAIRS}
 _NEGATIVE = {negative for _, negative in _PAIRS} | {"-1"}

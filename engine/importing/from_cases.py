@@ -273,7 +273,8 @@ class CaseReader:
         return replace(model, name=self.names[roles.predicted])
 
     def _model_of_class_scores(self, columns: Columns, calls: Array | None) -> Model:
-        labels, scores = self.reading.labels, {}
+        labels = self.reading.labels
+        scores: dict[int, Array] = {}
         code_of = {label: code for code, label in enumerate(labels)}
         for column, name in self.roles.class_scores.items():
             code = code_of[name if name in code_of else self._scored_label(name, labels)]
@@ -313,7 +314,8 @@ class CaseReader:
 
     def _grouping(self, coded: Coded) -> Grouping:
         assert self.roles.group is not None
-        column, shown = self.names[self.roles.group], {}
+        column = self.names[self.roles.group]
+        shown: dict[str, str] = {}
         name_of: dict[str, str] = {}
         for spelling, _ in _spelling_counts(coded).most_common():
             text = tidy(spelling) or BLANK_GROUP

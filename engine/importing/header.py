@@ -100,10 +100,8 @@ def _best_named(body: list[Row], usual: int) -> int | None:
 def _first_full(body: list[Row], usual: int) -> int:
     """The first row that is about as full as the data."""
     for place, row in enumerate(body[:_SEARCHED_ROWS]):
-        is_note = (
-            (row[0].strip().startswith("#")
-            and len(row[0]) > 1)
-            or row[0].strip().endswith((":", "："))
+        is_note = (row[0].strip().startswith("#") and len(row[0]) > 1) or row[0].strip().endswith(
+            (":", "：")
         )
         if _filled(row) >= min(usual, max(2, usual - 1)) and not is_note:
             return place

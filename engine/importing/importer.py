@@ -117,6 +117,7 @@ class Importer:
                     progress,
                 )
                 table = reading.table = joined.table
+                reading.joined_on = joined.on
                 predicted = (
                     choices.predicted
                     if choices.score or choices.predicted is not None

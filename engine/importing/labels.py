@@ -55,7 +55,8 @@ def settle_labels(
         )
         raise Question(question, "letter_case")
 
-    label_of, merges = {}, []
+    label_of: dict[str, str] = {}
+    merges = []
     for group in groups:
         name = _name([unwrap(spelling) for spelling in group])
         if name in choices.separate:

@@ -235,7 +235,7 @@ class _Block:
         return loose_key(name) in {loose_key(self.header[place]) for place in columns}
 
     def _body(self, first: int, columns: list[int]) -> list[Row]:
-        body = []
+        body: list[Row] = []
         for place in range(first, len(self.rows)):
             row = self.rows[place] + [""] * (len(self.header) - len(self.rows[place]))
             cells = [row[column] for column in columns]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from engine.analysis import Analysis
 from engine.document import Document, LeftOut, Merge
 from engine.errors import InputError
 from engine.importing.choices import Choices
@@ -27,6 +28,7 @@ class Reading:
     positive: int | None = None
     score_class: str | None = None
     score_kind: str | None = None
+    joined_on: str | None = None
     stacked_by: str | None = None
     rows_used: int = 0
     merges: tuple[Merge, ...] = ()
@@ -42,6 +44,12 @@ class Reading:
             raise self.error
         assert self.document
         return self.document
+
+    def prepared(self) -> "Reading":
+        """With the passes over the rows done, so that showing the result is quick."""
+        if self.document:
+            Analysis(self.document).prepared()
+        return self
 
     def ask(self, choice: str, assumed: Message) -> None:
         self.notices.append(assumed)

@@ -28,7 +28,7 @@ class Roles:
     unused_predicted: int | None = None
 
     def by_role(self) -> dict[str, list[int]]:
-        columns = {
+        columns: dict[str, list[int | None]] = {
             "actual": [self.actual],
             "predicted": [self.predicted],
             "score": [self.score, *self.class_scores],

@@ -1,6 +1,7 @@
 """Delimited text: its encoding, its separator and its rows."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -40,11 +41,12 @@ def copy_as_utf8(source: Path, encoding: str, target: Path, progress: Progress) 
     size, lines, last = max(source.stat().st_size, 1), 0, "\n"
     try:
         with (
-            source.open(encoding=encoding) as reader,
+            source.open("rb") as file,
+            io.TextIOWrapper(file, encoding) as reader,
             target.open("w", encoding="utf-8", newline="") as writer,
         ):
             while block := reader.read(BLOCK):
-                progress.step(0.3 * reader.buffer.tell() / size)
+                progress.step(0.3 * file.tell() / size)
                 block = block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
                 writer.write(block)
                 lines += block.count("\n")

@@ -4,9 +4,10 @@ import datetime
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import python_calamine as calamine
 
@@ -66,7 +67,8 @@ def _rows(sheet: calamine.CalamineSheet) -> Iterator[Row]:
         for place in range(top + 1, min(bottom, sheet.total_height) + 1):
             merged_from_above.setdefault(place, []).append(left - first_column)
     above: Row = []
-    for place, values in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterable[Any] = sheet.iter_rows(preserve_errors=True)
+    for place, values in enumerate(rows):
         row = list(map(cell_text, values))
         for column in merged_from_above.get(place, ()):
             if 0 <= column < len(above):

@@ -67,7 +67,7 @@ def render(report: Report) -> bytes:
 
 
 def _element(tag: str, **attributes: str) -> BaseOxmlElement:
-    element: BaseOxmlElement = OxmlElement(tag, {qn(f"w:{k}"): v for k, v in attributes.items()})  # type: ignore[assignment]
+    element: BaseOxmlElement = OxmlElement(tag, {qn(f"w:{k}"): v for k, v in attributes.items()})
     return element
 
 

@@ -51,9 +51,9 @@ def _compile(report: Report, **options: Any) -> Any:
     }
     data = json.dumps(content, ensure_ascii=False)
     return typst.compile(
-        (RESOURCES / "report" / "report.typ").read_bytes(),
-        root=str(RESOURCES / "report"),
-        font_paths=sorted({str(font.parent) for font in font_files()}),
+        RESOURCES / "report" / "report.typ",
+        root=RESOURCES / "report",
+        font_paths=sorted({font.parent for font in font_files()}),
         # Scanning the system's fonts is slow, and only other scripts need them.
         ignore_system_fonts=_bundled_characters().issuperset(data),
         sys_inputs={"report": data},

@@ -1,7 +1,7 @@
 """Builds a report's sections from a result."""
 
 import datetime
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -10,6 +10,7 @@ from engine.charts.catalogue import CHARTS
 from engine.charts.scene import Chart, Scene
 from engine.diagnosis.findings import SEVERITY_NAMES
 from engine.diagnosis.result import Diagnosis, holdout_sentences
+from engine.diagnosis.rivals import INDEPENDENT
 from engine.explaining import decision_rule, explain, narrowing, origin
 from engine.layout import Arrangement, Layout
 from engine.report.blocks import (
@@ -44,9 +45,6 @@ SECTION_TITLES = {
     "methods": msg("Methods and import record"),
 }
 PAGE_CLASSES = 12
-INDEPENDENT = msg(
-    "A pinned matrix is compared as an independent sample. For two models on the same cases, use rival models."
-)
 
 _FIRST_PAGE_FINDINGS = 5
 
@@ -117,7 +115,7 @@ class Writer:
             yield Paragraph(self.words(origin(analysis)), "warning")
         else:
             facts.insert(0, origin(analysis))
-        yield Paragraph(self._sentences(filter(None, facts)))
+        yield Paragraph(self.words.sentences(filter(None, facts)))
         if notes := analysis.document.report.notes.strip():
             yield Paragraph(self.words(notes))
 
@@ -183,7 +181,7 @@ class Writer:
         analysis, document = self.analysis, self.analysis.document
         if sentences := holdout_sentences(analysis, self.material.holdout):
             yield Heading(self.words(msg("Will it hold?")))
-            yield Paragraph(self._sentences(sentences))
+            yield Paragraph(self.words.sentences(sentences))
         is_asked_for = (
             document.service != Service() or replace(document.stakes, beta=2.0) != Stakes()
         )
@@ -195,7 +193,7 @@ class Writer:
             )
             yield Heading(self.words(msg("In use")))
             yield Paragraph(
-                self._sentences(
+                self.words.sentences(
                     [analysis.forecast.sentence, costs, analysis.forecast.predictive_values]
                 )
             )
@@ -267,7 +265,7 @@ class Writer:
 
     def methods(self) -> Iterator[Block]:
         words = self.words
-        yield Paragraph(self._sentences(methods_note(self.diagnosis)))
+        yield Paragraph(self.words.sentences(methods_note(self.diagnosis)))
         if record := self.analysis.document.record:
             yield Heading(words(msg("Import record")))
             facts = tuple(
@@ -279,9 +277,6 @@ class Writer:
             )
             if notes := import_notes(record):
                 yield Bullets(tuple(map(words, notes)))
-
-    def _sentences(self, sentences: Iterable[Text]) -> str:
-        return ("" if self.words.language == "ja" else " ").join(map(self.words, sentences))
 
     def _picture(self, chart: Chart, size: tuple[float, float]) -> Picture:
         scene = self.material.scene

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.analysis import Analysis
 from engine.charts.catalogue import CHARTS
 from engine.diagnosis.result import diagnose, holdout_of
+from engine.explaining import lacks_rows
 from engine.files import write_file
 from engine.layout import Layout
 from engine.progress import Progress
@@ -29,7 +30,7 @@ class Format:
     render: Callable[[Material, Progress], bytes]
 
 
-def drawn_report(material: Material, progress: Progress, picture_format: str | None) -> Report:
+def _drawn_report(material: Material, progress: Progress, picture_format: str | None) -> Report:
     """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
     report = build_report(material)
     pictures = [b for section in report.sections for b in section.blocks if isinstance(b, Picture)]
@@ -43,25 +44,25 @@ def drawn_report(material: Material, progress: Progress, picture_format: str | N
 def _pdf(material: Material, progress: Progress) -> bytes:
     from engine.report.as_pdf import render
 
-    return render(drawn_report(material, progress, "svg"))
+    return render(_drawn_report(material, progress, "svg"))
 
 
 def _html(material: Material, progress: Progress) -> bytes:
     from engine.report.as_html import render
 
-    return render(drawn_report(material, progress, "svg"))
+    return render(_drawn_report(material, progress, "svg"))
 
 
 def _docx(material: Material, progress: Progress) -> bytes:
     from engine.report.as_docx import render
 
-    return render(drawn_report(material, progress, "png"))
+    return render(_drawn_report(material, progress, "png"))
 
 
 def _xlsx(material: Material, progress: Progress) -> bytes:
     from engine.report.as_xlsx import render
 
-    return render(drawn_report(material, progress, "png"))
+    return render(_drawn_report(material, progress, "png"))
 
 
 def _plot(file_format: str) -> Callable[[Material, Progress], bytes]:
@@ -102,6 +103,12 @@ def gather(
     return material
 
 
+def preview_pages(material: Material, ppi: float, progress: Progress) -> list[bytes]:
+    from engine.report.as_pdf import page_pictures
+
+    return page_pictures(_drawn_report(material, progress, "svg"), ppi)
+
+
 def export(material: Material, path: Path, inputs: Iterable[Path], progress: Progress) -> None:
     content = FORMATS[path.suffix.lower()].render(material, progress)
     progress.step()
@@ -111,7 +118,7 @@ def export(material: Material, path: Path, inputs: Iterable[Path], progress: Pro
 def _mistakes(
     analysis: Analysis, table: "SourceTable | None", words: Wording, progress: Progress
 ) -> Table | None:
-    from engine.case_rows import lacks_rows, rows_behind
+    from engine.case_rows import rows_behind
 
     if lacks_rows(analysis):
         return None

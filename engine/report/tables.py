@@ -210,7 +210,7 @@ class Tables:
     def rival(self, rival: Rival) -> Table:
         analysis, words = self.analysis, self.words
         assert analysis.measured
-        rows = [
+        rows: list[tuple[Cell, ...]] = [
             (
                 Cell(words(metric_name(analysis, metric))),
                 self._figure(analysis.estimate(metric).value, metric.scale),

@@ -2,6 +2,7 @@
 
 import gettext
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -39,6 +40,9 @@ class Wording:
                     map(self, text.items)
                 )
         return f"{text:,}"
+
+    def sentences(self, sentences: Iterable[Text]) -> str:
+        return ("" if self.language == "ja" else " ").join(map(self, sentences))
 
     def _filled(self, place: re.Match[str], message: Message) -> str:
         value = message.values.get(place[1], place[0])

@@ -1,0 +1,110 @@
+"""Starts the window."""
+
+import gc
+import logging
+import sys
+import tempfile
+import traceback
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from engine import __version__
+from engine.errors import InputError
+from engine.locations import RESOURCES
+from engine.text import msg
+from gui import theme
+from gui.dialogs import prompts
+from gui.recovery import RunFolder
+from gui.window import MainWindow
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName("fourfold")
+    application.setApplicationName("fourfold")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("fourfold")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icon" / "fourfold.png")))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    theme.install_fonts()
+    # The window waits this long for the GIL each time it needs it back from a worker.
+    sys.setswitchinterval(0.0005)
+    _collect_garbage_here(application)
+
+
+def start(application: QApplication, path: Path | None) -> MainWindow:
+    prepare(application)
+    location = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    home = Path(location) / "fourfold"
+    try:
+        folder = RunFolder.create(home / "recovery")
+    except OSError:  # A home folder that cannot be written must not stop the program.
+        folder = RunFolder.create((home := Path(tempfile.mkdtemp())) / "recovery")
+    tempfile.tempdir = str(folder.scratch)
+    log = logging.FileHandler(home / "errors.log", encoding="utf-8", delay=True)
+    logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR)
+    window = MainWindow(folder)
+    sys.excepthook = lambda kind, error, trace: report_error(window, error)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FileOpening(window))
+    window.show()
+    QTimer.singleShot(0, window, partial(window.begin, path))
+    return window
+
+
+def run(path: Path | None) -> int:
+    application = QApplication(sys.argv[:1])
+    window = start(application, path)
+    status = application.exec()
+    window.deleteLater()
+    return status
+
+
+def report_error(window: MainWindow, error: BaseException) -> None:
+    if isinstance(error, InputError):
+        window.session.refused.emit(error.message)
+        return
+    if isinstance(error, KeyboardInterrupt):
+        window.close()
+        return
+    details = "".join(traceback.format_exception(error))
+    logging.error("Fourfold %s\n%s", __version__, details)
+    print(details, file=sys.stderr)
+    # One at a time: an error in painting would otherwise fill the screen with them.
+    if not any(box.isVisible() for box in window.findChildren(QMessageBox)):
+        text = msg(
+            "Something went wrong, but your work is still here. The details have been logged."
+        )
+        prompts.tell(window, window.session.words, text, details)
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """A collection that happened to start on a worker could destroy a widget there."""
+
+    def collect() -> None:
+        due = [count > limit for count, limit in zip(gc.get_count(), (700, 10, 10), strict=True)]
+        if due[0]:
+            gc.collect(2 if due[2] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=200)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+class _FileOpening(QObject):
+    """macOS hands over a double-clicked file as an event."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.opener.open(Path(event.file()))
+            return True
+        return False

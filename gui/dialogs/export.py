@@ -1,0 +1,151 @@
+"""The report's title, sections and format, beside a preview of its pages."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import QImage, QPalette, QPixmap
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from engine.analysis import Analysis
+from engine.document import ReportOptions
+from engine.progress import Progress
+from engine.report.content import SECTION_TITLES
+from engine.report.export import FORMATS, gather, preview_pages
+from engine.text import LANGUAGES, Text, msg
+from gui.dialogs.dialog import CLOSE, Dialog
+from gui.preferences import VOCABULARIES
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.controls import Choice, Label, column, row
+from gui.widgets.progress import ProgressStrip
+from gui.worker import Lane
+
+_PREVIEW_PPI = 70
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, saver: Saver) -> None:
+        super().__init__(parent, session.words, msg("Export report"))
+        words, self._session, self._saver = self.words, session, saver
+        options = session.document.report
+        self.title = QLineEdit(options.title, placeholderText=words(msg("Evaluation report")))
+        self.author = QLineEdit(options.author)
+        self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
+        self.notes.setFixedHeight(4 * self.fontMetrics().height() + 8)
+        as_window = {None: msg("As the window")}
+        self.format = self._choice(
+            msg("Format"),
+            {suffix: each.name for suffix, each in FORMATS.items()},
+            str(QSettings().value("format", ".pdf")),
+        )
+        self.language = self._choice(msg("Language"), as_window | LANGUAGES, options.language)
+        self.vocabulary = self._choice(
+            msg("Vocabulary"), as_window | VOCABULARIES, options.clinical
+        )
+        self.paper = self._choice(msg("Paper"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
+        form = QFormLayout()
+        form.setVerticalSpacing(4)
+        form.addRow(words(msg("Title")), self.title)
+        form.addRow(words(msg("Author")), self.author)
+        form.addRow(words(msg("Notes")), self.notes)
+        for choice in (self.format, self.language, self.vocabulary, self.paper):
+            form.addRow(choice.accessibleName(), choice)
+        self.sections = {name: QCheckBox(words(title)) for name, title in SECTION_TITLES.items()}
+        for name, box in self.sections.items():
+            box.setChecked(name in options.sections)
+            box.toggled.connect(self._changed)
+
+        self.lane = Lane(self)
+        self.lane.refused.connect(session.refused)
+        self.pages: list[Label] = []
+        self._sheet = QWidget()
+        self._sheet.setLayout(column(margin=8, spacing=8))
+        self.preview = QScrollArea(widgetResizable=True)
+        self.preview.setAccessibleName(words(msg("Preview")))
+        self.preview.setBackgroundRole(QPalette.ColorRole.Mid)
+        self.preview.setWidget(self._sheet)
+        self.ok = self.add_buttons(msg("Export…"), CLOSE)
+        left = column(form, *self.sections.values(), None, spacing=2)
+        body = row(left, self.preview, spacing=12)
+        body.setStretch(1, 1)
+        foot = row(ProgressStrip(words, self.lane), self.buttons)
+        self.setLayout(column(body, foot, margin=12, spacing=8))
+        self.fit_screen(1020, 760)
+
+        self._pause = QTimer(self, singleShot=True, interval=400)
+        self._pause.timeout.connect(self._render)
+        for field in (self.title, self.author, self.notes):
+            field.textChanged.connect(self._changed)
+        self._render()
+
+    @property
+    def options(self) -> ReportOptions:
+        return ReportOptions(
+            self.title.text(),
+            self.author.text(),
+            self.notes.toPlainText(),
+            tuple(name for name, box in self.sections.items() if box.isChecked()),
+            self.paper.value,
+            self.language.value,
+            self.vocabulary.value,
+        )
+
+    def accept(self) -> None:
+        self._keep_options()
+        QSettings().setValue("format", self.format.value)
+        if self._saver.export_report(self, self.format.value):
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._pause.stop()
+        self._keep_options()
+        super().done(result)
+
+    def _choice(self, title: Text, options: Mapping[Any, Text], current: object) -> Choice:
+        choice = Choice(self.words(title), lambda _: self._changed(), 18)
+        current = current if current in options else next(iter(options))
+        choice.offer(((value, self.words(text)) for value, text in options.items()), current)
+        return choice
+
+    def _keep_options(self) -> None:
+        if (options := self.options) != self._session.document.report:
+            self._session.edit(lambda document: replace(document, report=options))
+
+    def _changed(self) -> None:
+        self.ok.setEnabled(bool(self.options.sections))
+        self._pause.start()
+
+    def _render(self) -> None:
+        session, ratio = self._session, self.devicePixelRatioF()
+        analysis = Analysis(replace(session.document, report=self.options))
+        words, layout, table = session.words, session.preferences.layout, session.work.source.table
+
+        def work(progress: Progress) -> list[QImage]:
+            material = gather(analysis, words, layout, table, progress)
+            return list(
+                map(QImage.fromData, preview_pages(material, _PREVIEW_PPI * ratio, progress))
+            )
+
+        self.lane.start(work, self._show_pages, msg("Making the preview…"))
+
+    def _show_pages(self, images: list[QImage]) -> None:
+        layout = self._sheet.layout()
+        assert layout
+        while len(self.pages) < len(images):
+            self.pages.append(Label())
+            self.pages[-1].setAlignment(Qt.AlignmentFlag.AlignHCenter)
+            layout.addWidget(self.pages[-1])
+        for place, page in enumerate(self.pages):
+            page.setVisible(place < len(images))
+        for page, image in zip(self.pages, images, strict=False):
+            image.setDevicePixelRatio(self.devicePixelRatioF())
+            page.setPixmap(QPixmap.fromImage(image))

@@ -1,0 +1,111 @@
+"""Asks for the numbers that a goal needs, and says how near one can get if it cannot be met."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from engine import edits
+from engine.document import Document
+from engine.errors import InputError
+from engine.parsing import parse_count
+from engine.settings_text import parse_cost, parse_share
+from engine.stats.thresholds import Goal, GoalKind, Stakes
+from engine.text import Figure, Message, Text, msg
+from gui import theme
+from gui.dialogs.dialog import CANCEL, Dialog
+from gui.session import Session
+from gui.widgets.controls import Label, column, set_colour
+from gui.widgets.progress import ProgressStrip
+
+GOAL_TITLES: dict[GoalKind, Message] = {
+    "f1": msg("Highest F1"),
+    "fbeta": msg("Highest Fβ"),
+    "mcc": msg("Highest MCC"),
+    "youden": msg("Highest Youden index"),
+    "cost": msg("Least cost"),
+    "min_recall": msg("Keep recall above a floor (few misses)"),
+    "min_precision": msg("Keep precision above a floor (few false alarms)"),
+    "max_alerts": msg("At most so many alerts"),
+}
+_QUESTIONS = {
+    "min_recall": (msg("Recall of at least"), "99%"),
+    "min_precision": (msg("Precision of at least"), "90%"),
+    "max_alerts": (msg("Most cases called positive"), "100"),
+}
+_HINTS = {
+    "cost": msg("Any unit will do: only the ratio of the two costs moves the threshold."),
+    "min_recall": msg(
+        "Of the thresholds that reach the floor, the one with the best precision is taken. To keep misses under 1%, ask for recall of 99%."
+    ),
+    "min_precision": msg(
+        "Of the thresholds that reach the floor, the one with the best recall is taken."
+    ),
+    "max_alerts": msg("Within that number, the threshold with the best recall is taken."),
+}
+
+
+class GoalDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, kind: GoalKind) -> None:
+        super().__init__(parent, session.words, GOAL_TITLES[kind])
+        words, self._session, self._kind = self.words, session, kind
+        form = QFormLayout()
+        self.fields = []
+        for title, value in self._asked():
+            self.fields.append(QLineEdit(words(value)))
+            form.addRow(words(title), self.fields[-1])
+        self.assured = QCheckBox(words(msg("Require it of the interval’s lower limit (safer)")))
+        self.problem = Label(wrap=True)
+        set_colour(self.problem, QPalette.ColorRole.WindowText, theme.warning())
+        self.add_buttons(msg("Find"), CANCEL)
+        hint = Label(words(_HINTS[kind]), muted=True, wrap=True)
+        strip = ProgressStrip(words, session.editing)
+        parts = form, self.assured, hint, self.problem, None, strip, self.buttons
+        self.setLayout(column(*parts, margin=12, spacing=8))
+        self.assured.setVisible(Goal(kind).floored is not None)
+        self.assured.setChecked(bool(session.analysis.goal and session.analysis.goal.assured))
+        self.setMinimumSize(460, 230)
+        self.fields[0].selectAll()
+        self.fields[0].setFocus()
+
+    def accept(self) -> None:
+        try:
+            goal, stakes = self._entered()
+        except InputError as error:
+            self._complain(error.message)
+            return
+
+        def change(document: Document) -> Document:
+            return edits.find_best(replace(document, stakes=stakes), goal)
+
+        self._session.request(change, done=self._found, failed=self._complain)
+
+    def reject(self) -> None:
+        self._session.editing.cancel()
+        super().reject()
+
+    def _asked(self) -> list[tuple[Message, Text]]:
+        stakes, goal = self._session.document.stakes, self._session.analysis.goal
+        if self._kind == "cost":
+            return [
+                (msg("Cost of a false alarm (FP)"), Figure(stakes.cost_fp, "exact")),
+                (msg("Cost of a miss (FN)"), Figure(stakes.cost_fn, "exact")),
+            ]
+        title, usual = _QUESTIONS[self._kind]
+        return [(title, Figure(goal.limit, "exact") if goal and goal.kind == self._kind else usual)]
+
+    def _entered(self) -> tuple[Goal, Stakes]:
+        texts, stakes = [field.text() for field in self.fields], self._session.document.stakes
+        if self._kind == "cost":
+            cost_fp, cost_fn = map(parse_cost, texts)
+            return Goal("cost"), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
+        if self._kind == "max_alerts":
+            return Goal(self._kind, parse_count(texts[0])), stakes
+        return Goal(self._kind, parse_share(texts[0]), self.assured.isChecked()), stakes
+
+    def _complain(self, problem: Message) -> None:
+        self.problem.setText(self.words(problem))
+
+    def _found(self) -> None:
+        self._session.look_at(detail="in_use")
+        super().accept()

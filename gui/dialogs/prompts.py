@@ -1,0 +1,92 @@
+"""Short questions and messages."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from engine.project import SUFFIX
+from engine.text import Text, Wording, msg
+
+_DATA_ENDINGS = "csv tsv txt xlsx xlsm xls ods json jsonl ndjson parquet"
+
+
+def tell(parent: QWidget | None, words: Wording, text: Text, details: str = "") -> None:
+    box = _box(parent, words(text), QMessageBox.Icon.Warning)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def choose(parent: QWidget, words: Wording, text: Text, answers: Sequence[Text]) -> int:
+    """The place of the answer given. The first is the default, and the last is Escape's."""
+    box = _box(parent, words(text), QMessageBox.Icon.Question)
+    roles = QMessageBox.ButtonRole
+    kinds = [roles.AcceptRole, *[roles.DestructiveRole] * (len(answers) - 2), roles.RejectRole]
+    buttons = [box.addButton(words(a), kind) for a, kind in zip(answers, kinds, strict=True)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    _run(box)
+    return next((i for i, b in enumerate(buttons) if b is box.clickedButton()), len(answers) - 1)
+
+
+def ask_name(parent: QWidget, words: Wording, title: Text, name: str) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(words(title))
+    dialog.setLabelText(words(msg("Name")))
+    dialog.setTextValue(name)
+    return dialog.textValue() if _run(dialog) else None
+
+
+def file_to_open(parent: QWidget, words: Wording, title: Text) -> Path | None:
+    patterns = " ".join([*(f"*.{ending}" for ending in _DATA_ENDINGS.split()), f"*{SUFFIX}"])
+    kinds = [f"{words(msg('Data and projects'))} ({patterns})", f"{words(msg('All files'))} (*)"]
+    dialog = QFileDialog(parent, words(title), _folder())
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(kinds)
+    return _chosen_file(dialog)
+
+
+def file_to_write(parent: QWidget, words: Wording, title: Text, name: str) -> Path | None:
+    suffix = Path(name).suffix
+    dialog = QFileDialog(parent, words(title), _folder(), f"{suffix[1:].upper()} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name)
+    path = _chosen_file(dialog)
+    if path is None or path.suffix.lower() == suffix:
+        return path
+    # A name such as "v1.2" already seems to have an ending, so the dialog checked another file.
+    path = path.with_name(path.name + suffix)
+    question = msg("“{name}” already exists. Replace it?", name=path.name)
+    if path.exists() and choose(parent, words, question, [msg("Replace"), msg("Cancel")]):
+        return None
+    return path
+
+
+def _box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(icon, "Fourfold", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _run(dialog: QDialog) -> bool:
+    accepted = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return accepted
+
+
+def _folder() -> str:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = str(QSettings().value("folder", documents))
+    return folder if Path(folder).is_dir() else ""
+
+
+def _chosen_file(dialog: QFileDialog) -> Path | None:
+    if not _run(dialog):
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    QSettings().setValue("folder", str(path.parent))
+    return path

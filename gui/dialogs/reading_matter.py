@@ -1,0 +1,75 @@
+"""Dialogs that are only read: the help, the import record and the About box."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
+
+from engine import __version__
+from engine.document import ImportRecord
+from engine.importing.limits import MAX_LISTED_LINES
+from engine.locations import MANUAL, licence_text
+from engine.report.methods import import_facts, import_notes
+from engine.text import Wording, msg
+from gui.dialogs.dialog import CLOSE, Dialog
+from gui.widgets.controls import Label, column, row, scale_font
+from gui.widgets.prose import Passage, Prose
+
+HELP_PAGES = ("use.md", "file-formats.md", "metrics.md", "other-tools.md")
+
+
+class HelpDialog(Dialog):
+    def __init__(self, parent: QWidget, words: Wording, page: str) -> None:
+        super().__init__(parent, words, msg("Fourfold help"))
+        folder = MANUAL / "ja" if words.language == "ja" else MANUAL
+        self._texts = [(folder / name).read_text(encoding="utf-8") for name in HELP_PAGES]
+        self.contents = QListWidget()
+        self.contents.setMaximumWidth(210)
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(3)
+        self.contents.setAccessibleName(words(msg("Contents")))
+        self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName(words(msg("Fourfold help")))
+        self.page.document().setDocumentMargin(14)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.currentRowChanged.connect(self._turn_to)
+        self.contents.setCurrentRow(HELP_PAGES.index(page))
+        self.add_buttons(CLOSE)
+        self.setLayout(column(row(self.contents, self.page), self.buttons, margin=12, spacing=8))
+        self.fit_screen(960, 700)
+
+    def _turn_to(self, place: int) -> None:
+        self.page.setMarkdown(self._texts[place])
+
+    def _follow(self, url: QUrl) -> None:
+        if url.fileName() in HELP_PAGES:
+            self.contents.setCurrentRow(HELP_PAGES.index(url.fileName()))
+
+
+class RecordDialog(Dialog):
+    def __init__(self, parent: QWidget, words: Wording, record: ImportRecord) -> None:
+        super().__init__(parent, words, msg("Import record"))
+        self.text = Prose(words, msg("Import record"))
+        facts = (Passage(value, lead=name) for name, value in import_facts(record))
+        self.text.say([*facts, *map(Passage, import_notes(record, MAX_LISTED_LINES))])
+        self.add_buttons(CLOSE)
+        self.setLayout(column(self.text, self.buttons, margin=12, spacing=8))
+        self.fit_screen(680, 440)
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget, words: Wording) -> None:
+        super().__init__(parent, words, msg("About Fourfold"))
+        icon, name = Label(), Label(f"Fourfold {__version__}")
+        icon.setPixmap(QApplication.windowIcon().pixmap(64))
+        scale_font(name, 1.5, bold=True)
+        about = msg(
+            "Fourfold tells you how good a classifier or a diagnostic test is. It never uses the network. The Japanese translation is model-written."
+        )
+        self.licences = QPlainTextEdit(licence_text(), readOnly=True)
+        self.licences.setAccessibleName(words(msg("Licences")))
+        self.add_buttons(CLOSE)
+        head = row(icon, column(name, Label(words(about), wrap=True)), spacing=12)
+        head.setStretch(1, 1)
+        parts = head, Label(words(msg("Licences"))), self.licences, self.buttons
+        self.setLayout(column(*parts, margin=12, spacing=8))
+        self.fit_screen(720, 520)

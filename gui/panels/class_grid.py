@@ -1,0 +1,196 @@
+"""The k×k grid: a heat map that can be typed in. Only the cells in view are ever read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from engine import edits
+from engine.layout import Arrangement
+from engine.parsing import MAX_COUNT, parse_count
+from engine.text import Figure, msg
+from engine.text.messages import shorten
+from gui import theme
+from gui.panels.panel import Panel
+from gui.session import Session
+from gui.widgets import tables
+from gui.widgets.controls import OneLine, column, tooltip
+from gui.widgets.fields import LiveField
+from gui.widgets.tables import Index, SizedModel, TableView
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter.value
+
+
+class _Model(SizedModel):
+    """The last row and column are the totals."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.view: Arrangement = session.arrangement
+
+    def is_total(self, index: Index) -> bool:
+        return max(index.row(), index.column()) >= self.view.matrix.size
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return plain if self.is_total(index) else plain | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
+        if role == tables.ALIGNMENT:
+            return _CENTRE
+        if role not in (tables.DISPLAY, tables.BACKGROUND, tables.FOREGROUND, tables.TIP):
+            return None
+        if self.is_total(index):
+            return self._total(index.row(), index.column(), role)
+        view, words, colours = self.view, self.session.words, theme.current()
+        place = index.row(), index.column()
+        count, (actual, predicted) = view.count(*place), view.cell(*place)
+        if role == tables.DISPLAY:
+            shares = self.session.preferences.shares
+            share = view.share(*place, shares) if shares and count else None
+            return words(count if share is None else Figure(share, "percent"))
+        if role == tables.TIP:
+            names = {"actual": view.labels[actual], "predicted": view.labels[predicted]}
+            return tooltip(
+                words(msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names))
+            )
+        if role == tables.FOREGROUND:
+            return None if count else theme.tint(colours.muted, 0.5)
+        strength = (view.matrix.share(actual, predicted, "actual") or 0) ** 0.5
+        ink = colours.main if actual == predicted else colours.mark
+        return theme.tint(ink, 0.08 + 0.45 * strength) if count else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY
+    ) -> Any:
+        if role not in (tables.DISPLAY, tables.TIP):
+            return None
+        labels = self.view.matrix.labels
+        name = labels[section] if section < len(labels) else self.session.words(msg("Total"))
+        return tooltip(name) if role == tables.TIP else shorten(name, 16)
+
+    def _total(self, down: int, across: int, role: int) -> Any:
+        view = self.view
+        if role != tables.DISPLAY:
+            return theme.tint(theme.current().muted, 0.1) if role == tables.BACKGROUND else None
+        if down < view.matrix.size:
+            return f"{view.row_total(down):,}"
+        return f"{view.column_total(across) if across < view.matrix.size else view.matrix.total:,}"
+
+
+class _Editing(QStyledItemDelegate):
+    """The editor changes the document as it is typed in, so there is nothing to commit."""
+
+    def __init__(self, grid: "ClassGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field = self._grid.editor(index.row(), index.column())
+        field.setParent(parent)
+        return field
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        self._grid.refresh()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, LiveField)
+        editor.finish()
+
+
+class _View(TableView):
+    paste: Callable[[int, int, str], object]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            corner = self.currentIndex()
+            text = QApplication.clipboard().text()
+            self.paste(max(corner.row(), 0), max(corner.column(), 0), text)
+        else:
+            super().keyPressEvent(event)
+
+
+class ClassGrid(Panel):
+    def __init__(self, session: Session, paste: Callable[[int, int, str], object]) -> None:
+        super().__init__(session)
+        self.model = _Model(session, self)
+        self.axes = OneLine(muted=True)
+        self.table = _View(
+            self.words, msg("Confusion matrix"), lambda: session.tables.matrix(session.arrangement)
+        )
+        self.table.paste = paste
+        self.table.setModel(self.model)
+        self.table.setItemDelegate(_Editing(self))
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.table.setShowGrid(True)
+        self.table.verticalHeader().show()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.table.horizontalHeader().setMinimumSectionSize(1)
+        for header in (self.table.verticalHeader(), self.table.horizontalHeader()):
+            header.sectionDoubleClicked.connect(self._study)
+        self.table.selectionModel().currentChanged.connect(self._choose)
+        self.setLayout(column(self.axes, self.table))
+        self._width = 0
+
+    def refresh(self) -> None:
+        view = self.model.view = self.session.arrangement
+        self.model.reshape(view.matrix.size + 1, view.matrix.size + 1)
+        rows, columns = view.titles
+        axes = msg("Rows: {rows}. Columns: {columns}.", rows=rows, columns=columns)
+        self.axes.say(self.words(axes))
+        self._fit(view)
+        if cell := self.session.focus.cell:
+            self.table.setCurrentIndex(self.model.index(*view.cell(*cell)))
+        current = self.table.currentIndex()
+        if isinstance(editor := self.table.indexWidget(current), LiveField):
+            editor.show_value(f"{view.count(current.row(), current.column()):,}")
+        self.table.redraw()
+
+    def editor(self, down: int, across: int) -> LiveField:
+        session = self.session
+        cell = session.arrangement.cell(down, across)
+
+        def set_count(count: int, gesture: object) -> None:
+            session.edit(lambda document: edits.set_count(document, *cell, count), gesture)
+
+        def step(by: int, gesture: object) -> None:
+            count = session.arrangement.count(down, across) + by
+            set_count(min(max(count, 0), MAX_COUNT), gesture)
+
+        return self.field(msg("Count"), lambda text, how: set_count(parse_count(text), how), step)
+
+    def _fit(self, view: Arrangement) -> None:
+        widest = "88.8%" if self.session.preferences.shares else ""
+        texts = [widest, f"{int(view.matrix.row_totals.max()):,}"]
+        texts += [shorten(label, 9) for label in view.matrix.labels[:50]]
+        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 12
+        if width != self._width:
+            self._width = width
+            self.table.horizontalHeader().setDefaultSectionSize(max(width, 36))
+        totals = (f"{view.matrix.total:,}", self.words(msg("Total")))
+        width = max(map(self.fontMetrics().horizontalAdvance, totals)) + 14
+        self.table.setColumnWidth(view.matrix.size, width)
+        # Renaming a class changes the width that the row names need.
+        self.model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            place = index.row(), index.column()
+            self.session.look_at(
+                cell=None if self.model.is_total(index) else self.model.view.cell(*place)
+            )
+
+    def _study(self, index: int) -> None:
+        if index < self.model.view.matrix.size:
+            self.session.request(lambda document: edits.set_positive(document, index))

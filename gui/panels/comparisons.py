@@ -1,0 +1,87 @@
+"""Rival models on the same cases, and pinned matrices, one comparison at a time."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QSplitter
+
+from engine import edits
+from engine.diagnosis.rivals import INDEPENDENT
+from engine.report.blocks import Table
+from engine.report.tables import Tables
+from engine.text import msg
+from gui.opening import Opener
+from gui.panels.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import Choice, add_item, button, column, menu_button, row
+from gui.widgets.prose import Passage, Prose
+from gui.widgets.tables import BlockTable
+
+_OFFERED_COLUMNS = 200
+
+
+class ComparisonsPanel(Panel):
+    def __init__(self, session: Session, opener: Opener) -> None:
+        super().__init__(session, uses_diagnosis=True)
+        words, self._opener = self.words, opener
+        self.other = Choice(words(msg("Compare with")), lambda _: self.refresh(), 16)
+        self.unpin = button(words(msg("Unpin")), self._unpin)
+        self.rivals = menu_button(words(msg("Rival models")), self._fill_rivals)
+        self.text = Prose(words, msg("Verdict"))
+        self.table = BlockTable(words, msg("Compare"), sortable=False)
+        sides = QSplitter(childrenCollapsible=False)
+        sides.addWidget(self.text)
+        sides.addWidget(self.table)
+        sides.setSizes([260, 480])
+        controls = row(self.rivals, self.other, self.unpin, None, margin=4)
+        self.setLayout(column(controls, sides, spacing=0))
+        sides.setSizePolicy(self.table.sizePolicy())
+
+    def refresh(self) -> None:
+        session, words = self.session, self.words
+        rivals = session.diagnosis.rivals if session.diagnosis else ()
+        options = [(("rival", place), rival.name) for place, rival in enumerate(rivals)]
+        options += [
+            (("pin", place), words(msg("Pinned: {name}", name=pin.name)))
+            for place, pin in enumerate(session.document.pins)
+        ]
+        keys = [key for key, _ in options] or [("", 0)]
+        kind, place = self.other.value if self.other.value in keys else keys[0]
+        self.other.offer(options, (kind, place))
+        self.other.setVisible(bool(options))
+        self.unpin.setVisible(kind == "pin")
+        self.rivals.setEnabled(session.work.source.table is not None)
+        self.table.setVisible(bool(kind))
+        if kind == "pin":
+            self.text.say([Passage(INDEPENDENT)])
+            self.table.show_table(session.tables.pin(place))
+        elif kind == "rival":
+            self._show_rival(place)
+        else:
+            hint = msg(
+                "Open a file with the predictions or scores of more than one model and choose a rival, or pin a matrix."
+            )
+            self.text.say([Passage(hint, "muted")])
+            self.table.show_table(Table((), ()))
+
+    def _show_rival(self, place: int) -> None:
+        diagnosis = self.session.diagnosis
+        assert diagnosis and diagnosis.analysis.measured
+        rival = diagnosis.rivals[place]
+        sentences = rival.sentences(diagnosis.analysis.measured.cases.models[0].name)
+        is_fresh = self.session.is_diagnosed
+        self.text.say(Passage(text, "plain" if is_fresh else "muted") for text in sentences)
+        self.table.show_table(Tables(diagnosis.analysis, self.words).rival(rival))
+
+    def _fill_rivals(self, menu: QMenu) -> None:
+        table, record = self.session.work.source.table, self.session.document.record
+        assert table and record
+        chosen = record.roles.get("rivals", ())
+        taken = {name for names in record.roles.values() for name in names} - set(chosen)
+        for name in [name for name in table.names if name not in taken][:_OFFERED_COLUMNS]:
+            rivals = tuple(r for r in chosen if r != name) if name in chosen else (*chosen, name)
+            add_item(menu, name, partial(self._opener.reread, rivals=rivals), name in chosen)
+        if menu.isEmpty():
+            menu.addAction(self.words(msg("The file has no other column."))).setEnabled(False)
+
+    def _unpin(self) -> None:
+        self.session.edit(partial(edits.unpin, index=self.other.value[1]))

@@ -1,0 +1,31 @@
+"""The selected metric: its formula, the formula worked out, what it means and when to use it."""
+
+from engine.explaining import explain, other_names
+from engine.report.tables import metric_name
+from engine.text import Listing, msg
+from gui.panels.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import column
+from gui.widgets.prose import Passage, Prose
+
+
+class ExplanationPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.text = Prose(self.words, msg("Explanation"))
+        self.setLayout(column(self.text))
+
+    def refresh(self) -> None:
+        analysis, metric = self.session.analysis, self.session.metric
+        told = explain(analysis, metric)
+        steps = filter(None, (told.formula, told.worked, analysis.estimate(metric).figure))
+        passages = [
+            Passage(Listing(("", *steps), " = "), lead=metric_name(analysis, metric)),
+            Passage(told.meaning, "strong"),
+            Passage(metric.advice),
+        ]
+        if told.interval:
+            passages.append(Passage(told.interval, "muted"))
+        if (names := other_names(metric, self.words)).items:
+            passages.append(Passage(msg("Also called: {names}", names=names), "muted"))
+        self.text.say(passages)

@@ -1,0 +1,68 @@
+"""What to expect in service, and whether a chosen threshold will hold."""
+
+from collections.abc import Iterator
+
+from engine.diagnosis.result import holdout_sentences
+from engine.explaining import decision_rule
+from engine.settings_text import parse_cost, parse_share, parse_volume
+from engine.text import Figure, msg
+from gui.panels.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import captioned, column, row
+from gui.widgets.prose import Passage, Prose
+
+
+class InUsePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, uses_diagnosis=True)
+        words = self.words
+        titles = (
+            msg("Share of positives"),
+            msg("Cases"),
+            msg("Cost of an FP"),
+            msg("Cost of an FN"),
+        )
+        fields = self.prevalence, self.volume, self.cost_fp, self.cost_fn = (
+            self.setting_field(titles[0], "service", "prevalence", _parse_prevalence, 7),
+            self.setting_field(titles[1], "service", "volume", parse_volume, 9),
+            self.setting_field(titles[2], "stakes", "cost_fp", parse_cost, 6),
+            self.setting_field(titles[3], "stakes", "cost_fn", parse_cost, 6),
+        )
+        self.text = Prose(words, msg("In use"))
+        pairs = (captioned(words(t), field) for t, field in zip(titles, fields, strict=True))
+        self.setLayout(column(row(*pairs, None, margin=4, spacing=10), self.text, spacing=0))
+
+    def refresh(self) -> None:
+        words, document = self.words, self.session.document
+        prevalence, forecast = document.service.prevalence, self.session.analysis.forecast
+        self.prevalence.show_value("" if prevalence is None else f"{prevalence * 100:.10g}%")
+        measured = words(Figure(forecast.prevalence, "percent")) if forecast else ""
+        self.prevalence.setPlaceholderText(measured)
+        self.volume.show_value(words(document.service.volume))
+        self.cost_fp.show_value(words(Figure(document.stakes.cost_fp, "exact")))
+        self.cost_fn.show_value(words(Figure(document.stakes.cost_fn, "exact")))
+        self.text.say([*self._holdout(), *self._forecast()])
+
+    def _forecast(self) -> Iterator[Passage]:
+        analysis = self.session.analysis
+        if analysis.forecast:
+            yield Passage(analysis.forecast.sentence, "strong")
+            yield Passage(analysis.forecast.predictive_values)
+        else:
+            yield Passage(msg("This needs a positive class, and cases of both classes."), "muted")
+        if analysis.curve is not None and not analysis.goal:
+            hint = msg("Use Find best to choose a threshold and check it on resampled cases.")
+            yield Passage(hint, "muted", msg("Will it hold?"))
+
+    def _holdout(self) -> Iterator[Passage]:
+        session = self.session
+        if session.analysis.goal:
+            yield Passage(decision_rule(session.analysis) or "")
+            sentences = [msg("Calculating…")]
+            if session.is_diagnosed:
+                sentences = holdout_sentences(session.analysis, session.holdout)
+            yield Passage(self.words.sentences(sentences), lead=msg("Will it hold?"))
+
+
+def _parse_prevalence(text: str) -> float | None:
+    return parse_share(text) if text.strip() else None

@@ -1,0 +1,82 @@
+"""The matrix, with its positive class and what can be done to it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from engine import edits
+from engine.errors import InputError
+from engine.text import msg
+from gui.commands import Commands
+from gui.panels.class_grid import ClassGrid
+from gui.panels.panel import Panel
+from gui.panels.two_by_two import TwoByTwo
+from gui.session import Session
+from gui.widgets.controls import Choice, button, captioned, column, menu_button, row
+
+
+class MatrixPanel(Panel):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__(session)
+        words, self._commands = self.words, commands
+        self.positive = Choice(words(msg("Positive class")), self._set_positive, 9)
+        self.swap = button(words(msg("Swap")), commands["swap"].trigger, commands["swap"].text())
+        self.pin = button(
+            words(msg("Pin…")),
+            commands["pin"].trigger,
+            words(msg("Keep this matrix on the plot and in the table, to compare with.")),
+        )
+        self.two_by_two = TwoByTwo(session, self._paste)
+        self.class_grid = ClassGrid(session, self._paste)
+        self._grids = QStackedWidget()
+        self._grids.addWidget(self.two_by_two)
+        self._grids.addWidget(self.class_grid)
+        controls = row(
+            captioned(words(msg("Positive class")), self.positive),
+            self.swap,
+            None,
+            self.pin,
+            menu_button(words(msg("Matrix")), self._fill_menu),
+        )
+        self.setLayout(column(controls, self._grids, margin=8))
+        self._turn_to_grid()
+
+    def refresh(self) -> None:
+        document = self.session.document
+        has_many = len(document.classes) > 2
+        everyone = [(None, self.words(msg("All classes")))] if has_many else []
+        self.positive.offer([*everyone, *enumerate(document.labels)], document.positive)
+        self.swap.setVisible(not has_many)
+        self._turn_to_grid()
+
+    def focus_grid(self) -> None:
+        is_large = self.session.analysis.positive is None
+        target = self.class_grid.table if is_large else self.two_by_two.tiles[0][0].field
+        target.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
+
+    def _turn_to_grid(self) -> None:
+        self._grids.setCurrentIndex(self.session.analysis.positive is None)
+
+    def _set_positive(self, index: int | None) -> None:
+        self.session.request(lambda document: edits.set_positive(document, index))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        self._commands.fill(
+            menu,
+            ("layout", "shares", None, "classes", "transpose", None, "copy_matrix", "copy_counts"),
+        )
+
+    def _paste(self, down: int, across: int, text: str) -> None:
+        from engine.importing.pasted import block_of_counts
+
+        view = self.session.arrangement
+        size = view.matrix.size
+        try:
+            block = block_of_counts(text, (size, size))
+            if block is None or self.session.analysis.against_rest:
+                self._commands["paste"].trigger()
+                return
+            corner = min(down, size - block.shape[0]), min(across, size - block.shape[1])
+            counts = view.with_block(block, *corner)
+            self.session.edit(lambda document: edits.set_counts(document, counts))
+        except InputError as error:
+            self.session.refused.emit(error.message)

@@ -1,0 +1,178 @@
+"""Small controls, set up so that Qt never takes the user's text for markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+
+
+def tooltip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For a menu or a button, where an ampersand would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def set_colour(widget: QWidget, role: QPalette.ColorRole, colour: QColor | str) -> None:
+    palette = widget.palette()
+    if palette.color(role) != QColor(colour):
+        palette.setColor(role, QColor(colour))
+        widget.setPalette(palette)
+
+
+def scale_font(widget: QWidget, factor: float = 1.0, bold: bool = False) -> None:
+    font = widget.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setBold(bold)
+    widget.setFont(font)
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", muted: bool = False, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setText(text)
+        if muted:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+
+
+class OneLine(Label):
+    """It takes the width it is given, and has the whole text as a tip where that is too little."""
+
+    def __init__(self, muted: bool = False) -> None:
+        super().__init__(muted=muted)
+        self.whole = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, text: str) -> None:
+        self.whole = text
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+        self.setText(shown)
+        self.setToolTip("" if shown == text else tooltip(text))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self.whole)
+
+
+class Choice(QComboBox):
+    """`chosen` hears only what the user picks."""
+
+    def __init__(self, name: str, chosen: Callable[[Any], object], length: int = 10) -> None:
+        super().__init__()
+        self._options: list[tuple[Any, str]] = []
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(length)
+        self.activated.connect(lambda place: chosen(self._options[place][0]))
+
+    def offer(self, options: Iterable[tuple[Any, str]], current: Any) -> None:
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([text for _, text in options])
+        values = [value for value, _ in options]
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+
+def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def small_button(sign: str, name: str, pressed: Callable[[], object]) -> QPushButton:
+    made = button(sign, pressed, name)
+    made.setAccessibleName(name)
+    made.setFixedWidth(made.sizeHint().height() + 2)
+    return made
+
+
+def filled_when_shown(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setMenu(filled_when_shown(QMenu(made), fill))
+    return made
+
+
+def add_item(
+    menu: QMenu, text: str, chosen: Callable[[], object], checked: bool | None = None
+) -> QAction:
+    action = menu.addAction(literal(text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: chosen())
+    return action
+
+
+def captioned(text: str, control: QWidget) -> QHBoxLayout:
+    label = Label(text)
+    label.setBuddy(control)
+    return row(label, control, spacing=4)
+
+
+def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, margin, spacing)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, margin, spacing)
+    return layout
+
+
+def _fill(
+    layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int, spacing: int
+) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            # What takes any width it is given gets the spare room.
+            layout.addWidget(item, isinstance(item, OneLine) and isinstance(layout, QHBoxLayout))
+
+
+def follow_in_tab_order(first: QWidget, container: QWidget) -> None:
+    """A part that is built late would otherwise come last when Tab is pressed."""
+    for child in container.findChildren(QWidget):
+        if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.window() is first.window():
+            QWidget.setTabOrder(first, child)
+            first = child

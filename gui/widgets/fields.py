@@ -1,0 +1,152 @@
+"""Fields that act on every keystroke. Not spin boxes, which refuse １２３ and overflow at 2³¹."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPalette, QWheelEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from engine.errors import InputError
+from engine.text import Wording, msg
+from gui import theme
+from gui.widgets.controls import set_colour, tooltip
+
+_STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
+_NOTCH = 120
+
+
+class LiveField(QLineEdit):
+    """`enter` takes the text and the gesture it belongs to, and raises InputError to refuse it."""
+
+    complained = Signal(object)  # Empty once the text is good again.
+    abandoned = Signal(object)  # The gesture whose changes are to be taken back.
+    focused = Signal()
+
+    def __init__(
+        self,
+        words: Wording,
+        name: str,
+        enter: Callable[[str, object], object],
+        step: Callable[[int, object], object] | None = None,
+        characters: int = 0,
+    ) -> None:
+        super().__init__()
+        self.words, self._enter, self._step = words, enter, step
+        self.paste_block: Callable[[str], object] | None = None
+        self.problem = ""
+        self._good, self._gesture = "", object()
+        self._is_entering = self._is_typed = False
+        self._turned = 0
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)  # A dropped file is for the window.
+        if characters:
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 14)
+        self.textEdited.connect(self._typed)
+        self.returnPressed.connect(self.finish)
+
+    def show_value(self, text: str) -> None:
+        """Typing in progress is left alone, unless something else has changed the value."""
+        is_own = self._is_entering or (self._is_typed and text == self._good)
+        self._good = text
+        if not is_own and (self.text() != text or self.problem):
+            self._reset()
+
+    def finish(self) -> None:
+        """Bad text is dropped whole: 3.5 typed over 47 must leave 47, not the 3 on the way."""
+        problem = self.problem
+        if problem:
+            self.abandoned.emit(self._gesture)
+        self._gesture = object()
+        self._reset()
+        if problem:
+            kept = msg("{problem} It stays at {value}.", problem=problem, value=self._good)
+            self.complained.emit(self.words(kept) if self._good else problem)
+
+    def _reset(self) -> None:
+        self._is_typed = False
+        self._mark("")
+        if self.text() != self._good:
+            self.setText(self._good)
+            self.setCursorPosition(0)
+        if self.hasFocus():
+            self.selectAll()
+
+    def _typed(self, text: str) -> None:
+        self._is_entering = self._is_typed = True
+        try:
+            self._enter(text, self._gesture)
+        except InputError as error:
+            self._mark(self.words(error.message))
+        else:
+            self._mark("")
+            self.complained.emit("")
+        finally:
+            self._is_entering = False
+
+    def _mark(self, problem: str) -> None:
+        if problem == self.problem:
+            return
+        self.problem = problem
+        self.setToolTip(tooltip(problem))
+        self.setAccessibleDescription(problem)
+        font = self.font()
+        font.setUnderline(bool(problem))
+        self.setFont(font)
+        ink = theme.warning() if problem else theme.current().ink
+        set_colour(self, QPalette.ColorRole.Text, ink)
+        self.complained.emit(problem)
+
+    def _take_step(self, by: int) -> None:
+        if self._step and not self.isReadOnly():
+            self._is_typed = False
+            self._step(by, self._gesture)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # Undo belongs to the document, except for text that never reached it.
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Redo) or (event.matches(keys.Undo) and not self.problem):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = QKeySequence.StandardKey
+        pasted = QApplication.clipboard().text() if event.matches(keys.Paste) else ""
+        if self._step and event.key() in _STEPS:
+            self._take_step(_STEPS[Qt.Key(event.key())])
+        elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(keys.Undo)):
+            self._is_typed = False
+            self.abandoned.emit(self._gesture)
+            self._reset()
+        elif self.paste_block and len(pasted.split()) > 1:
+            self.finish()
+            self.paste_block(pasted)
+        elif not (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # A touch pad sends many small turns.
+        self._turned += event.angleDelta().y()
+        if notches := int(self._turned / _NOTCH):
+            self._turned -= notches * _NOTCH
+            self._take_step(notches)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() not in (
+            Qt.FocusReason.ActiveWindowFocusReason,
+            Qt.FocusReason.PopupFocusReason,
+        ):
+            self.focused.emit()
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            # As in a spreadsheet, typing after a click replaces the number.
+            QTimer.singleShot(0, self, self.selectAll)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.finish()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self.hasFocus():
+            self._gesture = object()

@@ -1,0 +1,186 @@
+"""Table views: a plain one, and one that shows, sorts and copies a report's table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
+
+from engine.importing.spelling import natural_order
+from engine.report.blocks import Cell, Table, full_text
+from engine.text import Text, Wording
+from gui import theme
+from gui.clipboard import TABLE_COPIES, copy_table
+from gui.widgets.controls import add_item, tooltip
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+ROOT = QModelIndex()
+# Plain numbers: a model is asked for every role of every cell at each keystroke.
+DISPLAY, TIP, ALIGNMENT, BACKGROUND, FOREGROUND, FONT = (
+    role.value
+    for role in (
+        Qt.ItemDataRole.DisplayRole,
+        Qt.ItemDataRole.ToolTipRole,
+        Qt.ItemDataRole.TextAlignmentRole,
+        Qt.ItemDataRole.BackgroundRole,
+        Qt.ItemDataRole.ForegroundRole,
+        Qt.ItemDataRole.FontRole,
+    )
+)
+LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
+RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+ACROSS = Qt.Orientation.Horizontal
+
+_WIDEST_COLUMN = 260
+
+
+class SizedModel(QAbstractTableModel):
+    shape = (0, 0)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.shape[0]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.shape[1]
+
+    def reshape(self, rows: int, columns: int) -> bool:
+        if (rows, columns) == self.shape:
+            return False
+        self.beginResetModel()
+        self.shape = rows, columns
+        self.endResetModel()
+        return True
+
+
+class TableView(QTableView):
+    """`copied` gives the table as it goes to the clipboard."""
+
+    def __init__(self, words: Wording, name: Text, copied: Callable[[], Table]) -> None:
+        super().__init__()
+        self.words, self.copied = words, copied
+        self.setAccessibleName(words(name))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setMinimumHeight(60)
+        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows.hide()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        columns.setHighlightSections(False)
+        columns.setResizeContentsPrecision(40)
+        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def redraw(self) -> None:
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def fit_columns(self) -> None:
+        self.resizeColumnsToContents()
+        for place in range(self.model().columnCount()):
+            self.setColumnWidth(place, min(self.columnWidth(place) + 10, _WIDEST_COLUMN))
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for text, copy in TABLE_COPIES:
+            add_item(menu, self.words(text), partial(self._copy, copy))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy(copy_table)
+        else:
+            super().keyPressEvent(event)
+
+    def _copy(self, copy: Callable[[Table], object]) -> None:
+        copy(self.copied())
+
+
+class _BlockModel(SizedModel):
+    table = Table((), ())
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        cell = self.table.rows[index.row()][index.column()]
+        if role == DISPLAY:
+            return full_text(cell)
+        if role == ALIGNMENT:
+            return self.headerData(index.column(), ACROSS, role)
+        if role == BACKGROUND and cell.shade:
+            colours = theme.current()
+            ink = {"correct": colours.main, "error": colours.mark, "total": colours.muted}
+            return theme.tint(ink[cell.shade], 0.12)
+        return tooltip(full_text(cell)) if role == TIP and len(cell.text) > 20 else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if orientation != ACROSS or section >= len(self.table.columns):
+            return None
+        heading = self.table.columns[section]
+        if role == ALIGNMENT:
+            return LEFT if heading.kind == "text" else RIGHT
+        return heading.title if role == DISPLAY else None
+
+
+class BlockTable(TableView):
+    """Its signals name a row by its place in the table given, however it is sorted."""
+
+    picked = Signal(int)
+    opened = Signal(int)
+
+    def __init__(self, words: Wording, name: Text, sortable: bool = True) -> None:
+        super().__init__(words, name, lambda: self._model.table)
+        self._model = _BlockModel(self)
+        self._given = Table((), ())
+        self._order: list[int] = []
+        self.setModel(self._model)
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(sortable)
+        header.setSortIndicatorClearable(True)
+        header.setSectionsClickable(sortable)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.clicked.connect(lambda index: self.picked.emit(self._order[index.row()]))
+        self.activated.connect(lambda index: self.opened.emit(self._order[index.row()]))
+
+    @property
+    def selected(self) -> int | None:
+        rows = self.selectionModel().selectedRows()
+        return self._order[rows[0].row()] if rows else None
+
+    def select(self, place: int) -> None:
+        self.selectRow(self._order.index(place))
+
+    def show_table(self, table: Table) -> None:
+        if table != self._given:
+            self._given = table
+            self._sort()
+            self.fit_columns()
+
+    def _sort(self) -> None:
+        rows, header, selected = self._given.rows, self.horizontalHeader(), self.selected
+        order, by = list(range(len(rows))), header.sortIndicatorSection()
+        if 0 <= by < len(self._given.columns):
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            order.sort(key=lambda place: _sort_key(rows[place][by]), reverse=descending)
+            # Averages and totals stay at the foot, in their own order.
+            order.sort(key=lambda place: place if rows[place][0].shade == "total" else -1)
+        self._order = order
+        self._model.table = Table(self._given.columns, tuple(rows[place] for place in order))
+        if not self._model.reshape(len(rows), len(self._given.columns)) and selected is not None:
+            self.select(selected)
+        self.redraw()
+
+
+def _sort_key(cell: Cell) -> tuple[Any, ...]:
+    return (0, natural_order(cell.text)) if cell.value is None else (1, cell.value)

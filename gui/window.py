@@ -1,0 +1,174 @@
+"""The main window: its menus, its title, dropped files and closing."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QLibraryInfo, QSettings, QSize, QTimer, QTranslator
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+
+from engine.samples import FIRST_SAMPLE, sample_document
+from engine.text import Text, msg
+from gui import theme
+from gui.commands import MENUS, Commands
+from gui.dialogs import prompts
+from gui.history import Work
+from gui.opening import Opener
+from gui.preferences import Preferences
+from gui.recovery import Autosave, RunFolder
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.progress import ProgressStrip
+from gui.workbench import Workbench
+from gui.worker import Lane
+
+_MESSAGE_MS = 12_000
+
+
+class MainWindow(QMainWindow):
+    workbench: Workbench
+    commands: Commands
+
+    def __init__(self, folder: RunFolder) -> None:
+        super().__init__()
+        preferences = Preferences.load()
+        first = sample_document(FIRST_SAMPLE, preferences.wording())
+        self.session = session = Session(first, preferences, self)
+        self.saver = Saver(self, session)
+        self.opener = Opener(self, session, self.saver)
+        self._folder, self.autosave = folder, Autosave(session, folder)
+        self._translator = QTranslator(self)
+        self._built_for: object = None
+        self._may_close = False
+        session.refused.connect(self._refuse)
+        session.said.connect(self._say)
+        session.changed.connect(self._follow)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow)
+        self.setAcceptDrops(True)
+        self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize()))
+        if isinstance(geometry := QSettings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._rebuild()
+        self._follow()
+
+    def begin(self, path: Path | None) -> None:
+        if not self._recover() and path:
+            self.opener.open(path)
+
+    def _recover(self) -> bool:
+        crashed = self._folder.crashed()
+        if crashed is None:
+            return False
+        answer = prompts.choose(
+            self,
+            self.session.words,
+            msg("Fourfold did not close properly last time. Recover the unsaved work?"),
+            [msg("Recover"), msg("Discard"), msg("Ask next time")],
+        )
+        if answer == 0:
+            self.opener.open_project(crashed.work, recovered=partial(self._adopt, crashed))
+        elif answer == 1:
+            crashed.remove()
+        else:
+            crashed.release()
+        return answer == 0
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        # Later: a dialog opened during the drop would hold up the program it came from.
+        QTimer.singleShot(0, self, partial(self.opener.open, Path(url.toLocalFile())))
+        event.acceptProposedAction()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        if self.saver.lane.jobs:
+            self._say(msg("Fourfold will close once the file is written."))
+            self.saver.lane.start(lambda _: None, lambda _: self.close())
+        elif self._may_close or not self.session.is_unsaved:
+            self._shut_down()
+            event.accept()
+        else:
+            self.saver.settle(self._close_anyway)
+
+    def _close_anyway(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)
+
+    def _shut_down(self) -> None:
+        self.workbench.save_layout()
+        QSettings().setValue("geometry", self.saveGeometry())
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        for lane in self.findChildren(Lane):
+            lane.stop()
+        self._folder.remove()
+
+    def _adopt(self, crashed: RunFolder) -> None:
+        crashed.work.replace(self._folder.work)
+        crashed.remove()
+
+    def _refuse(self, problem: Text) -> None:
+        prompts.tell(QApplication.activeModalWidget() or self, self.session.words, problem)
+
+    def _say(self, text: Text) -> None:
+        self.statusBar().showMessage(self.session.words(text), _MESSAGE_MS)
+
+    def _look(self) -> object:
+        return self.session.words, theme.wanted(self.session.preferences.appearance)
+
+    def _follow(self) -> None:
+        work = self.session.work
+        record = work.document.record
+        name = work.project.name if work.project else record.file_name if record else ""
+        self.setWindowTitle(
+            f"{name.replace('[*]', '[*][*]')}[*] – Fourfold" if name else "Fourfold[*]"
+        )
+        self.setWindowModified(self.session.is_unsaved)
+        if self._look() != self._built_for:
+            # Later: the menu that asked for the change is among what is replaced.
+            QTimer.singleShot(0, self, self._rebuild)
+
+    def _rebuild(self) -> None:
+        if self._look() == self._built_for:
+            return
+        session, words = self.session, self.session.words
+        if self._built_for:
+            self._take_down()
+        self._built_for = self._look()
+        theme.apply(theme.wanted(session.preferences.appearance))
+        QApplication.removeTranslator(self._translator)
+        translations = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if self._translator.load(f"qtbase_{words.language}", translations):
+            QApplication.installTranslator(self._translator)
+        self.commands = Commands(self, session, self.opener, self.saver)
+        for title, names in MENUS:
+            self.commands.fill(self.menuBar().addMenu(words(title)), names)
+        self.workbench = Workbench(session, self.commands, self.opener, self.saver)
+        self.setCentralWidget(self.workbench)
+        self.progress = ProgressStrip(words, self.opener.lane, self.saver.lane, session.editing)
+        self.statusBar().addPermanentWidget(self.progress)
+        self.progress.hide()
+        self.statusBar().setFixedHeight(self.progress.sizeHint().height() + 2)
+        self.workbench.matrix.focus_grid()
+
+    def _take_down(self) -> None:
+        session = self.session
+        self.workbench.save_layout()
+        self.workbench.hide()
+        for lane in self.workbench.findChildren(Lane):
+            lane.cancel()
+        for action in self.actions():
+            self.removeAction(action)
+        self.menuBar().clear()
+        self.statusBar().clearMessage()
+        self.statusBar().removeWidget(self.progress)
+        for part in (self.commands, self.progress, *self.menuBar().findChildren(QMenu)):
+            part.deleteLater()
+        sample = session.document.sample
+        is_untouched = not (session.history.can_move(-1) or session.history.can_move(1))
+        if sample and is_untouched and not (session.work.project or session.is_unsaved):
+            session.start_over(Work(sample_document(sample, session.words)))

@@ -1,0 +1,1 @@
+"""Scripts that generate files and package the app."""
