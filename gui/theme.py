@@ -45,8 +45,8 @@ def warning() -> QColor:
 
 
 def apply(colours: Palette) -> None:
-    window = tint(colours.muted, 0.09, colours)
-    palette = QPalette(tint(colours.muted, 0.16 if colours is DARK else 0.04, colours), window)
+    window = tint(colours.muted, 0.2 if colours is DARK else 0.09, colours)
+    palette = QPalette(tint(colours.muted, 0.25 if colours is DARK else 0.04, colours), window)
     for role, colour in (
         (Role.Base, QColor(colours.paper)),
         (Role.AlternateBase, window),

@@ -64,7 +64,7 @@ class Workbench(Panel):
         vertical = Qt.Orientation.Vertical
         self._left = _splitter("left", vertical, self.matrix, self.tables, (250, 370))
         right = _splitter("right", vertical, self.plots, self.details, (410, 210))
-        sides = _splitter("sides", Qt.Orientation.Horizontal, self._left, right, (540, 740))
+        sides = _splitter("sides", Qt.Orientation.Horizontal, self._left, right, (550, 730))
         self._splitters = self._left, right, sides
         tools = self.tools
         toolbar = row(

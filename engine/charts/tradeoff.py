@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.charts import parts
 from engine.charts.scene import Chart, Line, Projection, Scene, lacks_positive
-from engine.matrix import Array, Counts
+from engine.matrix import Array, Counts, Matrix
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import MatrixMetric
 from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FPR = MATRIX_METRICS["fpr"]
 _LEVELS = (0.2, 0.4, 0.6, 0.8, 0.9)
-_NAMED_CLASSES = 8
+_NAMED_CLASSES = 12
 
 
 def _recall_precision(counts: Counts) -> tuple[Array, Array]:
@@ -37,9 +37,11 @@ def _roc_point(counts: Counts) -> tuple[Array, Array]:
 
 def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
     beta = scene.analysis.document.stakes.beta
-    lines = []
-    for level in _LEVELS:
-        label = msg("Equal F{beta}", beta=Figure(beta, "exact")) if level == _LEVELS[0] else None
+    lines: list[Line] = []
+    low, high = axes.get_xlim()
+    span = (high - low) / 1.05
+    for level in (1 - span * (1 - each) for each in _LEVELS):
+        label = None if lines else msg("Equal F{beta}", beta=Figure(beta, "exact"))
         recall, precision = iso_f(level, beta)
         lines.append(
             Line(
@@ -54,23 +56,41 @@ def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
             )
         )
         # Each is named near the end at which the lines lie furthest apart.
-        x, y = (recall[0], 0.985) if beta >= 1 else (0.975, precision[-1])
+        x, y = (recall[-1], 1.0) if beta >= 1 else (1 - 0.04 * span, precision[0])
         axes.text(
-            x, y, f" {level:g}", color=scene.palette.muted, fontsize=7, va="bottom", clip_on=True
+            x, y, f" {level:.4g}", color=scene.palette.muted, fontsize=7, va="top", clip_on=True
         )
     return lines
+
+
+def _frame_classes(axes: "Axes", matrices: list[Matrix]) -> float:
+    """A good model's classes would otherwise be one blot in the corner. Returns the span shown."""
+    values = [parts.values(m, each.per_class) for each in matrices for m in (RECALL, PRECISION)]
+    lowest = float(np.fmin.reduce(np.concatenate(values), initial=1))
+    span = next((span for span in (0.025, 0.05, 0.1, 0.25, 0.5) if 1 - lowest < 0.9 * span), 1.0)
+    limits = 1 - 1.02 * span, 1 + 0.03 * span
+    axes.set(xlim=limits, ylim=limits)
+    return span
 
 
 def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
     analysis = scene.analysis
     recall, precision = analysis.class_values(RECALL), analysis.class_values(PRECISION)
     named: list[tuple[float, float]] = []
+    others = [(p.pin.name, p.pin.matrix) for p in analysis.pinned if p.positive is None]
+    if measured := analysis.measured:
+        others += [
+            (m.name, measured.all_classes(m))
+            for m in measured.cases.models[1:]
+            if m.predicted is not None
+        ]
+    span = _frame_classes(axes, [analysis.matrix, *(matrix for _, matrix in others)])
     for index in np.argsort(analysis.class_values(F1))[: 4 * _NAMED_CLASSES]:
         x, y = float(recall[index]), float(precision[index])
-        crowded = any(abs(x - a) < 0.1 and abs(y - b) < 0.05 for a, b in named)
+        crowded = any(abs(x - a) < 0.05 * span and abs(y - b) < 0.06 * span for a, b in named)
         if np.isfinite(x + y) and not crowded and len(named) < _NAMED_CLASSES:
             named.append((x, y))
-            side = -1 if x > 0.7 else 1
+            side = -1 if x > 1 - 0.3 * span else 1
             axes.annotate(
                 shorten(analysis.matrix.labels[index], 16),
                 (x, y),
@@ -93,13 +113,6 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
             alpha=0.8,
         )
     ]
-    others = [(p.pin.name, p.pin.matrix) for p in analysis.pinned if p.positive is None]
-    if measured := analysis.measured:
-        others += [
-            (m.name, measured.all_classes(m))
-            for m in measured.cases.models[1:]
-            if m.predicted is not None
-        ]
     for index, (name, matrix) in enumerate(others):
         recall, precision = (parts.values(m, matrix.per_class) for m in (RECALL, PRECISION))
         lines.append(
@@ -119,14 +132,12 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
 
 def _tradeoff_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, RECALL.name, PRECISION.name)
-    iso = _iso_lines(axes, scene) if "iso_f" in scene.layers else []
     if scene.analysis.positive is None:
-        return [*_class_points(axes, scene), *iso]
-    return [
-        *parts.curves(scene, _recall_precision, drawstyle="steps-pre"),
-        *parts.other_points(scene, _recall_precision),
-        *iso,
-    ]
+        lines = _class_points(axes, scene)
+    else:
+        lines = parts.curves(scene, _recall_precision, drawstyle="steps-pre")
+        lines += parts.other_points(scene, _recall_precision)
+    return lines + (_iso_lines(axes, scene) if "iso_f" in scene.layers else [])
 
 
 def _point_marks(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 from engine.project import SUFFIX
 from engine.text import Text, Wording, msg
 
+_PLAIN_BUTTONS = "QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }"
 _DATA_ENDINGS = "csv tsv txt xlsx xlsm xls ods json jsonl ndjson parquet"
 
 
@@ -36,12 +37,13 @@ def ask_name(parent: QWidget, words: Wording, title: Text, name: str) -> str | N
     dialog.setWindowTitle(words(title))
     dialog.setLabelText(words(msg("Name")))
     dialog.setTextValue(name)
+    dialog.setStyleSheet(_PLAIN_BUTTONS)
     return dialog.textValue() if _run(dialog) else None
 
 
 def file_to_open(parent: QWidget, words: Wording, title: Text) -> Path | None:
     patterns = " ".join([*(f"*.{ending}" for ending in _DATA_ENDINGS.split()), f"*{SUFFIX}"])
-    kinds = [f"{words(msg('Data and projects'))} ({patterns})", f"{words(msg('All files'))} (*)"]
+    kinds = [words(msg("Data and projects")) + f" ({patterns})", words(msg("All files")) + " (*)"]
     dialog = QFileDialog(parent, words(title), _folder())
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(kinds)
@@ -69,6 +71,7 @@ def _box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageB
     box = QMessageBox(icon, "Fourfold", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
+    box.setStyleSheet(_PLAIN_BUTTONS)
     return box
 
 

@@ -62,7 +62,7 @@ class Banner(Panel):
         analysis, document = self.session.analysis, self.session.document
         sentences: list[Text | None] = [narrowing(analysis), origin(analysis)]
         if document.sample in SAMPLES and not document.is_what_if:
-            sentences.insert(1, msg("{title}:", title=SAMPLES[document.sample or ""].title))
+            sentences.insert(1, msg("{title}.", title=SAMPLES[document.sample or ""].title))
         if document.cases is None and document.sample:
             sentences.append(msg("Type your own counts over it, or open a file."))
         if document.record and document.record.stacked_by and document.group is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -23,7 +23,7 @@ from gui import theme
 from gui.panels.panel import Panel
 from gui.session import Session
 from gui.widgets import tables
-from gui.widgets.controls import OneLine, column, tooltip
+from gui.widgets.controls import OneLine, column, set_colour, tooltip
 from gui.widgets.fields import LiveField
 from gui.widgets.tables import Index, SizedModel, TableView
 
@@ -133,6 +133,9 @@ class ClassGrid(Panel):
         self.table.setItemDelegate(_Editing(self))
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.table.setShowGrid(True)
+        # The usual highlight would pass for a cell of the diagonal.
+        set_colour(self.table, QPalette.ColorRole.Highlight, theme.current().ink)
+        set_colour(self.table, QPalette.ColorRole.HighlightedText, theme.current().paper)
         self.table.verticalHeader().show()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
@@ -174,12 +177,12 @@ class ClassGrid(Panel):
         widest = "88.8%" if self.session.preferences.shares else ""
         texts = [widest, f"{int(view.matrix.row_totals.max()):,}"]
         texts += [shorten(label, 9) for label in view.matrix.labels[:50]]
-        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 12
+        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 8
         if width != self._width:
             self._width = width
-            self.table.horizontalHeader().setDefaultSectionSize(max(width, 36))
+            self.table.horizontalHeader().setDefaultSectionSize(max(width, 34))
         totals = (f"{view.matrix.total:,}", self.words(msg("Total")))
-        width = max(map(self.fontMetrics().horizontalAdvance, totals)) + 14
+        width = max(map(self.fontMetrics().horizontalAdvance, totals)) + 10
         self.table.setColumnWidth(view.matrix.size, width)
         # Renaming a class changes the width that the row names need.
         self.model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)

@@ -18,9 +18,13 @@ class ExplanationPanel(Panel):
     def refresh(self) -> None:
         analysis, metric = self.session.analysis, self.session.metric
         told = explain(analysis, metric)
-        steps = filter(None, (told.formula, told.worked, analysis.estimate(metric).figure))
+        result = filter(None, (told.worked, analysis.estimate(metric).figure))
+        is_long = len(self.words(told.formula)) > 40
+        steps = Listing(("", told.formula), "= "), Listing(tuple(result), " = ")
         passages = [
-            Passage(Listing(("", *steps), " = "), lead=metric_name(analysis, metric)),
+            Passage(
+                Listing(steps, "\n= " if is_long else " = "), lead=metric_name(analysis, metric)
+            ),
             Passage(told.meaning, "strong"),
             Passage(metric.advice),
         ]

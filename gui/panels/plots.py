@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 from engine import edits
 from engine.charts.catalogue import CHARTS
 from engine.charts.scene import LIGHT, Chart, Scene
-from engine.text import Message, msg
+from engine.text import Message, Text, msg
 from gui import theme
 from gui.clipboard import copy_picture
 from gui.commands import Commands
@@ -69,6 +69,7 @@ class PlotsPanel(Panel):
         layout = column(top, self._stack, self.caption, self.threshold, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self._caption: Text = ""
         self._readout: Message | None = None
 
     @property
@@ -94,7 +95,8 @@ class PlotsPanel(Panel):
         self.threshold.setVisible(scene.analysis.curve is not None)
         lack = chart.lacks(scene)
         self.lack.setText(self.words(lack or ""))
-        self.caption.say("" if lack else self.words(self._readout or chart.caption(scene)))
+        self._caption = "" if lack else chart.caption(scene)
+        self.caption.say(self.words(self._readout or self._caption))
         is_drawn = self.canvas is not None and not lack
         self._stack.setCurrentIndex(is_drawn)
         if self.canvas and is_drawn:
@@ -166,7 +168,7 @@ class PlotsPanel(Panel):
 
     def _hover(self, target: "Target | None") -> None:
         self._readout = target.readout if target else None
-        self.caption.say(self.words(self._readout or self.chart.caption(self.scene)))
+        self.caption.say(self.words(self._readout or self._caption))
 
     def _point(self, target: "Target", drag: object) -> None:
         session = self.session

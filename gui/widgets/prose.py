@@ -44,7 +44,7 @@ class Prose(QTextBrowser):
     def _paragraph(self, passage: Passage) -> str:
         style = {
             "plain": "",
-            "strong": "font-weight:600",
+            "strong": "font-weight:bold",
             "muted": f"color:{theme.current().muted}",
             "warning": f"color:{theme.warning().name()}",
         }[passage.tone]

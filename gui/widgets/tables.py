@@ -77,7 +77,6 @@ class TableView(QTableView):
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         columns.setHighlightSections(False)
         columns.setResizeContentsPrecision(40)
-        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def redraw(self) -> None:
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
