@@ -1,0 +1,1 @@
+"""Speed, endurance and coverage, each measured beside its peer in one run."""

@@ -66,3 +66,10 @@ def cells(result):
         for predicted, count in zip(labels, row, strict=True)
         if count
     }
+
+
+def four_counts(result):
+    """TP, FN, FP and TN of a two-class JSON result."""
+    positive = result["labels"].index(result["positive"])
+    order = positive, 1 - positive
+    return tuple(result["matrix"][actual][predicted] for actual in order for predicted in order)

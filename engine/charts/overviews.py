@@ -42,6 +42,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     )
     rows, columns = view.titles
     parts.label_axes(axes, scene, columns, rows, "")
+    axes.set(xlim=(-0.5, matrix.size - 0.5), ylim=(matrix.size - 0.5, -0.5))
     axes.grid(False)
     ticks = range(0, matrix.size, -(-matrix.size // _LABELLED_CLASSES))
     labels = [shorten(view.labels[place], 14) for place in ticks]
@@ -103,7 +104,8 @@ def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, metric.name, shorten(scene.groups.column, 30), "x")
     axes.set_yticks(range(len(groups)), [shorten(group.name, 18) for group in groups])
     axes.set_ylim(len(groups) - 0.5, -0.5)
-    axes.set_xlim(left=np.fmin.reduce([*limits[:, 0], *map(value, groups)], initial=0.95) - 0.03)
+    lowest = np.fmin.reduce([*limits[:, 0], *map(value, groups)], initial=0.95)
+    axes.set_xlim(lowest - (1 - lowest) / 20, 1 + (1 - lowest) / 50)
     kinds: tuple[tuple[Message, str, str, Callable[[Group], bool]], ...] = (
         (msg("Does significantly worse"), palette.mark, "X", lambda g: g.does_worse),
         (msg("Small group"), palette.muted, "v", lambda g: g.small and not g.does_worse),

@@ -87,12 +87,14 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
     span = _frame_classes(axes, [analysis.matrix, *(matrix for _, matrix in others)])
     for index in np.argsort(analysis.class_values(F1))[: 4 * _NAMED_CLASSES]:
         x, y = float(recall[index]), float(precision[index])
-        crowded = any(abs(x - a) < 0.05 * span and abs(y - b) < 0.06 * span for a, b in named)
+        name = shorten(analysis.matrix.labels[index], 16)
+        width = (0.03 + 0.03 * len(name)) * span
+        crowded = any(abs(x - a) < width and abs(y - b) < 0.08 * span for a, b in named)
         if np.isfinite(x + y) and not crowded and len(named) < _NAMED_CLASSES:
             named.append((x, y))
-            side = -1 if x > 1 - 0.3 * span else 1
+            side = -1 if x > 1 - 0.5 * span else 1
             axes.annotate(
-                shorten(analysis.matrix.labels[index], 16),
+                name,
                 (x, y),
                 xytext=(6 * side, -3),
                 textcoords="offset points",
@@ -100,8 +102,9 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
                 va="top",
                 color=scene.palette.ink,
                 in_layout=False,
+                zorder=6,
             )
-    size = 7 if analysis.matrix.size <= 50 else 3
+    size = 7 if analysis.matrix.size <= 20 else 4
     lines = [
         parts.dot(
             "classes",

@@ -1,15 +1,17 @@
 """Finds the columns that hold one score a class."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 import numpy as np
 
-from engine.importing.names import class_splits
+from engine.importing.names import SUMMARIES, class_splits
 from engine.importing.profile import Profile
 from engine.importing.spelling import label_key, loose_key
-from engine.matrix import Array
 
 Family = dict[int, str]  # The class that each column speaks for.
+
+_STRAYS = {*SUMMARIES, "max", "min", "top", "best", "diff", "margin", "threshold", "最大"}
 
 
 def class_score_families(
@@ -21,12 +23,15 @@ def class_score_families(
     by_index = {column.index: column for column in columns}
     for column in columns:
         for affix, name in class_splits(column.header):
-            is_named_class = any(affix) or loose_key(name) in known
+            # `predict` and `price` are not `p` for a class: a word must be set off from its affix.
+            is_glued = affix[0][-1:].isalpha() and name[:1].islower() and name[:1].isascii()
+            is_named_class = (any(affix) and not is_glued) or loose_key(name) in known
             if name and is_named_class and column.is_numeric:
                 by_affix[affix][column.index] = name
 
     families: list[Family] = []
     for affix, family in by_affix.items():
+        family = _without_strays(family, known, by_index)
         keys = {loose_key(name) for name in family.values()}
         if not any(affix):
             # Bare class names over zeros and ones are the truth, one-hot.
@@ -52,20 +57,30 @@ def class_named_in(header: str, labels: list[str]) -> str | None:
     return None
 
 
+def _add_up_to_one(indices: Iterable[int], columns: dict[int, Profile]) -> bool:
+    sums = np.sum([columns[index].numbers for index in indices], axis=0)
+    return bool((np.abs(sums[np.isfinite(sums)] - 1) < 0.002).all())
+
+
+def _without_strays(family: Family, known: set[str], columns: dict[int, Profile]) -> Family:
+    """`prob_max` beside `prob_cat` and `prob_dog` is no class that happens never to occur."""
+    classes = {index: name for index, name in family.items() if loose_key(name) in known}
+    if len(classes) < 2 or _add_up_to_one(family, columns):
+        return family
+    if _add_up_to_one(classes, columns):
+        return classes
+    return {i: name for i, name in family.items() if i in classes or loose_key(name) not in _STRAYS}
+
+
 def _completed(family: Family, columns: dict[int, Profile]) -> Family:
     """Add neighbouring columns that bring each row's sum to 1: classes that never occur."""
-
-    def row_sums(indices: range) -> Array:
-        return np.asarray(np.sum([columns[index].numbers for index in indices], axis=0))
-
     first, last = min(family), max(family)
     for extra in range(20):
         for before in range(extra + 1):
             span = range(first - before, last + extra - before + 1)
-            if all(index in columns and columns[index].is_numeric for index in span):
-                sums = row_sums(span)
-                if len(span) > 1 and (np.abs(sums[np.isfinite(sums)] - 1) < 0.002).all():
-                    return {index: columns[index].header for index in span}
+            is_numeric = all(index in columns and columns[index].is_numeric for index in span)
+            if is_numeric and len(span) > 1 and _add_up_to_one(span, columns):
+                return {index: columns[index].header for index in span}
     return family
 
 

@@ -158,12 +158,20 @@ def _square(rows: list[Row]) -> FoundMatrix | None:
 
 def _labelled(rows: list[Row], printed: bool) -> FoundMatrix | None:
     for top in range(min(len(rows) - 1, _SEARCHED_ROWS)):
+        if top and _heads_cases(rows[top - 1 : top + 2]):
+            return None
         for side in range(min(len(rows[top + 1]) + 1, 6)):
             if attempt := _Block(rows, top, side, printed).read():
                 found, end = attempt
                 _refuse_another(rows[end:], printed)
                 return found
     return None
+
+
+def _heads_cases(rows: list[Row]) -> bool:
+    """Unlike the titles of a matrix's axes, such a header has a name over every cell."""
+    header, *below = (sum(map(bool, row)) for row in rows)
+    return header >= max(below) and _names_roles(rows[:1])
 
 
 def _refuse_another(rows: list[Row], printed: bool) -> None:
@@ -217,7 +225,9 @@ class _Block:
         paired = _paired(row_labels, column_labels)
         if paired is None or not all(_is_amount(cell) for row in block for cell in row):
             return None
-        if not any(cell for row in block for cell in row) or self._cases_follow(end, names):
+        if all(cell in _ZERO_MARKS for row in block for cell in row):
+            return None
+        if self._is_part_of_cases(end, names):
             return None
         cells = _counts(block)
         row_axis = row_axis or self._row_title(body, has_title_row)
@@ -250,10 +260,13 @@ class _Block:
             body.append(row)
         return body
 
-    def _cases_follow(self, end: int, names: list[str]) -> bool:
-        """Whether the block is only the start of a longer table."""
-        after = self.rows[end] if end < len(self.rows) else []
-        return len(after) > self.side + 1 and after[self.side] in names and after != self.header
+    def _is_part_of_cases(self, end: int, names: list[str]) -> bool:
+        """Whether a row next to the block goes on in the same way, as in a longer table."""
+        neighbours = self.rows[max(self.top - 1, 0) : self.top] + self.rows[end : end + 1]
+        return any(
+            len(row) > self.side + 1 and row[self.side] in names and row != self.header
+            for row in neighbours
+        )
 
     def _classes(
         self, names: dict[int, str], cells_of: Callable[[int], Row], opposite: Row

@@ -21,13 +21,16 @@ from engine.text import msg
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "Shift_JIS (cp932)", "cp1252": "cp1252"}
 BLOCK = 1 << 20
 
+_HEAD_STARTS = {"utf_8": 100, "cp932": 0.15}
 _DELIMITERS = "\t;|,，"
 
 csv.field_size_limit(2_000_000)
 
 
 def detect_encoding(sample: bytes) -> str:
-    match = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10).best()
+    matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10)
+    # Not best(): cp1252 decodes anything, and it finds “çŠ¬” tidier than “犬”.
+    match = min(matches, key=lambda m: m.chaos - _HEAD_STARTS.get(m.encoding, 0), default=None)
     if match is None:
         raise Question(
             msg("This is not text in UTF-8, UTF-16, Shift_JIS or cp1252. The file may be corrupt."),

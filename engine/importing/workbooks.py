@@ -23,8 +23,11 @@ _CELL_REFERENCE = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
 class Workbook:
     def __init__(self, path: Path, progress: Progress) -> None:
         with _explained():
+            self._knows_merges = True
             if zipfile.is_zipfile(path):
-                _check_size(path, progress)
+                with zipfile.ZipFile(path) as archive:
+                    _check_size(archive, progress)
+                    self._knows_merges = "content.xml" not in archive.namelist()  # Not for ODS.
             # From its bytes, so that the content decides the format and the file is not held open.
             with path.open("rb") as file:
                 self._book = calamine.CalamineWorkbook.from_filelike(file)
@@ -38,7 +41,7 @@ class Workbook:
 
     def grid(self, name: str) -> Grid:
         with _explained():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._knows_merges)
         return Grid.of_rows(lambda: _rows(sheet))
 
 
@@ -93,17 +96,16 @@ def _explained() -> Iterator[None]:
         ) from None
 
 
-def _check_size(path: Path, progress: Progress) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise InputError(
-                msg(
-                    "The workbook unpacks to more than 2 GB, which is the limit. Save the sheet as CSV."
-                )
+def _check_size(archive: zipfile.ZipFile, progress: Progress) -> None:
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
+        raise InputError(
+            msg(
+                "The workbook unpacks to more than 2 GB, which is the limit. Save the sheet as CSV."
             )
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                _check_extent(archive, name, progress)
+        )
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            _check_extent(archive, name, progress)
 
 
 def _check_extent(archive: zipfile.ZipFile, name: str, progress: Progress) -> None:

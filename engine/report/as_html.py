@@ -1,11 +1,12 @@
 """One self-contained page that makes no request."""
 
 import base64
+import io
 from functools import cache
 
 import jinja2
 
-from engine.locations import RESOURCES
+from engine.locations import RESOURCES, japanese_font
 from engine.report.blocks import Picture, Report
 
 
@@ -23,7 +24,23 @@ def _template() -> jinja2.Template:
 
 
 def render(report: Report) -> bytes:
-    return _template().render(report=report).encode()
+    page = _template().render(report=report, font="")
+    if wide := {character for character in page if character >= "\u3000"}:
+        page = _template().render(report=report, font=_font_for(wide))
+    return page.encode()
+
+
+def _font_for(characters: set[str]) -> str:
+    """Only the glyphs in use, for a reader whose machine has no Japanese font."""
+    from fontTools import subset
+
+    options = subset.Options(flavor="woff", hinting=False, layout_features=[])
+    font, cutter = subset.load_font(japanese_font(), options), subset.Subsetter(options)
+    cutter.populate(text="".join(characters))
+    cutter.subset(font)
+    buffer = io.BytesIO()
+    subset.save_font(font, buffer, options)
+    return "data:font/woff;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 
 def _embedded(picture: Picture) -> str:

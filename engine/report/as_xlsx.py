@@ -110,11 +110,13 @@ class _Writer:
             title = column.title
             if self.addresses and column.kind == "interval":
                 title = self.words(msg("{title} (static)", title=title))
-            align = "left" if column.kind == "text" else "right"
+            side = _side(column.kind == "text", place)
             look = self._format(
-                bold=True, bottom=1, text_wrap=True, align=align, bg_color=SHADES["total"]
+                bold=True, bottom=1, text_wrap=True, bg_color=SHADES["total"], **side
             )
             self.sheet.write_string(self.row, place, title, look)
+            if place and text_width(title) > 18:
+                self.sheet.set_row(self.row, 32)
         for row in table.rows:
             self.row += 1
             for place, cell in enumerate(row):
@@ -142,7 +144,7 @@ class _Writer:
 
     def _cell(self, place: int, cell: Cell, is_text: bool, is_last: bool) -> None:
         number, formula = number_in(cell), self._formula(cell)
-        look: dict[str, Any] = {"align": "left" if is_text else "right"}
+        look = _side(is_text, place)
         if cell.shade:
             look["bg_color"] = SHADES[cell.shade]
         if number is None and formula is None:
@@ -189,3 +191,7 @@ class _Writer:
         value = f'IFERROR({value},"∞")' if cell.metric.scale == "ratio" else value
         undefined = self.words(msg("undefined"))
         return f'=IF(OR({empty}),"{undefined}",{value})'
+
+
+def _side(is_text: bool, place: int) -> dict[str, Any]:
+    return {"align": "left", "indent": min(place, 1)} if is_text else {"align": "right"}

@@ -80,7 +80,7 @@ def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
         (msg("Truth file"), record.truth_file_name),
         (msg("SHA-256 of the truth file"), record.truth_sha256),
         (msg("Sheet"), record.sheet),
-        (msg("Encoding"), record.encoding),
+        (msg("Encoding"), record.encoding and record.encoding.replace("utf_", "UTF-")),
         *((ROLE_NAMES[role], quoted(columns)) for role, columns in record.roles.items()),
         (msg("Rows used"), record.rows_used),
         (msg("Rows left out"), record.rows_left_out),

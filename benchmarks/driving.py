@@ -1,0 +1,50 @@
+"""Runs the real window from a script, for the benchmarks and the tests alike."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSettings, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gui.recovery import RunFolder
+from gui.window import MainWindow
+from gui.worker import Lane
+
+
+def open_window(home: Path) -> MainWindow:
+    """With its settings and recovery files in `home`, away from the user's own."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    window = MainWindow(RunFolder.create(home / "recovery"))
+    window.resize(1280, 690)
+    window.show()
+    window.activateWindow()
+    settle(window)
+    return window
+
+
+def turn() -> None:
+    """One turn of the event loop."""
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def settle(window: MainWindow, seconds: float = 120) -> None:
+    """Until no job is running or about to start."""
+    deadline, quiet_turns = time.monotonic() + seconds, 0
+    while quiet_turns < 3:
+        turn()
+        timers = (t for t in window.findChildren(QTimer) if t.parent() is not window.autosave)
+        is_busy = any(t.isActive() and t.isSingleShot() and t.interval() < 1000 for t in timers)
+        is_busy = is_busy or any(lane.jobs for lane in window.findChildren(Lane))
+        quiet_turns = 0 if is_busy or window.workbench.plots.canvas is None else quiet_turns + 1
+        if time.monotonic() > deadline:
+            raise TimeoutError("the window is still busy")
+        time.sleep(0.002)
+
+
+def discard(window: MainWindow) -> None:
+    """Close without the question about unsaved work."""
+    window.session.mark_saved(window.session.work, window.session.work)
+    window.close()
+    window.deleteLater()
+    turn()

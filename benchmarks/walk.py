@@ -1,0 +1,220 @@
+"""A seeded random walk through what a user can do."""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from benchmarks.driving import settle, turn
+from engine import edits
+from engine.analysis import Analysis
+from engine.charts.catalogue import CHARTS
+from engine.samples import SAMPLES
+from engine.stats.thresholds import Goal
+from gui import preferences
+from gui.dialogs import prompts
+from gui.panels.metrics import VALUE, MetricsPanel
+from gui.window import MainWindow
+
+_DETAILS = ("explanation", "findings", "in_use", "rows", "groups", "comparisons")
+_COMMANDS = ("undo", "undo", "redo", "swap", "transpose", "flip", "back", "pin", "reload")
+_DIALOGS = ("import_settings", "import_record", "classes", "about")
+
+
+class Walk:
+    def __init__(self, window: MainWindow, folder: Path, seed: int) -> None:
+        self.window, self.session, self.folder = window, window.session, folder
+        self.random = random.Random(seed)
+        self.files = _write_files(folder)
+        self._acts: dict[Callable[[], object], int] = {
+            self._type: 20,
+            self._command: 20,
+            self._look: 15,
+            self._drag: 8,
+            self._edit: 10,
+            self._open: 6,
+            self._cancel_import: 2,
+            self._regroup: 3,
+            self._prefer: 3,
+            self._dialog: 2,
+            self._export: 1,
+            self._save_and_reopen: 2,
+        }
+
+    def run(self, steps: int) -> None:
+        with self._answered():
+            for act in self.random.choices(list(self._acts), list(self._acts.values()), k=steps):
+                act()
+                turn()
+                # Mostly the next action comes while work is still running.
+                if self.random.random() < 0.15:
+                    settle(self.window)
+                self._dismiss()
+            settle(self.window)
+            self._dismiss()
+
+    def shown_and_computed(self) -> tuple[list[str], list[str]]:
+        """The table of metrics, and what a fresh analysis of the document gives."""
+        self.session.look_at(table="metrics")
+        settle(self.window)
+        panel, fresh = self.window.workbench.tables.current, Analysis(self.session.document)
+        assert isinstance(panel, MetricsPanel)
+        rows = range(len(fresh.first_metrics))
+        return (
+            [panel.model.index(row, VALUE).data() for row in rows],
+            [self.session.words(fresh.estimate(metric).figure) for metric in fresh.first_metrics],
+        )
+
+    @contextmanager
+    def _answered(self) -> Iterator[None]:
+        with patch.multiple(
+            prompts,
+            choose=lambda *_: 1,
+            ask_name=lambda *given: given[-1],
+            file_to_write=lambda *given: self.folder / f"out{Path(given[-1]).suffix}",
+        ):
+            yield
+
+    def _dismiss(self) -> None:
+        for dialog in self.window.findChildren(QDialog):
+            if dialog.isVisible():
+                self.random.choice([dialog.accept, dialog.reject])()
+                dialog.reject()
+
+    def _type(self) -> None:
+        matrix = self.window.workbench.matrix
+        if self.session.analysis.positive is None:
+            size = self.session.analysis.matrix.size
+            cell = self.random.randrange(size), self.random.randrange(size)
+            self.session.edit(lambda d: edits.set_count(d, *cell, self.random.randrange(99)))
+            return
+        field = self.random.choice(self.random.choice(matrix.two_by_two.tiles)).field
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, self.random.choice(["0", "0", "7", "1,234", "-1", "x", "2.5"]))
+        QTest.keyClick(
+            field, self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Up, Qt.Key.Key_Escape])
+        )
+
+    def _command(self) -> None:
+        name = self.random.choice(_COMMANDS)
+        if name == "pin" and len(self.session.document.pins) > 2:
+            self.session.edit(partial(edits.unpin, index=0))
+        else:
+            self.window.commands[name].trigger()
+
+    def _look(self) -> None:
+        choices = {
+            "chart": list(CHARTS),
+            "table": ["metrics", "classes", "confusions"],
+            "detail": list(_DETAILS),
+            "metric": [metric.id for metric in self.session.analysis.metrics],
+        }
+        name = self.random.choice(list(choices))
+        self.session.look_at(**{name: self.random.choice(choices[name])})
+
+    def _drag(self) -> None:
+        canvas = self.window.workbench.plots.canvas
+        if canvas and canvas.isVisible():
+            places = [
+                QPoint(
+                    self.random.randrange(canvas.width()), self.random.randrange(canvas.height())
+                )
+                for _ in range(3)
+            ]
+            QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=places[0])
+            QTest.mouseMove(canvas, places[1])
+            QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, pos=places[2])
+            if self.random.random() < 0.2:
+                canvas.zoom(self.random.choice([1, -1]))
+
+    def _edit(self) -> None:
+        document = self.session.document
+        first, second = self.random.sample(range(len(document.classes)), 2)
+        groups = document.cases.grouping.names if document.cases and document.cases.grouping else ()
+        goal = self.random.choice([Goal("f1"), Goal("cost"), Goal("min_precision", 0.99, True)])
+        changes: list[Any] = [
+            partial(edits.set_positive, positive=first),
+            partial(edits.merge_classes, indices=[first, second]),
+            partial(edits.remove_classes, indices=[first]),
+            partial(edits.move_class, index=first, place=second),
+            partial(edits.add_class, stem="new"),
+            partial(
+                edits.rename_class, index=first, name=self.random.choice(["<b>x</b>", "$1_$2"])
+            ),
+            partial(edits.narrow_to_group, group=self.random.choice([None, *groups])),
+            partial(edits.find_best, goal=goal),
+            edits.order_by_confusion,
+        ]
+        self.session.request(self.random.choice(changes))
+
+    def _open(self) -> None:
+        if self.random.random() < 0.3:
+            self.window.opener.open_sample(self.random.choice(list(SAMPLES)))
+        else:
+            self.window.opener.open(self.random.choice(self.files))
+            settle(self.window)
+
+    def _cancel_import(self) -> None:
+        self.window.opener.open(self.random.choice(self.files))
+        self.window.opener.lane.cancel()
+
+    def _regroup(self) -> None:
+        if self.session.work.source.table:
+            changes: list[dict[str, Any]] = [
+                {"group": "site"},
+                {"group": None},
+                {"rivals": ("old",)},
+            ]
+            self.window.opener.reread(**self.random.choice(changes))
+
+    def _prefer(self) -> None:
+        name = self.random.choice(["language", *preferences.OPTIONS])
+        self.session.prefer(**{name: self.random.choice(list(preferences.OPTIONS[name]))})
+
+    def _dialog(self) -> None:
+        self.window.commands[self.random.choice(_DIALOGS)].trigger()
+        settle(self.window)
+
+    def _export(self) -> None:
+        suffix = self.random.choice([".pdf", ".html", ".xlsx", ".docx", ".md", ".csv", ".json"])
+        self.window.saver.export_report(self.window, suffix)
+
+    def _save_and_reopen(self) -> None:
+        self.window.commands["keep_columns"].trigger()
+        self.window.saver.save()
+        settle(self.window)
+        self.window.opener.open(self.folder / "out.fourfold")
+        settle(self.window)
+
+
+def _write_files(folder: Path) -> list[Path]:
+    generator = np.random.default_rng(0)
+    truth, noise = generator.integers(0, 4, 300), generator.random((300, 4))
+    scores = (noise + 0.6 * np.eye(4)[truth]).round(2)
+    rows = list(zip(truth, scores, generator.choice(["east", "west"], 300), strict=True))
+    texts = {
+        "scores.csv": "site,actual,score,old\n"
+        + "".join(f"{site},{int(y == 0)},{s[0] * 9 - 4:.1f},{s[1] / 2}\n" for y, s, site in rows),
+        "classes.csv": "site,old,actual,p_0,p_1,p_2,p_3\n"
+        + "".join(f"{site},{y % 3},{y},{','.join(map(str, s / 2))}\n" for y, s, site in rows),
+        "one class.csv": "actual,predicted,score\n1,1,0.9\n1,0,0.2\n",
+        "bare.txt": "5 1\n2 9\n",
+        "broken.csv": "",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    return [folder / name for name in texts]
+
+
+def widget_count() -> int:
+    turn()
+    return len(QApplication.allWidgets())

@@ -1,0 +1,153 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+
+from benchmarks import driving
+from gui import application
+from gui.dialogs import prompts
+from gui.widgets.tables import TableView
+
+SCORES = (
+    "id,site,actual,score,old\n"
+    "1,A,1,0.95,0.6\n2,B,1,0.8,0.4\n3,A,0,0.7,0.7\n4,B,1,0.65,0.9\n5,A,0,0.55,0.2\n"
+    "6,B,0,0.4,0.8\n7,A,1,0.3,0.3\n8,B,0,0.25,0.1\n9,A,0,0.15,0.6\n10,B,0,0.05,0.3\n"
+)
+
+
+class User:
+    """Works the real window, and reads what it shows."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.start()
+
+    def start(self):
+        self.window = driving.open_window(self.folder / "home")
+        self.session = self.window.session
+
+    @property
+    def bench(self):
+        return self.window.workbench
+
+    @property
+    def canvas(self):
+        return self.bench.plots.canvas
+
+    @property
+    def dialog(self):
+        self.wait()
+        return QApplication.activeModalWidget()
+
+    def wait(self):
+        driving.settle(self.window)
+
+    def do(self, command):
+        assert self.window.commands[command].isEnabled()
+        self.window.commands[command].trigger()
+        self.wait()
+
+    def pick(self, menu, *path):
+        """Choose an item by the texts on the way to it."""
+        if isinstance(menu, QMenu):
+            menu.aboutToShow.emit()
+        [action] = [a for a in menu.actions() if a.text().replace("&", "").startswith(path[0])]
+        if path[1:]:
+            self.pick(action.menu(), *path[1:])
+        else:
+            action.trigger()
+            self.wait()
+
+    def menu(self, *path):
+        self.pick(self.window.menuBar(), *path)
+
+    def choose(self, choice, text):
+        place = choice.findText(text)
+        assert place >= 0
+        choice.setCurrentIndex(place)
+        choice.activated.emit(place)
+        self.wait()
+
+    def cell(self, name):
+        tiles = (tile for row in self.bench.matrix.two_by_two.tiles for tile in row)
+        return next(tile for tile in tiles if tile.name.whole.startswith(name))
+
+    def counts(self):
+        return tuple(self.cell(name).field.text() for name in ("TP", "FN", "FP", "TN"))
+
+    def type(self, field, text):
+        field = self.cell(field).field if isinstance(field, str) else field
+        field.setFocus()
+        field.selectAll()
+        for character in text:
+            QTest.sendKeyEvent(
+                QTest.KeyAction.Click,
+                field,
+                Qt.Key.Key_unknown,
+                character,
+                Qt.KeyboardModifier.NoModifier,
+            )
+
+    def press(self, keys):
+        self.window.activateWindow()
+        driving.turn()
+        QTest.keySequence(QApplication.focusWidget() or self.window, keys)
+        self.wait()
+
+    def tab(self, **focus):
+        self.session.look_at(**focus)
+        self.wait()
+        return (self.bench.tables if "table" in focus else self.bench.details).current
+
+    def rows(self, view):
+        model = (view if isinstance(view, TableView) else view.table).model()
+        columns = range(model.columnCount())
+        return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+
+    def metric(self, name):
+        return next(
+            row[1:]
+            for row in self.rows(self.bench.tables.panels["metrics"])
+            if row[0].startswith(name)
+        )
+
+    def line(self, name):
+        return next(line for line in self.canvas.axes.lines if line.get_gid() == name)
+
+    def point(self):
+        return tuple(self.line("point").get_xydata()[0])
+
+    def open(self, text=SCORES, name="in.csv", encoding="utf-8"):
+        path = self.folder / name
+        path.write_text(text, encoding=encoding)
+        self.window.opener.open(path)
+        self.wait()
+        return path
+
+    def complaint(self):
+        box = self.dialog
+        assert isinstance(box, QMessageBox)
+        text = box.text()
+        box.accept()
+        return text
+
+
+@pytest.fixture(scope="session")
+def prepared(qapp):
+    application.prepare(qapp)
+
+
+@pytest.fixture
+def user(prepared, qtbot, tmp_path):
+    before = len(QApplication.allWidgets())
+    made = User(tmp_path)
+    yield made
+    made.wait()
+    driving.discard(made.window)
+    assert len(QApplication.allWidgets()) == before
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Say beforehand what the user will reply to a prompt."""
+    return lambda prompt, reply: monkeypatch.setattr(prompts, prompt, lambda *_: reply)

@@ -1,0 +1,233 @@
+"""Typing into the real grid, and reading the real table and plot."""
+
+import re
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
+
+from benchmarks import driving
+from tests.support import TRICKY
+
+
+def test_it_opens_on_a_marked_example(user):
+    assert user.counts() == ("47", "3", "8", "42")
+    assert "example" in user.bench.banner.text.whole
+    assert user.metric("Precision")[:2] == ["0.855", "0.738–0.924"]
+    assert user.point() == pytest.approx((47 / 50, 47 / 55))
+    assert "Fourfold" in user.window.windowTitle()
+
+
+def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
+    painted = user.canvas.grab().toImage()
+    user.type("FN", "5")
+    assert user.metric("Recall")[0] == "0.904"
+    QTest.keyClicks(user.cell("FN").field, "3")
+    assert user.metric("Recall")[0] == "0.470"
+    assert user.bench.matrix.two_by_two.total.text() == "150"
+    assert user.point() == pytest.approx((0.47, 47 / 55))
+    assert user.canvas.grab().toImage() != painted
+    assert "example" not in user.bench.banner.text.whole
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"), [("１２３", "123"), ("1,234", "1,234"), ("3000000000", "3,000,000,000")]
+)
+def test_counts_are_taken_as_people_type_them(user, text, shown):
+    user.type("TP", text)
+    user.press("Tab")
+    assert user.counts()[0] == shown
+    assert QApplication.focusWidget() is user.cell("FN").field
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"), [("-5", "negative"), ("3.5", "not a whole"), ("many", "not a number")]
+)
+def test_bad_typing_is_marked_and_loses_nothing(user, text, reason):
+    user.type("TP", text)
+    assert reason in user.bench.matrix.two_by_two.problem.whole
+    assert user.counts()[0] == text
+    user.press("Tab")
+    assert user.counts()[0] == "47"
+    assert user.metric("Recall")[0] == "0.940"
+    assert "stays at 47" in user.bench.matrix.two_by_two.problem.whole
+
+
+def test_arrows_and_the_wheel_step_a_count_but_not_below_zero(user):
+    field = user.cell("FN").field
+    field.setFocus()
+    user.press("Up")
+    assert field.text() == "4"
+    user.press("PgDown")
+    assert field.text() == "0"
+    place, nothing = QPointF(5, 5), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(
+        field,
+        QWheelEvent(
+            place, place, QPoint(), QPoint(0, 240), *nothing, Qt.ScrollPhase.NoScrollPhase, False
+        ),
+    )
+    assert field.text() == "2"
+
+
+def test_one_typed_number_is_one_undo_step(user):
+    user.type("TP", "123")
+    user.type("TN", "456")
+    user.press("Ctrl+Z")
+    assert user.counts() == ("123", "3", "8", "42")
+    user.press("Ctrl+Z")
+    assert user.counts()[0] == "47"
+    user.press("Ctrl+Y")
+    assert user.counts()[0] == "123"
+
+
+def test_swapping_transposing_and_the_layouts(user):
+    user.menu("View", "Matrix layout", "Clinical")
+    assert user.bench.matrix.two_by_two.tiles[0][1].field.text() == "8"
+    assert user.counts() == ("47", "3", "8", "42")
+    user.bench.matrix.swap.click()
+    assert user.counts() == ("42", "8", "3", "47")
+    assert user.bench.matrix.positive.currentText() == "counterfeit"
+    user.do("transpose")
+    assert user.counts() == ("42", "3", "8", "47")
+
+
+@pytest.mark.parametrize(
+    ("shares", "shown"),
+    [("Shares of the row", "16%"), ("Shares of the column", "14.5%"), ("Shares of all", "8%")],
+)
+def test_shares(user, shares, shown):
+    user.menu("View", "Cells show", shares)
+    assert user.cell("FP").share.text() == shown
+
+
+def test_a_block_is_pasted_and_copied_in_the_visible_layout(user):
+    user.menu("View", "Matrix layout", "scikit-learn")
+    QApplication.clipboard().setText("1,000\t2\r\n3\t4\r\n")
+    user.cell("TP").field.setFocus()
+    user.press("Ctrl+V")
+    assert user.counts() == ("4", "3", "2", "1,000")
+    user.do("copy_counts")
+    assert QApplication.clipboard().text() == "1000\t2\n3\t4\n"
+    QApplication.clipboard().setText("0.9\t0.1\n0.2\t0.8")
+    user.press("Ctrl+V")
+    assert "not shares" in user.complaint()
+
+
+def test_a_copied_matrix_pastes_back_the_same_from_any_layout(user):
+    user.menu("View", "Matrix layout", "Clinical")
+    user.do("copy_matrix")
+    assert "<table" in QApplication.clipboard().mimeData().html()
+    user.window.opener.open_sample("digits")
+    user.do("paste")
+    user.choose(user.dialog.form.choices["positive"], "genuine")
+    user.dialog.accept()
+    assert user.counts() == ("47", "3", "8", "42")
+
+
+def test_a_selected_metric_is_explained_and_lights_its_cells(user):
+    user.bench.tables.current.table.selectRow(3)
+    text = user.bench.details.current.text.toPlainText()
+    assert "TP / (TP + FN) = 47 / (47 + 3) = 0.940" in text
+    assert "Of 50 actual “genuine” cases, 47 were found." in text
+    assert "misses are costly" in text
+    assert [user.cell(name).is_lit for name in ("TP", "FN", "FP", "TN")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_an_undefined_metric_gives_its_reason(user):
+    user.type("TP", "0")
+    user.type("FP", "0")
+    assert user.metric("Precision")[:2] == ["undefined", "Nothing was predicted positive."]
+
+
+def test_beta_and_the_interval_settings(user):
+    panel = user.bench.tables.current
+    user.type(panel.beta, "0.5")
+    assert user.metric("Fβ")[0] == "0.870"  # 1.25 × 47 / (1.25 × 47 + 0.25 × 3 + 8)
+    user.choose(panel.method, "Clopper–Pearson")
+    assert user.metric("Recall")[1] == "0.835–0.987"
+
+
+def test_a_pin_stays_on_the_plot_and_in_the_table(user, answer):
+    answer("ask_name", "before")
+    user.bench.matrix.pin.click()
+    user.type("FN", "53")
+    assert user.metric("Recall")[-1] == "−0.470"
+    assert tuple(user.line("pin").get_xydata()[0]) == pytest.approx((0.94, 47 / 55))
+    compared = user.tab(detail="comparisons")
+    assert "independent sample" in compared.text.toPlainText()
+    compared.unpin.click()
+    assert user.metric("Recall")[-1] == ""
+
+
+@pytest.mark.parametrize("text", TRICKY)
+def test_a_class_name_stays_text_everywhere(user, text):
+    user.type(user.bench.matrix.two_by_two.names[0], text)
+    assert f"called “{text}”" in user.bench.details.current.text.toPlainText()
+    assert user.bench.matrix.positive.currentText() == text
+    assert {label.textFormat() for label in user.bench.findChildren(QLabel)} == {
+        Qt.TextFormat.PlainText
+    }
+    user.tab(chart="heat_map")
+    assert user.canvas.axes.get_xticklabels()[0].get_text() == text
+
+
+def test_switching_language_keeps_the_work_and_leaves_no_english(user):
+    user.type("TP", "60")
+    user.menu("View", "Language", "日本語")
+    assert user.counts() == ("60", "3", "8", "42")
+    assert user.metric("再現率")[0] == "0.952"
+    assert user.canvas.axes.get_xlabel() == "再現率"
+    for detail in ("findings", "in_use", "rows", "groups", "comparisons"):
+        user.tab(detail=detail)
+    texts = [w.text() for kind in (QLabel, QAbstractButton) for w in user.window.findChildren(kind)]
+    assert set(re.findall("[a-z]{4,}", " ".join(texts))) <= {"genuine", "counterfeit"}
+    user.do("undo")
+    assert user.counts()[0] == "47"
+
+
+def test_choices_persist(user):
+    user.menu("View", "Figures", "Percentages")
+    user.menu("View", "Vocabulary", "Clinical")
+    driving.discard(user.window)
+    user.start()
+    assert user.metric("Sensitivity")[0] == "94.0%"
+
+
+@pytest.mark.parametrize("language", ["English", "日本語"])
+def test_everything_fits_a_small_screen_and_every_control_has_a_name(user, language):
+    user.open()
+    user.menu("View", "Language", language)
+    for detail in ("findings", "in_use", "rows", "groups", "comparisons"):
+        user.tab(detail=detail)
+    assert user.window.minimumSizeHint().width() <= 1280
+    assert user.window.minimumSizeHint().height() <= 640
+    fields = [
+        w
+        for w in user.bench.findChildren(QWidget)
+        if isinstance(w, QLineEdit) or w.inherits("QComboBox")
+    ]
+    assert all(field.accessibleName() for field in fields)
+
+
+def test_tab_goes_round_the_whole_window(user):
+    user.open()
+    panel, visited = user.tab(detail="in_use"), []
+    for _ in range(45):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(QApplication.focusWidget())
+    wanted = [
+        user.bench.tables.current.table,
+        user.canvas,
+        user.bench.plots.threshold.best,
+        panel.cost_fn,
+    ]
+    places = [visited.index(widget) for widget in wanted]
+    assert places == sorted(places)

@@ -1,0 +1,127 @@
+"""One threshold, linked everywhere. The file's scores are in conftest.py."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.charts.catalogue import CHARTS
+
+
+@pytest.fixture
+def bar(user):
+    user.open()
+    return user.bench.plots.threshold
+
+
+def pixel(user, x, y):
+    across, up = user.canvas.axes.transData.transform((x, y)) / user.canvas.devicePixelRatioF()
+    return QPoint(round(across), round(user.canvas.height() - up))
+
+
+@pytest.mark.parametrize(
+    ("chart", "places"),
+    [
+        ("tradeoff", [(0.5, 1), (0.75, 0.75), (1, 0.57)]),
+        ("roc", [(0, 0.5), (0.17, 0.75), (0.5, 1)]),
+        ("threshold", [(0.75, 0.5), (0.6, 0.5), (0.28, 0.5)]),
+        ("distribution", [(0.75, 0.1), (0.6, 0.1), (0.28, 0.1)]),
+        ("gain", [(0.2, 0.5), (0.4, 0.75), (0.7, 1)]),
+    ],
+)
+def test_dragging_on_a_plot_moves_the_threshold_in_one_undo_step(user, bar, chart, places):
+    user.tab(chart=chart)
+    start, middle, end = (pixel(user, *place) for place in places)
+    QTest.mousePress(user.canvas, Qt.MouseButton.LeftButton, pos=start)
+    assert user.counts() == ("2", "2", "0", "6")
+    QTest.mouseMove(user.canvas, middle)
+    assert user.counts() == ("3", "1", "1", "5")
+    QTest.mouseMove(user.canvas, end)
+    QTest.mouseRelease(user.canvas, Qt.MouseButton.LeftButton, pos=end)
+    assert user.counts() == ("4", "0", "3", "3")
+    assert 0.25 < float(bar.value.text()) <= 0.3
+    user.do("undo")
+    assert (bar.value.text(), user.counts()) == ("0.5", ("3", "1", "2", "4"))
+
+
+def test_hovering_reads_out_and_changes_nothing(user, bar):
+    QTest.mouseMove(user.canvas, pixel(user, 0.75, 0.75))
+    assert user.bench.plots.caption.whole == "Threshold 0.65: precision 0.750, recall 0.750"
+    assert bar.value.text() == "0.5"
+
+
+def test_typing_stepping_and_sliding(user, bar):
+    user.type(bar.value, "0.7")
+    assert (user.counts(), bar.slider.value()) == (("2", "2", "1", "5"), 700)
+    user.press("Up")
+    assert (bar.value.text(), user.point()) == ("0.8", (0.5, 1))
+    bar.slider.setValue(100)
+    assert (bar.value.text(), user.counts()) == ("0.1", ("4", "0", "5", "1"))
+    user.do("swap")
+    assert (bar.rule.text(), user.counts()) == ("score <", ("1", "5", "0", "4"))
+
+
+def test_editing_measured_counts_is_a_marked_what_if_with_one_click_back(user, bar):
+    assert user.metric("ROC AUC")[0] == "0.833"
+    user.type("TP", "30")
+    assert user.bench.banner.text.whole.startswith("What-if")
+    assert "ROC AUC" not in str(user.rows(user.bench.tables.current))
+    assert (bar.value.text(), user.bench.plots.caption.whole) == ("", "")
+    assert len(user.line("curve").get_xdata()) == 11
+    user.bench.banner.back.click()
+    assert user.counts() == ("3", "1", "2", "4")
+
+
+def test_find_best_says_whether_the_threshold_will_hold(user, bar):
+    user.pick(bar.best.menu(), "Highest F1")
+    assert (bar.value.text(), user.metric("F1")[0]) == ("0.65", "0.750")
+    assert "On new cases expect F1 score of about" in user.bench.details.current.text.toPlainText()
+
+
+def test_a_floor_that_cannot_be_met_says_how_near_and_can_be_changed(user, bar):
+    user.pick(bar.best.menu(), "Keep recall")
+    dialog = user.dialog
+    dialog.assured.setChecked(True)
+    dialog.accept()
+    assert "The nearest is 0.510" in dialog.problem.text()
+    dialog.assured.setChecked(False)
+    dialog.accept()
+    assert user.counts() == ("4", "0", "3", "3")
+
+
+def test_the_least_cost_threshold_follows_the_costs(user, bar):
+    user.pick(bar.best.menu(), "Least cost")
+    user.dialog.fields[0].setText("5")
+    user.dialog.accept()
+    assert bar.value.text() == "0.8"
+    user.type(user.tab(detail="in_use").cost_fn, "100")
+    assert bar.value.text() == "0.3"
+
+
+def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
+    panel = user.tab(detail="in_use")
+    user.type(panel.prevalence, "1%")
+    assert "1,678 alerts, 1,584 of them false, and 6 misses" in panel.text.toPlainText()
+    assert user.metric("Precision")[0] == "0.855"
+
+
+def test_a_plot_says_what_it_needs(user):
+    user.bench.plots.tabs.setCurrentIndex(2)
+    assert "needs scores" in user.bench.plots.lack.text()
+    assert not user.canvas.isVisible()
+
+
+@pytest.mark.parametrize("chart", CHARTS)
+def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
+    user.window.opener.open_sample("scored")
+    user.tab(chart=chart)
+    plots, whole = user.bench.plots, user.canvas.axes.viewLim.width
+    plots.zoom_in.click()
+    assert user.canvas.axes.viewLim.width == pytest.approx(0.7 * whole)
+    user.pick(plots.actions_button.menu(), "Copy plot")
+    assert QApplication.clipboard().image().width() > 1000
+    answer("file_to_write", user.folder / "plot.svg")
+    user.pick(plots.actions_button.menu(), "Save as SVG")
+    assert "<svg" in (user.folder / "plot.svg").read_text(encoding="utf-8")
+    plots.zoom_out.click()
+    assert user.canvas.axes.viewLim.width == pytest.approx(whole)
