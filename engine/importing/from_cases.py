@@ -118,12 +118,10 @@ class CaseReader:
             reason = msg("no label in “{name}”", name=self.names[column])
             exclusions.leave_out(_rows_with(columns.labels[column], missing.__contains__), reason)
         for column, numbers in columns.numbers.items():
-            reason = (
-                msg("no readable count in “{name}”")
-                if column == self.roles.count
-                else msg("no readable score in “{name}”")
-            )
-            exclusions.leave_out(np.isnan(numbers), reason.fill(name=self.names[column]))
+            # A row with no count is not left out: it might stand for any number of cases.
+            if column != self.roles.count:
+                reason = msg("no readable score in “{name}”", name=self.names[column])
+                exclusions.leave_out(np.isnan(numbers), reason)
         if self.roles.count is not None:
             self._check_counts(self.roles.count, columns.numbers[self.roles.count], exclusions.kept)
 
@@ -150,7 +148,7 @@ class CaseReader:
                 raise Question(
                     msg("In “{name}”: {problem}", name=name, problem=error.message), "count"
                 ) from None
-        bad = np.flatnonzero(kept & ((counts < 0) | (counts % 1 > 0) | (counts > MAX_COUNT)))
+        bad = np.flatnonzero(kept & ~((counts >= 0) & (counts % 1 == 0) & (counts <= MAX_COUNT)))
         if len(bad):
             message = msg(
                 "On line {line}, “{name}” is not a whole count between 0 and 10¹⁵.",

@@ -11,6 +11,7 @@ from engine.importing.matrices import FoundMatrix, too_many_classes
 from engine.importing.reading import Reading
 from engine.matrix import MAX_CLASSES, checked_counts
 from engine.text import msg
+from engine.text.messages import quoted
 
 
 def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases:
@@ -38,6 +39,12 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
 
     if found.totals_dropped:
         reading.notices.append(msg("The last row and column are totals, and were not counted."))
+    if found.blanks:
+        reading.notices.append(msg("Read {n} empty {n:cell|cells} as 0.", n=found.blanks))
+    if unseen := [label for code, label in enumerate(labels) if code not in rows]:
+        reading.notices.append(
+            msg("Predicted, but never the actual class: {labels}.", labels=quoted(unseen))
+        )
     if not (choices.rows or found.rows):
         reading.ask(
             "rows",

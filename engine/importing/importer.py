@@ -16,7 +16,7 @@ from engine.importing.from_cases import CaseReader
 from engine.importing.from_matrix import read_matrix
 from engine.importing.grid import Grid, table_of_grid
 from engine.importing.joining import join
-from engine.importing.matrices import find_matrix
+from engine.importing.matrices import FoundMatrix, find_matrix
 from engine.importing.reading import Reading
 from engine.importing.source import SheetQuestion, Source, open_source, source_of_text
 from engine.importing.table import Irregular, Table
@@ -88,11 +88,7 @@ class Importer:
         reading.sheets = source.sheets
         names_columns = choices.actual or choices.predicted or choices.score or self.truth
         may_be_matrix = choices.shape == "matrix" or not (choices.shape or names_columns)
-        found = (
-            find_matrix(source.content)
-            if may_be_matrix and isinstance(source.content, Grid)
-            else None
-        )
+        found = _matrix_in(source.content) if may_be_matrix else None
         truth = None
         if found:
             if choices.group or choices.rivals:
@@ -153,6 +149,15 @@ class Importer:
                 source.content, self._workspace, header, progress, tidy
             )
         return self._tables[key]
+
+
+def _matrix_in(content: Grid | Table) -> FoundMatrix | None:
+    if isinstance(content, Grid):
+        return find_matrix(content)
+    # JSON records and Parquet hold a matrix as a row a class.
+    if content.rows == len(content.sample) <= len(content.names) + 1:
+        return find_matrix(Grid.of_rows(lambda: iter([list(content.names), *content.sample])))
+    return None
 
 
 def _document(cases: Cases, positive: int | None) -> Document:

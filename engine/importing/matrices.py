@@ -29,6 +29,7 @@ class FoundMatrix:
     column_labels: list[str] | None = None
     rows: str | None = None  # "actual" or "predicted", where the file says.
     totals_dropped: bool = False
+    blanks: int = 0
 
 
 def find_matrix(grid: Grid) -> FoundMatrix | None:
@@ -54,6 +55,9 @@ def find_matrix(grid: Grid) -> FoundMatrix | None:
             return found
     if _names_roles(rows):
         return None
+    has_names_last = not any(_is_amount(row[-1]) for row in rows[1:])
+    if has_names_last and (found := _labelled([row[-1:] + row[:-1] for row in rows], printed)):
+        return found
     if named := counts_by_name(rows):
         labels = ["positive", "negative"]
         return FoundMatrix(_counts([named[:2], named[2:]]), labels, labels, "actual")
@@ -109,7 +113,10 @@ def _counts(block: list[Row]) -> list[list[int]]:
                 value=share,
             )
         )
-    count_of = {cell: parse_count(plain) for cell, plain in read.items()}
+    try:
+        count_of = {cell: parse_count(plain) for cell, plain in read.items()}
+    except InputError as error:
+        raise InputError(msg("In the matrix: {problem}", problem=error.message)) from None
     return [[count_of[cell] for cell in row] for row in block]
 
 
@@ -223,9 +230,10 @@ class _Block:
         row_labels, row_axis = axes.strip_axis([names[place] for place in kept_rows])
         block = [[body[row][place] for place in kept_columns] for row in kept_rows]
         paired = _paired(row_labels, column_labels)
-        if paired is None or not all(_is_amount(cell) for row in block for cell in row):
-            return None
-        if all(cell in _ZERO_MARKS for row in block for cell in row):
+        written = [cell for row in block for cell in row if cell not in _ZERO_MARKS]
+        others = [cell for cell in written if not _is_amount(cell)]
+        # With a few words among the counts it is still a matrix, and `_counts` names them.
+        if paired is None or not written or len(others) > (len(written) - 1) / 3:
             return None
         if self._is_part_of_cases(end, names):
             return None
@@ -235,7 +243,7 @@ class _Block:
         rows = _orientation(row_axis, column_axis) or axes.rows_implied_by_metrics(
             header[side + 1 :]
         )
-        found = FoundMatrix(cells, *paired, rows)
+        found = FoundMatrix(cells, *paired, rows, blanks=sum(row.count("") for row in block))
         self._check_totals(body, kept_rows, kept_columns, cells)
         return found, end
 

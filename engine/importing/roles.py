@@ -283,7 +283,8 @@ class RoleGuess:
             )
 
     def _guess_count(self) -> None:
-        named = [c for c in self._named("count") if c.name.rank == names.EXACT and c.is_numeric]
+        named = [c for c in self._named("count") if c.name.rank == names.EXACT]
+        named = [column for column in named if column.is_numeric or not column.values]
         others = [column for column in self._free() if column.values and column not in named]
         described = [self.columns[i] for i in self.roles.used()]
         described += [c for c in others if not c.is_numeric and not c.is_id]

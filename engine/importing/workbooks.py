@@ -28,9 +28,7 @@ class Workbook:
                 with zipfile.ZipFile(path) as archive:
                     _check_size(archive, progress)
                     self._knows_merges = "content.xml" not in archive.namelist()  # Not for ODS.
-            # From its bytes, so that the content decides the format and the file is not held open.
-            with path.open("rb") as file:
-                self._book = calamine.CalamineWorkbook.from_filelike(file)
+            self._book = _load(path)
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
         ]
@@ -43,6 +41,16 @@ class Workbook:
         with _explained():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._knows_merges)
         return Grid.of_rows(lambda: _rows(sheet))
+
+
+def _load(path: Path) -> calamine.CalamineWorkbook:
+    """From its bytes, so that the content decides the format and the file is not held open."""
+    try:
+        with path.open("rb") as file:
+            return calamine.CalamineWorkbook.from_filelike(file)
+    except calamine.CalamineError:
+        calamine.CalamineWorkbook.from_path(path).close()  # Only this way is a password reported.
+        raise
 
 
 def cell_text(value: object) -> str:

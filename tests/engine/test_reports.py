@@ -110,7 +110,8 @@ def test_users_text_stays_text(tmp_path, suffix):
         cells = (c for sheet in openpyxl.load_workbook(path) for row in sheet.rows for c in row)
         assert {c.data_type for c in cells if c.value == "=1+1"} == {"s"}
     elif suffix == ".csv":
-        assert not re.search(r'(^|,)"?=', path.read_text(encoding="utf-8-sig"), re.MULTILINE)
+        rows = csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig")))
+        assert not [cell for row in rows for cell in row if cell.startswith("=")]
     elif suffix in (".html", ".md"):
         assert "<b>x" not in path.read_text(encoding="utf-8")
 
@@ -185,7 +186,9 @@ def test_the_pdf_has_its_fonts_its_paper_and_repeated_headers(tmp_path):
     assert not output(program("pdfimages"), "-list", "-l", "1", path).splitlines()[2:]
     pages = output(program("pdftotext"), "-layout", "-enc", "UTF-8", path, "-").split("\f")[:-1]
     assert sum(bool(re.search("Class +Precision", page)) for page in pages) >= 2
-    assert all(f"{place} / {len(pages)}" in page for place, page in enumerate(pages, 1))
+    assert all(
+        f"{place}/{len(pages)}" in page.replace(" ", "") for place, page in enumerate(pages, 1)
+    )
 
 
 def test_a_browser_shows_the_page_without_any_request(tmp_path):

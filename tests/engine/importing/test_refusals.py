@@ -48,6 +48,8 @@ REFUSED = {
     ),
     "several twins": ("actual,predicted\n" + "cat,Cat\nCat,cat\ndog,Dog\nDog,dog\n", "letter case"),
     "a negative count": ("actual,predicted,count\n1,1,5\n0,0,-2\n", "negative"),
+    "a missing count": ("actual,predicted,count\n1,1,5\n0,0,\n0,1,2\n", "line 3"),
+    "a word among the counts": (",a,b,c\na,n/a,1,0\nb,2,6,1\nc,0,1,9\n", "“n/a” is not a number"),
     "a wrong total": (",a,b,Total\na,5,1,7\nb,2,6,8\n", "total says 7"),
 }
 

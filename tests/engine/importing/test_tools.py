@@ -61,6 +61,8 @@ def test_a_tools_predictions_open_with_no_question(evaluate, tool):
         ",Disease present,Disease absent\nTest positive,3,2\nTest negative,1,4\n",
         ",y'=0,y'=1,Recall\ny:label=0,4,2,0.6666\ny:label=1,1,3,0.75\nPrecision,0.8,0.6,\n",
         ",true no,true yes,class precision\npred. no,4,1,80.00%\npred. yes,2,3,60.00%\nclass recall,66.67%,75.00%,\n",
+        '{"actual": "no", "no": 4, "yes": 2}\n{"actual": "yes", "no": 1, "yes": 3}',
+        "yes,no,predicted\n3,2,yes\n1,4,no\n",
         "[[4 2]\n [1 3]]",
     ],
 )
