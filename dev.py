@@ -39,6 +39,7 @@ QT_LIBRARIES = {
     "xkbcommon-x11": "libxkbcommon-x11-0",
 }
 DISPLAY_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth"}
+BUILD_PROGRAMS = {"objdump": "binutils", "xz": "xz-utils"}
 
 
 def call(*command: str | Path, cwd: Path | None = ROOT) -> None:
@@ -103,13 +104,13 @@ def check(_: list[str]) -> None:
 
 
 def build(arguments: list[str]) -> None:
-    install_system_packages({"objdump": "binutils", "xz": "xz-utils"})
+    install_system_packages(BUILD_PROGRAMS)
     # Its own environment, so that no test library can end up in the app.
     call(environment(".venv-build", "app", "build"), "-m", "tools.package", *arguments)
 
 
 def bench(arguments: list[str]) -> None:
-    install_system_packages(DISPLAY_PROGRAMS)
+    install_system_packages(DISPLAY_PROGRAMS | BUILD_PROGRAMS)
     call(environment(".venv", "app", "dev"), "-m", "benchmarks", *arguments)
 
 

@@ -24,6 +24,8 @@ def _prepare_environment() -> None:
 
     # Nothing here multiplies large matrices, and starting the thread pool takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nothing is drawn with OpenGL, and looking for a driver is slow.
+    os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
     # PyInstaller gives matplotlib a new folder at each start, where it would scan the fonts again.
     try:
         folder = cache_folder() / "matplotlib"

@@ -1,0 +1,47 @@
+"""`python dev.py bench [NAMES]`. It exits with 1 if a target is missed."""
+
+import importlib
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.screen import virtual_screen
+
+BENCHMARKS = {
+    "keystroke": "window",
+    "drag": "window",
+    "stalls": "window",
+    "endurance": "window",
+    "evaluate": "files",
+    "scaling": "files",
+    "classes": "classes",
+    "start": "start",
+    "coverage": "simulations",
+    "holdout": "simulations",
+}
+
+
+def run_here(name: str, folder: Path) -> bool:
+    results = list(getattr(importlib.import_module(f"benchmarks.{BENCHMARKS[name]}"), name)(folder))
+    for result in results:
+        print(f"{name:10} {result}", flush=True)
+    return all(result.is_met for result in results)
+
+
+def main() -> int:
+    if sys.argv[1:2] == ["--here"]:
+        return not run_here(sys.argv[2], Path(sys.argv[3]))
+    names = sys.argv[1:] or list(BENCHMARKS)
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"Unknown: {' '.join(unknown)}. There are: {' '.join(BENCHMARKS)}")
+    # Each in its own process, on one screen, sharing the data files that they make.
+    with tempfile.TemporaryDirectory() as folder, virtual_screen(Path(folder)) as screen:
+        environment = os.environ | {"DISPLAY": screen.display, "OPENBLAS_NUM_THREADS": "1"}
+        commands = ([sys.executable, "-m", "benchmarks", "--here", name, folder] for name in names)
+        return max(subprocess.run(command, env=environment).returncode != 0 for command in commands)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

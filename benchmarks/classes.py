@@ -1,0 +1,31 @@
+"""Every point metric for a thousand classes, beside PyCM."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pycm
+
+from benchmarks.measuring import Result, medians
+from engine.analysis import Analysis
+from engine.document import Document
+from engine.matrix import Matrix
+from engine.stats import catalogue
+
+_SIZE = 1000
+
+
+def classes(_: Path) -> Iterator[Result]:
+    counts = np.random.default_rng(0).poisson(0.02, (_SIZE, _SIZE)) + 40 * np.eye(_SIZE, dtype=int)
+    labels, rows = tuple(map(str, range(_SIZE))), counts.tolist()
+
+    def fourfold() -> None:
+        analysis = Analysis(Document.of_matrix(Matrix.of(labels, counts), None))
+        for metric in catalogue.MANY_CLASS_FIRST + catalogue.MANY_CLASS_MORE:
+            analysis.estimator.value(metric)
+        for metric in catalogue.TWO_CLASS_FIRST + catalogue.TWO_CLASS_MORE:
+            analysis.class_values(metric)
+
+    own, peer = medians(fourfold, lambda: pycm.ConfusionMatrix(matrix=rows), repeats=3)
+    detail = f"{own * 1000:.0f} ms against {peer:.1f} s"
+    yield Result("1,000 classes: speed / PyCM", peer / own, detail, at_least=50)

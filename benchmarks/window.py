@@ -1,0 +1,173 @@
+"""The real window on an X screen: a keystroke, a drag, stalls, and a long random walk."""
+
+import gc
+import itertools
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.driving import discard, open_window, settle, turn
+from benchmarks.measuring import MILLION, Result, data_file, medians
+from benchmarks.walk import Walk, widget_count
+from gui import application
+from gui.dialogs import prompts
+from gui.history import Work
+from gui.panels.canvas import Canvas
+from gui.preferences import Preferences
+from gui.window import MainWindow
+from gui.worker import Lane
+
+
+def _window(folder: Path, name: str) -> MainWindow:
+    if QApplication.instance() is None:
+        application.prepare(QApplication([]))
+    return open_window(folder / name)
+
+
+def _canvas(window: MainWindow) -> Canvas:
+    assert window.workbench.plots.canvas
+    return window.workbench.plots.canvas
+
+
+def _redraw(window: MainWindow) -> Callable[[], None]:
+    """A plain one: the layout is not worked out again, which would double its time."""
+    canvas = _canvas(window)
+
+    def redraw() -> None:
+        engine = canvas.figure.get_layout_engine()
+        canvas.figure.set_layout_engine("none")
+        canvas.draw()  # type: ignore[no-untyped-call]
+        canvas.figure.set_layout_engine(engine)
+        turn()
+
+    return redraw
+
+
+def keystroke(folder: Path) -> Iterator[Result]:
+    window = _window(folder, "keystroke")
+    field = window.workbench.matrix.two_by_two.tiles[0][0].field
+    field.setFocus()
+    field.end(False)
+    keys = itertools.cycle([Qt.Key.Key_5, Qt.Key.Key_Backspace])
+
+    def press() -> None:
+        QTest.keyClick(field, next(keys))
+        turn()
+
+    typing, redrawing = medians(press, _redraw(window), repeats=300)
+    detail = f"{typing * 1000:.1f} ms against {redrawing * 1000:.1f} ms"
+    yield Result(
+        "keystroke to painted window / full redraw", typing / redrawing, detail, at_most=0.5
+    )
+    discard(window)
+
+
+def drag(folder: Path) -> Iterator[Result]:
+    window = _window(folder, "drag")
+    canvas, button = _canvas(window), Qt.MouseButton.LeftButton
+    places = itertools.cycle([QPoint(x, 120) for x in range(150, 500, 7)])
+
+    def step() -> None:
+        QTest.mouseMove(canvas, next(places))
+        turn()
+
+    works = []
+    for rows in (1000, 10 * MILLION):
+        window.opener.open(data_file(folder, rows))
+        settle(window)
+        works.append(window.session.work)
+
+    def one_drag(work: Work) -> float:
+        window.session.start_over(work)
+        settle(window)
+        QTest.mousePress(canvas, button, pos=next(places))
+        [median] = medians(step, repeats=50)
+        QTest.mouseRelease(canvas, button)
+        assert window.session.document.threshold != work.document.threshold
+        return median
+
+    rounds = [list(map(one_drag, works)) for _ in range(5)]
+    few, many = map(statistics.median, zip(*rounds, strict=True))
+    detail = f"{many * 1000:.1f} ms against {few * 1000:.1f} ms"
+    yield Result("drag step on 10M rows / on 1,000", many / few, detail, at_most=1.5)
+    discard(window)
+
+
+def _longest_stall(window: MainWindow, start: Callable[[], object]) -> float:
+    """The longest gap between ticks of a 1 ms timer, until all that follows has been shown."""
+    loop, timer, lanes = QEventLoop(), QTimer(interval=1), window.findChildren(Lane)
+    ticks = [time.perf_counter()]
+    busy_at = ticks[0]
+
+    def tick() -> None:
+        nonlocal busy_at
+        ticks.append(time.perf_counter())
+        if any(lane.jobs for lane in lanes):
+            busy_at = ticks[-1]
+        elif ticks[-1] - busy_at > 0.6:
+            loop.quit()
+
+    timer.timeout.connect(tick)
+    timer.start()
+    QTimer.singleShot(0, start)
+    loop.exec()
+    return max(later - earlier for earlier, later in itertools.pairwise(ticks))
+
+
+def stalls(folder: Path) -> Iterator[Result]:
+    window, path = _window(folder, "stalls"), data_file(folder, 10 * MILLION)
+    found = {"importing 10M rows": _longest_stall(window, partial(window.opener.open, path))}
+    for suffix in (".pdf", ".html", ".docx", ".xlsx"):
+        with patch.object(prompts, "file_to_write", return_value=folder / f"report{suffix}"):
+            export = partial(window.saver.export_report, window, suffix)
+            found[f"exporting them as {suffix[1:]}"] = _longest_stall(window, export)
+    [redraw] = medians(_redraw(window), repeats=50)
+    for what, stall in found.items():
+        detail = f"{stall * 1000:.0f} ms against {redraw * 1000:.0f} ms"
+        yield Result(f"longest stall {what} / full redraw", stall / redraw, detail, at_most=3)
+    discard(window)
+
+
+def endurance(folder: Path) -> Iterator[Result]:
+    errors: list[BaseException] = []
+
+    def note(kind: object, error: BaseException, trace: object) -> None:
+        errors.append(error)
+        sys.__excepthook__(type(error), error, error.__traceback__)
+
+    sys.excepthook = note
+    window = _window(folder, "endurance")
+    walk = Walk(window, folder, seed=7)
+
+    def at_rest() -> tuple[int, float]:
+        """Widgets and megabytes in a new window's state."""
+        session = window.session
+        session.mark_saved(session.work, session.work)
+        window.opener.start_blank()
+        session.look_at(chart="tradeoff", table="metrics", detail="explanation")
+        for language in ("en", "ja", "en"):
+            session.prefer(**vars(Preferences(language)))
+            settle(window)
+        gc.collect()
+        return widget_count(), psutil.Process().memory_info().rss / 2**20
+
+    walk.run(1000)
+    widgets, memory = at_rest()
+    walk.run(4000)
+    shown, computed = walk.shown_and_computed()
+    more_widgets, more_memory = at_rest()
+    yield Result("5,000 actions: errors", len(errors), at_most=0)
+    yield Result("5,000 actions: the table differs from the engine", shown != computed, at_most=0)
+    yield Result("widgets gained after the first 1,000", more_widgets - widgets, at_most=0)
+    detail = f"{more_memory:.0f} MB against {memory:.0f} MB"
+    yield Result("memory after 5,000 / after 1,000", more_memory / memory, detail, at_most=1.2)
+    discard(window)

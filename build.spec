@@ -1,0 +1,91 @@
+"""PyInstaller's recipe for Windows, macOS and Linux. `python dev.py build` runs it."""
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+ROOT = Path(SPECPATH)
+sys.path.insert(0, str(ROOT))
+
+from engine import __version__
+from tools import bundling, licences
+
+analysis = Analysis(
+    ["main.py"],
+    binaries=bundling.system_libraries(),
+    datas=[
+        ("resources", "resources"),
+        ("docs/*.md", "docs"),
+        ("docs/ja/*.md", "docs/ja"),
+        ("LICENSE", "."),
+        *collect_data_files("matplotlib_fontja"),
+        *collect_data_files("docx"),
+        *copy_metadata("duckdb"),
+    ],
+    hiddenimports=["matplotlib_fontja", *collect_submodules("fontTools.ttLib.tables")],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "QtAgg", "SVG"]}},
+    # python-docx finds its templates through folders that must exist on the disk.
+    module_collection_mode={"docx": "pyz+py"},
+    excludes=bundling.UNUSED_MODULES,
+)
+analysis.binaries = bundling.without_unused(analysis.binaries)
+analysis.datas = bundling.without_unused(analysis.datas)
+notices = licences.write(Path(workpath), [source for _, source, _ in analysis.binaries])
+analysis.datas.append((notices.name, str(notices), "DATA"))
+modules = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(
+        modules,
+        analysis.scripts,
+        [("X utf8", None, "OPTION")],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        upx=False,
+        icon=None if sys.platform == "linux" else "resources/icon/fourfold.png",
+        version=bundling.windows_version(name) if sys.platform == "win32" else None,
+    )
+
+
+programs = [program("fourfold", console=sys.platform == "linux")]
+if sys.platform == "win32":
+    # A windowed program has no standard output there, so the command line needs its own.
+    programs.append(program("fourfold-console", console=True))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="fourfold", upx=False)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="Fourfold.app",
+        icon="resources/icon/fourfold.png",
+        bundle_identifier="app.fourfold.Fourfold",
+        version=__version__,
+        info_plist={
+            "CFBundleLocalizations": ["en", "ja"],
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Fourfold project",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": ["app.fourfold.project"],
+                },
+                {
+                    "CFBundleTypeName": "Data file",
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "Alternate",
+                    "LSItemContentTypes": ["public.data"],
+                },
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": "app.fourfold.project",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["fourfold"]},
+                }
+            ],
+        },
+    )

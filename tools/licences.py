@@ -1,0 +1,70 @@
+"""Gathers the licences of everything that the built app holds."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from engine.locations import RESOURCES
+
+_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_COMMON = Path("/usr/share/common-licenses")
+_QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3
+(https://www.gnu.org/licenses/lgpl-3.0.html). They are unmodified shared libraries in the
+PySide6 folder, where you may replace them. Their source is at https://download.qt.io."""
+
+
+def write(folder: Path, binaries: list[str]) -> Path:
+    parts = [("Qt", _QT), *_python(), *_packages(), *_system_libraries(binaries)]
+    path = folder / "THIRD-PARTY-LICENCES.txt"
+    rule = "=" * 72
+    text = "".join(f"{rule}\n{name}\n{rule}\n{text.strip()}\n\n" for name, text in parts)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace")
+
+
+def _python() -> Iterator[tuple[str, str]]:
+    places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    file = next(place / "LICENSE.txt" for place in places if (place / "LICENSE.txt").exists())
+    yield f"Python {sysconfig.get_python_version()}", _read(file)
+
+
+def _packages() -> Iterator[tuple[str, str]]:
+    pins = _read(RESOURCES.parent / "requirements" / "app.txt")
+    # PyInstaller's bootloader is part of the program.
+    wanted = {*re.findall(r"^([\w-]+)==", pins, re.MULTILINE), "pyinstaller"}
+    for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
+        if package.name.lower().replace("_", "-") in wanted:
+            files = [
+                Path(str(file.locate()))
+                for file in package.files or ()
+                if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc")
+            ]
+            stated = package.metadata.get_all("License-Expression") or package.metadata.get_all(
+                "License"
+            )
+            texts = [_read(file) for file in files] or stated or []
+            if not texts:
+                sys.exit(f"No licence was found for {package.name}.")
+            yield f"{package.name} {package.version}", "\n\n".join(texts)
+
+
+def _system_libraries(binaries: list[str]) -> Iterator[tuple[str, str]]:
+    """Those that were copied from a Debian or Ubuntu system, with the texts they refer to."""
+    names = [f"*/{Path(file).name}" for file in binaries if file.startswith(("/lib", "/usr/lib"))]
+    if not (names and shutil.which("dpkg-query")):
+        return
+    owners = subprocess.run(["dpkg-query", "-S", *names], capture_output=True, text=True).stdout
+    for package in sorted({line.partition(":")[0] for line in owners.splitlines()}):
+        if (file := Path("/usr/share/doc") / package / "copyright").exists():
+            yield package, _read(file)
+    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "GPL-2", "Apache-2.0"):
+        yield name, _read(_COMMON / name)

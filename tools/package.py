@@ -1,0 +1,49 @@
+"""Builds the app and packs it. With --folder it stops before the archive."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from engine import __version__
+from engine.locations import RESOURCES
+
+ROOT = RESOURCES.parent
+DIST = ROOT / "dist"
+APP = DIST / "fourfold"
+
+
+def main() -> None:
+    shutil.rmtree(DIST, ignore_errors=True)
+    build = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "build.spec"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    for notice in ("LICENSE", "THIRD-PARTY-LICENCES.txt"):
+        shutil.copy(APP / "_internal" / notice, APP)
+    if sys.platform == "linux":
+        for file in (*(ROOT / "tools" / "linux").iterdir(), RESOURCES / "icon" / "fourfold.png"):
+            shutil.copy(file, APP)
+    if "--folder" not in sys.argv:
+        archive = _pack(f"fourfold-{__version__}-{platform.system()}-{platform.machine()}".lower())
+        print(f"{archive.relative_to(ROOT)}: {archive.stat().st_size / 1e6:.0f} MB")
+
+
+def _pack(name: str) -> Path:
+    if sys.platform == "linux":
+        # The bundled libraries need the glibc they were built against, so the name states it.
+        archive = DIST / f"{name}-glibc{platform.libc_ver()[1]}.tar.xz"
+        command = ["tar", "--owner=0", "--group=0", "-cJf", archive.name, APP.name]
+    elif sys.platform == "darwin":
+        archive = DIST / f"{name}.zip"
+        command = ["ditto", "-c", "-k", "--keepParent", "Fourfold.app", archive.name]
+    else:
+        return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APP.name))
+    subprocess.run(
+        command, cwd=DIST, check=True, env=os.environ | {"XZ_OPT": "-T0 --x86 --lzma2=preset=4"}
+    )
+    return archive
+
+
+if __name__ == "__main__":
+    main()
