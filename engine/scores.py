@@ -139,7 +139,11 @@ def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Arra
     positives = int(np.count_nonzero(is_positive))
     ordered = np.empty(len(scores))
     for part, chosen in ((ordered[:positives], is_positive), (ordered[positives:], ~is_positive)):
-        np.compress(chosen, scores, out=part)
+        filled = 0
+        for start in range(0, len(scores), BLOCK):
+            picked = scores[start : start + BLOCK].compress(chosen[start : start + BLOCK])
+            part[filled : filled + len(picked)] = picked
+            filled += len(picked)
         part.sort()
     positive = np.argsort(ordered, kind="stable") < positives
     ordered.sort(kind="stable")

@@ -50,7 +50,9 @@ def copy_as_utf8(source: Path, encoding: str, target: Path, progress: Progress) 
         ):
             while block := reader.read(BLOCK):
                 progress.step(0.3 * file.tell() / size)
-                block = block.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
+                for mark in "\ufeff\0\x1a":
+                    if mark in block:  # Far quicker than a replace that finds nothing.
+                        block = block.replace(mark, "")
                 writer.write(block)
                 lines += block.count("\n")
                 last = block[-1:] or last

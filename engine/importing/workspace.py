@@ -39,6 +39,8 @@ class Workspace:
                 "autoload_known_extensions": False,
                 "temp_directory": str(self.folder / "spill"),
                 "memory_limit": "1GB",
+                # It would run the slow fallbacks inside a coalesce on every row.
+                "disabled_optimizers": "common_subexpressions",
             }
         )
         self._serial = itertools.count()
