@@ -39,6 +39,7 @@ def main() -> int:
     # Each in its own process, on one screen, sharing the data files that they make.
     with tempfile.TemporaryDirectory() as folder, virtual_screen(Path(folder)) as screen:
         environment = os.environ | {"DISPLAY": screen.display, "OPENBLAS_NUM_THREADS": "1"}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # The peers' modules are compiled too.
         commands = ([sys.executable, "-m", "benchmarks", "--here", name, folder] for name in names)
         return max(subprocess.run(command, env=environment).returncode != 0 for command in commands)
 

@@ -25,6 +25,7 @@ from gui.window import MainWindow
 def prepare(application: QApplication) -> None:
     application.setOrganizationName("fourfold")
     application.setApplicationName("fourfold")
+    application.setApplicationDisplayName("Fourfold")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("fourfold")
     application.setStyle("Fusion")

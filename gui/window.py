@@ -124,9 +124,8 @@ class MainWindow(QMainWindow):
         work = self.session.work
         record = work.document.record
         name = work.project.name if work.project else record.file_name if record else ""
-        self.setWindowTitle(
-            f"{name.replace('[*]', '[*][*]')}[*] – Fourfold" if name else "Fourfold[*]"
-        )
+        name = name.replace("[*]", "[*][*]") or self.session.words(msg("Untitled"))
+        self.setWindowTitle(f"{name}[*] – Fourfold")
         self.setWindowModified(self.session.is_unsaved)
         if self._look() != self._built_for:
             # Later: the menu that asked for the change is among what is replaced.

@@ -50,7 +50,7 @@ def without_unused(files: list[tuple[str, str, str]]) -> list[tuple[str, str, st
 def windows_version(program: str) -> Any:
     from PyInstaller.utils.win32 import versioninfo as info
 
-    numbers = (*map(int, __version__.split(".")), 0)
+    numbers = (*map(int, re.findall(r"\d+", __version__)[:3]), 0)
     fields = {
         "ProductName": "Fourfold",
         "FileDescription": "Fourfold",

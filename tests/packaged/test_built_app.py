@@ -24,6 +24,7 @@ from tests.support import ROOT, SHARED, four_counts, needs_shared, program
 pytestmark = pytest.mark.packaged
 
 BARE = os.environ.get("FOURFOLD_ROOT")
+MAIN_WINDOW = ".* – Fourfold$"
 SIGNATURES = {
     ".pdf": b"%PDF",
     ".html": b"<!DOC",
@@ -33,7 +34,7 @@ SIGNATURES = {
 }
 
 
-def until(condition, seconds=60):
+def until(condition, seconds=40):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "timed out"
@@ -66,7 +67,7 @@ class Keyboard:
         ).stdout.strip()
 
     def expect(self, title):
-        until(lambda: re.fullmatch(title, self.xdo("getwindowfocus", "getwindowname")))
+        until(lambda: re.match(title, self.xdo("getwindowfocus", "getwindowname")))
         time.sleep(0.2)  # A window has the focus a moment before it takes keys.
 
     def enter(self, text):
@@ -77,7 +78,7 @@ class Keyboard:
         self.xdo("key", "ctrl+o")
         self.expect("Open")
         self.enter(str(self.folder / name))
-        self.expect(f"{name}.*Fourfold.*")
+        self.expect(name + MAIN_WINDOW)
 
     def export(self, name):
         path = self.folder / name
@@ -91,7 +92,7 @@ class Keyboard:
         self.expect("Export report")
         self.enter(str(path))
         until(path.exists)
-        self.expect(".*Fourfold.*")
+        self.expect(MAIN_WINDOW)
         return path.read_bytes()
 
 
@@ -112,7 +113,7 @@ def running(app, folder, *arguments):
             command, stderr=subprocess.PIPE, text=True, start_new_session=True
         )
         try:
-            keyboard.expect(".*Fourfold.*")
+            keyboard.expect(MAIN_WINDOW)
             screen.wait_for(LIGHT.mark, "right")
             yield keyboard
             keyboard.xdo("key", "ctrl+q")
