@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QImageReader, QPixmap
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.case_rows import CaseRows, local_image, rows_behind
 from engine.explaining import lacks_rows
@@ -18,6 +18,7 @@ from gui.saving import Saver
 from gui.session import Session
 from gui.widgets import tables
 from gui.widgets.controls import Choice, Label, OneLine, button, column, row, tooltip
+from gui.widgets.fields import Field
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.tables import Index, SizedModel, TableView
 from gui.worker import Lane
@@ -80,7 +81,7 @@ class RowsPanel(Panel):
         self.lane, self._pictures = Lane(self), Lane(self)
         self.lane.refused.connect(session.refused)
         self.cell = Choice(words(msg("Cell")), lambda cell: session.look_at(cell=cell), 14)
-        self.filter = QLineEdit(placeholderText=words(msg("Filter")), clearButtonEnabled=True)
+        self.filter = Field(placeholderText=words(msg("Filter")), clearButtonEnabled=True)
         self.filter.setAccessibleName(words(msg("Filter")))
         self.filter.setMaximumWidth(150)
         self.filter.textChanged.connect(self.refresh)

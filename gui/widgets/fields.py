@@ -13,9 +13,25 @@ from gui.widgets.controls import set_colour, tooltip
 
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
 _NOTCH = 120
+_Keys = QKeySequence.StandardKey
 
 
-class LiveField(QLineEdit):
+class Field(QLineEdit):
+    """It leaves the window its shortcuts: on Linux, Qt's own takes Ctrl+E and Ctrl+K for editing."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            pressed = QKeySequence(event.keyCombination())
+            is_command = any(pressed in action.shortcuts() for action in self.window().actions())
+            if is_command and self._gives_way(event):
+                return False
+        return super().event(event)
+
+    def _gives_way(self, event: QKeyEvent) -> bool:
+        return not any(map(event.matches, (_Keys.Paste, _Keys.Undo, _Keys.Redo)))
+
+
+class LiveField(Field):
     """`enter` takes the text and the gesture it belongs to, and raises InputError to refuse it."""
 
     complained = Signal(object)  # Empty once the text is good again.
@@ -68,7 +84,7 @@ class LiveField(QLineEdit):
         if self.text() != self._good:
             self.setText(self._good)
             self.setCursorPosition(0)
-        if self.hasFocus():
+        if self.window().focusWidget() is self:  # Unlike hasFocus, also before the window is up.
             self.selectAll()
 
     def _typed(self, text: str) -> None:
@@ -101,27 +117,26 @@ class LiveField(QLineEdit):
             self._is_typed = False
             self._step(by, self._gesture)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # Undo belongs to the document, except for text that never reached it.
-            keys = QKeySequence.StandardKey
-            if event.matches(keys.Redo) or (event.matches(keys.Undo) and not self.problem):
-                return False
-        return super().event(event)
+    def _gives_way(self, event: QKeyEvent) -> bool:
+        # Undo belongs to the document, except for text that never reached it.
+        if event.matches(_Keys.Paste) or (event.matches(_Keys.Undo) and self.problem):
+            return False
+        if self.problem:  # The command must not act on the part of it that was still good.
+            self.finish()
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        keys = QKeySequence.StandardKey
-        pasted = QApplication.clipboard().text() if event.matches(keys.Paste) else ""
+        pasted = QApplication.clipboard().text() if event.matches(_Keys.Paste) else ""
         if self._step and event.key() in _STEPS:
             self._take_step(_STEPS[Qt.Key(event.key())])
-        elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(keys.Undo)):
+        elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(_Keys.Undo)):
             self._is_typed = False
             self.abandoned.emit(self._gesture)
             self._reset()
         elif self.paste_block and len(pasted.split()) > 1:
             self.finish()
             self.paste_block(pasted)
-        elif not (event.matches(keys.Undo) or event.matches(keys.Redo)):
+        elif not (event.matches(_Keys.Undo) or event.matches(_Keys.Redo)):
             super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

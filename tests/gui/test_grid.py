@@ -20,6 +20,18 @@ def test_it_opens_on_a_marked_example(user):
     assert "Fourfold" in user.window.windowTitle()
 
 
+def test_the_first_keys_replace_the_first_count(user):
+    QTest.keyClicks(QApplication.focusWidget(), "12")
+    assert user.counts()[0] == "12"
+
+
+def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user, answer):
+    answer("ask_name", "kept")
+    user.type("TP", "3.5")
+    user.press("Ctrl+K")
+    assert user.session.document.pins[0].matrix.counts[0, 0] == 47
+
+
 def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
     painted = user.canvas.grab().toImage()
     user.type("FN", "5")
