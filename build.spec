@@ -33,7 +33,7 @@ analysis.binaries = bundling.without_unused(analysis.binaries)
 analysis.datas = bundling.without_unused(analysis.datas)
 notices = licences.write(Path(workpath), [source for _, source, _ in analysis.binaries])
 analysis.datas.append((notices.name, str(notices), "DATA"))
-modules = PYZ(analysis.pure)
+modules = PYZ(bundling.quick_to_import(analysis.pure))
 
 
 def program(name, console):

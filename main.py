@@ -1,5 +1,6 @@
 """Fourfold's entry point: the window, or `evaluate` on the command line."""
 
+import gc
 import io
 import os
 import sys
@@ -62,6 +63,7 @@ def main() -> int:
         except (BrokenPipeError, KeyboardInterrupt):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
+    gc.disable()  # The window collects on its own schedule, and loading it makes no garbage.
     from gui.application import run
 
     return run(Path(first) if first else None)

@@ -45,7 +45,7 @@ def _redraw(window: MainWindow) -> Callable[[], None]:
     def redraw() -> None:
         engine = canvas.figure.get_layout_engine()
         canvas.figure.set_layout_engine("none")
-        canvas.draw()  # type: ignore[no-untyped-call]
+        canvas.draw()
         canvas.figure.set_layout_engine(engine)
         turn()
 

@@ -47,6 +47,15 @@ def without_unused(files: list[tuple[str, str, str]]) -> list[tuple[str, str, st
     return [entry for entry in files if not _UNUSED_FILES.search(entry[0].replace("\\", "/"))]
 
 
+def quick_to_import(modules: list[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
+    """matplotlib rewrites its docstrings as it is imported, so it is compiled without them."""
+    plotting = ("matplotlib", "mpl_toolkits")
+    return [
+        (name, path, "PYMODULE-2" if name.partition(".")[0] in plotting else kind)
+        for name, path, kind in modules
+    ]
+
+
 def windows_version(program: str) -> Any:
     from PyInstaller.utils.win32 import versioninfo as info
 

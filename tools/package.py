@@ -18,7 +18,9 @@ APP = DIST / "fourfold"
 def main() -> None:
     shutil.rmtree(DIST, ignore_errors=True)
     build = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", "build.spec"]
-    subprocess.run(build, cwd=ROOT, check=True)
+    # Modules are stored as they are: that starts sooner, and the archive packs them better.
+    environment = os.environ | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"}
+    subprocess.run(build, cwd=ROOT, check=True, env=environment)
     for notice in ("LICENSE", "THIRD-PARTY-LICENCES.txt"):
         shutil.copy(APP / "_internal" / notice, APP)
     if sys.platform == "linux":

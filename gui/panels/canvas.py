@@ -8,7 +8,7 @@ from matplotlib.backend_bases import Event, MouseButton, MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.lines import Line2D
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 
 from engine.charts import figures
 from engine.charts.scene import Chart, Scene
@@ -30,6 +30,7 @@ class Canvas(FigureCanvasQTAgg):
     hovered = Signal(object)  # A target, or None.
     pointed = Signal(object, object)  # A target, and the drag that it is part of.
     zoomed = Signal()
+    _is_stale = False
 
     def __init__(self) -> None:
         super().__init__(figures.new_figure())  # type: ignore[no-untyped-call]
@@ -84,8 +85,22 @@ class Canvas(FigureCanvasQTAgg):
             limits = None
         self.zoom_limits = limits
         self._apply_limits()
-        self.draw_idle()  # type: ignore[no-untyped-call]
+        self.draw_idle()
         self.zoomed.emit()
+
+    def draw(self) -> None:
+        self._is_stale = False
+        super().draw()  # type: ignore[no-untyped-call]
+
+    def draw_idle(self) -> None:
+        """matplotlib's own hides errors, and draws again even when a draw has come between."""
+        self._is_stale = True
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._is_stale:
+            self.draw()
+        super().paintEvent(event)  # type: ignore[no-untyped-call]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -106,8 +121,7 @@ class Canvas(FigureCanvasQTAgg):
         for mark in self._marks:
             mark.set_animated(True)
         self._apply_limits()
-        # Not draw_idle, which would hide an error.
-        self.draw()  # type: ignore[no-untyped-call]
+        self.draw()
 
     def _apply_limits(self) -> None:
         assert self.axes

@@ -134,6 +134,7 @@ class PlotsPanel(Panel):
             self._stack.addWidget(canvas)
             self.setTabOrder(self.actions_button, canvas)
             self.refresh()
+            self.repaint()  # Before the findings' worker begins to compete with it.
             self.session.diagnose()
 
     def _show_tab(self, chart: Chart) -> None:
