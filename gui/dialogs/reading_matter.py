@@ -1,6 +1,7 @@
 """Dialogs that are only read: the help, the import record and the About box."""
 
 from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
 from engine import __version__
@@ -39,6 +40,15 @@ class HelpDialog(Dialog):
 
     def _turn_to(self, place: int) -> None:
         self.page.setMarkdown(self._texts[place])
+        # Qt sets Markdown too tightly to read, and takes no style sheet for it.
+        block = self.page.document().begin().next()
+        while block.isValid():
+            cursor, look = QTextCursor(block), block.blockFormat()
+            if not cursor.currentTable():
+                look.setTopMargin(22 if look.headingLevel() else look.topMargin())
+                look.setLineHeight(120, look.LineHeightTypes.ProportionalHeight.value)
+                cursor.setBlockFormat(look)
+            block = block.next()
 
     def _follow(self, url: QUrl) -> None:
         if url.fileName() in HELP_PAGES:
