@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from engine.importing.names import EXACT, WEAK, name_of, squeezed
+from engine.importing.names import EXACT, WEAK, is_pivot_caption, name_of, squeezed, words_of
 
 _AXIS_WORDS = {
     "actual": "actually|actual|truth|true|reference|observed|gold standard|condition|disease"
@@ -15,7 +15,7 @@ _AXIS_WORDS = {
 _GAP = r"(?:[\s:=_.(\-](?=.)|が|は|の)*"
 _AFFIXED = {
     axis: re.compile(
-        rf"(?:{words})(?:(?:[ _](?:class|label))?(?![a-z]))(?P<gap>{_GAP})(?P<after>.+)"
+        rf"(?:{words})(?:[ _](?:class|label))?(?:(?<![a-z])|(?![a-z]))(?P<gap>{_GAP})(?P<after>.+)"
         rf"|(?P<before>.+?)[\s_(と]+(?:{words})\)?",
         re.IGNORECASE,
     )
@@ -28,6 +28,16 @@ _CONSOLE = {
 }
 
 
+# "Rows: actual", "(vertical: actual; across: predicted)", 縦軸は予測
+_STATED = {
+    axis: re.compile(
+        rf"(?:\b(?:rows?(?: labels)?|vertical) ?(?:[:=]|are|is)|(?<![一-龥])(?:行|縦軸?) ?[:=はが]) ?(?:the )?(?:{words})",
+        re.IGNORECASE,
+    )
+    for axis, words in _AXIS_WORDS.items()
+}
+
+
 def other_axis(axis: str) -> str:
     return "predicted" if axis == "actual" else "actual"
 
@@ -37,6 +47,9 @@ def axis_named(cells: Iterable[str]) -> str | None:
     axes = set()
     for cell in cells:
         name = name_of(cell)
+        # A pivot table's caption names the field that was counted, which may be on either axis.
+        if is_pivot_caption(cell) or _names_both(cell):
+            continue
         if name.role in _AXIS_WORDS and name.rank > WEAK and (name.rank == EXACT or len(cell) < 20):
             axes.add(name.role)
         axes |= {
@@ -47,11 +60,25 @@ def axis_named(cells: Iterable[str]) -> str | None:
     return axes.pop() if len(axes) == 1 else None
 
 
+def _names_both(cell: str) -> bool:
+    names = map(name_of, words_of(cell))
+    return {name.role for name in names if name.rank > WEAK} >= _AXIS_WORDS.keys()
+
+
+def rows_stated_in(line: str) -> str | None:
+    text = unicodedata.normalize("NFKC", line)
+    return next((axis for axis, pattern in _STATED.items() if pattern.search(text)), None)
+
+
 def rows_named_by_corner(corner: str) -> str | None:
     """`actual \\ predicted` names the rows first, unless arrows say otherwise."""
+    if is_pivot_caption(corner):
+        return None
     parts = [part for part in re.split(r"[\\＼/／|]| vs\.? |(?<=[↓→])\s", corner) if part.strip()]
     if len(parts) == 2 and ("↓" in parts[1] or "→" in parts[0]):
         parts.reverse()
+    if len(parts) == 1 and len(lines := corner.split("\n")) == 2 and _names_both(corner):
+        parts = lines[::-1]  # A diagonal rule puts the columns' title above the rows'.
     if len(parts) == 1 and "→" in corner:
         return (axis := axis_named(parts)) and other_axis(axis)
     return axis_named(parts[:1]) or ((axis := axis_named(parts[1:2])) and other_axis(axis))

@@ -85,6 +85,10 @@ def conventional_positive(labels: Sequence[str]) -> int | None:
     return None
 
 
+def is_negative_word(word: str) -> bool:
+    return word.casefold() in _NEGATIVE and (len(word) > 1 or not word.isascii())
+
+
 def counterpart(label: str) -> str | None:
     """The other class of the pair that a label belongs to, in the same letter case."""
     key = label.casefold()

@@ -7,17 +7,20 @@ import numpy as np
 from engine.cases import Cases
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import choose_positive, settle_labels
-from engine.importing.matrices import FoundMatrix, too_many_classes
+from engine.importing.matrix_cells import FoundMatrix, too_many_classes
 from engine.importing.reading import Reading
-from engine.matrix import MAX_CLASSES, checked_counts
+from engine.matrix import MAX_CLASSES, Array, checked_counts
 from engine.text import msg
 from engine.text.messages import quoted
+
+_BLANKS = ("(blank)", "(空白)", "(empty)", "(空)", "<NA>")
 
 
 def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases:
     numbered = [str(place) for place in range(len(found.cells))]
     on_rows, on_columns = found.row_labels or numbered, found.column_labels or numbered
     cells = checked_counts(found.cells)
+    on_rows, on_columns, cells = _without_blanks(on_rows, on_columns, cells, reading)
     reading.rows = choices.rows or found.rows or "actual"
     if reading.rows == "predicted":
         on_rows, on_columns, cells = on_columns, on_rows, cells.T
@@ -52,7 +55,10 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
                 "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
             ),
         )
-    positive = choose_positive(labels, table.sum(axis=1).tolist(), choices.positive)
+    named = choices.positive or labelling.label_of.get(found.positive or "")
+    positive = choose_positive(labels, table.sum(axis=1).tolist(), named)
+    if named and not choices.positive:
+        reading.notices.append(msg("The file names “{label}” as the positive class.", label=named))
     reading.positive = positive.index
     reading.is_bare = found.row_labels is None
     if (
@@ -72,3 +78,14 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
         reading.state_positive(positive)
     reading.rows_used = len(found.cells)
     return Cases.from_table(labels, table)
+
+
+def _without_blanks(
+    rows: list[str], columns: list[str], cells: Array, reading: Reading
+) -> tuple[list[str], list[str], Array]:
+    """Pivot tables and R give the cases that lack a label a row and a column of their own."""
+    kept = [[i for i, name in enumerate(side) if name not in _BLANKS] for side in (rows, columns)]
+    labelled = cells[np.ix_(*kept)]
+    if lacking := int(cells.sum() - labelled.sum()):
+        reading.notices.append(msg("Left out {n} {n:case|cases} with no label.", n=lacking))
+    return [rows[i] for i in kept[0]], [columns[i] for i in kept[1]], labelled

@@ -1,6 +1,7 @@
 """Cells as a person laid them out, before it is known whether they are cases or a matrix."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -9,6 +10,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.importing.header import Header, find_header
 from engine.importing.limits import check_columns, check_rows
+from engine.importing.names import SUMMARIES, squeezed
 from engine.importing.table import TAIL_ROWS, Table, sample_size, unique_names
 from engine.importing.workspace import Workspace, literal, path_literal
 from engine.matrix import MAX_CLASSES
@@ -20,6 +22,10 @@ Row = list[str]
 _HEAD_ROWS = MAX_CLASSES + 100
 _HEAD_CELLS = _HEAD_ROWS**2
 _LONGEST_LINE = 32_000_000
+# How pandas, R and Spark say so.
+_CUT_SHORT = re.compile(
+    r"^(?:\.{2,3}(?: +\.{2,3})+ *$|# .{,9}[\d,]+ more rows|only showing top \d+ rows)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,10 @@ def table_of_grid(
     grid: Grid, workspace: Workspace, has_header: bool | None, progress: Progress, tidy: bool
 ) -> Table:
     """With `tidy` the rows are always rewritten, which copes with any irregular text."""
+    if grid.delimiter in (" ", "|") and _CUT_SHORT.search(grid.text):
+        raise InputError(
+            msg("This printed table leaves out some of its rows. Save the whole table as CSV.")
+        )
     header = find_header(grid.head, has_header)
     width, plain = len(header.names), grid.plain
     body = [row for row in grid.head[header.first_row :] if _has_text(row)][: sample_size(width)]
@@ -120,7 +130,8 @@ def _rewrite(
             progress.step()
             for place, row in enumerate(block):
                 if len(row) != width:
-                    _refuse_if_shifted(row, width, header.first_row + written + place + 1)
+                    line = header.first_row + written + place + 1
+                    _refuse_if_shifted(row, width, line, is_spaced=grid.delimiter == " ")
                     block[place] = _fitted(row, width)
             writer.writerows(block)
             written += len(block)
@@ -131,7 +142,16 @@ def _rewrite(
     return written, filled, tail
 
 
-def _refuse_if_shifted(row: Row, width: int, line: int) -> None:
+def _refuse_if_shifted(row: Row, width: int, line: int, is_spaced: bool) -> None:
+    if is_spaced and len(row) > 1 and squeezed(row[0]) not in SUMMARIES:
+        raise InputError(
+            msg(
+                "Line {line} has {cells} values, but the table has {columns} columns, and spaces do not show which value belongs where. Save the table as CSV.",
+                line=line,
+                cells=len(row),
+                columns=width,
+            )
+        )
     if _has_text(row[width:]) and _has_text(row[:width]):
         raise InputError(
             msg(

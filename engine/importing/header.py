@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.errors import InputError
 from engine.importing.conventions import counterpart
 from engine.importing.names import name_of
-from engine.importing.spelling import is_missing, is_number, loose_key, tidy
+from engine.importing.spelling import is_missing, is_number, label_key, loose_key, tidy
 from engine.text import Message, msg
 
 _SEARCHED_ROWS = 60
@@ -51,7 +51,9 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
     if has_header and _starts_with_row_names(names, data):
         names.insert(0, "")
     first = start + has_header
-    if has_header and len(data) > 1 and _is_second_header(data[0], data[1:]):
+    for extra in range(min(2, len(data) - 1) if has_header else 0):
+        if not _is_second_header(data[extra], data[extra + 1 :]):
+            break
         notices.append(
             msg("Skipped line {line}, which holds units or more names.", line=places[first] + 1)
         )
@@ -112,7 +114,8 @@ def _over_numbers(row: Row, below: list[Row]) -> bool:
     """Whether some word in the row stands over a column of numbers."""
     for column, cell in enumerate(row[:_COMPARED_COLUMNS]):
         values = [value for value in _below(below, column) if not is_missing(value)]
-        if values and not _is_value(cell) and sum(map(is_number, values)) > 0.7 * len(values):
+        is_word = not (is_number(label_key(cell)) or is_missing(cell))
+        if values and is_word and sum(map(is_number, values)) > 0.7 * len(values):
             return True
     return False
 

@@ -16,8 +16,10 @@ from engine.importing.from_cases import CaseReader
 from engine.importing.from_matrix import read_matrix
 from engine.importing.grid import Grid, table_of_grid
 from engine.importing.joining import join
-from engine.importing.matrices import FoundMatrix, find_matrix
+from engine.importing.matrices import find_matrix
+from engine.importing.matrix_cells import FoundMatrix
 from engine.importing.reading import Reading
+from engine.importing.score_lists import with_score_lists_spread
 from engine.importing.source import SheetQuestion, Source, open_source, source_of_text
 from engine.importing.table import Irregular, Table
 from engine.importing.workspace import Workspace
@@ -123,6 +125,7 @@ class Importer:
                     choices, actual=joined.actual, predicted=predicted, join_on=joined.on
                 )
                 reading.left_out += filter(None, [joined.without_prediction])
+            table = reading.table = with_score_lists_spread(table)
             cases = CaseReader(table, choices, reading, progress).read()
         progress.step(0.95)
         reading.document = replace(

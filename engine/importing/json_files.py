@@ -27,7 +27,9 @@ _LARGE_BYTES = 4_000_000
 
 
 def looks_like_json(start: str) -> bool:
-    return bool(re.match(r'\s*(?:```\w*\s*)?(?:\{\s*["\'}]|\[\s*(?:\{|\]|\[\s*"))', start))
+    return bool(
+        re.match(r'\s*(?:```\w*\s*)?(?:\{\s*["\'}]|\[\s*(?:\{|\]|\[\s*"|\[[-\d.,]+\],\[))', start)
+    )
 
 
 def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) -> Grid | Table:

@@ -42,6 +42,7 @@ _WEAK_ACTUAL = _set(
 )
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
 _COUNT_PHRASES = _set("count1 countstar ncases numcases nrows rowcount")
+_COUNT_OF = re.compile(r"count of |count\(.+\)$|(?:データの)?個数 ?[/:]")
 _NOT_A_ROLE = _set("date time timestamp ms version correct error path file by at")
 _JAPANESE_NOT_A_ROLE = re.compile("日|時|者|理由|正誤|正解率|基準")
 _ID = _set("id ids uuid guid key index idx inst row rowid no filename file image path")
@@ -96,7 +97,7 @@ def name_of(header: str) -> Name:
         return Name("predicted", EXACT)
     if whole in _ACTUAL_PHRASES:
         return Name("actual", EXACT)
-    if whole in _COUNT_PHRASES:
+    if whole in _COUNT_PHRASES or _COUNT_OF.match(text):
         return Name("count", EXACT)
     if _NOT_A_ROLE.intersection(words) or _JAPANESE_NOT_A_ROLE.search(text):
         return Name(None)
@@ -122,6 +123,10 @@ def is_id(header: str) -> bool:
     if not words or words[0] == "unnamed":
         return True
     return words[-1] in _ID or bool(_JAPANESE_ID.search(folded(header)) and not header.isascii())
+
+
+def is_pivot_caption(cell: str) -> bool:
+    return bool(_COUNT_OF.match(text := folded(cell)) or re.match("sum of |合計 ?/", text))
 
 
 def is_verdict(header: str) -> bool:

@@ -1,5 +1,6 @@
 """Refuses columns that cannot be classes, before they make a meaningless matrix."""
 
+import re
 from collections import Counter
 
 from engine.errors import InputError
@@ -12,11 +13,19 @@ from engine.matrix import MAX_CLASSES
 from engine.text import Listing, Message, msg
 from engine.text.messages import quoted
 
+_SEVERAL_LABELS = re.compile(r"""\[(['"]).+\1, *\1.+\1\]""")
+
 
 def check_classes(
     name: str, spellings: Counter[str], choice: str, agreement: float, counted: bool
 ) -> None:
     """`agreement` is the share of rows in which the prediction equals the truth."""
+    if any(map(_SEVERAL_LABELS.fullmatch, spellings)):
+        message = msg(
+            "“{name}” gives a case several labels, and Fourfold judges one class a case. Give each label a yes/no column of its own.",
+            name=name,
+        )
+        raise Question(message, choice)
     keys = {loose_key(spelling) for spelling in spellings}
     rows = spellings.total()
     hardly_repeat = len(keys) > rows / 2 and agreement < 0.2 and not counted

@@ -59,6 +59,10 @@ class Profile:
         return self.is_counts and len(steps) > 1 and (steps == 1).mean() > 0.9
 
     @lazy
+    def rises(self) -> bool:
+        return bool((np.diff(self.finite) > 0).all())
+
+    @lazy
     def is_id(self) -> bool:
         if self.name.role is None and not self._unnamed and is_id(self.header):
             return True
@@ -72,6 +76,19 @@ class Profile:
     def shares_labels(self, other: "Profile") -> bool:
         shared = len(self.keys & other.keys)
         return shared > 0 and 2 * shared >= max(len(self.keys), len(other.keys))
+
+    def times_equal_to(self, other: "Profile") -> int:
+        pairs = zip(self.cells, other.cells, strict=True)
+        return sum(loose_key(own) == loose_key(theirs) for own, theirs in pairs)
+
+    def marks_agreement(self, first: "Profile", second: "Profile") -> bool:
+        """Whether it has one value where the two columns agree, and another where they do not."""
+        pairs = {
+            (loose_key(own), loose_key(a) == loose_key(b))
+            for own, a, b in set(zip(self.cells, first.cells, second.cells, strict=True))
+            if not any(map(is_missing, (own, a, b)))
+        }
+        return len(pairs) == len(self.keys) == len({agree for _, agree in pairs}) == 2
 
     def is_score_for(self, actual: "Profile") -> bool:
         """Whether the values are numbers that cannot be the actual column's classes."""

@@ -1,5 +1,7 @@
 """Guesses what each column is for, from its name and its values. With two readings, it asks."""
 
+import math
+from collections import Counter
 from dataclasses import dataclass, field
 
 from engine.document import ROLE_NAMES
@@ -118,6 +120,8 @@ class RoleGuess:
             labels = [c for c in candidates if c.may_be_labels and len(c.keys) > 1]
             candidates = _plainest(fitting or labels or candidates)
         candidates = candidates or self._actual_by_values(calls)
+        if len(candidates) == len(calls) == 1:
+            candidates = self._unless_a_verdict(candidates[0], calls[0])
         if len(candidates) == 1:
             return candidates[0]
         message = msg(
@@ -125,6 +129,15 @@ class RoleGuess:
             columns=quoted([c.header for c in candidates or self._free()], 10),
         )
         raise Question(message, "actual")
+
+    def _unless_a_verdict(self, actual: Profile, call: Profile) -> list[Profile]:
+        """正解 and `true` may also head a column that says whether the prediction was right."""
+        for other in self._named("actual"):
+            is_rival = other.cells != actual.cells and other.shares_labels(call)
+            if is_rival and actual.marks_agreement(other, call):
+                # Among columns of 0 and 1, each is as much the other's verdict.
+                return [other, actual] if actual.shares_labels(call) else [other]
+        return [actual]
 
     def _pycaret_2_truth(self) -> Profile | None:
         """PyCaret 2 ends with the truth, then `Label` (its prediction) and `Score`."""
@@ -143,6 +156,10 @@ class RoleGuess:
             before = [
                 c for c in labels if self.table.names[c.index + 1 :][:1] == ("prediction_label",)
             ]
+            if before and before[0] is max(labels, key=calls[0].times_equal_to):
+                labels = before
+            scores = {i for f in class_score_families(self._free(), calls[0], None) for i in f}
+            others = [column for column in others if column.index not in scores]
             if len(labels) == 1 and labels[0].is_numeric and len(others) > 1 and not before:
                 return []  # Any 0/1 feature would fit as well.
         elif not self.table.has_header and (pair := _only_pair(labels)):
@@ -181,6 +198,8 @@ class RoleGuess:
                 roles.unused_predicted = found.index
         if roles.score is None and choices.score != NO_COLUMN:
             self._guess_scores(actual)
+            if roles.predicted is not None:
+                self._drop_false_scores(actual, self.columns[roles.predicted])
         if roles.predicted is None and roles.score is None and not roles.class_scores:
             self._outputs_by_values(actual)
 
@@ -258,6 +277,21 @@ class RoleGuess:
                 )
             )
 
+    def _drop_false_scores(self, actual: Profile, call: Profile) -> None:
+        """A score that was only guessed must not spoil a matrix that the predictions give."""
+        for score in (self.columns[i] for i in self.roles.by_role().get("score", [])):
+            if score.keys == {"0", "1"} and score.marks_agreement(actual, call):
+                reason = msg(
+                    "“{name}” only says whether the prediction was right, so it is not used as a score."
+                )
+            elif _is_patchy(score, call):
+                reason = msg("“{name}” is empty in too many rows, so it is not used as a score.")
+            else:
+                continue
+            self.roles.score, self.roles.class_scores = None, {}
+            self.notices.append(reason.fill(name=score.header))
+            return
+
     def _outputs_by_values(self, actual: Profile) -> None:
         others = [column for column in self._unexplained() if column.name.role != "count"]
         calls = [c for c in others if c.may_be_labels and c.shares_labels(actual)]
@@ -291,9 +325,10 @@ class RoleGuess:
         combinations = set(zip(*(column.cells for column in described), strict=True))
         grouped = len(combinations) == len(self.columns[0].cells)
         named = [column for column in named if grouped or not column.is_row_number]
-        has_ids = any(
-            c.is_id and c.header != "#1" and not c.header.startswith("Unnamed") for c in others
-        )
+        # Counting a column of ids leaves the counts under its name, at the end and in no order.
+        counted_ids = [c for c in others if c is self.columns[-1] and c.is_counts and not c.rises]
+        ids = [c for c in others if c.is_id and not (grouped and c in counted_ids)]
+        has_ids = any(c.header != "#1" and not c.header.startswith("Unnamed") for c in ids)
         if len(named) == 1 and (not has_ids or (grouped and self.roles.score is None)):
             self.roles.count = named[0].index
             self.notices.append(
@@ -308,7 +343,7 @@ class RoleGuess:
             and not self.roles.class_scores
         ):
             # Every pair of classes occurs just once, as after a GROUP BY.
-            unnamed = [c for c in others if c.is_counts and not c.is_id]
+            unnamed = [c for c in others if c.is_counts and c not in ids]
             named = unnamed if len(unnamed) == 1 and len(combinations) > 2 else []
         if named:
             message = msg(
@@ -346,6 +381,17 @@ def _only_pair(labels: list[Profile]) -> list[Profile] | None:
 
 def _is_copy(column: Profile, other: Profile) -> bool:
     return column.name.role == other.name.role is not None and column.cells == other.cells
+
+
+def _is_patchy(score: Profile, call: Profile) -> bool:
+    """Missing in most rows, or wherever one class was predicted."""
+    calls = Counter(cell for cell in call.cells if cell.strip())
+    gaps = Counter(
+        c for c, n in zip(call.cells, score.numbers, strict=True) if c in calls and math.isnan(n)
+    )
+    return gaps.total() > max(calls.total() / 2, 2) or any(
+        n == calls[c] > 2 for c, n in gaps.items()
+    )
 
 
 def _is_probability(column: Profile) -> bool:

@@ -5,9 +5,9 @@ import numpy as np
 from engine.cases import Model
 from engine.importing.choices import Choices, Question
 from engine.importing.class_scores import class_named_in
-from engine.importing.conventions import conventional_positive
+from engine.importing.conventions import conventional_positive, is_negative_word
 from engine.importing.labels import named_class
-from engine.importing.names import squeezed
+from engine.importing.names import class_splits, squeezed
 from engine.importing.reading import Reading
 from engine.importing.spelling import label_key
 from engine.matrix import Array
@@ -74,6 +74,10 @@ def class_of_score(
     # Of classes numbered 1 and 2, tools score either.
     is_numbered = {label_key(label) for label in labels} == {"1", "2"}
     code = None if is_numbered else conventional_positive(labels)
+    stems = {stem.casefold() for _, stem in class_splits(name)} | {name.removesuffix("度")}
+    if code is not None and any(map(is_negative_word, stems)):
+        # 正常度 speaks for OK. But 1 may be coded to mean anything, even normal or passed.
+        code = None if label_key(labels[code]) == "1" else 1 - code
     if code is None and predicted is not None and len(labels) == 2:
         code = _called_at_high_scores(scores, predicted)
     if code is None and choices.positive is not None:

@@ -1,5 +1,6 @@
 """Rows that are not cases: totals, and the header again where files were joined end to end."""
 
+import re
 from collections import Counter
 
 from engine.importing.names import SUMMARIES, squeezed
@@ -8,13 +9,18 @@ from engine.importing.table import Table
 from engine.importing.workspace import literal
 
 _SUBTOTALS = {"subtotal", "小計"}
+_RESULT = re.compile(
+    r"[tf][pn]|[真偽][陽陰]性|accuracy|precision|recall|sensitivity|specificity|f1(?:score)?|mcc|auc"
+    r"|errorrate|count|(?:正解|正答|適合|再現|検出|誤答|見逃し|一致|不良)[率数]|感度|特異度|f値|件数|精度"
+)
+_FOOTER_ROWS = 20
 _MARKED_COLUMNS = 3  # A summary's word stands at one end of its row.
 
 
 class SummaryRows:
     def __init__(self, table: Table) -> None:
         self._names = list(table.names) if table.has_header else None
-        self._marks = _marks(table.sample)
+        self._marks = _marks(table.sample) | _footer_marks(table.sample)
         self._repeats_header = any(map(self._is_header, table.sample))
 
     def __contains__(self, row: list[str]) -> bool:
@@ -73,6 +79,26 @@ def _marks(sample: list[list[str]]) -> set[tuple[int, str]]:
             and _only_figures(sample, place, word)
         )
     }
+
+
+def _footer_marks(sample: list[list[str]]) -> set[tuple[int, str]]:
+    """Results worked out under the data, such as `Accuracy, 0.9` or `NG数, 22, 25`."""
+    times = Counter(cell for row in sample for cell in row[:50])
+    marks: set[tuple[int, str]] = set()
+    for place in reversed(range(len(sample))[-_FOOTER_ROWS:]):
+        words = [
+            (column, cell)
+            for column, cell in enumerate(sample[place][:50])
+            if _RESULT.fullmatch(squeezed(cell))
+            or _is_summary_word(cell)
+            or (cell.endswith("数") and re.sub("の?件?数$", "", cell) in times)
+        ]
+        if not words:
+            return marks
+        if times[words[0][1]] > 1 or not _only_figures(sample, place, words[0][1]):
+            break
+        marks.add(words[0])
+    return set()  # The words are values of the data, as in a column of TP, FN, FP and TN.
 
 
 def _is_summary_word(cell: str) -> bool:

@@ -22,6 +22,10 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "Shift_JIS (cp932)",
 BLOCK = 1 << 20
 
 _HEAD_STARTS = {"utf_8": 100, "cp932": 0.15}
+# Weka leaves its `error` cell blank where the prediction is right.
+_WEKA_CORRECT = re.compile(r"^(\d+ +\d+:\S+ +\d+:\S+ +)(?=[*\d])")
+# What pandas and R print around a table.
+_TRIMMINGS = re.compile(r"\[\d+ rows x \d+ columns\]|# A tibble:.*|(?:<[a-z]{3,4}> *){2,}")
 _DELIMITERS = "\t;|,，"
 
 csv.field_size_limit(2_000_000)
@@ -89,10 +93,11 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     def cleaned() -> Iterator[str]:
         nonlocal ended
         for line in lines:
-            if line[:1] in '`s"|+-=: ' and _is_decoration(line):
+            if line[:1] in '`s"|+-=: [#' and _is_decoration(line):
                 line = ""
             elif delimiter == " ":
                 line = line.replace("\t", " ").replace("\u3000", " ").strip()
+                line = _WEKA_CORRECT.sub(r'\1"" ', line)
             elif delimiter == "|" and line.strip().startswith("|"):
                 line = line.strip().removeprefix("|").removesuffix("|")
             yield line
@@ -123,7 +128,7 @@ def _is_decoration(line: str) -> bool:
     text = line.strip()
     if text.startswith("```") or re.fullmatch(r'"?sep=."?[,;]*', text):
         return True
-    return "---" in text and not text.strip("|+-=: ")
+    return bool(_TRIMMINGS.fullmatch(text)) or ("---" in text and not text.strip("|+-=: "))
 
 
 def _swallowed_rows(row: Row, delimiter: str) -> bool:

@@ -17,6 +17,8 @@ from engine.importing.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from engine.progress import Progress
 from engine.text import msg
 
+Place = tuple[int, int]
+
 _CELL_REFERENCE = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
 
 
@@ -40,7 +42,8 @@ class Workbook:
     def grid(self, name: str) -> Grid:
         with _explained():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._knows_merges)
-        return Grid.of_rows(lambda: _rows(sheet))
+            merges = sheet.merged_cell_ranges if self._knows_merges else []
+        return Grid.of_rows(lambda: _rows(sheet, merges))
 
 
 def _load(path: Path) -> calamine.CalamineWorkbook:
@@ -68,13 +71,13 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _rows(sheet: calamine.CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: calamine.CalamineSheet, merges: list[tuple[Place, Place]]) -> Iterator[Row]:
     if sheet.start is None:
         return
     first_column = sheet.start[1]
     # A value merged down a column belongs to every row that it spans.
     merged_from_above: dict[int, list[int]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merges:
         for place in range(top + 1, min(bottom, sheet.total_height) + 1):
             merged_from_above.setdefault(place, []).append(left - first_column)
     above: Row = []

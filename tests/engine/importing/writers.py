@@ -31,6 +31,12 @@ def xlsx(path, **sheets):
     return path
 
 
+def _ods(path, rows):
+    width = max(map(len, rows))
+    frame = pd.DataFrame([[*row, *[None] * (width - len(row))] for row in rows])
+    frame.to_excel(path, engine="odf", header=False, index=False)  # A Path alone would give xlsx.
+
+
 def _xls(path, rows):
     book = xlwt.Workbook()
     sheet = book.add_sheet("results")
@@ -56,7 +62,7 @@ GRIDS = {
     "old_mac.tsv": _text(delimiter="\t", end="\r"),
     "book.xlsx": lambda path, rows: xlsx(path, results=rows),
     "book.xls": _xls,
-    "book.ods": lambda path, rows: pd.DataFrame(rows).to_excel(path, header=False, index=False),
+    "book.ods": _ods,
 }
 TABLES = GRIDS | {
     "records.json": _json(lambda rows: json.dumps(records(rows), indent=1)),
