@@ -67,10 +67,10 @@ class Walk:
         settle(self.window)
         panel, fresh = self.window.workbench.tables.current, Analysis(self.session.document)
         assert isinstance(panel, MetricsPanel)
-        rows = range(len(fresh.first_metrics))
+        metrics = fresh.headline(self.session.words.clinical)
         return (
-            [panel.model.index(row, VALUE).data() for row in rows],
-            [self.session.words(fresh.estimate(metric).figure) for metric in fresh.first_metrics],
+            [panel.model.index(row, VALUE).data() for row in range(len(metrics))],
+            [self.session.words(fresh.estimate(metric).figure) for metric in metrics],
         )
 
     @contextmanager

@@ -155,6 +155,11 @@ class Analysis:
         first = catalogue.MANY_CLASS_FIRST if self.positive is None else catalogue.TWO_CLASS_FIRST
         return *first, *self._score_metrics[:2]
 
+    def headline(self, clinical: bool) -> tuple[Metric, ...]:
+        if clinical and self.positive is not None:
+            return *catalogue.CLINICAL_FIRST, *self._score_metrics[:1]
+        return self.first_metrics
+
     @lazy
     def more_metrics(self) -> tuple[Metric, ...]:
         more = catalogue.MANY_CLASS_MORE if self.positive is None else catalogue.TWO_CLASS_MORE

@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.cases import Cases
+from engine.document import ImportRecord
 from engine.importing.table import Table, table_of_query
 from engine.importing.workspace import Views, Workspace, literal
 from engine.matrix import Array
@@ -25,6 +26,7 @@ class CaseRows:
     table: Table
     places: Array  # In the table, in the order shown.
     titles: tuple[Text, ...]  # The line number's, then the table's columns'.
+    file_rows: Array | None = None  # Where the table lacks rows that the file had.
 
     def __len__(self) -> int:
         return len(self.places)
@@ -84,7 +86,8 @@ class CaseRows:
 
     def _cells(self, row: tuple[int | str | None, ...]) -> list[str]:
         assert isinstance(row[0], int)
-        return [str(row[0] + self.table.first_line), *(str(cell or "") for cell in row[1:])]
+        place = row[0] if self.file_rows is None else int(self.file_rows[row[0]])
+        return [str(place + self.table.first_line), *(str(cell or "") for cell in row[1:])]
 
 
 def rows_behind(
@@ -107,13 +110,17 @@ def rows_behind(
         entries = np.flatnonzero(everyone.grouping.codes == group)[entries]
     progress.step()
     titles: tuple[Text, ...]
+    file_rows = None
     if table is None:
-        table, titles = everyone.remember("table", lambda: _table_of_cases(everyone, progress))
+        record, file_rows = analysis.document.record, everyone.rows
+        table, titles = everyone.remember(
+            "table", lambda: _table_of_cases(everyone, record, progress)
+        )
     else:
         entries = entries if everyone.rows is None else everyone.rows[entries]
         titles = msg("Line"), *table.names
     table.stored(progress)
-    return CaseRows(table, entries.astype(np.int64), titles)
+    return CaseRows(table, entries.astype(np.int64), titles, file_rows)
 
 
 def local_image(cell: str, folder: Path | None) -> Path | None:
@@ -153,7 +160,9 @@ def _confidence(
     return None if model.confidence is None else np.asarray(model.confidence[entries])
 
 
-def _table_of_cases(cases: Cases, progress: Progress) -> tuple[Table, tuple[Text, ...]]:
+def _table_of_cases(
+    cases: Cases, record: ImportRecord | None, progress: Progress
+) -> tuple[Table, tuple[Text, ...]]:
     """For a sample, or a project that was saved without the file's other columns."""
     columns: list[tuple[Text, Array, tuple[str, ...] | None]] = [
         (msg("Actual class"), cases.actual, cases.labels)
@@ -185,4 +194,5 @@ def _table_of_cases(cases: Cases, progress: Progress) -> tuple[Table, tuple[Text
     arrays = {"cases": {f"v{i}": values for i, (_, values, _) in enumerate(columns)}}
     names = [f"c{i}" for i in range(len(columns))]
     table = table_of_query(Workspace(), f"SELECT {selected} FROM cases", names, progress, arrays)
-    return table, (msg("Case"), *(title for title, _, _ in columns))
+    table = replace(table, first_line=record.first_line if record else 1)
+    return table, (msg("Line"), *(title for title, _, _ in columns))

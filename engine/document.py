@@ -75,6 +75,7 @@ class ImportRecord:
     file_name: str
     sha256: str
     rows_used: int
+    first_line: int = 1  # Of the table's rows, in the file.
     encoding: str | None = None
     sheet: str | None = None
     roles: dict[str, tuple[str, ...]] = field(default_factory=dict)

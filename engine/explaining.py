@@ -101,6 +101,8 @@ def decision_rule(analysis: Analysis) -> Message | None:
     if document.typed is not None or (document.record and not document.record.roles):
         return None
     if analysis.threshold is None or analysis.curve is None:
+        if document.cases and len(document.cases.models) > 1:
+            return msg("The predictions are those of “{name}”.", name=document.cases.models[0].name)
         return msg("The predictions are those in the file.")
     rule = threshold_rule(analysis.curve, Figure(analysis.threshold, "exact"))
     if document.fit is None:
@@ -117,6 +119,12 @@ def decision_rule(analysis: Analysis) -> Message | None:
         )
     goal = analysis.goal.description if analysis.goal else ""
     return template.fill(positive=analysis.positive_label, rule=rule, goal=goal)
+
+
+def forecast_terms(analysis: Analysis) -> list[Message]:
+    assert analysis.forecast
+    fitted = msg("They come from the cases that the threshold was fitted to, so may be optimistic.")
+    return [analysis.forecast.predictive_values, *([fitted] if analysis.goal else [])]
 
 
 def origin(analysis: Analysis) -> Message:

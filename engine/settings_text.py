@@ -1,7 +1,9 @@
 """Reads the settings that are typed as numbers, in the window and on the command line alike."""
 
+import math
+
 from engine.errors import InputError
-from engine.parsing import parse_count, parse_number
+from engine.parsing import parse_count, parse_number, plain_digits
 from engine.text import msg
 
 
@@ -22,8 +24,14 @@ def parse_cost(text: str) -> float:
 def parse_share(text: str) -> float:
     share = parse_number(text)
     if not 0 <= share <= 1:
-        raise InputError(msg("Give a share between 0 and 1, or a percentage such as 2%."))
+        raise InputError(msg("Give a share between 0 and 100%, such as 2%."))
     return share
+
+
+def as_percentage(text: str, above: float = -math.inf) -> str:
+    """For a field that shows percentages, where a bare 5 means 5%."""
+    is_bare = "%" not in plain_digits(text)
+    return f"{text}%" if is_bare and parse_number(text) > above else text
 
 
 def parse_level(text: str) -> float:

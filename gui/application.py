@@ -19,6 +19,7 @@ from engine.text import msg
 from gui import theme
 from gui.dialogs import prompts
 from gui.recovery import RunFolder
+from gui.widgets.focus_ring import follow_focus
 from gui.window import MainWindow
 
 
@@ -32,6 +33,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icon" / "fourfold.png")))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     theme.install_fonts()
+    application.focusChanged.connect(follow_focus)
     # The window waits this long for the GIL each time it needs it back from a worker.
     sys.setswitchinterval(0.0005)
     _collect_garbage_here(application)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -36,18 +36,38 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
         msg("&Edit"),
         (
             *("undo", "redo", None, "copy_matrix", "copy_counts", "paste", None),
-            *("swap", "transpose", "classes", "flip", "back", None, "pin", "unpin"),
+            *(
+                "swap",
+                "transpose",
+                "classes",
+                "back",
+                None,
+                "find_best",
+                "flip",
+                None,
+                "pin",
+                "unpin",
+            ),
         ),
     ),
     (
         msg("&View"),
         (
-            *("language", "clinical", None, "layout", "shares", None),
+            *("go_to", None, "language", "clinical", None, "layout", "shares", None),
             *("percent", "digits", None, "layers", "appearance"),
         ),
     ),
     (msg("&Help"), ("help", "other_tools", None, "about")),
 )
+DETAIL_TITLES = {
+    "explanation": msg("Explanation"),
+    "findings": msg("Findings"),
+    "in_use": msg("In use"),
+    "rows": msg("Rows"),
+    "groups": msg("Groups"),
+    "comparisons": msg("Compare"),
+}
+_PLACES = {"matrix": msg("Confusion matrix"), "metrics": msg("Metrics"), **DETAIL_TITLES}
 _PREFERENCE_TITLES = {
     "language": Message("Language / 言語"),  # In both, for whoever cannot read the one in use.
     "clinical": msg("Vocabulary"),
@@ -69,6 +89,8 @@ class Command:
 
 
 class Commands(QObject):
+    wanted = Signal(str)  # A part of the window that is to have the keyboard.
+
     def __init__(self, window: QWidget, session: Session, opener: Opener, saver: Saver) -> None:
         super().__init__(window)
         self._window, self._session, self._opener, self._saver = window, session, opener, saver
@@ -178,6 +200,13 @@ class Commands(QObject):
             ),
             "transpose": Command(msg("My counts were transposed"), change(edits.transpose)),
             "classes": Command(msg("Edit classes…"), self._edit_classes, "Ctrl+L"),
+            "find_best": Command(
+                msg("Find best"), partial(self.wanted.emit, "find_best"), "Ctrl+B", has_scores
+            ),
+            **{
+                name: Command(title, partial(self.wanted.emit, name), f"Ctrl+{number}")
+                for number, (name, title) in enumerate(_PLACES.items(), 1)
+            },
             "flip": Command(msg("Flip the scores"), change(edits.flip_scores), applies=has_scores),
             "back": Command(
                 msg("Back to the measured counts"),
@@ -196,6 +225,7 @@ class Commands(QObject):
         return {
             "recent": (msg("Open recent"), self._fill_recent),
             "samples": (msg("Samples"), self.fill_samples),
+            "go_to": (msg("Go to"), lambda menu: self.fill(menu, _PLACES)),
             "unpin": (msg("Unpin"), self._fill_pins),
             "layers": (msg("Plot layers"), self._fill_layers),
             **{

@@ -64,6 +64,12 @@ class Saver(QObject):
         def done() -> None:
             remember_file(path)
             self._session.mark_saved(work, replace(work, project=path))
+            if work.source.table and not work.keeps_columns:
+                self._session.said.emit(
+                    msg(
+                        "Saved with only the columns in use. The File menu can keep the others too."
+                    )
+                )
             then()
 
         self._write(path, lambda progress: write_project(work, path, progress), done)

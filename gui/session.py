@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,13 +10,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine import edits
 from engine.analysis import Analysis
 from engine.diagnosis.groups import Groups
-from engine.diagnosis.result import Diagnosis, diagnose, holdout_of
+from engine.diagnosis.result import Diagnosis, diagnose
 from engine.document import Document
 from engine.errors import InputError
 from engine.layout import Arrangement
 from engine.progress import Progress
 from engine.report.tables import Tables
-from engine.stats.holdout import Holdout
 from engine.stats.records import Metric
 from engine.text import Message, msg
 from gui.history import History, Source, Work
@@ -53,7 +53,6 @@ class Session(QObject):
         self.history = History(Work(document))
         self.analysis = Analysis(document)
         self.diagnosis: Diagnosis | None = None  # It follows the analysis after a moment.
-        self.holdout: Holdout | None = None
         self._kept: Work | None = self.work
         self.editing, self._diagnosing = Lane(self), Lane(self)
         self._diagnosing.refused.connect(self.said)
@@ -190,16 +189,11 @@ class Session(QObject):
         self.changed.emit()
 
     def diagnose(self) -> None:
-        analysis = self.analysis
-
-        def work(progress: Progress) -> tuple[Diagnosis, Holdout | None]:
-            return diagnose(analysis, progress), holdout_of(analysis, progress)
-
-        def done(result: tuple[Diagnosis, Holdout | None]) -> None:
-            self.diagnosis, self.holdout = result
+        def done(diagnosis: Diagnosis) -> None:
+            self.diagnosis = diagnosis
             self.diagnosed.emit()
 
-        self._diagnosing.start(work, done)
+        self._diagnosing.start(partial(diagnose, self.analysis), done)
 
     def _commit(self, analysis: Analysis, gesture: object) -> None:
         if analysis.document is not self.document:

@@ -23,6 +23,7 @@ from gui.workbench import Workbench
 from gui.worker import Lane
 
 _MESSAGE_MS = 12_000
+_FRAME = QSize(4, 36)  # Room for the title bar, whose size is unknown until the window is shown.
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +46,7 @@ class MainWindow(QMainWindow):
         session.changed.connect(self._follow)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow)
         self.setAcceptDrops(True)
-        self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - _FRAME))
         if isinstance(geometry := QSettings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._rebuild()

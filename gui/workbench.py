@@ -1,12 +1,13 @@
 """The inside of the main window. It is built anew when the language or the colours change."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from engine.text import Text, msg
-from gui.commands import Commands
+from gui.commands import DETAIL_TITLES, Commands
 from gui.opening import Opener
 from gui.panels.banner import Banner
 from gui.panels.classes import ClassesPanel, ConfusionsPanel
@@ -49,18 +50,20 @@ class Workbench(Panel):
         self.copy = menu_button(words(msg("Copy")), self._fill_copies)
         self.tables.setCornerWidget(self.copy)
         self.plots = PlotsPanel(session, commands, saver)
+        makers: dict[str, Callable[[], Panel]] = {
+            "explanation": partial(ExplanationPanel, session),
+            "findings": partial(FindingsPanel, session, commands),
+            "in_use": partial(InUsePanel, session),
+            "rows": partial(_rows_panel, session, saver),
+            "groups": partial(GroupsPanel, session, opener),
+            "comparisons": partial(ComparisonsPanel, session, opener),
+        }
         self.details = PanelTabs(
             session,
             "detail",
-            {
-                "explanation": (msg("Explanation"), partial(ExplanationPanel, session)),
-                "findings": (msg("Findings"), partial(FindingsPanel, session, commands)),
-                "in_use": (msg("In use"), partial(InUsePanel, session)),
-                "rows": (msg("Rows"), partial(_rows_panel, session, saver)),
-                "groups": (msg("Groups"), partial(GroupsPanel, session, opener)),
-                "comparisons": (msg("Compare"), partial(ComparisonsPanel, session, opener)),
-            },
+            {name: (title, makers[name]) for name, title in DETAIL_TITLES.items()},
         )
+        commands.wanted.connect(self._go_to)
         vertical = Qt.Orientation.Vertical
         self._left = _splitter("left", vertical, self.matrix, self.tables, (250, 370))
         right = _splitter("right", vertical, self.plots, self.details, (410, 210))
@@ -95,6 +98,17 @@ class Workbench(Panel):
     def save_layout(self) -> None:
         for splitter in self._splitters[self._has_many_classes :]:
             QSettings().setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
+
+    def _go_to(self, name: str) -> None:
+        if name == "matrix":
+            self.matrix.focus_grid()
+        elif name == "find_best":
+            self.plots.threshold.best.animateClick()
+        else:
+            tabs, field = (self.tables, "table") if name == "metrics" else (self.details, "detail")
+            self.session.look_at(**{field: name})
+            tabs.tabBar().setFocus()
+            tabs.focusNextChild()
 
     def _fill_copies(self, menu: QMenu) -> None:
         if table := self.tables.current.findChild(TableView):

@@ -7,6 +7,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from engine.charts.scene import Chart, Line, Palette, Scene
@@ -47,7 +48,7 @@ _configure()
 
 
 def new_figure(size: tuple[float, float] = (6.4, 3.6)) -> Figure:
-    return Figure(figsize=size, layout="constrained")
+    return Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.08))
 
 
 def draw(figure: Figure, chart: Chart, scene: Scene) -> tuple[Axes, list[Line2D]]:

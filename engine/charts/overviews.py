@@ -111,11 +111,18 @@ def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
         (msg("Small group"), palette.muted, "v", lambda g: g.small and not g.does_worse),
         (msg("Group"), palette.main, "o", lambda g: not (g.small or g.does_worse)),
     )
-    return [
+    lines = [
         parts.dot("groups", [value(groups[row]) for row in rows], rows, label, colour, marker, 7)
         for label, colour, marker, is_kind in kinds
         if (rows := [row for row, group in enumerate(groups) if is_kind(group)])
     ]
+    analysis = scene.analysis
+    if analysis.document.group is None and metric in analysis.metrics:
+        overall, ends = analysis.estimator.value(metric), [-0.5, len(groups)]
+        lines.append(
+            parts.guide("overall", scene, np.full(2, overall, float), ends, msg("All groups"))
+        )
+    return lines
 
 
 def _forest_caption(scene: Scene) -> Text:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 FPR = MATRIX_METRICS["fpr"]
 _LEVELS = (0.2, 0.4, 0.6, 0.8, 0.9)
-_NAMED_CLASSES = 12
+_NAMED_CLASSES = 5
 
 
 def _recall_precision(counts: Counts) -> tuple[Array, Array]:
@@ -67,50 +67,61 @@ def _frame_classes(axes: "Axes", matrices: list[Matrix]) -> float:
     """A good model's classes would otherwise be one blot in the corner. Returns the span shown."""
     values = [parts.values(m, each.per_class) for each in matrices for m in (RECALL, PRECISION)]
     lowest = float(np.fmin.reduce(np.concatenate(values), initial=1))
-    span = next((span for span in (0.025, 0.05, 0.1, 0.25, 0.5) if 1 - lowest < 0.9 * span), 1.0)
+    span = next(
+        (span for span in (0.025, 0.05, 0.1, 0.2, 0.3, 0.5) if 1 - lowest < 0.9 * span), 1.0
+    )
     limits = 1 - 1.02 * span, 1 + 0.03 * span
     axes.set(xlim=limits, ylim=limits)
     return span
 
 
+def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, span: float) -> None:
+    """Each name has a line of its own, clear of the points, with a leader to its class."""
+    analysis, gap = scene.analysis, 0.075 * span
+    weakest = [
+        i for i in np.argsort(analysis.class_values(F1)) if np.isfinite(recall + precision)[i]
+    ]
+    named = sorted(weakest[:_NAMED_CLASSES], key=lambda index: -precision[index])
+    height = np.inf
+    for above, index in enumerate(named):
+        x, y = float(recall[index]), float(precision[index])
+        height = max(min(y, height - gap), 1 - span + gap * (len(named) - above - 1))
+        side = -1 if x > 1 - 0.78 * span else 1
+        is_near = (abs(precision - height) < gap) & (abs(recall - x) < 0.2 * span)
+        edge = side * (side * np.append(recall[is_near], x)).max()
+        axes.annotate(
+            shorten(analysis.matrix.labels[index], 16),
+            (x, y),
+            (edge + side * 0.05 * span, height),
+            ha="right" if side < 0 else "left",
+            va="center",
+            color=scene.palette.ink,
+            arrowprops={"arrowstyle": "-", "color": scene.palette.muted, "linewidth": 0.6},
+            in_layout=False,
+            zorder=6,
+        )
+
+
 def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
     analysis = scene.analysis
     recall, precision = analysis.class_values(RECALL), analysis.class_values(PRECISION)
-    named: list[tuple[float, float]] = []
     others = [(p.pin.name, p.pin.matrix) for p in analysis.pinned if p.positive is None]
-    if measured := analysis.measured:
-        others += [
-            (m.name, measured.all_classes(m))
-            for m in measured.cases.models[1:]
-            if m.predicted is not None
-        ]
+    measured = analysis.measured
+    models = measured.cases.models if measured else ()
+    others += [
+        (m.name, measured.all_classes(m))
+        for m in models[1:]
+        if measured and m.predicted is not None
+    ]
     span = _frame_classes(axes, [analysis.matrix, *(matrix for _, matrix in others)])
-    for index in np.argsort(analysis.class_values(F1))[: 4 * _NAMED_CLASSES]:
-        x, y = float(recall[index]), float(precision[index])
-        name = shorten(analysis.matrix.labels[index], 16)
-        width = (0.03 + 0.03 * len(name)) * span
-        crowded = any(abs(x - a) < width and abs(y - b) < 0.08 * span for a, b in named)
-        if np.isfinite(x + y) and not crowded and len(named) < _NAMED_CLASSES:
-            named.append((x, y))
-            side = -1 if x > 1 - 0.5 * span else 1
-            axes.annotate(
-                name,
-                (x, y),
-                xytext=(6 * side, -3),
-                textcoords="offset points",
-                ha="right" if side < 0 else "left",
-                va="top",
-                color=scene.palette.ink,
-                in_layout=False,
-                zorder=6,
-            )
+    _name_weakest(axes, scene, recall, precision, span)
     size = 7 if analysis.matrix.size <= 20 else 4
     lines = [
         parts.dot(
             "classes",
             recall,
             precision,
-            msg("Each class"),
+            shorten(models[0].name, parts.LABEL_LENGTH) if len(models) > 1 else msg("Each class"),
             scene.palette.main,
             size=size,
             alpha=0.8,
@@ -159,7 +170,7 @@ def _point_marks(
         )
     if analysis.curve is None or "reach" in scene.layers:
         colour = palette.main if analysis.curve is None else palette.mark
-        label = msg("Reachable by turning\ncalls at random")
+        label = msg("If some predictions\nwere changed at random")
         marks.append(
             Line(
                 "reach",

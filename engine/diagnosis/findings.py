@@ -13,8 +13,10 @@ import numpy as np
 
 from engine.analysis import Analysis
 from engine.diagnosis.groups import Groups
+from engine.diagnosis.holding import floor_verdict, misses_floor
 from engine.diagnosis.rivals import p_text
 from engine.stats.confusions import top_confusions
+from engine.stats.holdout import Holdout
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY, MCC
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.shapes import calibration
@@ -33,7 +35,7 @@ SEVERITY_NAMES = {PROBLEM: msg("Problem"), CAUTION: msg("Caution"), REMARK: msg(
 class Place:
     """Where a finding can be seen."""
 
-    kind: Literal["metric", "plot", "cell", "classes", "groups", "import"]
+    kind: Literal["metric", "plot", "cell", "classes", "groups", "in_use", "import"]
     target: str = ""
     cell: tuple[int, int] | None = None
 
@@ -47,10 +49,11 @@ class Finding:
     remedy: Literal["flip", "best_mcc"] | None = None
 
 
-def find(analysis: Analysis, groups: Groups | None) -> tuple[Finding, ...]:
+def find(analysis: Analysis, groups: Groups | None, holdout: Holdout | None) -> tuple[Finding, ...]:
     if not analysis.matrix.total:
         return ()
-    found = [finding for check in _CHECKS for finding in check(analysis)]
+    found = list(_missed_floor(analysis, holdout))
+    found += (finding for check in _CHECKS for finding in check(analysis))
     found += _worse_groups(groups)
     found.sort(key=lambda finding: list(SEVERITY_NAMES).index(finding.severity))
     return tuple(found[:MOST_FINDINGS])
@@ -183,11 +186,11 @@ def _error_lean(analysis: Analysis) -> Iterator[Finding]:
     positive, negative = analysis.positive, 1 - analysis.positive
     template = (
         msg(
-            "Errors lean toward misses: {fnr} of “{positive}” cases are missed, while {fpr} of “{negative}” cases raise a false alarm (p {p})."
+            "As rates, errors lean toward misses: {fnr} of “{positive}” cases are missed, while {fpr} of “{negative}” cases raise a false alarm (p {p})."
         )
         if fnr > fpr
         else msg(
-            "Errors lean toward false alarms: {fpr} of “{negative}” cases raise one, while {fnr} of “{positive}” cases are missed (p {p})."
+            "As rates, errors lean toward false alarms: {fpr} of “{negative}” cases raise one, while {fnr} of “{positive}” cases are missed (p {p})."
         )
     )
     text = template.fill(
@@ -323,6 +326,12 @@ def _rows_left_out(analysis: Analysis) -> Iterator[Finding]:
             share=Figure(record.rows_left_out / rows, "percent"),
         )
         yield Finding("rows_left_out", CAUTION, text, Place("import"))
+
+
+def _missed_floor(analysis: Analysis, holdout: Holdout | None) -> Iterator[Finding]:
+    goal = analysis.goal
+    if goal and holdout and misses_floor(goal, holdout) and (text := floor_verdict(goal, holdout)):
+        yield Finding("floor_may_not_hold", CAUTION, text, Place("in_use"))
 
 
 def _worse_groups(groups: Groups | None) -> Iterator[Finding]:

@@ -13,6 +13,8 @@ from engine.stats.many_class import ACCURACY
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.significance import ALPHA, fisher_greater, holm
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.text import Listing, Message, msg
+from engine.text.messages import quoted
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
@@ -48,6 +50,18 @@ class Groups:
     column: str
     metrics: tuple[MatrixMetric, ...]
     groups: tuple[Group, ...]
+    tested: tuple[MatrixMetric, ...]
+
+    @property
+    def verdict(self) -> Message:
+        worse = [group.name for group in self.groups if group.does_worse]
+        template = (
+            msg("Significantly worse than the others in {metrics}: {groups}.")
+            if worse
+            else msg("No group is shown to do worse than the others in {metrics}.")
+        )
+        names = Listing(tuple(metric.name for metric in self.tested), " / ")
+        return template.fill(metrics=names, groups=quoted(worse))
 
 
 def compare_groups(analysis: Analysis) -> Groups | None:
@@ -76,7 +90,7 @@ def compare_groups(analysis: Analysis) -> Groups | None:
         rates.append([estimator.quotient(metric) for metric in tested])
     shortfalls = _shortfalls(np.array(rates, dtype=np.int64), tested)
     marked = (replace(group, shortfall=shortfalls.get(i)) for i, group in enumerate(groups))
-    return Groups(grouping.column, metrics, tuple(marked))
+    return Groups(grouping.column, metrics, tuple(marked), tested)
 
 
 def _matrices(measured: Measured, grouping: Grouping) -> Iterator[Matrix]:

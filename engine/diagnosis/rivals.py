@@ -11,6 +11,7 @@ from engine.matrix import Array, Matrix
 from engine.measuring import Measured
 from engine.scores import Curve
 from engine.stats.estimates import Estimator, ManyClassEstimator
+from engine.stats.many_class import ACCURACY
 from engine.stats.paired import (
     AucDifference,
     PairedPosterior,
@@ -24,8 +25,8 @@ from engine.stats.significance import ALPHA, holm, mcnemar
 from engine.stats.thresholds import first_threshold
 from engine.text import Figure, Message, Text, msg
 
-INDEPENDENT = msg(
-    "A pinned matrix is compared as an independent sample. For two models on the same cases, use rival models."
+_INDEPENDENT = msg(
+    "A pinned matrix is compared as an independent sample. Two models on the same cases are told apart better as rival columns in one file."
 )
 
 
@@ -148,6 +149,20 @@ def change_since_pin(analysis: Analysis, pinned: Pinned, metric: Metric) -> Diff
     if now is None or before is None:
         return Difference(metric, change)
     return Difference(metric, change, *analysis.document.intervals.of_draws(now - before, change))
+
+
+def pin_sentences(analysis: Analysis, index: int) -> list[Message]:
+    pinned = analysis.pinned[index]
+    change = change_since_pin(analysis, pinned, ACCURACY)
+    if change is None or change.low is None or change.high is None:
+        return [_INDEPENDENT]
+    if change.low > 0:
+        verdict = msg("Accuracy is higher than in “{name}”.")
+    elif change.high < 0:
+        verdict = msg("Accuracy is lower than in “{name}”.")
+    else:
+        verdict = msg("This data cannot tell whether accuracy differs from that in “{name}”.")
+    return [verdict.fill(name=pinned.pin.name), _INDEPENDENT]
 
 
 def _verdict(p: float, gain: float) -> str:

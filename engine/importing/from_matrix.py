@@ -43,7 +43,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     if found.totals_dropped:
         reading.notices.append(msg("The last row and column are totals, and were not counted."))
     if found.blanks:
-        reading.notices.append(msg("Read {n} empty {n:cell|cells} as 0.", n=found.blanks))
+        reading.ask("blanks", msg("Read {n} empty {n:cell|cells} as 0.", n=found.blanks))
     if unseen := [label for code, label in enumerate(labels) if code not in rows]:
         reading.notices.append(
             msg("Predicted, but never the actual class: {labels}.", labels=quoted(unseen))

@@ -21,7 +21,7 @@ from engine.importing.matrix_cells import FoundMatrix
 from engine.importing.reading import Reading
 from engine.importing.score_lists import with_score_lists_spread
 from engine.importing.source import SheetQuestion, Source, open_source, source_of_text
-from engine.importing.table import Irregular, Table
+from engine.importing.table import Irregular, Table, sample_size
 from engine.importing.workspace import Workspace
 from engine.measuring import rest_label
 from engine.progress import Progress
@@ -158,7 +158,8 @@ def _matrix_in(content: Grid | Table) -> FoundMatrix | None:
     if isinstance(content, Grid):
         return find_matrix(content)
     # JSON records and Parquet hold a matrix as a row a class.
-    if content.rows == len(content.sample) <= len(content.names) + 1:
+    is_whole = content.rows <= sample_size(len(content.names))
+    if is_whole and len(content.sample) <= len(content.names) + 1:
         return find_matrix(Grid.of_rows(lambda: iter([list(content.names), *content.sample])))
     return None
 
@@ -187,6 +188,7 @@ def _record(
         file_name=file_name(source.name),
         sha256=source.sha256,
         rows_used=reading.rows_used,
+        first_line=reading.table.first_line if reading.table else 1,
         encoding=source.encoding,
         sheet=source.sheet,
         roles={

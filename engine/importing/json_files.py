@@ -27,9 +27,8 @@ _LARGE_BYTES = 4_000_000
 
 
 def looks_like_json(start: str) -> bool:
-    return bool(
-        re.match(r'\s*(?:```\w*\s*)?(?:\{\s*["\'}]|\[\s*(?:\{|\]|\[\s*"|\[[-\d.,]+\],\[))', start)
-    )
+    start = "\n".join(filter(_is_content, start.split("\n", 50)[:50]))
+    return bool(re.match(r'\s*(?:\{\s*["\'}]|\[\s*(?:\{|\]|\[\s*"|\[[-\d.,]+\],\[))', start))
 
 
 def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) -> Grid | Table:
@@ -60,20 +59,20 @@ def _parse(text: str, first_line: int) -> Any:
         ) from None
 
 
+def _is_content(line: str) -> bool:
+    """Not blank, a comment or a code fence."""
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
+
+
 def _is_one_record_a_line(start: str) -> bool:
-    lines = [
-        line.strip()
-        for line in start.split("\n", 50)[:50]
-        if line.strip(" \t`") and "```" not in line
-    ]
+    lines = [line.strip() for line in start.split("\n", 50)[:50] if _is_content(line)]
     return len(lines) > 1 and lines[0].startswith("{") and lines[0].endswith("}")
 
 
 def _lines(path: Path) -> Iterator[Any]:
     with path.open(encoding="utf-8") as file:
         for number, line in enumerate(file, 1):
-            text = line.strip()
-            yield _parse(text, number) if text and not text.startswith("```") else {}
+            yield _parse(line.strip(), number) if _is_content(line) else {}
 
 
 def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
@@ -135,7 +134,9 @@ def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> Table:
     with path.open("rb") as reader, padded.open("wb") as writer:
         while lines := reader.readlines(1 << 18):
             progress.step()
-            writer.writelines(line if line.strip() else b"{}\n" for line in lines)
+            writer.writelines(
+                line if line.lstrip()[:1] not in b"#/`" else b"{}\n" for line in lines
+            )
     try:
         return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
     except duckdb.InvalidInputException:

@@ -68,15 +68,21 @@ def _find(grid: Grid) -> FoundMatrix | None:
             return found
     if names_roles(rows):
         return None
-    has_names_last = not any(is_amount(row[-1]) for row in rows[1:])
-    if has_names_last and (
-        found := labelled_matrix([row[-1:] + row[:-1] for row in rows], printed)
-    ):
+    if found := labelled_matrix(_with_names_first(rows), printed):
         return found
     if named := counts_by_name(rows):
         labels = ["positive", "negative"]
         return FoundMatrix(read_counts([named[:2], named[2:]]), labels, labels, "actual")
     return _square(_without_blank_columns(rows))
+
+
+def _with_names_first(rows: list[Row]) -> list[Row]:
+    """Empty unless the one column of words stands among the counts, or after them."""
+    columns = zip(*rows[1:], strict=False)
+    worded = [place for place, cells in enumerate(columns) if not any(map(is_amount, cells))]
+    if len(worded) != 1 or not (place := worded[0]):
+        return []
+    return [row[place : place + 1] + row[:place] + row[place + 1 :] for row in rows]
 
 
 def _without_blank_columns(rows: list[Row]) -> list[Row]:

@@ -41,6 +41,7 @@ _WEAK_ACTUAL = _set(
     " ラベル クラス 目的変数 診断"
 )
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
+_BY_A_PERSON = re.compile("(?:目視|病理)(?:検査|診断|判定)?(?:結果)?|(?:human|manual|expert)label")
 _COUNT_PHRASES = _set("count1 countstar ncases numcases nrows rowcount")
 _COUNT_OF = re.compile(r"count of |count\(.+\)$|(?:データの)?個数 ?[/:]")
 _NOT_A_ROLE = _set("date time timestamp ms version correct error path file by at")
@@ -103,6 +104,8 @@ def name_of(header: str) -> Name:
         return Name(None)
     if is_id(header) and not _FILLER.intersection(words):
         return Name(None)
+    if _BY_A_PERSON.fullmatch(whole):
+        return Name("actual", WEAK)
     for role, known in _WORDS.items():
         if known.intersection(words):
             allowed = known | _FILLER | (_WORDS["predicted"] if role == "score" else set())

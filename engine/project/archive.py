@@ -62,9 +62,7 @@ def save_project(
             workspace = Workspace()
             parts = {_CASES: workspace.new_file(".parquet")}
             try:
-                data["cases"] = write_cases(
-                    document.cases, parts[_CASES], table is not None, workspace, progress
-                )
+                data["cases"] = write_cases(document.cases, parts[_CASES], workspace, progress)
                 if table:
                     parts[_ROWS] = workspace.new_file(".parquet")
                     table.write_parquet(parts[_ROWS], progress)

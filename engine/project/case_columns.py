@@ -12,15 +12,13 @@ from engine.progress import Progress
 from engine.project.description import Json, of_type, require, strings
 
 
-def write_cases(
-    cases: Cases, path: Path, with_rows: bool, workspace: Workspace, progress: Progress
-) -> Json:
+def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progress) -> Json:
     """Returns what the columns mean."""
     columns = {
         "actual": cases.actual,
         "count": cases.weights,
         "group": cases.grouping.codes if cases.grouping else None,
-        "row": cases.rows if with_rows else None,
+        "row": cases.rows,
     }
     for place, model in enumerate(cases.models):
         columns |= {

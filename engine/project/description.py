@@ -183,6 +183,7 @@ def _describe_record(record: ImportRecord) -> Json:
         "file_name": record.file_name,
         "sha256": record.sha256,
         "rows_used": record.rows_used,
+        "first_line": record.first_line,
         **{name: getattr(record, name) for name in _RECORD_STRINGS},
         "roles": record.roles,
         "left_out": [
@@ -201,6 +202,7 @@ def _record(data: Json) -> ImportRecord:
         file_name=of_type(str, data["file_name"]),
         sha256=of_type(str, data["sha256"]),
         rows_used=of_type(int, data["rows_used"]),
+        first_line=of_type(int, data["first_line"]),
         roles={
             one_of(tuple(ROLE_NAMES), role): strings(names) for role, names in data["roles"].items()
         },

@@ -60,7 +60,7 @@ def render(report: Report) -> bytes:
                     shape = document.add_picture(io.BytesIO(block.render("png")), width=Mm(155))
                     shape._inline.docPr.set("descr", block.title)
                     document.paragraphs[-1].paragraph_format.keep_with_next = True
-                    _note(document, f"{block.title}  {block.caption}")
+                    _note(document, block.legend)
     buffer = io.BytesIO()
     document.save(buffer)
     return buffer.getvalue()

@@ -44,7 +44,7 @@ def result(material: Material) -> Json:
             Analysis(replace(document, positive=None, threshold=None)), words
         )
     if analysis.goal and document.fit:
-        holdout = material.holdout and asdict(material.holdout)
+        holdout = diagnosis.holdout and asdict(diagnosis.holdout)
         data["best"] = {**asdict(analysis.goal), "ties": document.fit.ties, "holdout": holdout}
     if analysis.forecast:
         data["in_use"] = asdict(analysis.forecast)

@@ -25,7 +25,7 @@ from engine.stats.formula import ALL, other_class
 from engine.text import msg
 
 _MUTED = "#5b6675"
-_TEXT_COLUMNS = 5
+_TEXT_COLUMNS, _UPRIGHT_COLUMNS = 5, 8
 _TEXT_WIDTH = 105
 _LIVE = msg(
     "Change a count in the matrix and the black figures follow. Grey italic figures, text and plots are static: they describe the counts as exported."
@@ -55,7 +55,8 @@ class _Writer:
         self.sheet = self.book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", section.title)[:31])
         self.sheet.hide_gridlines(2)
         self.sheet.set_column(0, 0, 38)
-        self.sheet.set_column(1, 30, 52 if section.id == "formulas" else 19)
+        self.column_width = 52 if section.id == "formulas" else 19
+        self.sheet.set_column(1, 30, self.column_width)
         self.sheet.set_paper(9 if self.report.paper == "a4" else 1)
         self.sheet.fit_to_pages(1, 0)
         self.row = 0
@@ -91,12 +92,11 @@ class _Writer:
         look = {"text_wrap": True} | ({"bold": True, "font_color": "#a84300"} if warning else {})
         self.sheet.merge_range(self.row, 0, self.row, _TEXT_COLUMNS - 1, "", self._format(**look))
         # Excel never fits the height of a merged row by itself.
-        lines = sum(text_width(line) // _TEXT_WIDTH + 1 for line in text.split("\n"))
-        self.sheet.set_row(self.row, min(16 * lines + 4, 409))
+        self.sheet.set_row(self.row, _height(text, _TEXT_WIDTH))
         self._line(text, **look)
 
     def _picture(self, picture: Picture) -> None:
-        self._line(f"{picture.title}  {picture.caption}", font_color=_MUTED)
+        self._line(picture.legend, font_color=_MUTED)
         png = picture.render("png")
         self.sheet.insert_image(
             self.row, 0, "plot.png", {"image_data": io.BytesIO(png), "description": picture.title}
@@ -106,6 +106,8 @@ class _Writer:
 
     def _table(self, table: Table) -> None:
         is_main_matrix = self._find_cells(table)
+        if len(table.columns) > _UPRIGHT_COLUMNS:
+            self.sheet.set_landscape()
         for place, column in enumerate(table.columns):
             title = column.title
             if self.addresses and column.kind == "interval":
@@ -119,6 +121,8 @@ class _Writer:
                 self.sheet.set_row(self.row, 32)
         for row in table.rows:
             self.row += 1
+            if any("\n" in cell.text for cell in row):
+                self.sheet.set_row(self.row, max(_height(c.text, self.column_width) for c in row))
             for place, cell in enumerate(row):
                 self._cell(place, cell, table.columns[place].kind == "text", place == len(row) - 1)
         self.row += 1
@@ -191,6 +195,11 @@ class _Writer:
         value = f'IFERROR({value},"∞")' if cell.metric.scale == "ratio" else value
         undefined = self.words(msg("undefined"))
         return f'=IF(OR({empty}),"{undefined}",{value})'
+
+
+def _height(text: str, width: int) -> int:
+    lines = sum(text_width(line) // width + 1 for line in text.split("\n"))
+    return min(16 * lines + 4, 409)
 
 
 def _side(is_text: bool, place: int) -> dict[str, Any]:

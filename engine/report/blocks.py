@@ -63,6 +63,10 @@ class Picture:
     caption: str
     render: Callable[[str], bytes]  # From "svg" or "png".
 
+    @property
+    def legend(self) -> str:
+        return " — ".join(filter(None, (self.title, self.caption)))
+
 
 Block: TypeAlias = Table | Heading | Paragraph | Bullets | Picture
 

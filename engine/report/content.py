@@ -9,9 +9,10 @@ from engine import __version__
 from engine.charts.catalogue import CHARTS
 from engine.charts.scene import Chart, Scene
 from engine.diagnosis.findings import SEVERITY_NAMES
-from engine.diagnosis.result import Diagnosis, holdout_sentences
-from engine.diagnosis.rivals import INDEPENDENT
-from engine.explaining import decision_rule, explain, narrowing, origin
+from engine.diagnosis.holding import holdout_sentences
+from engine.diagnosis.result import Diagnosis
+from engine.diagnosis.rivals import Rival, pin_sentences
+from engine.explaining import decision_rule, explain, forecast_terms, narrowing, origin
 from engine.layout import Arrangement, Layout
 from engine.report.blocks import (
     Block,
@@ -27,10 +28,9 @@ from engine.report.blocks import (
 )
 from engine.report.methods import import_facts, import_notes, methods_note
 from engine.report.tables import Tables, metric_name
-from engine.stats.holdout import Holdout
 from engine.stats.service import Service
 from engine.stats.thresholds import Stakes
-from engine.text import Figure, Listing, Text, Wording, msg
+from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 SECTION_TITLES = {
     "summary": msg("Summary"),
@@ -46,7 +46,7 @@ SECTION_TITLES = {
 }
 PAGE_CLASSES = 12
 
-_FIRST_PAGE_FINDINGS = 5
+_FIRST_PAGE_FINDINGS, _FIRST_PAGE_RIVALS = 5, 2
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,6 @@ class Material:
     diagnosis: Diagnosis
     words: Wording
     layout: Layout = "positive_first"
-    holdout: Holdout | None = None
     mistakes: Table | None = None  # Rows of the data, only where the user asked for them.
 
     @property
@@ -122,8 +121,11 @@ class Writer:
     def summary(self) -> Iterator[Block]:
         yield from self.subject()
         yield from self.matrix()
-        yield self.tables.metrics(self.analysis.first_metrics, methods=False)
+        yield self.tables.metrics(self.analysis.headline(self.words.clinical), methods=False)
         yield self._picture(CHARTS["tradeoff"], (6.4, 2.5))
+        if "rivals" in self.analysis.document.report.sections:
+            for rival in self.diagnosis.rivals[:_FIRST_PAGE_RIVALS]:
+                yield Paragraph(self.words(self._verdicts(rival)[0]))
         yield from self.findings(_FIRST_PAGE_FINDINGS)
 
     def matrix(self) -> Iterator[Block]:
@@ -179,13 +181,10 @@ class Writer:
 
     def outlook(self) -> Iterator[Block]:
         analysis, document = self.analysis, self.analysis.document
-        if sentences := holdout_sentences(analysis, self.material.holdout):
+        if sentences := holdout_sentences(analysis, self.diagnosis.holdout):
             yield Heading(self.words(msg("Will it hold?")))
             yield Paragraph(self.words.sentences(sentences))
-        is_asked_for = (
-            document.service != Service() or replace(document.stakes, beta=2.0) != Stakes()
-        )
-        if analysis.forecast and is_asked_for:
+        if analysis.forecast and (document.service != Service() or self._has_costs()):
             costs = msg(
                 "A false alarm costs {fp} and a miss costs {fn}.",
                 fp=Figure(document.stakes.cost_fp, "exact"),
@@ -193,9 +192,7 @@ class Writer:
             )
             yield Heading(self.words(msg("In use")))
             yield Paragraph(
-                self.words.sentences(
-                    [analysis.forecast.sentence, costs, analysis.forecast.predictive_values]
-                )
+                self.words.sentences([analysis.forecast.sentence, costs, *forecast_terms(analysis)])
             )
 
     def classes(self) -> Iterator[Block]:
@@ -208,6 +205,8 @@ class Writer:
         skipped = {"groups"} | ({"heat_map"} if self.analysis.all_classes.size == 2 else set())
         if "summary" in self.analysis.document.report.sections:
             skipped.add("tradeoff")
+        if not self._has_costs():
+            skipped.add("cost")
         for chart in CHARTS.values():
             if chart.id not in skipped and not chart.lacks(self.material.scene):
                 yield self._picture(chart, (6.4, 4.8 if chart.id == "heat_map" else 2.7))
@@ -215,11 +214,10 @@ class Writer:
     def pins(self) -> Iterator[Block]:
         for index, pinned in enumerate(self.analysis.pinned):
             pin = pinned.pin
-            if not index:
-                yield Paragraph(self.words(INDEPENDENT), "note")
             yield Heading(
                 self.words(msg("{name} (a what-if)", name=pin.name)) if pin.what_if else pin.name
             )
+            yield Paragraph(self.words.sentences(pin_sentences(self.analysis, index)))
             if pin.matrix.size <= PAGE_CLASSES:
                 positive = pinned.positive if pin.matrix.size == 2 else None
                 yield _static(
@@ -229,17 +227,15 @@ class Writer:
 
     def groups(self) -> Iterator[Block]:
         if groups := self.diagnosis.groups:
+            yield Paragraph(self.words(groups.verdict))
             yield self.tables.groups(groups)
             yield self.tables.group_counts(groups)
             yield self._picture(CHARTS["groups"], (6.4, 1.3 + 0.2 * min(len(groups.groups), 20)))
 
     def rivals(self) -> Iterator[Block]:
         for rival in self.diagnosis.rivals:
-            assert self.analysis.measured
             yield Heading(rival.name)
-            yield Bullets(
-                tuple(map(self.words, rival.sentences(self.analysis.measured.cases.models[0].name)))
-            )
+            yield Bullets(tuple(map(self.words, self._verdicts(rival))))
             yield self.tables.rival(rival)
 
     def formulas(self) -> Iterator[Block]:
@@ -277,6 +273,13 @@ class Writer:
             )
             if notes := import_notes(record):
                 yield Bullets(tuple(map(words, notes)))
+
+    def _has_costs(self) -> bool:
+        return replace(self.analysis.document.stakes, beta=Stakes().beta) != Stakes()
+
+    def _verdicts(self, rival: Rival) -> list[Message]:
+        assert self.analysis.measured
+        return rival.sentences(self.analysis.measured.cases.models[0].name)
 
     def _picture(self, chart: Chart, size: tuple[float, float]) -> Picture:
         scene = self.material.scene

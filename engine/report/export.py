@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.analysis import Analysis
 from engine.charts.catalogue import CHARTS
-from engine.diagnosis.result import diagnose, holdout_of
+from engine.diagnosis.result import diagnose
 from engine.explaining import lacks_rows
 from engine.files import write_file
 from engine.layout import Layout
@@ -97,7 +97,7 @@ def gather(
     options = analysis.document.report
     clinical = words.clinical if options.clinical is None else options.clinical
     words = replace(words, language=options.language or words.language, clinical=clinical)
-    material = Material(diagnose(analysis, progress), words, layout, holdout_of(analysis, progress))
+    material = Material(diagnose(analysis, progress), words, layout)
     if "rows" in options.sections:
         return replace(material, mistakes=_mistakes(analysis, table, words, progress))
     return material

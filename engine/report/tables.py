@@ -202,7 +202,7 @@ class Tables:
         )
         columns = (
             Column(groups.column, "text"),
-            Column(words(msg("Remark")), "text"),
+            Column(words(msg("Note")), "text"),
             *map(Column, names),
         )
         return Table((*columns, Column(words(msg("Corrected p")))), rows)

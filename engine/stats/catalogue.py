@@ -44,3 +44,18 @@ METRICS: dict[str, Metric] = {
     **MATRIX_METRICS,
     **{metric.id: metric for metric in (*MANY_CLASS_SCORE_METRICS, *SCORE_METRICS)},
 }
+
+# What a paper on a diagnostic test reports.
+CLINICAL_FIRST = tuple(
+    MATRIX_METRICS[name]
+    for name in (
+        "recall",
+        "specificity",
+        "precision",
+        "npv",
+        "lr_pos",
+        "lr_neg",
+        "accuracy",
+        "prevalence",
+    )
+)

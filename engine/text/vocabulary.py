@@ -5,6 +5,7 @@ import re
 _WHOLE_TEXTS = {
     "Actual": "Condition",
     "Predicted": "Test result",
+    "Negative predictive value": "NPV",
     "実際": "疾患の有無",
     "予測": "検査結果",
 }

@@ -9,7 +9,7 @@ from engine import edits
 from engine.document import Document
 from engine.errors import InputError
 from engine.parsing import parse_count
-from engine.settings_text import parse_cost, parse_share
+from engine.settings_text import as_percentage, parse_cost, parse_share
 from engine.stats.thresholds import Goal, GoalKind, Stakes
 from engine.text import Figure, Message, Text, msg
 from gui import theme
@@ -92,7 +92,9 @@ class GoalDialog(Dialog):
                 (msg("Cost of a miss (FN)"), Figure(stakes.cost_fn, "exact")),
             ]
         title, usual = _QUESTIONS[self._kind]
-        return [(title, Figure(goal.limit, "exact") if goal and goal.kind == self._kind else usual)]
+        if goal is None or goal.kind != self._kind:
+            return [(title, usual)]
+        return [(title, f"{goal.limit * 100:.10g}%" if goal.floored else int(goal.limit))]
 
     def _entered(self) -> tuple[Goal, Stakes]:
         texts, stakes = [field.text() for field in self.fields], self._session.document.stakes
@@ -101,7 +103,8 @@ class GoalDialog(Dialog):
             return Goal("cost"), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
         if self._kind == "max_alerts":
             return Goal(self._kind, parse_count(texts[0])), stakes
-        return Goal(self._kind, parse_share(texts[0]), self.assured.isChecked()), stakes
+        floor = parse_share(as_percentage(texts[0], above=1))
+        return Goal(self._kind, floor, self.assured.isChecked()), stakes
 
     def _complain(self, problem: Message) -> None:
         self.problem.setText(self.words(problem))

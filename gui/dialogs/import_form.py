@@ -62,7 +62,8 @@ class ImportForm(QWidget):
             self._form.setRowVisible(choice, name in offers)
             if name in offers:
                 options, current = offers[name]
-                current = None if name == asked else current
+                # A refused choice stays in view, so that an arrow key can move on from it.
+                current = getattr(reading.choices, name) if name == asked else current
                 choice.offer(((value, self._words(text)) for value, text in options), current)
             is_open = name == asked or (name in reading.to_confirm and not reading.error)
             title = self._titles[name]

@@ -47,7 +47,7 @@ def file_to_open(parent: QWidget, words: Wording, title: Text) -> Path | None:
     dialog = QFileDialog(parent, words(title), _folder())
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(kinds)
-    return _chosen_file(dialog)
+    return _chosen_file(dialog, words)
 
 
 def file_to_write(parent: QWidget, words: Wording, title: Text, name: str) -> Path | None:
@@ -56,7 +56,7 @@ def file_to_write(parent: QWidget, words: Wording, title: Text, name: str) -> Pa
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
-    path = _chosen_file(dialog)
+    path = _chosen_file(dialog, words)
     if path is None or path.suffix.lower() == suffix:
         return path
     # A name such as "v1.2" already seems to have an ending, so the dialog checked another file.
@@ -87,7 +87,10 @@ def _folder() -> str:
     return folder if Path(folder).is_dir() else ""
 
 
-def _chosen_file(dialog: QFileDialog) -> Path | None:
+def _chosen_file(dialog: QFileDialog, words: Wording) -> Path | None:
+    # Qt's own catalogue lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, words(msg("Look in:")))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, words(msg("Files of type:")))
     if not _run(dialog):
         return None
     path = Path(dialog.selectedFiles()[0])

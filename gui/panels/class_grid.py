@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -28,6 +28,7 @@ from gui.widgets.fields import LiveField
 from gui.widgets.tables import Index, SizedModel, TableView
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter.value
+_FITTED_CLASSES = 12
 
 
 class _Model(SizedModel):
@@ -140,6 +141,7 @@ class ClassGrid(Panel):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.table.horizontalHeader().setMinimumSectionSize(1)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (self.table.verticalHeader(), self.table.horizontalHeader()):
             header.sectionDoubleClicked.connect(self._study)
         self.table.selectionModel().currentChanged.connect(self._choose)
@@ -160,6 +162,9 @@ class ClassGrid(Panel):
             editor.show_value(f"{view.count(current.row(), current.column()):,}")
         self.table.redraw()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit(self.model.view)
+
     def editor(self, down: int, across: int) -> LiveField:
         session = self.session
         cell = session.arrangement.cell(down, across)
@@ -176,14 +181,18 @@ class ClassGrid(Panel):
     def _fit(self, view: Arrangement) -> None:
         widest = "88.8%" if self.session.preferences.shares else ""
         texts = [widest, f"{int(view.matrix.row_totals.max()):,}"]
-        texts += [shorten(label, 9) for label in view.matrix.labels[:50]]
-        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 8
+        advance, size = self.fontMetrics().horizontalAdvance, view.matrix.size
+        totals = max(map(advance, (f"{view.matrix.total:,}", self.words(msg("Total"))))) + 10
+        width = max(advance(shorten(label, 9)) for label in view.matrix.labels[:50]) + 8
+        if size <= _FITTED_CLASSES:
+            # Seeing every column matters more than its whole name, which the rows have too.
+            names = max(advance(shorten(label, 16)) for label in view.matrix.labels)
+            width = min(width, (self.width() - names - totals - 40) // size)
+        width = max(width, max(map(advance, texts)) + 8)
         if width != self._width:
             self._width = width
             self.table.horizontalHeader().setDefaultSectionSize(max(width, 34))
-        totals = (f"{view.matrix.total:,}", self.words(msg("Total")))
-        width = max(map(self.fontMetrics().horizontalAdvance, totals)) + 10
-        self.table.setColumnWidth(view.matrix.size, width)
+        self.table.setColumnWidth(size, totals)
         # Renaming a class changes the width that the row names need.
         self.model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, 0)
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QSplitter
 
 from engine import edits
-from engine.diagnosis.rivals import INDEPENDENT
+from engine.diagnosis.rivals import pin_sentences
 from engine.report.blocks import Table
 from engine.report.tables import Tables
 from engine.text import msg
@@ -15,8 +15,6 @@ from gui.session import Session
 from gui.widgets.controls import Choice, add_item, button, column, menu_button, row
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
-
-_OFFERED_COLUMNS = 200
 
 
 class ComparisonsPanel(Panel):
@@ -31,7 +29,7 @@ class ComparisonsPanel(Panel):
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self.text)
         sides.addWidget(self.table)
-        sides.setSizes([260, 480])
+        sides.setSizes([190, 540])
         controls = row(self.rivals, self.other, self.unpin, None, margin=4)
         self.setLayout(column(controls, sides, spacing=0))
         sides.setSizePolicy(self.table.sizePolicy())
@@ -52,13 +50,13 @@ class ComparisonsPanel(Panel):
         self.rivals.setEnabled(session.work.source.table is not None)
         self.table.setVisible(bool(kind))
         if kind == "pin":
-            self.text.say([Passage(INDEPENDENT)])
+            self.text.say([*map(Passage, pin_sentences(session.analysis, place))])
             self.table.show_table(session.tables.pin(place))
         elif kind == "rival":
             self._show_rival(place)
         else:
             hint = msg(
-                "Open a file with the predictions or scores of more than one model and choose a rival, or pin a matrix."
+                "Under Rival models, choose another model’s column in the same file. To compare with another file, pin this matrix and then open that file."
             )
             self.text.say([Passage(hint, "muted")])
             self.table.show_table(Table((), ()))
@@ -73,15 +71,18 @@ class ComparisonsPanel(Panel):
         self.table.show_table(Tables(diagnosis.analysis, self.words).rival(rival))
 
     def _fill_rivals(self, menu: QMenu) -> None:
+        from engine.importing.offers import rival_columns  # It loads DuckDB.
+
         table, record = self.session.work.source.table, self.session.document.record
         assert table and record
         chosen = record.roles.get("rivals", ())
-        taken = {name for names in record.roles.values() for name in names} - set(chosen)
-        for name in [name for name in table.names if name not in taken][:_OFFERED_COLUMNS]:
+        for name in rival_columns(table, record):
             rivals = tuple(r for r in chosen if r != name) if name in chosen else (*chosen, name)
             add_item(menu, name, partial(self._opener.reread, rivals=rivals), name in chosen)
         if menu.isEmpty():
-            menu.addAction(self.words(msg("The file has no other column."))).setEnabled(False)
+            menu.addAction(
+                self.words(msg("The file has no other column of predictions or scores."))
+            ).setEnabled(False)
 
     def _unpin(self) -> None:
         self.session.edit(partial(edits.unpin, index=self.other.value[1]))

@@ -61,5 +61,7 @@ class FindingsPanel(Panel):
                 session.look_at(table="classes", chart="tradeoff")
             case "groups":
                 session.look_at(detail="groups", chart="groups")
+            case "in_use":
+                session.look_at(detail="in_use")
             case "import":
                 self._commands["import_record"].trigger()

@@ -1,5 +1,7 @@
 """Each group's results, and the choice of the column that makes the groups."""
 
+from typing import TypeVar
+
 from engine import edits
 from engine.explaining import lacks_rows
 from engine.report.blocks import Table
@@ -10,6 +12,8 @@ from gui.panels.panel import Panel
 from gui.session import Session
 from gui.widgets.controls import Choice, OneLine, button, captioned, column, row
 from gui.widgets.tables import BlockTable
+
+T = TypeVar("T")
 
 
 class GroupsPanel(Panel):
@@ -35,22 +39,30 @@ class GroupsPanel(Panel):
             self.narrow,
             margin=4,
         )
-        self.setLayout(column(controls, self.table, spacing=0))
+        self.verdict = OneLine()
+        self.verdict.setMargin(4)
+        self.setLayout(column(controls, self.verdict, self.table, spacing=0))
+        self._offered: tuple[object, list[str]] = None, []
 
     def refresh(self) -> None:
         session, words, groups = self.session, self.words, self.session.groups
         cases, table = session.document.cases, session.work.source.table
         chosen = cases.grouping.column if cases and cases.grouping else None
-        names = table.names if table else tuple(filter(None, [chosen]))
+        if self._offered[0] is not table:
+            from engine.importing.offers import group_columns  # It loads DuckDB.
+
+            self._offered = table, group_columns(table) if table else []
+        names = dict.fromkeys(filter(None, [*self._offered[1], chosen]))
         self.by.offer([(None, words(msg("(none)"))), *((name, name) for name in names)], chosen)
         self.by.setEnabled(table is not None)
         self.hint.say(words(self._lack() or ""))
-        for control in (self.plot, self.plotted, self.narrow):
+        for control in (self.plot, self.plotted, self.narrow, self.verdict):
             control.setVisible(groups is not None)
         self.narrow.setEnabled(session.is_diagnosed)
         if groups is None or session.diagnosis is None:
             self.table.show_table(Table((), ()))
             return
+        self.verdict.say(words(groups.verdict))
         ids = [metric.id for metric in groups.metrics]
         shown = session.focus.group_metric if session.focus.group_metric in ids else ids[0]
         self.plotted.offer(((metric.id, words(metric.name)) for metric in groups.metrics), shown)
@@ -78,11 +90,11 @@ class GroupsPanel(Panel):
 
 
 def _side_by_side(counts: Table, metrics: Table) -> Table:
-    """The name and the remark, then the metrics, then the counts and the test."""
-    return Table(
-        (*counts.columns[:2], *metrics.columns[1:], *counts.columns[2:]),
-        tuple(
-            (*left[:2], *right[1:], *left[2:])
-            for left, right in zip(counts.rows, metrics.rows, strict=True)
-        ),
-    )
+    """The name, any remarks and the counts, then the metrics, then the test."""
+    has_remarks = any(cells[1].text for cells in counts.rows)
+
+    def joined(left: tuple[T, ...], right: tuple[T, ...]) -> tuple[T, ...]:
+        return *left[: 1 + has_remarks], right[1], *left[2:-1], *right[2:], left[-1]
+
+    rows = map(joined, counts.rows, metrics.rows)
+    return Table(joined(counts.columns, metrics.columns), tuple(rows))

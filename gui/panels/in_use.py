@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from engine.diagnosis.result import holdout_sentences
-from engine.explaining import decision_rule
-from engine.settings_text import parse_cost, parse_share, parse_volume
+from engine.diagnosis.holding import holdout_sentences
+from engine.explaining import decision_rule, forecast_terms
+from engine.settings_text import as_percentage, parse_cost, parse_share, parse_volume
 from engine.text import Figure, msg
 from gui.panels.panel import Panel
 from gui.session import Session
-from gui.widgets.controls import captioned, column, row
+from gui.widgets.controls import Label, captioned, column, row
 from gui.widgets.prose import Passage, Prose
 
 
@@ -29,15 +29,16 @@ class InUsePanel(Panel):
             self.setting_field(titles[3], "stakes", "cost_fn", parse_cost, 6),
         )
         self.text = Prose(words, msg("In use"))
-        pairs = (captioned(words(t), field) for t, field in zip(titles, fields, strict=True))
+        pairs = [captioned(words(t), field) for t, field in zip(titles, fields, strict=True)]
+        pairs[0].addWidget(Label("%"))
         self.setLayout(column(row(*pairs, None, margin=4, spacing=10), self.text, spacing=0))
 
     def refresh(self) -> None:
         words, document = self.words, self.session.document
         prevalence, forecast = document.service.prevalence, self.session.analysis.forecast
-        self.prevalence.show_value("" if prevalence is None else f"{prevalence * 100:.10g}%")
+        self.prevalence.show_value("" if prevalence is None else f"{prevalence * 100:.10g}")
         measured = words(Figure(forecast.prevalence, "percent")) if forecast else ""
-        self.prevalence.setPlaceholderText(measured)
+        self.prevalence.setPlaceholderText(measured.removesuffix("%"))
         self.volume.show_value(words(document.service.volume))
         self.cost_fp.show_value(words(Figure(document.stakes.cost_fp, "exact")))
         self.cost_fn.show_value(words(Figure(document.stakes.cost_fn, "exact")))
@@ -46,8 +47,8 @@ class InUsePanel(Panel):
     def _forecast(self) -> Iterator[Passage]:
         analysis = self.session.analysis
         if analysis.forecast:
-            yield Passage(analysis.forecast.sentence, "strong")
-            yield Passage(analysis.forecast.predictive_values)
+            yield Passage(analysis.forecast.sentence, "plain" if analysis.goal else "strong")
+            yield Passage(self.words.sentences(forecast_terms(analysis)))
         else:
             yield Passage(msg("This needs a positive class, and cases of both classes."), "muted")
         if analysis.curve is not None and not analysis.goal:
@@ -57,12 +58,13 @@ class InUsePanel(Panel):
     def _holdout(self) -> Iterator[Passage]:
         session = self.session
         if session.analysis.goal:
-            yield Passage(decision_rule(session.analysis) or "")
-            sentences = [msg("Calculating…")]
-            if session.is_diagnosed:
-                sentences = holdout_sentences(session.analysis, session.holdout)
-            yield Passage(self.words.sentences(sentences), lead=msg("Will it hold?"))
+            verdict, details = msg("Calculating…"), []
+            if session.diagnosis and session.is_diagnosed:
+                verdict, *details = holdout_sentences(session.analysis, session.diagnosis.holdout)
+            yield Passage(verdict, "strong", msg("Will it hold?"))
+            rule = decision_rule(session.analysis) or ""
+            yield Passage(self.words.sentences([*details, rule]))
 
 
 def _parse_prevalence(text: str) -> float | None:
-    return parse_share(text) if text.strip() else None
+    return parse_share(as_percentage(text)) if text.strip() else None

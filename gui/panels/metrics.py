@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPointF, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from engine.report.blocks import Table
 from engine.report.tables import interval_title, metric_name
-from engine.settings_text import parse_beta, parse_level
+from engine.settings_text import as_percentage, parse_beta, parse_level
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Metric
 from engine.text import Figure, msg
@@ -42,8 +42,10 @@ class _Model(SizedModel):
 
     def follow(self) -> bool:
         self.analysis = analysis = self.session.analysis
-        more = self.session.preferences.more_metrics
-        self.metrics, self._rows = analysis.metrics if more else analysis.first_metrics, {}
+        self.metrics, self._rows = analysis.headline(self.session.words.clinical), {}
+        if self.session.preferences.more_metrics:
+            shown = {metric.id for metric in self.metrics}
+            self.metrics += tuple(m for m in analysis.metrics if m.id not in shown)
         return self.reshape(len(self.metrics), BAR + 1 + len(analysis.pinned))
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
@@ -126,6 +128,7 @@ class MetricsPanel(Panel):
         self.model = _Model(session, self)
         self.table = TableView(words, msg("Metrics"), self._copied)
         self.table.setModel(self.model)
+        self.table.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self.table.setItemDelegateForColumn(BAR, _IntervalBar(self.model))
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.table.clicked.connect(lambda: session.look_at(detail="explanation"))
@@ -135,7 +138,13 @@ class MetricsPanel(Panel):
         self.beta = self.setting_field(
             msg("β, the weight of recall in Fβ"), "stakes", "beta", parse_beta, 5, self._step_beta
         )
-        self.level = self.setting_field(msg("Interval level"), "intervals", "level", parse_level, 6)
+        self.level = self.setting_field(
+            msg("Interval level"),
+            "intervals",
+            "level",
+            lambda text: parse_level(as_percentage(text, above=1)),
+            6,
+        )
         self.method = Choice(
             words(msg("Interval method for proportions")),
             lambda method: session.set_setting("intervals", method=method),
@@ -164,7 +173,10 @@ class MetricsPanel(Panel):
             place = self.model.metrics.index(session.metric)
             if place != self.table.currentIndex().row():
                 self._is_following = True
-                self.table.selectRow(place)
+                flags = QItemSelectionModel.SelectionFlag
+                self.table.selectionModel().setCurrentIndex(
+                    self.model.index(place, NAME), flags.ClearAndSelect | flags.Rows
+                )
                 self._is_following = False
         self.table.redraw()
         self.more.setChecked(session.preferences.more_metrics)
@@ -201,4 +213,7 @@ class MetricsPanel(Panel):
             self.session.set_setting("stakes", gesture, beta=float(nearest))
 
     def _copied(self) -> Table:
-        return self.session.tables.metrics(self.model.metrics, methods=False)
+        """The selected rows, where there are several."""
+        rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
+        metrics = [self.model.metrics[r] for r in rows] if len(rows) > 1 else self.model.metrics
+        return self.session.tables.metrics(metrics, methods=False)

@@ -1,6 +1,7 @@
 """Findings fire on planted faults and stay quiet on sound models; groups, rivals and rows."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,10 +13,12 @@ from engine import edits
 from engine.analysis import Analysis
 from engine.case_rows import local_image, rows_behind
 from engine.diagnosis.result import diagnose
+from engine.diagnosis.rivals import pin_sentences
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.progress import Progress
 from engine.stats.thresholds import Goal
+from engine.text import Wording
 from tests.support import calibrated, scored, table, typed
 
 
@@ -157,3 +160,23 @@ def test_ordering_by_confusion_puts_confused_classes_together_and_changes_no_cou
         ("c1", "c5"),
         ("c2", "c3"),
     }
+
+
+def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_not():
+    document = scored(*calibrated(np.random.default_rng(0), 200))
+
+    def ids(assured):
+        fitted = edits.find_best(document, Goal("min_recall", 0.9, assured))
+        return {finding.id for finding in diagnose(Analysis(fitted)).findings}
+
+    assert "floor_may_not_hold" in ids(assured=False)
+    assert "floor_may_not_hold" not in ids(assured=True)
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict"),
+    [((99, 1, 1, 99), "higher"), ((50, 50, 50, 50), "lower"), ((81, 19, 20, 80), "cannot tell")],
+)
+def test_a_pin_gets_a_verdict_in_words(counts, verdict):
+    pins = edits.pin_matrix(typed(80, 20, 20, 80), "before").pins
+    assert verdict in Wording()(pin_sentences(Analysis(replace(typed(*counts), pins=pins)), 0)[0])

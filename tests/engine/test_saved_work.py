@@ -16,6 +16,7 @@ import pytest
 
 from engine import edits
 from engine.analysis import Analysis
+from engine.case_rows import rows_behind
 from engine.document import ReportOptions
 from engine.errors import InputError
 from engine.files import write_file
@@ -83,6 +84,13 @@ def test_a_project_of_format_1_still_opens_whole():
     assert [model.name for model in document.cases.models] == ["スコア", "旧"]
     assert (document.record.file_name, document.record.rows_left_out) == ("検査.csv", 1)
     assert project.table.names == ("ID", "ライン", "実際", "スコア", "旧")
+
+
+def test_rows_keep_their_line_numbers_in_a_project(evaluate):
+    file = evaluate.write("March\n\nactual,score\n1,0.9\n,0.5\n0,0.2\n0,0.7\n")
+    evaluate.json(file, "-o", "p.fourfold")
+    analysis = Analysis(open_project(Path("p.fourfold")).document)
+    assert rows_behind(analysis, None, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
 
 
 def test_a_project_holds_only_the_columns_in_use_and_needs_no_source(evaluate):

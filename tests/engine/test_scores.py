@@ -13,7 +13,7 @@ from statsmodels.stats.proportion import proportion_confint
 from engine import edits
 from engine.analysis import Analysis
 from engine.cases import Cases, Model
-from engine.diagnosis.result import holdout_of
+from engine.diagnosis.holding import holdout_of
 from engine.document import Document
 from engine.errors import InputError
 from engine.parsing import parse_threshold

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from benchmarks import driving
+from gui.widgets.focus_ring import FocusRing
 from tests.support import TRICKY
 
 
@@ -243,3 +244,33 @@ def test_tab_goes_round_the_whole_window(user):
     ]
     places = [visited.index(widget) for widget in wanted]
     assert places == sorted(places)
+
+
+def test_a_clinician_gets_the_rows_of_a_paper_and_can_copy_just_some(user):
+    user.menu("View", "Vocabulary", "Clinical")
+    table = user.bench.tables.current.table
+    names = [row[0] for row in user.rows(table)]
+    assert names[:4] == ["Sensitivity", "Specificity", "PPV", "NPV"]
+    for place, keys in (
+        (0, Qt.KeyboardModifier.NoModifier),
+        (3, Qt.KeyboardModifier.ControlModifier),
+    ):
+        spot = table.visualRect(table.model().index(place, 0)).center()
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, keys, spot)
+    QTest.keySequence(table, "Ctrl+C")
+    copied = [line.split("\t")[:2] for line in QApplication.clipboard().text().splitlines()[1:]]
+    assert copied == [["Sensitivity", "0.940"], ["NPV", "0.933"]]
+
+
+def test_a_shortcut_reaches_the_prevalence_where_a_bare_number_is_a_percentage(user):
+    user.press("Ctrl+5")
+    assert QApplication.focusWidget() is user.bench.details.current.prevalence
+    user.type(QApplication.focusWidget(), "1")
+    assert user.session.document.service.prevalence == 0.01
+
+
+def test_the_ring_follows_the_keyboard(user):
+    user.bench.tools["open"].setFocus()
+    user.press("Tab")
+    user.press("Tab")
+    assert [ring.parent() for ring in user.window.findChildren(FocusRing)] == [user.bench.samples]

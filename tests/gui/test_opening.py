@@ -122,7 +122,7 @@ def test_stacked_models_are_offered_a_split(user):
     assert "stacks several models" in user.bench.banner.text.whole
     user.bench.banner.split.click()
     user.wait()
-    assert [row[3][:5] for row in user.rows(user.bench.details.current)] == ["1.000", "0.500"]
+    assert [row[7][:5] for row in user.rows(user.bench.details.current)] == ["1.000", "0.500"]
 
 
 def test_with_many_rows_an_edit_runs_behind_and_loses_no_typing(user, monkeypatch):
