@@ -58,7 +58,7 @@ def _find(grid: Grid) -> FoundMatrix | None:
             raise too_many_classes(widest)
         return None
     printed = grid.delimiter == " "
-    if found := labelled_matrix(rows, printed):
+    if found := labelled_matrix(_with_names_first(rows), printed):
         return found
     if grid.delimiter in (" ", "|"):
         # Labels with spaces in them are set apart by wider gaps, and bars may be mere rules.
@@ -68,8 +68,6 @@ def _find(grid: Grid) -> FoundMatrix | None:
             return found
     if names_roles(rows):
         return None
-    if found := labelled_matrix(_with_names_first(rows), printed):
-        return found
     if named := counts_by_name(rows):
         labels = ["positive", "negative"]
         return FoundMatrix(read_counts([named[:2], named[2:]]), labels, labels, "actual")
@@ -77,11 +75,12 @@ def _find(grid: Grid) -> FoundMatrix | None:
 
 
 def _with_names_first(rows: list[Row]) -> list[Row]:
-    """Empty unless the one column of words stands among the counts, or after them."""
-    columns = zip(*rows[1:], strict=False)
+    """The classes' column may stand among the counts, or after them."""
+    columns = list(zip(*rows[1:], strict=False))
     worded = [place for place, cells in enumerate(columns) if not any(map(is_amount, cells))]
-    if len(worded) != 1 or not (place := worded[0]):
-        return []
+    if len(worded) != 1 or not set(rows[0][: worded[0]]) & set(columns[worded[0]]):
+        return rows
+    [place] = worded
     return [row[place : place + 1] + row[:place] + row[place + 1 :] for row in rows]
 
 

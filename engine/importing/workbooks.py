@@ -8,29 +8,33 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
 from engine.errors import InputError
 from engine.importing.grid import Grid, Row
 from engine.importing.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from engine.importing.ods_merges import Span, merged_down
 from engine.progress import Progress
 from engine.text import msg
-
-Place = tuple[int, int]
 
 _CELL_REFERENCE = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
 
 
 class Workbook:
     def __init__(self, path: Path, progress: Progress) -> None:
+        self._ods_merges = None
         with _explained():
-            self._knows_merges = True
-            if zipfile.is_zipfile(path):
+            if not zipfile.is_zipfile(path):
+                self._book = _load(path)
+            else:
                 with zipfile.ZipFile(path) as archive:
                     _check_size(archive, progress)
-                    self._knows_merges = "content.xml" not in archive.namelist()  # Not for ODS.
-            self._book = _load(path)
+                    self._book = _load(path)
+                    if "content.xml" in archive.namelist():
+                        with archive.open("content.xml") as content:
+                            self._ods_merges = merged_down(content, progress)
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
         ]
@@ -41,8 +45,10 @@ class Workbook:
 
     def grid(self, name: str) -> Grid:
         with _explained():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._knows_merges)
-            merges = sheet.merged_cell_ranges if self._knows_merges else []
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._ods_merges is None)
+            merges = (
+                sheet.merged_cell_ranges if self._ods_merges is None else self._ods_merges[name]
+            )
         return Grid.of_rows(lambda: _rows(sheet, merges))
 
 
@@ -71,7 +77,7 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _rows(sheet: calamine.CalamineSheet, merges: list[tuple[Place, Place]]) -> Iterator[Row]:
+def _rows(sheet: calamine.CalamineSheet, merges: list[Span]) -> Iterator[Row]:
     if sheet.start is None:
         return
     first_column = sheet.start[1]
@@ -99,7 +105,15 @@ def _explained() -> Iterator[None]:
         raise InputError(
             msg("The workbook is protected by a password. Save a copy without one and open that.")
         ) from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
+    except (
+        calamine.CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        EOFError,
+        ExpatError,
+        ValueError,
+    ):
         raise InputError(
             msg(
                 "The file is corrupt, or is not a workbook. Open it in its own program and save it again as xlsx or CSV."

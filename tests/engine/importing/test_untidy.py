@@ -1,5 +1,6 @@
 """Untidy but ordinary files give the clean file's result."""
 
+import pandas as pd
 import pytest
 
 from tests.engine.importing.writers import delimited, xlsx
@@ -156,3 +157,13 @@ def test_a_join_counts_unmatched_ids_and_never_multiplies_rows(evaluate):
     assert result["import"]["rows_left_out"] == 3
     clashing = evaluate.write("id,actual\n1,1\n1,0\n2,0\n", "truth.csv")
     assert "duplicate id" in evaluate.refusal(file, "--truth", clashing, "--on", "id")
+
+
+@pytest.mark.parametrize("name", ["book.xlsx", "book.ods"])
+def test_a_label_merged_down_a_column_counts_on_every_row(evaluate, name):
+    pairs = [("NG", "NG")] * 3 + [("NG", "OK")] + [("OK", "NG")] * 2 + [("OK", "OK")] * 4
+    frame = pd.DataFrame(
+        [(a, i, p) for i, (a, p) in enumerate(pairs)], columns=["正解", "ID", "判定"]
+    )
+    frame.set_index(["正解", "ID"]).to_excel(name, startrow=2, startcol=1)
+    assert four_counts(evaluate.json(name)) == (3, 1, 2, 4)
