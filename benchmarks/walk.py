@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from benchmarks.driving import settle, turn
 from engine import edits
 from engine.analysis import Analysis
 from engine.charts.catalogue import CHARTS
+from engine.report.content import SECTION_TITLES
 from engine.samples import SAMPLES
 from engine.stats.thresholds import Goal
 from gui import preferences
@@ -186,6 +188,8 @@ class Walk:
 
     def _export(self) -> None:
         suffix = self.random.choice([".pdf", ".html", ".xlsx", ".docx", ".md", ".csv", ".json"])
+        sections = tuple(self.random.sample(list(SECTION_TITLES), 5))
+        self.session.edit(lambda d: replace(d, report=replace(d.report, sections=sections)))
         self.window.saver.export_report(self.window, suffix)
 
     def _save_and_reopen(self) -> None:

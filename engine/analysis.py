@@ -20,6 +20,8 @@ from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import SCORE_METRICS, score_estimate
 from engine.stats.service import Forecast, forecast
 from engine.stats.thresholds import Goal, Search
+from engine.text import Text, msg
+from engine.text.messages import shorten
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Pinned:
     pin: Pin
     positive: int | None
     estimator: Estimator
+
+    def title(self, length: int = 200) -> Text:
+        name = shorten(self.pin.name, length)
+        return msg("What-if: {name}", name=name) if self.pin.what_if else name
 
 
 class Analysis:
@@ -199,7 +205,9 @@ class Analysis:
         return Pinned(pin, positive, self.estimator_of(pin.matrix, positive, SEED + 1))
 
     def pinned_value(self, pinned: Pinned, metric: Metric) -> float | None:
-        if not isinstance(metric, MatrixMetric) or (pinned.positive is None and not metric.many):
+        # A 2×2 and a matrix of many classes measure different tasks.
+        is_alike = (pinned.positive is None) == (self.positive is None)
+        if not (isinstance(metric, MatrixMetric) and is_alike):
             return None
         return pinned.estimator.value(metric)
 

@@ -181,7 +181,8 @@ def unpin(document: Document, index: int) -> Document:
 
 
 def replace_data(document: Document, new: Document) -> Document:
-    """Other counts or another file, with the pins, settings and report text kept."""
+    """Other counts or another file. Pins and settings stay; what was about the old data goes."""
+    sections = tuple(name for name in document.report.sections if name != "rows")
     return refit(
         replace(
             new,
@@ -189,14 +190,14 @@ def replace_data(document: Document, new: Document) -> Document:
             intervals=document.intervals,
             service=document.service,
             pins=document.pins,
-            report=document.report,
+            report=replace(document.report, title="", notes="", sections=sections),
         )
     )
 
 
 def reread_data(document: Document, new: Document) -> Document:
     """The same file read again: the class edits and the threshold are kept where they still fit."""
-    old, new = document.as_measured(), replace_data(document, new)
+    old, new = document.as_measured(), replace(replace_data(document, new), report=document.report)
     if old.cases is None or new.cases is None or set(old.cases.labels) != set(new.cases.labels):
         return new
     if _main_choices(old) != _main_choices(new):

@@ -11,6 +11,7 @@ from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.messages import quoted
 
 CELL_NAMES = {
     "TP": msg("true positive"),
@@ -119,6 +120,33 @@ def decision_rule(analysis: Analysis) -> Message | None:
         )
     goal = analysis.goal.description if analysis.goal else ""
     return template.fill(positive=analysis.positive_label, rule=rule, goal=goal)
+
+
+def apart_from_threshold(analysis: Analysis) -> Message | None:
+    """One class's threshold does not say which of the others a case would be called."""
+    if analysis.against_rest and analysis.threshold is not None:
+        return msg("This table uses the file’s own predictions, not the threshold.")
+    return None
+
+
+def changes_since_import(analysis: Analysis) -> list[Message]:
+    document, measured = analysis.document, analysis.measured
+    changes = [
+        msg(
+            "“{name}” stands for {labels} in the data.", name=each.name, labels=quoted(each.members)
+        )
+        for each in document.classes
+        if each.members not in ((), (each.name,))
+    ]
+    source = measured and measured.score_source(measured.cases.models[0])
+    if measured and source and len(source.codes) > 1:
+        combined = msg(
+            "The score combines those of {labels}: their sum if they are probabilities, else the largest."
+        )
+        changes.append(
+            combined.fill(labels=quoted([measured.cases.labels[c] for c in source.codes]))
+        )
+    return changes + [msg("The scores are flipped.")] * document.flipped
 
 
 def forecast_terms(analysis: Analysis) -> list[Message]:

@@ -187,7 +187,7 @@ class Commands(QObject):
             ),
             "copy_matrix": Command(
                 msg("Copy the matrix"),
-                lambda: copy_table(session.tables.matrix(session.arrangement)),
+                lambda: copy_table(session.for_copying(session.tables.matrix(session.arrangement))),
                 "Ctrl+Shift+C",
             ),
             "copy_counts": Command(msg("Copy the counts alone"), self._copy_counts),

@@ -47,7 +47,7 @@ class Opener(QObject):
         else:
             self._import(path.absolute())
 
-    def open_project(self, path: Path, recovered: Callable[[], object] | None = None) -> None:
+    def open_project(self, path: Path, recovered: Callable[[Work], Work] | None = None) -> None:
         is_recovered = recovered is not None
 
         def read(progress: Progress) -> Work:
@@ -64,7 +64,7 @@ class Opener(QObject):
 
         def show(work: Work) -> None:
             if recovered:
-                recovered()
+                work = recovered(work)
             else:
                 remember_file(path)
             # Anything typed while the project was being read must not vanish with the history.
@@ -168,7 +168,10 @@ class Opener(QObject):
             session.refused.emit(error.message)
         else:
             layout = session.preferences.layout
-            ImportDialog(self._window, session.words, layout, importer, reading, take).open()
+            is_again = take == self._take_again
+            ImportDialog(
+                self._window, session.words, layout, importer, reading, take, is_again
+            ).open()
 
     def _take_new(self, importer: "Importer", reading: "Reading") -> None:
         source = _source(importer, reading)

@@ -4,17 +4,23 @@ Each running copy has a private folder and holds a lock in it. A folder whose lo
 was left by a crash.
 """
 
+import json
 import shutil
 import tempfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from engine.files import write_file
+from engine.progress import Progress
+from gui.history import Work
 from gui.saving import write_project
 from gui.session import Session
 from gui.worker import Lane
 
-_WORK, _LOCK, _SCRATCH = "work.fourfold", "lock", "scratch"
+_WORK, _PLACES, _LOCK, _SCRATCH = "work.fourfold", "places.json", "lock", "scratch"
 _PAUSE_MS, _LARGE_PAUSE_MS = 1000, 20_000
 
 
@@ -36,6 +42,21 @@ class RunFolder:
     def scratch(self) -> Path:
         """For working copies of opened files, so that a crash leaves none lying about."""
         return self.path / _SCRATCH
+
+    def keep(self, work: Work, progress: Progress) -> None:
+        """A project names no folder, so where its files are is kept beside it."""
+        places = [work.project and str(work.project), *map(str, work.source.paths)]
+        write_file(self.path / _PLACES, json.dumps(places).encode())
+        write_project(work, self.work, progress)
+
+    def take_over(self, crashed: "RunFolder", work: Work) -> Work:
+        """Returns the recovered work, back in its places."""
+        for name in (_PLACES, _WORK):
+            (crashed.path / name).replace(self.path / name)
+        crashed.remove()
+        project, *paths = json.loads((self.path / _PLACES).read_bytes())
+        source = replace(work.source, paths=tuple(map(Path, paths)))
+        return replace(work, source=source, project=project and Path(project))
 
     def take(self) -> bool:
         return self._lock.tryLock(0)
@@ -83,12 +104,12 @@ class Autosave(QObject):
             self._pause.start(_LARGE_PAUSE_MS if self._session.is_large else _PAUSE_MS)
 
     def _write(self) -> None:
-        work, path = self._session.work, self._folder.work
+        work = self._session.work
         if self.lane.jobs:
             self._pause.start()
             return
         self._written = work
         if self._session.is_unsaved:
-            self.lane.start(lambda progress: write_project(work, path, progress), lambda _: None)
+            self.lane.start(partial(self._folder.keep, work), lambda _: None)
         else:
-            path.unlink(missing_ok=True)
+            self._folder.work.unlink(missing_ok=True)

@@ -15,7 +15,8 @@ from engine.document import Document
 from engine.errors import InputError
 from engine.layout import Arrangement
 from engine.progress import Progress
-from engine.report.tables import Tables
+from engine.report.blocks import Table
+from engine.report.tables import Tables, marked
 from engine.stats.records import Metric
 from engine.text import Message, msg
 from gui.history import History, Source, Work
@@ -97,6 +98,9 @@ class Session(QObject):
         """The selected metric, or the first one where it does not apply."""
         metrics = self.analysis.metrics
         return next((m for m in metrics if m.id == self.focus.metric), metrics[0])
+
+    def for_copying(self, table: Table) -> Table:
+        return marked(table, self.analysis, self.words)
 
     def edit(self, change: Change, gesture: object = None) -> None:
         """For a change that never reads the rows. It may raise InputError."""

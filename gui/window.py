@@ -67,7 +67,9 @@ class MainWindow(QMainWindow):
             [msg("Recover"), msg("Discard"), msg("Ask next time")],
         )
         if answer == 0:
-            self.opener.open_project(crashed.work, recovered=partial(self._adopt, crashed))
+            self.opener.open_project(
+                crashed.work, recovered=partial(self._folder.take_over, crashed)
+            )
         elif answer == 1:
             crashed.remove()
         else:
@@ -107,10 +109,6 @@ class MainWindow(QMainWindow):
         for lane in self.findChildren(Lane):
             lane.stop()
         self._folder.remove()
-
-    def _adopt(self, crashed: RunFolder) -> None:
-        crashed.work.replace(self._folder.work)
-        crashed.remove()
 
     def _refuse(self, problem: Text) -> None:
         prompts.tell(QApplication.activeModalWidget() or self, self.session.words, problem)

@@ -9,6 +9,7 @@ from engine.charts import parts
 from engine.charts.scene import Chart, Line, Scene
 from engine.diagnosis.groups import Group
 from engine.layout import Arrangement
+from engine.stats.confusions import top_confusions
 from engine.stats.records import MatrixMetric
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import shorten
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _LABELLED_CLASSES = 25
 _COUNTED_CLASSES = 12
+_VISIBLE_CELLS, _MARKED_CELLS = 80, 200
 _FOREST_ROWS = 20
 
 
@@ -72,7 +74,12 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
                 color=colour,
                 clip_on=True,
             )
-    return []
+    if matrix.size <= _VISIBLE_CELLS:
+        return []
+    # Cells this small vanish, so the worst confusions get a mark that does not.
+    worst = np.array([each[:2] for each in top_confusions(matrix, _MARKED_CELLS)]).reshape(-1, 2)
+    down, across = worst.T[::-1] if view.transposed else worst.T
+    return [parts.dot("worst", across, down, msg("Top confusions"), palette.mark, "s", 3)]
 
 
 def _lacks_groups(scene: Scene) -> Message | None:

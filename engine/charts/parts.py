@@ -108,7 +108,7 @@ def other_points(scene: Scene, project: Projection) -> list[Line]:
     """Pinned matrices, and rivals that have predictions but no scores."""
     analysis, measured = scene.analysis, scene.analysis.measured
     named = [
-        ("pin", pinned.pin.name, pinned.pin.matrix.against_rest(pinned.positive))
+        ("pin", scene.words(pinned.title()), pinned.pin.matrix.against_rest(pinned.positive))
         for pinned in analysis.pinned
         if pinned.positive is not None
     ]

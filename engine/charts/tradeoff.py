@@ -96,6 +96,7 @@ def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, s
             ha="right" if side < 0 else "left",
             va="center",
             color=scene.palette.ink,
+            bbox={"color": scene.palette.paper, "alpha": 0.85, "pad": 1},
             arrowprops={"arrowstyle": "-", "color": scene.palette.muted, "linewidth": 0.6},
             in_layout=False,
             zorder=6,
@@ -105,7 +106,7 @@ def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, s
 def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
     analysis = scene.analysis
     recall, precision = analysis.class_values(RECALL), analysis.class_values(PRECISION)
-    others = [(p.pin.name, p.pin.matrix) for p in analysis.pinned if p.positive is None]
+    others = [(scene.words(p.title()), p.pin.matrix) for p in analysis.pinned if p.positive is None]
     measured = analysis.measured
     models = measured.cases.models if measured else ()
     others += [

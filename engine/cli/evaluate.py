@@ -17,10 +17,10 @@ from engine.progress import Progress
 from engine.project import SUFFIX
 from engine.report import as_json
 from engine.report.as_text import render_blocks
-from engine.report.blocks import Block, Bullets, Heading
+from engine.report.blocks import Block, Bullets, Heading, Paragraph
 from engine.report.content import SECTION_TITLES, Material, Writer
 from engine.report.export import FORMATS, export, gather
-from engine.report.methods import import_notes
+from engine.report.methods import AS_IMPORTED, import_notes
 from engine.text import Wording, msg
 
 if TYPE_CHECKING:
@@ -109,4 +109,5 @@ def _readable(material: Material) -> Iterator[Block]:
     record = material.diagnosis.analysis.document.record
     if record and (notes := import_notes(record)):
         yield Heading(words(msg("Import record")))
+        yield Paragraph(words(AS_IMPORTED), "note")
         yield Bullets(tuple(map(words, notes)))

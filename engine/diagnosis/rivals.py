@@ -153,6 +153,8 @@ def change_since_pin(analysis: Analysis, pinned: Pinned, metric: Metric) -> Diff
 
 def pin_sentences(analysis: Analysis, index: int) -> list[Message]:
     pinned = analysis.pinned[index]
+    if (pinned.positive is None) != (analysis.positive is None):
+        return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
     change = change_since_pin(analysis, pinned, ACCURACY)
     if change is None or change.low is None or change.high is None:
         return [_INDEPENDENT]
@@ -162,7 +164,7 @@ def pin_sentences(analysis: Analysis, index: int) -> list[Message]:
         verdict = msg("Accuracy is lower than in “{name}”.")
     else:
         verdict = msg("This data cannot tell whether accuracy differs from that in “{name}”.")
-    return [verdict.fill(name=pinned.pin.name), _INDEPENDENT]
+    return [verdict.fill(name=pinned.title()), _INDEPENDENT]
 
 
 def _verdict(p: float, gain: float) -> str:

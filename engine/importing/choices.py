@@ -50,7 +50,7 @@ OPTIONS = {
     "encoding": "--encoding NAME",
     "sheet": "--sheet NAME",
     "rows": "--rows actual|predicted",
-    "actual": "--actual COLUMN",
+    "actual": "--actual COLUMN, --truth FILE",
     "predicted": "--predicted COLUMN, --score COLUMN",
     "score": "--score COLUMN",
     "count": '--count COLUMN, --count ""',

@@ -12,7 +12,15 @@ from engine.diagnosis.findings import SEVERITY_NAMES
 from engine.diagnosis.holding import holdout_sentences
 from engine.diagnosis.result import Diagnosis
 from engine.diagnosis.rivals import Rival, pin_sentences
-from engine.explaining import decision_rule, explain, forecast_terms, narrowing, origin
+from engine.explaining import (
+    apart_from_threshold,
+    changes_since_import,
+    decision_rule,
+    explain,
+    forecast_terms,
+    narrowing,
+    origin,
+)
 from engine.layout import Arrangement, Layout
 from engine.report.blocks import (
     Block,
@@ -26,7 +34,7 @@ from engine.report.blocks import (
     Section,
     Table,
 )
-from engine.report.methods import import_facts, import_notes, methods_note
+from engine.report.methods import AS_IMPORTED, import_facts, import_notes, methods_note
 from engine.report.tables import Tables, metric_name
 from engine.stats.service import Service
 from engine.stats.thresholds import Stakes
@@ -46,7 +54,7 @@ SECTION_TITLES = {
 }
 PAGE_CLASSES = 12
 
-_FIRST_PAGE_FINDINGS, _FIRST_PAGE_RIVALS = 5, 2
+_FIRST_PAGE_FINDINGS, _FIRST_PAGE_RIVALS, _FIRST_PAGE_CHANGES = 5, 2, 4
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,7 @@ class Writer:
         else:
             size = msg("{n} {n:case|cases} in {k} classes.", k=analysis.matrix.size)
         facts = [narrowing(analysis), size.fill(n=analysis.matrix.total), decision_rule(analysis)]
+        facts += changes_since_import(analysis)[-_FIRST_PAGE_CHANGES:]
         if analysis.document.is_what_if:
             yield Paragraph(self.words(origin(analysis)), "warning")
         else:
@@ -196,6 +205,8 @@ class Writer:
             )
 
     def classes(self) -> Iterator[Block]:
+        if note := apart_from_threshold(self.analysis):
+            yield Paragraph(self.words(note), "note")
         yield self.tables.classes()
         if self.analysis.all_classes.size > 2 and (confusions := self.tables.confusions(15)).rows:
             yield Heading(self.words(msg("Top confusions")))
@@ -214,16 +225,15 @@ class Writer:
     def pins(self) -> Iterator[Block]:
         for index, pinned in enumerate(self.analysis.pinned):
             pin = pinned.pin
-            yield Heading(
-                self.words(msg("{name} (a what-if)", name=pin.name)) if pin.what_if else pin.name
-            )
+            yield Heading(self.words(pinned.title()))
             yield Paragraph(self.words.sentences(pin_sentences(self.analysis, index)))
             if pin.matrix.size <= PAGE_CLASSES:
                 positive = pinned.positive if pin.matrix.size == 2 else None
                 yield _static(
                     self.tables.matrix(Arrangement.of(pin.matrix, positive, self.material.layout))
                 )
-            yield self.tables.pin(index)
+            if (table := self.tables.pin(index)).rows:
+                yield table
 
     def groups(self) -> Iterator[Block]:
         if groups := self.diagnosis.groups:
@@ -272,6 +282,7 @@ class Writer:
                 (Column(words(msg("Item")), "text"), Column(words(msg("Value")), "text")), facts
             )
             if notes := import_notes(record):
+                yield Paragraph(words(AS_IMPORTED), "note")
                 yield Bullets(tuple(map(words, notes)))
 
     def _has_costs(self) -> bool:

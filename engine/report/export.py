@@ -125,7 +125,7 @@ def _mistakes(
     rows = rows_behind(analysis, table, None, progress)
     # A page has room for the columns in use and a few more.
     record = analysis.document.record
-    in_use = {columns[0] for columns in record.roles.values()} if record else set()
+    in_use = [columns[0] for columns in record.roles.values()] if record else []
     places = sorted(
         range(len(rows.titles)), key=lambda place: place > 0 and rows.titles[place] not in in_use
     )

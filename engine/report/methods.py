@@ -3,11 +3,13 @@
 from engine import __version__
 from engine.diagnosis.result import Diagnosis
 from engine.document import ROLE_NAMES, ImportRecord, LeftOut
-from engine.explaining import decision_rule, narrowing, origin
+from engine.explaining import changes_since_import, decision_rule, narrowing, origin
 from engine.stats.holdout import RESAMPLES
 from engine.stats.intervals import DRAWS, METHOD_NAMES
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted
+
+AS_IMPORTED = msg("As the file was read, before any later change of the classes or the score:")
 
 
 def methods_note(diagnosis: Diagnosis) -> list[Message]:
@@ -24,6 +26,7 @@ def methods_note(diagnosis: Diagnosis) -> list[Message]:
         narrowing(analysis),
         analysis.counts and msg("The positive class is “{label}”.", label=analysis.positive_label),
         decision_rule(analysis),
+        *changes_since_import(analysis),
         msg(
             "Intervals are two-sided at {level}. Proportions have {method} intervals.",
             level=Figure(rule.level, "percent"),

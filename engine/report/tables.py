@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.analysis import Analysis
 from engine.diagnosis.groups import Group, Groups
 from engine.diagnosis.rivals import Difference, Rival, change_since_pin
+from engine.explaining import narrowing, origin
 from engine.layout import Arrangement
 from engine.matrix import CELLS
 from engine.report.blocks import Cell, Column, Table
@@ -95,7 +96,7 @@ class Tables:
                 METHOD_NAMES[estimate.method] if estimate.method else ""
             )
             if estimate.note and estimate.method is None and isinstance(metric, MatrixMetric):
-                remark = msg("No interval: too few cases a class, or too many classes.")
+                remark = msg("No interval: see the note below.")
             value = self._figure(estimate.value, metric.scale)
             if self.analysis.counts and isinstance(metric, MatrixMetric):
                 value = replace(value, metric=metric)
@@ -226,7 +227,9 @@ class Tables:
                 for t in (analysis.threshold, rival.threshold)
             )
             rows.insert(0, (Cell(words(msg("Threshold"))), *cuts, Cell(""), Cell("")))
-        return self._comparison(analysis.measured.cases.models[0].name, rival.name, rows)
+        return self._comparison(
+            shorten(analysis.measured.cases.models[0].name, 18), shorten(rival.name, 18), rows
+        )
 
     def pin(self, index: int) -> Table:
         analysis, words = self.analysis, self.words
@@ -239,16 +242,17 @@ class Tables:
                 *self._difference(change_since_pin(analysis, pinned, metric)),
             )
             for metric in analysis.first_metrics
-            if isinstance(metric, MatrixMetric) and (pinned.positive is not None or metric.many)
+            if isinstance(metric, MatrixMetric)
+            and (pinned.positive is None) == (analysis.positive is None)
         ]
-        return self._comparison(pinned.pin.name, words(msg("This matrix")), rows)
+        return self._comparison(words(pinned.title(18)), words(msg("This matrix")), rows)
 
     def _comparison(self, first: str, second: str, rows: Sequence[tuple[Cell, ...]]) -> Table:
         words = self.words
         columns = (
             Column(words(msg("Metric")), "text"),
-            Column(shorten(first, 30)),
-            Column(shorten(second, 30)),
+            Column(first),
+            Column(second),
             Column(words(msg("Difference"))),
             Column(words(interval_title(self.analysis)), "interval"),
         )
@@ -275,6 +279,14 @@ class Tables:
         return self._figure(difference.value, difference.metric.scale, True), self._interval(
             difference
         )
+
+
+def marked(table: Table, analysis: Analysis, words: Wording) -> Table:
+    """For a table that leaves the window alone, and must itself say that it is not the whole data."""
+    remarks = [narrowing(analysis), origin(analysis) if analysis.document.is_what_if else None]
+    if not (text := words.sentences(filter(None, remarks))) or not table.columns:
+        return table
+    return replace(table, rows=(*table.rows, (Cell(text), *[Cell("")] * (len(table.columns) - 1))))
 
 
 def _count(count: int) -> Cell:

@@ -180,6 +180,10 @@ class ManyClassEstimator(Estimator):
     def _each_class(self) -> Counts:
         return self.matrix.per_class
 
+    def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
+        # The posterior would give a class that is counted as 0 whatever its prior says.
+        return plain if plain.note else super()._with_other_interval(plain, metric)
+
 
 def many_class_quotient(metric: MatrixMetric, counts: Counts, table: Array) -> tuple[Array, Array]:
     assert metric.many

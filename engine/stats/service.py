@@ -34,7 +34,7 @@ class Forecast:
     @property
     def sentence(self) -> Message:
         return msg(
-            "Per {volume} cases: {alerts} alerts, {false} of them false, and {misses} misses, costing {cost}.",
+            "Per {volume} cases: {alerts} alerts, {false} of them false, and {misses} misses, costing about {cost}.",
             volume=self.volume,
             alerts=Figure(self.alerts, "amount"),
             false=Figure(self.false_alerts, "amount"),

@@ -34,7 +34,7 @@ def net_benefit(counts: Counts, risk: Array) -> Array:
 
 def decision_curve(curve: Curve, risks: Array) -> Array:
     """Net benefit of acting on the cases whose probability of being positive reaches each risk."""
-    cuts = np.nextafter(1 - risks, 2) if curve.below else risks
+    cuts = np.nextafter(np.round(1 - risks, 14), 2) if curve.below else np.round(risks, 14)
     return net_benefit(curve.counts(np.array([curve.index_at(cut) for cut in cuts])), risks)
 
 
@@ -42,6 +42,8 @@ def histogram(curve: Curve, bins: int) -> tuple[Array, Array, Array]:
     """Bin edges, with the positives and the negatives in each bin."""
     low, high = (0.0, 1.0) if curve.is_probability else curve.score_range
     edges = np.linspace(low, high if high > low else low + 1, bins + 1)
+    # An edge meant as 0.15 must be 0.15 exactly, or that score falls in the bin below.
+    edges[1:-1] = np.clip([float(f"{edge:.14g}") for edge in edges[1:-1]], low, edges[-1])
     points = np.array([curve.index_at(edge) for edge in (*edges[:-1], np.inf)])
     return edges, np.abs(np.diff(curve.tp[points])), np.abs(np.diff(curve.fp[points]))
 

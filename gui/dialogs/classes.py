@@ -87,10 +87,12 @@ class ClassesDialog(Dialog):
         self.cluster.setEnabled(len(labels) > 2)
         self.undo.setEnabled(self._session.history.can_move(-1))
 
-    def _change(self, change: Change, then_at: int | None = None) -> None:
+    def _change(self, change: Change, then_at: int | None = None, naming: bool = False) -> None:
         def done() -> None:
             if then_at is not None:
                 self.names.setCurrentRow(then_at, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            if naming:
+                self.rename.click()
 
         self.problem.clear()
         self._session.request(change, done=done, failed=self._complain)
@@ -100,7 +102,7 @@ class ClassesDialog(Dialog):
 
     def _add(self) -> None:
         stem = self.words(msg("class"))
-        self._change(partial(edits.add_class, stem=stem), len(self._labels))
+        self._change(partial(edits.add_class, stem=stem), len(self._labels), naming=True)
 
     def _merge(self) -> None:
         self._change(partial(edits.merge_classes, indices=self._chosen), self._chosen[0])

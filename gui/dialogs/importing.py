@@ -33,6 +33,7 @@ from gui.widgets.tables import BlockTable
 from gui.worker import Lane
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 40, 40
+_TRUTH_ELSEWHERE = msg("If the actual classes are in another file, use the button below.")
 # A choice on the left makes these meaningless: the columns or the classes may now be others.
 _RESETS = {
     "sheet": ("encoding",),
@@ -51,9 +52,10 @@ class ImportDialog(Dialog):
         importer: Importer,
         reading: Reading,
         take: Callable[[Importer, Reading], object],
+        is_open_already: bool,
     ) -> None:
         super().__init__(parent, words, msg("Import “{name}”", name=importer.path.name))
-        self._layout, self._take = layout, take
+        self._layout, self._take, self._is_open_already = layout, take, is_open_already
         self.importer, self.reading, self._choices = importer, reading, reading.choices
         self.lane = Lane(self)
         self.lane.ticked.connect(self._follow_lane)
@@ -70,7 +72,10 @@ class ImportDialog(Dialog):
         self.matrix = BlockTable(words, msg("Confusion matrix"), sortable=False)
         self.notes = Prose(words, msg("Import record"))
         self.ok = self.add_buttons(msg("Open"), CANCEL)
-        outcome = column(self.tabs, row(self.matrix, self.notes), spacing=8)
+        result = row(self.matrix, self.notes)
+        result.setStretch(0, 3)
+        result.setStretch(1, 2)
+        outcome = column(self.tabs, result, spacing=8)
         outcome.setStretch(0, 3)
         outcome.setStretch(1, 2)
         body = row(column(self.form, self.truth, None, spacing=8), outcome, spacing=12)
@@ -156,16 +161,23 @@ class ImportDialog(Dialog):
     def _show_message(self) -> None:
         reading, colours = self.reading, theme.current()
         sentences: list[Text] = [
-            msg("Check the matrix below. Everything on the left can be changed.")
+            msg("Check the matrix below. Everything on the left can be changed."),
+            msg(
+                "It shows the file alone: your threshold and class edits stay unless you change how it is read."
+            )
+            if self._is_open_already
+            else "",
         ]
         if reading.error:
             sentences = [reading.error.message]
+            if isinstance(reading.error, Question) and reading.error.choice == "actual":
+                sentences += [] if self.importer.truth else [_TRUTH_ELSEWHERE]
         elif reading.to_confirm:
             sentences = [
                 *reading.to_confirm.values(),
                 msg("Is that right? If not, change it below."),
             ]
-        self.message.setText(self.words.sentences(sentences))
+        self.message.setText(self.words.sentences(filter(None, sentences)))
         is_open = reading.error or reading.to_confirm
         shade = theme.tint(colours.mark, 0.2) if is_open else theme.tint(colours.main, 0.1)
         set_colour(self.message, QPalette.ColorRole.Window, shade)

@@ -127,7 +127,9 @@ class ClassGrid(Panel):
         self.model = _Model(session, self)
         self.axes = OneLine(muted=True)
         self.table = _View(
-            self.words, msg("Confusion matrix"), lambda: session.tables.matrix(session.arrangement)
+            self.words,
+            msg("Confusion matrix"),
+            lambda: session.for_copying(session.tables.matrix(session.arrangement)),
         )
         self.table.paste = paste
         self.table.setModel(self.model)
@@ -146,7 +148,7 @@ class ClassGrid(Panel):
             header.sectionDoubleClicked.connect(self._study)
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.setLayout(column(self.axes, self.table))
-        self._width = 0
+        self._fitted = 0, 0
 
     def refresh(self) -> None:
         view = self.model.view = self.session.arrangement
@@ -189,8 +191,8 @@ class ClassGrid(Panel):
             names = max(advance(shorten(label, 16)) for label in view.matrix.labels)
             width = min(width, (self.width() - names - totals - 40) // size)
         width = max(width, max(map(advance, texts)) + 8)
-        if width != self._width:
-            self._width = width
+        if (width, size) != self._fitted:
+            self._fitted = width, size
             self.table.horizontalHeader().setDefaultSectionSize(max(width, 34))
         self.table.setColumnWidth(size, totals)
         # Renaming a class changes the width that the row names need.

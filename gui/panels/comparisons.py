@@ -25,7 +25,9 @@ class ComparisonsPanel(Panel):
         self.unpin = button(words(msg("Unpin")), self._unpin)
         self.rivals = menu_button(words(msg("Rival models")), self._fill_rivals)
         self.text = Prose(words, msg("Verdict"))
-        self.table = BlockTable(words, msg("Compare"), sortable=False)
+        self.table = BlockTable(
+            words, msg("Compare"), sortable=False, for_copying=session.for_copying
+        )
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self.text)
         sides.addWidget(self.table)
@@ -39,8 +41,8 @@ class ComparisonsPanel(Panel):
         rivals = session.diagnosis.rivals if session.diagnosis else ()
         options = [(("rival", place), rival.name) for place, rival in enumerate(rivals)]
         options += [
-            (("pin", place), words(msg("Pinned: {name}", name=pin.name)))
-            for place, pin in enumerate(session.document.pins)
+            (("pin", place), words(msg("Pinned: {name}", name=pinned.title())))
+            for place, pinned in enumerate(session.analysis.pinned)
         ]
         keys = [key for key, _ in options] or [("", 0)]
         kind, place = self.other.value if self.other.value in keys else keys[0]

@@ -19,7 +19,6 @@ from engine.settings_text import as_percentage, parse_beta, parse_level
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Metric
 from engine.text import Figure, msg
-from engine.text.messages import shorten
 from gui import theme
 from gui.panels.panel import Panel
 from gui.session import Session
@@ -69,9 +68,9 @@ class _Model(SizedModel):
             return None
         words = self.session.words
         if section > BAR:
-            name = self.analysis.document.pins[section - BAR - 1].name
+            name = words(self.analysis.pinned[section - BAR - 1].title())
             change = words(msg("The change since “{name}”", name=name))
-            return tooltip(change) if role == tables.TIP else f"Δ {shorten(name, 14)}"
+            return tooltip(change) if role == tables.TIP else f"Δ {name}"
         titles = msg("Metric"), msg("Value"), interval_title(self.analysis), ""
         return words(titles[section]) if role == tables.DISPLAY else None
 
@@ -193,6 +192,7 @@ class MetricsPanel(Panel):
         figure = words(Figure(-0.888888))
         header = self.table.horizontalHeader()
         header.setMinimumSectionSize(30)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         names = (words(metric_name(self.session.analysis, m)) for m in self.model.metrics)
         header.resizeSection(NAME, min(max(map(width, names)) + 16, 215))
         header.resizeSection(VALUE, max(width(words(Figure(None))), width(figure)) + 14)
@@ -216,4 +216,4 @@ class MetricsPanel(Panel):
         """The selected rows, where there are several."""
         rows = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         metrics = [self.model.metrics[r] for r in rows] if len(rows) > 1 else self.model.metrics
-        return self.session.tables.metrics(metrics, methods=False)
+        return self.session.for_copying(self.session.tables.metrics(metrics, methods=False))

@@ -71,6 +71,7 @@ class PlotsPanel(Panel):
         self.setLayout(layout)
         self._caption: Text = ""
         self._readout: Message | None = None
+        self._read_from: object = None
 
     @property
     def chart(self) -> Chart:
@@ -91,6 +92,8 @@ class PlotsPanel(Panel):
 
     def refresh(self) -> None:
         chart, scene = self.chart, self.scene
+        if self._read_from is not scene.analysis:
+            self._readout = None
         self._show_tab(chart)
         self.threshold.setVisible(scene.analysis.curve is not None)
         lack = chart.lacks(scene)
@@ -168,7 +171,7 @@ class PlotsPanel(Panel):
             self.canvas.zoom(steps)
 
     def _hover(self, target: "Target | None") -> None:
-        self._readout = target.readout if target else None
+        self._readout, self._read_from = target.readout if target else None, self.session.analysis
         self.caption.say(self.words(self._readout or self._caption))
 
     def _point(self, target: "Target", drag: object) -> None:

@@ -170,7 +170,8 @@ class RowsPanel(Panel):
         self.table.selectRow(0)
 
     def _find_picture(self, index: Index) -> None:
-        paths = self.session.work.source.paths
+        work = self.session.work
+        paths = [*work.source.paths, *filter(None, [work.project])]
         cells = self.model.cells(index.row()) if index.isValid() else []
 
         def read(_: Progress) -> QImage:

@@ -127,7 +127,13 @@ class LiveField(Field):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         pasted = QApplication.clipboard().text() if event.matches(_Keys.Paste) else ""
-        if self._step and event.key() in _STEPS:
+        if self.isReadOnly() and event.text().isalnum():
+            self.complained.emit(
+                self.words(
+                    msg("This is a sum over classes. Choose All classes to edit the counts.")
+                )
+            )
+        elif self._step and event.key() in _STEPS:
             self._take_step(_STEPS[Qt.Key(event.key())])
         elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(_Keys.Undo)):
             self._is_typed = False

@@ -137,8 +137,14 @@ class BlockTable(TableView):
     picked = Signal(int)
     opened = Signal(int)
 
-    def __init__(self, words: Wording, name: Text, sortable: bool = True) -> None:
-        super().__init__(words, name, lambda: self._model.table)
+    def __init__(
+        self,
+        words: Wording,
+        name: Text,
+        sortable: bool = True,
+        for_copying: Callable[[Table], Table] = lambda table: table,
+    ) -> None:
+        super().__init__(words, name, lambda: for_copying(self._model.table))
         self._model = _BlockModel(self)
         self._given = Table((), ())
         self._order: list[int] = []

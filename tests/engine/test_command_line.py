@@ -60,3 +60,16 @@ def test_every_format_is_written_without_qt_or_a_display(tmp_path):
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
     assert b"PySide6" not in imports
     assert sorted(file.name for file in tmp_path.iterdir() if file.stat().st_size) == sorted(names)
+
+
+def test_a_flip_is_stated_with_the_rule(evaluate):
+    file = evaluate.write("actual,score\n1,0.1\n0,0.8\n0,0.7\n")
+    assert "The scores are flipped." in evaluate.run(file, "--flip")[1].splitlines()[0]
+
+
+def test_an_average_that_counts_a_class_as_0_has_no_interval(evaluate):
+    file = evaluate.write("actual,a,b,c\na,30,5,0\nb,5,30,0\nc,20,20,0\n")
+    metrics = evaluate.json(file)["metrics"]
+    assert "low" in metrics["macro_recall"]
+    assert "low" not in metrics["macro_precision"]
+    assert "counted here as 0" in metrics["macro_precision"]["note"]

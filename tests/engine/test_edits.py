@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from engine import edits
 from engine.analysis import Analysis
 from engine.cases import Cases
-from engine.document import Document
+from engine.document import Document, ReportOptions
 from engine.errors import InputError
 from engine.importing.pasted import block_of_counts
 from engine.layout import Arrangement
+from engine.stats.many_class import ACCURACY
 from tests.support import table, typed
 
 COUNTS = np.array([[5, 1, 2], [3, 7, 0], [4, 6, 9]])
@@ -83,3 +86,13 @@ def test_a_pasted_block_is_read_as_it_was_copied(text):
 @pytest.mark.parametrize("text", ["\ta\tb\na\t1\t2\nb\t3\t4", "1 2 3\n4 5 6\n7 8 9", "1 0\n" * 9])
 def test_anything_else_that_is_pasted_is_left_to_the_importer(text):
     assert block_of_counts(text, (2, 2)) is None
+
+
+def test_another_file_takes_neither_the_notes_nor_leave_to_show_rows():
+    report = ReportOptions("Ward 3", "Sato", "private", ("summary", "rows"))
+    old = replace(edits.pin_matrix(typed(1, 2, 3, 4), "old"), report=report)
+    new = edits.replace_data(old, table([[5, 1, 0], [1, 5, 0], [0, 1, 5]]))
+    assert new.report == ReportOptions(author="Sato", sections=("summary",))
+    analysis = Analysis(new)
+    assert analysis.change_since(analysis.pinned[0], ACCURACY) is None
+    assert edits.reread_data(old, typed(1, 2, 3, 5)).report == report

@@ -91,6 +91,8 @@ def test_rows_keep_their_line_numbers_in_a_project(evaluate):
     evaluate.json(file, "-o", "p.fourfold")
     analysis = Analysis(open_project(Path("p.fourfold")).document)
     assert rows_behind(analysis, None, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
+    evaluate.json("p.fourfold", "--sections", "rows", "-o", "r.md")
+    assert "| 7 | 0 | 0.7 |" in Path("r.md").read_text(encoding="utf-8")
 
 
 def test_a_project_holds_only_the_columns_in_use_and_needs_no_source(evaluate):

@@ -19,6 +19,7 @@ from engine.errors import InputError
 from engine.parsing import parse_threshold
 from engine.scores import Curve
 from engine.stats.areas import summarise
+from engine.stats.shapes import histogram
 from engine.stats.thresholds import Goal, Stakes
 from engine.text import Figure, Wording
 from tests.support import SHARED, calibrated, needs_shared, scored
@@ -218,3 +219,9 @@ def test_the_table_of_thresholds_agrees_with_scikit_learn(evaluate):
         ("recall", recall[:-1]),
     ):
         assert [float(row[name]) for row in rows[:0:-1]] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("bins", [10, 20, 50])
+def test_a_score_on_the_edge_of_a_bin_belongs_to_the_bin_above(bins):
+    curve = Curve.of(np.arange(100) / 100, np.ones(100, bool))
+    assert histogram(curve, bins)[1].tolist() == [100 // bins] * bins

@@ -4,14 +4,17 @@ import stat
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import driving
 from benchmarks.walk import Walk
+from engine.progress import Progress
 from gui import application
 from gui.dialogs.reading_matter import HELP_PAGES, HelpDialog
+from gui.recovery import RunFolder
 from tests.support import ROOT
 
 SAVE, DISCARD, CANCEL = range(3)
@@ -160,3 +163,17 @@ def test_a_short_random_walk_raises_nothing_and_ends_true(user):
     assert shown == computed
     driving.turn()
     assert QApplication.activeModalWidget() is None
+
+
+def test_recovered_work_knows_its_project_and_its_data_file(user, answer):
+    answer("choose", 0)
+    data, project = user.open(), user.folder / "mine.fourfold"
+    crashed = RunFolder.create(user.folder / "home" / "recovery")
+    crashed.keep(replace(user.session.work, project=project), Progress())
+    crashed.release()
+    user.do("new")
+    user.window.begin(None)
+    user.wait()
+    assert (user.session.work.project, user.session.work.source.paths) == (project, (data,))
+    user.do("reload")
+    assert "site" in user.session.work.source.table.names

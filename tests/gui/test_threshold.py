@@ -125,3 +125,15 @@ def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
     assert "<svg" in (user.folder / "plot.svg").read_text(encoding="utf-8")
     plots.zoom_out.click()
     assert user.canvas.axes.viewLim.width == pytest.approx(whole)
+
+
+def test_a_what_if_stays_marked_when_copied_or_pinned(user, answer):
+    answer("ask_name", "mine")
+    user.open()
+    user.type("TP", "99")
+    user.do("copy_matrix")
+    assert "What-if" in QApplication.clipboard().text()
+    user.do("pin")
+    user.do("back")
+    assert user.line("pin").get_xydata()[0, 0] == pytest.approx(0.99)
+    assert "What-if: mine" in [text.get_text() for text in user.canvas.axes.get_legend().texts]
