@@ -1,5 +1,6 @@
 """The real window on an X screen: a keystroke, a drag, stalls, and a long random walk."""
 
+import ctypes
 import gc
 import itertools
 import statistics
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driving import discard, open_window, settle, turn
 from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
+from engine.report.export import FORMATS
 from gui import application
 from gui.dialogs import prompts
 from gui.history import Work
@@ -148,8 +150,8 @@ def endurance(folder: Path) -> Iterator[Result]:
     window = _window(folder, "endurance")
     walk = Walk(window, folder, seed=7)
 
-    def at_rest() -> tuple[int, float]:
-        """Widgets and megabytes in a new window's state."""
+    def at_rest() -> tuple[int, int, int]:
+        """Widgets, objects and megabytes in a new window's state."""
         session = window.session
         session.mark_saved(session.work, session.work)
         window.opener.start_blank()
@@ -158,16 +160,24 @@ def endurance(folder: Path) -> Iterator[Result]:
             session.prefer(**vars(Preferences(language)))
             settle(window)
         gc.collect()
-        return widget_count(), psutil.Process().memory_info().rss / 2**20
+        ctypes.CDLL(None).malloc_trim(0)  # Memory that is free, but not yet handed back.
+        return widget_count(), len(gc.get_objects()), psutil.Process().memory_info().rss >> 20
 
-    walk.run(1000)
-    widgets, memory = at_rest()
-    walk.run(4000)
-    shown, computed = walk.shown_and_computed()
-    more_widgets, more_memory = at_rest()
+    # A library that is loaded on its first use would pass for a leak.
+    for suffix in FORMATS:
+        with patch.object(prompts, "file_to_write", return_value=folder / f"first{suffix}"):
+            window.saver.export_report(window, suffix)
+    states, differences = [], 0
+    for _ in range(5):
+        walk.run(1000)
+        shown, computed = walk.shown_and_computed()
+        differences += shown != computed
+        states.append(at_rest())
+    widgets, objects, memory = zip(*states, strict=True)
     yield Result("5,000 actions: errors", len(errors), at_most=0)
-    yield Result("5,000 actions: the table differs from the engine", shown != computed, at_most=0)
-    yield Result("widgets gained after the first 1,000", more_widgets - widgets, at_most=0)
-    detail = f"{more_memory:.0f} MB against {memory:.0f} MB"
-    yield Result("memory after 5,000 / after 1,000", more_memory / memory, detail, at_most=1.2)
+    yield Result("5,000 actions: the table differs from the engine", differences, at_most=0)
+    yield Result("widgets gained after the first 1,000", widgets[-1] - widgets[0], at_most=0)
+    for what, sizes in (("Python objects", objects), ("megabytes", memory)):
+        growth = sizes[-1] / sizes[0]
+        yield Result(f"{what} after 5,000 / after 1,000", growth, str(sizes), at_most=1.2)
     discard(window)

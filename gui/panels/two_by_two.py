@@ -110,6 +110,8 @@ class TwoByTwo(Panel):
 
     def refresh(self) -> None:
         session, words = self.session, self.words
+        if session.analysis.positive is None:
+            return  # Qt shows a child before its parent can turn to the other grid.
         view, metric, shares = session.arrangement, session.metric, session.preferences.shares
         # Against the rest, a cell is a sum of many, and cannot be typed.
         is_fixed = session.analysis.against_rest

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from benchmarks import driving
+from engine import edits
 from gui.widgets.focus_ring import FocusRing
 from tests.support import TRICKY
 
@@ -274,3 +275,11 @@ def test_the_ring_follows_the_keyboard(user):
     user.press("Tab")
     user.press("Tab")
     assert [ring.parent() for ring in user.window.findChildren(FocusRing)] == [user.bench.samples]
+
+
+def test_a_class_can_be_added_while_the_window_is_being_rebuilt(user):
+    user.session.prefer(language="ja")
+    user.window._rebuild()
+    user.session.edit(lambda document: edits.add_class(document, "class"))
+    user.wait()
+    assert user.bench.matrix.class_grid.isVisible()
