@@ -50,7 +50,7 @@ def _compile(report: Report, **options: Any) -> Any:
         ],
     }
     data = json.dumps(content, ensure_ascii=False)
-    return typst.compile(
+    compiled = typst.compile(
         RESOURCES / "report" / "report.typ",
         root=RESOURCES / "report",
         font_paths=sorted({font.parent for font in font_files()}),
@@ -59,6 +59,10 @@ def _compile(report: Report, **options: Any) -> Any:
         sys_inputs={"report": data},
         **options,
     )
+    # Typst keeps the work of its last ten runs, over 10 MB each, and has no call to let it go.
+    for _ in range(11):
+        typst.compile(b"", format="svg", ignore_system_fonts=True)
+    return compiled
 
 
 @cache
