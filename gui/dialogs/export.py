@@ -104,6 +104,9 @@ class ExportDialog(Dialog):
         QSettings().setValue("format", self.format.value)
         if self._saver.export_report(self, self.format.value):
             super().accept()
+            # When two dialogs close at once, a window manager may give the keyboard to no window.
+            if window := self.parentWidget():
+                window.activateWindow()
 
     def done(self, result: int) -> None:
         self._pause.stop()
