@@ -204,10 +204,12 @@ class Analysis:
         # Its own seed: the draws of two independent samples must be independent too.
         return Pinned(pin, positive, self.estimator_of(pin.matrix, positive, SEED + 1))
 
+    def is_comparable(self, pinned: Pinned) -> bool:
+        """A 2×2 and a matrix of many classes measure different tasks."""
+        return (pinned.positive is None) == (self.positive is None)
+
     def pinned_value(self, pinned: Pinned, metric: Metric) -> float | None:
-        # A 2×2 and a matrix of many classes measure different tasks.
-        is_alike = (pinned.positive is None) == (self.positive is None)
-        if not (isinstance(metric, MatrixMetric) and is_alike):
+        if not (isinstance(metric, MatrixMetric) and self.is_comparable(pinned)):
             return None
         return pinned.estimator.value(metric)
 

@@ -78,9 +78,8 @@ def _frame_classes(axes: "Axes", matrices: list[Matrix]) -> float:
 def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, span: float) -> None:
     """Each name has a line of its own, clear of the points, with a leader to its class."""
     analysis, gap = scene.analysis, 0.075 * span
-    weakest = [
-        i for i in np.argsort(analysis.class_values(F1)) if np.isfinite(recall + precision)[i]
-    ]
+    is_drawn = np.isfinite(recall + precision)
+    weakest = [index for index in np.argsort(analysis.class_values(F1)) if is_drawn[index]]
     named = sorted(weakest[:_NAMED_CLASSES], key=lambda index: -precision[index])
     height = np.inf
     for above, index in enumerate(named):

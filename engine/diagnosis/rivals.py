@@ -153,7 +153,7 @@ def change_since_pin(analysis: Analysis, pinned: Pinned, metric: Metric) -> Diff
 
 def pin_sentences(analysis: Analysis, index: int) -> list[Message]:
     pinned = analysis.pinned[index]
-    if (pinned.positive is None) != (analysis.positive is None):
+    if not analysis.is_comparable(pinned):
         return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
     change = change_since_pin(analysis, pinned, ACCURACY)
     if change is None or change.low is None or change.high is None:

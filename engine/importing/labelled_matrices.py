@@ -17,6 +17,7 @@ from engine.importing.matrix_cells import (
     read_counts,
 )
 from engine.importing.names import METRIC_NAMES, TOTALS, squeezed
+from engine.importing.printed import SEVERAL_MATRICES
 from engine.importing.spelling import is_fraction, is_number, loose_key
 from engine.parsing import parse_decimal
 from engine.text import msg
@@ -51,11 +52,7 @@ def _refuse_another(rows: list[Row], printed: bool) -> None:
     except InputError:
         return  # The same matrix again as shares, most likely.
     if another:
-        raise InputError(
-            msg(
-                "The file holds more than one matrix. Copy the one you want and paste it, or save it alone."
-            )
-        )
+        raise InputError(SEVERAL_MATRICES)
 
 
 class _Block:

@@ -20,7 +20,7 @@ _CELL_NAMES = [
     )
 ]
 _AMOUNT = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
-_SEVERAL = msg(
+SEVERAL_MATRICES = msg(
     "The file holds more than one matrix. Copy the one you want and paste it, or save it alone."
 )
 
@@ -45,7 +45,7 @@ def printed_array(text: str) -> list[Row] | None:
         sum(all(cell.rstrip(".").isdigit() for row in block for cell in row) for block in blocks)
         > 1
     ):
-        raise InputError(_SEVERAL)
+        raise InputError(SEVERAL_MATRICES)
     return blocks[0]
 
 
@@ -54,7 +54,7 @@ def weka_table(text: str) -> tuple[list[str], list[Row]] | None:
     if "<-- classified as" not in text:
         return None
     if text.count("<-- classified as") > 1:
-        raise InputError(_SEVERAL)
+        raise InputError(SEVERAL_MATRICES)
     rows = _WEKA_ROW.findall(text.partition("<-- classified as")[2])
     if len(rows) < 2 or any(len(cells.split()) != len(rows) for cells, _ in rows):
         return None
@@ -76,7 +76,7 @@ def counts_by_name(rows: list[Row]) -> list[str] | None:
             ]
             counted = [cells for cells in below if all(map(is_number, cells))]
             if len(counted) > 1:
-                raise InputError(_SEVERAL)
+                raise InputError(SEVERAL_MATRICES)
             if counted:
                 return counted[0]
     text = "\n".join("\t".join(row) for row in rows)
@@ -87,5 +87,5 @@ def counts_by_name(rows: list[Row]) -> list[str] | None:
     if not all(beside):
         return None
     if any(len(matches) > 1 for matches in beside) or all(matches[0][1] for matches in beside):
-        raise InputError(_SEVERAL)
+        raise InputError(SEVERAL_MATRICES)
     return [matches[0][0] for matches in beside]

@@ -242,8 +242,7 @@ class Tables:
                 *self._difference(change_since_pin(analysis, pinned, metric)),
             )
             for metric in analysis.first_metrics
-            if isinstance(metric, MatrixMetric)
-            and (pinned.positive is None) == (analysis.positive is None)
+            if isinstance(metric, MatrixMetric) and analysis.is_comparable(pinned)
         ]
         return self._comparison(words(pinned.title(18)), words(msg("This matrix")), rows)
 

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 
 from engine import edits
 from engine.layout import Arrangement
-from engine.parsing import MAX_COUNT, parse_count
 from engine.text import Figure, msg
 from engine.text.messages import shorten
 from gui import theme
@@ -97,7 +96,7 @@ class _Editing(QStyledItemDelegate):
         self._grid = grid
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        field = self._grid.editor(index.row(), index.column())
+        field = self._grid.count_field(msg("Count"), index.row(), index.column())
         field.setParent(parent)
         return field
 
@@ -166,19 +165,6 @@ class ClassGrid(Panel):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit(self.model.view)
-
-    def editor(self, down: int, across: int) -> LiveField:
-        session = self.session
-        cell = session.arrangement.cell(down, across)
-
-        def set_count(count: int, gesture: object) -> None:
-            session.edit(lambda document: edits.set_count(document, *cell, count), gesture)
-
-        def step(by: int, gesture: object) -> None:
-            count = session.arrangement.count(down, across) + by
-            set_count(min(max(count, 0), MAX_COUNT), gesture)
-
-        return self.field(msg("Count"), lambda text, how: set_count(parse_count(text), how), step)
 
     def _fit(self, view: Arrangement) -> None:
         widest = "88.8%" if self.session.preferences.shares else ""

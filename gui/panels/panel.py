@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from engine import edits
+from engine.parsing import MAX_COUNT, parse_count
 from engine.text import Text
 from gui.session import Session
 from gui.widgets.controls import column, follow_in_tab_order
@@ -34,6 +36,20 @@ class Panel(QWidget):
         made.abandoned.connect(self.session.abandon)
         made.complained.connect(self.session.said)
         return made
+
+    def count_field(self, name: Text, down: int, across: int) -> LiveField:
+        """For one place in the grid, in whichever layout is in view."""
+        session = self.session
+
+        def set_count(count: int, gesture: object) -> None:
+            cell = session.arrangement.cell(down, across)
+            session.edit(lambda document: edits.set_count(document, *cell, count), gesture)
+
+        def step(by: int, gesture: object) -> None:
+            count = session.arrangement.count(down, across) + by
+            set_count(min(max(count, 0), MAX_COUNT), gesture)
+
+        return self.field(name, lambda text, gesture: set_count(parse_count(text), gesture), step)
 
     def setting_field(
         self,

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from engine import edits
 from engine.explaining import CELL_NAMES
-from engine.parsing import MAX_COUNT, parse_count
 from engine.stats.records import MatrixMetric
 from engine.text import Figure, msg
 from gui import theme
@@ -139,15 +138,7 @@ class TwoByTwo(Panel):
     def _tile(self, down: int, across: int, paste: Callable[[int, int, str], object]) -> Tile:
         session = self.session
 
-        def set_count(count: int, gesture: object) -> None:
-            cell = session.arrangement.cell(down, across)
-            session.edit(lambda document: edits.set_count(document, *cell, count), gesture)
-
-        def step(by: int, gesture: object) -> None:
-            count = session.arrangement.count(down, across) + by
-            set_count(min(max(count, 0), MAX_COUNT), gesture)
-
-        field = self.field("", lambda text, gesture: set_count(parse_count(text), gesture), step)
+        field = self.count_field("", down, across)
         field.paste_block = partial(paste, down, across)
         field.focused.connect(lambda: session.look_at(cell=session.arrangement.cell(down, across)))
         return Tile(field, down == across)

@@ -19,8 +19,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-STRETCH = None
-
 
 def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>" if text else ""

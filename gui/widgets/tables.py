@@ -19,7 +19,7 @@ Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 ROOT = QModelIndex()
 # Plain numbers: a model is asked for every role of every cell at each keystroke.
-DISPLAY, TIP, ALIGNMENT, BACKGROUND, FOREGROUND, FONT = (
+DISPLAY, TIP, ALIGNMENT, BACKGROUND, FOREGROUND = (
     role.value
     for role in (
         Qt.ItemDataRole.DisplayRole,
@@ -27,7 +27,6 @@ DISPLAY, TIP, ALIGNMENT, BACKGROUND, FOREGROUND, FONT = (
         Qt.ItemDataRole.TextAlignmentRole,
         Qt.ItemDataRole.BackgroundRole,
         Qt.ItemDataRole.ForegroundRole,
-        Qt.ItemDataRole.FontRole,
     )
 )
 LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
