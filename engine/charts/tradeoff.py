@@ -38,7 +38,7 @@ def _roc_point(counts: Counts) -> tuple[Array, Array]:
 def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
     beta = scene.analysis.document.stakes.beta
     lines: list[Line] = []
-    low, high = axes.get_xlim()
+    low, high = axes.get_ylim()
     span = (high - low) / 1.05
     for level in (1 - span * (1 - each) for each in _LEVELS):
         label = None if lines else msg("Equal F{beta}", beta=Figure(beta, "exact"))
@@ -55,10 +55,17 @@ def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
                 zorder=1,
             )
         )
-        # Each is named near the end at which the lines lie furthest apart.
-        x, y = (recall[-1], 1.0) if beta >= 1 else (1 - 0.04 * span, precision[0])
-        axes.text(
-            x, y, f" {level:.4g}", color=scene.palette.muted, fontsize=7, va="top", clip_on=True
+        # Each is named over the end at which the lines lie furthest apart.
+        is_above = beta >= 1
+        axes.annotate(
+            f"{level:.4g}",
+            (recall[-1], 1.0) if is_above else (1.0, precision[0]),
+            (0, 2),
+            textcoords="offset points",
+            ha="center" if is_above else "right",
+            va="bottom",
+            color=scene.palette.muted,
+            fontsize=7,
         )
     return lines
 
@@ -85,11 +92,15 @@ def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, s
     for above, index in enumerate(named):
         x, y = float(recall[index]), float(precision[index])
         height = max(min(y, height - gap), 1 - span + gap * (len(named) - above - 1))
-        side = -1 if x > 1 - 0.78 * span else 1
+        name = shorten(analysis.matrix.labels[index], 16)
+        room = (0.08 + 0.025 * (len(name) if name.isascii() else 2 * len(name))) * span
+        side = -1 if x > room + 0.2 * span else 1
         is_near = (abs(precision - height) < gap) & (abs(recall - x) < 0.2 * span)
         edge = side * (side * np.append(recall[is_near], x)).max()
+        if side < 0:
+            axes.set_xlim(left=min(axes.get_xlim()[0], edge - room))
         axes.annotate(
-            shorten(analysis.matrix.labels[index], 16),
+            name,
             (x, y),
             (edge + side * 0.05 * span, height),
             ha="right" if side < 0 else "left",

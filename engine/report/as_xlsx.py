@@ -1,6 +1,7 @@
 """Excel, with real numbers. A 2×2's point metrics are live formulas over its four cells."""
 
 import io
+import math
 import re
 from typing import Any
 
@@ -107,7 +108,10 @@ class _Writer:
     def _table(self, table: Table) -> None:
         is_main_matrix = self._find_cells(table)
         if len(table.columns) > _UPRIGHT_COLUMNS:
+            # On one page's width it would print too small to read.
             self.sheet.set_landscape()
+            self.sheet.fit_to_pages(math.ceil(len(table.columns) / _UPRIGHT_COLUMNS), 0)
+            self.sheet.repeat_columns(0)
         for place, column in enumerate(table.columns):
             title = column.title
             if self.addresses and column.kind == "interval":

@@ -213,7 +213,7 @@ class Tables:
         assert analysis.measured
         rows: list[tuple[Cell, ...]] = [
             (
-                Cell(words(metric_name(analysis, metric))),
+                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(analysis, metric)))),
                 self._figure(analysis.estimate(metric).value, metric.scale),
                 self._figure(other.value, metric.scale),
                 *self._difference(rival.differences.get(metric.id)),
@@ -236,7 +236,7 @@ class Tables:
         pinned = analysis.pinned[index]
         rows = [
             (
-                Cell(words(metric_name(analysis, metric))),
+                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(analysis, metric)))),
                 self._figure(analysis.pinned_value(pinned, metric), metric.scale),
                 self._figure(analysis.estimate(metric).value, metric.scale),
                 *self._difference(change_since_pin(analysis, pinned, metric)),

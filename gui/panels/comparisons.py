@@ -31,7 +31,7 @@ class ComparisonsPanel(Panel):
         sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(self.text)
         sides.addWidget(self.table)
-        sides.setSizes([190, 540])
+        sides.setSizes([175, 555])
         controls = row(self.rivals, self.other, self.unpin, None, margin=4)
         self.setLayout(column(controls, sides, spacing=0))
         sides.setSizePolicy(self.table.sizePolicy())
