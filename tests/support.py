@@ -57,6 +57,11 @@ def calibrated(generator, size, prevalence=0.3, separation=2.0):
     return truth, odds / (1 + odds)
 
 
+def csv_of(**columns):
+    rows = zip(*columns.values(), strict=True)
+    return "".join(",".join(map(str, row)) + "\n" for row in (columns, *rows))
+
+
 def cells(result):
     """The non-zero cells of a JSON result, by label."""
     labels = result["labels"]

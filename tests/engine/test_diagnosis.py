@@ -19,7 +19,7 @@ from engine.importing.importer import Importer
 from engine.progress import Progress
 from engine.stats.thresholds import Goal
 from engine.text import Wording
-from tests.support import calibrated, scored, table, typed
+from tests.support import calibrated, csv_of, four_counts, scored, table, typed
 
 
 def found(document):
@@ -94,6 +94,35 @@ def test_groups_are_tested_by_fisher_with_holms_correction():
     expected = multipletests(raw, method="holm")[1].reshape(-1, 2).min(axis=1)
     assert [group.shortfall.p for group in groups] == pytest.approx(expected, rel=1e-6)
     assert Analysis(edits.narrow_to_group(document, "g2")).counts == groups[2].counts
+
+
+def test_a_count_column_weighs_the_rows_of_each_group(evaluate):
+    file = evaluate.write(
+        csv_of(
+            site="AAAABBBB",
+            actual="11001100",
+            predicted="10101010",
+            count=[90, 10, 5, 95, 40, 60, 6, 94],
+        )
+    )
+    groups = evaluate.json(file, "--by", "site")["groups"]
+    assert [four_counts(group) for group in groups.values()] == [(90, 10, 5, 95), (40, 60, 6, 94)]
+    assert [(g["small"], g["does_worse"]) for g in groups.values()] == [
+        (False, False),
+        (False, True),
+    ]
+    fisher = stats.fisher_exact([[40, 60], [90, 10]], "less").pvalue
+    assert groups["B"]["p"] == pytest.approx(4 * fisher, rel=1e-6, abs=0)
+
+
+def test_the_rows_listed_inside_a_group_are_that_groups(evaluate):
+    file = evaluate.write(
+        "id,site,actual,score\na,X,1,0.1\nb,Y,,0.3\nc,Y,1,0.9\nd,X,0,0.8\ne,Y,1,0.2\nf,Y,0,0.6\n"
+    )
+    reading = Importer(file).read(Choices(group="site"))
+    narrowed = Analysis(edits.narrow_to_group(reading.result(), "Y"))
+    rows = rows_behind(narrowed, reading.table, None, Progress())
+    assert [row[:2] for row in rows.page(0, 9)] == [["6", "e"], ["7", "f"]]
 
 
 def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():

@@ -162,6 +162,12 @@ def test_intervals_of_ratios_agree_with_statsmodels():
         assert (estimate.low, estimate.high) == pytest.approx(expected())
 
 
+def test_the_negative_likelihood_ratio_is_the_risk_ratio_of_a_negative_call():
+    estimate = Analysis(typed(47, 3, 8, 42)).estimate(MATRIX_METRICS["lr_neg"])
+    expected = Table2x2([[3, 47], [42, 8]]).riskratio_confint()
+    assert (estimate.low, estimate.high) == pytest.approx(expected)
+
+
 def test_the_posterior_of_f1_matches_its_closed_form():
     jaccard = stats.beta(47.5, 3 + 8 + 1).ppf([0.025, 0.975])
     estimate = Analysis(typed(47, 3, 8, 42)).estimate(MATRIX_METRICS["f1"])
@@ -182,3 +188,5 @@ def test_the_forecast_follows_bayes_rule_and_leaves_the_matrix_alone(evaluate):
     # 100 positives and 9,900 negatives: 90 found, 10 missed, 495 false alarms.
     assert "585 alerts, 495 of them false, and 10 misses, costing about 1,990" in text
     assert evaluate.json(*counts, "--prevalence", "1%")["matrix"] == [[90, 10], [50, 950]]
+    in_use = evaluate.json(*counts, "--prevalence", "1%")["in_use"]
+    assert (in_use["precision"], in_use["npv"]) == pytest.approx((90 / 585, 9405 / 9415))

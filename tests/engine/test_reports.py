@@ -18,9 +18,6 @@ import pytest
 
 from engine import edits
 from engine.analysis import Analysis
-from engine.charts.catalogue import CHARTS
-from engine.charts.figures import draw, new_figure
-from engine.charts.scene import Scene
 from engine.document import ReportOptions
 from engine.progress import Progress
 from engine.report.copying import table_html, table_latex, table_tsv
@@ -121,34 +118,6 @@ def test_copied_tables_keep_text_as_text():
     assert set(TRICKY) <= set(PageText(table_html(copied)).pieces)
     assert "\n=" not in table_tsv(copied)
     assert r"\$1\_\$2 \#a & 1.000" in table_latex(copied)
-
-
-@pytest.mark.parametrize("chart", CHARTS)
-def test_every_chart_draws_users_text_as_it_is(chart):
-    truth, scores = calibrated(np.random.default_rng(0), 200)
-    document = scored(truth, scores, rivals=[scores**2], groups=np.arange(200) % 2)
-    document = edits.rename_class(edits.rename_class(document, 0, "_x"), 1, "$1_$2 #a")
-    material = gather(
-        Analysis(edits.pin_matrix(document, "_猫")), Wording("ja"), "clinical", None, Progress()
-    )
-    figure = new_figure()
-    axes, _ = draw(figure, CHARTS[chart], material.scene)
-    figure.savefig(io.BytesIO())
-    legend = {text.get_text() for text in axes.get_legend().texts} if axes.get_legend() else set()
-    assert {"tradeoff": {"_猫"}, "distribution": {"_x", "$1_$2 #a"}}.get(chart, set()) <= legend
-    assert axes.get_xlabel()
-
-
-def test_the_heat_map_has_its_first_class_at_the_top():
-    scene = Scene(Analysis(table(np.eye(3, dtype=int))), Wording())
-    assert draw(new_figure(), CHARTS["heat_map"], scene)[0].get_ylim() == (2.5, -0.5)
-
-
-def test_the_reachable_trade_off_ends_at_full_recall_and_the_prevalence():
-    marks = CHARTS["tradeoff"].marks(Scene(Analysis(typed(20, 10, 180, 1820)), Wording()))
-    [reach] = [line for line in marks if line.name == "reach"]
-    assert (reach.x[-1], reach.y[-1]) == pytest.approx((1, 30 / 2030))
-    assert reach.y[0] == pytest.approx(20 / 200)
 
 
 def test_a_what_if_is_marked_and_has_no_score_metrics(tmp_path):

@@ -22,7 +22,7 @@ from engine.stats.areas import summarise
 from engine.stats.shapes import histogram
 from engine.stats.thresholds import Goal, Stakes
 from engine.text import Figure, Wording
-from tests.support import SHARED, calibrated, needs_shared, scored
+from tests.support import SHARED, calibrated, csv_of, needs_shared, scored
 
 KINDS = ["plain", "tied", "constant", "reversed", "negative", "counted"]
 GOALS = [
@@ -166,6 +166,20 @@ def test_many_class_score_metrics_agree_with_scikit_learn():
     assert against_rest.value == pytest.approx(sk.roc_auc_score(truth == 2, p[:, 2]))
 
 
+@pytest.mark.parametrize(("scale", "combine"), [(1, np.add), (50, np.maximum)])
+def test_merged_classes_add_their_probabilities_or_take_the_larger_score(scale, combine):
+    generator = np.random.default_rng(2)
+    truth = generator.integers(0, 4, 300)
+    odds = np.exp(generator.normal(size=(300, 4)) + np.eye(4)[truth])
+    p = scale * odds / odds.sum(axis=1, keepdims=True)
+    model = Model("m", p.argmax(axis=1).astype(np.int16), dict(enumerate(p.T.copy())))
+    document = Document.of_cases(Cases(tuple("abcd"), truth.astype(np.int16), (model,)), None)
+    merged = edits.set_positive(edits.merge_classes(document, [1, 3]), 1)
+    assert Analysis(merged).score_estimates["roc_auc"].value == pytest.approx(
+        sk.roc_auc_score(truth % 2, combine(p[:, 1], p[:, 3]))
+    )
+
+
 def test_delongs_variance_agrees_with_its_definition_over_all_pairs():
     truth, scores, _ = sample("tied", 3)
     wins = (np.sign(scores[truth][:, None] - scores[~truth]) + 1) / 2
@@ -203,6 +217,23 @@ def test_the_holdout_check_is_repeatable_and_takes_the_flattery_out_of_noise():
     assert holdout == holdout_of(analysis)
     plain, corrected = np.mean(gaps, axis=0)
     assert abs(corrected) < 0.05 < 0.1 < plain  # The truth is 0.
+
+
+def test_the_spread_of_the_threshold_is_that_of_an_ordinary_bootstrap(evaluate):
+    generator = np.random.default_rng(1)
+    truth, scores = calibrated(generator, 1000, 0.5)
+    picks = []
+    for rows in generator.integers(0, 1000, (600, 1000)):
+        precision, recall, cuts = sk.precision_recall_curve(truth[rows], scores[rows])
+        picks.append(cuts[np.argmax(precision * (recall >= 0.7))])
+    file = evaluate.write(csv_of(actual=truth * 1, score=scores))
+    for level in (0.5, 0.9):
+        holdout = evaluate.json(file, "--min-recall", 0.7, "--level", level)["best"]["holdout"]
+        for end, share in (("threshold_low", (1 - level) / 2), ("threshold_high", (1 + level) / 2)):
+            below, up_to = (
+                np.mean(is_under(picks, holdout[end])) for is_under in (np.less, np.less_equal)
+            )
+            assert below - 0.06 < share < up_to + 0.06
 
 
 def test_the_table_of_thresholds_agrees_with_scikit_learn(evaluate):
