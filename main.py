@@ -21,7 +21,7 @@ def _prepare_streams() -> None:
 
 
 def _prepare_environment() -> None:
-    from engine.locations import cache_folder
+    from engine.system.locations import cache_folder
 
     # Nothing here multiplies large matrices, and starting the thread pool takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -7,9 +7,9 @@ import numpy as np
 import pycm
 
 from benchmarks.measuring import Result, medians
-from engine.analysis import Analysis
-from engine.document import Document
-from engine.matrix import Matrix
+from engine.data.matrix import Matrix
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
 from engine.stats import catalogue
 
 _SIZE = 1000
@@ -20,11 +20,11 @@ def classes(_: Path) -> Iterator[Result]:
     labels, rows = tuple(map(str, range(_SIZE))), counts.tolist()
 
     def fourfold() -> None:
-        analysis = Analysis(Document.of_matrix(Matrix.of(labels, counts), None))
+        evaluation = Evaluation(Project.of_matrix(Matrix.of(labels, counts), None))
         for metric in catalogue.MANY_CLASS_FIRST + catalogue.MANY_CLASS_MORE:
-            analysis.estimator.value(metric)
+            evaluation.estimator.value(metric)
         for metric in catalogue.TWO_CLASS_FIRST + catalogue.TWO_CLASS_MORE:
-            analysis.class_values(metric)
+            evaluation.class_values(metric)
 
     own, peer = medians(fourfold, lambda: pycm.ConfusionMatrix(matrix=rows), repeats=3)
     detail = f"{own * 1000:.0f} ms against {peer:.1f} s"

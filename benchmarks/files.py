@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import MILLION, Result, data_file, whole_process
-from engine.locations import RESOURCES
+from engine import RESOURCES
 
 _PEER = """
 import sys, pandas

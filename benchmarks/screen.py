@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.matrix import Array
+from engine.data.matrix import Array
 
 WIDTH, HEIGHT = 1280, 720
 

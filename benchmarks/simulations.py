@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from benchmarks.measuring import Result
-from engine.matrix import Counts, Matrix
-from engine.scores import Curve
+from engine.data.curve import Curve
+from engine.data.matrix import Counts, Matrix
 from engine.stats import catalogue
 from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES, estimator_for
 from engine.stats.holdout import check_holdout

@@ -15,11 +15,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from benchmarks.driving import settle, turn
-from engine import edits
-from engine.analysis import Analysis
-from engine.charts.catalogue import CHARTS
-from engine.report.content import SECTION_TITLES
-from engine.samples import SAMPLES
+from engine.export.content import SECTION_TITLES
+from engine.present.charts.catalogue import CHARTS
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.samples import SAMPLES
 from engine.stats.thresholds import Goal
 from gui import preferences
 from gui.dialogs import prompts
@@ -64,10 +64,10 @@ class Walk:
             self._dismiss()
 
     def shown_and_computed(self) -> tuple[list[str], list[str]]:
-        """The table of metrics, and what a fresh analysis of the document gives."""
+        """The table of metrics, and what a fresh evaluation of the project gives."""
         self.session.look_at(table="metrics")
         settle(self.window)
-        panel, fresh = self.window.workbench.tables.current, Analysis(self.session.document)
+        panel, fresh = self.window.workbench.tables.current, Evaluation(self.session.project)
         assert isinstance(panel, MetricsPanel)
         metrics = fresh.headline(self.session.words.clinical)
         return (
@@ -93,8 +93,8 @@ class Walk:
 
     def _type(self) -> None:
         matrix = self.window.workbench.matrix
-        if self.session.analysis.positive is None:
-            size = self.session.analysis.matrix.size
+        if self.session.evaluation.positive is None:
+            size = self.session.evaluation.matrix.size
             cell = self.random.randrange(size), self.random.randrange(size)
             self.session.edit(lambda d: edits.set_count(d, *cell, self.random.randrange(99)))
             return
@@ -108,7 +108,7 @@ class Walk:
 
     def _command(self) -> None:
         name = self.random.choice(_COMMANDS)
-        if name == "pin" and len(self.session.document.pins) > 2:
+        if name == "pin" and len(self.session.project.pins) > 2:
             self.session.edit(partial(edits.unpin, index=0))
         else:
             self.window.commands[name].trigger()
@@ -118,7 +118,7 @@ class Walk:
             "chart": list(CHARTS),
             "table": ["metrics", "classes", "confusions"],
             "detail": list(_DETAILS),
-            "metric": [metric.id for metric in self.session.analysis.metrics],
+            "metric": [metric.id for metric in self.session.evaluation.metrics],
         }
         name = self.random.choice(list(choices))
         self.session.look_at(**{name: self.random.choice(choices[name])})
@@ -139,9 +139,9 @@ class Walk:
                 canvas.zoom(self.random.choice([1, -1]))
 
     def _edit(self) -> None:
-        document = self.session.document
-        first, second = self.random.sample(range(len(document.classes)), 2)
-        groups = document.cases.grouping.names if document.cases and document.cases.grouping else ()
+        project = self.session.project
+        first, second = self.random.sample(range(len(project.classes)), 2)
+        groups = project.cases.grouping.names if project.cases and project.cases.grouping else ()
         goal = self.random.choice([Goal("f1"), Goal("cost"), Goal("min_precision", 0.99, True)])
         changes: list[Any] = [
             partial(edits.set_positive, positive=first),

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driving import discard, open_window, settle, turn
 from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
-from engine.report.export import FORMATS
+from engine.export.formats import FORMATS
 from gui import application
 from gui.dialogs import prompts
 from gui.history import Work
@@ -94,7 +94,7 @@ def drag(folder: Path) -> Iterator[Result]:
         QTest.mousePress(canvas, button, pos=next(places))
         [median] = medians(step, repeats=50)
         QTest.mouseRelease(canvas, button)
-        assert window.session.document.threshold != work.document.threshold
+        assert window.session.project.threshold != work.project.threshold
         return median
 
     rounds = [list(map(one_drag, works)) for _ in range(5)]

@@ -1,3 +1,7 @@
 """Everything Fourfold computes, reads and writes. No Qt and no pyplot."""
 
+from pathlib import Path
+
 __version__ = "1.0.0"
+
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"

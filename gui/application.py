@@ -12,10 +12,9 @@ from PySide6.QtCore import QEvent, QObject, QSettings, QStandardPaths, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine import __version__
-from engine.errors import InputError
-from engine.locations import RESOURCES
+from engine import RESOURCES, __version__
 from engine.text import msg
+from engine.text.errors import InputError
 from gui import theme
 from gui.dialogs import prompts
 from gui.recovery import RunFolder

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from engine.report.as_markdown import table_markdown
-from engine.report.blocks import Table
-from engine.report.copying import table_html, table_latex, table_tsv
+from engine.export.as_markdown import table_markdown
+from engine.export.copying import table_html, table_latex, table_tsv
+from engine.present.blocks import Table
 from engine.text import msg
 
 

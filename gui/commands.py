@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine import edits
-from engine.charts.scene import LAYERS
-from engine.samples import SAMPLES
+from engine.present.charts.scene import LAYERS
+from engine.project import edits
+from engine.project.samples import SAMPLES
 from engine.text import Message, msg
 from gui import preferences
 from gui.clipboard import copy_table, copy_text
@@ -147,7 +147,7 @@ class Commands(QObject):
             return partial(session.request, edit)
 
         def has_scores() -> bool:
-            return session.analysis.curve is not None
+            return session.evaluation.curve is not None
 
         return {
             "new": Command(msg("New"), opener.start_blank, Keys.New),
@@ -162,7 +162,7 @@ class Commands(QObject):
                 lambda: session.work.source.importer,
             ),
             "import_record": Command(
-                msg("Import record"), self._show_record, applies=lambda: session.document.record
+                msg("Import record"), self._show_record, applies=lambda: session.project.record
             ),
             "save": Command(msg("Save project"), saver.save, Keys.Save),
             "save_as": Command(
@@ -196,7 +196,7 @@ class Commands(QObject):
                 msg("Swap the positive class"),
                 change(edits.swap_positive),
                 "Ctrl+T",
-                lambda: len(session.document.classes) == 2,
+                lambda: len(session.project.classes) == 2,
             ),
             "transpose": Command(msg("My counts were transposed"), change(edits.transpose)),
             "classes": Command(msg("Edit classes…"), self._edit_classes, "Ctrl+L"),
@@ -211,7 +211,7 @@ class Commands(QObject):
             "back": Command(
                 msg("Back to the measured counts"),
                 change(edits.back_to_measured),
-                applies=lambda: session.document.is_what_if,
+                applies=lambda: session.project.is_what_if,
             ),
             "pin": Command(msg("Pin this matrix…"), self._pin, "Ctrl+K"),
             "help": Command(msg("Fourfold help"), partial(self._help, "use.md"), Keys.HelpContents),
@@ -257,7 +257,7 @@ class Commands(QObject):
 
     def _fill_pins(self, menu: QMenu) -> None:
         session = self._session
-        for index, pin in enumerate(session.document.pins):
+        for index, pin in enumerate(session.project.pins):
             add_item(menu, pin.name, partial(session.edit, partial(edits.unpin, index=index)))
         if menu.isEmpty():
             menu.addAction(session.words(msg("(none)"))).setEnabled(False)
@@ -273,7 +273,7 @@ class Commands(QObject):
 
     def _pin(self) -> None:
         session = self._session
-        taken = [pin.name for pin in session.document.pins]
+        taken = [pin.name for pin in session.project.pins]
         offered = edits.unused_name(session.words(msg("Pin")), taken)
         name = prompts.ask_name(self._window, session.words, msg("Pin this matrix"), offered)
         if name is not None:
@@ -291,18 +291,18 @@ class Commands(QObject):
         ClassesDialog(self._window, self._session).open()
 
     def _show_record(self) -> None:
-        from gui.dialogs.reading_matter import RecordDialog
+        from gui.dialogs.import_record import RecordDialog
 
-        assert self._session.document.record
-        RecordDialog(self._window, self._session.words, self._session.document.record).open()
+        assert self._session.project.record
+        RecordDialog(self._window, self._session.words, self._session.project.record).open()
 
     def _help(self, page: str) -> None:
-        from gui.dialogs.reading_matter import HelpDialog
+        from gui.dialogs.help import HelpDialog
 
         HelpDialog(self._window, self._session.words, page).show()
 
     def _about(self) -> None:
-        from gui.dialogs.reading_matter import AboutDialog
+        from gui.dialogs.about import AboutDialog
 
         AboutDialog(self._window, self._session.words).open()
 

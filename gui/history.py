@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.document import Document
+from engine.project.project import Project
 
 if TYPE_CHECKING:
+    from engine.data.table import DataTable
     from engine.importing.importer import Importer
-    from engine.importing.table import Table
 
 MAX_STEPS = 300
 MAX_VALUES = 40_000_000
@@ -16,19 +16,19 @@ MAX_FILES = 12  # Each keeps a database open.
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
-    """The files that a document's data came from."""
+class DataFiles:
+    """The files that a project's data came from."""
 
     importer: "Importer | None" = None
-    table: "Table | None" = None
+    table: "DataTable | None" = None
     paths: tuple[Path, ...] = ()  # The data file, then the truth file.
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    document: Document
-    source: Source = field(default_factory=Source)
-    project: Path | None = None
+    project: Project
+    source: DataFiles = field(default_factory=DataFiles)
+    path: Path | None = None
     keeps_columns: bool = False
 
 
@@ -70,7 +70,7 @@ class History:
         sizes: dict[int, int] = {}
         files = set()
         for age, step in enumerate(reversed(self._steps)):
-            cases, typed = step.document.cases, step.document.typed
+            cases, typed = step.project.cases, step.project.typed
             sizes[id(cases)] = 0 if cases is None else len(cases.actual)
             sizes[id(typed)] = 0 if typed is None else typed.size
             files.add(step.source.importer)

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine import edits
-from engine.analysis import Analysis
-from engine.document import Document
-from engine.files import file_name
-from engine.progress import Progress
-from engine.project import SUFFIX
-from engine.samples import blank_document, sample_document
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.project.samples import blank_project, sample_project
+from engine.storage import SUFFIX
+from engine.system.files import file_name
+from engine.system.progress import Progress
 from engine.text import msg
 from gui.dialogs import prompts
-from gui.history import Source, Work
+from gui.history import DataFiles, Work
 from gui.preferences import remember_file
 from gui.saving import Saver
 from gui.session import Session
@@ -52,15 +52,17 @@ class Opener(QObject):
 
         def read(progress: Progress) -> Work:
             from engine.importing.importer import Importer
-            from engine.project.archive import open_project
+            from engine.storage.archive import open_project
 
-            project = open_project(path, progress)
-            table, record = project.table, project.document.record
+            saved = open_project(path, progress)
+            table, record = saved.table, saved.project.record
             source = (
-                Source(Importer.of_table(table, record), table) if table and record else Source()
+                DataFiles(Importer.of_table(table, record), table)
+                if table and record
+                else DataFiles()
             )
             place = None if is_recovered else path.absolute()
-            return Work(project.document, source, place, keeps_columns=table is not None)
+            return Work(saved.project, source, place, keeps_columns=table is not None)
 
         def show(work: Work) -> None:
             if recovered:
@@ -89,12 +91,12 @@ class Opener(QObject):
             )
 
     def open_sample(self, name: str) -> None:
-        self._replace(sample_document(name, self._session.words))
+        self._replace(sample_project(name, self._session.words))
 
     def start_blank(self) -> None:
         """Unlike other data, which keeps the pins and settings to be compared by."""
         self.lane.cancel()
-        blank = Work(blank_document(self._session.words))
+        blank = Work(blank_project(self._session.words))
         self._saver.settle(partial(self._session.start_over, blank))
 
     def reload(self) -> None:
@@ -130,7 +132,7 @@ class Opener(QObject):
     def _read_again(
         self, make: Callable[[], "Importer"], changes: dict[str, Any], always_ask: bool = False
     ) -> None:
-        record = self._session.document.record
+        record = self._session.project.record
         assert record
 
         def read(progress: Progress) -> tuple["Importer", "Reading"]:
@@ -141,7 +143,7 @@ class Opener(QObject):
 
         def show(found: tuple["Importer", "Reading"]) -> None:
             error = found[1].error
-            if self._session.document.record is not record:
+            if self._session.project.record is not record:
                 return
             if error and changes:
                 self._session.refused.emit(error.message)
@@ -182,23 +184,23 @@ class Opener(QObject):
     def _take_again(self, importer: "Importer", reading: "Reading") -> None:
         session, source = self._session, _source(importer, reading)
         source = replace(source, paths=source.paths if session.work.source.paths else ())
-        before = session.document
+        before = session.project
 
-        def prepare(_: Progress) -> Document:
-            return Analysis(edits.reread_data(before, reading.result())).prepared().document
+        def prepare(_: Progress) -> Project:
+            return Evaluation(edits.reread_data(before, reading.result())).prepared().project
 
-        def show(document: Document) -> None:
-            if session.document is before:
-                session.push(replace(session.work, document=document, source=source))
-            elif session.document.record is before.record:
+        def show(project: Project) -> None:
+            if session.project is before:
+                session.push(replace(session.work, project=project, source=source))
+            elif session.project.record is before.record:
                 self._take_again(importer, reading)
 
         self.lane.start(prepare, show, msg("Calculating…"))
 
-    def _replace(self, document: Document, source: Source | None = None) -> None:
+    def _replace(self, project: Project, source: DataFiles | None = None) -> None:
         self.lane.cancel()
-        replace_data = partial(self._session.replace_data, document, source)
-        if self._session.work.project:
+        replace_data = partial(self._session.replace_data, project, source)
+        if self._session.work.path:
             self._saver.settle(replace_data)
         else:
             replace_data()
@@ -210,6 +212,6 @@ def _importer(path: Path, text: str | None, truth: Path | None = None) -> "Impor
     return Importer(path, text).with_truth(truth)
 
 
-def _source(importer: "Importer", reading: "Reading") -> Source:
+def _source(importer: "Importer", reading: "Reading") -> DataFiles:
     files = (each.path for each in (importer, importer.truth) if each and each.text is None)
-    return Source(importer, reading.table, tuple(files) if importer.text is None else ())
+    return DataFiles(importer, reading.table, tuple(files) if importer.text is None else ())

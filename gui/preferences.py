@@ -1,4 +1,4 @@
-"""How the user likes things shown. It is kept between runs and is no part of a document."""
+"""How the user likes things shown. It is kept between runs and is no part of a project."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QLocale, QSettings
 
-from engine.charts.scene import DEFAULT_LAYERS, LAYERS
-from engine.layout import LAYOUTS, Layout
+from engine.present.charts.scene import DEFAULT_LAYERS, LAYERS
+from engine.present.layout import LAYOUTS, Layout
 from engine.text import LANGUAGES, Text, Wording, msg
 
 VOCABULARIES: dict[Any, Text] = {False: msg("Machine learning"), True: msg("Clinical")}

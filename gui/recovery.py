@@ -13,8 +13,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from engine.files import write_file
-from engine.progress import Progress
+from engine.system.files import write_file
+from engine.system.progress import Progress
 from gui.history import Work
 from gui.saving import write_project
 from gui.session import Session
@@ -45,7 +45,7 @@ class RunFolder:
 
     def keep(self, work: Work, progress: Progress) -> None:
         """A project names no folder, so where its files are is kept beside it."""
-        places = [work.project and str(work.project), *map(str, work.source.paths)]
+        places = [work.path and str(work.path), *map(str, work.source.paths)]
         write_file(self.path / _PLACES, json.dumps(places).encode())
         write_project(work, self.work, progress)
 
@@ -56,7 +56,7 @@ class RunFolder:
         crashed.remove()
         project, *paths = json.loads((self.path / _PLACES).read_bytes())
         source = replace(work.source, paths=tuple(map(Path, paths)))
-        return replace(work, source=source, project=project and Path(project))
+        return replace(work, source=source, path=project and Path(project))
 
     def take(self) -> bool:
         return self._lock.tryLock(0)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.files import file_name, replacing, write_file
-from engine.progress import Progress
-from engine.project import SUFFIX
+from engine.storage import SUFFIX
+from engine.system.files import file_name, replacing, write_file
+from engine.system.progress import Progress
 from engine.text import Text, msg
 from gui.dialogs import prompts
 from gui.history import Work
@@ -20,14 +20,14 @@ from gui.session import Session
 from gui.worker import Lane
 
 if TYPE_CHECKING:
-    from engine.case_rows import CaseRows
+    from engine.studies.case_rows import CaseRows
 
 
 def write_project(work: Work, path: Path, progress: Progress) -> None:
-    from engine.project.archive import Project, save_project
+    from engine.storage.archive import SavedWork, save_project
 
     table = work.source.table if work.keeps_columns else None
-    save_project(Project(work.document, table), path, work.source.paths, progress)
+    save_project(SavedWork(work.project, table), path, work.source.paths, progress)
 
 
 class Saver(QObject):
@@ -54,7 +54,7 @@ class Saver(QObject):
             then()
 
     def save(self, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
-        path = self._session.work.project
+        path = self._session.work.path
         if ask or path is None:
             path = self._ask(self._window, msg("Save project"), SUFFIX)
         if path is None:
@@ -63,7 +63,7 @@ class Saver(QObject):
 
         def done() -> None:
             remember_file(path)
-            self._session.mark_saved(work, replace(work, project=path))
+            self._session.mark_saved(work, replace(work, path=path))
             if work.source.table and not work.keeps_columns:
                 self._session.said.emit(
                     msg(
@@ -77,29 +77,29 @@ class Saver(QObject):
     def export_report(self, parent: QWidget, suffix: str) -> bool:
         session = self._session
         path = self._ask(parent, msg("Export report"), f"-report{suffix}")
-        analysis, words, layout = session.analysis, session.words, session.preferences.layout
+        evaluation, words, layout = session.evaluation, session.words, session.preferences.layout
         table, inputs = session.work.source.table, self._inputs()
 
         def write(progress: Progress) -> None:
-            from engine.report.export import export, gather
+            from engine.export.formats import export, gather
 
             assert path
-            export(gather(analysis, words, layout, table, progress), path, inputs, progress)
+            export(gather(evaluation, words, layout, table, progress), path, inputs, progress)
 
         if path:
             self._write(path, write)
         return path is not None
 
     def export_thresholds(self) -> None:
-        from engine.report.data_exports import write_thresholds
+        from engine.export.data_exports import write_thresholds
 
-        analysis = self._session.analysis
+        evaluation = self._session.evaluation
         self._export_csv(
-            msg("Export all thresholds"), "-thresholds.csv", partial(write_thresholds, analysis)
+            msg("Export all thresholds"), "-thresholds.csv", partial(write_thresholds, evaluation)
         )
 
     def export_rows(self, rows: "CaseRows") -> None:
-        from engine.report.data_exports import write_rows
+        from engine.export.data_exports import write_rows
 
         words = self._session.words
         self._export_csv(msg("Export rows"), "-rows.csv", partial(write_rows, rows, words))
@@ -124,12 +124,12 @@ class Saver(QObject):
 
     def _inputs(self) -> tuple[Path, ...]:
         work = self._session.work
-        return (*work.source.paths, *filter(None, [work.project]))
+        return (*work.source.paths, *filter(None, [work.path]))
 
     def _ask(self, parent: QWidget, title: Text, ending: str) -> Path | None:
         work = self._session.work
-        record = work.document.record
-        stem = Path(work.project or (record.file_name if record else "fourfold")).stem
+        record = work.project.record
+        stem = Path(work.path or (record.file_name if record else "fourfold")).stem
         return prompts.file_to_write(parent, self._session.words, title, stem + ending)
 
     def _write(

@@ -7,23 +7,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine import edits
-from engine.analysis import Analysis
-from engine.diagnosis.groups import Groups
-from engine.diagnosis.result import Diagnosis, diagnose
-from engine.document import Document
-from engine.errors import InputError
-from engine.layout import Arrangement
-from engine.progress import Progress
-from engine.report.blocks import Table
-from engine.report.tables import Tables, marked
+from engine.present.blocks import Table
+from engine.present.layout import Arrangement
+from engine.present.tables import Tables, marked
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
 from engine.stats.records import Metric
+from engine.studies.groups import Groups
+from engine.studies.results import Diagnosis, diagnose
+from engine.system.progress import Progress
 from engine.text import Message, msg
-from gui.history import History, Source, Work
+from engine.text.errors import InputError
+from gui.history import DataFiles, History, Work
 from gui.preferences import Preferences
 from gui.worker import Lane
 
-Change = Callable[[Document], Document]
+Change = Callable[[Project], Project]
 
 QUICK_ROWS = 100_000
 _PAUSE_BEFORE_DIAGNOSIS_MS = 150
@@ -47,13 +47,13 @@ class Session(QObject):
     refused = Signal(object)
     said = Signal(object)
 
-    def __init__(self, document: Document, preferences: Preferences, parent: QObject) -> None:
+    def __init__(self, project: Project, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences, self.words = preferences, preferences.wording()
         self.focus = Focus()
-        self.history = History(Work(document))
-        self.analysis = Analysis(document)
-        self.diagnosis: Diagnosis | None = None  # It follows the analysis after a moment.
+        self.history = History(Work(project))
+        self.evaluation = Evaluation(project)
+        self.diagnosis: Diagnosis | None = None  # It follows the evaluation after a moment.
         self._kept: Work | None = self.work
         self.editing, self._diagnosing = Lane(self), Lane(self)
         self._diagnosing.refused.connect(self.said)
@@ -65,8 +65,8 @@ class Session(QObject):
         return self.history.now
 
     @property
-    def document(self) -> Document:
-        return self.work.document
+    def project(self) -> Project:
+        return self.work.project
 
     @property
     def is_unsaved(self) -> bool:
@@ -74,7 +74,7 @@ class Session(QObject):
 
     @property
     def is_diagnosed(self) -> bool:
-        return self.diagnosis is not None and self.diagnosis.analysis is self.analysis
+        return self.diagnosis is not None and self.diagnosis.evaluation is self.evaluation
 
     @property
     def groups(self) -> Groups | None:
@@ -82,29 +82,31 @@ class Session(QObject):
 
     @property
     def is_large(self) -> bool:
-        cases = self.document.cases
+        cases = self.project.cases
         return cases is not None and len(cases.actual) > QUICK_ROWS
 
     @property
     def arrangement(self) -> Arrangement:
-        return Arrangement.of(self.analysis.matrix, self.analysis.positive, self.preferences.layout)
+        return Arrangement.of(
+            self.evaluation.matrix, self.evaluation.positive, self.preferences.layout
+        )
 
     @property
     def tables(self) -> Tables:
-        return Tables(self.analysis, self.words)
+        return Tables(self.evaluation, self.words)
 
     @property
     def metric(self) -> Metric:
         """The selected metric, or the first one where it does not apply."""
-        metrics = self.analysis.metrics
+        metrics = self.evaluation.metrics
         return next((m for m in metrics if m.id == self.focus.metric), metrics[0])
 
     def for_copying(self, table: Table) -> Table:
-        return marked(table, self.analysis, self.words)
+        return marked(table, self.evaluation, self.words)
 
     def edit(self, change: Change, gesture: object = None) -> None:
         """For a change that never reads the rows. It may raise InputError."""
-        self._commit(Analysis(change(self.document)), gesture)
+        self._commit(Evaluation(change(self.project)), gesture)
 
     def request(
         self,
@@ -114,35 +116,35 @@ class Session(QObject):
         failed: Callable[[Message], object] | None = None,
     ) -> None:
         """For any change. With many rows it is made in the background."""
-        before, failed = self.document, failed or self.refused.emit
+        before, failed = self.project, failed or self.refused.emit
 
-        def prepare(_: Progress) -> Analysis:
-            return Analysis(change(before)).prepared()
+        def prepare(_: Progress) -> Evaluation:
+            return Evaluation(change(before)).prepared()
 
-        def commit(analysis: Analysis) -> None:
-            if self.document is before:
-                self._commit(analysis, gesture)
+        def commit(evaluation: Evaluation) -> None:
+            if self.project is before:
+                self._commit(evaluation, gesture)
                 done()
-            elif self.document.cases is before.cases:
+            elif self.project.cases is before.cases:
                 self.request(change, gesture, done, failed)
 
         if self.is_large:
             self.editing.start(prepare, commit, msg("Calculating…"), failed)
             return
         try:
-            analysis = prepare(Progress())
+            evaluation = prepare(Progress())
         except InputError as error:
             failed(error.message)
         else:
-            commit(analysis)
+            commit(evaluation)
 
     def set_setting(self, group: str, gesture: object = None, **values: Any) -> None:
-        """Change fields of the document's `stakes`, `intervals` or `service`."""
+        """Change fields of the project's `stakes`, `intervals` or `service`."""
 
-        def change(document: Document) -> Document:
-            old = getattr(document, group)
+        def change(project: Project) -> Project:
+            old = getattr(project, group)
             new = replace(old, **values)
-            return document if new == old else edits.refit(replace(document, **{group: new}))
+            return project if new == old else edits.refit(replace(project, **{group: new}))
 
         self.request(change, gesture)
 
@@ -158,10 +160,10 @@ class Session(QObject):
         self.history.move(1)
         self._show()
 
-    def replace_data(self, document: Document, source: Source | None = None) -> None:
+    def replace_data(self, project: Project, source: DataFiles | None = None) -> None:
         """Other counts or another file, as one step that can be undone."""
         was_kept = not self.is_unsaved
-        work = Work(edits.replace_data(self.document, document), source or Source())
+        work = Work(edits.replace_data(self.project, project), source or DataFiles())
         self._kept = work if was_kept else self._kept
         self.focus = replace(self.focus, cell=None)
         self.push(work)
@@ -197,18 +199,18 @@ class Session(QObject):
             self.diagnosis = diagnosis
             self.diagnosed.emit()
 
-        self._diagnosing.start(partial(diagnose, self.analysis), done)
+        self._diagnosing.start(partial(diagnose, self.evaluation), done)
 
-    def _commit(self, analysis: Analysis, gesture: object) -> None:
-        if analysis.document is not self.document:
-            self.history.push(replace(self.work, document=analysis.document), gesture)
-            self._show(analysis)
+    def _commit(self, evaluation: Evaluation, gesture: object) -> None:
+        if evaluation.project is not self.project:
+            self.history.push(replace(self.work, project=evaluation.project), gesture)
+            self._show(evaluation)
 
-    def _show(self, analysis: Analysis | None = None) -> None:
-        if self.document is not self.analysis.document:
-            labels = self.analysis.matrix.labels
-            self.analysis = analysis or Analysis(self.document)
-            if self.analysis.matrix.labels != labels:
+    def _show(self, evaluation: Evaluation | None = None) -> None:
+        if self.project is not self.evaluation.project:
+            labels = self.evaluation.matrix.labels
+            self.evaluation = evaluation or Evaluation(self.project)
+            if self.evaluation.matrix.labels != labels:
                 self.focus = replace(self.focus, cell=None)
             self._diagnosing.cancel()
             self._pause.start()

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from engine.charts.scene import DARK, LIGHT, Palette
-from engine.locations import font_files
+from engine.present.charts.scene import DARK, LIGHT, Palette
+from engine.system.locations import font_files
 
 Role = QPalette.ColorRole
 

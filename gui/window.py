@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QLibraryInfo, QSettings, QSize, QTimer, Q
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from engine.samples import FIRST_SAMPLE, sample_document
+from engine.project.samples import FIRST_SAMPLE, sample_project
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import MENUS, Commands
@@ -33,7 +33,7 @@ class MainWindow(QMainWindow):
     def __init__(self, folder: RunFolder) -> None:
         super().__init__()
         preferences = Preferences.load()
-        first = sample_document(FIRST_SAMPLE, preferences.wording())
+        first = sample_project(FIRST_SAMPLE, preferences.wording())
         self.session = session = Session(first, preferences, self)
         self.saver = Saver(self, session)
         self.opener = Opener(self, session, self.saver)
@@ -121,8 +121,8 @@ class MainWindow(QMainWindow):
 
     def _follow(self) -> None:
         work = self.session.work
-        record = work.document.record
-        name = work.project.name if work.project else record.file_name if record else ""
+        record = work.project.record
+        name = work.path.name if work.path else record.file_name if record else ""
         name = name.replace("[*]", "[*][*]") or self.session.words(msg("Untitled"))
         self.setWindowTitle(f"{name}[*] – Fourfold")
         self.setWindowModified(self.session.is_unsaved)
@@ -166,7 +166,7 @@ class MainWindow(QMainWindow):
         self.statusBar().removeWidget(self.progress)
         for part in (self.commands, self.progress, *self.menuBar().findChildren(QMenu)):
             part.deleteLater()
-        sample = session.document.sample
+        sample = session.project.sample
         is_untouched = not (session.history.can_move(-1) or session.history.can_move(1))
-        if sample and is_untouched and not (session.work.project or session.is_unsaved):
-            session.start_over(Work(sample_document(sample, session.words)))
+        if sample and is_untouched and not (session.work.path or session.is_unsaved):
+            session.start_over(Work(sample_project(sample, session.words)))

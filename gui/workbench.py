@@ -89,7 +89,7 @@ class Workbench(Panel):
         place = self.details.place_of("findings")
         if self.details.tabText(place) != self.words(title):
             self.details.setTabText(place, self.words(title))
-        if self._has_many_classes != (many := session.analysis.matrix.size > 6):
+        if self._has_many_classes != (many := session.evaluation.matrix.size > 6):
             # Half the height for a large grid, and the usual share again afterwards.
             self._has_many_classes, height = many, sum(self._left.sizes())
             share = 0.53 if many else 0.4

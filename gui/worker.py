@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.errors import InputError
-from engine.progress import Cancelled, Progress
+from engine.system.progress import Cancelled, Progress
 from engine.text import Message
+from engine.text.errors import InputError
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import edits
-from engine.cases import Cases, Grouping, Model
-from engine.document import Document
-from engine.matrix import Counts, Matrix
+from engine.data.cases import Cases, Grouping, Model
+from engine.data.matrix import Counts, Matrix
+from engine.project import edits
+from engine.project.project import Project
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -28,12 +28,12 @@ def program(*names):
 
 
 def typed(tp, fn, fp, tn, labels=("yes", "no")):
-    return Document.of_matrix(Matrix.of(tuple(labels), Counts(tp, fn, fp, tn).table()), 0)
+    return Project.of_matrix(Matrix.of(tuple(labels), Counts(tp, fn, fp, tn).table()), 0)
 
 
 def table(counts, labels=None):
     labels = labels or [f"c{i}" for i in range(len(counts))]
-    return Document.of_matrix(Matrix.of(tuple(labels), counts), 0 if len(counts) == 2 else None)
+    return Project.of_matrix(Matrix.of(tuple(labels), counts), 0 if len(counts) == 2 else None)
 
 
 def scored(truth, scores, weights=None, rivals=(), groups=None):
@@ -46,7 +46,7 @@ def scored(truth, scores, weights=None, rivals=(), groups=None):
         grouping = Grouping("site", names, np.asarray(groups, np.int16))
     weights = None if weights is None else np.asarray(weights, np.int64)
     cases = Cases(("0", "1"), np.asarray(truth, np.int16), models, weights, grouping)
-    return edits.set_first_threshold(Document.of_cases(cases, 1))
+    return edits.set_first_threshold(Project.of_cases(cases, 1))
 
 
 def calibrated(generator, size, prevalence=0.3, separation=2.0):

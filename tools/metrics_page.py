@@ -1,12 +1,12 @@
 """Writes the manual's page of metrics from their records."""
 
-from engine.explaining import other_names
-from engine.locations import MANUAL
+from engine.present.sentences import other_names
 from engine.stats.catalogue import METRICS
 from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
+from engine.system.locations import MANUAL
 from engine.text import Figure, Listing, Text, Wording
 
 PAGES = {"en": MANUAL / "metrics.md", "ja": MANUAL / "ja" / "metrics.md"}

@@ -7,8 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from engine import __version__
-from engine.locations import RESOURCES
+from engine import RESOURCES, __version__
 
 ROOT = RESOURCES.parent
 DIST = ROOT / "dist"

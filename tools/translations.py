@@ -8,7 +8,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from engine.locations import RESOURCES
+from engine import RESOURCES
 
 CATALOGUE = RESOURCES / "locale" / "ja" / "LC_MESSAGES" / "fourfold.po"
 

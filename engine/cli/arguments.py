@@ -3,9 +3,9 @@
 import argparse
 from typing import NoReturn
 
-from engine.errors import InputError
-from engine.layout import LAYOUTS
+from engine.present.layout import LAYOUTS
 from engine.text import LANGUAGES, msg
+from engine.text.errors import InputError
 
 
 class _Parser(argparse.ArgumentParser):

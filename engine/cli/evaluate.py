@@ -8,23 +8,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.analysis import Analysis
 from engine.cli.arguments import parse_arguments
 from engine.cli.loading import load
-from engine.errors import InputError
-from engine.files import file_name, replacing
-from engine.progress import Progress
-from engine.project import SUFFIX
-from engine.report import as_json
-from engine.report.as_text import render_blocks
-from engine.report.blocks import Block, Bullets, Heading, Paragraph
-from engine.report.content import SECTION_TITLES, Material, Writer
-from engine.report.export import FORMATS, export, gather
-from engine.report.methods import AS_IMPORTED, import_notes
+from engine.export import as_json
+from engine.export.as_text import render_blocks
+from engine.export.content import SECTION_TITLES, Material, Writer
+from engine.export.formats import FORMATS, export, gather
+from engine.export.methods import AS_IMPORTED, import_notes
+from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.project.evaluation import Evaluation
+from engine.storage import SUFFIX
+from engine.system.files import file_name, replacing
+from engine.system.progress import Progress
 from engine.text import Wording, msg
+from engine.text.errors import InputError
 
 if TYPE_CHECKING:
-    from engine.importing.table import Table
+    from engine.data.table import DataTable
 
 
 def evaluate(arguments: list[str]) -> int:
@@ -64,8 +64,8 @@ def _run(options: Namespace, words: Wording) -> None:
                 ),
                 "-o FILE",
             )
-    document, table = load(options)
-    material = gather(Analysis(document), words, options.layout, table, Progress())
+    project, table = load(options)
+    material = gather(Evaluation(project), words, options.layout, table, Progress())
     _write_files(material, table, outputs, options)
     if options.json:
         sys.stdout.buffer.write(as_json.render(material))
@@ -74,24 +74,24 @@ def _run(options: Namespace, words: Wording) -> None:
 
 
 def _write_files(
-    material: Material, table: "Table | None", outputs: list[Path], options: Namespace
+    material: Material, table: "DataTable | None", outputs: list[Path], options: Namespace
 ) -> None:
-    analysis = material.diagnosis.analysis
+    evaluation = material.diagnosis.evaluation
     inputs = [Path(name) for name in (options.file, options.truth) if name]
     for path in outputs:
         if path.suffix.lower() == SUFFIX:
-            from engine.project.archive import Project, save_project
+            from engine.storage.archive import SavedWork, save_project
 
             save_project(
-                Project(analysis.document, table if options.all_columns else None), path, inputs
+                SavedWork(evaluation.project, table if options.all_columns else None), path, inputs
             )
         else:
             export(material, path, inputs, Progress())
     if options.thresholds:
-        from engine.report.data_exports import write_thresholds
+        from engine.export.data_exports import write_thresholds
 
         with replacing(Path(options.thresholds), inputs) as scratch:
-            write_thresholds(analysis, scratch, Progress())
+            write_thresholds(evaluation, scratch, Progress())
 
 
 def _readable(material: Material) -> Iterator[Block]:
@@ -106,7 +106,7 @@ def _readable(material: Material) -> Iterator[Block]:
             yield Heading(words(SECTION_TITLES[name]))
             yield from blocks
     yield from writer.findings()
-    record = material.diagnosis.analysis.document.record
+    record = material.diagnosis.evaluation.project.record
     if record and (notes := import_notes(record)):
         yield Heading(words(msg("Import record")))
         yield Paragraph(words(AS_IMPORTED), "note")

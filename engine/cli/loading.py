@@ -1,4 +1,4 @@
-"""Turns the options into a document."""
+"""Turns the options into a project."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -6,29 +6,35 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from engine import edits
-from engine.analysis import Analysis
-from engine.document import Document
-from engine.errors import InputError
+from engine.data.matrix import Counts, Matrix
+from engine.export.content import SECTION_TITLES
 from engine.importing.choices import Choices
 from engine.importing.labels import named_class
-from engine.matrix import Counts, Matrix
-from engine.parsing import parse_count, parse_threshold
-from engine.project import SUFFIX
-from engine.report.content import SECTION_TITLES
-from engine.settings_text import parse_beta, parse_cost, parse_level, parse_share, parse_volume
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
 from engine.stats.thresholds import Goal
+from engine.storage import SUFFIX
 from engine.text import msg
+from engine.text.errors import InputError
 from engine.text.messages import quoted
+from engine.text.typed_numbers import parse_count, parse_threshold
+from engine.text.typed_settings import (
+    parse_beta,
+    parse_cost,
+    parse_level,
+    parse_share,
+    parse_volume,
+)
 
 if TYPE_CHECKING:
-    from engine.importing.table import Table
+    from engine.data.table import DataTable
 
 T = TypeVar("T")
 _CELLS = ("tp", "fn", "fp", "tn")
 
 
-def load(options: Namespace) -> "tuple[Document, Table | None]":
+def load(options: Namespace) -> "tuple[Project, DataTable | None]":
     given = [cell for cell in _CELLS if getattr(options, cell) is not None]
     if len(given) != (0 if options.file else 4):
         raise InputError(
@@ -39,12 +45,12 @@ def load(options: Namespace) -> "tuple[Document, Table | None]":
     if not options.file:
         if needs_data:
             raise InputError(msg("Options that name columns or labels need a file."))
-        document, table = _typed(options), None
+        project, table = _typed(options), None
     elif Path(options.file).suffix.lower() == SUFFIX:
-        document, table = _project(Path(options.file), choices, needs_data)
+        project, table = _project(Path(options.file), choices, needs_data)
     else:
-        document, table = _imported(options, choices)
-    return _with_threshold(_with_settings(document, options), options), table
+        project, table = _imported(options, choices)
+    return _with_threshold(_with_settings(project, options), options), table
 
 
 def _read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
@@ -80,15 +86,15 @@ def _choices(options: Namespace) -> Choices:
     )
 
 
-def _typed(options: Namespace) -> Document:
+def _typed(options: Namespace) -> Project:
     counts = Counts(*(_read(options, cell, parse_count) for cell in _CELLS))
-    document = Document.of_matrix(Matrix.of(("positive", "negative"), counts.table()), 0)
+    project = Project.of_matrix(Matrix.of(("positive", "negative"), counts.table()), 0)
     if options.positive == "negative":
-        return edits.swap_positive(document)
-    return edits.rename_class(document, 0, options.positive) if options.positive else document
+        return edits.swap_positive(project)
+    return edits.rename_class(project, 0, options.positive) if options.positive else project
 
 
-def _imported(options: Namespace, choices: Choices) -> "tuple[Document, Table | None]":
+def _imported(options: Namespace, choices: Choices) -> "tuple[Project, DataTable | None]":
     from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
 
     importer = Importer(Path(options.file)).with_truth(
@@ -98,32 +104,32 @@ def _imported(options: Namespace, choices: Choices) -> "tuple[Document, Table | 
     return reading.result(), reading.table
 
 
-def _project(path: Path, choices: Choices, needs_data: bool) -> "tuple[Document, Table | None]":
+def _project(path: Path, choices: Choices, needs_data: bool) -> "tuple[Project, DataTable | None]":
     from engine.importing.importer import Importer
-    from engine.project.archive import open_project
+    from engine.storage.archive import open_project
 
-    project = open_project(path)
-    document, record = project.document, project.document.record
+    saved = open_project(path)
+    project, record = saved.project, saved.project.record
     wanted = replace(choices, positive=None).saved()
     if needs_data and not (record and wanted.items() <= record.choices.items()):
-        if not (project.table and record):
+        if not (saved.table and record):
             raise InputError(
                 msg(
                     "This project holds only the columns that were in use. Open the data file to choose others."
                 )
             )
-        again = Importer.of_table(project.table, record).read(
+        again = Importer.of_table(saved.table, record).read(
             Choices.restored(record.choices | wanted)
         )
-        document = edits.reread_data(document, again.result())
+        project = edits.reread_data(project, again.result())
     if choices.positive is not None:
-        document = edits.set_positive(
-            document, named_class(choices.positive, document.labels, "positive")
+        project = edits.set_positive(
+            project, named_class(choices.positive, project.labels, "positive")
         )
-    return document, project.table
+    return project, saved.table
 
 
-def _with_settings(document: Document, options: Namespace) -> Document:
+def _with_settings(project: Project, options: Namespace) -> Project:
     def given(**parsers: Callable[[str], Any]) -> dict[str, Any]:
         return {
             n: _read(options, n, parse)
@@ -146,13 +152,13 @@ def _with_settings(document: Document, options: Namespace) -> Document:
     )
     return edits.refit(
         replace(
-            document,
+            project,
             stakes=replace(
-                document.stakes, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
+                project.stakes, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
             ),
-            intervals=replace(document.intervals, **intervals),
-            service=replace(document.service, **given(prevalence=parse_share, volume=parse_volume)),
-            report=replace(document.report, **report),
+            intervals=replace(project.intervals, **intervals),
+            service=replace(project.service, **given(prevalence=parse_share, volume=parse_volume)),
+            report=replace(project.report, **report),
         )
     )
 
@@ -178,14 +184,14 @@ def _goal(options: Namespace) -> Goal | None:
     return Goal(options.best) if options.best else None
 
 
-def _with_threshold(document: Document, options: Namespace) -> Document:
+def _with_threshold(project: Project, options: Namespace) -> Project:
     goal = _goal(options)
     if not (goal or options.flip or options.thresholds or options.threshold is not None):
-        return document
-    if Analysis(document).curve is None:
+        return project
+    if Evaluation(project).curve is None:
         raise InputError(edits.NEEDS_SCORES, "--score COLUMN, --positive LABEL")
     if options.flip:
-        document = edits.flip_scores(document)
+        project = edits.flip_scores(project)
     if options.threshold is not None:
-        return edits.set_threshold(document, _read(options, "threshold", parse_threshold))
-    return edits.find_best(document, goal) if goal else document
+        return edits.set_threshold(project, _read(options, "threshold", parse_threshold))
+    return edits.find_best(project, goal) if goal else project

@@ -1,1 +1,1 @@
-"""File → grid or table → column roles → document, with a notice for every decision made."""
+"""File → grid or table → column roles → project, with a notice for every decision made."""

@@ -1,10 +1,13 @@
 """What the user has said about how to read a file. None always means "work it out"."""
 
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from engine.errors import InputError
 from engine.text import Message
+from engine.text.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.data.table import DataTable
 
 NO_COLUMN = ""
 
@@ -71,3 +74,10 @@ class Question(InputError):
     def __init__(self, message: Message, choice: str) -> None:
         super().__init__(message, OPTIONS[choice])
         self.choice = choice
+
+
+def column_named(table: "DataTable", name: str, choice: str) -> int:
+    try:
+        return table.column(name)
+    except InputError as error:
+        raise Question(error.message, choice) from None

@@ -6,26 +6,26 @@ from pathlib import Path
 
 import duckdb
 
-from engine import edits
-from engine.cases import Cases
-from engine.document import Class, Document, ImportRecord
-from engine.errors import InputError
-from engine.files import file_name, reading_problem
+from engine.data.cases import Cases
+from engine.data.table import DataTable, Irregular, sample_size
+from engine.data.workspace import Workspace
+from engine.importing.cases.joining import join
+from engine.importing.cases.reader import CaseReader
+from engine.importing.cases.score_lists import with_score_lists_spread
 from engine.importing.choices import Choices
-from engine.importing.from_cases import CaseReader
-from engine.importing.from_matrix import read_matrix
-from engine.importing.grid import Grid, table_of_grid
-from engine.importing.joining import join
-from engine.importing.matrices import find_matrix
-from engine.importing.matrix_cells import FoundMatrix
+from engine.importing.formats.grid import Grid, table_of_grid
+from engine.importing.formats.source import SheetQuestion, Source, open_source, source_of_text
+from engine.importing.matrices.cells import FoundMatrix
+from engine.importing.matrices.finding import find_matrix
+from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
-from engine.importing.score_lists import with_score_lists_spread
-from engine.importing.source import SheetQuestion, Source, open_source, source_of_text
-from engine.importing.table import Irregular, Table, sample_size
-from engine.importing.workspace import Workspace
-from engine.measuring import rest_label
-from engine.progress import Progress
+from engine.project import edits
+from engine.project.model_cases import rest_label
+from engine.project.project import Class, ImportRecord, Project
+from engine.system.files import file_name, reading_problem
+from engine.system.progress import Progress
 from engine.text import msg
+from engine.text.errors import InputError
 
 
 class Importer:
@@ -38,11 +38,11 @@ class Importer:
         self.truth: Importer | None = None
         self._workspace = workspace or Workspace()
         self._sources: dict[tuple[str | None, str | None], Source] = {}
-        self._tables: dict[tuple[int, bool | None, bool], Table] = {}
+        self._tables: dict[tuple[int, bool | None, bool], DataTable] = {}
         self._irregular = False
 
     @classmethod
-    def of_table(cls, table: Table, record: ImportRecord) -> "Importer":
+    def of_table(cls, table: DataTable, record: ImportRecord) -> "Importer":
         """For the rows kept in a project."""
         importer = cls(Path(record.file_name), workspace=table.workspace)
         source = Source(record.file_name, record.sha256, table, record.encoding, sheet=record.sheet)
@@ -128,8 +128,8 @@ class Importer:
             table = reading.table = with_score_lists_spread(table)
             cases = CaseReader(table, choices, reading, progress).read()
         progress.step(0.95)
-        reading.document = replace(
-            _document(cases, reading.positive), record=_record(reading, source, truth, choices)
+        reading.project = replace(
+            _project(cases, reading.positive), record=_record(reading, source, truth, choices)
         )
 
     def _source(self, choices: Choices, progress: Progress) -> Source:
@@ -143,8 +143,10 @@ class Importer:
                 )
         return self._sources[key]
 
-    def _table(self, source: Source, header: bool | None, progress: Progress, tidy: bool) -> Table:
-        if isinstance(source.content, Table):
+    def _table(
+        self, source: Source, header: bool | None, progress: Progress, tidy: bool
+    ) -> DataTable:
+        if isinstance(source.content, DataTable):
             return source.content
         key = id(source), header, tidy
         if key not in self._tables:
@@ -154,7 +156,7 @@ class Importer:
         return self._tables[key]
 
 
-def _matrix_in(content: Grid | Table) -> FoundMatrix | None:
+def _matrix_in(content: Grid | DataTable) -> FoundMatrix | None:
     if isinstance(content, Grid):
         return find_matrix(content)
     # JSON records and Parquet hold a matrix as a row a class.
@@ -164,20 +166,20 @@ def _matrix_in(content: Grid | Table) -> FoundMatrix | None:
     return None
 
 
-def _document(cases: Cases, positive: int | None) -> Document:
-    document = Document.of_cases(cases, positive)
+def _project(cases: Cases, positive: int | None) -> Project:
+    project = Project.of_cases(cases, positive)
     model = cases.models[0]
     if model.predicted is None and len(cases.labels) > 2:
         # A lone score can only set its own class against all the others.
         [code] = model.scores
         label = cases.labels[code]
         rest = Class(rest_label(label), tuple(other for other in cases.labels if other != label))
-        document = replace(
-            document,
-            classes=(document.classes[code], rest),
+        project = replace(
+            project,
+            classes=(project.classes[code], rest),
             positive=int(positive not in (None, code)),
         )
-    return edits.set_first_threshold(document)
+    return edits.set_first_threshold(project)
 
 
 def _record(

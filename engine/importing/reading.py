@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from engine.analysis import Analysis
-from engine.document import Document, LeftOut, Merge
-from engine.errors import InputError
+from engine.data.table import DataTable
+from engine.importing.cases.roles import Roles
 from engine.importing.choices import Choices
+from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
-from engine.importing.roles import Roles
-from engine.importing.source import Source
-from engine.importing.table import Table
+from engine.project.evaluation import Evaluation
+from engine.project.project import LeftOut, Merge, Project
 from engine.text import Message
+from engine.text.errors import InputError
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Reading:
     choices: Choices
     source: Source | None = None
     sheets: tuple[str, ...] = ()
-    table: Table | None = None  # None for a finished matrix.
+    table: DataTable | None = None  # None for a finished matrix.
     roles: Roles = field(default_factory=Roles)
     rows: str | None = None  # What a finished matrix has on its rows.
     is_bare: bool = False
@@ -36,19 +36,19 @@ class Reading:
     notices: list[Message] = field(default_factory=list)
     # Choices that the command line makes and states, and that the window asks about.
     to_confirm: dict[str, Message] = field(default_factory=dict)
-    document: Document | None = None
+    project: Project | None = None
     error: InputError | None = None
 
-    def result(self) -> Document:
+    def result(self) -> Project:
         if self.error:
             raise self.error
-        assert self.document
-        return self.document
+        assert self.project
+        return self.project
 
     def prepared(self) -> "Reading":
         """With the passes over the rows done, so that showing the result is quick."""
-        if self.document:
-            Analysis(self.document).prepared()
+        if self.project:
+            Evaluation(self.project).prepared()
         return self
 
     def ask(self, choice: str, assumed: Message) -> None:

@@ -1,3 +1,1 @@
-"""The `.fourfold` file: a zip of versioned JSON and Parquet. docs/project-format.md describes it."""
-
-SUFFIX = ".fourfold"
+"""What the user has decided, how it is changed, and its evaluation."""

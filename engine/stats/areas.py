@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.scores import Curve
+from engine.data.curve import Curve
 from engine.stats.intervals import IntervalRule, wilson
 
 CLIP = float(np.finfo(np.float64).eps)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.matrix import Matrix
+from engine.data.matrix import Matrix
 
 
 class Confusion(NamedTuple):

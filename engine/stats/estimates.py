@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.lazy import lazy
-from engine.matrix import Array, Counts, Matrix
+from engine.data.matrix import Array, Counts, Matrix
 from engine.stats.formula import ClassAverage, Operation
 from engine.stats.intervals import SEED, IntervalRule, dirichlet_draws, prior
 from engine.stats.records import Estimate, MatrixMetric
+from engine.system.lazy import lazy
 from engine.text import Message, msg
 
 # Where the coverage benchmark shows the many-class posterior covering 90% or more.

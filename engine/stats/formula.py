@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.matrix import CELLS, Array, Counts
+from engine.data.matrix import CELLS, Array, Counts
 
 _OPERATIONS = {"+": np.add, "−": np.subtract, "×": np.multiply, "/": np.divide}
 _BINDING = {"+": 1, "−": 1, "×": 2, "/": 2}

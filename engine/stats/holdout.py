@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.matrix import Array, Counts
-from engine.progress import Progress
-from engine.scores import Curve
+from engine.data.curve import Curve
+from engine.data.matrix import Array, Counts
 from engine.stats.intervals import SEED
 from engine.stats.thresholds import Search
+from engine.system.progress import Progress
+from engine.text.errors import InputError
 
 RESAMPLES = 200
 _DETAIL = 300

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.matrix import Array
+from engine.data.matrix import Array
 from engine.text import msg
 
 DRAWS = 10_000

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.matrix import CELLS, Array, Counts
+from engine.data.matrix import CELLS, Array, Counts
 from engine.stats.formula import ALL, FN, FP, TN, TP, TWO, ClassAverage, Larger, Root
 from engine.stats.records import Gap, ManyClassForm, MatrixMetric
 from engine.stats.two_class import ANY_EMPTY_MARGIN, F1, PRECISION, RECALL, SENSITIVITY

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.matrix import Array, Counts
-from engine.scores import Curve
+from engine.data.curve import Curve
+from engine.data.matrix import Array, Counts
 from engine.stats.estimates import many_class_quotient
 from engine.stats.intervals import dirichlet_draws
 from engine.stats.records import MatrixMetric

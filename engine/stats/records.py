@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from engine.matrix import Array, Counts
+from engine.data.matrix import Array, Counts
 from engine.stats.formula import Formula
 from engine.text import Figure, Message, Text
 from engine.text.messages import Scale

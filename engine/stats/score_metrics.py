@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.matrix import Array
-from engine.scores import Curve
+from engine.data.curve import Curve
+from engine.data.matrix import Array
 from engine.stats.areas import CLIP, auc_interval, average_precision_interval, summarise
 from engine.stats.intervals import IntervalRule
 from engine.stats.records import Estimate, Metric

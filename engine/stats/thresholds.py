@@ -5,15 +5,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.matrix import Array, Counts
-from engine.scores import BLOCK, Curve
+from engine.data.curve import BLOCK, Curve
+from engine.data.matrix import Array, Counts
 from engine.stats.formula import FN, FP, TN, TP
 from engine.stats.intervals import IntervalRule
 from engine.stats.many_class import MCC
 from engine.stats.records import MatrixMetric
 from engine.stats.two_class import F1, FBETA, PRECISION, RECALL, YOUDEN
 from engine.text import Figure, Message, msg
+from engine.text.errors import InputError
 
 GoalKind: TypeAlias = Literal[
     "f1", "fbeta", "mcc", "youden", "cost", "min_recall", "min_precision", "max_alerts"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from engine.locations import RESOURCES
+from engine import RESOURCES
 from engine.text.figures import format_figure
 from engine.text.messages import Figure, Listing, Message, Text, msg
 from engine.text.vocabulary import to_clinical

@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from engine import edits
+from engine.project import edits
 from engine.text import Message, msg
 from gui import theme
 from gui.dialogs.dialog import CLOSE, Dialog
@@ -68,7 +68,7 @@ class ClassesDialog(Dialog):
         return sorted(index.row() for index in self.names.selectedIndexes())
 
     def _refresh(self) -> None:
-        labels = self._session.document.labels
+        labels = self._session.project.labels
         if labels != self._labels:
             self._labels, current = labels, self.names.currentRow()
             self.names.blockSignals(True)

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.analysis import Analysis
-from engine.document import ReportOptions
-from engine.progress import Progress
-from engine.report.content import SECTION_TITLES
-from engine.report.export import FORMATS, gather, preview_pages
+from engine.export.content import SECTION_TITLES
+from engine.export.formats import FORMATS, gather, preview_pages
+from engine.project.evaluation import Evaluation
+from engine.project.project import ReportOptions
+from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.preferences import VOCABULARIES
@@ -36,7 +36,7 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, saver: Saver) -> None:
         super().__init__(parent, session.words, msg("Export report"))
         words, self._session, self._saver = self.words, session, saver
-        options = session.document.report
+        options = session.project.report
         self.title = QLineEdit(options.title, placeholderText=words(msg("Evaluation report")))
         self.author = QLineEdit(options.author)
         self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
@@ -120,8 +120,8 @@ class ExportDialog(Dialog):
         return choice
 
     def _keep_options(self) -> None:
-        if (options := self.options) != self._session.document.report:
-            self._session.edit(lambda document: replace(document, report=options))
+        if (options := self.options) != self._session.project.report:
+            self._session.edit(lambda project: replace(project, report=options))
 
     def _changed(self) -> None:
         self.ok.setEnabled(bool(self.options.sections))
@@ -129,11 +129,11 @@ class ExportDialog(Dialog):
 
     def _render(self) -> None:
         session, ratio = self._session, self.devicePixelRatioF()
-        analysis = Analysis(replace(session.document, report=self.options))
+        evaluation = Evaluation(replace(session.project, report=self.options))
         words, layout, table = session.words, session.preferences.layout, session.work.source.table
 
         def work(progress: Progress) -> list[QImage]:
-            material = gather(analysis, words, layout, table, progress)
+            material = gather(evaluation, words, layout, table, progress)
             return list(
                 map(QImage.fromData, preview_pages(material, _PREVIEW_PPI * ratio, progress))
             )

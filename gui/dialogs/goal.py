@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from engine import edits
-from engine.document import Document
-from engine.errors import InputError
-from engine.parsing import parse_count
-from engine.settings_text import as_percentage, parse_cost, parse_share
+from engine.project import edits
+from engine.project.project import Project
 from engine.stats.thresholds import Goal, GoalKind, Stakes
 from engine.text import Figure, Message, Text, msg
+from engine.text.errors import InputError
+from engine.text.typed_numbers import parse_count
+from engine.text.typed_settings import as_percentage, parse_cost, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.session import Session
@@ -63,7 +63,7 @@ class GoalDialog(Dialog):
         parts = form, self.assured, hint, self.problem, None, strip, self.buttons
         self.setLayout(column(*parts, margin=12, spacing=8))
         self.assured.setVisible(Goal(kind).floored is not None)
-        self.assured.setChecked(bool(session.analysis.goal and session.analysis.goal.assured))
+        self.assured.setChecked(bool(session.evaluation.goal and session.evaluation.goal.assured))
         self.setMinimumSize(460, 230)
         self.fields[0].selectAll()
         self.fields[0].setFocus()
@@ -75,8 +75,8 @@ class GoalDialog(Dialog):
             self._complain(error.message)
             return
 
-        def change(document: Document) -> Document:
-            return edits.find_best(replace(document, stakes=stakes), goal)
+        def change(project: Project) -> Project:
+            return edits.find_best(replace(project, stakes=stakes), goal)
 
         self._session.request(change, done=self._found, failed=self._complain)
 
@@ -85,7 +85,7 @@ class GoalDialog(Dialog):
         super().reject()
 
     def _asked(self) -> list[tuple[Message, Text]]:
-        stakes, goal = self._session.document.stakes, self._session.analysis.goal
+        stakes, goal = self._session.project.stakes, self._session.evaluation.goal
         if self._kind == "cost":
             return [
                 (msg("Cost of a false alarm (FP)"), Figure(stakes.cost_fp, "exact")),
@@ -97,7 +97,7 @@ class GoalDialog(Dialog):
         return [(title, f"{goal.limit * 100:.10g}%" if goal.floored else int(goal.limit))]
 
     def _entered(self) -> tuple[Goal, Stakes]:
-        texts, stakes = [field.text() for field in self.fields], self._session.document.stakes
+        texts, stakes = [field.text() for field in self.fields], self._session.project.stakes
         if self._kind == "cost":
             cost_fp, cost_fn = map(parse_cost, texts)
             return Goal("cost"), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)

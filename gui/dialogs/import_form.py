@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from engine.document import ROLE_NAMES
 from engine.importing.choices import NO_COLUMN, Question
+from engine.importing.formats.text_files import ENCODINGS
 from engine.importing.reading import Reading
-from engine.importing.text_files import ENCODINGS
+from engine.project.project import ROLE_NAMES
 from engine.text import Text, Wording, msg
 from gui import theme
 from gui.widgets.controls import Choice, Label, scale_font, set_colour

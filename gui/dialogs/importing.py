@@ -7,18 +7,18 @@ from typing import Any
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from engine.analysis import Analysis
-from engine.document import ROLE_NAMES
-from engine.explaining import decision_rule
+from engine.export.content import PAGE_CLASSES
+from engine.export.methods import import_notes
 from engine.importing.choices import Choices, Question
-from engine.importing.grid import Grid
+from engine.importing.formats.grid import Grid
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
-from engine.layout import Arrangement, Layout
-from engine.report.blocks import Cell, Column, Table
-from engine.report.content import PAGE_CLASSES
-from engine.report.methods import import_notes
-from engine.report.tables import Tables
+from engine.present.blocks import Cell, Column, Table
+from engine.present.layout import Arrangement, Layout
+from engine.present.sentences import decision_rule
+from engine.present.tables import Tables
+from engine.project.evaluation import Evaluation
+from engine.project.project import ROLE_NAMES
 from engine.text import Text, Wording, msg
 from engine.text.messages import shorten
 from gui import theme
@@ -106,7 +106,7 @@ class ImportDialog(Dialog):
         self._read(self.importer, replace(choices, **{name: value}))
 
     def accept(self) -> None:
-        if self.reading.document and not self.lane.jobs:
+        if self.reading.project and not self.lane.jobs:
             self._take(self.importer, self.reading)
             super().accept()
 
@@ -149,7 +149,7 @@ class ImportDialog(Dialog):
         self.form.show_reading(reading, is_text and importer.text is None, bool(importer.truth))
         self.labels.show_reading(reading)
         self.preview.show_table(self._preview())
-        self.ok.setEnabled(reading.document is not None)
+        self.ok.setEnabled(reading.project is not None)
         truth = msg("The actual classes are in another file…")
         if importer.truth:
             truth = msg("Do not join “{name}”", name=shorten(importer.truth.path.name, 30))
@@ -183,22 +183,22 @@ class ImportDialog(Dialog):
         set_colour(self.message, QPalette.ColorRole.Window, shade)
 
     def _show_outcome(self) -> None:
-        document = self.reading.document
-        if document is None or document.record is None:
+        project = self.reading.project
+        if project is None or project.record is None:
             self.matrix.show_table(Table((), ()))
             self.notes.say(
                 [Passage(msg("The matrix appears here once the file can be read."), "muted")]
             )
             return
-        analysis = Analysis(document)
-        tables = Tables(analysis, self.words)
-        view = Arrangement.of(analysis.matrix, analysis.positive, self._layout)
-        is_small = analysis.matrix.size <= 4 * PAGE_CLASSES
+        evaluation = Evaluation(project)
+        tables = Tables(evaluation, self.words)
+        view = Arrangement.of(evaluation.matrix, evaluation.positive, self._layout)
+        is_small = evaluation.matrix.size <= 4 * PAGE_CLASSES
         self.matrix.show_table(tables.matrix(view) if is_small else tables.confusions(20))
         size = msg(
-            "{n} {n:case|cases} in {k} classes.", n=analysis.matrix.total, k=len(document.classes)
+            "{n} {n:case|cases} in {k} classes.", n=evaluation.matrix.total, k=len(project.classes)
         )
-        notes = filter(None, (decision_rule(analysis), *import_notes(document.record)))
+        notes = filter(None, (decision_rule(evaluation), *import_notes(project.record)))
         self.notes.say([Passage(size, "strong"), *map(Passage, notes)])
 
     def _preview(self) -> Table:

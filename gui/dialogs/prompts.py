@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
-from engine.project import SUFFIX
+from engine.storage import SUFFIX
 from engine.text import Text, Wording, msg
 
 _PLAIN_BUTTONS = "QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }"
@@ -82,8 +82,8 @@ def _run(dialog: QDialog) -> bool:
 
 
 def _folder() -> str:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = str(QSettings().value("folder", documents))
+    projects = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = str(QSettings().value("folder", projects))
     return folder if Path(folder).is_dir() else ""
 
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtGui import QPalette
 
-from engine import edits
-from engine.explaining import narrowing, origin
-from engine.samples import SAMPLES
+from engine.present.sentences import narrowing, origin
+from engine.project import edits
+from engine.project.samples import SAMPLES
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
@@ -22,7 +22,7 @@ class Banner(Panel):
         self.back = button(commands["back"].text(), commands["back"].trigger)
         self.widen = button(
             words(msg("Show all groups")),
-            lambda: session.request(lambda document: edits.narrow_to_group(document, None)),
+            lambda: session.request(lambda project: edits.narrow_to_group(project, None)),
         )
         self.split = button("", lambda: self._split(opener))
         self.record = button(commands["import_record"].text(), commands["import_record"].trigger)
@@ -37,15 +37,15 @@ class Banner(Panel):
 
     def refresh(self) -> None:
         session, words = self.session, self.words
-        document, record = session.document, session.document.record
+        project, record = session.project, session.project.record
         stacked_by = self._stacked_by()
         self.text.say(words.sentences(self._sentences()))
-        is_detour = document.is_what_if or document.group is not None or stacked_by is not None
+        is_detour = project.is_what_if or project.group is not None or stacked_by is not None
         colours = theme.current()
         shade = theme.tint(colours.mark, 0.25) if is_detour else theme.tint(colours.main, 0.1)
         set_colour(self, QPalette.ColorRole.Window, shade)
-        self.back.setVisible(document.is_what_if)
-        self.widen.setVisible(document.group is not None)
+        self.back.setVisible(project.is_what_if)
+        self.widen.setVisible(project.group is not None)
         self.split.setVisible(stacked_by is not None and session.work.source.table is not None)
         self.split.setText(literal(words(msg("Split by “{name}”", name=stacked_by or ""))))
         self.record.setVisible(record is not None and not is_detour)
@@ -53,23 +53,23 @@ class Banner(Panel):
 
     def _stacked_by(self) -> str | None:
         """The column that tells stacked models apart, until the data is split by it."""
-        record = self.session.document.record
+        record = self.session.project.record
         if record and record.stacked_by and (record.stacked_by,) != record.roles.get("group"):
             return record.stacked_by
         return None
 
     def _sentences(self) -> list[Text]:
-        analysis, document = self.session.analysis, self.session.document
-        sentences: list[Text | None] = [narrowing(analysis), origin(analysis)]
-        if document.sample in SAMPLES and not document.is_what_if:
-            sentences.insert(1, msg("{title}.", title=SAMPLES[document.sample or ""].title))
-        if document.cases is None and document.sample:
+        evaluation, project = self.session.evaluation, self.session.project
+        sentences: list[Text | None] = [narrowing(evaluation), origin(evaluation)]
+        if project.sample in SAMPLES and not project.is_what_if:
+            sentences.insert(1, msg("{title}.", title=SAMPLES[project.sample or ""].title))
+        if project.cases is None and project.sample:
             sentences.append(msg("Type your own counts over it, or open a file."))
-        if document.record and document.record.stacked_by and document.group is None:
+        if project.record and project.record.stacked_by and project.group is None:
             sentences.append(msg("The file stacks several models, and these figures pool them."))
-        if document.record and document.record.merges:
+        if project.record and project.record.merges:
             sentences.append(msg("Some spellings were read as one class."))
-        if document.flipped:
+        if project.flipped:
             sentences.append(msg("The scores are flipped."))
         return list(filter(None, sentences))
 

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 
-from engine.charts import figures
-from engine.charts.scene import Chart, Scene
+from engine.present.charts import drawing
+from engine.present.charts.scene import Chart, Scene
 from gui.panels.pointing import Pointer, Target
 
 Limits = tuple[tuple[float, float], tuple[float, float]]
@@ -33,7 +33,7 @@ class Canvas(FigureCanvasQTAgg):
     _is_stale = False
 
     def __init__(self) -> None:
-        super().__init__(figures.new_figure())  # type: ignore[no-untyped-call]
+        super().__init__(drawing.new_figure())  # type: ignore[no-untyped-call]
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(360, 170)
         self.axes: Axes | None = None
@@ -54,7 +54,7 @@ class Canvas(FigureCanvasQTAgg):
 
     def show_chart(self, chart: Chart, scene: Scene) -> None:
         lines = chart.marks(scene)
-        subject = chart.id, scene.analysis.document.cases, scene.analysis.positive
+        subject = chart.id, scene.evaluation.project.cases, scene.evaluation.positive
         drawn = subject, chart.backdrop_key(scene), [(line.name, line.label) for line in lines]
         if drawn != self._drawn:
             if subject != self._drawn[0]:
@@ -115,7 +115,7 @@ class Canvas(FigureCanvasQTAgg):
             event.ignore()
 
     def _redraw(self, chart: Chart, scene: Scene) -> None:
-        self.axes, self._marks = figures.draw(self.figure, chart, scene)
+        self.axes, self._marks = drawing.draw(self.figure, chart, scene)
         self._pointer = Pointer(chart, scene, self.axes)
         self._whole = self.axes.get_xlim(), self.axes.get_ylim()
         for mark in self._marks:

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine import edits
-from engine.layout import Arrangement
+from engine.present.layout import Arrangement
+from engine.project import edits
 from engine.text import Figure, msg
 from engine.text.messages import shorten
 from gui import theme
@@ -89,7 +89,7 @@ class _Model(SizedModel):
 
 
 class _Editing(QStyledItemDelegate):
-    """The editor changes the document as it is typed in, so there is nothing to commit."""
+    """The editor changes the project as it is typed in, so there is nothing to commit."""
 
     def __init__(self, grid: "ClassGrid") -> None:
         super().__init__(grid)
@@ -193,4 +193,4 @@ class ClassGrid(Panel):
 
     def _study(self, index: int) -> None:
         if index < self.model.view.matrix.size:
-            self.session.request(lambda document: edits.set_positive(document, index))
+            self.session.request(lambda project: edits.set_positive(project, index))

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from engine import edits
-from engine.explaining import apart_from_threshold
-from engine.report.blocks import Table
-from engine.report.tables import Tables
+from engine.present.blocks import Table
+from engine.present.sentences import apart_from_threshold
+from engine.present.tables import Tables
+from engine.project import edits
 from engine.stats.confusions import top_confusions
 from engine.text import Text, msg
 from gui.panels.panel import Panel
@@ -30,11 +30,11 @@ class _ClassTable(Panel):
         self._shown: object = None
 
     def refresh(self) -> None:
-        analysis = self.session.analysis
-        if self._shown is not analysis:
-            self._shown = analysis
+        evaluation = self.session.evaluation
+        if self._shown is not evaluation:
+            self._shown = evaluation
             self.table.show_table(self._make(self.session.tables))
-        self.hint.say(self.words(apart_from_threshold(analysis) or self._hint))
+        self.hint.say(self.words(apart_from_threshold(evaluation) or self._hint))
 
 
 class ClassesPanel(_ClassTable):
@@ -44,8 +44,8 @@ class ClassesPanel(_ClassTable):
         self.table.opened.connect(self._study)
 
     def _study(self, index: int) -> None:
-        if index < len(self.session.document.classes):
-            self.session.request(lambda document: edits.set_positive(document, index))
+        if index < len(self.session.project.classes):
+            self.session.request(lambda project: edits.set_positive(project, index))
 
 
 class ConfusionsPanel(_ClassTable):
@@ -57,12 +57,12 @@ class ConfusionsPanel(_ClassTable):
 
     def _show_rows(self, place: int) -> None:
         session = self.session
-        cell = top_confusions(session.analysis.all_classes, _CONFUSIONS)[place][:2]
+        cell = top_confusions(session.evaluation.all_classes, _CONFUSIONS)[place][:2]
 
         def show() -> None:
             session.look_at(cell=cell, detail="rows")
 
-        if session.analysis.against_rest:
-            session.request(lambda document: edits.set_positive(document, None), done=show)
+        if session.evaluation.against_rest:
+            session.request(lambda project: edits.set_positive(project, None), done=show)
         else:
             show()

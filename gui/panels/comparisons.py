@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from engine import edits
-from engine.diagnosis.rivals import pin_sentences
-from engine.report.blocks import Table
-from engine.report.tables import Tables
+from engine.present.blocks import Table
+from engine.present.tables import Tables
+from engine.project import edits
+from engine.studies.rivals import pin_sentences
 from engine.text import msg
 from gui.opening import Opener
 from gui.panels.panel import Panel
@@ -42,7 +42,7 @@ class ComparisonsPanel(Panel):
         options = [(("rival", place), rival.name) for place, rival in enumerate(rivals)]
         options += [
             (("pin", place), words(msg("Pinned: {name}", name=pinned.title())))
-            for place, pinned in enumerate(session.analysis.pinned)
+            for place, pinned in enumerate(session.evaluation.pinned)
         ]
         keys = [key for key, _ in options] or [("", 0)]
         kind, place = self.other.value if self.other.value in keys else keys[0]
@@ -52,7 +52,7 @@ class ComparisonsPanel(Panel):
         self.rivals.setEnabled(session.work.source.table is not None)
         self.table.setVisible(bool(kind))
         if kind == "pin":
-            self.text.say([*map(Passage, pin_sentences(session.analysis, place))])
+            self.text.say([*map(Passage, pin_sentences(session.evaluation, place))])
             self.table.show_table(session.tables.pin(place))
         elif kind == "rival":
             self._show_rival(place)
@@ -65,17 +65,17 @@ class ComparisonsPanel(Panel):
 
     def _show_rival(self, place: int) -> None:
         diagnosis = self.session.diagnosis
-        assert diagnosis and diagnosis.analysis.measured
+        assert diagnosis and diagnosis.evaluation.measured
         rival = diagnosis.rivals[place]
-        sentences = rival.sentences(diagnosis.analysis.measured.cases.models[0].name)
+        sentences = rival.sentences(diagnosis.evaluation.measured.cases.models[0].name)
         is_fresh = self.session.is_diagnosed
         self.text.say(Passage(text, "plain" if is_fresh else "muted") for text in sentences)
-        self.table.show_table(Tables(diagnosis.analysis, self.words).rival(rival))
+        self.table.show_table(Tables(diagnosis.evaluation, self.words).rival(rival))
 
     def _fill_rivals(self, menu: QMenu) -> None:
-        from engine.importing.offers import rival_columns  # It loads DuckDB.
+        from engine.importing.cases.candidates import rival_columns  # It loads DuckDB.
 
-        table, record = self.session.work.source.table, self.session.document.record
+        table, record = self.session.work.source.table, self.session.project.record
         assert table and record
         chosen = record.roles.get("rivals", ())
         for name in rival_columns(table, record):

@@ -1,7 +1,7 @@
 """The selected metric: its formula, the formula worked out, what it means and when to use it."""
 
-from engine.explaining import explain, other_names
-from engine.report.tables import metric_name
+from engine.present.sentences import explain, other_names
+from engine.present.tables import metric_name
 from engine.text import Listing, msg
 from gui.panels.panel import Panel
 from gui.session import Session
@@ -16,14 +16,14 @@ class ExplanationPanel(Panel):
         self.setLayout(column(self.text))
 
     def refresh(self) -> None:
-        analysis, metric = self.session.analysis, self.session.metric
-        told = explain(analysis, metric)
-        result = filter(None, (told.worked, analysis.estimate(metric).figure))
+        evaluation, metric = self.session.evaluation, self.session.metric
+        told = explain(evaluation, metric)
+        result = filter(None, (told.worked, evaluation.estimate(metric).figure))
         is_long = len(self.words(told.formula)) > 40
         steps = Listing(("", told.formula), "= "), Listing(tuple(result), " = ")
         passages = [
             Passage(
-                Listing(steps, "\n= " if is_long else " = "), lead=metric_name(analysis, metric)
+                Listing(steps, "\n= " if is_long else " = "), lead=metric_name(evaluation, metric)
             ),
             Passage(told.meaning, "strong"),
             Passage(metric.advice),

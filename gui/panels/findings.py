@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from engine import edits
-from engine.diagnosis.findings import PROBLEM, SEVERITY_NAMES, Finding, Place
-from engine.explaining import lacks_rows
+from engine.present.sentences import lacks_rows
+from engine.project import edits
 from engine.stats.thresholds import Goal
+from engine.studies.findings import PROBLEM, SEVERITY_NAMES, Finding, Place
 from engine.text import Message, msg
 from gui.commands import Commands
 from gui.panels.panel import Panel
@@ -53,7 +53,7 @@ class FindingsPanel(Panel):
                 session.look_at(metric=place.target, table="metrics", detail="explanation")
             case "plot":
                 session.look_at(chart=place.target)
-            case "cell" if lacks_rows(session.analysis):
+            case "cell" if lacks_rows(session.evaluation):
                 session.look_at(cell=place.cell, table="confusions")
             case "cell":
                 session.look_at(cell=place.cell, detail="rows")

@@ -2,10 +2,10 @@
 
 from typing import TypeVar
 
-from engine import edits
-from engine.explaining import lacks_rows
-from engine.report.blocks import Table
-from engine.report.tables import Tables
+from engine.present.blocks import Table
+from engine.present.sentences import lacks_rows
+from engine.present.tables import Tables
+from engine.project import edits
 from engine.text import Message, msg
 from gui.opening import Opener
 from gui.panels.panel import Panel
@@ -46,10 +46,10 @@ class GroupsPanel(Panel):
 
     def refresh(self) -> None:
         session, words, groups = self.session, self.words, self.session.groups
-        cases, table = session.document.cases, session.work.source.table
+        cases, table = session.project.cases, session.work.source.table
         chosen = cases.grouping.column if cases and cases.grouping else None
         if self._offered[0] is not table:
-            from engine.importing.offers import group_columns  # It loads DuckDB.
+            from engine.importing.cases.candidates import group_columns  # It loads DuckDB.
 
             self._offered = table, group_columns(table) if table else []
         names = dict.fromkeys(filter(None, [*self._offered[1], chosen]))
@@ -66,14 +66,14 @@ class GroupsPanel(Panel):
         ids = [metric.id for metric in groups.metrics]
         shown = session.focus.group_metric if session.focus.group_metric in ids else ids[0]
         self.plotted.offer(((metric.id, words(metric.name)) for metric in groups.metrics), shown)
-        tables = Tables(session.diagnosis.analysis, words)
+        tables = Tables(session.diagnosis.evaluation, words)
         self.table.show_table(_side_by_side(tables.group_counts(groups), tables.groups(groups)))
         if self.table.selected is None:
             self.table.select(0)
 
     def _lack(self) -> Message | None:
         session = self.session
-        if lack := lacks_rows(session.analysis):
+        if lack := lacks_rows(session.evaluation):
             return lack
         if not session.is_diagnosed:
             return msg("Calculating…")
@@ -86,7 +86,7 @@ class GroupsPanel(Panel):
     def _narrow(self, place: int) -> None:
         if self.session.groups and self.session.is_diagnosed:
             name = self.session.groups.groups[place].name
-            self.session.request(lambda document: edits.narrow_to_group(document, name))
+            self.session.request(lambda project: edits.narrow_to_group(project, name))
 
 
 def _side_by_side(counts: Table, metrics: Table) -> Table:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from engine.diagnosis.holding import holdout_sentences
-from engine.explaining import decision_rule, forecast_terms
-from engine.settings_text import as_percentage, parse_cost, parse_share, parse_volume
+from engine.present.sentences import decision_rule, forecast_terms
+from engine.studies.holdout import holdout_sentences
 from engine.text import Figure, msg
+from engine.text.typed_settings import as_percentage, parse_cost, parse_share, parse_volume
 from gui.panels.panel import Panel
 from gui.session import Session
 from gui.widgets.controls import Label, captioned, column, row
@@ -34,35 +34,35 @@ class InUsePanel(Panel):
         self.setLayout(column(row(*pairs, None, margin=4, spacing=10), self.text, spacing=0))
 
     def refresh(self) -> None:
-        words, document = self.words, self.session.document
-        prevalence, forecast = document.service.prevalence, self.session.analysis.forecast
+        words, project = self.words, self.session.project
+        prevalence, forecast = project.service.prevalence, self.session.evaluation.forecast
         self.prevalence.show_value("" if prevalence is None else f"{prevalence * 100:.10g}")
         measured = words(Figure(forecast.prevalence, "percent")) if forecast else ""
         self.prevalence.setPlaceholderText(measured.removesuffix("%"))
-        self.volume.show_value(words(document.service.volume))
-        self.cost_fp.show_value(words(Figure(document.stakes.cost_fp, "exact")))
-        self.cost_fn.show_value(words(Figure(document.stakes.cost_fn, "exact")))
+        self.volume.show_value(words(project.service.volume))
+        self.cost_fp.show_value(words(Figure(project.stakes.cost_fp, "exact")))
+        self.cost_fn.show_value(words(Figure(project.stakes.cost_fn, "exact")))
         self.text.say([*self._holdout(), *self._forecast()])
 
     def _forecast(self) -> Iterator[Passage]:
-        analysis = self.session.analysis
-        if analysis.forecast:
-            yield Passage(analysis.forecast.sentence, "plain" if analysis.goal else "strong")
-            yield Passage(self.words.sentences(forecast_terms(analysis)))
+        evaluation = self.session.evaluation
+        if evaluation.forecast:
+            yield Passage(evaluation.forecast.sentence, "plain" if evaluation.goal else "strong")
+            yield Passage(self.words.sentences(forecast_terms(evaluation)))
         else:
             yield Passage(msg("This needs a positive class, and cases of both classes."), "muted")
-        if analysis.curve is not None and not analysis.goal:
+        if evaluation.curve is not None and not evaluation.goal:
             hint = msg("Use Find best to choose a threshold and check it on resampled cases.")
             yield Passage(hint, "muted", msg("Will it hold?"))
 
     def _holdout(self) -> Iterator[Passage]:
         session = self.session
-        if session.analysis.goal:
+        if session.evaluation.goal:
             verdict, details = msg("Calculating…"), []
             if session.diagnosis and session.is_diagnosed:
-                verdict, *details = holdout_sentences(session.analysis, session.diagnosis.holdout)
+                verdict, *details = holdout_sentences(session.evaluation, session.diagnosis.holdout)
             yield Passage(verdict, "strong", msg("Will it hold?"))
-            rule = decision_rule(session.analysis) or ""
+            rule = decision_rule(session.evaluation) or ""
             yield Passage(self.words.sentences([*details, rule]))
 
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from engine import edits
-from engine.errors import InputError
+from engine.project import edits
 from engine.text import msg
+from engine.text.errors import InputError
 from gui.commands import Commands
 from gui.panels.class_grid import ClassGrid
 from gui.panels.panel import Panel
@@ -41,23 +41,23 @@ class MatrixPanel(Panel):
         self._turn_to_grid()
 
     def refresh(self) -> None:
-        document = self.session.document
-        has_many = len(document.classes) > 2
+        project = self.session.project
+        has_many = len(project.classes) > 2
         everyone = [(None, self.words(msg("All classes")))] if has_many else []
-        self.positive.offer([*everyone, *enumerate(document.labels)], document.positive)
+        self.positive.offer([*everyone, *enumerate(project.labels)], project.positive)
         self.swap.setVisible(not has_many)
         self._turn_to_grid()
 
     def focus_grid(self) -> None:
-        is_large = self.session.analysis.positive is None
+        is_large = self.session.evaluation.positive is None
         target = self.class_grid.table if is_large else self.two_by_two.tiles[0][0].field
         target.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
 
     def _turn_to_grid(self) -> None:
-        self._grids.setCurrentIndex(self.session.analysis.positive is None)
+        self._grids.setCurrentIndex(self.session.evaluation.positive is None)
 
     def _set_positive(self, index: int | None) -> None:
-        self.session.request(lambda document: edits.set_positive(document, index))
+        self.session.request(lambda project: edits.set_positive(project, index))
 
     def _fill_menu(self, menu: QMenu) -> None:
         self._commands.fill(
@@ -66,17 +66,17 @@ class MatrixPanel(Panel):
         )
 
     def _paste(self, down: int, across: int, text: str) -> None:
-        from engine.importing.pasted import block_of_counts
+        from engine.importing.matrices.pasted import block_of_counts
 
         view = self.session.arrangement
         size = view.matrix.size
         try:
             block = block_of_counts(text, (size, size))
-            if block is None or self.session.analysis.against_rest:
+            if block is None or self.session.evaluation.against_rest:
                 self._commands["paste"].trigger()
                 return
             corner = min(down, size - block.shape[0]), min(across, size - block.shape[1])
             counts = view.with_block(block, *corner)
-            self.session.edit(lambda document: edits.set_counts(document, counts))
+            self.session.edit(lambda project: edits.set_counts(project, counts))
         except InputError as error:
             self.session.refused.emit(error.message)

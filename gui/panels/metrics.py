@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.report.blocks import Table
-from engine.report.tables import interval_title, metric_name
-from engine.settings_text import as_percentage, parse_beta, parse_level
+from engine.present.blocks import Table
+from engine.present.tables import interval_title, metric_name
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Metric
 from engine.text import Figure, msg
+from engine.text.typed_settings import as_percentage, parse_beta, parse_level
 from gui import theme
 from gui.panels.panel import Panel
 from gui.session import Session
@@ -40,12 +40,12 @@ class _Model(SizedModel):
         self._rows: dict[int, list[str]] = {}
 
     def follow(self) -> bool:
-        self.analysis = analysis = self.session.analysis
-        self.metrics, self._rows = analysis.headline(self.session.words.clinical), {}
+        self.evaluation = evaluation = self.session.evaluation
+        self.metrics, self._rows = evaluation.headline(self.session.words.clinical), {}
         if self.session.preferences.more_metrics:
             shown = {metric.id for metric in self.metrics}
-            self.metrics += tuple(m for m in analysis.metrics if m.id not in shown)
-        return self.reshape(len(self.metrics), BAR + 1 + len(analysis.pinned))
+            self.metrics += tuple(m for m in evaluation.metrics if m.id not in shown)
+        return self.reshape(len(self.metrics), BAR + 1 + len(evaluation.pinned))
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY:
@@ -53,9 +53,9 @@ class _Model(SizedModel):
         if role == tables.ALIGNMENT:
             return tables.RIGHT if index.column() else tables.LEFT
         if role == tables.TIP:
-            estimate = self.analysis.estimate(self.metrics[index.row()])
+            estimate = self.evaluation.estimate(self.metrics[index.row()])
             remark = estimate.undefined or estimate.note or METHOD_NAMES.get(estimate.method or "")
-            text = remark if index.column() else metric_name(self.analysis, estimate.metric)
+            text = remark if index.column() else metric_name(self.evaluation, estimate.metric)
             return tooltip(self.session.words(text or ""))
         return None
 
@@ -68,19 +68,19 @@ class _Model(SizedModel):
             return None
         words = self.session.words
         if section > BAR:
-            name = words(self.analysis.pinned[section - BAR - 1].title())
+            name = words(self.evaluation.pinned[section - BAR - 1].title())
             change = words(msg("The change since “{name}”", name=name))
             return tooltip(change) if role == tables.TIP else f"Δ {name}"
-        titles = msg("Metric"), msg("Value"), interval_title(self.analysis), ""
+        titles = msg("Metric"), msg("Value"), interval_title(self.evaluation), ""
         return words(titles[section]) if role == tables.DISPLAY else None
 
     def _row(self, place: int) -> list[str]:
         if place not in self._rows:
-            analysis, words, metric = self.analysis, self.session.words, self.metrics[place]
-            estimate = analysis.estimate(metric)
-            changes = (analysis.change_since(pinned, metric) for pinned in analysis.pinned)
+            evaluation, words, metric = self.evaluation, self.session.words, self.metrics[place]
+            estimate = evaluation.estimate(metric)
+            changes = (evaluation.change_since(pinned, metric) for pinned in evaluation.pinned)
             self._rows[place] = [
-                words(metric_name(analysis, metric)),
+                words(metric_name(evaluation, metric)),
                 words(estimate.figure),
                 words(estimate.undefined or estimate.interval or "—"),
                 "",
@@ -98,7 +98,7 @@ class _IntervalBar(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        estimate = self._model.analysis.estimate(self._model.metrics[index.row()])
+        estimate = self._model.evaluation.estimate(self._model.metrics[index.row()])
         least, most = estimate.metric.bounds
         if estimate.value is None or math.isinf(most - least):
             return
@@ -163,9 +163,9 @@ class MetricsPanel(Panel):
 
     def refresh(self) -> None:
         session, words = self.session, self.words
-        document = session.document
+        project = session.project
         self.model.follow()
-        if self._fitted != (fitted := (self.model.metrics, len(document.pins))):
+        if self._fitted != (fitted := (self.model.metrics, len(project.pins))):
             self._fitted = fitted
             self._fit()
         if session.metric in self.model.metrics:
@@ -179,11 +179,11 @@ class MetricsPanel(Panel):
                 self._is_following = False
         self.table.redraw()
         self.more.setChecked(session.preferences.more_metrics)
-        self.beta.show_value(words(Figure(document.stakes.beta, "exact")))
-        self.level.show_value(words(Figure(document.intervals.level, "percent")))
+        self.beta.show_value(words(Figure(project.stakes.beta, "exact")))
+        self.level.show_value(words(Figure(project.intervals.level, "percent")))
         self.method.offer(
             ((method, words(METHOD_NAMES[method])) for method in ("wilson", "exact")),
-            document.intervals.method,
+            project.intervals.method,
         )
 
     def _fit(self) -> None:
@@ -193,7 +193,7 @@ class MetricsPanel(Panel):
         header = self.table.horizontalHeader()
         header.setMinimumSectionSize(30)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        names = (words(metric_name(self.session.analysis, m)) for m in self.model.metrics)
+        names = (words(metric_name(self.session.evaluation, m)) for m in self.model.metrics)
         header.resizeSection(NAME, min(max(map(width, names)) + 16, 215))
         header.resizeSection(VALUE, max(width(words(Figure(None))), width(figure)) + 14)
         header.resizeSection(INTERVAL, width(f"[{figure}, {figure}]") + 10)
@@ -206,7 +206,7 @@ class MetricsPanel(Panel):
             self.session.look_at(metric=self.model.metrics[index.row()].id)
 
     def _step_beta(self, by: int, gesture: object) -> None:
-        beta = self.session.document.stakes.beta
+        beta = self.session.project.stakes.beta
         further = [each for each in _BETAS if (each - beta) * by > 0]
         if further:
             nearest = min(further, key=lambda each: abs(each - beta))

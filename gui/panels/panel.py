@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from engine import edits
-from engine.parsing import MAX_COUNT, parse_count
+from engine.project import edits
 from engine.text import Text
+from engine.text.typed_numbers import MAX_COUNT, parse_count
 from gui.session import Session
 from gui.widgets.controls import column, follow_in_tab_order
 from gui.widgets.fields import LiveField
@@ -43,7 +43,7 @@ class Panel(QWidget):
 
         def set_count(count: int, gesture: object) -> None:
             cell = session.arrangement.cell(down, across)
-            session.edit(lambda document: edits.set_count(document, *cell, count), gesture)
+            session.edit(lambda project: edits.set_count(project, *cell, count), gesture)
 
         def step(by: int, gesture: object) -> None:
             count = session.arrangement.count(down, across) + by

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent, QPalette
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
-from engine import edits
-from engine.charts.catalogue import CHARTS
-from engine.charts.scene import LIGHT, Chart, Scene
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.scene import LIGHT, Chart, Scene
+from engine.project import edits
 from engine.text import Message, Text, msg
 from gui import theme
 from gui.clipboard import copy_picture
@@ -81,7 +81,7 @@ class PlotsPanel(Panel):
     def scene(self) -> Scene:
         session = self.session
         return Scene(
-            session.analysis,
+            session.evaluation,
             self.words,
             theme.current(),
             session.preferences.layers,
@@ -92,10 +92,10 @@ class PlotsPanel(Panel):
 
     def refresh(self) -> None:
         chart, scene = self.chart, self.scene
-        if self._read_from is not scene.analysis:
+        if self._read_from is not scene.evaluation:
             self._readout = None
         self._show_tab(chart)
-        self.threshold.setVisible(scene.analysis.curve is not None)
+        self.threshold.setVisible(scene.evaluation.curve is not None)
         lack = chart.lacks(scene)
         self.lack.setText(self.words(lack or ""))
         self._caption = "" if lack else chart.caption(scene)
@@ -116,7 +116,7 @@ class PlotsPanel(Panel):
 
     def picture(self, file_format: str) -> bytes:
         """As it is on the screen, zoom and all, but always on white."""
-        from engine.charts.figures import picture
+        from engine.present.charts.drawing import picture
 
         assert self.canvas
         scene = replace(self.scene, palette=LIGHT)
@@ -171,7 +171,7 @@ class PlotsPanel(Panel):
             self.canvas.zoom(steps)
 
     def _hover(self, target: "Target | None") -> None:
-        self._readout, self._read_from = target.readout if target else None, self.session.analysis
+        self._readout, self._read_from = target.readout if target else None, self.session.evaluation
         self.caption.say(self.words(self._readout or self._caption))
 
     def _point(self, target: "Target", drag: object) -> None:
@@ -181,5 +181,5 @@ class PlotsPanel(Panel):
             session.request(partial(edits.set_positive, positive=target.studied))
         elif target.cell:
             session.look_at(cell=target.cell, detail="rows")
-        elif target.threshold not in (None, session.analysis.threshold):
+        elif target.threshold not in (None, session.evaluation.threshold):
             session.edit(partial(edits.set_threshold, threshold=target.threshold), drag)

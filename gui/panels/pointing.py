@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from engine.charts import parts
-from engine.charts.by_score import tidy_score
-from engine.charts.scene import Chart, Scene
-from engine.layout import Arrangement
-from engine.matrix import Array, Counts
+from engine.data.matrix import Array, Counts
+from engine.present.charts import parts
+from engine.present.charts.by_score import tidy_score
+from engine.present.charts.scene import Chart, Scene
+from engine.present.layout import Arrangement
 from engine.stats.two_class import PRECISION, RECALL
 from engine.text import Figure, Message, Text, msg
 
@@ -36,9 +36,9 @@ class Pointer:
         chart, scene = self._chart, self._scene
         if chart.id == "heat_map":
             return self._cell(round(y), round(x))
-        if scene.analysis.positive is None:
+        if scene.evaluation.positive is None:
             return self._class(x, y) if chart.id == "tradeoff" else None
-        if scene.analysis.curve is None:
+        if scene.evaluation.curve is None:
             return None
         if chart.score_at:
             left, right = self._axes.get_xlim()
@@ -64,21 +64,21 @@ class Pointer:
         return Target(_readout(place, curve.counts_at(threshold)), threshold)
 
     def _class(self, x: float, y: float) -> Target | None:
-        analysis = self._scene.analysis
-        recall, precision = map(analysis.class_values, (RECALL, PRECISION))
+        evaluation = self._scene.evaluation
+        recall, precision = map(evaluation.class_values, (RECALL, PRECISION))
         distances = self._distances(recall, precision, x, y)
         index = int(distances.argmin())
         if distances[index] > _REACH_PIXELS**2:
             return None
-        matrix = analysis.matrix
+        matrix = evaluation.matrix
         return Target(_readout(matrix.labels[index], matrix.against_rest(index)), studied=index)
 
     def _cell(self, down: int, across: int) -> Target | None:
-        analysis = self._scene.analysis
-        matrix = analysis.all_classes
+        evaluation = self._scene.evaluation
+        matrix = evaluation.all_classes
         if not (0 <= down < matrix.size and 0 <= across < matrix.size):
             return None
-        positive = analysis.positive if matrix.size == 2 else None
+        positive = evaluation.positive if matrix.size == 2 else None
         actual, predicted = Arrangement.of(matrix, positive, self._scene.layout).cell(down, across)
         readout = msg(
             "{actual}→{predicted} ({n} {n:case|cases})",
@@ -86,7 +86,7 @@ class Pointer:
             predicted=matrix.labels[predicted],
             n=int(matrix.counts[actual, predicted]),
         )
-        return Target(readout, cell=None if analysis.against_rest else (actual, predicted))
+        return Target(readout, cell=None if evaluation.against_rest else (actual, predicted))
 
 
 def _readout(place: Text, counts: Counts) -> Message:

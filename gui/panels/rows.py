@@ -6,11 +6,11 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QImageReader, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from engine.case_rows import CaseRows, local_image, rows_behind
-from engine.explaining import lacks_rows
-from engine.matrix import CELLS
-from engine.progress import Progress
-from engine.report.blocks import Cell, Column, Table
+from engine.data.matrix import CELLS
+from engine.present.blocks import Cell, Column, Table
+from engine.present.sentences import lacks_rows
+from engine.studies.case_rows import CaseRows, local_image, rows_behind
+from engine.system.progress import Progress
 from engine.text import Text, Wording, msg
 from engine.text.messages import shorten
 from gui.panels.panel import Panel
@@ -114,10 +114,10 @@ class RowsPanel(Panel):
     def refresh(self) -> None:
         session, header = self.session, self.table.horizontalHeader()
         sorting = header.sortIndicatorSection(), header.sortIndicatorOrder()
-        asked = session.analysis, session.focus.cell, self.filter.text(), sorting
+        asked = session.evaluation, session.focus.cell, self.filter.text(), sorting
         if asked == self._asked:
             return
-        self._asked, lack = asked, lacks_rows(session.analysis)
+        self._asked, lack = asked, lacks_rows(session.evaluation)
         self.cell.offer(((c, self.words(t)) for c, t in self._cell_options()), session.focus.cell)
         for control in (self.cell, self.filter, self.export):
             control.setVisible(lack is None)
@@ -132,8 +132,8 @@ class RowsPanel(Panel):
             self._pause.start()
 
     def _cell_options(self) -> list[tuple[tuple[int, int] | None, Text]]:
-        analysis, chosen = self.session.analysis, self.session.focus.cell
-        labels, positive = analysis.matrix.labels, analysis.positive
+        evaluation, chosen = self.session.evaluation, self.session.focus.cell
+        labels, positive = evaluation.matrix.labels, evaluation.positive
         named = [("", chosen)] if chosen else []
         if positive is not None:
             order = positive, 1 - positive
@@ -145,14 +145,14 @@ class RowsPanel(Panel):
 
     def _fetch(self) -> None:
         session, header = self.session, self.table.horizontalHeader()
-        analysis, table, cell = session.analysis, session.work.source.table, session.focus.cell
+        evaluation, table, cell = session.evaluation, session.work.source.table, session.focus.cell
         text, by = self.filter.text().strip(), header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        if lacks_rows(analysis):
+        if lacks_rows(evaluation):
             return
 
         def work(progress: Progress) -> tuple[CaseRows, list[list[str]]]:
-            rows = rows_behind(analysis, table, cell, progress)
+            rows = rows_behind(evaluation, table, cell, progress)
             column = by if 0 <= by < len(rows.titles) else None
             rows = rows.refined(text, column, descending, progress)
             return rows, rows.page(0, _PAGE)
@@ -171,7 +171,7 @@ class RowsPanel(Panel):
 
     def _find_picture(self, index: Index) -> None:
         work = self.session.work
-        paths = [*work.source.paths, *filter(None, [work.project])]
+        paths = [*work.source.paths, *filter(None, [work.path])]
         cells = self.model.cells(index.row()) if index.isValid() else []
 
         def read(_: Progress) -> QImage:

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QSlider
 
-from engine import edits
-from engine.charts.by_score import score_span, tidy_score
-from engine.explaining import threshold_rule
-from engine.parsing import parse_threshold
-from engine.scores import Curve
+from engine.data.curve import Curve
+from engine.present.charts.by_score import score_span, tidy_score
+from engine.present.sentences import threshold_rule
+from engine.project import edits
 from engine.stats.thresholds import Goal, GoalKind
 from engine.text import Figure, msg
+from engine.text.typed_numbers import parse_threshold
 from gui.dialogs.goal import GOAL_TITLES, GoalDialog
 from gui.panels.panel import Panel
 from gui.session import Session
@@ -47,22 +47,22 @@ class ThresholdBar(Panel):
 
     @property
     def _curve(self) -> Curve:
-        assert self.session.analysis.curve is not None
-        return self.session.analysis.curve
+        assert self.session.evaluation.curve is not None
+        return self.session.evaluation.curve
 
     def refresh(self) -> None:
-        analysis, words = self.session.analysis, self.words
-        if analysis.curve is None:
+        evaluation, words = self.session.evaluation, self.words
+        if evaluation.curve is None:
             return
-        shown = analysis.threshold_shown
-        self.rule.setText(words(threshold_rule(analysis.curve, "")).strip())
+        shown = evaluation.threshold_shown
+        self.rule.setText(words(threshold_rule(evaluation.curve, "")).strip())
         self.value.show_value("" if shown is None else words(Figure(shown, "exact")))
-        is_what_if = analysis.document.is_what_if
+        is_what_if = evaluation.project.is_what_if
         self.value.setPlaceholderText(
             words(msg("What-if") if is_what_if else msg("As in the file"))
         )
         if shown is not None and not self.slider.isSliderDown():
-            low, high = score_span(analysis.curve)
+            low, high = score_span(evaluation.curve)
             along = (min(max(shown, low), high) - low) / (high - low)
             self.slider.blockSignals(True)
             self.slider.setValue(round(along * _POSITIONS))
@@ -77,8 +77,8 @@ class ThresholdBar(Panel):
             GoalDialog(self.window(), session, kind).open()
 
     def _set(self, threshold: float, gesture: object) -> None:
-        if threshold != self.session.analysis.threshold:
-            self.session.edit(lambda document: edits.set_threshold(document, threshold), gesture)
+        if threshold != self.session.evaluation.threshold:
+            self.session.edit(lambda project: edits.set_threshold(project, threshold), gesture)
 
     def _new_gesture(self) -> None:
         self._gesture = object()
@@ -90,23 +90,23 @@ class ThresholdBar(Panel):
 
     def _step(self, by: int, gesture: object) -> None:
         """To the next distinct score, so that every step changes the matrix."""
-        curve, analysis = self._curve, self.session.analysis
-        start = analysis.threshold_shown
+        curve, evaluation = self._curve, self.session.evaluation
+        start = evaluation.threshold_shown
         index = curve.index_at(sum(score_span(curve)) / 2 if start is None else start)
         index += by if curve.below else -by
         self._set(curve.shortest_threshold(min(max(index, 0), len(curve) - 1)), gesture)
 
     def _fill_goals(self, menu: QMenu) -> None:
-        words, analysis = self.words, self.session.analysis
+        words, evaluation = self.words, self.session.evaluation
         for kind, title in GOAL_TITLES.items():
-            is_current = analysis.goal is not None and analysis.goal.kind == kind
+            is_current = evaluation.goal is not None and evaluation.goal.kind == kind
             text = words(title) + ("" if kind in _PLAIN_GOALS else "…")
             add_item(menu, text, partial(self.find_best, kind), is_current or None)
-        cases = analysis.document.cases
+        cases = evaluation.project.cases
         if cases and cases.models[0].predicted is not None:
             menu.addSeparator()
             add_item(
                 menu,
                 words(msg("Use the file’s own predictions")),
-                lambda: self.session.request(lambda document: edits.set_threshold(document, None)),
+                lambda: self.session.request(lambda project: edits.set_threshold(project, None)),
             )

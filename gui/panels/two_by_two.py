@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from engine import edits
-from engine.explaining import CELL_NAMES
+from engine.present.sentences import CELL_NAMES
+from engine.project import edits
 from engine.stats.records import MatrixMetric
 from engine.text import Figure, msg
 from gui import theme
@@ -109,11 +109,11 @@ class TwoByTwo(Panel):
 
     def refresh(self) -> None:
         session, words = self.session, self.words
-        if session.analysis.positive is None:
+        if session.evaluation.positive is None:
             return  # Qt shows a child before its parent can turn to the other grid.
         view, metric, shares = session.arrangement, session.metric, session.preferences.shares
         # Against the rest, a cell is a sum of many, and cannot be typed.
-        is_fixed = session.analysis.against_rest
+        is_fixed = session.evaluation.against_rest
         lit = metric.formula.cells() if isinstance(metric, MatrixMetric) and metric.formula else ()
         self.row_title.setText(words(view.titles[0]))
         self.column_title.setText(words(view.titles[1]))
@@ -146,7 +146,7 @@ class TwoByTwo(Panel):
     def _name_field(self, place: int) -> LiveField:
         def rename(name: str, gesture: object) -> None:
             index = self.session.arrangement.order[place]
-            self.session.edit(lambda document: edits.rename_class(document, index, name), gesture)
+            self.session.edit(lambda project: edits.rename_class(project, index, name), gesture)
 
         field = self.field(msg("Name of class {n}", n=place + 1), rename, characters=12)
         field.setStatusTip(self.words(msg("Type to rename the class.")))

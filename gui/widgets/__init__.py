@@ -1,1 +1,1 @@
-"""Widgets that know nothing of the document."""
+"""Widgets that know nothing of the project."""

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPalette, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from engine.errors import InputError
 from engine.text import Wording, msg
+from engine.text.errors import InputError
 from gui import theme
 from gui.widgets.controls import set_colour, tooltip
 
@@ -118,7 +118,7 @@ class LiveField(Field):
             self._step(by, self._gesture)
 
     def _gives_way(self, event: QKeyEvent) -> bool:
-        # Undo belongs to the document, except for text that never reached it.
+        # Undo belongs to the project, except for text that never reached it.
         if event.matches(_Keys.Paste) or (event.matches(_Keys.Undo) and self.problem):
             return False
         if self.problem:  # The command must not act on the part of it that was still good.

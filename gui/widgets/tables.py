@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 
-from engine.importing.spelling import natural_order
-from engine.report.blocks import Cell, Table, full_text
+from engine.data.spelling import natural_order
+from engine.present.blocks import Cell, Table, full_text
 from engine.text import Text, Wording
 from gui import theme
 from gui.clipboard import TABLE_COPIES, copy_table

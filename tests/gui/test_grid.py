@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
 from benchmarks import driving
-from engine import edits
+from engine.project import edits
 from gui.widgets.focus_ring import FocusRing
 from tests.support import TRICKY
 
@@ -31,7 +31,7 @@ def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user, answer):
     answer("ask_name", "kept")
     user.type("TP", "3.5")
     user.press("Ctrl+K")
-    assert user.session.document.pins[0].matrix.counts[0, 0] == 47
+    assert user.session.project.pins[0].matrix.counts[0, 0] == 47
 
 
 def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
@@ -267,7 +267,7 @@ def test_a_shortcut_reaches_the_prevalence_where_a_bare_number_is_a_percentage(u
     user.press("Ctrl+5")
     assert QApplication.focusWidget() is user.bench.details.current.prevalence
     user.type(QApplication.focusWidget(), "1")
-    assert user.session.document.service.prevalence == 0.01
+    assert user.session.project.service.prevalence == 0.01
 
 
 def test_the_ring_follows_the_keyboard(user):
@@ -280,6 +280,6 @@ def test_the_ring_follows_the_keyboard(user):
 def test_a_class_can_be_added_while_the_window_is_being_rebuilt(user):
     user.session.prefer(language="ja")
     user.window._rebuild()
-    user.session.edit(lambda document: edits.add_class(document, "class"))
+    user.session.edit(lambda project: edits.add_class(project, "class"))
     user.wait()
     assert user.bench.matrix.class_grid.isVisible()

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import driving
 from benchmarks.walk import Walk
-from engine.progress import Progress
+from engine.system.progress import Progress
 from gui import application
-from gui.dialogs.reading_matter import HELP_PAGES, HelpDialog
+from gui.dialogs.help import HELP_PAGES, HelpDialog
 from gui.recovery import RunFolder
 from tests.support import ROOT
 
@@ -51,7 +51,7 @@ def test_the_export_dialog_previews_and_writes_in_its_own_language(user, answer)
     dialog.accept()
     user.wait()
     assert "| 再現率 | 0.940 |" in (user.folder / "r.md").read_text(encoding="utf-8")
-    assert user.session.document.report.title == "<b>題</b>"
+    assert user.session.project.report.title == "<b>題</b>"
     assert user.metric("Recall")[0] == "0.940"
 
 
@@ -169,11 +169,11 @@ def test_recovered_work_knows_its_project_and_its_data_file(user, answer):
     answer("choose", 0)
     data, project = user.open(), user.folder / "mine.fourfold"
     crashed = RunFolder.create(user.folder / "home" / "recovery")
-    crashed.keep(replace(user.session.work, project=project), Progress())
+    crashed.keep(replace(user.session.work, path=project), Progress())
     crashed.release()
     user.do("new")
     user.window.begin(None)
     user.wait()
-    assert (user.session.work.project, user.session.work.source.paths) == (project, (data,))
+    assert (user.session.work.path, user.session.work.source.paths) == (project, (data,))
     user.do("reload")
     assert "site" in user.session.work.source.table.names

@@ -80,14 +80,14 @@ def test_labels_are_mapped_merges_undone_and_missing_words_kept_in_the_dialog(us
         ]
         labels.mapping.item(found, 1).setText(new)
         user.wait()
-    assert user.dialog.reading.document.labels in [("ham", "spam"), ("ham", "Spam")]
+    assert user.dialog.reading.project.labels in [("ham", "spam"), ("ham", "Spam")]
     for text in ("Leave out", "Read “"):
         labels.switches.findItems(text, Qt.MatchFlag.MatchStartsWith)[0].setCheckState(
             Qt.CheckState.Unchecked
         )
         user.wait()
     user.dialog.accept()
-    assert sorted(user.session.document.labels) == ["NA", "Spam", "ham", "spam"]
+    assert sorted(user.session.project.labels) == ["NA", "Spam", "ham", "spam"]
 
 
 def test_the_truth_can_come_from_a_second_file(user, answer):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.charts.catalogue import CHARTS
+from engine.present.charts.catalogue import CHARTS
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ def test_classes_are_added_renamed_moved_merged_and_removed_and_all_of_it_undone
     dialog.names.currentItem().setText("owl")
     user.wait()
     dialog.up.click()
-    assert user.session.document.labels == ("cat", "dog", "owl", "fox")
+    assert user.session.project.labels == ("cat", "dog", "owl", "fox")
     dialog.remove.click()
     dialog.names.item(1).setSelected(True)
     dialog.merge.click()
@@ -63,7 +63,7 @@ def test_classes_are_added_renamed_moved_merged_and_removed_and_all_of_it_undone
     for _ in range(5):
         user.do("undo")
     assert user.rows(user.bench.matrix.class_grid)[1] == ["2", "7", "5", "14"]
-    assert not user.session.document.is_what_if
+    assert not user.session.project.is_what_if
 
 
 def test_a_thousand_classes_stay_usable(user):

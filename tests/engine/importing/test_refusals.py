@@ -11,7 +11,7 @@ import pytest
 
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
-from engine.progress import Cancelled, Progress
+from engine.system.progress import Cancelled, Progress
 from tests.engine.importing.writers import xlsx
 from tests.support import ROOT
 

@@ -1,0 +1,1 @@
+"""Counts, cases and their table, before any choice of the user’s."""

@@ -1,0 +1,156 @@
+"""Scores reduced to what every threshold gives, so that nothing interactive reads the rows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
+
+import numpy as np
+
+from engine.data.matrix import Array, Counts
+from engine.system.lazy import lazy
+
+# Passes over a curve go a block at a time: the temporaries then stay small and in the cache.
+BLOCK = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One point a candidate threshold, from "none positive" to "all positive".
+
+    The rule is score ≥ threshold. With `below` the score speaks for the negative class,
+    and a case is positive when score < threshold.
+    """
+
+    thresholds: Array
+    tp: Array
+    fp: Array
+    below: bool = False
+
+    @classmethod
+    def of(cls, scores: Array, is_positive: Array, weights: Array | None = None) -> "Curve":
+        if weights is None:
+            ordered, positive = _sorted_with_classes(scores, is_positive)
+        else:
+            order = np.argsort(scores)
+            order = order[weights[order] > 0]
+            ordered, positive, weights = scores[order], is_positive[order], weights[order]
+        descending, positive = ordered[::-1], positive[::-1]
+        ends = np.ones(len(ordered), dtype=bool)
+        np.not_equal(descending[:-1], descending[1:], out=ends[:-1])
+        thresholds = np.concatenate(([np.inf], descending[ends]))
+        thresholds += 0.0  # No negative zero.
+        del ordered, descending
+        if weights is None:
+            return cls(thresholds, _running(positive, ends), _running(~positive, ends))
+        weights = weights[::-1]
+        return cls(
+            thresholds, _running(weights * positive, ends), _running(weights * ~positive, ends)
+        )
+
+    def for_other_class(self) -> "Curve":
+        """The same decisions, seen with the other class as the positive one."""
+        return Curve(
+            self.thresholds[::-1],
+            self.negatives - self.fp[::-1],
+            self.positives - self.tp[::-1],
+            not self.below,
+        )
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    @property
+    def positives(self) -> int:
+        return int(self.tp[-1])
+
+    @property
+    def negatives(self) -> int:
+        return int(self.fp[-1])
+
+    @lazy
+    def scores(self) -> Array:
+        """The distinct scores; score i is the one passed between points i and i + 1."""
+        return self.thresholds[:-1] if self.below else self.thresholds[1:]
+
+    @lazy
+    def score_range(self) -> tuple[float, float]:
+        low, high = sorted((float(self.scores[0]), float(self.scores[-1])))
+        return low, high
+
+    @property
+    def is_probability(self) -> bool:
+        low, high = self.score_range
+        return low >= 0 and high <= 1
+
+    def index_at(self, threshold: float) -> int:
+        if self.below:
+            return int(np.searchsorted(self.thresholds, threshold))
+        return len(self) - 1 - int(np.searchsorted(self.thresholds[::-1], threshold))
+
+    def counts(self, points: int | slice | Array = slice(None)) -> Counts:
+        tp, fp = self.tp[points].astype(np.int64), self.fp[points].astype(np.int64)
+        return Counts(tp, self.positives - tp, fp, self.negatives - fp)
+
+    def counts_at(self, threshold: float) -> Counts:
+        return Counts(*map(int, self.counts(self.index_at(threshold))))
+
+    def shortest_threshold(self, index: int) -> float:
+        """The number with the fewest digits that gives this point."""
+        threshold = float(self.thresholds[index])
+        if np.isinf(threshold):
+            return threshold
+        for digits in range(2, 17):
+            rounded = float(Context(digits, ROUND_FLOOR).create_decimal(repr(threshold)))
+            if self.index_at(rounded) == index:
+                return rounded
+        return threshold
+
+    def steps(self) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
+        """Blocks of (score, positives at it, negatives at it, TP after it, FP after it)."""
+        for start in range(0, len(self) - 1, BLOCK):
+            tp = self.tp[start : start + BLOCK + 1].astype(np.float64)
+            fp = self.fp[start : start + BLOCK + 1].astype(np.float64)
+            yield self.scores[start : start + BLOCK], np.diff(tp), np.diff(fp), tp[1:], fp[1:]
+
+    def outline(self, detail: int = 1000) -> Array:
+        """Points for drawing: no rate changes by much more than 1/detail between neighbours."""
+        last = len(self) - 1
+        if last <= 10 * detail:
+            return np.arange(last + 1)
+        low, high = self.score_range
+        by_score = np.searchsorted(
+            self.thresholds if self.below else self.thresholds[::-1], np.linspace(low, high, detail)
+        )
+        picks = [by_score if self.below else last - by_score]
+        for running in (self.tp, self.fp):
+            levels = np.linspace(0, running[-1], detail).astype(running.dtype)
+            picks.append(np.searchsorted(running, levels))
+        # With the point before each, a large tie keeps both of its ends.
+        picks += [points - 1 for points in picks]
+        # Precision is touchy where few cases are positive, and NPV where few are negative.
+        from_end = np.geomspace(1, last, int(detail * np.log(last))).astype(np.int64)
+        picks += [from_end, last - from_end, np.array([0, last])]
+        points = np.sort(np.clip(np.concatenate(picks), 0, last))
+        return np.asarray(points[np.append(True, points[1:] > points[:-1])])
+
+
+def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Array]:
+    # Two plain sorts and a merge are several times quicker than one argsort.
+    positives = int(np.count_nonzero(is_positive))
+    ordered = np.empty(len(scores))
+    for part, chosen in ((ordered[:positives], is_positive), (ordered[positives:], ~is_positive)):
+        filled = 0
+        for start in range(0, len(scores), BLOCK):
+            picked = scores[start : start + BLOCK].compress(chosen[start : start + BLOCK])
+            part[filled : filled + len(picked)] = picked
+            filled += len(picked)
+        part.sort()
+    positive = np.argsort(ordered, kind="stable") < positives
+    ordered.sort(kind="stable")
+    return ordered, positive
+
+
+def _running(amounts: Array, ends: Array) -> Array:
+    # A file has too few rows to overflow 32 bits; a count column may not.
+    kind = np.int32 if amounts.dtype == bool else np.int64
+    return np.concatenate((np.zeros(1, kind), np.cumsum(amounts, dtype=kind)[ends]))

@@ -1,0 +1,33 @@
+"""The largest input that Fourfold takes on."""
+
+from engine.text import msg
+from engine.text.errors import InputError
+
+MAX_COLUMNS = 20_000
+MAX_ROWS = 200_000_000
+MAX_WORKBOOK_BYTES = 2 * 1024**3
+MAX_SHEET_CELLS = 60_000_000
+MAX_JSON_DOCUMENT_BYTES = 256 * 1024**2
+MAX_GROUPS = 500
+MAX_LISTED_LINES = 1000
+
+
+def check_columns(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            msg(
+                "The file has {n} columns, and the limit is {limit}. Save only the columns that are needed.",
+                n=columns,
+                limit=MAX_COLUMNS,
+            )
+        )
+
+
+def check_rows(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(
+            msg(
+                "The file has more than {limit} rows, which is the limit. Group equal rows and add a count column.",
+                limit=MAX_ROWS,
+            )
+        )

@@ -1,0 +1,101 @@
+"""The confusion matrix, and each class's four counts within it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.system.lazy import lazy
+from engine.text import msg
+from engine.text.errors import InputError
+
+Array: TypeAlias = NDArray[Any]
+
+MAX_CLASSES = 2000
+MAX_TOTAL = 10**18
+CELLS = ("TP", "FN", "FP", "TN")
+
+
+class Counts(NamedTuple):
+    """Four counts, or four arrays of them: one entry a class, a threshold or a draw."""
+
+    tp: Any
+    fn: Any
+    fp: Any
+    tn: Any
+
+    @classmethod
+    def per_class(cls, table: Array) -> "Counts":
+        """Each class against the rest, for tables on the last two axes."""
+        tp = np.diagonal(table, axis1=-2, axis2=-1)
+        actual, predicted = table.sum(axis=-1), table.sum(axis=-2)
+        fp = predicted - tp
+        return cls(tp, actual - tp, fp, actual.sum(axis=-1, keepdims=True) - actual - fp)
+
+    def swapped(self) -> "Counts":
+        return Counts(self.tn, self.fp, self.fn, self.tp)
+
+    def floats(self) -> "Counts":
+        """For arithmetic: products of counts overflow 64-bit integers."""
+        return Counts(*(np.asarray(count, dtype=np.float64) for count in self))
+
+    def table(self) -> Array:
+        return np.array([[self.tp, self.fn], [self.fp, self.tn]], dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Rows are actual classes and columns predicted ones."""
+
+    labels: tuple[str, ...]
+    counts: Array
+
+    @classmethod
+    def of(cls, labels: tuple[str, ...], counts: ArrayLike) -> "Matrix":
+        return cls(labels, checked_counts(counts))
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @lazy
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    @lazy
+    def row_totals(self) -> Array:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @lazy
+    def column_totals(self) -> Array:
+        return np.asarray(self.counts.sum(axis=0))
+
+    @lazy
+    def per_class(self) -> Counts:
+        return Counts.per_class(self.counts)
+
+    def against_rest(self, index: int) -> Counts:
+        return Counts(*(int(count[index]) for count in self.per_class))
+
+    def share(self, actual: int, predicted: int, of: str) -> float | None:
+        """A cell as a share of its "actual" class, its "predicted" class or "all" cases."""
+        wholes = {"actual": self.row_totals[actual], "predicted": self.column_totals[predicted]}
+        whole = int(wholes.get(of, self.total))
+        return int(self.counts[actual, predicted]) / whole if whole else None
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Matrix)
+            and self.labels == other.labels
+            and np.array_equal(self.counts, other.counts)
+        )
+
+
+def checked_counts(counts: ArrayLike) -> Array:
+    """A read-only copy whose sums are sure to fit in 64 bits."""
+    table = np.array(counts, dtype=np.int64)
+    if table.sum(dtype=np.float64) > MAX_TOTAL:
+        raise InputError(msg("The counts add up to more than 10¹⁸, which is the limit."))
+    table.flags.writeable = False
+    return table

@@ -1,0 +1,76 @@
+"""When two cells say the same thing."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from engine.text.typed_numbers import parse_decimal
+
+_MISSING = re.compile(
+    r"|na|n/a|nan|null|<na>|\\n|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|error!)"
+    r"|err:\d{3}",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff\u00ad\u200b\u2060\ufeff]"
+)
+# How Python prints a value that was written out without being unwrapped.
+_WRAPPED = re.compile(r"(?:tensor|np\.\w+)\(([-\d.]+)\)|\[([-\d.]+)\]|b'(.*)'")
+_LOOKALIKES = (
+    dict.fromkeys("◯〇⚪", "○") | dict.fromkeys("✕✖☓", "×") | dict.fromkeys("−ー‐–—―", "-")
+)
+_TRUTH_VALUES = {"true": "1", "false": "0"}
+
+
+def tidy(cell: str) -> str:
+    """A label as it is shown: composed, without stray spaces or invisible characters."""
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    wrapped = _WRAPPED.fullmatch(text)
+    return next(filter(None, wrapped.groups()), text) if wrapped else text
+
+
+@lru_cache(maxsize=65536)
+def label_key(cell: str) -> str:
+    """Equal for labels that differ only in spaces, width, Unicode form or how a number is written."""
+    text = unicodedata.normalize("NFKC", tidy(cell))
+    text = re.sub(r"(?<!\d) | (?!\d)", "", text)
+    if not text.endswith("%") and (number := parse_decimal(text)) is not None:
+        return f"{(number + 0).normalize():f}" if len(text) < 25 else text
+    return _TRUTH_VALUES.get(text.casefold(), _LOOKALIKES.get(text, text))
+
+
+def loose_key(cell: str) -> str:
+    """Also blind to letter case and a closing full stop, which are usually slips."""
+    key = label_key(cell).casefold()
+    return label_key(key.rstrip(".。") or key)
+
+
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(label_key(cell)))
+
+
+@lru_cache(maxsize=65536)
+def is_number(cell: str) -> bool:
+    return parse_decimal(cell) is not None
+
+
+def is_fraction(cell: str) -> bool:
+    number = parse_decimal(tidy(cell))
+    return number is not None and number != number.to_integral_value()
+
+
+def natural_order(label: str) -> tuple[int, float, list[str | int]]:
+    """Numbers by size, then words with any digits in them by size too."""
+    number = parse_decimal(label)
+    if number is not None:
+        return 0, float(number), []
+    parts = re.split(r"([0-9]{1,18})", label.casefold())
+    return 1, 0.0, [*(int(part) if i % 2 else part for i, part in enumerate(parts)), -1, label]
+
+
+def folded(header: str) -> str:
+    return unicodedata.normalize("NFKC", header).casefold().strip()
+
+
+def squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", folded(text))

@@ -1,0 +1,40 @@
+"""Markdown. It is text alone: plots are left out."""
+
+import re
+
+from engine.present.blocks import Bullets, Heading, Paragraph, Report, Table, full_text
+
+
+def render(report: Report) -> bytes:
+    pieces = [f"# {_escape(report.title)}", _escape(report.byline)]
+    for section in report.sections:
+        body = []
+        for block in section.page_blocks:
+            match block:
+                case Heading():
+                    body.append(f"### {_escape(block.text)}")
+                case Paragraph(tone="warning"):
+                    body.append(f"> {_escape(block.text)}")
+                case Paragraph():
+                    body.append(_escape(block.text))
+                case Bullets():
+                    body.append("\n".join(f"- {_escape(item)}" for item in block.items))
+                case Table():
+                    body.append(table_markdown(block))
+        if body:
+            pieces += [f"## {_escape(section.title)}", *body]
+    return ("\n\n".join(pieces) + "\n").encode()
+
+
+def table_markdown(table: Table) -> str:
+    rows = [
+        [_escape(column.title) for column in table.columns],
+        [":--" if column.kind == "text" else "--:" for column in table.columns],
+        *([_escape(full_text(cell)) for cell in row] for row in table.rows),
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _escape(text: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]<>|#$~&!@]|^[-+=]|:(?=//)|(?<=www)\.", r"\\\g<0>", text.strip())
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped).replace("\n", "<br>")

@@ -1,0 +1,85 @@
+"""One table for the clipboard."""
+
+import csv
+import html
+import io
+import re
+
+from engine.export.as_csv import as_text
+from engine.present.blocks import Cell, Table, full_text
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "–": "--",
+    "−": "$-$",
+    "β": r"$\beta$",
+    "∞": r"$\infty$",
+    "≠": r"$\neq$",
+    "↓": r"$\downarrow$",
+    "→": r"$\rightarrow$",
+    "\n": " ",
+} | {sign: f"\\{sign}" for sign in "&%$#_{}"}
+
+
+def _pasted(cell: Cell) -> str:
+    """A count goes without its TP, and with a real minus, so that it pastes as a number."""
+    if cell.value is None:
+        return full_text(cell)
+    return (
+        (cell.text if cell.names or cell.scale is None else full_text(cell))
+        .replace("−", "-")
+        .lstrip("+")
+    )
+
+
+def _with_header(table: Table) -> list[tuple[Cell, ...]]:
+    return [tuple(Cell(column.title) for column in table.columns), *table.rows]
+
+
+def table_tsv(table: Table) -> str:
+    buffer = io.StringIO()
+    rows = ([as_text(_pasted(cell)) for cell in row] for row in _with_header(table))
+    csv.writer(buffer, delimiter="\t", lineterminator="\n").writerows(rows)
+    return buffer.getvalue()
+
+
+def table_html(table: Table) -> str:
+    def element(cell: Cell, tag: str) -> str:
+        # Excel reads this style as the Text format: 1-2 stays text and =1+1 is not run.
+        style = r"mso-number-format:'\@'" if cell.value is None else "text-align:right"
+        return f'<{tag} style="{style}">{html.escape(_pasted(cell))}</{tag}>'
+
+    rows = "".join(
+        f"<tr>{''.join(element(cell, 'td' if place else 'th') for cell in row)}</tr>"
+        for place, row in enumerate(_with_header(table))
+    )
+    return (
+        f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{rows}</table>'
+    )
+
+
+def table_latex(table: Table) -> str:
+    special = re.compile("|".join(map(re.escape, _LATEX)))
+    header, *rows = (
+        " & ".join(special.sub(lambda sign: _LATEX[sign[0]], full_text(cell)) for cell in row)
+        + r" \\"
+        for row in _with_header(table)
+    )
+    alignment = "".join("l" if column.kind == "text" else "r" for column in table.columns)
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        header,
+        r"\hline",
+        *rows,
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,60 @@
+"""CSV files that are too long to be reports: every threshold, and the rows behind a cell."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from engine.export.as_csv import ENCODING, as_text
+from engine.project.evaluation import Evaluation
+from engine.stats.catalogue import MATRIX_METRICS
+from engine.studies.case_rows import CaseRows
+from engine.system.progress import Progress
+from engine.text import Wording
+
+_THRESHOLD_METRICS = (
+    "precision",
+    "recall",
+    "specificity",
+    "npv",
+    "accuracy",
+    "f1",
+    "fbeta",
+    "mcc",
+    "youden",
+)
+_BLOCK = 2000
+
+
+def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> None:
+    """One row a distinct score, and one for "none positive". An undefined value is empty."""
+    curve, stakes = evaluation.curve, evaluation.project.stakes
+    assert curve is not None
+    formulas = [MATRIX_METRICS[name].formula for name in _THRESHOLD_METRICS]
+    with path.open("w", encoding=ENCODING, newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(
+            ["threshold", "positive_when", "tp", "fn", "fp", "tn", *_THRESHOLD_METRICS, "cost"]
+        )
+        rule = "score < threshold" if curve.below else "score >= threshold"
+        for start in range(0, len(curve), _BLOCK):
+            progress.step(start / len(curve))
+            block = slice(start, start + _BLOCK)
+            counts = curve.counts(block)
+            values = [formula.evaluate(counts, stakes.beta) for formula in formulas if formula]
+            columns = [
+                curve.thresholds[block].tolist(),
+                [rule] * len(counts.tp),
+                *(count.tolist() for count in counts),
+                *(np.where(np.isnan(value), None, value).tolist() for value in values),  # type: ignore[call-overload]
+                stakes.cost(counts).tolist(),
+            ]
+            writer.writerows(zip(*columns, strict=True))
+
+
+def write_rows(rows: CaseRows, words: Wording, path: Path, progress: Progress) -> None:
+    with path.open("w", encoding=ENCODING, newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(as_text(words(title)) for title in rows.titles)
+        for block in rows.blocks(progress):
+            writer.writerows([as_text(cell) for cell in row] for row in block)

@@ -1,0 +1,161 @@
+"""Puts the truth from a second file beside the predictions."""
+
+from dataclasses import dataclass, replace
+
+from engine.data.limits import MAX_LISTED_LINES
+from engine.data.spelling import folded
+from engine.data.table import DataTable, table_of_query
+from engine.importing.cases.profile import Profile
+from engine.importing.cases.stacking import find_stacking
+from engine.importing.choices import Choices, Question, column_named
+from engine.importing.words.names import is_id, name_of
+from engine.project.project import LeftOut
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted
+
+_WIDE = "".join(map(chr, range(0xFF01, 0xFF5F))).replace("＇", "") + "\u3000\u00a0"
+_NARROW = "".join(map(chr, range(0x21, 0x7F))).replace("'", "") + "  "
+
+
+@dataclass(frozen=True)
+class Joined:
+    table: DataTable
+    actual: str
+    predicted: str | None  # Where it has the same name as the truth.
+    on: str
+    without_prediction: LeftOut | None
+
+
+def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: Progress) -> Joined:
+    on = choices.join_on or _shared_id(predictions, truth)
+    own_id, truth_id = column_named(predictions, on, "join_on"), column_named(truth, on, "join_on")
+    label = _truth_column(truth, truth_id, choices)
+    own = _numbered(predictions, own_id, progress)
+    known = _numbered(truth, truth_id, progress)
+    _refuse_conflicts(predictions, truth, (own, known), (own_id, label), progress)
+
+    width = len(predictions.names)
+    carried = [i for i in range(len(truth.names)) if i != truth_id]
+    cells = [f"p.c{i}" for i in range(width)] + [
+        f"t.c{i} AS c{width + n}" for n, i in enumerate(carried)
+    ]
+    once = f"(SELECT * FROM {known} WHERE key <> '' QUALIFY row_number() OVER (PARTITION BY key ORDER BY place) = 1)"
+    matched = f"{own} p LEFT JOIN {once} t USING (key)"
+    taken = {folded(name) for name in predictions.names}
+    added = [f"{n} (truth)" if folded(n := truth.names[i]) in taken else n for i in carried]
+    table = table_of_query(
+        predictions.workspace,
+        f"SELECT {', '.join(cells)} FROM {matched} ORDER BY p.place",
+        [*predictions.names, *added],
+        progress,
+    )
+    everything = ", ".join(f"p.c{i}" for i in range(width) if i != own_id)
+    with predictions.workspace.cursor(progress) as cursor:
+        flags = cursor.execute(
+            f"SELECT t.place IS NULL AS unmatched, row_number() OVER (PARTITION BY key, {everything}"
+            f" ORDER BY p.place) > 1 AS repeated FROM {matched} ORDER BY p.place"
+        ).fetchnumpy()
+        alone = cursor.execute(
+            f"SELECT place FROM {once} ANTI JOIN {own} USING (key) ORDER BY place"
+        ).fetchnumpy()["place"]
+    if flags["unmatched"].all():
+        raise Question(msg("The two files have no “{name}” in common.", name=on), "join_on")
+    ruled_out = (
+        (msg("its “{name}” is not in the truth file", name=on), flags["unmatched"]),
+        (msg("it repeats an earlier row with the same “{name}”", name=on), flags["repeated"]),
+    )
+    lines = tuple((alone[:MAX_LISTED_LINES] + truth.first_line).tolist())
+    unanswered = LeftOut(msg("a row of the truth file has no prediction"), len(alone), lines)
+    namesake = predictions.find(truth.names[label])
+    has_own_output = any(name_of(name).role == "predicted" for name in predictions.names)
+    return Joined(
+        replace(
+            table,
+            first_line=predictions.first_line,
+            notices=predictions.notices,
+            ruled_out=ruled_out,
+        ),
+        table.names[width + carried.index(label)],
+        None
+        if namesake is None or has_own_output or name_of(truth.names[label]).rank > 1
+        else predictions.names[namesake],
+        on,
+        unanswered if len(alone) else None,
+    )
+
+
+def _numbered(table: DataTable, id_column: int, progress: Progress) -> str:
+    """The rows with their places, and an id that is blind to spaces, width and a trailing .0."""
+    key = f"trim(translate(nfc_normalize(coalesce(c{id_column}, '')), '{_WIDE}', '{_NARROW}'))"
+    key = rf"regexp_replace({key}, '^(\d+)\.0+$', '\1')"
+    return f"(SELECT *, rowid AS place, {key} AS key FROM {table.stored(progress)})"
+
+
+def _shared_id(predictions: DataTable, truth: DataTable) -> str:
+    shared = [name for name in predictions.names if truth.find(name) is not None]
+    ids = [name for name in shared if is_id(name)]
+    if len(ids) == 1:
+        return ids[0]
+    message = msg(
+        "Choose the id column that the two files share. The first has {first}, and the truth file has {second}.",
+        first=quoted(predictions.names),
+        second=quoted(truth.names),
+    )
+    raise Question(message, "join_on")
+
+
+def _truth_column(truth: DataTable, id_column: int, choices: Choices) -> int:
+    others = [i for i in range(len(truth.names)) if i != id_column]
+    if choices.actual:
+        named = column_named(truth, choices.actual.removesuffix(" (truth)"), "actual")
+        others = [index for index in others if index == named]
+    ranks = {i: name.rank for i in others if (name := name_of(truth.names[i])).role == "actual"}
+    candidates = [i for i, rank in ranks.items() if rank == max(ranks.values())] or others
+    if len(candidates) == 1:
+        return candidates[0]
+    message = msg(
+        "It is not clear which column holds the actual class. Choose one of {columns}.",
+        columns=quoted([truth.names[index] for index in candidates] or truth.names, 10),
+    )
+    raise Question(message, "actual")
+
+
+def _refuse_conflicts(
+    predictions: DataTable,
+    truth: DataTable,
+    rows: tuple[str, str],
+    columns: tuple[int, int],
+    progress: Progress,
+) -> None:
+    own_id, label = columns
+    others = ", ".join(f"c{i}" for i in range(len(predictions.names)) if i != own_id)
+    if not others:
+        raise Question(msg("Choose a column for the predicted class or the score."), "predicted")
+    in_truth = msg(
+        "The truth file has the duplicate id “{id}” with different labels, on lines {first} and {last}. Keep one row for each id."
+    )
+    in_own = msg(
+        "The predictions have the duplicate id “{id}” with different values, on lines {first} and {last}. Keep one row for each id."
+    )
+    for table, relation, values, problem in (
+        (truth, rows[1], f"trim(c{label})", in_truth),
+        (predictions, rows[0], others, in_own),
+    ):
+        with table.workspace.cursor(progress) as cursor:
+            conflicts = cursor.execute(
+                f"SELECT key, min(place), max(place) FROM {relation} WHERE key <> '' GROUP BY key"
+                f" HAVING count(DISTINCT hash({values})) > 1 ORDER BY 2 LIMIT 1"
+            ).fetchall()
+        if conflicts and not (table is predictions and _is_stacked(table, own_id, progress)):
+            [(key, first, last)] = conflicts
+            raise InputError(
+                problem.fill(id=key, first=first + table.first_line, last=last + table.first_line)
+            )
+
+
+def _is_stacked(table: DataTable, id_column: int, progress: Progress) -> bool:
+    columns = [Profile(i, name, table.sample) for i, name in enumerate(table.names)]
+    outputs = {column.index for column in columns if column.name.role}
+    return find_stacking(table, columns, None, outputs - {id_column}, progress) is not None

@@ -1,0 +1,80 @@
+"""Refuses columns that cannot be classes, before they make a meaningless matrix."""
+
+import re
+from collections import Counter
+
+from engine.data.matrix import MAX_CLASSES
+from engine.data.spelling import is_fraction, is_number, loose_key
+from engine.importing.cases.columns import too_many_values
+from engine.importing.choices import Question
+from engine.importing.words.conventions import conventional_positive
+from engine.importing.words.names import is_id
+from engine.text import Listing, Message, msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted
+
+_SEVERAL_LABELS = re.compile(r"""\[(['"]).+\1, *\1.+\1\]""")
+
+
+def check_classes(
+    name: str, spellings: Counter[str], choice: str, agreement: float, counted: bool
+) -> None:
+    """`agreement` is the share of rows in which the prediction equals the truth."""
+    if any(map(_SEVERAL_LABELS.fullmatch, spellings)):
+        message = msg(
+            "“{name}” gives a case several labels, and Fourfold judges one class a case. Give each label a yes/no column of its own.",
+            name=name,
+        )
+        raise Question(message, choice)
+    keys = {loose_key(spelling) for spelling in spellings}
+    rows = spellings.total()
+    hardly_repeat = len(keys) > rows / 2 and agreement < 0.2 and not counted
+    fractions = sum(map(is_fraction, keys))
+    continuous = fractions > 20 or (fractions and hardly_repeat and len(keys) > 2)
+    all_differ = len(keys) == rows and not counted
+    named_id = is_id(name) and not name.startswith("#")
+    if (
+        not continuous
+        and all_differ
+        and ((named_id and rows > 2) or (hardly_repeat and rows >= 10))
+    ):
+        message = msg(
+            "Every row has its own “{name}”, so it is an id or a measurement, not a class. Choose a column of classes.",
+            name=name,
+        )
+        raise Question(message, choice)
+    many_numbers = (
+        len(keys) >= 20 and agreement < 0.2 and hardly_repeat and all(map(is_number, keys))
+    )
+    if continuous or many_numbers:
+        message = msg(
+            "“{name}” holds continuous numbers, as a regression does. Fourfold judges classifications: choose a column of classes, or turn the numbers into classes first.",
+            name=name,
+        )
+        raise Question(message, choice)
+    if len(keys) > MAX_CLASSES:
+        raise too_many_values(name, choice)
+
+
+def check_common_labels(names: tuple[str, str], actual: list[str], predicted: list[str]) -> None:
+    if set(actual) & set(predicted):
+        return
+    # Every case may really be wrong: all 1, and all called 0.
+    if conventional_positive(actual + predicted) is not None and is_number(actual[0]) == is_number(
+        predicted[0]
+    ):
+        return
+    message = msg(
+        "“{actual}” and “{predicted}” have no label in common: {first} against {second}. Map the labels to each other, or choose other columns.",
+        actual=names[0],
+        predicted=names[1],
+        first=quoted(actual, 4),
+        second=quoted(predicted, 4),
+    )
+    raise Question(message, "relabel")
+
+
+def no_usable_rows(reasons: list[Message]) -> InputError:
+    if not reasons:
+        return InputError(msg("The file has a header but no rows of data."))
+    return InputError(msg("No row can be used: {reasons}.", reasons=Listing(tuple(reasons))))

@@ -1,0 +1,1 @@
+"""Each container as a grid of cells or a table."""

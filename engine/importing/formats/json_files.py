@@ -1,0 +1,233 @@
+"""JSON and JSON Lines, in the layouts that Python tools write."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from engine.data.limits import MAX_JSON_DOCUMENT_BYTES, check_columns
+from engine.data.matrix import MAX_CLASSES
+from engine.data.table import SAMPLE_ROWS, DataTable, table_of_query
+from engine.data.workspace import Workspace, literal, path_literal
+from engine.importing.formats.grid import Grid, Row
+from engine.importing.formats.workbooks import cell_text
+from engine.importing.words.names import name_of
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+
+Key = tuple[str | int, ...]
+
+# Below this size Python reads JSON Lines, and can name a bad line; above it DuckDB is quicker.
+_LARGE_BYTES = 4_000_000
+
+
+def looks_like_json(start: str) -> bool:
+    start = "\n".join(filter(_is_content, start.split("\n", 50)[:50]))
+    return bool(re.match(r'\s*(?:\{\s*["\'}]|\[\s*(?:\{|\]|\[\s*"|\[[-\d.,]+\],\[))', start))
+
+
+def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) -> Grid | DataTable:
+    if _is_one_record_a_line(start):
+        if path.stat().st_size > _LARGE_BYTES:
+            return _large_lines(path, workspace, progress)
+        return _table_of_records(list(_lines(path)), workspace, progress)
+    if path.stat().st_size > MAX_JSON_DOCUMENT_BYTES:
+        raise InputError(
+            msg(
+                "A single JSON document can be at most 256 MB. Save it as JSON Lines, CSV or Parquet."
+            )
+        )
+    text = re.sub(r"^\s*```\w*|```\s*$", "", path.read_text(encoding="utf-8"))
+    content = _content(_parse(text, 1))
+    if content and isinstance(content[0], dict):
+        return _table_of_records(content, workspace, progress)
+    return Grid.of_rows(lambda: ([cell_text(cell) for cell in row] for row in content))
+
+
+def _parse(text: str, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        raise InputError(
+            msg("Line {line} is not valid JSON. The file may be cut short or corrupt.", line=line)
+        ) from None
+
+
+def _is_content(line: str) -> bool:
+    """Not blank, a comment or a code fence."""
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
+
+
+def _is_one_record_a_line(start: str) -> bool:
+    lines = [line.strip() for line in start.split("\n", 50)[:50] if _is_content(line)]
+    return len(lines) > 1 and lines[0].startswith("{") and lines[0].endswith("}")
+
+
+def _lines(path: Path) -> Iterator[Any]:
+    with path.open(encoding="utf-8") as file:
+        for number, line in enumerate(file, 1):
+            yield _parse(line.strip(), number) if _is_content(line) else {}
+
+
+def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    if isinstance(value, dict) and len(key) < 4:
+        for name, inner in value.items():
+            yield from _flatten(inner, (*key, name))
+    elif isinstance(value, list) and _is_class_scores(value, key):
+        yield from (((*key, index), inner) for index, inner in enumerate(value))
+    else:
+        yield (
+            key,
+            json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value,
+        )
+
+
+def _is_class_scores(values: list[Any], key: Key) -> bool:
+    is_scores = bool(key) and name_of(str(key[-1])).role in ("score", "predicted")
+    return (
+        is_scores
+        and 0 < len(values) <= MAX_CLASSES
+        and all(type(v) in (int, float) for v in values)
+    )
+
+
+def _column_name(key: Key) -> str:
+    return ".".join(map(str, key))
+
+
+def _table_of_records(records: list[Any], workspace: Workspace, progress: Progress) -> DataTable:
+    flat = [
+        {_column_name(key).strip(): value for key, value in _flatten(record) if key}
+        for record in records
+    ]
+    names = list(dict.fromkeys(name for record in flat for name in record))
+    if not names:
+        raise InputError(msg("The file is empty."))
+    check_columns(len(names))
+    path = workspace.new_file(".jsonl")
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        for record in flat:
+            cells = [cell_text(record.get(name)) for name in names]
+            file.write(json.dumps(cells, ensure_ascii=False) + "\n")
+    return _table_of_lines(
+        path, [(index,) for index in range(len(names))], names, workspace, progress
+    )
+
+
+def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTable:
+    keys = list(
+        dict.fromkeys(
+            key
+            for record in islice(_lines(path), 10 * SAMPLE_ROWS)
+            for key, _ in _flatten(record)
+            if key
+        )
+    )
+    # DuckDB skips blank lines, which would put the line numbers out.
+    padded = workspace.new_file(".jsonl")
+    with path.open("rb") as reader, padded.open("wb") as writer:
+        while lines := reader.readlines(1 << 18):
+            progress.step()
+            writer.writelines(
+                line if line.lstrip()[:1] not in b"#/`" else b"{}\n" for line in lines
+            )
+    try:
+        return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
+    except duckdb.InvalidInputException:
+        for _ in _lines(path):  # To name the line.
+            progress.step()
+        raise
+    finally:
+        padded.unlink()
+
+
+def _table_of_lines(
+    path: Path, keys: list[Key], names: list[str], workspace: Workspace, progress: Progress
+) -> DataTable:
+    pointers = ", ".join(
+        literal("".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in key))
+        for key in keys
+    )
+    cells = ", ".join(f"cells[{index + 1}] AS c{index}" for index in range(len(keys)))
+    query = (
+        f"SELECT {cells} FROM (SELECT json_extract_string(json, [{pointers}]) AS cells"
+        f" FROM read_ndjson_objects({path_literal(path)}))"
+    )
+    return table_of_query(workspace, query, names, progress)
+
+
+def _content(document: Any) -> list[Any]:
+    """Records, or rows of cells."""
+    if isinstance(document, list):
+        if all(isinstance(row, list) for row in document) or all(
+            isinstance(row, dict) for row in document
+        ):
+            return document
+    elif isinstance(document, dict) and (content := _content_of_object(document)) is not None:
+        return content
+    raise InputError(
+        msg(
+            "No table was found in this JSON. It needs a list of records, one list a column, or a matrix."
+        )
+    )
+
+
+def _content_of_object(document: dict[str, Any]) -> list[Any] | None:
+    lists = {name: value for name, value in document.items() if isinstance(value, list) and value}
+    tables = {n: v for n, v in lists.items() if all(isinstance(row, list) for row in v)}
+    if "columns" in lists and "data" in tables:
+        index = lists.get("index", range(len(tables["data"])))
+        return [
+            ["", *lists["columns"]],
+            *([i, *row] for i, row in zip(index, tables["data"], strict=False)),
+        ]
+    for name, matrix in tables.items():
+        if re.search("matrix|^cm$|confusion|行列", name, re.IGNORECASE):
+            return _labelled(matrix, document)
+    records = [v for v in lists.values() if all(isinstance(row, dict) for row in v)]
+    if records:
+        return max(records, key=len)
+    columns = {name: value for name, value in lists.items() if name_of(name).role}
+    if len(columns) > 1:
+        lengths = {len(value) for value in columns.values()}
+        if len(lengths) > 1:
+            raise InputError(
+                msg(
+                    "The lists in this JSON differ in length, so they are not columns of one table."
+                )
+            )
+        columns = {name: value for name, value in lists.items() if len(value) in lengths}
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    objects = {name: value for name, value in document.items() if isinstance(value, dict)}
+    if len(objects) == len(document) > 1:
+        return _content_of_objects(objects)
+    if len(objects) == 1 and (inner := _content_of_object(*objects.values())) is not None:
+        return inner
+    return None if lists or objects else [list(document), list(document.values())]
+
+
+def _content_of_objects(objects: dict[str, dict[str, Any]]) -> list[Any]:
+    inner = list(dict.fromkeys(name for value in objects.values() for name in value))
+    if sum(bool(name_of(name).role) for name in objects) > 1 and set(inner) - set(objects):
+        return [{name: value.get(row) for name, value in objects.items()} for row in inner]
+    if set(inner) <= set(objects):
+        return [
+            ["", *inner],
+            *([name, *(row.get(key, 0) for key in inner)] for name, row in objects.items()),
+        ]
+    return [{"id": name} | record for name, record in objects.items()]
+
+
+def _labelled(matrix: list[list[Any]], document: dict[str, Any]) -> list[Row]:
+    labels = document.get("labels") or document.get("classes")
+    if not isinstance(labels, list) or len(labels) != len(matrix):
+        return matrix
+    # Fourfold's own JSON has "positive", and its rows are known to be actual.
+    corner = "actual" if "positive" in document else ""
+    return [[corner, *labels], *([label, *row] for label, row in zip(labels, matrix, strict=True))]

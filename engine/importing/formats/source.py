@@ -1,0 +1,137 @@
+"""Opens any container, by what is in it rather than by its name."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.data.spelling import folded
+from engine.data.table import DataTable
+from engine.data.workspace import Workspace
+from engine.importing.choices import Choices, Question
+from engine.importing.formats.grid import Grid
+from engine.importing.formats.json_files import looks_like_json, read_json
+from engine.importing.formats.parquet_files import read_parquet
+from engine.importing.formats.text_files import BLOCK, copy_as_utf8, detect_encoding, grid_of_text
+from engine.importing.formats.workbooks import Workbook
+from engine.importing.matrices.finding import find_matrix
+from engine.importing.words.names import name_of
+from engine.system.progress import Progress
+from engine.text import Message, msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PACKED_SIGNATURES = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
+_NOT_A_TABLE = msg(
+    "This file is corrupt, or is not a table. Fourfold opens CSV, TSV, text, xlsx, xls, ODS, JSON, JSON Lines and Parquet."
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    sha256: str
+    content: Grid | DataTable
+    encoding: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
+class SheetQuestion(Question):
+    def __init__(self, message: Message, sheets: tuple[str, ...]) -> None:
+        super().__init__(message, "sheet")
+        self.sheets = sheets
+
+
+def open_source(path: Path, choices: Choices, workspace: Workspace, progress: Progress) -> Source:
+    digest, signature, sample = _fingerprint(path, progress)
+    if not signature:
+        raise InputError(msg("The file is empty."))
+    if signature.startswith(_WORKBOOK_SIGNATURES):
+        book = Workbook(path, progress)
+        sheet, grid = _choose_sheet(book, choices.sheet)
+        return Source(path.name, digest, grid, sheets=book.sheets, sheet=sheet)
+    if signature.startswith(b"PAR1"):
+        return Source(path.name, digest, read_parquet(path, workspace, progress))
+    if signature.startswith(_PACKED_SIGNATURES):
+        raise InputError(msg("The file is compressed. Unpack it and open what is inside."))
+    if signature.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
+        raise InputError(_NOT_A_TABLE)
+    return _open_text(
+        path, digest, choices.encoding or detect_encoding(sample), workspace, progress
+    )
+
+
+def source_of_text(text: str, name: str, workspace: Workspace, progress: Progress) -> Source:
+    path = workspace.new_file(".txt")
+    path.write_bytes(text.encode(errors="replace"))
+    source = _open_text(path, _fingerprint(path, progress)[0], "utf_8", workspace, progress)
+    return replace(source, name=name, encoding=None)
+
+
+def _open_text(
+    path: Path, digest: str, encoding: str, workspace: Workspace, progress: Progress
+) -> Source:
+    copy = workspace.new_file(".txt")
+    lines = copy_as_utf8(path, encoding, copy, progress)
+    with copy.open(encoding="utf-8") as file:
+        start = file.read(BLOCK)
+    if len(re.findall("[\x01-\x08\x0e-\x19\ue000-\uf8ff]", start[:4096])) > len(start[:4096]) / 50:
+        raise InputError(_NOT_A_TABLE)
+    if re.match(r"\s*<(?:!doctype|html|\?xml|table)", start, re.IGNORECASE):
+        raise InputError(_NOT_A_TABLE)
+    if looks_like_json(start):
+        return Source(path.name, digest, read_json(copy, start, workspace, progress), encoding)
+    return Source(path.name, digest, grid_of_text(copy, lines, start), encoding)
+
+
+def _fingerprint(path: Path, progress: Progress) -> tuple[str, bytes, bytes]:
+    """The file's hash, its first bytes, and the first block that says anything of its encoding."""
+    digest, signature, sample = hashlib.sha256(), b"", b""
+    with path.open("rb") as file:
+        while block := file.read(BLOCK):
+            progress.step()
+            digest.update(block)
+            signature = signature or block[:8]
+            if not sample and not block.isascii():
+                # Cut at a line end, and at an even length for UTF-16, so no character is split.
+                end = (max(block.rfind(b"\n"), block.rfind(b"\r")) + 1) // 2 * 2
+                sample = block[:end] if len(block) == BLOCK else block
+    return digest.hexdigest(), signature, sample
+
+
+def _choose_sheet(book: Workbook, wanted: str | None) -> tuple[str, Grid]:
+    if wanted is not None:
+        for name in (*(s for s in book.sheets if s == wanted), *book.sheets):
+            if folded(name) == folded(wanted):
+                return name, book.grid(name)
+        message = msg(
+            "There is no sheet “{name}”. The sheets are {sheets}.",
+            name=wanted,
+            sheets=quoted(book.sheets, 12),
+        )
+        raise SheetQuestion(message, book.sheets)
+    grids = {name: book.grid(name) for name in book.visible or book.sheets}
+    filled = [name for name, grid in grids.items() if any(map(any, grid.head))]
+    if not filled:
+        raise InputError(msg("The file is empty."))
+    likely = (
+        filled if len(filled) == 1 else [name for name in filled if _holds_results(grids[name])]
+    )
+    if len(likely) != 1:
+        message = msg(
+            "The workbook has several sheets that may hold results: {sheets}. Choose one.",
+            sheets=quoted(likely or filled, 12),
+        )
+        raise SheetQuestion(message, book.sheets)
+    return likely[0], grids[likely[0]]
+
+
+def _holds_results(grid: Grid) -> bool:
+    try:
+        if find_matrix(grid):
+            return True
+    except InputError:
+        return False
+    return any(len({name_of(cell).role for cell in row} - {None}) > 1 for row in grid.head[:30])

@@ -1,0 +1,1 @@
+"""A finished matrix among a grid’s cells."""

@@ -1,0 +1,1 @@
+"""What tools and people call things, as data."""

@@ -1,0 +1,1 @@
+"""An evaluation as sentences, tables and charts."""

@@ -1,0 +1,157 @@
+"""Charts with the score along the x axis."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.data.curve import Curve
+from engine.data.matrix import Array, Counts
+from engine.present.charts import parts
+from engine.present.charts.scene import Chart, Line, Scene, lacks_scores
+from engine.stats.many_class import MCC
+from engine.stats.plot_lines import histogram
+from engine.stats.two_class import FBETA, PRECISION, RECALL
+from engine.text import Figure, Message, Text, msg
+from engine.text.messages import shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+THRESHOLD = msg("Threshold")
+
+
+def score_span(curve: Curve) -> tuple[float, float]:
+    low, high = (0.0, 1.0) if curve.is_probability else curve.score_range
+    return (low, high) if high > low else (low - 1, high + 1)
+
+
+def tidy_score(score: float, span: float) -> float:
+    """With no more digits than a pointer can mean on an axis this long."""
+    return round(score, 3 - math.floor(math.log10(span))) + 0.0
+
+
+def _ascending(scene: Scene) -> tuple[Array, Counts]:
+    """Thresholds from low to high. Each point holds from the threshold before it up to its own."""
+    curve = scene.curve
+    points = curve.outline(scene.detail)
+    points = points if curve.below else points[::-1]
+    low, high = score_span(curve)
+    points = np.append(points[0], points)
+    thresholds = np.append(low, np.minimum(curve.thresholds[points[1:]], high))
+    return thresholds, curve.counts(points)
+
+
+def _score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> None:
+    parts.label_axes(axes, scene, x, y, shares)
+    low, high = score_span(scene.curve)
+    margin = high / 50 - low / 50
+    axes.set_xlim(low - margin, high + margin)
+
+
+def _threshold_mark(scene: Scene) -> list[Line]:
+    shown = scene.evaluation.threshold_shown
+    return parts.upright(
+        scene, None if shown is None else min(shown, score_span(scene.curve)[1]), THRESHOLD
+    )
+
+
+def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    _score_axis(axes, scene, THRESHOLD, msg("Value"), "y")
+    stakes, palette = scene.evaluation.project.stakes, scene.palette
+    thresholds, counts = _ascending(scene)
+    cost = stakes.cost(counts)
+    series: list[tuple[str, Text, Array]] = [
+        (metric.id, name, parts.values(metric, counts, stakes.beta))
+        for metric, name in (
+            (PRECISION, PRECISION.name),
+            (RECALL, RECALL.name),
+            (FBETA, f"F{stakes.beta:g}"),
+            (MCC, "MCC"),
+        )
+    ]
+    series.append(("cost", msg("Cost, as a share\nof its highest"), cost / (cost.max() or 1)))
+    axes.set_ylim(bottom=np.fmin.reduce(series[3][2], initial=0) - 0.02)
+    colours = (palette.main, *palette.others[:3], palette.muted)
+    return [
+        Line(name, thresholds, values, label, color=colour, linestyle=dashes, drawstyle="steps-pre")
+        for (name, label, values), colour, dashes in zip(
+            series, colours, ("-", *parts.DASHES), strict=True
+        )
+    ]
+
+
+def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    _score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
+    thresholds, counts = _ascending(scene)
+    cost = scene.evaluation.project.stakes.cost(counts)
+    axes.set_ylim(0, 1.05 * (cost.max() or 1))
+    return [
+        Line(
+            "cost",
+            thresholds,
+            cost,
+            msg("Total cost"),
+            color=scene.palette.main,
+            drawstyle="steps-pre",
+        )
+    ]
+
+
+def _cost_caption(scene: Scene) -> Text:
+    stakes = scene.evaluation.project.stakes
+    return msg(
+        "A false alarm costs {fp} and a miss costs {fn}.",
+        fp=Figure(stakes.cost_fp, "exact"),
+        fn=Figure(stakes.cost_fn, "exact"),
+    )
+
+
+def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    _score_axis(axes, scene, msg("Score"), msg("Share of the class"), "")
+    curve, evaluation, palette = scene.curve, scene.evaluation, scene.palette
+    edges, positives, negatives = histogram(
+        curve, 20 if curve.positives + curve.negatives < 1000 else 50
+    )
+    lines, tallest = [], 0.0
+    for name, cases, label, colour, dashes in (
+        ("positives", positives, evaluation.positive_label, palette.main, "-"),
+        ("negatives", negatives, evaluation.negative_label, palette.others[2], "--"),
+    ):
+        shares = cases / cases.sum()
+        tallest = max(tallest, shares.max())
+        axes.stairs(shares, edges, fill=True, color=colour, alpha=0.25)
+        label = shorten(label, parts.LABEL_LENGTH)
+        lines.append(
+            Line(
+                name,
+                edges,
+                np.append(shares[0], shares),
+                label,
+                color=colour,
+                linestyle=dashes,
+                drawstyle="steps-pre",
+            )
+        )
+    axes.set_ylim(0, 1.05 * tallest)
+    return lines
+
+
+def _by_score(
+    chart_id: str, title: Message, backdrop: "Callable[[Axes, Scene], list[Line]]"
+) -> Chart:
+    return Chart(
+        id=chart_id,
+        title=title,
+        lacks=lacks_scores,
+        backdrop=backdrop,
+        marks=_threshold_mark,
+        caption=(lambda _: "") if backdrop is _distribution_backdrop else _cost_caption,
+        score_at=lambda _, x: x,
+    )
+
+
+METRICS_BY_THRESHOLD = _by_score("threshold", THRESHOLD, _metrics_backdrop)
+COST = _by_score("cost", msg("Cost"), _cost_backdrop)
+DISTRIBUTION = _by_score("distribution", msg("Score distribution"), _distribution_backdrop)

@@ -1,0 +1,161 @@
+"""What a chart is given, and what it is made of."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from engine.data.curve import Curve
+from engine.data.matrix import Array, Counts
+from engine.present.layout import Layout
+from engine.project.evaluation import Evaluation
+from engine.studies.groups import Groups
+from engine.text import Message, Text, Wording, msg
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Okabe and Ito's colours, which colour-blind readers can tell apart."""
+
+    paper: str
+    ink: str
+    muted: str
+    faint: str
+    main: str
+    mark: str
+    others: tuple[str, ...]
+
+    def other(self, index: int) -> str:
+        return self.others[index % len(self.others)]
+
+
+LIGHT = Palette(
+    "#ffffff",
+    "#1c2430",
+    "#5b6675",
+    "#dde2e9",
+    "#0072b2",
+    "#d55e00",
+    ("#009e73", "#cc79a7", "#b8860b", "#56b4e9"),
+)
+DARK = Palette(
+    "#1e2228",
+    "#e8ebef",
+    "#a3adba",
+    "#3a414b",
+    "#56b4e9",
+    "#f5913e",
+    ("#2fc79b", "#e39ac5", "#f0e442", "#9aa7ff"),
+)
+
+LAYERS = {
+    "uncertainty": msg("Uncertainty"),
+    "iso_f": msg("Lines of equal Fβ"),
+    "no_skill": msg("No-skill level"),
+    "reach": msg("Reachable by chance, beside the curve"),
+}
+DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "no_skill"})
+
+
+@dataclass(frozen=True)
+class Scene:
+    evaluation: Evaluation
+    words: Wording
+    palette: Palette = LIGHT
+    layers: frozenset[str] = DEFAULT_LAYERS
+    layout: Layout = "positive_first"
+    groups: Groups | None = None
+    group_metric: str = "recall"
+    detail: int = 1000
+
+    @property
+    def curve(self) -> Curve:
+        assert self.evaluation.curve is not None
+        return self.evaluation.curve
+
+    @property
+    def counts(self) -> Counts:
+        assert self.evaluation.counts is not None
+        return self.evaluation.counts
+
+    def rivals(self) -> list[tuple[str, Curve]]:
+        measured = self.evaluation.measured
+        if measured is None or self.evaluation.positive is None:
+            return []
+        curves = ((model.name, measured.curve(model)) for model in measured.cases.models[1:])
+        return [(name, curve) for name, curve in curves if curve is not None]
+
+
+class Line:
+    """A line or markers, with matplotlib's Line2D properties. A labelled one enters the legend."""
+
+    def __init__(
+        self, name: str, x: ArrayLike, y: ArrayLike, label: Text | None = None, **style: Any
+    ) -> None:
+        self.name, self.x, self.y, self.label, self.style = name, x, y, label, style
+
+
+# Where a curve's points lie on a chart.
+Projection: TypeAlias = Callable[[Counts], tuple[Array, Array]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    """A backdrop that is drawn seldom, and marks that follow every keystroke."""
+
+    id: str
+    title: Message
+    lacks: Callable[[Scene], Message | None]  # What it needs, if it cannot be drawn yet.
+    backdrop: Callable[["Axes", Scene], list[Line]]
+    marks: Callable[[Scene], list[Line]] = field(default=lambda _: [])
+    # What the backdrop shows besides the curves, the classes, the pins and the settings.
+    depends_on: Callable[[Scene], Hashable] = field(default=lambda _: None)
+    caption: Callable[[Scene], Text] = field(default=lambda _: "")
+    # Dragging moves the threshold: to the nearest point of the curve, or to the place on the x axis.
+    projection: Projection | None = None
+    score_at: Callable[[Scene, float], float] | None = None
+
+    def backdrop_key(self, scene: Scene) -> tuple[object, ...]:
+        """While this stays equal, only the marks need drawing."""
+        project, measured = scene.evaluation.project, scene.evaluation.measured
+        return (
+            (scene.words, scene.palette, scene.layers, scene.layout),
+            (measured and measured.cases, project.flipped, project.classes, project.positive),
+            (project.pins, project.stakes, project.intervals),
+            self.depends_on(scene),
+        )
+
+
+def lacks_positive(scene: Scene) -> Message | None:
+    if scene.evaluation.positive is None:
+        return msg("This plot is for one class against the rest. Choose a class above the matrix.")
+    return None
+
+
+def lacks_both_classes(scene: Scene) -> Message | None:
+    if scene.evaluation.positive is not None and not all(scene.evaluation.matrix.row_totals):
+        return msg("This plot needs cases of both classes.")
+    return lacks_positive(scene)
+
+
+def lacks_scores(scene: Scene) -> Message | None:
+    evaluation = scene.evaluation
+    if evaluation.curve is None:
+        has_scores = evaluation.measured and evaluation.measured.cases.models[0].scores
+        needs_file = msg(
+            "This plot needs scores. Open a file with a score or a probability for each case."
+        )
+        return (lacks_positive(scene) if has_scores else None) or needs_file
+    if not (evaluation.curve.positives and evaluation.curve.negatives):
+        return msg("This plot needs cases of both classes.")
+    return None
+
+
+def lacks_probabilities(scene: Scene) -> Message | None:
+    if (lack := lacks_scores(scene)) or scene.curve.is_probability:
+        return lack
+    return msg("This plot needs probabilities, and some of these scores lie outside 0–1.")

@@ -1,0 +1,214 @@
+"""Charts of what acting on the model is worth: calibration, net benefit, gain, lift, prevalence."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.data.matrix import Array, Counts
+from engine.present.charts import parts
+from engine.present.charts.scene import (
+    Chart,
+    Line,
+    Scene,
+    lacks_both_classes,
+    lacks_probabilities,
+    lacks_scores,
+)
+from engine.stats.catalogue import MATRIX_METRICS, METRICS
+from engine.stats.forecast import at_prevalence
+from engine.stats.plot_lines import calibration, decision_curve, net_benefit
+from engine.stats.two_class import NPV_METRIC, PRECISION, RECALL
+from engine.text import msg
+from engine.text.messages import shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PREVALENCE_METRIC = MATRIX_METRICS["prevalence"]
+_FLAGGED = msg("Share of all cases called positive")
+
+
+def _probability_of_positive(scene: Scene, score: float) -> float:
+    """Its own inverse, so it also gives the score at a place on the axis."""
+    return 1 - score if scene.curve.below else score
+
+
+def _probability_mark(scene: Scene) -> list[Line]:
+    shown = scene.evaluation.threshold_shown
+    place = None if shown is None else _probability_of_positive(scene, min(shown, 1.0))
+    return parts.upright(scene, place, msg("Threshold"))
+
+
+def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    label = shorten(scene.evaluation.positive_label, parts.LABEL_LENGTH)
+    parts.label_axes(
+        axes,
+        scene,
+        msg("Stated probability of “{positive}”", positive=label),
+        msg("Observed share"),
+    )
+    bins = calibration(scene.curve)
+    low, high = scene.evaluation.project.intervals.proportion(bins.positives, bins.cases)
+    axes.vlines(bins.stated, low, high, color=scene.palette.main, linewidth=1)
+    lines = [
+        Line(
+            "calibration",
+            bins.stated,
+            bins.observed,
+            msg("Measured"),
+            color=scene.palette.main,
+            marker="o",
+            markersize=5,
+        )
+    ]
+    for index, (name, curve) in enumerate(scene.rivals()):
+        if curve.is_probability:
+            bins, label = calibration(curve), shorten(name, parts.LABEL_LENGTH)
+            lines.append(
+                Line(
+                    "rival",
+                    bins.stated,
+                    bins.observed,
+                    label,
+                    color=scene.palette.other(index),
+                    linestyle="--",
+                    marker="s",
+                    markersize=4,
+                )
+            )
+    return [*lines, parts.guide("perfect", scene, [0, 1], [0, 1], msg("Perfectly calibrated"))]
+
+
+def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(
+        axes, scene, msg("Probability at which one would act"), msg("Net benefit"), "x"
+    )
+    curve, palette, risks = scene.curve, scene.palette, np.linspace(0, 0.99, 397)
+    everyone = net_benefit(curve.counts(len(curve) - 1), risks)
+    axes.set_ylim(-0.25 * everyone[0], 1.1 * everyone[0])
+    rivals = [
+        Line(
+            "rival",
+            risks,
+            decision_curve(rival, risks),
+            shorten(name, parts.LABEL_LENGTH),
+            color=palette.other(index),
+            linestyle="-.",
+        )
+        for index, (name, rival) in enumerate(scene.rivals())
+        if rival.is_probability
+    ]
+    return [
+        Line(
+            "curve",
+            risks,
+            decision_curve(curve, risks),
+            msg("Act on the model"),
+            color=palette.main,
+            linewidth=1.8,
+        ),
+        *rivals,
+        Line("all", risks, everyone, msg("Act on every case"), color=palette.muted, linestyle="--"),
+        parts.guide("none", scene, [0, 1], [0, 0], msg("Act on no case")),
+    ]
+
+
+def _gain(counts: Counts) -> tuple[Array, Array]:
+    c = counts.floats()
+    with np.errstate(invalid="ignore"):
+        return (c.tp + c.fp) / sum(c), parts.values(RECALL, counts)
+
+
+def _lift(counts: Counts) -> tuple[Array, Array]:
+    flagged, found = _gain(counts)
+    with np.errstate(invalid="ignore"):
+        return flagged, found / flagged
+
+
+def _gain_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, _FLAGGED, msg("Share of positives found"))
+    return [
+        *parts.curves(scene, _gain),
+        parts.guide("no_skill", scene, [0, 1], [0, 1], msg("No skill")),
+    ]
+
+
+def _lift_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, _FLAGGED, msg("Lift"), "x")
+    lines = parts.curves(scene, _lift)
+    axes.set_ylim(0, 1.08 * max(np.fmax.reduce(line.y, initial=1) for line in lines))
+    return [*lines, parts.guide("no_skill", scene, [0, 1], [1, 1], msg("No skill"))]
+
+
+def _prevalence_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, PREVALENCE_METRIC.name, msg("Value"))
+    return []
+
+
+def _prevalence_marks(scene: Scene) -> list[Line]:
+    shares = (1 - np.cos(np.linspace(0.001, np.pi - 0.001, 150))) / 2  # Closer near both ends.
+    moved, palette = at_prevalence(scene.counts, shares), scene.palette
+    here = [
+        float(parts.values(m, scene.counts)) for m in (PREVALENCE_METRIC, PRECISION, NPV_METRIC)
+    ]
+    marks = [
+        Line(
+            "precision", shares, parts.values(PRECISION, moved), PRECISION.name, color=palette.main
+        ),
+        Line(
+            "npv",
+            shares,
+            parts.values(NPV_METRIC, moved),
+            msg("NPV"),
+            color=palette.others[0],
+            linestyle="--",
+        ),
+        parts.dot("point", here[:1] * 2, here[1:], msg("This matrix"), palette.mark),
+    ]
+    in_use = scene.evaluation.project.service.prevalence
+    return marks if in_use is None else marks + parts.upright(scene, in_use, msg("In use"))
+
+
+CALIBRATION = Chart(
+    id="calibration",
+    title=msg("Calibration"),
+    lacks=lacks_probabilities,
+    backdrop=_calibration_backdrop,
+    marks=_probability_mark,
+    caption=lambda scene: parts.area_caption(scene, METRICS["brier"], METRICS["log_loss"]),
+    score_at=_probability_of_positive,
+)
+DECISION = Chart(
+    id="decision",
+    title=msg("Decision curve"),
+    lacks=lacks_probabilities,
+    backdrop=_decision_backdrop,
+    marks=_probability_mark,
+    caption=lambda _: msg("The model is worth using where its line is the highest."),
+    score_at=_probability_of_positive,
+)
+GAIN = Chart(
+    id="gain",
+    title=msg("Cumulative gain"),
+    lacks=lacks_scores,
+    backdrop=_gain_backdrop,
+    marks=lambda scene: [parts.current_point(scene, _gain)],
+    projection=_gain,
+)
+LIFT = Chart(
+    id="lift",
+    title=msg("Lift"),
+    lacks=lacks_scores,
+    backdrop=_lift_backdrop,
+    marks=lambda scene: [parts.current_point(scene, _lift)],
+    caption=lambda _: msg("How many times as many positives are found as by picking at random."),
+    projection=_lift,
+)
+PREVALENCE = Chart(
+    id="prevalence",
+    title=msg("If positives were rarer or commoner"),
+    lacks=lacks_both_classes,
+    backdrop=_prevalence_backdrop,
+    marks=_prevalence_marks,
+    caption=lambda _: msg("Recall and specificity are held as they are here."),
+)

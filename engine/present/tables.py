@@ -1,0 +1,302 @@
+"""The tables of a result. The window, the command line and the reports show these same ones."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from engine.data.matrix import CELLS
+from engine.present.blocks import Cell, Column, Table
+from engine.present.layout import Arrangement
+from engine.present.sentences import narrowing, origin
+from engine.project.evaluation import Evaluation
+from engine.stats.confusions import top_confusions
+from engine.stats.intervals import METHOD_NAMES
+from engine.stats.many_class import ACCURACY, AVERAGES, PER_CLASS
+from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.two_class import FBETA
+from engine.studies.groups import Group, Groups
+from engine.studies.rivals import Difference, Rival, change_since_pin
+from engine.text import Figure, Text, Wording, msg
+from engine.text.messages import Scale, shorten
+
+_AVERAGE_NAMES = {
+    "macro": msg("Macro average"),
+    "weighted": msg("Weighted average"),
+    "micro": msg("Micro average"),
+}
+_SHORT_NAMES = {"mcc": "MCC", "f1": "F1"}
+
+
+def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
+    if metric is FBETA:
+        return msg(
+            "{name} (β = {beta})",
+            name=metric.name,
+            beta=Figure(evaluation.project.stakes.beta, "exact"),
+        )
+    return metric.name
+
+
+def interval_title(evaluation: Evaluation) -> Text:
+    return msg("{level} interval", level=Figure(evaluation.project.intervals.level, "percent"))
+
+
+class Tables:
+    def __init__(self, evaluation: Evaluation, words: Wording) -> None:
+        self.evaluation, self.words = evaluation, words
+
+    def matrix(self, view: Arrangement, numbered: bool = False) -> Table:
+        """With `numbered` the columns carry the rows' numbers, as their names would not fit."""
+        words, places = self.words, range(len(view.order))
+        on_rows, on_columns = map(words, view.titles)
+        labels = (
+            [f"{place + 1}. {label}" for place, label in enumerate(view.labels)]
+            if numbered
+            else view.labels
+        )
+        heads = [str(place + 1) for place in places] if numbered else labels
+        two = view.positive is not None
+
+        def total(count: int, cells: Iterable[tuple[int, int]]) -> Cell:
+            names = tuple(view.cell_name(*cell) for cell in cells) if two else ()
+            return replace(_count(count), shade="total", names=names)
+
+        rows = [
+            (
+                Cell(labels[row]),
+                *(self._matrix_cell(view, row, column) for column in places),
+                total(view.row_total(row), ((row, column) for column in places)),
+            )
+            for row in places
+        ]
+        totals = (
+            total(view.column_total(column), ((row, column) for row in places)) for column in places
+        )
+        everything = replace(_count(view.matrix.total), shade="total", names=CELLS if two else ())
+        return Table(
+            (
+                Column(f"{on_rows} ↓ / {on_columns} →", "text"),
+                *map(Column, heads),
+                Column(words(msg("Total"))),
+            ),
+            (*rows, (Cell(words(msg("Total")), shade="total"), *totals, everything)),
+        )
+
+    def _matrix_cell(self, view: Arrangement, row: int, column: int) -> Cell:
+        count = view.count(row, column)
+        name = "" if view.positive is None else view.cell_name(row, column)
+        shade = "correct" if row == column else "error" if count or name else None
+        return Cell(f"{count:,}", count, detail=name, shade=shade, names=(name,) if name else ())  # type: ignore[arg-type]
+
+    def metrics(self, metrics: Sequence[Metric], methods: bool = True) -> Table:
+        words, rows = self.words, []
+        for metric in metrics:
+            estimate = self.evaluation.estimate(metric)
+            remark: Text = estimate.undefined or (
+                METHOD_NAMES[estimate.method] if estimate.method else ""
+            )
+            if estimate.note and estimate.method is None and isinstance(metric, MatrixMetric):
+                remark = msg("No interval: see the note below.")
+            value = self._figure(estimate.value, metric.scale)
+            if self.evaluation.counts and isinstance(metric, MatrixMetric):
+                value = replace(value, metric=metric)
+            row = (
+                Cell(words(metric_name(self.evaluation, metric))),
+                value,
+                self._interval(estimate),
+            )
+            rows.append((*row, Cell(words(remark))) if methods else row)
+        columns = (
+            Column(words(msg("Metric")), "text"),
+            Column(words(msg("Value"))),
+            Column(words(interval_title(self.evaluation)), "interval"),
+            Column(words(msg("Method or reason")), "text"),
+        )
+        return Table(columns if methods else columns[:3], tuple(rows))
+
+    def classes(self) -> Table:
+        """Each class's precision, recall and F1; then their averages and accuracy."""
+        evaluation, words = self.evaluation, self.words
+        matrix, estimator = evaluation.all_classes, evaluation.all_classes_estimator
+        live = matrix.size == 2
+        values = [evaluation.class_values(metric).tolist() for metric in PER_CLASS]
+
+        def figure(metric: MatrixMetric, value: float | None, swapped: bool = False) -> Cell:
+            cell = self._figure(value, "share")
+            return replace(cell, metric=metric, swapped=swapped) if live else cell
+
+        def cases(index: int) -> Cell:
+            names = CELLS[:2] if index == evaluation.positive else CELLS[2:]
+            return replace(_count(int(matrix.row_totals[index])), names=names if live else ())
+
+        rows = [
+            (
+                Cell(label),
+                *(
+                    figure(m, column[index], index != evaluation.positive)
+                    for m, column in zip(PER_CLASS, values, strict=True)
+                ),
+                cases(index),
+            )
+            for index, label in enumerate(matrix.labels)
+        ]
+        everything = replace(_count(matrix.total), names=CELLS if live else ())
+        summaries = [
+            (
+                Cell(words(_AVERAGE_NAMES[kind])),
+                *(figure(m, estimator.value(m)) for m in metrics),
+                everything,
+            )
+            for kind, metrics in AVERAGES.items()
+        ]
+        accuracy = figure(ACCURACY, estimator.value(ACCURACY))
+        summaries.append((Cell(words(ACCURACY.name)), Cell(""), Cell(""), accuracy, everything))
+        rows += [tuple(replace(cell, shade="total") for cell in row) for row in summaries]
+        titles = (*(metric.name for metric in PER_CLASS), msg("Cases"))
+        return Table(
+            (Column(words(msg("Class")), "text"), *(Column(words(t)) for t in titles)), tuple(rows)
+        )
+
+    def confusions(self, most: int) -> Table:
+        matrix, words = self.evaluation.all_classes, self.words
+        return Table(
+            (
+                Column(words(msg("Actual")), "text"),
+                Column(words(msg("Predicted")), "text"),
+                Column(words(msg("Cases"))),
+                Column(words(msg("Share of the class"))),
+            ),
+            tuple(
+                (
+                    Cell(matrix.labels[each.actual]),
+                    Cell(matrix.labels[each.predicted]),
+                    _count(each.cases),
+                    self._figure(each.share, "share"),
+                )
+                for each in top_confusions(matrix, most)
+            ),
+        )
+
+    def groups(self, groups: Groups) -> Table:
+        words = self.words
+        rows = tuple(
+            (
+                Cell(group.name),
+                _count(group.total),
+                *(self._estimate(group.estimates[metric.id]) for metric in groups.metrics),
+            )
+            for group in groups.groups
+        )
+        metrics = (
+            Column(words(_SHORT_NAMES.get(m.id, m.name)), "estimate") for m in groups.metrics
+        )
+        return Table((Column(groups.column, "text"), Column(words(msg("Cases"))), *metrics), rows)
+
+    def group_counts(self, groups: Groups) -> Table:
+        """Each group's matrix, and the test of it against the others."""
+        words = self.words
+        names = CELLS if self.evaluation.counts else (words(msg("Correct")), words(msg("Wrong")))
+        rows = tuple(
+            (
+                Cell(group.name),
+                Cell(words(_group_remark(group))),
+                *map(_count, group.counts or (group.correct, group.total - group.correct)),
+                self._figure(group.shortfall.p, "p") if group.shortfall else Cell(""),
+            )
+            for group in groups.groups
+        )
+        columns = (
+            Column(groups.column, "text"),
+            Column(words(msg("Note")), "text"),
+            *map(Column, names),
+        )
+        return Table((*columns, Column(words(msg("Corrected p")))), rows)
+
+    def rival(self, rival: Rival) -> Table:
+        evaluation, words = self.evaluation, self.words
+        assert evaluation.measured
+        rows: list[tuple[Cell, ...]] = [
+            (
+                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(evaluation, metric)))),
+                self._figure(evaluation.estimate(metric).value, metric.scale),
+                self._figure(other.value, metric.scale),
+                *self._difference(rival.differences.get(metric.id)),
+            )
+            for metric in evaluation.first_metrics
+            if (other := rival.estimate(metric))
+        ]
+        if rival.threshold is not None or evaluation.threshold is not None:
+            cuts = (
+                Cell("") if t is None else self._figure(t, "exact")
+                for t in (evaluation.threshold, rival.threshold)
+            )
+            rows.insert(0, (Cell(words(msg("Threshold"))), *cuts, Cell(""), Cell("")))
+        return self._comparison(
+            shorten(evaluation.measured.cases.models[0].name, 18), shorten(rival.name, 18), rows
+        )
+
+    def pin(self, index: int) -> Table:
+        evaluation, words = self.evaluation, self.words
+        pinned = evaluation.pinned[index]
+        rows = [
+            (
+                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(evaluation, metric)))),
+                self._figure(evaluation.pinned_value(pinned, metric), metric.scale),
+                self._figure(evaluation.estimate(metric).value, metric.scale),
+                *self._difference(change_since_pin(evaluation, pinned, metric)),
+            )
+            for metric in evaluation.first_metrics
+            if isinstance(metric, MatrixMetric) and evaluation.is_comparable(pinned)
+        ]
+        return self._comparison(words(pinned.title(18)), words(msg("This matrix")), rows)
+
+    def _comparison(self, first: str, second: str, rows: Sequence[tuple[Cell, ...]]) -> Table:
+        words = self.words
+        columns = (
+            Column(words(msg("Metric")), "text"),
+            Column(first),
+            Column(second),
+            Column(words(msg("Difference"))),
+            Column(words(interval_title(self.evaluation)), "interval"),
+        )
+        return Table(columns, tuple(rows))
+
+    def _figure(self, value: float | None, scale: Scale, signed: bool = False) -> Cell:
+        value = None if value is None or math.isnan(value) else value
+        return Cell(self.words(Figure(value, scale, signed)), value, scale)
+
+    def _interval(self, estimate: Estimate | Difference) -> Cell:
+        if estimate.low is None or estimate.high is None:
+            return Cell("")
+        limits = estimate.low, estimate.high
+        return Cell(self.words(estimate.interval), scale=estimate.metric.scale, limits=limits)
+
+    def _estimate(self, estimate: Estimate) -> Cell:
+        interval = self._interval(estimate)
+        value = self._figure(estimate.value, estimate.metric.scale)
+        return replace(value, limits=interval.limits, detail=interval.text)
+
+    def _difference(self, difference: Difference | None) -> tuple[Cell, Cell]:
+        if difference is None:
+            return Cell(""), Cell("")
+        return self._figure(difference.value, difference.metric.scale, True), self._interval(
+            difference
+        )
+
+
+def marked(table: Table, evaluation: Evaluation, words: Wording) -> Table:
+    """For a table that leaves the window alone, and must itself say that it is not the whole data."""
+    remarks = [narrowing(evaluation), origin(evaluation) if evaluation.project.is_what_if else None]
+    if not (text := words.sentences(filter(None, remarks))) or not table.columns:
+        return table
+    return replace(table, rows=(*table.rows, (Cell(text), *[Cell("")] * (len(table.columns) - 1))))
+
+
+def _count(count: int) -> Cell:
+    return Cell(f"{count:,}", count)
+
+
+def _group_remark(group: Group) -> Text:
+    if group.shortfall and group.does_worse:
+        return msg("Worse in {metric}", metric=group.shortfall.metric.name)
+    return msg("Small group") if group.small else ""

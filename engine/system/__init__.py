@@ -1,0 +1,1 @@
+"""Files, folders and long work: what the engine needs of the machine."""

@@ -1,0 +1,45 @@
+"""Where the app's own files are."""
+
+import importlib.util
+import os
+import sys
+from pathlib import Path
+
+from engine import RESOURCES
+
+_ROOT = RESOURCES.parent
+MANUAL = _ROOT / "docs"
+
+
+def font_files() -> list[Path]:
+    """DejaVu Sans for Latin and signs, and IPAexGothic for Japanese."""
+    latin = _package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
+    return [latin / "DejaVuSans.ttf", latin / "DejaVuSans-Bold.ttf", japanese_font()]
+
+
+def japanese_font() -> Path:
+    return _package_folder("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
+
+
+def licence_text() -> str:
+    """Fourfold's own, and in the built app those of all that it bundles."""
+    files = (_ROOT / name for name in ("LICENSE", "THIRD-PARTY-LICENCES.txt"))
+    return "\n\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
+
+
+def cache_folder() -> Path:
+    """The user's folder for things that can be made again."""
+    if sys.platform == "win32":
+        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        base = Path.home() / "Library" / "Caches"
+    else:
+        base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return base / "fourfold"
+
+
+def _package_folder(name: str) -> Path:
+    # Importing either package would cost a third of a second at start-up.
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    return Path(spec.origin).parent

@@ -1,0 +1,197 @@
+"""Projects reopen whole, and no fault in writing harms the file that was there."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import pytest
+
+from engine.export import as_json
+from engine.export.formats import gather
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import ReportOptions
+from engine.stats.thresholds import Goal, Stakes
+from engine.storage import archive
+from engine.storage.archive import SavedWork, open_project, save_project
+from engine.studies.case_rows import rows_behind
+from engine.system.files import write_file
+from engine.system.progress import Progress
+from engine.text import Wording
+from engine.text.errors import InputError
+from tests.support import ROOT, TRICKY, calibrated, scored, table, typed
+
+FIXTURE = ROOT / "tests" / "fixtures" / "version-1.fourfold"
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux limits and signals")
+
+
+def results(project):
+    return json.loads(
+        as_json.render(gather(Evaluation(project), Wording(), "clinical", None, Progress()))
+    )
+
+
+def rich():
+    generator = np.random.default_rng(0)
+    truth, scores = calibrated(generator, 300)
+    project = scored(truth, scores, generator.integers(1, 4, 300), [scores**2], np.arange(300) % 3)
+    project = replace(project, stakes=Stakes(0.5, 2, 9), report=ReportOptions("題", "a", "b\nc"))
+    return edits.find_best(edits.pin_matrix(project, TRICKY[0]), Goal("min_recall", 0.8, True))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: typed(10**15, 3, 8, 42, TRICKY[:2]),
+        lambda: edits.set_positive(table(np.arange(25).reshape(5, 5), TRICKY), 3),
+        rich,
+        lambda: edits.set_count(rich(), 0, 1, 77),
+        lambda: edits.narrow_to_group(edits.flip_scores(edits.swap_positive(rich())), "g1"),
+        lambda: edits.set_threshold(rich(), np.inf),
+    ],
+)
+def test_a_project_gives_the_same_results_when_reopened(tmp_path, make):
+    project = make()
+    save_project(SavedWork(project), tmp_path / "p.fourfold")
+    reopened = open_project(tmp_path / "p.fourfold").project
+    assert results(reopened) == results(project)
+    for setting in ("report", "stakes", "pins", "fit", "classes", "is_what_if"):
+        assert getattr(reopened, setting) == getattr(project, setting)
+
+
+def test_a_project_of_format_1_still_opens_whole():
+    """The fixture was saved from the window and must never be replaced."""
+    saved = open_project(FIXTURE)
+    project, evaluation = saved.project, Evaluation(saved.project)
+    assert (project.labels, evaluation.positive_label) == (("不良", "合格品"), "不良")
+    assert (project.threshold, evaluation.goal) == (0.3, Goal("min_recall", 0.9))
+    assert evaluation.counts == (4, 0, 3, 3)
+    assert evaluation.score_estimates["roc_auc"].value == pytest.approx(20 / 24)
+    assert [(pin.name, pin.matrix.counts.tolist()) for pin in project.pins] == [
+        ("最初", [[3, 1], [2, 4]])
+    ]
+    assert (project.stakes, project.service.prevalence) == (Stakes(3, 1, 20), 0.02)
+    assert (project.report.title, project.report.notes) == ("受入検査", "一行目\n二行目")
+    assert project.cases.grouping.names == ("A", "B")
+    assert [model.name for model in project.cases.models] == ["スコア", "旧"]
+    assert (project.record.file_name, project.record.rows_left_out) == ("検査.csv", 1)
+    assert saved.table.names == ("ID", "ライン", "実際", "スコア", "旧")
+
+
+def test_rows_keep_their_line_numbers_in_a_project(evaluate):
+    file = evaluate.write("March\n\nactual,score\n1,0.9\n,0.5\n0,0.2\n0,0.7\n")
+    evaluate.json(file, "-o", "p.fourfold")
+    evaluation = Evaluation(open_project(Path("p.fourfold")).project)
+    assert rows_behind(evaluation, None, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
+    evaluate.json("p.fourfold", "--sections", "rows", "-o", "r.md")
+    assert "| 7 | 0 | 0.7 |" in Path("r.md").read_text(encoding="utf-8")
+
+
+def test_a_project_holds_only_the_columns_in_use_and_needs_no_source(evaluate):
+    file = evaluate.write("name,actual,score\nSato,1,0.9\nIto,0,0.2\nKato,0,0.7\n")
+    before = evaluate.json(file, "-o", "p.fourfold")
+    file.unlink()
+    assert evaluate.json("p.fourfold") == before
+    with zipfile.ZipFile("p.fourfold") as packed:
+        assert sorted(packed.namelist()) == ["cases.parquet", "project.json"]
+        rows = duckdb.read_parquet(packed.extract("cases.parquet")).fetchall()
+    assert [sorted(row) for row in rows] == [[0.9, 1], [0, 0.2], [0, 0.7]]
+
+
+def altered(path, change):
+    with zipfile.ZipFile(FIXTURE) as old, zipfile.ZipFile(path, "w") as new:
+        data = json.loads(old.read("project.json"))
+        change(data)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(data) if name == "project.json" else old.read(name))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda data: data.update(version=2), "newer Fourfold"),
+        (lambda data: data.update(positive=7), "damaged"),
+        (lambda data: data.update(typed=[[1, -2], [3, 4]]), "damaged"),
+        (lambda data: data.update(group="nowhere"), "damaged"),
+        (lambda data: data.pop("classes"), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_project_is_refused_with_the_reason(tmp_path, change, reason):
+    with pytest.raises(InputError, match=reason):
+        open_project(altered(tmp_path / "p.fourfold", change))
+
+
+def test_a_project_with_a_changed_byte_is_refused_or_unharmed(tmp_path):
+    whole, expected, generator = (
+        FIXTURE.read_bytes(),
+        results(open_project(FIXTURE).project),
+        random.Random(0),
+    )
+    for _ in range(40):
+        content = bytearray(whole)
+        content[generator.randrange(len(whole))] ^= 0x55
+        (tmp_path / "p").write_bytes(content)
+        try:
+            project = open_project(tmp_path / "p").project
+        except InputError:
+            continue
+        assert results(project) == expected
+
+
+def test_an_oversized_project_is_refused_before_it_is_unpacked(monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to more"):
+        open_project(FIXTURE)
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["old.pdf", "old.fourfold"])
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, name):
+    (tmp_path / name).write_text("old")
+    command = ["prlimit", "--fsize=300", sys.executable, ROOT / "main.py", "evaluate"]
+    command += ["--tp", "1", "--fn", "2", "--fp", "3", "--tn", "4", "-o", name]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, "The disk is full" in result.stderr) == (2, True)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]
+
+
+@pytest.mark.parametrize("step", ["touch", "replace"], ids=["read-only folder", "locked by Excel"])
+def test_a_refused_write_leaves_the_old_file_whole(tmp_path, monkeypatch, step):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Permission denied")
+
+    (tmp_path / "r.xlsx").write_text("old")
+    monkeypatch.setattr(Path, step, refuse)
+    with pytest.raises(InputError, match=r"such as Excel, .* read-only"):
+        write_file(tmp_path / "r.xlsx", b"new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@linux_only
+def test_a_kill_in_mid_write_leaves_the_old_file_whole(tmp_path):
+    (tmp_path / "r.csv").write_text("old")
+    script = (
+        "import os, sys; from pathlib import Path; from engine.system.files import replacing\n"
+        "with replacing(Path(sys.argv[1])) as scratch:\n"
+        "    scratch.write_text('half'); os.kill(os.getpid(), 9)"
+    )
+    result = subprocess.run([sys.executable, "-c", script, tmp_path / "r.csv"], cwd=ROOT)
+    assert result.returncode == -signal.SIGKILL
+    assert (tmp_path / "r.csv").read_text() == "old"
+
+
+def test_an_export_never_overwrites_its_input(evaluate):
+    file = evaluate.write("actual,predicted\n1,1\n0,0\n")
+    os.link(file, "twin.csv")
+    for name in (file, "twin.csv"):
+        assert "came from" in evaluate.refusal(file, "-o", name)
+    assert file.read_text() == "actual,predicted\n1,1\n0,0\n"

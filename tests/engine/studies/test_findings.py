@@ -1,0 +1,211 @@
+"""Findings fire on planted faults and stay quiet on sound models; groups, rivals and rows."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
+
+from engine.importing.choices import Choices
+from engine.importing.importer import Importer
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.stats.thresholds import Goal
+from engine.studies.case_rows import local_image, rows_behind
+from engine.studies.results import diagnose
+from engine.studies.rivals import pin_sentences
+from engine.system.progress import Progress
+from engine.text import Wording
+from tests.support import calibrated, csv_of, four_counts, scored, table, typed
+
+
+def found(project):
+    return {finding.id: finding for finding in diagnose(Evaluation(project)).findings}
+
+
+def planted(name):
+    generator = np.random.default_rng(3)
+    truth, scores = calibrated(generator, 3000)
+    site = generator.integers(0, 4, 3000)
+    return {
+        "no_better_than_majority": lambda: typed(5, 45, 40, 410),
+        "imbalance": lambda: typed(10, 20, 15, 1955),
+        "nearly_all_positive": lambda: typed(98, 2, 95, 5),
+        "class_never_predicted": lambda: table([[30, 2, 0], [3, 30, 0], [10, 10, 0]]),
+        "leans_to_misses": lambda: typed(60, 40, 50, 950),
+        "leans_to_false_alarms": lambda: typed(950, 50, 40, 60),
+        "too_few_cases": lambda: typed(4, 1, 1, 5),
+        "worse_than_chance": lambda: typed(20, 80, 75, 25),
+        "scores_reversed": lambda: scored(truth, 1 - scores),
+        "better_threshold": lambda: edits.set_threshold(scored(truth, scores), 0.97),
+        "poorly_calibrated": lambda: scored(truth, scores**3),
+        "top_confusions": lambda: table([[90, 9, 1], [2, 95, 3], [1, 1, 98]]),
+        "weakest_class": lambda: table([[50, 25, 25], [1, 99, 0], [1, 0, 99]]),
+        "group_does_worse": lambda: scored(
+            truth, np.where(site == 2, scores / 2, scores), groups=site
+        ),
+    }[name]()
+
+
+@pytest.mark.parametrize(
+    "name",
+    """no_better_than_majority imbalance nearly_all_positive class_never_predicted leans_to_misses
+    leans_to_false_alarms too_few_cases worse_than_chance scores_reversed better_threshold
+    poorly_calibrated top_confusions weakest_class group_does_worse""".split(),  # noqa: SIM905
+)
+def test_a_planted_fault_is_found(name):
+    assert name in found(planted(name))
+
+
+def test_many_rows_left_out_is_a_finding(evaluate):
+    result = evaluate.json(evaluate.write("actual,predicted\n" + "1,1\n0,0\nNA,1\n" * 20))
+    assert "rows_left_out" in [finding["id"] for finding in result["findings"]]
+
+
+@pytest.mark.parametrize("size", [150, 1500])
+def test_findings_fire_on_at_most_one_sound_model_in_twenty(size):
+    generator, fired, trials = np.random.default_rng(size), Counter(), 200
+    for _ in range(trials):
+        truth, scores = calibrated(generator, size, prevalence=0.5)
+        ids = set(found(scored(truth, scores, groups=generator.integers(0, 3, size))))
+        fired.update({"leans" if name.startswith("leans") else name for name in ids})
+    del fired["too_few_cases"]  # It rests on no test.
+    assert max(fired.values(), default=0) <= 0.05 * trials, fired
+
+
+def test_accuracy_at_the_baseline_is_only_a_remark_when_mcc_shows_skill():
+    assert found(typed(20, 10, 180, 1820))["no_better_than_majority"].severity == "remark"
+    assert found(typed(5, 45, 40, 410))["no_better_than_majority"].severity == "problem"
+
+
+def test_groups_are_tested_by_fisher_with_holms_correction():
+    project = planted("group_does_worse")
+    groups = diagnose(Evaluation(project)).groups.groups
+    tables = np.array([group.counts for group in groups])
+    assert tuple(tables.sum(axis=0)) == Evaluation(project).counts
+    raw = [
+        stats.fisher_exact([own[pair], (tables.sum(axis=0) - own)[pair]], "less").pvalue
+        for own in tables
+        for pair in ([0, 1], [3, 2])
+    ]
+    expected = multipletests(raw, method="holm")[1].reshape(-1, 2).min(axis=1)
+    assert [group.shortfall.p for group in groups] == pytest.approx(expected, rel=1e-6)
+    assert Evaluation(edits.narrow_to_group(project, "g2")).counts == groups[2].counts
+
+
+def test_a_count_column_weighs_the_rows_of_each_group(evaluate):
+    file = evaluate.write(
+        csv_of(
+            site="AAAABBBB",
+            actual="11001100",
+            predicted="10101010",
+            count=[90, 10, 5, 95, 40, 60, 6, 94],
+        )
+    )
+    groups = evaluate.json(file, "--by", "site")["groups"]
+    assert [four_counts(group) for group in groups.values()] == [(90, 10, 5, 95), (40, 60, 6, 94)]
+    assert [(g["small"], g["does_worse"]) for g in groups.values()] == [
+        (False, False),
+        (False, True),
+    ]
+    fisher = stats.fisher_exact([[40, 60], [90, 10]], "less").pvalue
+    assert groups["B"]["p"] == pytest.approx(4 * fisher, rel=1e-6, abs=0)
+
+
+def test_the_rows_listed_inside_a_group_are_that_groups(evaluate):
+    file = evaluate.write(
+        "id,site,actual,score\na,X,1,0.1\nb,Y,,0.3\nc,Y,1,0.9\nd,X,0,0.8\ne,Y,1,0.2\nf,Y,0,0.6\n"
+    )
+    reading = Importer(file).read(Choices(group="site"))
+    narrowed = Evaluation(edits.narrow_to_group(reading.result(), "Y"))
+    rows = rows_behind(narrowed, reading.table, None, Progress())
+    assert [row[:2] for row in rows.page(0, 9)] == [["6", "e"], ["7", "f"]]
+
+
+def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
+    generator = np.random.default_rng(8)
+    truth, main = calibrated(generator, 300)
+    rival = np.clip(main + generator.normal(0, 0.2, 300), 0, 1).round(2)
+    [result] = diagnose(Evaluation(scored(truth, main, rivals=[rival]))).rivals
+    right = [(scores >= 0.5) == truth for scores in (main, rival)]
+    pairs = stats.contingency.crosstab(*right).count
+    assert result.mcnemar_p == pytest.approx(mcnemar(pairs, exact=True).pvalue)
+    wins = [(np.sign(s[truth][:, None] - s[~truth]) + 1) / 2 for s in (main, rival)]
+    gain = wins[1] - wins[0]
+    error = sum(gain.mean(axis).var(ddof=1) / gain.shape[1 - axis] for axis in (0, 1)) ** 0.5
+    assert result.delong_p == pytest.approx(2 * stats.norm.sf(abs(gain.mean()) / error))
+    assert result.ranking_verdict == "worse"
+
+
+def test_each_rival_gets_its_own_best_threshold_for_the_goal():
+    truth, main = calibrated(np.random.default_rng(9), 200)
+    best = edits.find_best(scored(truth, main, rivals=[main / 4]), Goal("f1"))
+    [rival] = diagnose(Evaluation(best)).rivals
+    assert rival.threshold == best.threshold / 4
+    assert rival.verdict == "cannot_tell"
+
+
+def test_a_case_missing_for_one_model_is_left_out_for_both(evaluate):
+    file = evaluate.write("actual,a,b\n1,1,1\n0,0,1\n1,1,\n0,1,0\n1,0,1\n")
+    result = evaluate.json(file, "--predicted", "a", "--versus", "b")
+    assert (result["n"], result["import"]["rows_left_out"]) == (4, 1)
+
+
+def test_rows_come_most_confident_first_and_can_be_filtered_and_sorted(evaluate):
+    file = evaluate.write(
+        "note,actual,score\nb,0,0.6\n\nskip,NA,0.9\na'%,0,0.99\nc,1,0.7\nd,0,0.1\nab,0,0.8\n"
+    )
+    reading = Importer(file).read(Choices())
+    rows = rows_behind(Evaluation(reading.result()), reading.table, (0, 1), Progress())
+    assert [row[:2] for row in rows.page(0, 9)] == [["5", "a'%"], ["8", "ab"], ["2", "b"]]
+    assert [row[1] for row in rows.refined("'%", None, False, Progress()).page(0, 9)] == ["a'%"]
+    assert [row[1] for row in rows.refined("", 3, False, Progress()).page(0, 9)] == [
+        "b",
+        "ab",
+        "a'%",
+    ]
+
+
+def test_only_pictures_on_this_machine_are_opened(tmp_path):
+    picture = tmp_path / "7" / "a.png"
+    picture.parent.mkdir()
+    picture.touch()
+    assert local_image(".\\7\\a.png", tmp_path) == picture
+    for remote in (f"file://{picture}", f"/{picture}", "\\\\server\\share\\a.png"):
+        assert local_image(remote, tmp_path) is None
+
+
+def test_ordering_by_confusion_puts_confused_classes_together_and_changes_no_count():
+    counts = np.eye(6, dtype=int) * 50
+    counts[0, 4] = counts[1, 5] = counts[2, 3] = 9
+    ordered = Evaluation(edits.order_by_confusion(table(counts))).matrix
+    rows, columns = np.nonzero(ordered.counts == 9)
+    assert list(abs(rows - columns)) == [1, 1, 1]
+    assert {(ordered.labels[r], ordered.labels[c]) for r, c in zip(rows, columns, strict=True)} == {
+        ("c0", "c4"),
+        ("c1", "c5"),
+        ("c2", "c3"),
+    }
+
+
+def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_not():
+    project = scored(*calibrated(np.random.default_rng(0), 200))
+
+    def ids(assured):
+        fitted = edits.find_best(project, Goal("min_recall", 0.9, assured))
+        return {finding.id for finding in diagnose(Evaluation(fitted)).findings}
+
+    assert "floor_may_not_hold" in ids(assured=False)
+    assert "floor_may_not_hold" not in ids(assured=True)
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict"),
+    [((99, 1, 1, 99), "higher"), ((50, 50, 50, 50), "lower"), ((81, 19, 20, 80), "cannot tell")],
+)
+def test_a_pin_gets_a_verdict_in_words(counts, verdict):
+    pins = edits.pin_matrix(typed(80, 20, 20, 80), "before").pins
+    assert verdict in Wording()(pin_sentences(Evaluation(replace(typed(*counts), pins=pins)), 0)[0])

@@ -1,0 +1,105 @@
+"""Typed numbers, written figures, and the Japanese catalogue."""
+
+import ast
+import re
+
+import pytest
+from matplotlib.ft2font import FT2Font
+
+from engine.system.locations import font_files
+from engine.text import Figure, Wording, msg
+from engine.text.errors import InputError
+from engine.text.typed_numbers import parse_count
+from engine.text.wording import PLACE
+from tests.support import ROOT
+from tools import metrics_page, translations
+
+TRANSLATED = {m.id: m.string for m in translations.read_catalogue() if m.id}
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("１２３", 123),
+        ("1,234", 1234),
+        ("１，２３４", 1234),
+        (" 7 ", 7),
+        ("47.0", 47),
+        ("1e3", 1000),
+    ],
+)
+def test_counts_are_read_as_people_type_them(text, count):
+    assert parse_count(text) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("-3", "negative"),
+        ("2.5", "not a whole"),
+        ("1,5", "not a whole"),
+        ("1.000", "fraction or thousands"),
+        ("ten", "not a number"),
+        ("", "Type a count"),
+        ("1" + "0" * 16, "too large"),
+    ],
+)
+def test_a_bad_count_is_refused_with_the_reason(text, reason):
+    with pytest.raises(InputError, match=reason):
+        parse_count(text)
+
+
+def test_figures_round_halves_up_as_a_spreadsheet_does():
+    assert Wording()(Figure(1 / 16)) == "0.063"
+    assert Wording(digits=4)(Figure(239 / 251)) == "0.9522"
+    assert Wording(percent=True)(Figure(0.8545)) == "85.5%"
+    assert Wording(percent=True)(Figure(-0.25, "index")) == "−0.250"
+    assert Wording()(Figure(-0.0001, "index", signed=True)) == "0.000"
+
+
+def test_users_text_is_never_read_as_a_template_or_put_in_clinical_terms():
+    sentence = msg("The positive class is “{label}”.", label="{label} recall")
+    assert Wording(clinical=True)(sentence) == "The positive class is “{label} recall”."
+
+
+def test_both_vocabularies_use_the_terms_of_the_field():
+    names = [msg("Precision"), msg("Recall"), msg("Accuracy"), msg("Average precision (AP)")]
+    assert list(map(Wording("ja"), names)) == ["適合率", "再現率", "正解率", "平均適合率 (AP)"]
+    assert list(map(Wording("ja", True), names)) == [
+        "陽性的中率",
+        "感度",
+        "正診率",
+        "平均適合率 (AP)",
+    ]
+    assert not [text for text in TRANSLATED.values() if re.search("精度|混合行列|疑陽性", text)]
+
+
+def test_every_text_has_a_translation_with_the_same_places():
+    assert sorted(TRANSLATED) == translations.source_texts(), "run: python dev.py generate"
+    for english, japanese in TRANSLATED.items():
+        assert japanese, english
+        places = [{place[0] for place in PLACE.findall(text)} for text in (english, japanese)]
+        assert places[0] == places[1], english
+
+
+def test_no_message_hides_from_the_extractor():
+    for file in [*ROOT.glob("engine/**/*.py"), *ROOT.glob("gui/**/*.py")]:
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "msg":
+                assert getattr(node.args[0], "value", None) in TRANSLATED, (file, node.lineno)
+
+
+def test_the_compiled_catalogue_is_current():
+    for english, japanese in TRANSLATED.items():
+        assert Wording("ja")(msg(english)) == Wording()(msg(japanese))
+
+
+def test_the_bundled_fonts_have_every_glyph():
+    glyphs = {chr(code) for font in font_files() for code in FT2Font(str(font)).get_charmap()}
+    manual = (page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
+    assert set("".join([*TRANSLATED, *TRANSLATED.values(), *manual])) - glyphs <= {"\n"}
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_metrics_page_is_current(language):
+    assert metrics_page.PAGES[language].read_text(encoding="utf-8") == metrics_page.page(language)
