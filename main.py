@@ -57,7 +57,10 @@ def main() -> int:
     _prepare_environment()
     if first == "evaluate":
         from engine.cli.evaluate import evaluate
+        from engine.system import scratch
 
+        scratch.sweep()
+        scratch.clear_on_signals()
         try:
             return evaluate(arguments[1:])
         except (BrokenPipeError, KeyboardInterrupt):

@@ -44,7 +44,7 @@ def settle(window: MainWindow, seconds: float = 120) -> None:
 
 def discard(window: MainWindow) -> None:
     """Close without the question about unsaved work."""
-    window.session.mark_saved(window.session.work, window.session.work)
+    window.session.mark_saved(window.session.work, None)
     window.close()
     window.deleteLater()
     turn()

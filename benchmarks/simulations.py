@@ -15,7 +15,7 @@ from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES, e
 from engine.stats.holdout import check_holdout
 from engine.stats.intervals import IntervalRule
 from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC, score_estimate
-from engine.stats.thresholds import Goal, Search, Stakes
+from engine.stats.thresholds import Aim, Goal, Search, Stakes
 
 _RULE = IntervalRule()
 _POPULATION = 10**12
@@ -99,7 +99,7 @@ def coverage(_: Path) -> Iterator[Result]:
 
 def holdout(_: Path) -> Iterator[Result]:
     generator = np.random.default_rng(0)
-    for goal, size in itertools.product((Goal("f1"), Goal("youden")), (60, 300)):
+    for goal, size in itertools.product((Goal(Aim.F1), Goal(Aim.YOUDEN)), (60, 300)):
         search, errors = Search(goal, Stakes(), _RULE), []
         for _trial in range(300):
             curve = _sample(generator, size, 0.3, 1.2)

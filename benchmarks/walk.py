@@ -15,12 +15,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from benchmarks.driving import settle, turn
-from engine.export.content import SECTION_TITLES
+from engine.data.slices import ALL, Field, OneOf
+from engine.importing.rivals import add_rival
 from engine.present.charts.catalogue import CHARTS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.samples import SAMPLES
-from engine.stats.thresholds import Goal
+from engine.samples.catalogue import SAMPLES
+from engine.stats.thresholds import Aim, Goal
+from engine.studies.catalogue import TOPICS
+from engine.studies.groups import group_by
 from gui import preferences
 from gui.dialogs import prompts
 from gui.panels.metrics import VALUE, MetricsPanel
@@ -44,7 +47,7 @@ class Walk:
             self._edit: 10,
             self._open: 6,
             self._cancel_import: 2,
-            self._regroup: 3,
+            self._regroup: 6,
             self._prefer: 3,
             self._dialog: 2,
             self._export: 1,
@@ -140,9 +143,10 @@ class Walk:
 
     def _edit(self) -> None:
         project = self.session.project
-        first, second = self.random.sample(range(len(project.classes)), 2)
-        groups = project.cases.grouping.names if project.cases and project.cases.grouping else ()
-        goal = self.random.choice([Goal("f1"), Goal("cost"), Goal("min_precision", 0.99, True)])
+        first, second = self.random.sample(range(len(project.classes.items)), 2)
+        goal = self.random.choice(
+            [Goal(Aim.F1), Goal(Aim.COST), Goal(Aim.MIN_PRECISION, 0.99, True)]
+        )
         changes: list[Any] = [
             partial(edits.set_positive, positive=first),
             partial(edits.merge_classes, indices=[first, second]),
@@ -152,7 +156,6 @@ class Walk:
             partial(
                 edits.rename_class, index=first, name=self.random.choice(["<b>x</b>", "$1_$2"])
             ),
-            partial(edits.narrow_to_group, group=self.random.choice([None, *groups])),
             partial(edits.find_best, goal=goal),
             edits.order_by_confusion,
         ]
@@ -162,7 +165,10 @@ class Walk:
         if self.random.random() < 0.3:
             self.window.opener.open_sample(self.random.choice(list(SAMPLES)))
         else:
-            self.window.opener.open(self.random.choice(self.files))
+            opener = self.window.opener
+            self.random.choice([opener.open, opener.open, opener.add])(
+                self.random.choice(self.files)
+            )
             settle(self.window)
 
     def _cancel_import(self) -> None:
@@ -170,13 +176,22 @@ class Walk:
         self.window.opener.lane.cancel()
 
     def _regroup(self) -> None:
-        if self.session.work.source.table:
-            changes: list[dict[str, Any]] = [
-                {"group": "site"},
-                {"group": None},
-                {"rivals": ("old",)},
+        project = self.session.project
+        if project.dataset:
+            changes: list[Any] = [
+                partial(group_by, field=self.random.choice([Field("site"), None])),
+                partial(add_rival, column="old"),
+                partial(
+                    edits.set_filter,
+                    conditions=self.random.choice([ALL, (OneOf(Field("site"), ("east",)),)]),
+                ),
+                partial(
+                    edits.show_model, name=self.random.choice(project.dataset.cases.model_names)
+                ),
+                partial(edits.show_dataset, name=self.random.choice(project.datasets).name),
+                edits.remove_dataset,
             ]
-            self.window.opener.reread(**self.random.choice(changes))
+            self.session.request(self.random.choice(changes))
 
     def _prefer(self) -> None:
         name = self.random.choice(["language", *preferences.OPTIONS])
@@ -188,7 +203,7 @@ class Walk:
 
     def _export(self) -> None:
         suffix = self.random.choice([".pdf", ".html", ".xlsx", ".docx", ".md", ".csv", ".json"])
-        sections = tuple(self.random.sample(list(SECTION_TITLES), 5))
+        sections = tuple(self.random.sample(list(TOPICS), 5))
         self.session.edit(lambda d: replace(d, report=replace(d.report, sections=sections)))
         self.window.saver.export_report(self.window, suffix)
 

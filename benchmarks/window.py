@@ -20,6 +20,7 @@ from benchmarks.driving import discard, open_window, settle, turn
 from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
 from engine.export.formats import FORMATS
+from engine.project.evaluation import Evaluation
 from gui import application
 from gui.dialogs import prompts
 from gui.history import Work
@@ -94,7 +95,7 @@ def drag(folder: Path) -> Iterator[Result]:
         QTest.mousePress(canvas, button, pos=next(places))
         [median] = medians(step, repeats=50)
         QTest.mouseRelease(canvas, button)
-        assert window.session.project.threshold != work.project.threshold
+        assert window.session.evaluation.threshold != Evaluation(work.project).threshold
         return median
 
     rounds = [list(map(one_drag, works)) for _ in range(5)]
@@ -153,7 +154,7 @@ def endurance(folder: Path) -> Iterator[Result]:
     def at_rest() -> tuple[int, int, int]:
         """Widgets, objects and megabytes in a new window's state."""
         session = window.session
-        session.mark_saved(session.work, session.work)
+        session.mark_saved(session.work, None)
         window.opener.start_blank()
         session.look_at(chart="tradeoff", table="metrics", detail="explanation")
         for language in ("en", "ja", "en"):

@@ -5,6 +5,7 @@ import logging
 import sys
 import tempfile
 import traceback
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine import RESOURCES, __version__
+from engine.system import scratch
 from engine.text import msg
 from engine.text.errors import InputError
 from gui import theme
@@ -42,20 +44,31 @@ def start(application: QApplication, path: Path | None) -> MainWindow:
     prepare(application)
     location = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     home = Path(location) / "fourfold"
-    try:
-        folder = RunFolder.create(home / "recovery")
-    except OSError:  # A home folder that cannot be written must not stop the program.
-        folder = RunFolder.create((home := Path(tempfile.mkdtemp())) / "recovery")
-    tempfile.tempdir = str(folder.scratch)
-    log = logging.FileHandler(home / "errors.log", encoding="utf-8", delay=True)
-    logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR)
+    scratch.sweep()  # What the command line left.
+    folder = _run_folder(home)
+    if folder and folder.path.is_relative_to(home):
+        # Copies of large files belong on the disk, and the temporary folder may be in memory.
+        tempfile.tempdir = str(home / "recovery")
+        scratch.sweep()
+        log = logging.FileHandler(home / "errors.log", encoding="utf-8", delay=True)
+        logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR)
     window = MainWindow(folder)
+    scratch.clear_on_signals(window.autosave.flush if window.autosave else lambda: None)
     sys.excepthook = lambda kind, error, trace: report_error(window, error)
     if sys.platform == "darwin":
         application.installEventFilter(_FileOpening(window))
     window.show()
     QTimer.singleShot(0, window, partial(window.begin, path))
     return window
+
+
+def _run_folder(home: Path) -> RunFolder | None:
+    """A home folder that is full or cannot be written must not stop the program."""
+    with suppress(OSError):
+        return RunFolder.create(home / "recovery")
+    with suppress(OSError):
+        return RunFolder.create(Path(tempfile.mkdtemp(prefix="fourfold-")))
+    return None
 
 
 def run(path: Path | None) -> int:

@@ -1,7 +1,7 @@
 """Every command in one table, and the menus and the toolbar made from it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.charts.scene import LAYERS
 from engine.project import edits
-from engine.project.samples import SAMPLES
+from engine.samples.catalogue import SAMPLES
 from engine.text import Message, msg
 from gui import preferences
 from gui.clipboard import copy_table, copy_text
@@ -26,8 +26,8 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (
         msg("&File"),
         (
-            *("new", "open", "recent", "samples", None),
-            *("reload", "import_settings", "import_record", None),
+            *("new", "open", "add", "recent", "samples", None),
+            *("datasets", "reload", "locate", "import_settings", "import_record", None),
             *("save", "save_as", "keep_columns", None),
             *("export", "thresholds", None, "quit"),
         ),
@@ -134,6 +134,14 @@ class Commands(QObject):
                 menu, self._session.words(sample.title), partial(self._opener.open_sample, name)
             )
 
+    def fill_datasets(self, menu: QMenu) -> None:
+        session = self._session
+        for dataset in session.project.datasets:
+            show = partial(session.request, partial(edits.show_dataset, name=dataset.name))
+            add_item(menu, dataset.name, show, dataset is session.project.dataset)
+        menu.addSeparator()
+        self.fill(menu, ("add", "remove_dataset"))
+
     def _follow(self) -> None:
         for name, command in self._commands.items():
             self._actions[name].setEnabled(bool(command.applies()))
@@ -152,17 +160,31 @@ class Commands(QObject):
         return {
             "new": Command(msg("New"), opener.start_blank, Keys.New),
             "open": Command(msg("Open…"), opener.ask_and_open, Keys.Open),
+            "add": Command(msg("Add a file to this project…"), opener.ask_and_add, "Ctrl+Shift+O"),
+            "locate": Command(
+                msg("Locate the data file…"),
+                opener.projects.locate,
+                applies=lambda: session.evaluation.record and not session.work.files_in_view.paths,
+            ),
+            "remove_dataset": Command(
+                msg("Remove this data set"),
+                change(edits.remove_dataset),
+                applies=lambda: session.project.other_views,
+            ),
             "reload": Command(
-                msg("Reload the file"), opener.reload, "F5", lambda: session.work.source.paths
+                msg("Reload the file"),
+                opener.reload,
+                "F5",
+                lambda: session.work.files_in_view.paths,
             ),
             "import_settings": Command(
                 msg("Import settings…"),
                 opener.change_import,
                 "Ctrl+I",
-                lambda: session.work.source.importer,
+                lambda: session.work.files_in_view.importer,
             ),
             "import_record": Command(
-                msg("Import record"), self._show_record, applies=lambda: session.project.record
+                msg("Import record"), self._show_record, applies=lambda: session.evaluation.record
             ),
             "save": Command(msg("Save project"), saver.save, Keys.Save),
             "save_as": Command(
@@ -170,9 +192,9 @@ class Commands(QObject):
             ),
             "keep_columns": Command(
                 msg("Keep all the file’s columns in the project"),
-                self._toggle_columns,
-                applies=lambda: session.work.source.table,
-                checked=lambda: session.work.keeps_columns,
+                lambda: session.keep_all_columns(not session.keeps_all_columns),
+                applies=lambda: any(d.table and d.record for d in session.project.datasets),
+                checked=lambda: bool(session.keeps_all_columns),
             ),
             "export": Command(msg("Export report…"), self._export, "Ctrl+E"),
             "thresholds": Command(
@@ -196,7 +218,7 @@ class Commands(QObject):
                 msg("Swap the positive class"),
                 change(edits.swap_positive),
                 "Ctrl+T",
-                lambda: len(session.project.classes) == 2,
+                lambda: len(session.project.classes.items) == 2,
             ),
             "transpose": Command(msg("My counts were transposed"), change(edits.transpose)),
             "classes": Command(msg("Edit classes…"), self._edit_classes, "Ctrl+L"),
@@ -225,6 +247,7 @@ class Commands(QObject):
         return {
             "recent": (msg("Open recent"), self._fill_recent),
             "samples": (msg("Samples"), self.fill_samples),
+            "datasets": (msg("Data sets"), self.fill_datasets),
             "go_to": (msg("Go to"), lambda menu: self.fill(menu, _PLACES)),
             "unpin": (msg("Unpin"), self._fill_pins),
             "layers": (msg("Plot layers"), self._fill_layers),
@@ -262,10 +285,6 @@ class Commands(QObject):
         if menu.isEmpty():
             menu.addAction(session.words(msg("(none)"))).setEnabled(False)
 
-    def _toggle_columns(self) -> None:
-        work = self._session.work
-        self._session.push(replace(work, keeps_columns=not work.keeps_columns))
-
     def _copy_counts(self) -> None:
         view = self._session.arrangement
         places = range(view.matrix.size)
@@ -293,8 +312,8 @@ class Commands(QObject):
     def _show_record(self) -> None:
         from gui.dialogs.import_record import RecordDialog
 
-        assert self._session.project.record
-        RecordDialog(self._window, self._session.words, self._session.project.record).open()
+        assert self._session.evaluation.record
+        RecordDialog(self._window, self._session.words, self._session.evaluation.record).open()
 
     def _help(self, page: str) -> None:
         from gui.dialogs.help import HelpDialog

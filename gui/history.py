@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.project.project import Project
+from engine.project.subject import Typed
 
 if TYPE_CHECKING:
-    from engine.data.table import DataTable
     from engine.importing.importer import Importer
 
 MAX_STEPS = 300
@@ -17,19 +17,32 @@ MAX_FILES = 12  # Each keeps a database open.
 
 @dataclass(frozen=True, eq=False)
 class DataFiles:
-    """The files that a project's data came from."""
+    """What a data set was read from."""
 
     importer: "Importer | None" = None
-    table: "DataTable | None" = None
     paths: tuple[Path, ...] = ()  # The data file, then the truth file.
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
+    """One step of the history. Where it is saved is no part of it, so Undo cannot change that."""
+
     project: Project
-    source: DataFiles = field(default_factory=DataFiles)
-    path: Path | None = None
-    keeps_columns: bool = False
+    files: dict[str, DataFiles] = field(default_factory=dict)  # By the data set's name.
+
+    @property
+    def files_in_view(self) -> DataFiles:
+        view = self.project.view
+        return self.files.get(view.dataset, DataFiles()) if view else DataFiles()
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(path for files in self.files.values() for path in files.paths)
+
+    def with_files(self, project: Project, files: DataFiles) -> "Work":
+        """They are those of the data set in view."""
+        assert project.view
+        return Work(project, self.files | {project.view.dataset: files})
 
 
 class History:
@@ -62,19 +75,17 @@ class History:
             del self._steps[self._place :]
             self.move(-1)
 
-    def amend(self, old: Work, new: Work) -> None:
-        self._steps = [new if step is old else step for step in self._steps]
-        self._gesture = None
-
     def _forget_oldest(self) -> None:
         sizes: dict[int, int] = {}
-        files = set()
+        files: set[object] = set()
         for age, step in enumerate(reversed(self._steps)):
-            cases, typed = step.project.cases, step.project.typed
-            sizes[id(cases)] = 0 if cases is None else len(cases.actual)
-            sizes[id(typed)] = 0 if typed is None else typed.size
-            files.add(step.source.importer)
-            is_heavy = sum(sizes.values()) > MAX_VALUES or len(files) > MAX_FILES
+            shown = step.project.shown
+            sizes[id(shown)] = shown.counts.size if isinstance(shown, Typed) else 0
+            sizes |= {id(d.cases): d.cases.entries for d in step.project.datasets}
+            files.update(each.importer for each in step.files.values())
+            is_heavy = sum(sizes.values()) > MAX_VALUES or len(files) > MAX_FILES + len(
+                self._steps[-1].files
+            )
             if age > MAX_STEPS or (age > 1 and is_heavy):
                 del self._steps[:-age]
                 return

@@ -1,25 +1,26 @@
 """Every way in which data enters the window. Until it has been read whole, the open work stays."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.project import edits
+from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.samples import blank_project, sample_project
+from engine.samples.catalogue import blank_project, sample_project
 from engine.storage import SUFFIX
 from engine.system.files import file_name
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Figure, Message, msg
 from gui.dialogs import prompts
 from gui.history import DataFiles, Work
 from gui.preferences import remember_file
+from gui.reopening import Reopener
 from gui.saving import Saver
 from gui.session import Session
 from gui.worker import Lane
@@ -29,54 +30,42 @@ if TYPE_CHECKING:
     from engine.importing.importer import Importer
     from engine.importing.reading import Reading
 
+Found: TypeAlias = tuple["Importer", "Reading"]
+Take: TypeAlias = Callable[["Importer", "Reading"], object]
+
 
 class Opener(QObject):
+    """Opening starts a new project. Adding, reloading and the import settings change this one."""
+
     def __init__(self, window: QWidget, session: Session, saver: Saver) -> None:
         super().__init__(window)
         self._window, self._session, self._saver = window, session, saver
         self.lane = Lane(self)
         self.lane.refused.connect(session.refused)
+        self.projects = Reopener(window, session, saver, self.lane, self.reload)
 
     def ask_and_open(self) -> None:
         if path := prompts.file_to_open(self._window, self._session.words, msg("Open")):
             self.open(path)
 
+    def ask_and_add(self) -> None:
+        title = msg("Add a file to this project")
+        if path := prompts.file_to_open(self._window, self._session.words, title):
+            self.add(path)
+
     def open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            self._saver.settle(partial(self.open_project, path))
+            self._saver.settle(partial(self.projects.open, path))
         else:
-            self._import(path.absolute())
+            self._read(partial(_importer, path.absolute()), path.name, self._offer_new)
 
-    def open_project(self, path: Path, recovered: Callable[[Work], Work] | None = None) -> None:
-        is_recovered = recovered is not None
-
-        def read(progress: Progress) -> Work:
-            from engine.importing.importer import Importer
-            from engine.storage.archive import open_project
-
-            saved = open_project(path, progress)
-            table, record = saved.table, saved.project.record
-            source = (
-                DataFiles(Importer.of_table(table, record), table)
-                if table and record
-                else DataFiles()
+    def add(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._session.refused.emit(
+                msg("A project cannot be added to another. Add its data file.")
             )
-            place = None if is_recovered else path.absolute()
-            return Work(saved.project, source, place, keeps_columns=table is not None)
-
-        def show(work: Work) -> None:
-            if recovered:
-                work = recovered(work)
-            else:
-                remember_file(path)
-            # Anything typed while the project was being read must not vanish with the history.
-            if self._session.work is before:
-                self._session.start_over(work, is_kept=not is_recovered)
-            else:
-                self._saver.settle(partial(self._session.start_over, work, not is_recovered))
-
-        before = self._session.work
-        self.lane.start(read, show, msg("Reading “{name}”…", name=file_name(path.name)))
+        else:
+            self._add(partial(_importer, path.absolute()), path.name)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -84,83 +73,113 @@ class Opener(QObject):
         if files:
             self.open(Path(files[0].toLocalFile()))
         elif data and data.text().strip():
-            self._import(Path(self._session.words(msg("Clipboard"))), data.text())
+            name = self._session.words(msg("Clipboard"))
+            self._read(partial(_importer, Path(name), data.text()), name, self._offer_new)
         else:
             self._session.refused.emit(
                 msg("The clipboard holds no text. Copy a matrix or a table of cases first.")
             )
 
     def open_sample(self, name: str) -> None:
-        self._replace(sample_project(name, self._session.words))
+        self._start(Work(sample_project(name, self._session.words)))
 
     def start_blank(self) -> None:
-        """Unlike other data, which keeps the pins and settings to be compared by."""
-        self.lane.cancel()
-        blank = Work(blank_project(self._session.words))
-        self._saver.settle(partial(self._session.start_over, blank))
+        self._start(Work(blank_project(self._session.words)))
 
-    def reload(self) -> None:
+    def reload(self, paths: tuple[Path, ...] = ()) -> None:
         """The file as it is now, read as it was before."""
-        path, *truth = self._session.work.source.paths
-        self._read_again(partial(_importer, path, None, *truth), {})
+        from engine.importing import again
 
-    def reread(self, **changes: Any) -> None:
-        importer = self._session.work.source.importer
-        assert importer
-        self._read_again(lambda: importer, changes)
+        paths, dataset = (
+            paths or self._session.work.files_in_view.paths,
+            self._session.project.dataset,
+        )
+        assert dataset
+
+        def read(progress: Progress) -> Found:
+            importer = again.importer_of(paths)
+            return importer, again.read_like(importer, dataset, progress).prepared()
+
+        def show(found: Found) -> None:
+            take = partial(self._take_again, dataset.name, paths, None)
+            if found[1].error:
+                self._ask(*found, take, is_again=True)
+            else:
+                take(*found)
+
+        self.lane.start(read, show, _reading(paths[0].name))
 
     def change_import(self) -> None:
-        importer = self._session.work.source.importer
-        assert importer
-        self._read_again(lambda: importer, {}, always_ask=True)
+        from engine.importing.choices import Choices
 
-    def _import(self, path: Path, text: str | None = None) -> None:
-        def read(progress: Progress) -> tuple["Importer", "Reading"]:
+        files, dataset = self._session.work.files_in_view, self._session.project.dataset
+        assert dataset and dataset.record and files.importer
+        importer, choices = files.importer, Choices.restored(dataset.record.choices)
+
+        def show(reading: "Reading") -> None:
+            reading.to_confirm.clear()
+            take = partial(self._take_again, dataset.name, files.paths, choices.positive or "")
+            self._ask(importer, reading, take, is_again=True)
+
+        self.lane.start(
+            lambda progress: importer.read(choices, progress).prepared(),
+            show,
+            _reading(dataset.record.file_name),
+        )
+
+    def _read(self, make: Callable[[], "Importer"], name: str, show: Take) -> None:
+        def read(progress: Progress) -> Found:
             from engine.importing.choices import Choices
 
-            importer = _importer(path, text)
+            importer = make()
             return importer, importer.read(Choices(), progress).prepared()
 
-        def show(found: tuple["Importer", "Reading"]) -> None:
-            if found[1].error or found[1].to_confirm:
-                self._ask(*found, self._take_new)
-            else:
-                self._take_new(*found)
+        self.lane.start(read, lambda found: show(*found), _reading(name))
 
-        self.lane.start(read, show, msg("Reading “{name}”…", name=file_name(path.name)))
+    def _offer_new(self, importer: "Importer", reading: "Reading") -> None:
+        """Next month's file must not lose this month's threshold without a word."""
+        from engine.importing.again import has_same_columns
 
-    def _read_again(
-        self, make: Callable[[], "Importer"], changes: dict[str, Any], always_ask: bool = False
-    ) -> None:
-        record = self._session.project.record
-        assert record
+        measured = Evaluation(self._session.project.as_measured())
+        cut, dataset = measured.cut, measured.dataset
+        if cut and (cut.is_chosen or cut.fit) and dataset and has_same_columns(reading, dataset):
+            question = msg(
+                "“{name}” has the same columns as the data that is open. Add it to this project, to judge it at the same threshold of {threshold}? A new project starts with a threshold of its own.",
+                name=file_name(importer.path.name),
+                threshold=Figure(cut.threshold, "exact"),
+            )
+            answers = [msg("Add to this project"), msg("Start a new project"), msg("Cancel")]
+            answer = prompts.choose(self._window, self._session.words, question, answers)
+            if answer == 0:
+                self._add(lambda: importer, importer.path.name)
+            if answer != 1:
+                return
+        self._confirm(importer, reading, self._take_new)
 
-        def read(progress: Progress) -> tuple["Importer", "Reading"]:
+    def _add(self, make: Callable[[], "Importer"], name: str) -> None:
+        dataset = self._session.project.dataset
+
+        def read(progress: Progress) -> Found:
+            from engine.importing import again
             from engine.importing.choices import Choices
 
-            importer, choices = make(), replace(Choices.restored(record.choices), **changes)
-            return importer, importer.read(choices, progress).prepared()
+            importer = make()
+            if dataset and dataset.record and dataset.has_rows:
+                alike = again.read_like(importer, dataset, progress)
+                if again.has_same_columns(alike, dataset):
+                    return importer, alike.prepared()
+            return importer, importer.read(Choices(), progress).prepared()
 
-        def show(found: tuple["Importer", "Reading"]) -> None:
-            error = found[1].error
-            if self._session.project.record is not record:
-                return
-            if error and changes:
-                self._session.refused.emit(error.message)
-                self._session.changed.emit()
-            elif error or always_ask:
-                found[1].to_confirm.clear()
-                self._ask(*found, self._take_again)
-            else:
-                self._take_again(*found)
+        self.lane.start(read, lambda found: self._confirm(*found, self._take_added), _reading(name))
 
-        self.lane.start(read, show, msg("Reading “{name}”…", name=record.file_name))
+    def _confirm(self, importer: "Importer", reading: "Reading", take: Take) -> None:
+        if reading.error or reading.to_confirm:
+            self._ask(importer, reading, take)
+        else:
+            take(importer, reading)
 
     def _ask(
-        self,
-        importer: "Importer",
-        reading: "Reading",
-        take: Callable[["Importer", "Reading"], object],
+        self, importer: "Importer", reading: "Reading", take: Take, is_again: bool = False
     ) -> None:
         from engine.importing.choices import Question
         from gui.dialogs.importing import ImportDialog
@@ -170,48 +189,93 @@ class Opener(QObject):
             session.refused.emit(error.message)
         else:
             layout = session.preferences.layout
-            is_again = take == self._take_again
             ImportDialog(
                 self._window, session.words, layout, importer, reading, take, is_again
             ).open()
 
     def _take_new(self, importer: "Importer", reading: "Reading") -> None:
-        source = _source(importer, reading)
-        if source.paths:
-            remember_file(source.paths[0])
-        self._replace(reading.result(), source)
+        project = reading.result()
+        self._start(Work(project).with_files(project, _remembered(importer)))
 
-    def _take_again(self, importer: "Importer", reading: "Reading") -> None:
-        session, source = self._session, _source(importer, reading)
-        source = replace(source, paths=source.paths if session.work.source.paths else ())
-        before = session.project
+    def _take_added(self, importer: "Importer", reading: "Reading") -> None:
+        from engine.importing.again import added
 
-        def prepare(_: Progress) -> Project:
-            return Evaluation(edits.reread_data(before, reading.result())).prepared().project
+        pin_name = self._session.words(msg("Typed counts"))
+        self._change(
+            lambda project, progress: added(project, reading.result(), pin_name, progress),
+            _remembered(importer),
+        )
+
+    def _take_again(
+        self,
+        name: str,
+        paths: tuple[Path, ...],
+        old_positive: str | None,
+        importer: "Importer",
+        reading: "Reading",
+    ) -> None:
+        """With `old_positive`, a positive class that was newly chosen in the dialog is taken."""
+        from engine.importing.again import reloaded
+
+        def change(project: Project, progress: Progress) -> Project:
+            if project.view and project.view.dataset != name:
+                project = edits.show_dataset(project, name)
+            project, chosen = (
+                reloaded(project, reading.result(), progress),
+                reading.choices.positive,
+            )
+            classes = project.classes
+            if (
+                old_positive is not None
+                and chosen not in (None, old_positive)
+                and reading.positive is not None
+            ):
+                studied = classes.holding(reading.labels[reading.positive])
+                return edits.set_positive(
+                    project, Classes.studying(classes.items, studied).positive
+                )
+            return project
+
+        self._change(change, DataFiles(importer, _paths(importer) if paths else ()))
+
+    def _change(self, change: Callable[[Project, Progress], Project], files: DataFiles) -> None:
+        session = self._session
+        before, history = session.project, session.history
 
         def show(project: Project) -> None:
             if session.project is before:
-                session.push(replace(session.work, project=project, source=source))
-            elif session.project.record is before.record:
-                self._take_again(importer, reading)
+                session.push(session.work.with_files(project, files))
+            elif session.history is history:
+                self._change(change, files)
 
-        self.lane.start(prepare, show, msg("Calculating…"))
+        self.lane.start(
+            lambda progress: Evaluation(change(before, progress)).prepared().project,
+            show,
+            msg("Calculating…"),
+        )
 
-    def _replace(self, project: Project, source: DataFiles | None = None) -> None:
+    def _start(self, work: Work) -> None:
         self.lane.cancel()
-        replace_data = partial(self._session.replace_data, project, source)
-        if self._session.work.path:
-            self._saver.settle(replace_data)
-        else:
-            replace_data()
+        self._saver.settle(partial(self._session.start_over, work))
 
 
-def _importer(path: Path, text: str | None, truth: Path | None = None) -> "Importer":
+def _reading(name: str) -> Message:
+    return msg("Reading “{name}”…", name=file_name(name))
+
+
+def _importer(path: Path, text: str | None = None) -> "Importer":
     from engine.importing.importer import Importer
 
-    return Importer(path, text).with_truth(truth)
+    return Importer(path, text)
 
 
-def _source(importer: "Importer", reading: "Reading") -> DataFiles:
-    files = (each.path for each in (importer, importer.truth) if each and each.text is None)
-    return DataFiles(importer, reading.table, tuple(files) if importer.text is None else ())
+def _paths(importer: "Importer") -> tuple[Path, ...]:
+    if importer.text is not None:
+        return ()
+    return tuple(each.path for each in (importer, importer.truth) if each)
+
+
+def _remembered(importer: "Importer") -> DataFiles:
+    if paths := _paths(importer):
+        remember_file(paths[0])
+    return DataFiles(importer, paths)

@@ -1,115 +1,175 @@
 """Keeps unsaved work where it can be offered back after a crash.
 
-Each running copy has a private folder and holds a lock in it. A folder whose lock is free
-was left by a crash.
+Each running copy has a private folder and holds a lock in it. The data is written there when it
+changes, and the small description of everything else after each edit.
 """
 
 import json
-import shutil
-import tempfile
-from dataclasses import replace
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 
 from engine.system.files import write_file
+from engine.system.locked_folder import LockedFolder
 from engine.system.progress import Progress
+from engine.text.errors import InputError
 from gui.history import Work
-from gui.saving import write_project
-from gui.session import Session
+from gui.session import ProjectFile, Session
 from gui.worker import Lane
 
-_WORK, _PLACES, _LOCK, _SCRATCH = "work.fourfold", "places.json", "lock", "scratch"
-_PAUSE_MS, _LARGE_PAUSE_MS = 1000, 20_000
+if TYPE_CHECKING:
+    from engine.storage.saved_work import SavedWork
+
+_PREFIX, _PLACES, _STAMP = "run-", "places.json", "stamp.json"
+_WHOLE_WORK = "work.fourfold"  # As version 1.0 left it.
+_PAUSE_MS = 400
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    work: Work
+    file: ProjectFile | None
+    keeps_all_columns: bool | None
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path, self.work = path, path / _WORK
-        self._lock = QLockFile(str(path / _LOCK))
-        self._lock.setStaleLockTime(0)  # Only a dead owner frees it, however old it is.
+    def __init__(self, folder: LockedFolder) -> None:
+        self._folder, self.path = folder, folder.path
+        self._data_key: object = None
+        self._serial = 0
+        self._writing = threading.Lock()
 
     @classmethod
     def create(cls, home: Path) -> "RunFolder":
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder = cls(Path(tempfile.mkdtemp(dir=home, prefix="run-")))
-        folder.take()
-        folder.scratch.mkdir()
-        return folder
+        return cls(LockedFolder.create(home, _PREFIX))
 
     @property
-    def scratch(self) -> Path:
-        """For working copies of opened files, so that a crash leaves none lying about."""
-        return self.path / _SCRATCH
+    def work(self) -> Path | None:
+        """The latest description. Its data is in the project file of the same stem."""
+        written = [*self.path.glob(_WHOLE_WORK), *sorted(self.path.glob("work-*.json"))]
+        return written[-1] if written else None
 
-    def keep(self, work: Work, progress: Progress) -> None:
-        """A project names no folder, so where its files are is kept beside it."""
-        places = [work.path and str(work.path), *map(str, work.source.paths)]
-        write_file(self.path / _PLACES, json.dumps(places).encode())
-        write_project(work, self.work, progress)
+    def keep(self, snapshot: Snapshot, progress: Progress) -> None:
+        from engine.storage.archive import save_description, save_project
+        from engine.storage.saved_work import SavedWork
 
-    def take_over(self, crashed: "RunFolder", work: Work) -> Work:
-        """Returns the recovered work, back in its places."""
-        for name in (_PLACES, _WORK):
-            (crashed.path / name).replace(self.path / name)
-        crashed.remove()
+        saved, file = SavedWork(snapshot.work.project, snapshot.keeps_all_columns), snapshot.file
+        with self._writing:
+            if (key := saved.data_key()) != self._data_key:
+                save_project(saved, self._data(self._serial + 1), (), progress)
+                self._data_key, self._serial = key, self._serial + 1
+            # A project names no folder, so where its files are is kept beside it.
+            places = [file and str(file.path), *map(str, snapshot.work.paths)]
+            write_file(self.path / _PLACES, json.dumps(places).encode())
+            write_file(self.path / _STAMP, json.dumps(file and file.stamp).encode())
+            data = self._data(self._serial)
+            save_description(saved, data.with_suffix(".json"))
+            for old in self.path.glob("work*"):
+                if old.stem != data.stem:
+                    old.unlink()
+
+    def forget(self) -> None:
+        """Nothing is unsaved. The data stays, so that the next edit is kept at once."""
+        with self._writing:
+            while work := self.work:
+                work.unlink()
+
+    def read(self, progress: Progress) -> "SavedWork":
+        from engine.storage.archive import open_project
+
+        work = self.work
+        assert work
+        return open_project(
+            work.with_suffix(".fourfold"), progress, work if work.suffix == ".json" else None
+        )
+
+    def places(self) -> tuple[ProjectFile | None, list[Path]]:
+        """The project's own file, and the data files."""
         project, *paths = json.loads((self.path / _PLACES).read_bytes())
-        source = replace(work.source, paths=tuple(map(Path, paths)))
-        return replace(work, source=source, path=project and Path(project))
+        stamp = None
+        with suppress(FileNotFoundError):
+            stamp = json.loads((self.path / _STAMP).read_bytes())
+        return project and ProjectFile(Path(project), stamp and tuple(stamp)), list(
+            map(Path, paths)
+        )
 
-    def take(self) -> bool:
-        return self._lock.tryLock(0)
+    def take_over(self, crashed: "RunFolder") -> None:
+        """Its work stays on the disk here until this copy has written it again."""
+        self.forget()
+        with self._writing:
+            for path in crashed.path.iterdir():
+                if path.name in (_PLACES, _STAMP) or path.name.startswith("work"):
+                    path.replace(self.path / path.name)
+            serials = (int(path.stem[-9:]) for path in self.path.glob("work-*"))
+            self._data_key, self._serial = None, max(serials, default=0)
+        crashed.remove()
 
     def release(self) -> None:
-        self._lock.unlock()
+        self._folder.release()
 
     def remove(self) -> None:
-        self.work.unlink(missing_ok=True)
-        shutil.rmtree(self.scratch, ignore_errors=True)
-        self.release()
-        shutil.rmtree(self.path, ignore_errors=True)
+        self._folder.remove()
 
     def crashed(self) -> "RunFolder | None":
         """The newest folder with work in it, now held. Those with none are cleared away."""
-        # Without its scratch folder or work, a folder may be one that is just being made.
-        others = (RunFolder(path) for path in self.path.parent.glob("run-*") if path != self.path)
-        left = [f for f in others if (f.scratch.exists() or f.work.exists()) and f.take()]
-        with_work = sorted(
-            (f for f in left if f.work.exists()), key=lambda f: f.work.stat().st_mtime
-        )
-        for folder in left:
-            shutil.rmtree(folder.scratch, ignore_errors=True)
-            if folder not in with_work:
+        with_work = {}
+        for folder in map(RunFolder, LockedFolder.abandoned(self.path.parent, _PREFIX)):
+            if work := folder.work:
+                with_work[folder] = work.stat().st_mtime
+            else:
                 folder.remove()
-        for folder in with_work[:-1]:
-            folder.release()
-        return with_work[-1] if with_work else None
+        newest = max(with_work, key=with_work.__getitem__, default=None)
+        for older in with_work.keys() - {newest}:
+            older.release()
+        return newest
+
+    def _data(self, serial: int) -> Path:
+        return self.path / f"work-{serial:09}.fourfold"
 
 
 class Autosave(QObject):
     def __init__(self, session: Session, folder: RunFolder) -> None:
         super().__init__(session)
         self._session, self._folder = session, folder
-        self._written = session.work
+        self._written = self._state()
         self.lane = Lane(self, queue=True)
         self.lane.refused.connect(session.said)
-        self._pause = QTimer(self, singleShot=True)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._write)
         session.changed.connect(self._schedule)
 
+    def flush(self) -> None:
+        """At once and on this thread, as the program is about to be ended."""
+        if snapshot := self._state():
+            with suppress(InputError):
+                self._folder.keep(snapshot, Progress())
+        else:
+            self._folder.remove()
+
+    def _state(self) -> Snapshot | None:
+        session = self._session
+        return (
+            Snapshot(session.work, session.file, session.keeps_all_columns)
+            if session.is_unsaved
+            else None
+        )
+
     def _schedule(self) -> None:
         # Not restarted by further changes: steady typing must not put it off for ever.
-        if self._session.work is not self._written and not self._pause.isActive():
-            self._pause.start(_LARGE_PAUSE_MS if self._session.is_large else _PAUSE_MS)
+        if self._state() != self._written and not self._pause.isActive():
+            self._pause.start()
 
     def _write(self) -> None:
-        work = self._session.work
         if self.lane.jobs:
             self._pause.start()
             return
-        self._written = work
-        if self._session.is_unsaved:
-            self.lane.start(partial(self._folder.keep, work), lambda _: None)
+        snapshot = self._written = self._state()
+        if snapshot:
+            self.lane.start(partial(self._folder.keep, snapshot), lambda _: None)
         else:
-            self._folder.work.unlink(missing_ok=True)
+            self._folder.forget()

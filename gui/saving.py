@@ -1,33 +1,32 @@
 """Every way in which files leave the window. Each is written in the background, whole or not at all."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.storage import SUFFIX
-from engine.system.files import file_name, replacing, write_file
+from engine.system.files import file_name, replacing, stamp_of, write_file
 from engine.system.progress import Progress
 from engine.text import Text, msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted
 from gui.dialogs import prompts
-from gui.history import Work
 from gui.preferences import remember_file
-from gui.session import Session
+from gui.session import ProjectFile, Session
 from gui.worker import Lane
 
 if TYPE_CHECKING:
     from engine.studies.case_rows import CaseRows
 
+T = TypeVar("T")
 
-def write_project(work: Work, path: Path, progress: Progress) -> None:
-    from engine.storage.archive import SavedWork, save_project
-
-    table = work.source.table if work.keeps_columns else None
-    save_project(SavedWork(work.project, table), path, work.source.paths, progress)
+_CHANGED = msg(
+    "“{name}” has been saved by another window or program since it was opened here. Saving over it would erase that work."
+)
 
 
 class Saver(QObject):
@@ -54,37 +53,79 @@ class Saver(QObject):
             then()
 
     def save(self, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
-        path = self._session.work.path
-        if ask or path is None:
-            path = self._ask(self._window, msg("Save project"), SUFFIX)
-        if path is None:
-            return
-        work = self._session.work
+        from engine.storage.archive import save_project
+        from engine.storage.saved_work import SavedWork
 
-        def done() -> None:
+        session = self._session
+        if self.lane.jobs:  # This window's own earlier save must not pass for another's.
+            self.lane.start(lambda _: None, lambda _: self.save(ask, then))
+            return
+        if not self._settle_columns() or (target := self._target(ask)) is None:
+            return
+        work, history, path = session.work, session.history, target.path
+        saved = SavedWork(work.project, session.keeps_all_columns)
+
+        def refuse_if_changed() -> None:
+            if stamp_of(path) != target.stamp:
+                raise InputError(_CHANGED.fill(name=file_name(path.name)))
+
+        def write(progress: Progress) -> ProjectFile:
+            save_project(saved, path, work.paths, progress, refuse_if_changed)
+            return ProjectFile(path, stamp_of(path))
+
+        def done(file: ProjectFile) -> None:
             remember_file(path)
-            self._session.mark_saved(work, replace(work, path=path))
-            if work.source.table and not work.keeps_columns:
-                self._session.said.emit(
-                    msg(
-                        "Saved with only the columns in use. The File menu can keep the others too."
-                    )
-                )
+            if session.history is history:
+                session.mark_saved(work, file)
             then()
 
-        self._write(path, lambda progress: write_project(work, path, progress), done)
+        self._write(path, write, done)
+
+    def _settle_columns(self) -> bool:
+        """At the first save that would leave columns out. False if the user cancels."""
+        from engine.storage.saved_work import SavedWork
+
+        session = self._session
+        if session.keeps_all_columns is not None or not (
+            lost := SavedWork(session.project).columns_left_out()
+        ):
+            return True
+        question = msg(
+            "A project keeps the cases and the columns in use. Keep the file’s other columns too ({columns})? Anyone who gets the project could then read them. Without them, Fourfold finds them again when the data file is beside the project.",
+            columns=quoted(lost),
+        )
+        answers = [msg("Only the columns in use"), msg("Keep all columns"), msg("Cancel")]
+        answer = prompts.choose(self._window, session.words, question, answers)
+        if answer < 2:
+            session.keep_all_columns(answer == 1)
+        return answer < 2
+
+    def _target(self, ask: bool) -> ProjectFile | None:
+        """Where to save, and how that file stands now."""
+        file = self._session.file
+        if file and not ask:
+            stamp = stamp_of(file.path)
+            if stamp in (None, file.stamp):
+                return ProjectFile(file.path, stamp)
+            answers = [msg("Save under another name…"), msg("Replace it"), msg("Cancel")]
+            question = _CHANGED.fill(name=file_name(file.path.name))
+            if answer := prompts.choose(self._window, self._session.words, question, answers):
+                return ProjectFile(file.path, stamp) if answer == 1 else None
+        path = self._ask(self._window, msg("Save project"), SUFFIX)
+        return ProjectFile(path, stamp_of(path)) if path else None
 
     def export_report(self, parent: QWidget, suffix: str) -> bool:
         session = self._session
         path = self._ask(parent, msg("Export report"), f"-report{suffix}")
         evaluation, words, layout = session.evaluation, session.words, session.preferences.layout
-        table, inputs = session.work.source.table, self._inputs()
+        inputs = self._inputs()
 
         def write(progress: Progress) -> None:
-            from engine.export.formats import export, gather
+            from engine.export.formats import export
+            from engine.export.report import page_of
 
             assert path
-            export(gather(evaluation, words, layout, table, progress), path, inputs, progress)
+            export(page_of(evaluation, words, layout, progress), path, inputs, progress)
 
         if path:
             self._write(path, write)
@@ -123,25 +164,25 @@ class Saver(QObject):
             self._write(path, write_whole)
 
     def _inputs(self) -> tuple[Path, ...]:
-        work = self._session.work
-        return (*work.source.paths, *filter(None, [work.path]))
+        file = self._session.file
+        return (*self._session.work.paths, *([file.path] if file else []))
 
     def _ask(self, parent: QWidget, title: Text, ending: str) -> Path | None:
-        work = self._session.work
-        record = work.project.record
-        stem = Path(work.path or (record.file_name if record else "fourfold")).stem
+        file, record = self._session.file, self._session.evaluation.record
+        name = record.file_name if record else "fourfold"
+        stem = file.path.stem if file else Path(name).stem
         return prompts.file_to_write(parent, self._session.words, title, stem + ending)
 
     def _write(
         self,
         path: Path,
-        write: Callable[[Progress], object],
-        then: Callable[[], object] = lambda: None,
+        write: Callable[[Progress], T],
+        then: Callable[[T], object] = lambda _: None,
     ) -> None:
         name = file_name(path.name)
 
-        def done(_: object) -> None:
+        def done(result: T) -> None:
             self._session.said.emit(msg("“{name}” was written.", name=name))
-            then()
+            then(result)
 
         self.lane.start(write, done, msg("Writing “{name}”…", name=name))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,23 +10,22 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.present.blocks import Table
 from engine.present.layout import Arrangement
 from engine.present.tables import Tables, marked
-from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.records import Metric
-from engine.studies.groups import Groups
-from engine.studies.results import Diagnosis, diagnose
+from engine.studies.catalogue import results_of
+from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
-from gui.history import DataFiles, History, Work
+from gui.history import History, Work
 from gui.preferences import Preferences
 from gui.worker import Lane
 
 Change = Callable[[Project], Project]
 
 QUICK_ROWS = 100_000
-_PAUSE_BEFORE_DIAGNOSIS_MS = 150
+_PAUSE_BEFORE_STUDYING_MS = 150
 
 
 @dataclass(frozen=True)
@@ -41,9 +40,16 @@ class Focus:
     group_metric: str = "recall"
 
 
+@dataclass(frozen=True)
+class ProjectFile:
+    path: Path
+    stamp: tuple[int, ...] | None  # As this window last read or wrote it.
+
+
 class Session(QObject):
     changed = Signal()
-    diagnosed = Signal()
+    studied = Signal()
+    started_over = Signal()
     refused = Signal(object)
     said = Signal(object)
 
@@ -52,13 +58,15 @@ class Session(QObject):
         self.preferences, self.words = preferences, preferences.wording()
         self.focus = Focus()
         self.history = History(Work(project))
-        self.evaluation = Evaluation(project)
-        self.diagnosis: Diagnosis | None = None  # It follows the evaluation after a moment.
+        self.file: ProjectFile | None = None
+        self.keeps_all_columns: bool | None = None  # None until the user has been asked.
+        self.results = results_of(Evaluation(project))
+        self.finished: Results | None = None  # With the slow parts done. It follows after a moment.
         self._kept: Work | None = self.work
-        self.editing, self._diagnosing = Lane(self), Lane(self)
-        self._diagnosing.refused.connect(self.said)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_DIAGNOSIS_MS)
-        self._pause.timeout.connect(self.diagnose)
+        self.editing, self._studying = Lane(self), Lane(self)
+        self._studying.refused.connect(self.said)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_BEFORE_STUDYING_MS)
+        self._pause.timeout.connect(self.study)
 
     @property
     def work(self) -> Work:
@@ -73,17 +81,16 @@ class Session(QObject):
         return self.work is not self._kept
 
     @property
-    def is_diagnosed(self) -> bool:
-        return self.diagnosis is not None and self.diagnosis.evaluation is self.evaluation
+    def evaluation(self) -> Evaluation:
+        return self.results.evaluation
 
     @property
-    def groups(self) -> Groups | None:
-        return self.diagnosis.groups if self.diagnosis else None
+    def is_studied(self) -> bool:
+        return self.finished is not None and self.finished.evaluation is self.evaluation
 
     @property
     def is_large(self) -> bool:
-        cases = self.project.cases
-        return cases is not None and len(cases.actual) > QUICK_ROWS
+        return sum(dataset.cases.entries for dataset in self.project.datasets) > QUICK_ROWS
 
     @property
     def arrangement(self) -> Arrangement:
@@ -116,7 +123,7 @@ class Session(QObject):
         failed: Callable[[Message], object] | None = None,
     ) -> None:
         """For any change. With many rows it is made in the background."""
-        before, failed = self.project, failed or self.refused.emit
+        before, history, failed = self.project, self.history, failed or self.refused.emit
 
         def prepare(_: Progress) -> Evaluation:
             return Evaluation(change(before)).prepared()
@@ -125,7 +132,7 @@ class Session(QObject):
             if self.project is before:
                 self._commit(evaluation, gesture)
                 done()
-            elif self.project.cases is before.cases:
+            elif self.history is history:
                 self.request(change, gesture, done, failed)
 
         if self.is_large:
@@ -138,15 +145,17 @@ class Session(QObject):
         else:
             commit(evaluation)
 
-    def set_setting(self, group: str, gesture: object = None, **values: Any) -> None:
-        """Change fields of the project's `stakes`, `intervals` or `service`."""
+    def set_stakes(self, gesture: object = None, **values: float) -> None:
+        if (stakes := replace(self.project.stakes, **values)) != self.project.stakes:
+            self.edit(lambda project: replace(project, stakes=stakes), gesture)
 
-        def change(project: Project) -> Project:
-            old = getattr(project, group)
-            new = replace(old, **values)
-            return project if new == old else edits.refit(replace(project, **{group: new}))
+    def set_intervals(self, gesture: object = None, **values: Any) -> None:
+        if (rule := replace(self.project.intervals, **values)) != self.project.intervals:
+            self.edit(lambda project: replace(project, intervals=rule), gesture)
 
-        self.request(change, gesture)
+    def set_study(self, settings: object, gesture: object = None) -> None:
+        if settings != self.project.settings(type(settings)):
+            self.edit(lambda project: project.with_settings(settings), gesture)
 
     def abandon(self, gesture: object) -> None:
         self.history.abandon(gesture)
@@ -160,26 +169,33 @@ class Session(QObject):
         self.history.move(1)
         self._show()
 
-    def replace_data(self, project: Project, source: DataFiles | None = None) -> None:
-        """Other counts or another file, as one step that can be undone."""
-        was_kept = not self.is_unsaved
-        work = Work(edits.replace_data(self.project, project), source or DataFiles())
-        self._kept = work if was_kept else self._kept
-        self.focus = replace(self.focus, cell=None)
-        self.push(work)
-
-    def push(self, work: Work) -> None:
+    def push(self, work: Work, needs_saving: bool = True) -> None:
+        if not (needs_saving or self.is_unsaved):
+            self._kept = work
         self.history.push(work)
         self._show()
 
-    def start_over(self, work: Work, is_kept: bool = True) -> None:
+    def start_over(
+        self,
+        work: Work,
+        file: ProjectFile | None = None,
+        keeps_all_columns: bool | None = None,
+        is_kept: bool = True,
+    ) -> None:
+        """Nothing of the old project stays."""
+        self.editing.cancel()
         self.history, self._kept = History(work), work if is_kept else None
+        self.file, self.keeps_all_columns, self.finished = file, keeps_all_columns, None
         self.focus = replace(self.focus, cell=None)
         self._show()
+        self.started_over.emit()
 
-    def mark_saved(self, work: Work, saved: Work) -> None:
-        self.history.amend(work, saved)
-        self._kept = saved
+    def keep_all_columns(self, is_kept: bool) -> None:
+        self.keeps_all_columns, self._kept = is_kept, None
+        self.changed.emit()
+
+    def mark_saved(self, work: Work, file: ProjectFile | None) -> None:
+        self._kept, self.file = work, file
         self.changed.emit()
 
     def look_at(self, **changes: Any) -> None:
@@ -194,12 +210,14 @@ class Session(QObject):
         self.words = self.preferences.wording()
         self.changed.emit()
 
-    def diagnose(self) -> None:
-        def done(diagnosis: Diagnosis) -> None:
-            self.diagnosis = diagnosis
-            self.diagnosed.emit()
+    def study(self) -> None:
+        evaluation = self.evaluation
 
-        self._diagnosing.start(partial(diagnose, self.evaluation), done)
+        def done(results: Results) -> None:
+            self.finished = results
+            self.studied.emit()
+
+        self._studying.start(lambda progress: results_of(evaluation, progress).prepared(), done)
 
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:
@@ -209,9 +227,9 @@ class Session(QObject):
     def _show(self, evaluation: Evaluation | None = None) -> None:
         if self.project is not self.evaluation.project:
             labels = self.evaluation.matrix.labels
-            self.evaluation = evaluation or Evaluation(self.project)
+            self.results = results_of(evaluation or Evaluation(self.project))
             if self.evaluation.matrix.labels != labels:
                 self.focus = replace(self.focus, cell=None)
-            self._diagnosing.cancel()
+            self._studying.cancel()
             self._pause.start()
         self.changed.emit()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QLibraryInfo, QSettings, QSize, QTimer, Q
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
-from engine.project.samples import FIRST_SAMPLE, sample_project
+from engine.samples.catalogue import FIRST_SAMPLE, sample_project
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import MENUS, Commands
@@ -30,20 +30,21 @@ class MainWindow(QMainWindow):
     workbench: Workbench
     commands: Commands
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder | None) -> None:
         super().__init__()
         preferences = Preferences.load()
         first = sample_project(FIRST_SAMPLE, preferences.wording())
         self.session = session = Session(first, preferences, self)
         self.saver = Saver(self, session)
         self.opener = Opener(self, session, self.saver)
-        self._folder, self.autosave = folder, Autosave(session, folder)
+        self._folder, self.autosave = folder, Autosave(session, folder) if folder else None
         self._translator = QTranslator(self)
         self._built_for: object = None
         self._may_close = False
         session.refused.connect(self._refuse)
         session.said.connect(self._say)
         session.changed.connect(self._follow)
+        session.started_over.connect(self.statusBar().clearMessage)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow)
         self.setAcceptDrops(True)
         self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - _FRAME))
@@ -57,6 +58,13 @@ class MainWindow(QMainWindow):
             self.opener.open(path)
 
     def _recover(self) -> bool:
+        if self._folder is None:
+            self._refuse(
+                msg(
+                    "The disk is full or cannot be written, so unsaved work would not survive a crash."
+                )
+            )
+            return False
         crashed = self._folder.crashed()
         if crashed is None:
             return False
@@ -67,9 +75,7 @@ class MainWindow(QMainWindow):
             [msg("Recover"), msg("Discard"), msg("Ask next time")],
         )
         if answer == 0:
-            self.opener.open_project(
-                crashed.work, recovered=partial(self._folder.take_over, crashed)
-            )
+            self.opener.projects.recover(crashed, self._folder)
         elif answer == 1:
             crashed.remove()
         else:
@@ -108,7 +114,8 @@ class MainWindow(QMainWindow):
             timer.stop()
         for lane in self.findChildren(Lane):
             lane.stop()
-        self._folder.remove()
+        if self._folder:
+            self._folder.remove()
 
     def _refuse(self, problem: Text) -> None:
         prompts.tell(QApplication.activeModalWidget() or self, self.session.words, problem)
@@ -120,9 +127,9 @@ class MainWindow(QMainWindow):
         return self.session.words, theme.wanted(self.session.preferences.appearance)
 
     def _follow(self) -> None:
-        work = self.session.work
-        record = work.project.record
-        name = work.path.name if work.path else record.file_name if record else ""
+        file, record = self.session.file, self.session.evaluation.record
+        name = record.file_name if record else ""
+        name = file.path.name if file else name
         name = name.replace("[*]", "[*][*]") or self.session.words(msg("Untitled"))
         self.setWindowTitle(f"{name}[*] – Fourfold")
         self.setWindowModified(self.session.is_unsaved)
@@ -145,7 +152,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self, session, self.opener, self.saver)
         for title, names in MENUS:
             self.commands.fill(self.menuBar().addMenu(words(title)), names)
-        self.workbench = Workbench(session, self.commands, self.opener, self.saver)
+        self.workbench = Workbench(session, self.commands, self.saver)
         self.setCentralWidget(self.workbench)
         self.progress = ProgressStrip(words, self.opener.lane, self.saver.lane, session.editing)
         self.statusBar().addPermanentWidget(self.progress)
@@ -168,5 +175,5 @@ class MainWindow(QMainWindow):
             part.deleteLater()
         sample = session.project.sample
         is_untouched = not (session.history.can_move(-1) or session.history.can_move(1))
-        if sample and is_untouched and not (session.work.path or session.is_unsaved):
+        if sample and is_untouched and not (session.file or session.is_unsaved):
             session.start_over(Work(sample_project(sample, session.words)))

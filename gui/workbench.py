@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
+from engine.studies.findings import Findings
 from engine.text import Text, msg
 from gui.commands import DETAIL_TITLES, Commands
-from gui.opening import Opener
 from gui.panels.banner import Banner
 from gui.panels.classes import ClassesPanel, ConfusionsPanel
 from gui.panels.comparisons import ComparisonsPanel
@@ -27,8 +27,8 @@ from gui.widgets.tables import TableView
 
 
 class Workbench(Panel):
-    def __init__(self, session: Session, commands: Commands, opener: Opener, saver: Saver) -> None:
-        super().__init__(session, uses_diagnosis=True)
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, waits_for_studies=True)
         words = self.words
         self.tools = {
             name: button(commands[name].text(), commands[name].trigger)
@@ -36,7 +36,7 @@ class Workbench(Panel):
         }
         self._commands = commands
         self.samples = menu_button(words(msg("Samples")), commands.fill_samples)
-        self.banner = Banner(session, commands, opener)
+        self.banner = Banner(session, commands)
         self.matrix = MatrixPanel(session, commands)
         self.tables = PanelTabs(
             session,
@@ -55,8 +55,8 @@ class Workbench(Panel):
             "findings": partial(FindingsPanel, session, commands),
             "in_use": partial(InUsePanel, session),
             "rows": partial(_rows_panel, session, saver),
-            "groups": partial(GroupsPanel, session, opener),
-            "comparisons": partial(ComparisonsPanel, session, opener),
+            "groups": partial(GroupsPanel, session),
+            "comparisons": partial(ComparisonsPanel, session),
         }
         self.details = PanelTabs(
             session,
@@ -84,7 +84,7 @@ class Workbench(Panel):
         session = self.session
         for name, tool in self.tools.items():
             tool.setEnabled(self._commands[name].isEnabled())
-        found = len(session.diagnosis.findings) if session.diagnosis else 0
+        found = len(session.finished[Findings].ranked) if session.finished else 0
         title: Text = msg("Findings ({n})", n=found) if found else msg("Findings")
         place = self.details.place_of("findings")
         if self.details.tabText(place) != self.words(title):

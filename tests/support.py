@@ -1,5 +1,6 @@
 """Helpers that tests of several parts share."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -7,13 +8,24 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.data.cases import Cases, Grouping, Model
+from engine.data.cases import Cases, Model
+from engine.data.dataset import Dataset
 from engine.data.matrix import Counts, Matrix
+from engine.data.slices import Field
+from engine.data.table import table_of_arrays
+from engine.export.as_json import render
+from engine.export.report import page_of
 from engine.project import edits
+from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.studies.catalogue import results_of
+from engine.studies.groups import group_by
+from engine.system.progress import Progress
+from engine.text import Wording
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+SITE = Field("site")
 TRICKY = ["<b>x</b>", "=1+1", "$1_$2 #a", "a|b", "_x"]
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared sample files are absent")
@@ -40,13 +52,29 @@ def scored(truth, scores, weights=None, rivals=(), groups=None):
     """Labels "0" and "1", with scores that speak for "1"."""
     columns = [scores, *rivals]
     models = tuple(Model(f"m{i}", scores={1: np.asarray(c, float)}) for i, c in enumerate(columns))
-    grouping = None
-    if groups is not None:
-        names = tuple(f"g{i}" for i in range(max(groups) + 1))
-        grouping = Grouping("site", names, np.asarray(groups, np.int16))
     weights = None if weights is None else np.asarray(weights, np.int64)
-    cases = Cases(("0", "1"), np.asarray(truth, np.int16), models, weights, grouping)
-    return edits.set_first_threshold(Project.of_cases(cases, 1))
+    cases = Cases(("0", "1"), np.asarray(truth, np.int16), models, weights)
+    if groups is None:
+        return measured(cases, 1)
+    names = [f"g{i}" for i in range(max(groups) + 1)]
+    sites = table_of_arrays([("site", np.asarray(groups), names)], Progress())
+    return group_by(edits.project_of(Dataset("data", cases, table=sites), 1), SITE)
+
+
+def measured(cases, positive=None):
+    return edits.project_of(Dataset("data", cases), positive)
+
+
+def study(project, kind):
+    return results_of(Evaluation(project))[kind]
+
+
+def page(project, language="en", layout="positive_first"):
+    return page_of(Evaluation(project), Wording(language), layout, Progress())
+
+
+def as_json(project):
+    return json.loads(render(page(project)))
 
 
 def calibrated(generator, size, prevalence=0.3, separation=2.0):

@@ -1,6 +1,6 @@
 """Writes the manual's page of metrics from their records."""
 
-from engine.present.sentences import other_names
+from engine.present.explanation import other_names
 from engine.stats.catalogue import METRICS
 from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES
 from engine.stats.intervals import METHOD_NAMES

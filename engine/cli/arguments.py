@@ -71,7 +71,18 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--beta", metavar="B", help="of the F-beta score (default 2)")
     add("--interval", choices=["wilson", "exact"])
     add("--level", metavar="L", help="of the intervals (default 0.95)")
-    add("--by", metavar="COL", help="the same results for each group")
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="COND",
+        help="only these cases: COL=A,B, COL!=A, COL>=5 or COL<2026-10-01; may repeat",
+    )
+    add(
+        "--by",
+        metavar="COL[:PART]",
+        help="the same results for each group; PART is day, week, month, weekday, hour or quartile",
+    )
     add(
         "--versus",
         action="append",

@@ -4,27 +4,21 @@ import locale
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.cli.arguments import parse_arguments
 from engine.cli.loading import load
 from engine.export import as_json
 from engine.export.as_text import render_blocks
-from engine.export.content import SECTION_TITLES, Material, Writer
-from engine.export.formats import FORMATS, export, gather
-from engine.export.methods import AS_IMPORTED, import_notes
-from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.export.formats import FORMATS, export
+from engine.export.report import page_of
 from engine.project.evaluation import Evaluation
 from engine.storage import SUFFIX
+from engine.studies.study import Page
 from engine.system.files import file_name, replacing
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.errors import InputError
-
-if TYPE_CHECKING:
-    from engine.data.table import DataTable
 
 
 def evaluate(arguments: list[str]) -> int:
@@ -64,50 +58,29 @@ def _run(options: Namespace, words: Wording) -> None:
                 ),
                 "-o FILE",
             )
-    project, table = load(options)
-    material = gather(Evaluation(project), words, options.layout, table, Progress())
-    _write_files(material, table, outputs, options)
+    page = page_of(Evaluation(load(options)), words, options.layout, Progress())
+    _write_files(page, outputs, options)
     if options.json:
-        sys.stdout.buffer.write(as_json.render(material))
+        sys.stdout.buffer.write(as_json.render(page))
     else:
-        sys.stdout.write(render_blocks(_readable(material)))
+        sys.stdout.write(
+            render_blocks(b for study in page.results for b in study.terminal_blocks(page))
+        )
 
 
-def _write_files(
-    material: Material, table: "DataTable | None", outputs: list[Path], options: Namespace
-) -> None:
-    evaluation = material.diagnosis.evaluation
+def _write_files(page: Page, outputs: list[Path], options: Namespace) -> None:
+    evaluation = page.results.evaluation
     inputs = [Path(name) for name in (options.file, options.truth) if name]
     for path in outputs:
         if path.suffix.lower() == SUFFIX:
-            from engine.storage.archive import SavedWork, save_project
+            from engine.storage.archive import save_project
+            from engine.storage.saved_work import SavedWork
 
-            save_project(
-                SavedWork(evaluation.project, table if options.all_columns else None), path, inputs
-            )
+            save_project(SavedWork(evaluation.project, options.all_columns or None), path, inputs)
         else:
-            export(material, path, inputs, Progress())
+            export(page, path, inputs, Progress())
     if options.thresholds:
         from engine.export.data_exports import write_thresholds
 
         with replacing(Path(options.thresholds), inputs) as scratch:
             write_thresholds(evaluation, scratch, Progress())
-
-
-def _readable(material: Material) -> Iterator[Block]:
-    writer, words = Writer(material), material.words
-    yield from writer.subject()
-    yield from writer.matrix()
-    yield from writer.all_metrics()
-    yield from writer.classes()
-    yield from writer.outlook()
-    for name in ("pins", "groups", "rivals"):
-        if blocks := list(getattr(writer, name)()):
-            yield Heading(words(SECTION_TITLES[name]))
-            yield from blocks
-    yield from writer.findings()
-    record = material.diagnosis.evaluation.project.record
-    if record and (notes := import_notes(record)):
-        yield Heading(words(msg("Import record")))
-        yield Paragraph(words(AS_IMPORTED), "note")
-        yield Bullets(tuple(map(words, notes)))

@@ -1,20 +1,26 @@
 """Turns the options into a project."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from engine.data.conditions import condition_in, field_in, parse_condition, parse_field
 from engine.data.matrix import Counts, Matrix
-from engine.export.content import SECTION_TITLES
+from engine.data.slices import Condition, Field, field_of
 from engine.importing.choices import Choices
 from engine.importing.labels import named_class
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.thresholds import Goal
+from engine.stats.forecast import Use
+from engine.stats.thresholds import Aim, Goal
 from engine.storage import SUFFIX
+from engine.studies.catalogue import TOPICS
+from engine.studies.groups import group_by
+from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
@@ -27,37 +33,48 @@ from engine.text.typed_settings import (
     parse_volume,
 )
 
-if TYPE_CHECKING:
-    from engine.data.table import DataTable
-
 T = TypeVar("T")
 _CELLS = ("tp", "fn", "fp", "tn")
+_NEEDS_FILE = msg("Options that name columns or labels need a file.")
+_NOT_KEPT = msg(
+    "This project holds only the columns that were in use. Put the data file beside it to choose others."
+)
 
 
-def load(options: Namespace) -> "tuple[Project, DataTable | None]":
+def load(options: Namespace) -> Project:
     given = [cell for cell in _CELLS if getattr(options, cell) is not None]
     if len(given) != (0 if options.file else 4):
         raise InputError(
             msg("Give either a file or all four counts."), "--tp N --fn N --fp N --tn N"
         )
-    choices = _choices(options)
-    needs_data = bool(replace(choices, positive=None).saved() or options.truth)
+    with _naming("--where CONDITION"):
+        conditions = list(map(parse_condition, options.where))
+    field = parse_field(options.by) if options.by else None
+    columns = [each.column for each in (field, *map(field_of, conditions)) if each]
+    choices = replace(_choices(options), split_by=tuple(columns))
     if not options.file:
-        if needs_data:
-            raise InputError(msg("Options that name columns or labels need a file."))
-        project, table = _typed(options), None
+        if replace(choices, positive=None).saved() or options.truth:
+            raise InputError(_NEEDS_FILE)
+        project = _typed(options)
     elif Path(options.file).suffix.lower() == SUFFIX:
-        project, table = _project(Path(options.file), choices, needs_data)
+        project = _saved(Path(options.file), choices)
     else:
-        project, table = _imported(options, choices)
-    return _with_threshold(_with_settings(project, options), options), table
+        project = _imported(options, choices)
+    project = _with_view(_with_settings(project, options), options, conditions, field)
+    return _with_threshold(project, options)
+
+
+@contextmanager
+def _naming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, error.option or option) from None
 
 
 def _read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
-    try:
+    with _naming(f"--{name.replace('_', '-')}"):
         return parse(getattr(options, name))
-    except InputError as error:
-        raise InputError(error.message, f"--{name.replace('_', '-')}") from None
 
 
 def _choices(options: Namespace) -> Choices:
@@ -73,7 +90,6 @@ def _choices(options: Namespace) -> Choices:
         predicted=options.predicted,
         score=options.score,
         count=options.count,
-        group=options.by,
         rivals=tuple(options.versus),
         positive=options.positive,
         score_class=options.score_for,
@@ -94,39 +110,68 @@ def _typed(options: Namespace) -> Project:
     return edits.rename_class(project, 0, options.positive) if options.positive else project
 
 
-def _imported(options: Namespace, choices: Choices) -> "tuple[Project, DataTable | None]":
+def _imported(options: Namespace, choices: Choices) -> Project:
     from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
 
     importer = Importer(Path(options.file)).with_truth(
         Path(options.truth) if options.truth else None
     )
-    reading = importer.read(choices)
-    return reading.result(), reading.table
+    return importer.read(choices).result()
 
 
-def _project(path: Path, choices: Choices, needs_data: bool) -> "tuple[Project, DataTable | None]":
+def _saved(path: Path, choices: Choices) -> Project:
+    from engine.importing import again
     from engine.importing.importer import Importer
     from engine.storage.archive import open_project
 
-    saved = open_project(path)
-    project, record = saved.project, saved.project.record
-    wanted = replace(choices, positive=None).saved()
-    if needs_data and not (record and wanted.items() <= record.choices.items()):
-        if not (saved.table and record):
-            raise InputError(
-                msg(
-                    "This project holds only the columns that were in use. Open the data file to choose others."
-                )
+    project, progress = open_project(path).project, Progress()
+    dataset = project.dataset
+    wanted = replace(choices, positive=None, split_by=(), rivals=()).saved()
+    if dataset and dataset.record:
+        record = dataset.record
+        is_reread = not wanted.items() <= record.choices.items()
+        is_lacking = {*choices.split_by, *choices.rivals} - {
+            *dataset.columns,
+            *dataset.cases.model_names,
+        }
+        if (is_reread or is_lacking) and (
+            files := again.find_files(record, (), path.parent, progress)
+        ):
+            project = again.with_columns(project, dataset.name, again.importer_of(files), progress)
+        dataset = project.dataset_named(dataset.name)
+        if is_reread:
+            if dataset.table is None or dataset.lacks_columns:
+                raise InputError(_NOT_KEPT)
+            reading = Importer.of_table(dataset.table, record).read(
+                Choices.restored(record.choices | wanted)
             )
-        again = Importer.of_table(saved.table, record).read(
-            Choices.restored(record.choices | wanted)
-        )
-        project = edits.reread_data(project, again.result())
+            project = again.reloaded(project, reading.result(), progress)
+    elif wanted or (dataset is None and (choices.split_by or choices.rivals)):
+        raise InputError(_NEEDS_FILE)
     if choices.positive is not None:
         project = edits.set_positive(
-            project, named_class(choices.positive, project.labels, "positive")
+            project, named_class(choices.positive, project.classes.names, "positive")
         )
-    return project, saved.table
+    return project
+
+
+def _with_view(
+    project: Project, options: Namespace, conditions: list[Condition], field: Field | None
+) -> Project:
+    for column in options.versus:
+        from engine.importing.rivals import add_rival
+
+        with _naming("--versus COLUMN"):
+            project = add_rival(project, column)
+    dataset, view = project.dataset, project.view
+    if dataset and view and conditions:
+        with _naming("--where CONDITION"):
+            added = [condition_in(dataset, condition) for condition in conditions]
+            project = edits.set_filter(project, (*view.slice, *added))
+    if dataset and field:
+        with _naming("--by COLUMN"):
+            project = group_by(project, field_in(dataset, field))
+    return project
 
 
 def _with_settings(project: Project, options: Namespace) -> Project:
@@ -150,38 +195,36 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     report |= ({"language": options.lang} if options.lang else {}) | (
         {"clinical": True} if options.clinical else {}
     )
-    return edits.refit(
-        replace(
-            project,
-            stakes=replace(
-                project.stakes, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
-            ),
-            intervals=replace(project.intervals, **intervals),
-            service=replace(project.service, **given(prevalence=parse_share, volume=parse_volume)),
-            report=replace(project.report, **report),
-        )
+    use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
+    return replace(
+        project.with_settings(use),
+        stakes=replace(
+            project.stakes, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
+        ),
+        intervals=replace(project.intervals, **intervals),
+        report=replace(project.report, **report),
     )
 
 
 def _sections(text: str) -> tuple[str, ...]:
     names = tuple(name.strip() for name in text.split(","))
-    if not SECTION_TITLES.keys() >= set(names):
-        raise InputError(msg("The sections are {names}.", names=quoted(list(SECTION_TITLES), 20)))
+    if not TOPICS.keys() >= set(names):
+        raise InputError(msg("The sections are {names}.", names=quoted(list(TOPICS), 20)))
     return names
 
 
 def _goal(options: Namespace) -> Goal | None:
     for floor in ("min_recall", "min_precision"):
         if getattr(options, floor) is not None:
-            return Goal(floor, _read(options, floor, parse_share), options.assured)
+            return Goal(Aim(floor), _read(options, floor, parse_share), options.assured)
     if options.assured:
         raise InputError(
             msg("Only a floor can be required of the lower limit."),
             "--min-recall X, --min-precision X",
         )
     if options.max_alerts is not None:
-        return Goal("max_alerts", _read(options, "max_alerts", parse_count))
-    return Goal(options.best) if options.best else None
+        return Goal(Aim.MAX_ALERTS, _read(options, "max_alerts", parse_count))
+    return Goal(Aim(options.best)) if options.best else None
 
 
 def _with_threshold(project: Project, options: Namespace) -> Project:

@@ -1,17 +1,16 @@
-"""Measured data: one entry a row of the file, holding only the columns in use."""
+"""Measured data: one entry for each row of the file, holding only the columns in use."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from engine.data.matrix import Array
+from engine.system.lazy import Memo
 
-T = TypeVar("T")
+NO_CALL = -1  # In place of a predicted class. A missing score is NaN.
 
 _ROWS_A_PASS = 1 << 20
-_REDUCTIONS_KEPT = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,31 +22,23 @@ class Model:
     scores: dict[int, Array] = field(default_factory=dict)  # By the class each speaks for.
     confidence: Array | None = None  # In the predicted class; it only orders mistakes.
 
-    def take(self, rows: Array) -> "Model":
-        return Model(
-            self.name,
-            _take(self.predicted, rows),
-            {code: scores[rows] for code, scores in self.scores.items()},
-            _take(self.confidence, rows),
+    def take(self, entries: Array) -> "Model":
+        return replace(
+            self,
+            predicted=_take(self.predicted, entries),
+            scores={code: scores[entries] for code, scores in self.scores.items()},
+            confidence=_take(self.confidence, entries),
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    column: str
-    names: tuple[str, ...]
-    codes: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
     labels: tuple[str, ...]
     actual: Array
-    models: tuple[Model, ...]  # The model under study, then its rivals.
+    models: tuple[Model, ...]
     weights: Array | None = None  # How many cases each entry stands for.
-    grouping: Grouping | None = None
-    rows: Array | None = None  # Each entry's row in its table, where some rows were left out.
-    _reductions: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    rows: Array | None = None  # Each entry's row in its table, where some rows are left out.
+    memo: Memo = field(default_factory=partial(Memo, 48), init=False, repr=False)
 
     @classmethod
     def from_table(cls, labels: tuple[str, ...], table: Array) -> "Cases":
@@ -55,26 +46,33 @@ class Cases:
         model = Model("", predicted.astype(np.int16))
         return cls(labels, actual.astype(np.int16), (model,), table[actual, predicted])
 
-    def remember(self, key: Hashable, reduce: Callable[[], T]) -> T:
-        """Reduce the rows once for each way of asking, keeping the most recent answers."""
-        result = self._reductions.get(key)
-        if result is None:
-            result = reduce()
-        self._reductions.pop(key, None)
-        self._reductions[key] = result
-        for stale in list(self._reductions)[:-_REDUCTIONS_KEPT]:
-            self._reductions.pop(stale, None)
-        return cast(T, result)
+    @property
+    def entries(self) -> int:
+        return len(self.actual)
 
-    def in_group(self, name: str) -> "Cases":
-        assert self.grouping
-        rows = np.flatnonzero(self.grouping.codes == self.grouping.names.index(name))
+    @property
+    def total(self) -> int:
+        return self.entries if self.weights is None else int(self.weights.sum())
+
+    @property
+    def model_names(self) -> tuple[str, ...]:
+        return tuple(model.name for model in self.models)
+
+    def model(self, name: str) -> Model:
+        return self.models[self.model_names.index(name)]
+
+    def take(self, entries: Array) -> "Cases":
         return Cases(
             self.labels,
-            self.actual[rows],
-            tuple(model.take(rows) for model in self.models),
-            _take(self.weights, rows),
+            self.actual[entries],
+            tuple(model.take(entries) for model in self.models),
+            _take(self.weights, entries),
+            entries.astype(np.int32) if self.rows is None else self.rows[entries],
         )
+
+    def pick(self, by_row: Array) -> Array:
+        """These cases' values, from one value for each row of the table."""
+        return by_row if self.rows is None else by_row[self.rows]
 
 
 def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -> Array:
@@ -91,5 +89,5 @@ def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -
     return table.reshape(shape)
 
 
-def _take(column: Array | None, rows: Array) -> Array | None:
-    return None if column is None else column[rows]
+def _take(column: Array | None, entries: Array) -> Array | None:
+    return None if column is None else column[entries]

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from engine.data.limits import check_columns, check_rows
 from engine.data.matrix import Array
 from engine.data.spelling import folded, squeezed, tidy
 from engine.data.workspace import Views, Workspace, literal, path_literal
+from engine.system.lazy import Memo
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
@@ -35,6 +37,7 @@ class DataTable:
     # Rows that the making of this table has already ruled out, with the reason.
     ruled_out: tuple[tuple[Message, Array], ...] = ()
     _stored: list[str] = field(default_factory=list, init=False)
+    memo: Memo = field(default_factory=partial(Memo, 12), init=False)  # Columns already read.
 
     def __post_init__(self) -> None:
         check_columns(len(self.names))
@@ -79,10 +82,12 @@ class DataTable:
             self._stored.append(f"{name}.cells")
         return self._stored[0]
 
-    def write_parquet(self, path: Path, progress: Progress | None = None) -> None:
+    def write_parquet(self, names: Sequence[str], path: Path, progress: Progress) -> None:
+        """These columns, as c0, c1, …"""
+        cells = ", ".join(f"c{self.names.index(name)} AS c{i}" for i, name in enumerate(names))
         with self.workspace.cursor(progress) as cursor:
             cursor.execute(
-                f"COPY (SELECT * FROM {self.source}) TO {literal(str(path))} (FORMAT parquet, COMPRESSION zstd)"
+                f"COPY (SELECT {cells} FROM {self.source}) TO {literal(str(path))} (FORMAT parquet, COMPRESSION zstd)"
             )
 
 
@@ -134,3 +139,22 @@ def unique_names(headers: Sequence[str]) -> tuple[str, ...]:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} #{place}")
     return tuple(names)
+
+
+def table_of_arrays(
+    columns: Sequence[tuple[str, Array, Sequence[str] | None]], progress: Progress
+) -> DataTable:
+    """Each column is a name, and numbers or else codes with the words that they stand for."""
+    selected = ", ".join(
+        f"{array_text_sql(f'v{i}', words)} AS c{i}" for i, (_, _, words) in enumerate(columns)
+    )
+    arrays = {"arrays": {f"v{i}": values for i, (_, values, _) in enumerate(columns)}}
+    names = [name for name, _, _ in columns]
+    return table_of_query(Workspace(), f"SELECT {selected} FROM arrays", names, progress, arrays)
+
+
+def array_text_sql(array: str, words: Sequence[str] | None) -> str:
+    """A code of −1, like NaN, gives an empty cell."""
+    if words is None:
+        return f"nullif({array}::VARCHAR, 'nan')"
+    return f"['', {', '.join(map(literal, words))}][{array}::INTEGER + 2]"

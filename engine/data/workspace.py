@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.data.matrix import Array
 from engine.system.progress import Cancelled, Progress
+from engine.system.scratch import scratch_folder
 
 Views = dict[str, dict[str, Array]]  # Arrays for a query to read as tables.
 
@@ -32,7 +33,7 @@ def path_literal(path: Path) -> str:
 
 class Workspace:
     def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="fourfold-"))
+        self.folder = Path(tempfile.mkdtemp(dir=scratch_folder()))
         self._database = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,

@@ -1,38 +1,28 @@
 """Writes a report in the format that a file's name asks for."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.export import as_csv, as_json, as_markdown
-from engine.export.content import Material, build_report
-from engine.present.blocks import Cell, Column, Picture, Report, Table
+from engine.export.report import build_report
+from engine.present.blocks import Picture, Report
 from engine.present.charts.catalogue import CHARTS
-from engine.present.layout import Layout
-from engine.present.sentences import lacks_rows
-from engine.project.evaluation import Evaluation
-from engine.studies.results import diagnose
+from engine.studies.study import Page
 from engine.system.files import write_file
 from engine.system.progress import Progress
-from engine.text import Message, Wording, msg
-from engine.text.messages import shorten
-
-if TYPE_CHECKING:
-    from engine.data.table import DataTable
-
-_MISTAKES, _MISTAKE_COLUMNS = 50, 8
+from engine.text import Message, msg
 
 
 @dataclass(frozen=True)
 class Format:
     name: Message
-    render: Callable[[Material, Progress], bytes]
+    render: Callable[[Page, Progress], bytes]
 
 
-def _drawn_report(material: Material, progress: Progress, picture_format: str | None) -> Report:
+def _drawn_report(page: Page, progress: Progress, picture_format: str | None) -> Report:
     """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
-    report = build_report(material)
+    report = build_report(page)
     pictures = [b for section in report.sections for b in section.blocks if isinstance(b, Picture)]
     for done, picture in enumerate(pictures if picture_format else []):
         progress.step(done / (len(pictures) + 1))
@@ -41,35 +31,35 @@ def _drawn_report(material: Material, progress: Progress, picture_format: str | 
 
 
 # Each renderer is imported when used: together their libraries take a second to load.
-def _pdf(material: Material, progress: Progress) -> bytes:
+def _pdf(page: Page, progress: Progress) -> bytes:
     from engine.export.as_pdf import render
 
-    return render(_drawn_report(material, progress, "svg"))
+    return render(_drawn_report(page, progress, "svg"))
 
 
-def _html(material: Material, progress: Progress) -> bytes:
+def _html(page: Page, progress: Progress) -> bytes:
     from engine.export.as_html import render
 
-    return render(_drawn_report(material, progress, "svg"))
+    return render(_drawn_report(page, progress, "svg"))
 
 
-def _docx(material: Material, progress: Progress) -> bytes:
+def _docx(page: Page, progress: Progress) -> bytes:
     from engine.export.as_docx import render
 
-    return render(_drawn_report(material, progress, "png"))
+    return render(_drawn_report(page, progress, "png"))
 
 
-def _xlsx(material: Material, progress: Progress) -> bytes:
+def _xlsx(page: Page, progress: Progress) -> bytes:
     from engine.export.as_xlsx import render
 
-    return render(_drawn_report(material, progress, "png"))
+    return render(_drawn_report(page, progress, "png"))
 
 
-def _plot(file_format: str) -> Callable[[Material, Progress], bytes]:
-    def render(material: Material, _: Progress) -> bytes:
+def _plot(file_format: str) -> Callable[[Page, Progress], bytes]:
+    def render(page: Page, _: Progress) -> bytes:
         from engine.present.charts.drawing import picture
 
-        return picture(CHARTS["tradeoff"], material.scene, file_format, captioned=True)
+        return picture(CHARTS["tradeoff"], page.scene, file_format, captioned=True)
 
     return render
 
@@ -79,61 +69,21 @@ FORMATS = {
     ".html": Format(msg("Web page (HTML)"), _html),
     ".docx": Format(msg("Word"), _docx),
     ".xlsx": Format(msg("Excel"), _xlsx),
-    ".md": Format(msg("Markdown"), lambda material, _: as_markdown.render(build_report(material))),
-    ".csv": Format(msg("CSV"), lambda material, _: as_csv.render(build_report(material))),
-    ".json": Format(msg("JSON"), lambda material, _: as_json.render(material)),
+    ".md": Format(msg("Markdown"), lambda page, _: as_markdown.render(build_report(page))),
+    ".csv": Format(msg("CSV"), lambda page, _: as_csv.render(build_report(page))),
+    ".json": Format(msg("JSON"), lambda page, _: as_json.render(page)),
     ".png": Format(msg("Trade-off plot (PNG)"), _plot("png")),
     ".svg": Format(msg("Trade-off plot (SVG)"), _plot("svg")),
 }
 
 
-def gather(
-    evaluation: Evaluation,
-    words: Wording,
-    layout: Layout,
-    table: "DataTable | None",
-    progress: Progress,
-) -> Material:
-    options = evaluation.project.report
-    clinical = words.clinical if options.clinical is None else options.clinical
-    words = replace(words, language=options.language or words.language, clinical=clinical)
-    material = Material(diagnose(evaluation, progress), words, layout)
-    if "rows" in options.sections:
-        return replace(material, mistakes=_mistakes(evaluation, table, words, progress))
-    return material
-
-
-def preview_pages(material: Material, ppi: float, progress: Progress) -> list[bytes]:
+def preview_pages(page: Page, ppi: float, progress: Progress) -> list[bytes]:
     from engine.export.as_pdf import page_pictures
 
-    return page_pictures(_drawn_report(material, progress, "svg"), ppi)
+    return page_pictures(_drawn_report(page, progress, "svg"), ppi)
 
 
-def export(material: Material, path: Path, inputs: Iterable[Path], progress: Progress) -> None:
-    content = FORMATS[path.suffix.lower()].render(material, progress)
+def export(page: Page, path: Path, inputs: Iterable[Path], progress: Progress) -> None:
+    content = FORMATS[path.suffix.lower()].render(page, progress)
     progress.step()
     write_file(path, content, inputs)
-
-
-def _mistakes(
-    evaluation: Evaluation, table: "DataTable | None", words: Wording, progress: Progress
-) -> Table | None:
-    from engine.studies.case_rows import rows_behind
-
-    if lacks_rows(evaluation):
-        return None
-    rows = rows_behind(evaluation, table, None, progress)
-    # A page has room for the columns in use and a few more.
-    record = evaluation.project.record
-    in_use = [columns[0] for columns in record.roles.values()] if record else []
-    places = sorted(
-        range(len(rows.titles)), key=lambda place: place > 0 and rows.titles[place] not in in_use
-    )
-    places = sorted(places[:_MISTAKE_COLUMNS])
-    return Table(
-        tuple(Column(words(rows.titles[place]), "text") for place in places),
-        tuple(
-            tuple(Cell(words(shorten(row[place], 60))) for place in places)
-            for row in rows.page(0, _MISTAKES)
-        ),
-    )

@@ -23,7 +23,8 @@ class Choices:
     predicted: str | None = None
     score: str | None = None
     count: str | None = None
-    group: str | None = None
+    # These two are only set aside, so that no role is guessed for them. They are read later.
+    split_by: tuple[str, ...] = ()  # The columns of the filters and the groups.
     rivals: tuple[str, ...] = ()
     positive: str | None = None
     score_class: str | None = None
@@ -57,7 +58,7 @@ OPTIONS = {
     "predicted": "--predicted COLUMN, --score COLUMN",
     "score": "--score COLUMN",
     "count": '--count COLUMN, --count ""',
-    "group": "--by COLUMN",
+    "split_by": "--by COLUMN, --where CONDITION",
     "rivals": "--versus COLUMN",
     "positive": "--positive LABEL",
     "score_class": "--positive LABEL, --score-for LABEL",

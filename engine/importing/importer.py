@@ -1,12 +1,14 @@
 """Opens a file once, and reads it as often as the user changes their choices."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
-from engine.data.cases import Cases
+from engine.data.dataset import Dataset
+from engine.data.record import ImportRecord
 from engine.data.table import DataTable, Irregular, sample_size
 from engine.data.workspace import Workspace
 from engine.importing.cases.joining import join
@@ -20,8 +22,6 @@ from engine.importing.matrices.finding import find_matrix
 from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
 from engine.project import edits
-from engine.project.model_cases import rest_label
-from engine.project.project import Class, ImportRecord, Project
 from engine.system.files import file_name, reading_problem
 from engine.system.progress import Progress
 from engine.text import msg
@@ -93,9 +93,11 @@ class Importer:
         found = _matrix_in(source.content) if may_be_matrix else None
         truth = None
         if found:
-            if choices.group or choices.rivals:
+            if choices.split_by or choices.rivals:
                 raise InputError(
-                    msg("This file is a finished matrix. Groups and rivals need one row a case.")
+                    msg(
+                        "This file is a finished matrix. Filters, groups and rivals need one row for each case."
+                    )
                 )
             cases = read_matrix(found, choices, reading)
         elif choices.shape == "matrix":
@@ -128,9 +130,11 @@ class Importer:
             table = reading.table = with_score_lists_spread(table)
             cases = CaseReader(table, choices, reading, progress).read()
         progress.step(0.95)
-        reading.project = replace(
-            _project(cases, reading.positive), record=_record(reading, source, truth, choices)
-        )
+        record = _record(reading, source, truth, choices)
+        with suppress(OSError):
+            record = replace(record, file_size=self.path.stat().st_size)
+        dataset = Dataset(Path(record.file_name).stem, cases, record, reading.table)
+        reading.project = edits.project_of(dataset, reading.positive)
 
     def _source(self, choices: Choices, progress: Progress) -> Source:
         key = choices.encoding, choices.sheet
@@ -166,22 +170,6 @@ def _matrix_in(content: Grid | DataTable) -> FoundMatrix | None:
     return None
 
 
-def _project(cases: Cases, positive: int | None) -> Project:
-    project = Project.of_cases(cases, positive)
-    model = cases.models[0]
-    if model.predicted is None and len(cases.labels) > 2:
-        # A lone score can only set its own class against all the others.
-        [code] = model.scores
-        label = cases.labels[code]
-        rest = Class(rest_label(label), tuple(other for other in cases.labels if other != label))
-        project = replace(
-            project,
-            classes=(project.classes[code], rest),
-            positive=int(positive not in (None, code)),
-        )
-    return edits.set_first_threshold(project)
-
-
 def _record(
     reading: Reading, source: Source, truth: Source | None, choices: Choices
 ) -> ImportRecord:
@@ -203,5 +191,7 @@ def _record(
         truth_file_name=file_name(truth.name) if truth else None,
         truth_sha256=truth.sha256 if truth else None,
         stacked_by=reading.stacked_by,
-        choices=choices.saved(),
+        choices=replace(choices, split_by=(), rivals=()).saved(),
+        settled=reading.settled(choices).saved(),
+        columns=len(names),
     )

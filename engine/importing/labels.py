@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from engine.data.record import Merge
 from engine.data.spelling import is_number, label_key, loose_key, natural_order, tidy
 from engine.importing.choices import Choices, Question
 from engine.importing.words.conventions import conventional_positive
-from engine.project.project import Merge
 from engine.text import Message, msg
 from engine.text.messages import quoted
 

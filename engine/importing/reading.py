@@ -1,14 +1,16 @@
 """What one attempt at reading a file found out, as far as it got."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from engine.data.record import LeftOut, Merge
 from engine.data.table import DataTable
 from engine.importing.cases.roles import Roles
-from engine.importing.choices import Choices
+from engine.importing.choices import NO_COLUMN, Choices
 from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
 from engine.project.evaluation import Evaluation
-from engine.project.project import LeftOut, Merge, Project
+from engine.project.project import Project
 from engine.text import Message
 from engine.text.errors import InputError
 
@@ -50,6 +52,21 @@ class Reading:
         if self.project:
             Evaluation(self.project).prepared()
         return self
+
+    def settled(self, choices: Choices) -> Choices:
+        """The choices with this reading's guesses in place of each "work it out"."""
+        guessed: dict[str, Any] = {"rows": self.rows, "score_kind": self.score_kind}
+        if self.table:
+            for role in ("actual", "predicted", "score", "count"):
+                place = getattr(self.roles, role)
+                guessed[role] = NO_COLUMN if place is None else self.table.names[place]
+            if self.roles.class_scores:  # Their columns are found by the classes' names.
+                guessed["score"] = None
+        if self.score_kind == "class":
+            guessed["score_class"] = self.score_class
+        if len(self.labels) == 2 and self.positive is not None:
+            guessed["positive"] = self.labels[self.positive]
+        return replace(choices, split_by=(), rivals=(), **guessed)
 
     def ask(self, choice: str, assumed: Message) -> None:
         self.notices.append(assumed)

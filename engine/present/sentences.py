@@ -1,94 +1,55 @@
-"""A result in words: what a metric means here, where the figures came from, and the rule used."""
-
-import re
-from dataclasses import dataclass, replace
+"""A result in words: where the figures came from, which cases they are of, and the rule used."""
 
 from engine.data.curve import Curve
-from engine.data.matrix import CELLS
+from engine.data.slices import Between, Condition, Field, Not, OneOf, Slice
 from engine.project.evaluation import Evaluation
-from engine.stats.formula import ClassAverage
+from engine.project.rule import Cut, Fit
 from engine.stats.intervals import METHOD_NAMES
-from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.score_metrics import ScoreMetric
-from engine.text import Figure, Listing, Message, Text, Wording, msg
-from engine.text.messages import quoted
+from engine.stats.thresholds import Aim
+from engine.text import Figure, Listing, Message, Text, msg
+from engine.text.messages import quoted, shorten
 
-CELL_NAMES = {
-    "TP": msg("true positive"),
-    "FN": msg("false negative"),
-    "FP": msg("false positive"),
-    "TN": msg("true negative"),
+PART_NAMES = {
+    "day": msg("day"),
+    "week": msg("week"),
+    "month": msg("month"),
+    "weekday": msg("weekday"),
+    "hour": msg("hour"),
+    "quartile": msg("quartile"),
 }
 
 
-@dataclass(frozen=True)
-class Explanation:
-    formula: Text
-    worked: Text | None  # The formula with the present counts in it.
-    meaning: Message
-    interval: Message | None
-    cells: set[str]
+def p_text(p: float) -> Text:
+    figure = Figure(p, "p")
+    return figure if p < 0.001 else Message("= {p}", {"p": figure})
 
 
-def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
-    estimate = evaluation.estimate(metric)
-    beta = Figure(evaluation.project.stakes.beta, "exact")
-    meaning = metric.meaning.fill(
-        value=estimate.figure,
-        positive=evaluation.positive_label,
-        negative=evaluation.negative_label,
-        beta=beta,
-    )
-    if estimate.undefined:
-        meaning = msg("It is undefined here. {reason}", reason=estimate.undefined)
-    interval = _interval_sentence(evaluation, estimate)
-    if isinstance(metric, ScoreMetric):
-        return Explanation(metric.text, None, meaning, interval, set())
-    assert isinstance(metric, MatrixMetric)
-    if metric.uncertainty == "proportion":
-        part, whole = evaluation.estimator.quotient(metric)
-        meaning = meaning.fill(part=int(part), whole=int(whole))
-    counts = evaluation.counts
-    if counts is None:
-        assert metric.many
-        quotient = tuple(_term(value) for value in evaluation.estimator.quotient(metric))
-        return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval, set())
-    assert metric.formula
-    names = {cell: f"{count:,}" for cell, count in zip(CELLS, counts, strict=True)}
-    worked: Text = metric.formula.write(names | {"β": f"{beta.value:g}"})
-    if isinstance(metric.formula, ClassAverage) and not all(evaluation.matrix.row_totals):
-        worked = ""  # The printed form assumes that both classes occur.
-    return Explanation(
-        str(metric.formula), worked or None, meaning, interval, metric.formula.cells()
-    )
+def field_name(field: Field) -> Text:
+    if field.part:
+        return msg("{column} ({part})", column=field.column, part=PART_NAMES[field.part])
+    return field.column or msg("Group")  # Format 1 did not always keep the column's name.
 
 
-def other_names(metric: Metric, words: Wording) -> Listing:
-    """Its synonyms, and its name in the vocabulary that is not in use."""
-    plain, clinical = (replace(words, clinical=choice) for choice in (False, True))
-    synonyms = re.split(", |、", plain(metric.synonyms or ""))
-    names = {name.lower(): name for name in (plain(metric.name), clinical(metric.name), *synonyms)}
-    return Listing(
-        tuple(n for key, n in names.items() if key not in ("", words(metric.name).lower()))
-    )
+def condition_text(condition: Condition) -> Text:
+    match condition:
+        case OneOf(field, values):
+            return Listing((field_name(field), quoted(values)), " = ")
+        case Not(OneOf(field, values)):
+            return Listing((field_name(field), quoted(values)), " ≠ ")
+        case Between(field, low, high):
+            pieces: list[Text] = [field_name(field)]
+            if low and high:
+                pieces[:0] = low.value, "≤" if low.is_included else "<"
+            elif low:
+                pieces += "≥" if low.is_included else ">", low.value
+            if high:
+                pieces += "≤" if high.is_included else "<", high.value
+            return Listing(tuple(pieces), " ")
+    return condition.model
 
 
-def _term(value: float) -> Text:
-    return int(value) if value.is_integer() and abs(value) < 1e15 else Figure(value, "ratio")
-
-
-def _interval_sentence(evaluation: Evaluation, estimate: Estimate) -> Message | None:
-    if estimate.method is None:
-        return estimate.note
-    sentence = msg(
-        "{level} interval: {interval} ({method}).",
-        level=Figure(evaluation.project.intervals.level, "percent"),
-        interval=estimate.interval,
-        method=METHOD_NAMES[estimate.method],
-    )
-    if estimate.note is None:
-        return sentence
-    return msg("{first} {second}", first=sentence, second=estimate.note)
+def slice_text(conditions: Slice) -> Text:
+    return Listing(tuple(map(condition_text, conditions)))
 
 
 def threshold_rule(curve: Curve, threshold: Text) -> Message:
@@ -96,21 +57,40 @@ def threshold_rule(curve: Curve, threshold: Text) -> Message:
     return template.fill(threshold=threshold)
 
 
+def chosen_on(evaluation: Evaluation, fit: Fit) -> Message:
+    """The cases that a threshold was fitted to."""
+    source = next((d for d in evaluation.project.datasets if d.version == fit.version), None)
+    if source is None and any(d.name == fit.dataset for d in evaluation.project.datasets):
+        data = msg("an earlier version of “{name}”", name=fit.dataset)
+    else:
+        data = msg("“{word}”", word=source.name if source else fit.dataset)
+    if fit.slice:
+        return msg(
+            "the cases of {data} with {conditions}", data=data, conditions=slice_text(fit.slice)
+        )
+    return msg("all the cases of {data}", data=data)
+
+
 def decision_rule(evaluation: Evaluation) -> Message | None:
     """How cases came to be called positive; None for counts that were typed."""
-    project = evaluation.project
-    if project.typed is not None or (project.record and not project.record.roles):
+    dataset, cut = evaluation.dataset, evaluation.cut
+    if dataset is None or evaluation.is_what_if or not dataset.has_rows:
         return None
-    if evaluation.threshold is None or evaluation.curve is None:
-        if project.cases and len(project.cases.models) > 1:
-            return msg("The predictions are those of “{name}”.", name=project.cases.models[0].name)
-        return msg("The predictions are those in the file.")
-    rule = threshold_rule(evaluation.curve, Figure(evaluation.threshold, "exact"))
-    if project.fit is None:
+    if cut is None:
+        given = msg("The predictions are those in the file.")
+        if len(dataset.cases.models) > 1:
+            given = msg("The predictions are those of “{name}”.", name=evaluation.model_name)
+        return _joined(given, _resting_threshold(evaluation))
+    if evaluation.curve is None:
+        return None
+    rule = threshold_rule(evaluation.curve, Figure(cut.threshold, "exact"))
+    if cut.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
-    elif evaluation.goal is None:
-        template = msg("A case is called “{positive}” when {rule}, which was fitted to this data.")
-    elif project.fit.ties:
+    elif evaluation.own_fit is None:
+        template = msg(
+            "A case is called “{positive}” when {rule}, chosen on {cases} for the {goal}."
+        )
+    elif cut.fit.ties:
         template = msg(
             "A case is called “{positive}” when {rule}, fitted to this data for the {goal}. There is a tie, and the highest threshold was taken."
         )
@@ -118,54 +98,82 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
         template = msg(
             "A case is called “{positive}” when {rule}, fitted to this data for the {goal}."
         )
-    goal = evaluation.goal.description if evaluation.goal else ""
-    return template.fill(positive=evaluation.positive_label, rule=rule, goal=goal)
+    called = template.fill(positive=evaluation.positive_label, rule=rule)
+    if cut.fit is None:
+        return called
+    called = called.fill(goal=cut.fit.goal.description, cases=chosen_on(evaluation, cut.fit))
+    return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_stakes(evaluation))
+
+
+def other_stakes(evaluation: Evaluation) -> Message | None:
+    """Where β, a cost or the level has been changed since a fit that depended on it."""
+    fit, project = evaluation.cut.fit if evaluation.cut else None, evaluation.project
+    if fit is None:
+        return None
+    then, now = fit.stakes, project.stakes
+    if fit.goal.kind is Aim.FBETA and then.beta != now.beta:
+        return msg(
+            "It was chosen with β = {beta}, and has not been chosen again.",
+            beta=Figure(then.beta, "exact"),
+        )
+    if fit.goal.kind is Aim.COST and (then.cost_fp, then.cost_fn) != (now.cost_fp, now.cost_fn):
+        return msg(
+            "It was chosen when a false alarm cost {fp} and a miss {fn}, and has not been chosen again.",
+            fp=Figure(then.cost_fp, "exact"),
+            fn=Figure(then.cost_fn, "exact"),
+        )
+    if fit.goal.assured and fit.intervals != project.intervals:
+        return msg(
+            "It was chosen with a {level} {method} interval, and has not been chosen again.",
+            level=Figure(fit.intervals.level, "percent"),
+            method=METHOD_NAMES[fit.intervals.method],
+        )
+    return None
 
 
 def apart_from_threshold(evaluation: Evaluation) -> Message | None:
     """One class's threshold does not say which of the others a case would be called."""
-    if evaluation.against_rest and evaluation.threshold is not None:
+    if evaluation.against_rest and evaluation.cut:
         return msg("This table uses the file’s own predictions, not the threshold.")
     return None
 
 
 def changes_since_import(evaluation: Evaluation) -> list[Message]:
-    project, measured = evaluation.project, evaluation.measured
+    answers = evaluation.answers
     changes = [
         msg(
             "“{name}” stands for {labels} in the data.", name=each.name, labels=quoted(each.members)
         )
-        for each in project.classes
-        if each.members not in ((), (each.name,))
+        for each in evaluation.classes.items
+        if each.members and not each.is_as_imported
     ]
-    source = measured and measured.score_source(measured.cases.models[0])
-    if measured and source and len(source.codes) > 1:
+    if answers and len(answers.score_codes) > 1:
         combined = msg(
             "The score combines those of {labels}: their sum if they are probabilities, else the largest."
         )
         changes.append(
-            combined.fill(labels=quoted([measured.cases.labels[c] for c in source.codes]))
+            combined.fill(labels=quoted([answers.cases.labels[c] for c in answers.score_codes]))
         )
-    return changes + [msg("The scores are flipped.")] * project.flipped
-
-
-def forecast_terms(evaluation: Evaluation) -> list[Message]:
-    assert evaluation.forecast
-    fitted = msg("They come from the cases that the threshold was fitted to, so may be optimistic.")
-    return [evaluation.forecast.predictive_values, *([fitted] if evaluation.goal else [])]
+    if evaluation.is_flipped:
+        changes.append(msg("The scores are flipped."))
+    return changes
 
 
 def origin(evaluation: Evaluation) -> Message:
     """Where the matrix came from."""
-    project, record = evaluation.project, evaluation.project.record
+    record = evaluation.record
     source: Text = record.file_name if record else msg("the synthetic example")
-    if project.is_what_if:
+    if evaluation.is_what_if:
         return msg(
             "What-if: these counts were edited by hand and are not what {source} measured.",
             source=source,
         )
-    if project.cases is None:
-        return msg("A built-in example.") if project.sample else msg("Counts entered by hand.")
+    if evaluation.dataset is None:
+        return (
+            msg("A built-in example.")
+            if evaluation.project.sample
+            else msg("Counts entered by hand.")
+        )
     if record is None:
         return msg("A built-in example of synthetic data: no real cases were measured.")
     if record.rows_left_out:
@@ -178,18 +186,59 @@ def origin(evaluation: Evaluation) -> Message:
 
 
 def narrowing(evaluation: Evaluation) -> Message | None:
-    cases, group = evaluation.project.cases, evaluation.project.group
-    if group is None or cases is None or cases.grouping is None:
+    if evaluation.view is None or not evaluation.view.slice:
         return None
-    return msg(
-        "Only the cases with {column} = “{group}”.", column=cases.grouping.column, group=group
-    )
+    return msg("Only the cases with {conditions}.", conditions=slice_text(evaluation.view.slice))
+
+
+def unanswered(evaluation: Evaluation) -> Message | None:
+    """The cases that the matrix, or else the curve, leaves out."""
+    answers, curve = evaluation.answers, evaluation.curve
+    if answers is None or evaluation.is_what_if:
+        return None
+    total, name = answers.cases.total, shorten(evaluation.model_name, 40)
+    if lacking := total - evaluation.matrix.total:
+        return msg(
+            "{n} {n:case has|cases have} no answer from “{name}”, and {n:is|are} left out.",
+            n=lacking,
+            name=name,
+        )
+    if curve is not None and (lacking := total - curve.positives - curve.negatives):
+        return msg(
+            "{n} {n:case has|cases have} no score, and {n:is|are} left out of the curves only.",
+            n=lacking,
+        )
+    return None
 
 
 def lacks_rows(evaluation: Evaluation) -> Message | None:
-    project = evaluation.project
-    if project.is_what_if:
+    if evaluation.is_what_if:
         return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
-    if project.cases is None or (project.record and not project.record.roles):
+    if evaluation.dataset is None or not evaluation.dataset.has_rows:
         return msg("This needs a file with one row a case.")
     return None
+
+
+def _joined(first: Message, second: Message | None) -> Message:
+    return msg("{first} {second}", first=first, second=second) if second else first
+
+
+def _other_positive(evaluation: Evaluation, fit: Fit) -> Message | None:
+    studied = evaluation.classes.studied
+    if studied is None or set(studied.members) == set(fit.positive):
+        return None
+    return msg("The positive class was then {labels}.", labels=quoted(fit.positive))
+
+
+def _resting_threshold(evaluation: Evaluation) -> Message | None:
+    """One that was set for a class which is not the one in view."""
+    assert evaluation.answers
+    rules = evaluation.project.rules.get(evaluation.model_name, ())
+    cut = next((each for each in rules if isinstance(each, Cut)), None)
+    if cut is None or evaluation.answers.rule.is_chosen:
+        return None
+    return msg(
+        "The threshold of {threshold} is kept for the score of {labels}, and does not apply here.",
+        threshold=Figure(cut.threshold, "exact"),
+        labels=quoted(cut.ranking.labels),
+    )

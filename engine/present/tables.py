@@ -12,12 +12,10 @@ from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.many_class import ACCURACY, AVERAGES, PER_CLASS
-from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.records import Difference, Estimate, MatrixMetric, Metric
 from engine.stats.two_class import FBETA
-from engine.studies.groups import Group, Groups
-from engine.studies.rivals import Difference, Rival, change_since_pin
 from engine.text import Figure, Text, Wording, msg
-from engine.text.messages import Scale, shorten
+from engine.text.messages import Scale
 
 _AVERAGE_NAMES = {
     "macro": msg("Macro average"),
@@ -25,6 +23,7 @@ _AVERAGE_NAMES = {
     "micro": msg("Micro average"),
 }
 _SHORT_NAMES = {"mcc": "MCC", "f1": "F1"}
+PAGE_CLASSES = 12
 
 
 def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
@@ -35,6 +34,10 @@ def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
             beta=Figure(evaluation.project.stakes.beta, "exact"),
         )
     return metric.name
+
+
+def short_name(evaluation: Evaluation, metric: Metric) -> Text:
+    return _SHORT_NAMES.get(metric.id, metric_name(evaluation, metric))
 
 
 def interval_title(evaluation: Evaluation) -> Text:
@@ -59,7 +62,7 @@ class Tables:
 
         def total(count: int, cells: Iterable[tuple[int, int]]) -> Cell:
             names = tuple(view.cell_name(*cell) for cell in cells) if two else ()
-            return replace(_count(count), shade="total", names=names)
+            return replace(count_cell(count), shade="total", names=names)
 
         rows = [
             (
@@ -72,7 +75,9 @@ class Tables:
         totals = (
             total(view.column_total(column), ((row, column) for row in places)) for column in places
         )
-        everything = replace(_count(view.matrix.total), shade="total", names=CELLS if two else ())
+        everything = replace(
+            count_cell(view.matrix.total), shade="total", names=CELLS if two else ()
+        )
         return Table(
             (
                 Column(f"{on_rows} ↓ / {on_columns} →", "text"),
@@ -97,7 +102,7 @@ class Tables:
             )
             if estimate.note and estimate.method is None and isinstance(metric, MatrixMetric):
                 remark = msg("No interval: see the note below.")
-            value = self._figure(estimate.value, metric.scale)
+            value = self.figure_cell(estimate.value, metric.scale)
             if self.evaluation.counts and isinstance(metric, MatrixMetric):
                 value = replace(value, metric=metric)
             row = (
@@ -122,12 +127,12 @@ class Tables:
         values = [evaluation.class_values(metric).tolist() for metric in PER_CLASS]
 
         def figure(metric: MatrixMetric, value: float | None, swapped: bool = False) -> Cell:
-            cell = self._figure(value, "share")
+            cell = self.figure_cell(value, "share")
             return replace(cell, metric=metric, swapped=swapped) if live else cell
 
         def cases(index: int) -> Cell:
             names = CELLS[:2] if index == evaluation.positive else CELLS[2:]
-            return replace(_count(int(matrix.row_totals[index])), names=names if live else ())
+            return replace(count_cell(int(matrix.row_totals[index])), names=names if live else ())
 
         rows = [
             (
@@ -140,7 +145,7 @@ class Tables:
             )
             for index, label in enumerate(matrix.labels)
         ]
-        everything = replace(_count(matrix.total), names=CELLS if live else ())
+        everything = replace(count_cell(matrix.total), names=CELLS if live else ())
         summaries = [
             (
                 Cell(words(_AVERAGE_NAMES[kind])),
@@ -170,87 +175,16 @@ class Tables:
                 (
                     Cell(matrix.labels[each.actual]),
                     Cell(matrix.labels[each.predicted]),
-                    _count(each.cases),
-                    self._figure(each.share, "share"),
+                    count_cell(each.cases),
+                    self.figure_cell(each.share, "share"),
                 )
                 for each in top_confusions(matrix, most)
             ),
         )
 
-    def groups(self, groups: Groups) -> Table:
-        words = self.words
-        rows = tuple(
-            (
-                Cell(group.name),
-                _count(group.total),
-                *(self._estimate(group.estimates[metric.id]) for metric in groups.metrics),
-            )
-            for group in groups.groups
-        )
-        metrics = (
-            Column(words(_SHORT_NAMES.get(m.id, m.name)), "estimate") for m in groups.metrics
-        )
-        return Table((Column(groups.column, "text"), Column(words(msg("Cases"))), *metrics), rows)
-
-    def group_counts(self, groups: Groups) -> Table:
-        """Each group's matrix, and the test of it against the others."""
-        words = self.words
-        names = CELLS if self.evaluation.counts else (words(msg("Correct")), words(msg("Wrong")))
-        rows = tuple(
-            (
-                Cell(group.name),
-                Cell(words(_group_remark(group))),
-                *map(_count, group.counts or (group.correct, group.total - group.correct)),
-                self._figure(group.shortfall.p, "p") if group.shortfall else Cell(""),
-            )
-            for group in groups.groups
-        )
-        columns = (
-            Column(groups.column, "text"),
-            Column(words(msg("Note")), "text"),
-            *map(Column, names),
-        )
-        return Table((*columns, Column(words(msg("Corrected p")))), rows)
-
-    def rival(self, rival: Rival) -> Table:
-        evaluation, words = self.evaluation, self.words
-        assert evaluation.measured
-        rows: list[tuple[Cell, ...]] = [
-            (
-                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(evaluation, metric)))),
-                self._figure(evaluation.estimate(metric).value, metric.scale),
-                self._figure(other.value, metric.scale),
-                *self._difference(rival.differences.get(metric.id)),
-            )
-            for metric in evaluation.first_metrics
-            if (other := rival.estimate(metric))
-        ]
-        if rival.threshold is not None or evaluation.threshold is not None:
-            cuts = (
-                Cell("") if t is None else self._figure(t, "exact")
-                for t in (evaluation.threshold, rival.threshold)
-            )
-            rows.insert(0, (Cell(words(msg("Threshold"))), *cuts, Cell(""), Cell("")))
-        return self._comparison(
-            shorten(evaluation.measured.cases.models[0].name, 18), shorten(rival.name, 18), rows
-        )
-
-    def pin(self, index: int) -> Table:
-        evaluation, words = self.evaluation, self.words
-        pinned = evaluation.pinned[index]
-        rows = [
-            (
-                Cell(words(_SHORT_NAMES.get(metric.id, metric_name(evaluation, metric)))),
-                self._figure(evaluation.pinned_value(pinned, metric), metric.scale),
-                self._figure(evaluation.estimate(metric).value, metric.scale),
-                *self._difference(change_since_pin(evaluation, pinned, metric)),
-            )
-            for metric in evaluation.first_metrics
-            if isinstance(metric, MatrixMetric) and evaluation.is_comparable(pinned)
-        ]
-        return self._comparison(words(pinned.title(18)), words(msg("This matrix")), rows)
-
-    def _comparison(self, first: str, second: str, rows: Sequence[tuple[Cell, ...]]) -> Table:
+    def comparison(
+        self, first: str, second: str, rows: Iterable[tuple[Text, Cell, Cell, Difference | None]]
+    ) -> Table:
         words = self.words
         columns = (
             Column(words(msg("Metric")), "text"),
@@ -259,9 +193,13 @@ class Tables:
             Column(words(msg("Difference"))),
             Column(words(interval_title(self.evaluation)), "interval"),
         )
-        return Table(columns, tuple(rows))
+        cells = (
+            (Cell(words(name)), before, after, *self._difference(change))
+            for name, before, after, change in rows
+        )
+        return Table(columns, tuple(cells))
 
-    def _figure(self, value: float | None, scale: Scale, signed: bool = False) -> Cell:
+    def figure_cell(self, value: float | None, scale: Scale, signed: bool = False) -> Cell:
         value = None if value is None or math.isnan(value) else value
         return Cell(self.words(Figure(value, scale, signed)), value, scale)
 
@@ -271,32 +209,26 @@ class Tables:
         limits = estimate.low, estimate.high
         return Cell(self.words(estimate.interval), scale=estimate.metric.scale, limits=limits)
 
-    def _estimate(self, estimate: Estimate) -> Cell:
+    def estimate_cell(self, estimate: Estimate) -> Cell:
         interval = self._interval(estimate)
-        value = self._figure(estimate.value, estimate.metric.scale)
+        value = self.figure_cell(estimate.value, estimate.metric.scale)
         return replace(value, limits=interval.limits, detail=interval.text)
 
     def _difference(self, difference: Difference | None) -> tuple[Cell, Cell]:
         if difference is None:
             return Cell(""), Cell("")
-        return self._figure(difference.value, difference.metric.scale, True), self._interval(
+        return self.figure_cell(difference.value, difference.metric.scale, True), self._interval(
             difference
         )
 
 
 def marked(table: Table, evaluation: Evaluation, words: Wording) -> Table:
     """For a table that leaves the window alone, and must itself say that it is not the whole data."""
-    remarks = [narrowing(evaluation), origin(evaluation) if evaluation.project.is_what_if else None]
+    remarks = [narrowing(evaluation), origin(evaluation) if evaluation.is_what_if else None]
     if not (text := words.sentences(filter(None, remarks))) or not table.columns:
         return table
     return replace(table, rows=(*table.rows, (Cell(text), *[Cell("")] * (len(table.columns) - 1))))
 
 
-def _count(count: int) -> Cell:
+def count_cell(count: int) -> Cell:
     return Cell(f"{count:,}", count)
-
-
-def _group_remark(group: Group) -> Text:
-    if group.shortfall and group.does_worse:
-        return msg("Worse in {metric}", metric=group.shortfall.metric.name)
-    return msg("Small group") if group.small else ""

@@ -1,72 +1,112 @@
-"""The one result that the window, the reports and the JSON all read.
+"""A subject's figures, which the window, the reports and the JSON all read.
 
-It never changes. Its parts are worked out when first read, so a keystroke pays only for
-what is on the screen.
+An evaluation never changes. Its parts are worked out when first read, so a keystroke pays only
+for what is on the screen.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import structs
 
 from engine.data.curve import Curve
+from engine.data.dataset import Dataset
 from engine.data.matrix import Array, Counts, Matrix
-from engine.project.model_cases import Measured, rest_label
-from engine.project.project import Pin, Project
+from engine.data.record import ImportRecord
+from engine.data.slices import Slice
+from engine.project.model_cases import ModelCases
+from engine.project.project import Project
+from engine.project.rule import Cut, Fit
+from engine.project.subject import Measured, Subject, Typed, View
 from engine.stats import catalogue
 from engine.stats.estimates import Estimator, ManyClassEstimator, TwoClassEstimator, estimator_for
-from engine.stats.forecast import Forecast, forecast
 from engine.stats.intervals import SEED
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import SCORE_METRICS, score_estimate
 from engine.stats.thresholds import Goal, Search
 from engine.system.lazy import lazy
-from engine.text import Text, msg
-from engine.text.messages import shorten
-
-
-@dataclass(frozen=True)
-class Pinned:
-    pin: Pin
-    positive: int | None
-    estimator: Estimator
-
-    def title(self, length: int = 200) -> Text:
-        name = shorten(self.pin.name, length)
-        return msg("What-if: {name}", name=name) if self.pin.what_if else name
 
 
 class Evaluation:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.measured = None if project.cases is None else Measured(project)
-        self.against_rest = len(project.classes) > 2 and project.positive is not None
-        self.positive = 0 if self.against_rest else project.positive
+    """Of the subject in view, unless another is given: a rival, a group or a pin."""
+
+    def __init__(self, project: Project, subject: Subject | None = None, seed: int = SEED) -> None:
+        self.project, self.subject, self._seed = project, subject or project.subject, seed
+        self.classes = (
+            self.subject.classes if isinstance(self.subject, Typed) else project.data_classes
+        )
+        self.against_rest = self.classes.against_rest
+        self.positive = self.classes.positive_in_view
+
+    @property
+    def view(self) -> View | None:
+        """The measurement, or the one under a what-if."""
+        return self.subject.based_on if isinstance(self.subject, Typed) else self.subject.view
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.project.dataset_named(self.view.dataset) if self.view else None
+
+    @property
+    def record(self) -> ImportRecord | None:
+        return self.dataset.record if self.dataset else None
+
+    @property
+    def is_what_if(self) -> bool:
+        return isinstance(self.subject, Typed) and self.subject.based_on is not None
+
+    @lazy
+    def basis(self) -> "Evaluation":
+        """The measurement that a what-if was typed over."""
+        return Evaluation(self.project.as_measured())
+
+    @lazy
+    def answers(self) -> ModelCases | None:
+        if isinstance(self.subject, Typed):
+            return self.basis.answers if self.is_what_if else None
+        view = self.subject.view
+        cases = self.project.dataset_named(view.dataset).cases_in(view.slice)
+        return ModelCases(cases, cases.model(view.model), self.classes, self.subject.rule)
+
+    def narrowed(self, conditions: Slice) -> "Evaluation":
+        """The same model under the same rule, on other cases of its data set."""
+        assert isinstance(self.subject, Measured)
+        view = structs.replace(self.subject.view, slice=conditions)
+        return Evaluation(self.project, Measured(view, self.subject.rule))
+
+    @lazy
+    def rivals(self) -> tuple["Evaluation", ...]:
+        """The other models on the same cases, where they can call these classes."""
+        if isinstance(self.subject, Typed):
+            return self.basis.rivals if self.is_what_if else ()
+        assert self.dataset
+        view, project = self.subject.view, self.project
+        others = (
+            Evaluation(project, project.measured(structs.replace(view, model=name)))
+            for name in self.dataset.cases.model_names
+            if name != view.model
+        )
+        return tuple(other for other in others if other.answers and other.answers.has_calls)
+
+    @property
+    def model_name(self) -> str:
+        return self.view.model if self.view else ""
 
     @lazy
     def all_classes(self) -> Matrix:
         """Class by class, even while one class is studied against the rest."""
-        if self.project.typed is not None:
-            return Matrix(self.project.labels, self.project.typed)
-        assert self.measured
-        if self.against_rest:
-            return self.measured.all_classes(self.measured.cases.models[0])
-        return self.measured_matrix
-
-    @lazy
-    def measured_matrix(self) -> Matrix:
-        assert self.measured
-        return self.measured.matrix(self.measured.cases.models[0], self.measured.project.threshold)
+        if isinstance(self.subject, Typed):
+            return Matrix(self.classes.names, self.subject.counts)
+        assert self.answers
+        return self.answers.all_classes if self.against_rest else self.answers.matrix
 
     @lazy
     def matrix(self) -> Matrix:
         """The matrix in view."""
-        if self.project.typed is None:
-            return self.measured_matrix
+        if self.answers and not self.is_what_if:
+            return self.answers.matrix
         if not self.against_rest:
             return self.all_classes
-        index = self.project.positive or 0
-        label = self.project.labels[index]
-        return Matrix((label, rest_label(label)), self.all_classes.against_rest(index).table())
+        counts = self.all_classes.against_rest(self.classes.positive or 0)
+        return Matrix(self.classes.names_in_view, counts.table())
 
     @lazy
     def counts(self) -> Counts | None:
@@ -83,14 +123,22 @@ class Evaluation:
     @lazy
     def curve(self) -> Curve | None:
         """The data's curve. It is still there during a what-if, which does not lie on it."""
-        if self.measured is None or self.positive is None:
-            return None
-        return self.measured.curve(self.measured.cases.models[0])
+        return self.answers.curve if self.answers and self.positive is not None else None
 
-    @lazy
+    @property
+    def cut(self) -> Cut | None:
+        """The rule that made the matrix in view, if a threshold did."""
+        rule = self.subject.rule if isinstance(self.subject, Measured) else None
+        return rule if isinstance(rule, Cut) else None
+
+    @property
     def threshold(self) -> float | None:
-        """The threshold that made the matrix in view, if one did."""
-        return None if self.curve is None or self.project.is_what_if else self.project.threshold
+        return self.cut.threshold if self.cut else None
+
+    @property
+    def is_flipped(self) -> bool:
+        ranking = self.answers.rule.ranking if self.answers else None
+        return ranking is not None and ranking.is_flipped
 
     @lazy
     def threshold_shown(self) -> float | None:
@@ -98,7 +146,7 @@ class Evaluation:
         curve, counts = self.curve, self.counts
         if self.threshold is not None or curve is None or counts is None:
             return self.threshold
-        if self.project.is_what_if:
+        if self.is_what_if:
             return None
         if curve.counts_at(0.5) == counts:
             return 0.5
@@ -110,24 +158,29 @@ class Evaluation:
         return threshold if curve.counts_at(threshold) == counts else None
 
     @lazy
-    def goal(self) -> Goal | None:
-        """The goal for which the threshold in view is the best."""
-        project, fit = self.project, self.project.fit
-        if fit is None or self.threshold is None or project.positive is None:
+    def own_fit(self) -> Fit | None:
+        """The threshold's fit, if it was made on the very cases and class in view."""
+        fit, dataset, studied = self.cut and self.cut.fit, self.dataset, self.classes.studied
+        if not (fit and dataset and self.view and studied):
             return None
-        in_view = (project.classes[project.positive].members, project.group)
-        return fit.goal if (fit.positive, fit.group) == in_view else None
+        here = dataset.version, set(self.view.slice), set(studied.members)
+        return fit if (fit.version, set(fit.slice), set(fit.positive)) == here else None
+
+    @property
+    def goal(self) -> Goal | None:
+        """What the threshold was chosen for, on these cases or on others."""
+        return self.cut.fit.goal if self.cut and self.cut.fit else None
 
     def search(self, goal: Goal) -> Search:
         return Search(goal, self.project.stakes, self.project.intervals)
 
-    def estimator_of(self, matrix: Matrix, positive: int | None, seed: int = SEED) -> Estimator:
-        project = self.project
-        return estimator_for(matrix, positive, project.stakes.beta, project.intervals, seed)
+    def estimator_of(self, matrix: Matrix) -> Estimator:
+        stakes, intervals = self.project.stakes, self.project.intervals
+        return estimator_for(matrix, self.positive, stakes.beta, intervals, self._seed)
 
     @lazy
     def estimator(self) -> Estimator:
-        return self.estimator_of(self.matrix, self.positive)
+        return self.estimator_of(self.matrix)
 
     @lazy
     def all_classes_estimator(self) -> Estimator:
@@ -138,17 +191,13 @@ class Evaluation:
     @lazy
     def score_estimates(self) -> dict[str, Estimate]:
         """Empty during a what-if: they describe the data, not the typed counts."""
-        if self.measured is None or self.project.is_what_if:
+        if self.answers is None or self.is_what_if:
             return {}
-        return self.score_estimates_of(self.measured, 0)
-
-    def score_estimates_of(self, measured: Measured, model_index: int) -> dict[str, Estimate]:
-        model, rule = measured.cases.models[model_index], self.project.intervals
-        estimates = []
+        rule, estimates = self.project.intervals, []
         if self.positive is None:
-            if scores := measured.many_class_scores(model):
+            if scores := self.answers.many_class_scores():
                 estimates = scores.estimates(rule)
-        elif (curve := measured.curve(model)) is not None:
+        elif (curve := self.curve) is not None:
             estimates = [
                 score_estimate(metric, curve, rule)
                 for metric in SCORE_METRICS
@@ -193,42 +242,9 @@ class Evaluation:
         counts = self.all_classes.against_rest(index)
         return TwoClassEstimator(counts, self.project.stakes.beta, self.project.intervals)
 
-    @lazy
-    def pinned(self) -> tuple[Pinned, ...]:
-        return tuple(map(self._pinned, self.project.pins))
-
-    def _pinned(self, pin: Pin) -> Pinned:
-        positive = pin.positive
-        if self.positive_label in pin.matrix.labels:
-            positive = pin.matrix.labels.index(self.positive_label)
-        # Its own seed: the draws of two independent samples must be independent too.
-        return Pinned(pin, positive, self.estimator_of(pin.matrix, positive, SEED + 1))
-
-    def is_comparable(self, pinned: Pinned) -> bool:
-        """A 2×2 and a matrix of many classes measure different tasks."""
-        return (pinned.positive is None) == (self.positive is None)
-
-    def pinned_value(self, pinned: Pinned, metric: Metric) -> float | None:
-        if not (isinstance(metric, MatrixMetric) and self.is_comparable(pinned)):
-            return None
-        return pinned.estimator.value(metric)
-
-    def change_since(self, pinned: Pinned, metric: Metric) -> float | None:
-        before, now = self.pinned_value(pinned, metric), self.estimate(metric).value
-        if before is None or now is None or np.isnan(now - before):
-            return None
-        return now - before
-
-    @lazy
-    def forecast(self) -> Forecast | None:
-        if self.counts is None:
-            return None
-        return forecast(self.counts, self.project.service, self.project.stakes)
-
     def prepared(self) -> "Evaluation":
         """Do the passes over the rows now, so that a worker can spare the window them."""
         _ = self.matrix, self.all_classes, self.curve, self.score_estimates
-        if self.measured:
-            for rival in self.measured.cases.models[1:]:
-                self.measured.curve(rival)
+        for rival in self.rivals:
+            _ = rival.curve, rival.matrix
         return self

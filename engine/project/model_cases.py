@@ -1,167 +1,175 @@
-"""A project's cases, seen through its classes, its group and its threshold."""
+"""One model's answers for some cases, seen through the project's classes and its rule."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from engine.data.cases import Cases, Model, tally
+from engine.data.cases import NO_CALL, Cases, Model, tally
 from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts, Matrix
-from engine.project.project import Project
+from engine.project.classes import Classes
+from engine.project.rule import Cut, Rule
 from engine.stats.score_metrics import ManyClassScores
 from engine.system.lazy import lazy
 
 
-def rest_label(label: str) -> str:
-    return f"≠ {label}"
+class ModelCases:
+    """A case that the model has no answer for is left out of whatever needs that answer."""
 
+    def __init__(self, cases: Cases, model: Model, classes: Classes, rule: Rule) -> None:
+        self.cases, self.model, self.classes, self.rule = cases, model, classes, rule
+        self._code = {label: code for code, label in enumerate(cases.labels)}
 
-@dataclass(frozen=True)
-class ScoreSource:
-    """Which of a model's scores rank the positive class, and from which side."""
+    @property
+    def has_calls(self) -> bool:
+        return self.model.predicted is not None or isinstance(self.rule, Cut)
 
-    codes: tuple[int, ...]
-    speaks_for: tuple[int, ...]  # The labels that a high score points to.
-    below: bool
+    @lazy
+    def all_classes(self) -> Matrix:
+        """The model's own predictions, class by class."""
+        counts = self.cases.memo.get(("matrix", self.model, self._members), self._fold)
+        return Matrix(self.classes.names, counts)
 
-
-class Measured:
-    def __init__(self, project: Project) -> None:
-        self.project = project = project.as_measured()
-        everyone, group = project.cases, project.group
-        assert everyone is not None
-        self.cases: Cases = everyone
-        if group is not None:
-            self.cases = everyone.remember(("group", group), lambda: everyone.in_group(group))
-        code = {label: index for index, label in enumerate(everyone.labels)}
-        self._members = tuple(
-            tuple(sorted(code[member] for member in each.members)) for each in project.classes
+    @lazy
+    def matrix(self) -> Matrix:
+        if not isinstance(self.rule, Cut):
+            return self.given_matrix
+        curve = self.curve
+        return self._two_by_two(
+            Counts(0, 0, 0, 0) if curve is None else curve.counts_at(self.rule.threshold)
         )
 
     @lazy
-    def class_of(self) -> Array:
-        """Each label's class."""
+    def given_matrix(self) -> Matrix:
+        """The matrix in view, by the model's own predictions."""
+        if self.classes.against_rest:
+            return self._two_by_two(self.all_classes.against_rest(self.classes.positive or 0))
+        return self.all_classes
+
+    @lazy
+    def score_codes(self) -> tuple[int, ...]:
+        """The labels whose scores rank the cases."""
+        return self._codes(self.rule.ranking.labels) if self.rule.ranking else ()
+
+    @lazy
+    def is_below(self) -> bool:
+        """Whether a case is positive when its score is under the threshold."""
+        return self._speaks_for != self._members[self.classes.positive or 0]
+
+    def scores(self) -> Array:
+        return self._combined(self.score_codes)
+
+    @lazy
+    def curve(self) -> Curve | None:
+        if not self.score_codes:
+            return None
+
+        def reduce() -> Curve:
+            is_class = np.isin(np.arange(len(self.cases.labels)), self._speaks_for)
+            scores, actual, weights = self.scores(), self.cases.actual, self.cases.weights
+            if len(scores) and np.isnan(scores.min()):
+                scores, actual, weights = self._only(~np.isnan(scores), scores, actual)
+            return Curve.of(scores, is_class[actual], weights)
+
+        key = "curve", self.model, self.score_codes, self._speaks_for
+        curve = self.cases.memo.get(key, reduce)
+        if len(curve) < 2:
+            return None
+        return (
+            self.cases.memo.get((*key, "below"), curve.for_other_class) if self.is_below else curve
+        )
+
+    def many_class_scores(self) -> ManyClassScores | None:
+        """None unless every class that actually occurs has a score."""
+        scored = [
+            index
+            for index, members in enumerate(self._members)
+            if members and all(code in self.model.scores for code in members)
+        ]
+        if len(scored) < 2 or np.delete(self.all_classes.row_totals, scored).any():
+            return None
+
+        def reduce() -> ManyClassScores | None:
+            columns = [self._combined(self._members[index]) for index in scored]
+            *columns, actual, weights = self._only(~np.isnan(sum(columns)), *columns, self.actual())
+            if not (len(actual) if weights is None else weights.any()):
+                return None
+            return ManyClassScores.of(dict(zip(scored, columns, strict=True)), actual, weights)
+
+        return self.cases.memo.get(("many", self.model, frozenset(self._members)), reduce)
+
+    def actual(self) -> Array:
+        """Each case's row in the matrix in view."""
+        return np.asarray(self._place_of_label[self.cases.actual])
+
+    def called(self) -> Array:
+        """Each case's column in the matrix in view, or NO_CALL."""
+        if not isinstance(self.rule, Cut):
+            assert self.model.predicted is not None
+            return np.asarray(self._place_of_label[self.model.predicted])
+        scores = self.scores()
+        is_positive = (scores >= self.rule.threshold) != self.is_below
+        positive = self.classes.positive_in_view or 0
+        places = np.where(is_positive, np.int16(positive), np.int16(1 - positive))
+        places[np.isnan(scores)] = NO_CALL
+        return places
+
+    @lazy
+    def _members(self) -> tuple[tuple[int, ...], ...]:
+        return tuple(self._codes(each.members) for each in self.classes.items)
+
+    @lazy
+    def _speaks_for(self) -> tuple[int, ...]:
+        """The labels that a high score points to."""
+        if self.rule.ranking and self.rule.ranking.is_flipped:
+            return tuple(code for code in self._code.values() if code not in self.score_codes)
+        return self.score_codes
+
+    @lazy
+    def _class_of_label(self) -> Array:
         classes = np.empty(len(self.cases.labels), dtype=np.int16)
         for index, members in enumerate(self._members):
             classes[list(members)] = index
         return classes
 
     @lazy
-    def against_rest(self) -> bool:
-        return len(self._members) > 2 and self.project.positive is not None
-
-    @lazy
-    def labels(self) -> tuple[str, ...]:
-        """The labels of the matrix in view."""
-        if not self.against_rest:
-            return self.project.labels
-        label = self.project.labels[self.project.positive or 0]
-        return label, rest_label(label)
-
-    @lazy
-    def positive(self) -> int | None:
-        """The positive class's place in the matrix in view."""
-        return 0 if self.against_rest else self.project.positive
-
-    def all_classes(self, model: Model) -> Matrix:
-        """The model's own predictions, class by class."""
-        counts = self.cases.remember(("matrix", model, self._members), lambda: self._fold(model))
-        return Matrix(self.project.labels, counts)
-
-    def matrix(self, model: Model, threshold: float | None) -> Matrix:
-        curve = None if threshold is None else self.curve(model)
-        if curve is not None and threshold is not None:
-            counts = curve.counts_at(threshold)
-        elif self.against_rest:
-            counts = self.all_classes(model).against_rest(self.project.positive or 0)
-        else:
-            return self.all_classes(model)
-        return self.two_by_two(counts)
-
-    def two_by_two(self, counts: Counts) -> Matrix:
-        return Matrix(self.labels, (counts.swapped() if self.positive else counts).table())
-
-    def score_source(self, model: Model) -> ScoreSource | None:
-        positive = self.project.positive
-        if positive is None:
-            return None
-        # With two classes the score keeps its class, whichever is positive.
-        candidates = sorted(self._members) if len(self._members) == 2 else [self._members[positive]]
-        codes = next((c for c in candidates if all(code in model.scores for code in c)), None)
-        if codes is None:
-            return None
-        flipped = self.project.flipped and model is self.cases.models[0]
-        others = tuple(code for code in range(len(self.cases.labels)) if code not in codes)
-        speaks_for = others if flipped else codes
-        return ScoreSource(codes, speaks_for, below=speaks_for != self._members[positive])
-
-    def scores(self, model: Model, codes: tuple[int, ...]) -> Array:
-        if len(codes) == 1:
-            return model.scores[codes[0]]
-        columns = [model.scores[code] for code in codes]
-        if all(column.min() >= 0 and column.max() <= 1 for column in columns):
-            return np.asarray(np.minimum(np.sum(columns, axis=0), 1.0))
-        return np.asarray(np.max(columns, axis=0))
-
-    def curve(self, model: Model) -> Curve | None:
-        source = self.score_source(model)
-        if source is None:
-            return None
-
-        def reduce() -> Curve:
-            is_class = np.isin(np.arange(len(self.cases.labels)), source.speaks_for)
-            scores = self.scores(model, source.codes)
-            return Curve.of(scores, is_class[self.cases.actual], self.cases.weights)
-
-        key = ("curve", model, source.codes, source.speaks_for)
-        curve = self.cases.remember(key, reduce)
-        return (
-            self.cases.remember((*key, "below"), curve.for_other_class) if source.below else curve
-        )
-
-    def many_class_scores(self, model: Model) -> ManyClassScores | None:
-        """None unless every class that actually occurs has a score."""
-        scored = [
-            index
-            for index, members in enumerate(self._members)
-            if all(code in model.scores for code in members)
-        ]
-        if len(scored) < 2 or np.delete(self.all_classes(model).row_totals, scored).any():
-            return None
-
-        def reduce() -> ManyClassScores:
-            columns = {index: self.scores(model, self._members[index]) for index in scored}
-            return ManyClassScores.of(columns, self.actual(), self.cases.weights)
-
-        return self.cases.remember(("many", model, frozenset(self._members)), reduce)
-
-    def actual(self) -> Array:
-        """Each case's row in the matrix in view."""
-        return np.asarray(self._place_of_label[self.cases.actual])
-
-    def predicted(self, model: Model, threshold: float | None) -> Array:
-        """Each case's column in the matrix in view."""
-        source = None if threshold is None else self.score_source(model)
-        if source is None or threshold is None:
-            assert model.predicted is not None
-            return np.asarray(self._place_of_label[model.predicted])
-        is_positive = (self.scores(model, source.codes) >= threshold) != source.below
-        return np.asarray(is_positive == bool(self.positive)).astype(np.int16)
-
-    @lazy
     def _place_of_label(self) -> Array:
-        if self.against_rest:
-            return np.asarray(self.class_of != self.project.positive).astype(np.int16)
-        return self.class_of
+        """With NO_CALL last, so that as an index it gives itself."""
+        places = self._class_of_label
+        if self.classes.against_rest:
+            places = places != self.classes.positive
+        return np.append(places, NO_CALL).astype(np.int16)
 
-    def _fold(self, model: Model) -> Array:
-        predicted, labels = model.predicted, len(self.cases.labels)
-        assert predicted is not None
-        by_label = self.cases.remember(
-            ("labels", model),
-            lambda: tally([self.cases.actual, predicted], (labels, labels), self.cases.weights),
-        )
-        rows, columns = np.nonzero(by_label)
-        size = len(self._members)
-        places = [self.class_of[rows], self.class_of[columns]]
-        return tally(places, (size, size), by_label[rows, columns])
+    def _codes(self, labels: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(sorted(self._code[label] for label in labels if label in self._code))
+
+    def _two_by_two(self, counts: Counts) -> Matrix:
+        ordered = counts.swapped() if self.classes.positive_in_view else counts
+        return Matrix(self.classes.names_in_view, ordered.table())
+
+    def _combined(self, codes: tuple[int, ...]) -> Array:
+        columns = [self.model.scores[code] for code in codes]
+        if len(columns) == 1:
+            return columns[0]
+        if any(((column < 0) | (column > 1)).any() for column in columns):
+            return np.asarray(np.max(columns, axis=0))
+        return np.asarray(np.minimum(np.sum(columns, axis=0), 1.0))
+
+    def _only(self, kept: Array, *columns: Array) -> list[Any]:
+        """The columns and then the weights, for the cases kept."""
+        arrays = [*columns, self.cases.weights]
+        return arrays if kept.all() else [None if a is None else a[kept] for a in arrays]
+
+    def _fold(self) -> Array:
+        labels = len(self.cases.labels)
+
+        def by_labels() -> Array:
+            predicted = self.model.predicted
+            assert predicted is not None
+            *codes, weights = self._only(predicted != NO_CALL, self.cases.actual, predicted)
+            return tally(codes, (labels, labels), weights)
+
+        table = self.cases.memo.get(("labels", self.model), by_labels)
+        rows, columns = np.nonzero(table)
+        places = [self._class_of_label[rows], self._class_of_label[columns]]
+        return tally(places, (len(self._members),) * 2, table[rows, columns])

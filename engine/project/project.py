@@ -1,95 +1,17 @@
-"""Everything the user has entered or opened, as one frozen value."""
+"""Everything the user has entered, opened or decided, as one frozen value."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, cast
 
-from engine.data.cases import Cases
-from engine.data.matrix import Array, Matrix
-from engine.stats.forecast import Service
+from engine.data.dataset import Dataset
+from engine.data.matrix import Matrix
+from engine.project.classes import Class, Classes
+from engine.project.rule import AsGiven, Ranking, Rule
+from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Goal, Stakes
-from engine.text import Message, msg
+from engine.stats.thresholds import Stakes
 
-ROLE_NAMES = {
-    "actual": msg("Actual class"),
-    "predicted": msg("Predicted class"),
-    "score": msg("Score"),
-    "count": msg("Count"),
-    "group": msg("Group"),
-    "rivals": msg("Rival models"),
-}
-DEFAULT_SECTIONS = (
-    "summary",
-    "metrics",
-    "classes",
-    "plots",
-    "pins",
-    "groups",
-    "rivals",
-    "formulas",
-    "methods",
-)
-
-
-@dataclass(frozen=True)
-class Class:
-    name: str
-    members: tuple[str, ...] = ()  # The labels in the data that it stands for.
-
-
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    matrix: Matrix
-    positive: int | None
-    what_if: bool = False
-
-
-@dataclass(frozen=True)
-class Fit:
-    """How the threshold was chosen on the data, and in which view of it."""
-
-    goal: Goal
-    ties: int
-    positive: tuple[str, ...]
-    group: str | None
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    reason: Message
-    rows: int
-    lines: tuple[int, ...]  # The first of them.
-
-
-@dataclass(frozen=True)
-class Merge:
-    label: str
-    spellings: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class ImportRecord:
-    """It names no folder, as projects and reports are passed on."""
-
-    file_name: str
-    sha256: str
-    rows_used: int
-    first_line: int = 1  # Of the table's rows, in the file.
-    encoding: str | None = None
-    sheet: str | None = None
-    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    left_out: tuple[LeftOut, ...] = ()
-    merges: tuple[Merge, ...] = ()
-    notices: tuple[Message, ...] = ()
-    truth_file_name: str | None = None
-    truth_sha256: str | None = None
-    stacked_by: str | None = None  # The column that tells stacked models apart.
-    choices: dict[str, Any] = field(default_factory=dict)  # To read the file the same way again.
-
-    @property
-    def rows_left_out(self) -> int:
-        return sum(entry.rows for entry in self.left_out)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -97,7 +19,7 @@ class ReportOptions:
     title: str = ""
     author: str = ""
     notes: str = ""
-    sections: tuple[str, ...] = DEFAULT_SECTIONS
+    sections: tuple[str, ...] | None = None  # None is all but the rows of the data.
     paper: Literal["a4", "us-letter"] = "a4"
     language: str | None = None  # None follows the window.
     clinical: bool | None = None
@@ -105,55 +27,82 @@ class ReportOptions:
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """Typed counts, measured cases, or both: counts typed over cases are a what-if."""
-
-    classes: tuple[Class, ...]
-    positive: int | None  # With more than two classes, the one studied against the rest.
-    typed: Array | None = None
-    cases: Cases | None = None
-    threshold: float | None = None  # None uses the predictions that came with the data.
-    fit: Fit | None = None
-    flipped: bool = False  # The score speaks for the other class than the file implied.
-    group: str | None = None  # The only group in view.
+    shown: View | Typed
+    datasets: tuple[Dataset, ...] = ()
+    data_classes: Classes = field(default_factory=Classes)  # Of all the data sets together.
+    other_views: tuple[View, ...] = ()  # How each data set that is not in view was left.
+    # By the model's name, in any data set: one for each class that it has a score for.
+    rules: dict[str, tuple[Rule, ...]] = field(default_factory=dict)
+    pins: tuple[Pin, ...] = ()
     stakes: Stakes = field(default_factory=Stakes)
     intervals: IntervalRule = field(default_factory=IntervalRule)
-    service: Service = field(default_factory=Service)
-    pins: tuple[Pin, ...] = ()
+    study_settings: dict[type, Any] = field(default_factory=dict)
     sample: str | None = None  # The built-in example that these figures are.
-    record: ImportRecord | None = None
     report: ReportOptions = field(default_factory=ReportOptions)
 
     @classmethod
     def of_matrix(cls, matrix: Matrix, positive: int | None) -> "Project":
-        return cls(tuple(map(Class, matrix.labels)), positive, typed=matrix.counts)
-
-    @classmethod
-    def of_cases(cls, cases: Cases, positive: int | None) -> "Project":
-        return cls(tuple(Class(label, (label,)) for label in cases.labels), positive, cases=cases)
+        return cls(Typed(Classes(tuple(map(Class, matrix.labels)), positive), matrix.counts))
 
     @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.classes)
+    def view(self) -> View | None:
+        """The measurement in view, or the one under a what-if."""
+        return self.shown.based_on if isinstance(self.shown, Typed) else self.shown
+
+    @property
+    def subject(self) -> Subject:
+        return self.shown if isinstance(self.shown, Typed) else self.measured(self.shown)
+
+    @property
+    def classes(self) -> Classes:
+        return self.shown.classes if isinstance(self.shown, Typed) else self.data_classes
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.dataset_named(self.view.dataset) if self.view else None
 
     @property
     def is_what_if(self) -> bool:
-        return self.typed is not None and self.cases is not None
+        return isinstance(self.shown, Typed) and self.shown.based_on is not None
+
+    def dataset_named(self, name: str) -> Dataset:
+        return {dataset.name: dataset for dataset in self.datasets}[name]
+
+    def settings(self, kind: type[T]) -> T:
+        return cast(T, self.study_settings.get(kind) or kind())
+
+    def with_settings(self, settings: object) -> "Project":
+        return replace(self, study_settings=self.study_settings | {type(settings): settings})
+
+    def measured(self, view: View) -> Measured:
+        """Under the rule that the model has for the classes in view."""
+        rankings = self._scored_classes(view)
+        for rule in self.rules.get(view.model, ()):
+            if rule.ranking and rule.ranking.labels in rankings:
+                return Measured(view, rule)
+        return Measured(view, AsGiven(Ranking(rankings[0]) if rankings else None))
 
     def as_measured(self) -> "Project":
-        """Without the what-if: classes it added go, and classes it removed come back."""
-        if not self.is_what_if:
+        """Without the what-if: classes that it added go, and classes that it removed come back."""
+        typed, before = self.shown, self.data_classes
+        if not isinstance(typed, Typed) or typed.based_on is None:
             return self
-        assert self.cases
-        classes = [each for each in self.classes if each.members]
-        placed = {member for each in classes for member in each.members}
-        classes += [Class(label, (label,)) for label in self.cases.labels if label not in placed]
-        if len(classes) < 2 or len({each.name for each in classes}) < len(classes):
-            classes = [Class(label, (label,)) for label in self.cases.labels]
-        studied = None if self.positive is None else self.classes[self.positive]
-        positive = classes.index(studied) if studied in classes else None
-        if positive is None and len(classes) == 2:
-            positive = 0
-        threshold = None if positive is None else self.threshold
-        return replace(
-            self, classes=tuple(classes), positive=positive, typed=None, threshold=threshold
-        )
+        placed = typed.classes.members
+        items = [each for each in typed.classes.items if each.members]
+        items += [each for each in before.items if placed.isdisjoint(each.members)]
+        is_sound = len({each.name for each in items}) == len(items) >= 2
+        classes = Classes.studying(items, typed.classes.studied, before.studied)
+        return replace(self, shown=typed.based_on, data_classes=classes if is_sound else before)
+
+    def _scored_classes(self, view: View) -> list[tuple[str, ...]]:
+        """With two classes the score keeps its class, whichever is positive."""
+        classes, cases = self.data_classes, self.dataset_named(view.dataset).cases
+        scores = cases.model(view.model).scores
+        if classes.studied is None or not scores:
+            return []
+        found = []
+        for each in (classes.studied,) if classes.against_rest else classes.items:
+            codes = sorted(cases.labels.index(m) for m in each.members if m in cases.labels)
+            if codes and all(code in scores for code in codes):
+                found.append((codes, tuple(sorted(each.members))))
+        return [labels for _, labels in sorted(found)]

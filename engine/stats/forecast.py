@@ -11,7 +11,9 @@ from engine.text import Figure, Message, msg
 
 
 @dataclass(frozen=True)
-class Service:
+class Use:
+    """The cases that are expected once the classifier is in use."""
+
     prevalence: float | None = None  # None means as in the data.
     volume: int = 10_000
 
@@ -61,16 +63,16 @@ def at_prevalence(counts: Counts, prevalence: ArrayLike) -> Counts:
     )
 
 
-def forecast(counts: Counts, service: Service, stakes: Stakes) -> Forecast | None:
+def forecast(counts: Counts, use: Use, stakes: Stakes) -> Forecast | None:
     """None unless both classes were measured."""
     if not (counts.tp + counts.fn and counts.fp + counts.tn):
         return None
-    prevalence = service.prevalence
+    prevalence = use.prevalence
     if prevalence is None:
         prevalence = (counts.tp + counts.fn) / sum(counts)
-    c = Counts(*(float(share) * service.volume for share in at_prevalence(counts, prevalence)))
+    c = Counts(*(float(share) * use.volume for share in at_prevalence(counts, prevalence)))
     return Forecast(
-        service.volume,
+        use.volume,
         prevalence,
         alerts=c.tp + c.fp,
         false_alerts=c.fp,

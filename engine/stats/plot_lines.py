@@ -73,3 +73,16 @@ def calibration(curve: Curve, bins: int = 10) -> Calibration:
     used = cases > 0
     stated = sums[used] / cases[used]
     return Calibration(1 - stated if curve.below else stated, positives[used], cases[used])
+
+
+def gain(counts: Counts) -> tuple[Array, Array]:
+    """The share of all cases called positive, and the share of the positives found."""
+    c = counts.floats()
+    with np.errstate(invalid="ignore"):
+        return (c.tp + c.fp) / sum(c), c.tp / (c.tp + c.fn)
+
+
+def lift(counts: Counts) -> tuple[Array, Array]:
+    called, found = gain(counts)
+    with np.errstate(invalid="ignore"):
+        return called, found / called

@@ -81,6 +81,22 @@ class Estimate:
         return interval_text(self.low, self.high, self.metric.scale)
 
 
+@dataclass(frozen=True)
+class Difference:
+    metric: Metric
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.value, self.metric.scale, signed=True)
+
+    @property
+    def interval(self) -> Text:
+        return interval_text(self.low, self.high, self.metric.scale)
+
+
 def interval_text(low: float | None, high: float | None, scale: Scale) -> Text:
     if low is None:
         return ""

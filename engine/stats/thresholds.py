@@ -1,7 +1,7 @@
 """Finds the best threshold for a goal, exactly, over every distinct score."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from enum import StrEnum
 
 import numpy as np
 
@@ -15,20 +15,28 @@ from engine.stats.two_class import F1, FBETA, PRECISION, RECALL, YOUDEN
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 
-GoalKind: TypeAlias = Literal[
-    "f1", "fbeta", "mcc", "youden", "cost", "min_recall", "min_precision", "max_alerts"
-]
+
+class Aim(StrEnum):
+    F1 = "f1"
+    FBETA = "fbeta"
+    MCC = "mcc"
+    YOUDEN = "youden"
+    COST = "cost"
+    MIN_RECALL = "min_recall"
+    MIN_PRECISION = "min_precision"
+    MAX_ALERTS = "max_alerts"
+
 
 _MAXIMISED = {
-    "f1": F1,
-    "fbeta": FBETA,
-    "mcc": MCC,
-    "youden": YOUDEN,
-    "min_recall": PRECISION,
-    "min_precision": RECALL,
-    "max_alerts": RECALL,
+    Aim.F1: F1,
+    Aim.FBETA: FBETA,
+    Aim.MCC: MCC,
+    Aim.YOUDEN: YOUDEN,
+    Aim.MIN_RECALL: PRECISION,
+    Aim.MIN_PRECISION: RECALL,
+    Aim.MAX_ALERTS: RECALL,
 }
-_FLOORED = {"min_recall": RECALL, "min_precision": PRECISION}
+_FLOORED = {Aim.MIN_RECALL: RECALL, Aim.MIN_PRECISION: PRECISION}
 
 # One division of exact products, so that equal values come out equal.
 _YOUDEN_EXACTLY = (TP * TN - FP * FN) / ((TP + FN) * (FP + TN))
@@ -47,6 +55,18 @@ class Stakes:
         if not (self.beta > 0 and self.cost_fp >= 0 and self.cost_fn >= 0):
             raise ValueError("β must be above 0, and a cost cannot be negative")
 
+    @property
+    def has_costs(self) -> bool:
+        return (self.cost_fp, self.cost_fn) != (1, 1)
+
+    @property
+    def sentence(self) -> Message:
+        return msg(
+            "A false alarm costs {fp} and a miss costs {fn}.",
+            fp=Figure(self.cost_fp, "exact"),
+            fn=Figure(self.cost_fn, "exact"),
+        )
+
     def cost(self, counts: Counts) -> Array:
         c = counts.floats()
         return np.asarray(self.cost_fp * c.fp + self.cost_fn * c.fn)
@@ -54,7 +74,7 @@ class Stakes:
 
 @dataclass(frozen=True)
 class Goal:
-    kind: GoalKind
+    kind: Aim
     limit: float = 0.0  # The floor, or the most alerts.
     assured: bool = False  # The floor is required of the interval's lower limit.
 
@@ -71,7 +91,7 @@ class Goal:
     def description(self) -> Message:
         if self.metric is None:
             return msg("least cost")
-        if self.kind == "max_alerts":
+        if self.kind is Aim.MAX_ALERTS:
             template = msg("highest {metric} with at most {n} {n:alert|alerts}", n=int(self.limit))
         elif not self.floored:
             template = msg("highest {metric}")
@@ -117,7 +137,7 @@ class Search:
         if self.goal.metric is None:
             with np.errstate(invalid="ignore"):
                 return np.asarray(self.stakes.cost(counts) / sum(counts.floats()))
-        formula = _YOUDEN_EXACTLY if self.goal.kind == "youden" else self.goal.metric.formula
+        formula = _YOUDEN_EXACTLY if self.goal.kind is Aim.YOUDEN else self.goal.metric.formula
         assert formula
         return formula.evaluate(counts, self.stakes.beta)
 
@@ -126,7 +146,7 @@ class Search:
         allowed = ~np.isnan(merit)
         if self.goal.floored:
             allowed &= self._floored_value(counts) >= self.goal.limit
-        elif self.goal.kind == "max_alerts":
+        elif self.goal.kind is Aim.MAX_ALERTS:
             allowed &= counts.tp + counts.fp <= self.goal.limit
         return np.where(allowed, merit, -np.inf)
 
@@ -160,5 +180,5 @@ def first_threshold(curve: Curve) -> tuple[float, Goal | None]:
         return 0.5, None
     if not (curve.positives and curve.negatives):
         return float(curve.thresholds[len(curve) // 2]), None
-    goal = Goal("youden")
+    goal = Goal(Aim.YOUDEN)
     return Search(goal, Stakes(), IntervalRule()).best(curve).threshold, goal

@@ -5,35 +5,39 @@ import json
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
+import msgspec
+import numpy as np
 
-from engine import __version__
+from engine.data.dataset import Dataset
 from engine.data.limits import MAX_ROWS
 from engine.data.table import DataTable, table_of_parquet
 from engine.data.workspace import Workspace, path_literal
-from engine.project.evaluation import Evaluation
-from engine.project.project import Project
-from engine.storage.case_columns import parquet_size, read_cases, write_cases
-from engine.storage.description import Json, describe, of_type, require, restore, strings
+from engine.storage import version_1
+from engine.storage.case_columns import columns_of, parquet_size, read_cases, write_cases
+from engine.storage.description import FORMAT_VERSION, SavedTable, parse, require, restore
+from engine.storage.saved_work import SavedWork
 from engine.system.files import file_name, reading_problem, replacing
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 
-FORMAT_VERSION = 1
 MAX_DESCRIPTION_BYTES = 256 * 1024**2
 MAX_UNPACKED_BYTES = 16 * 1024**3
 MAX_CASE_VALUES = 2_000_000_000
 
-_DESCRIPTION, _CASES, _ROWS = "project.json", "cases.parquet", "rows.parquet"
+_DESCRIPTION = "project.json"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     duckdb.Error,
+    msgspec.ValidationError,
+    InputError,
     EOFError,
     LookupError,
     TypeError,
@@ -45,94 +49,134 @@ _DAMAGE = (
 )
 
 
-@dataclass(frozen=True)
-class SavedWork:
-    project: Project
-    table: DataTable | None = (
-        None  # Every column of the data, only where the user asked to keep them.
-    )
+class _Refused(Exception):
+    """A sound file that this version will not open. Its argument is the message."""
 
 
 def save_project(
-    saved: SavedWork, path: Path, inputs: Iterable[Path] = (), progress: Progress | None = None
+    saved: SavedWork,
+    path: Path,
+    inputs: Iterable[Path] = (),
+    progress: Progress | None = None,
+    before_replacing: Callable[[], object] = lambda: None,
 ) -> None:
-    project, table, progress = saved.project, saved.table, progress or Progress()
-    data: Json = {"format": "fourfold", "version": FORMAT_VERSION, "written_by": __version__}
-    data |= describe(project) | {"cases": None, "rows": None}
-    with replacing(path, inputs) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        if project.cases is not None:
-            workspace = Workspace()
-            parts = {_CASES: workspace.new_file(".parquet")}
-            try:
-                data["cases"] = write_cases(project.cases, parts[_CASES], workspace, progress)
-                if table:
-                    parts[_ROWS] = workspace.new_file(".parquet")
-                    table.write_parquet(parts[_ROWS], progress)
-                    data["rows"] = {
-                        "names": table.names,
-                        "first_line": table.first_line,
-                        "has_header": table.has_header,
-                    }
-            except duckdb.IOException as error:
-                raise OSError(errno.ENOSPC, str(error)) from None
-            for name, part in parts.items():
-                progress.step()
-                archive.write(part, name)
-        text = json.dumps(data, ensure_ascii=False, allow_nan=False)
-        archive.writestr(_DESCRIPTION, text.encode(errors="replace"), zipfile.ZIP_DEFLATED)
+    """What was written is read back and compared before it replaces anything."""
+    progress = progress or Progress()
+    with replacing(path, inputs) as scratch:
+        try:
+            _write(saved, scratch, progress)
+        except duckdb.IOException as error:
+            raise OSError(errno.ENOSPC, str(error)) from None
+        _verify(saved, path, lambda: _read(scratch, None, progress))
+        before_replacing()
 
 
-def open_project(path: Path, progress: Progress | None = None) -> SavedWork:
+def save_description(saved: SavedWork, path: Path) -> None:
+    """For `open_project`, beside a file that already holds the same data."""
+    text = saved.description()
+
+    def read_back() -> SavedWork:
+        description = parse(json.loads(text))
+        return SavedWork(
+            restore(description, saved.project.datasets), description.keeps_all_columns
+        )
+
+    with replacing(path) as scratch:
+        _verify(saved, path, read_back)
+        scratch.write_bytes(text)
+
+
+def open_project(
+    path: Path, progress: Progress | None = None, description: Path | None = None
+) -> SavedWork:
+    """A `description` that was saved later takes the place of the file's own."""
     name = file_name(path.name)
     try:
-        with zipfile.ZipFile(path) as archive:
-            return _read(archive, name, progress or Progress())
+        return _read(path, description, progress or Progress())
+    except _Refused as refusal:
+        raise InputError(refusal.args[0].fill(name=name)) from None
     except _DAMAGE:
-        raise InputError(
-            msg(
-                "“{name}” is damaged, or is not a Fourfold project. Try an earlier copy of it.",
-                name=name,
-            )
-        ) from None
+        problem = msg(
+            "“{name}” is damaged, or is not a Fourfold project. Try an earlier copy of it."
+        )
+        raise InputError(problem.fill(name=name)) from None
     except OSError as error:
         raise reading_problem(error, path) from None
 
 
-def _read(archive: zipfile.ZipFile, name: str, progress: Progress) -> SavedWork:
-    too_large = InputError(
-        msg("“{name}” unpacks to more than a project may hold, and was not opened.", name=name)
-    )
-    unpacked = sum(entry.file_size for entry in archive.infolist())
-    if (
-        archive.getinfo(_DESCRIPTION).file_size > MAX_DESCRIPTION_BYTES
-        or unpacked > MAX_UNPACKED_BYTES
-    ):
-        raise too_large
-    data = json.loads(archive.read(_DESCRIPTION))
-    require(data["format"] == "fourfold" and of_type(int, data["version"]) >= 1)
-    if data["version"] > FORMAT_VERSION:
-        raise InputError(
-            msg("“{name}” was saved by a newer Fourfold. Update Fourfold to open it.", name=name)
+def _members(place: int) -> tuple[str, str]:
+    return f"cases{place}.parquet", f"rows{place}.parquet"
+
+
+def _write(saved: SavedWork, path: Path, progress: Progress) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for place, dataset in enumerate(saved.project.datasets):
+            workspace, (cases, rows) = Workspace(), _members(place)
+            part = workspace.new_file(".parquet")
+            write_cases(dataset.cases, part, workspace, progress)
+            archive.write(part, cases)
+            if dataset.table and (names := saved.kept_columns(dataset)):
+                dataset.table.write_parquet(names, part, progress)
+                archive.write(part, rows)
+        archive.writestr(_DESCRIPTION, saved.description(), zipfile.ZIP_DEFLATED)
+
+
+def _verify(saved: SavedWork, path: Path, read_back: Callable[[], SavedWork]) -> None:
+    try:
+        found = read_back()
+        require(json.loads(found.description()) == json.loads(saved.description()))
+        for old, new in zip(saved.project.datasets, found.project.datasets, strict=True):
+            if old is not new:
+                before, after = columns_of(old.cases), columns_of(new.cases)
+                require(all(np.array_equal(before[n], after[n], equal_nan=True) for n in before))
+    except (*_DAMAGE, _Refused) as error:
+        problem = msg(
+            "“{name}” was not written, because it would not have opened again as it is now. Any earlier version is unchanged. Undo the last change and save again."
         )
-    cases = table = None
-    if data["cases"]:
-        workspace = Workspace()
-        part = _unpack(archive, _CASES, workspace)
-        rows, columns = parquet_size(part, workspace)
-        if rows > MAX_ROWS or rows * len(columns) > MAX_CASE_VALUES:
-            raise too_large
-        cases = read_cases(data["cases"], part, columns, workspace, progress)
-        if data["rows"]:
-            table = _table(data["rows"], _unpack(archive, _ROWS, workspace), workspace, progress)
-            places = range(table.rows)
-            require(
-                len(cases.actual) == table.rows
-                if cases.rows is None
-                else cases.rows.min() in places and cases.rows.max() in places
+        raise InputError(problem.fill(name=file_name(path.name))) from error
+
+
+def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
+    with zipfile.ZipFile(path) as archive:
+        _check_size(archive.getinfo(_DESCRIPTION).file_size, MAX_DESCRIPTION_BYTES)
+        _check_size(sum(entry.file_size for entry in archive.infolist()), MAX_UNPACKED_BYTES)
+        data = json.loads(later.read_bytes() if later else archive.read(_DESCRIPTION))
+        require(data["format"] == "fourfold" and data["version"] >= 1)
+        if data["version"] > FORMAT_VERSION:
+            raise _Refused(
+                msg("“{name}” was saved by a newer Fourfold. Update Fourfold to open it.")
             )
-    project = restore(data, cases)
-    Evaluation(project).prepared()
-    return SavedWork(project, table)
+        is_old = data["version"] == 1
+        description = version_1.description_of(data) if is_old else parse(data)
+        datasets = []
+        for place, saved in enumerate(description.datasets):
+            workspace, members = Workspace(), version_1.MEMBERS if is_old else _members(place)
+            part = _unpack(archive, members[0], workspace)
+            rows, columns = parquet_size(part, workspace)
+            _check_size(rows, min(MAX_ROWS, MAX_CASE_VALUES // len(columns)))
+            cases, table = read_cases(saved, part, columns, workspace, progress), None
+            if saved.table:
+                table = _table(
+                    saved.table, _unpack(archive, members[1], workspace), workspace, progress
+                )
+                require(
+                    cases.entries == table.rows
+                    if cases.rows is None
+                    else cases.rows.max() < table.rows
+                )
+            dataset = Dataset(saved.name, cases, saved.record, table)
+            datasets.append(
+                version_1.with_groups(dataset, data, part, workspace, progress)
+                if is_old
+                else dataset
+            )
+    migrate = partial(version_1.with_rules, old=data) if is_old else None
+    return SavedWork(restore(description, tuple(datasets), migrate), description.keeps_all_columns)
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise _Refused(msg("“{name}” unpacks to more than a project may hold, and was not opened."))
 
 
 def _unpack(archive: zipfile.ZipFile, name: str, workspace: Workspace) -> Path:
@@ -142,14 +186,9 @@ def _unpack(archive: zipfile.ZipFile, name: str, workspace: Workspace) -> Path:
     return path
 
 
-def _table(meaning: Json, path: Path, workspace: Workspace, progress: Progress) -> DataTable:
-    names = strings(meaning["names"])
-    cells = ", ".join(f"c{place}::VARCHAR AS c{place}" for place in range(len(names)))
-    table = table_of_parquet(
-        workspace, f"(SELECT {cells} FROM read_parquet({path_literal(path)}))", names, progress
-    )
+def _table(saved: SavedTable, path: Path, workspace: Workspace, progress: Progress) -> DataTable:
+    cells = ", ".join(f"c{place}::VARCHAR AS c{place}" for place in range(len(saved.names)))
+    source = f"(SELECT {cells} FROM read_parquet({path_literal(path)}))"
     return replace(
-        table,
-        first_line=of_type(int, meaning["first_line"]),
-        has_header=bool(meaning["has_header"]),
+        table_of_parquet(workspace, source, saved.names, progress), **msgspec.structs.asdict(saved)
     )

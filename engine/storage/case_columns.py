@@ -1,23 +1,21 @@
-"""A project's cases as `cases.parquet`, and back."""
+"""A data set's cases as Parquet, and back."""
 
 from pathlib import Path
 
 import numpy as np
 
-from engine.data.cases import Cases, Grouping, Model
-from engine.data.limits import MAX_GROUPS
+from engine.data.cases import NO_CALL, Cases, Model
+from engine.data.limits import MAX_ROWS
 from engine.data.matrix import MAX_CLASSES, MAX_TOTAL, Array
 from engine.data.workspace import Workspace, literal, path_literal
-from engine.storage.description import Json, of_type, require, strings
+from engine.storage.description import SavedDataset, require
 from engine.system.progress import Progress
 
 
-def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progress) -> Json:
-    """Returns what the columns mean."""
+def columns_of(cases: Cases) -> dict[str, Array]:
     columns = {
         "actual": cases.actual,
         "count": cases.weights,
-        "group": cases.grouping.codes if cases.grouping else None,
         "row": cases.rows,
     }
     for place, model in enumerate(cases.models):
@@ -26,17 +24,14 @@ def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progre
             f"model{place}_confidence": model.confidence,
         }
         columns |= {f"model{place}_score{code}": scores for code, scores in model.scores.items()}
-    present = {
+    return {
         name: np.ascontiguousarray(array) for name, array in columns.items() if array is not None
     }
-    with workspace.cursor(progress, {"cases": present}) as cursor:
+
+
+def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progress) -> None:
+    with workspace.cursor(progress, {"cases": columns_of(cases)}) as cursor:
         cursor.execute(f"COPY cases TO {literal(str(path))} (FORMAT parquet, COMPRESSION zstd)")
-    return {
-        "labels": cases.labels,
-        "models": [{"name": model.name, "scores": list(model.scores)} for model in cases.models],
-        "grouping": cases.grouping
-        and {"column": cases.grouping.column, "names": cases.grouping.names},
-    }
 
 
 def parquet_size(path: Path, workspace: Workspace) -> tuple[int, list[str]]:
@@ -50,9 +45,9 @@ def parquet_size(path: Path, workspace: Workspace) -> tuple[int, list[str]]:
 
 
 def read_cases(
-    meaning: Json, path: Path, names: list[str], workspace: Workspace, progress: Progress
+    saved: SavedDataset, path: Path, names: list[str], workspace: Workspace, progress: Progress
 ) -> Cases:
-    labels = strings(meaning["labels"])
+    labels = saved.labels
     require(2 <= len(set(labels)) == len(labels) <= MAX_CLASSES)
     expressions = [
         f"coalesce(#{place}::{_type(name)}, {_INVALID[_type(name)]})"
@@ -61,37 +56,26 @@ def read_cases(
     arrays = workspace.fetch(expressions, f"read_parquet({path_literal(path)})", progress)
     columns = dict(zip(names, arrays, strict=True))
 
-    def codes(name: str, size: int) -> Array:
-        require(not len(columns[name]) or (columns[name].min() >= 0 and columns[name].max() < size))
-        return columns[name]
-
-    def finite(name: str) -> Array:
-        require(np.isfinite(columns[name]).all())
-        return columns[name]
+    def within(name: str, least: int, beyond: int) -> Array | None:
+        column = columns.get(name)
+        require(column is None or not len(column) or least <= column.min() <= column.max() < beyond)
+        return column
 
     models = []
-    for place, model in enumerate(meaning["models"]):
+    for place, model in enumerate(saved.models):
         stem = f"model{place}_"
-        require(all(code in range(len(labels)) for code in model["scores"]))
-        require(model["scores"] or stem + "predicted" in columns)
-        models.append(
-            Model(
-                of_type(str, model["name"]),
-                codes(stem + "predicted", len(labels)) if stem + "predicted" in columns else None,
-                {int(code): finite(f"{stem}score{code}") for code in model["scores"]},
-                finite(stem + "confidence") if stem + "confidence" in columns else None,
-            )
+        predicted = within(f"{stem}predicted", NO_CALL, len(labels))
+        scores = {code: columns[f"{stem}score{code}"] for code in model.scores}
+        require(scores or predicted is not None)
+        require(
+            all(code in range(len(labels)) and not np.isinf(s).any() for code, s in scores.items())
         )
-    grouping = None
-    if described := meaning["grouping"]:
-        groups = strings(described["names"])
-        require(len(groups) <= MAX_GROUPS)
-        grouping = Grouping(of_type(str, described["column"]), groups, codes("group", len(groups)))
-    weights = codes("count", MAX_TOTAL + 1) if "count" in columns else None
-    require(models and (weights is None or weights.sum(dtype=np.float64) <= MAX_TOTAL))
-    return Cases(
-        labels, codes("actual", len(labels)), tuple(models), weights, grouping, columns.get("row")
-    )
+        models.append(Model(model.name, predicted, scores, columns.get(f"{stem}confidence")))
+    actual, weights = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
+    assert actual is not None
+    require(0 < len({model.name for model in models}) == len(models))
+    require(weights is None or weights.sum(dtype=np.float64) <= MAX_TOTAL)
+    return Cases(labels, actual, tuple(models), weights, within("row", 0, MAX_ROWS))
 
 
 _INVALID = {"DOUBLE": "'NaN'::DOUBLE", "BIGINT": "-1", "INTEGER": "-1", "SMALLINT": "-1::SMALLINT"}

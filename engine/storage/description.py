@@ -1,106 +1,119 @@
 """A project as `project.json`, and back. Whatever is read is checked, as files can be damaged."""
 
-import math
-from dataclasses import asdict
-from typing import Any, TypeVar, get_args
+import dataclasses
+import json
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
-from engine.data.cases import Cases
-from engine.data.matrix import MAX_CLASSES, Array, Matrix, checked_counts
-from engine.project.project import (
-    ROLE_NAMES,
-    Class,
-    Fit,
-    ImportRecord,
-    LeftOut,
-    Merge,
-    Pin,
-    Project,
-    ReportOptions,
-)
-from engine.project.samples import SAMPLES
-from engine.stats.forecast import Service
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from engine import __version__
+from engine.data.dataset import Dataset
+from engine.data.matrix import MAX_CLASSES, checked_counts
+from engine.data.notices import NOTICES
+from engine.data.record import ROLE_NAMES, ImportRecord
+from engine.project.classes import Classes
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project, ReportOptions
+from engine.project.rule import Rule
+from engine.project.subject import Pin, Typed, View
+from engine.samples.catalogue import SAMPLES
 from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Goal, GoalKind, Stakes
-from engine.text import LANGUAGES, Figure, Listing, Message, Text
-from engine.text.messages import Scale
+from engine.stats.thresholds import Stakes
+from engine.studies.catalogue import STUDIES
+from engine.text import LANGUAGES
+from engine.text.strict_json import finite
 
-T = TypeVar("T")
-Json = dict[str, Any]
+FORMAT_VERSION = 2
+
+Json: TypeAlias = dict[str, Any]
+
+_NOTICE_IDS = {notice.template: name for name, notice in NOTICES.items()}
+_SETTINGS = {study.id: study.Settings for study in STUDIES if study.Settings}
 
 
-def describe(project: Project) -> Json:
-    threshold, fit = project.threshold, project.fit
-    return {
-        "classes": [{"name": each.name, "members": each.members} for each in project.classes],
-        "positive": project.positive,
-        "typed": None if project.typed is None else project.typed.tolist(),
-        "threshold": "inf" if threshold == math.inf else threshold,
-        "fit": fit
-        and {**asdict(fit.goal), "ties": fit.ties, "positive": fit.positive, "group": fit.group},
-        "flipped": project.flipped,
-        "group": project.group,
-        "stakes": asdict(project.stakes),
-        "intervals": asdict(project.intervals),
-        "service": asdict(project.service),
-        "pins": [
-            {
-                "name": pin.name,
-                "labels": pin.matrix.labels,
-                "counts": pin.matrix.counts.tolist(),
-                "positive": pin.positive,
-                "what_if": pin.what_if,
-            }
-            for pin in project.pins
-        ],
-        "sample": project.sample,
-        "record": project.record and _describe_record(project.record),
-        "report": asdict(project.report),
+class SavedModel(Struct):
+    name: str
+    scores: tuple[int, ...]  # The codes of the labels that it has scores for.
+
+
+class SavedTable(Struct):
+    names: tuple[str, ...]
+    first_line: int
+    has_header: bool
+    decimal_comma_likely: bool = False
+
+
+class SavedDataset(Struct):
+    name: str
+    labels: tuple[str, ...]
+    models: tuple[SavedModel, ...]
+    record: ImportRecord | None
+    table: SavedTable | None
+
+
+class Decisions(Struct):
+    """The fields of a project that are saved as they are."""
+
+    shown: View | Typed
+    data_classes: Classes
+    other_views: tuple[View, ...]
+    rules: dict[str, tuple[Rule, ...]]
+    pins: tuple[Pin, ...]
+    stakes: Stakes
+    intervals: IntervalRule
+    sample: str | None
+    report: ReportOptions
+
+
+class Description(Struct):
+    project: Decisions
+    studies: dict[str, Json]
+    datasets: tuple[SavedDataset, ...]
+    keeps_all_columns: bool | None  # None until the user has been asked.
+
+
+def describe(project: Project, datasets: tuple[SavedDataset, ...], keeps_all: bool | None) -> bytes:
+    decisions = Decisions(**{name: getattr(project, name) for name in Decisions.__struct_fields__})
+    studies = {
+        name: msgspec.to_builtins(project.settings(kind)) for name, kind in _SETTINGS.items()
     }
+    data = msgspec.to_builtins(
+        Description(decisions, studies, datasets, keeps_all), enc_hook=_plain
+    )
+    data["datasets"] = _each_message(data["datasets"], _by_id)
+    head = {"format": "fourfold", "version": FORMAT_VERSION, "written_by": __version__}
+    return json.dumps(head | finite(data), ensure_ascii=False, allow_nan=False).encode(
+        errors="replace"
+    )
 
 
-def restore(data: Json, cases: Cases | None) -> Project:
-    """Raises KeyError, TypeError or ValueError for anything that is not a sound project."""
-    classes = tuple(
-        Class(of_type(str, each["name"]), strings(each["members"])) for each in data["classes"]
+def parse(data: Json) -> Description:
+    data = data | {"datasets": _each_message(data["datasets"], _in_words)}
+    # Not strict, so that "inf" is a number.
+    return msgspec.convert(data, Description, strict=False, dec_hook=_counts)
+
+
+def restore(
+    description: Description,
+    datasets: tuple[Dataset, ...],
+    migrate: Callable[[Project], Project] | None = None,
+) -> Project:
+    """Raises one of the errors of a damaged file for anything that is not a sound project."""
+    settings: dict[type, Any] = {
+        kind: msgspec.convert(description.studies[name], kind)
+        for name, kind in _SETTINGS.items()
+        if name in description.studies
+    }
+    project = Project(
+        **msgspec.structs.asdict(description.project), datasets=datasets, study_settings=settings
     )
-    size, stakes, service, fit = len(classes), data["stakes"], data["service"], data["fit"]
-    members = [member for each in classes for member in each.members]
-    require(2 <= size <= MAX_CLASSES and len({each.name for each in classes}) == size)
-    require(
-        len(set(members)) == len(members) and set(members) <= set(cases.labels if cases else ())
-    )
-    require(data["typed"] is not None or (cases is not None and len(members) == len(cases.labels)))
-    groups = cases.grouping.names if cases and cases.grouping else ()
-    return Project(
-        classes,
-        _positive(data["positive"], size),
-        typed=None if data["typed"] is None else _counts(data["typed"], size),
-        cases=cases,
-        threshold=math.inf if data["threshold"] == "inf" else _optional_number(data["threshold"]),
-        fit=fit
-        and Fit(
-            Goal(
-                one_of(get_args(GoalKind), fit["kind"]),
-                _number(fit["limit"]),
-                of_type(bool, fit["assured"]),
-            ),
-            of_type(int, fit["ties"]),
-            strings(fit["positive"]),
-            one_of((None, *groups), fit["group"]),
-        ),
-        flipped=of_type(bool, data["flipped"]),
-        group=one_of((None, *groups), data["group"]),
-        stakes=Stakes(*(_number(stakes[name]) for name in ("beta", "cost_fp", "cost_fn"))),
-        intervals=IntervalRule(
-            one_of(("wilson", "exact"), data["intervals"]["method"]),
-            _number(data["intervals"]["level"]),
-        ),
-        service=Service(_optional_number(service["prevalence"]), of_type(int, service["volume"])),
-        pins=tuple(map(_pin, data["pins"])),
-        sample=one_of((None, *SAMPLES), data["sample"]),
-        record=None if data["record"] is None else _record(data["record"]),
-        report=_report(data["report"]),
-    )
+    _check(project)
+    project = migrate(project) if migrate else project
+    Evaluation(project).prepared()
+    return project
 
 
 def require(condition: object) -> None:
@@ -108,147 +121,58 @@ def require(condition: object) -> None:
         raise ValueError("the project contradicts itself")
 
 
-def of_type(kind: type[T], value: Any) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(f"expected {kind.__name__}")
-    return value
+def _check(project: Project) -> None:
+    for typed in (project.shown, *(pin.subject for pin in project.pins)):
+        if isinstance(typed, Typed):
+            _check_classes(typed.classes)
+            require(typed.counts.shape == (len(typed.classes.items),) * 2)
+    views = [*project.other_views, *filter(None, [project.view])]
+    require(sorted(view.dataset for view in views) == sorted({d.name for d in project.datasets}))
+    for view in views:
+        dataset = project.dataset_named(view.dataset)
+        _check_classes(project.data_classes)
+        require(project.data_classes.members >= set(dataset.cases.labels))
+        require(view.model in dataset.cases.model_names)
+        require(dataset.record is None or ROLE_NAMES.keys() >= dataset.record.roles.keys())
+    require(project.sample in (None, *SAMPLES) and project.report.language in (None, *LANGUAGES))
+    require(np.isfinite(dataclasses.astuple(project.stakes)).all())
 
 
-def one_of(allowed: tuple[Any, ...], value: Any) -> Any:
-    require(value in allowed)
-    return value
+def _check_classes(classes: Classes) -> None:
+    size = len(classes.items)
+    require(2 <= size == len(set(classes.names)) <= MAX_CLASSES)
+    require(sum(len(each.members) for each in classes.items) == len(classes.members))
+    require(classes.positive in range(size) or (classes.positive is None and size > 2))
 
 
-def strings(values: Any) -> tuple[str, ...]:
-    return tuple(of_type(str, value) for value in of_type(list, values))
+def _plain(value: np.ndarray[Any, Any] | np.generic) -> Any:
+    return value.tolist()
 
 
-def _number(value: Any) -> float:
-    require(type(value) in (int, float) and math.isfinite(value))
-    return float(value)
-
-
-def _optional_number(value: Any) -> float | None:
-    return None if value is None else _number(value)
-
-
-def _optional_string(value: Any) -> str | None:
-    return None if value is None else of_type(str, value)
-
-
-def _positive(value: Any, size: int) -> int | None:
-    require(value is None or type(value) is int)
-    require(value in range(size) or (value is None and size > 2))
-    return None if value is None else int(value)
-
-
-def _counts(rows: Any, size: int) -> Array:
-    require(
-        len(rows) == size and all(len(row) == size and set(map(type, row)) == {int} for row in rows)
-    )
+def _counts(_: type, rows: Any) -> Any:
+    require(all(set(map(type, row)) == {int} for row in rows))
     counts = checked_counts(rows)
     require(counts.min() >= 0)
     return counts
 
 
-def _pin(data: Json) -> Pin:
-    labels = strings(data["labels"])
-    require(len(labels) >= 2)
-    matrix = Matrix(labels, _counts(data["counts"], len(labels)))
-    return Pin(
-        of_type(str, data["name"]),
-        matrix,
-        _positive(data["positive"], len(labels)),
-        of_type(bool, data["what_if"]),
-    )
+def _each_message(value: Any, change: Callable[[Json], None]) -> Any:
+    if isinstance(value, list | tuple):
+        return [_each_message(each, change) for each in value]
+    if not isinstance(value, dict):
+        return value
+    inner = {key: _each_message(each, change) for key, each in value.items()}
+    if inner.get("type") == "message" and isinstance(inner.get("values"), dict):
+        change(inner)
+    return inner
 
 
-def _report(data: Json) -> ReportOptions:
-    return ReportOptions(
-        title=of_type(str, data["title"]),
-        author=of_type(str, data["author"]),
-        notes=of_type(str, data["notes"]),
-        sections=strings(data["sections"]),
-        paper=one_of(("a4", "us-letter"), data["paper"]),
-        language=one_of((None, *LANGUAGES), data["language"]),
-        clinical=one_of((None, True, False), data["clinical"]),
-    )
+def _by_id(message: Json) -> None:
+    """So that a later version may reword it."""
+    if message["template"] in _NOTICE_IDS:
+        message["id"] = _NOTICE_IDS[message.pop("template")]
 
 
-_RECORD_STRINGS = ("encoding", "sheet", "truth_file_name", "truth_sha256", "stacked_by")
-
-
-def _describe_record(record: ImportRecord) -> Json:
-    return {
-        "file_name": record.file_name,
-        "sha256": record.sha256,
-        "rows_used": record.rows_used,
-        "first_line": record.first_line,
-        **{name: getattr(record, name) for name in _RECORD_STRINGS},
-        "roles": record.roles,
-        "left_out": [
-            {"reason": _describe_text(e.reason), "rows": e.rows, "lines": e.lines}
-            for e in record.left_out
-        ],
-        "merges": [asdict(merge) for merge in record.merges],
-        "notices": list(map(_describe_text, record.notices)),
-        "choices": record.choices,
-    }
-
-
-def _record(data: Json) -> ImportRecord:
-    optional: Json = {name: _optional_string(data[name]) for name in _RECORD_STRINGS}
-    return ImportRecord(
-        file_name=of_type(str, data["file_name"]),
-        sha256=of_type(str, data["sha256"]),
-        rows_used=of_type(int, data["rows_used"]),
-        first_line=of_type(int, data["first_line"]),
-        roles={
-            one_of(tuple(ROLE_NAMES), role): strings(names) for role, names in data["roles"].items()
-        },
-        left_out=tuple(
-            LeftOut(
-                of_type(Message, _text(e["reason"])),
-                of_type(int, e["rows"]),
-                tuple(of_type(int, n) for n in e["lines"]),
-            )
-            for e in data["left_out"]
-        ),
-        merges=tuple(
-            Merge(of_type(str, m["label"]), strings(m["spellings"])) for m in data["merges"]
-        ),
-        notices=tuple(of_type(Message, _text(notice)) for notice in data["notices"]),
-        choices=of_type(dict, data["choices"]),
-        **optional,
-    )
-
-
-def _describe_text(text: Text) -> Any:
-    """Notices keep their template, so that they can be shown in either language later."""
-    match text:
-        case Message():
-            return {
-                "template": text.template,
-                "values": {k: _describe_text(v) for k, v in text.values.items()},
-            }
-        case Listing():
-            return {"items": list(map(_describe_text, text.items)), "separator": text.separator}
-        case Figure():
-            return asdict(text)
-    return text
-
-
-def _text(data: Any) -> Text:
-    if isinstance(data, str | int):
-        return data
-    if "template" in data:
-        return Message(
-            of_type(str, data["template"]), {k: _text(v) for k, v in data["values"].items()}
-        )
-    if "items" in data:
-        return Listing(tuple(map(_text, data["items"])), _optional_string(data["separator"]))
-    return Figure(
-        _optional_number(data["value"]),
-        one_of(get_args(Scale), data["scale"]),
-        bool(data["signed"]),
-    )
+def _in_words(message: Json) -> None:
+    if name := message.pop("id", None):
+        message["template"] = NOTICES[name].template if name in NOTICES else name

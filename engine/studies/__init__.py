@@ -1,1 +1,1 @@
-"""Why a model falls short: findings, groups, rivals and the cases behind a cell."""
+"""Each question that Fourfold answers, in one module. `catalogue.py` lists them."""

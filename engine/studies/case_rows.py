@@ -1,24 +1,19 @@
 """The rows behind a cell, looked up a page at a time."""
 
-import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from engine.data.cases import Cases
+from engine.data.cases import NO_CALL
+from engine.data.dataset import Dataset
 from engine.data.matrix import Array
-from engine.data.table import DataTable, table_of_query
+from engine.data.table import DataTable, array_text_sql, table_of_query
 from engine.data.workspace import Views, Workspace, literal
 from engine.project.evaluation import Evaluation
-from engine.project.model_cases import Measured
-from engine.project.project import ImportRecord
+from engine.project.model_cases import ModelCases
 from engine.system.progress import Progress
 from engine.text import Text, msg
-
-IMAGE_NAME = re.compile(r".+\.(?:png|jpe?g|bmp|gif|tiff?|webp|p[gp]m)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -68,13 +63,9 @@ class CaseRows:
             if text
             else "true"
         )
-        keys = (
-            []
-            if column is None
-            else [f"TRY_CAST(c{column - 1} AS DOUBLE)", f"c{column - 1}"]
-            if column
-            else ["place"]
-        )
+        keys = []
+        if column is not None:  # The first is the line number.
+            keys = [f"TRY_CAST(c{column - 1} AS DOUBLE)", f"c{column - 1}"] if column else ["place"]
         order = "".join(f"{key} {'DESC' if descending else 'ASC'} NULLS LAST, " for key in keys)
         query = f"(SELECT place FROM chosen JOIN {self.table.stored(progress)} t ON t.rowid = place WHERE {holds} ORDER BY {order}turn)"
         return replace(
@@ -91,82 +82,51 @@ class CaseRows:
 
 
 def rows_behind(
-    evaluation: Evaluation,
-    table: DataTable | None,
-    cell: tuple[int, int] | None,
-    progress: Progress,
+    evaluation: Evaluation, cell: tuple[int, int] | None, progress: Progress
 ) -> CaseRows:
     """The cases in a cell of the matrix in view, or all mistakes; the most confident first."""
-    measured, everyone = evaluation.measured, evaluation.project.cases
-    assert measured and everyone
-    model = measured.cases.models[0]
-    actual, predicted = measured.actual(), measured.predicted(model, evaluation.threshold)
+    answers, dataset = evaluation.answers, evaluation.dataset
+    assert answers and dataset
+    actual, called = answers.actual(), answers.called()
+    is_wrong = (actual != called) & (called != NO_CALL)
     entries = np.flatnonzero(
-        actual != predicted if cell is None else (actual == cell[0]) & (predicted == cell[1])
+        is_wrong if cell is None else (actual == cell[0]) & (called == cell[1])
     )
-    confidence = _confidence(evaluation, measured, entries, predicted[entries])
+    confidence = _confidence(evaluation, answers, entries, called[entries])
     if confidence is not None:
         entries = entries[np.argsort(-confidence, kind="stable")]
-    if evaluation.project.group is not None:
-        assert everyone.grouping
-        group = everyone.grouping.names.index(evaluation.project.group)
-        entries = np.flatnonzero(everyone.grouping.codes == group)[entries]
+    rows = entries if answers.cases.rows is None else answers.cases.rows[entries]
     progress.step()
     titles: tuple[Text, ...]
-    file_rows = None
-    if table is None:
-        record, file_rows = evaluation.project.record, everyone.rows
-        table, titles = everyone.remember(
-            "table", lambda: _table_of_cases(everyone, record, progress)
-        )
+    if dataset.table and not dataset.lacks_columns:
+        table, titles, file_rows = dataset.table, dataset.table.names, None
     else:
-        entries = entries if everyone.rows is None else everyone.rows[entries]
-        titles = msg("Line"), *table.names
+        table, titles = dataset.cases.memo.get(
+            ("table", dataset.table), lambda: _table_of_cases(dataset, progress)
+        )
+        file_rows = dataset.cases.rows
+        rows = rows if file_rows is None else np.searchsorted(file_rows, rows)
     table.stored(progress)
-    return CaseRows(table, entries.astype(np.int64), titles, file_rows)
-
-
-def local_image(cell: str, folder: Path | None) -> Path | None:
-    """The picture that a cell names, if it is a file on this machine."""
-    name = cell.strip().replace("\\", "/")
-    is_remote = name.startswith(("//", "/??/", "/net/", "/Network/")) or re.match(
-        r"[A-Za-z][\w+.-]+:", name
-    )
-    if (
-        not IMAGE_NAME.fullmatch(name)
-        or is_remote
-        or (folder is None and not Path(name).is_absolute())
-    ):
-        return None
-    path = Path(os.path.normpath((folder or Path()) / name))
-    # Checked before the disk is touched: on Windows even looking would send the user's credentials.
-    if path.drive.startswith("\\\\") or path.parts[1:2] in (("net",), ("Network",)):
-        return None
-    try:
-        return path if path.is_file() else None
-    except OSError:
-        return None
+    return CaseRows(table, rows.astype(np.int64), (msg("Line"), *titles), file_rows)
 
 
 def _confidence(
-    evaluation: Evaluation, measured: Measured, entries: Array, predicted: Array
+    evaluation: Evaluation, answers: ModelCases, entries: Array, called: Array
 ) -> Array | None:
-    model = measured.cases.models[0]
-    if source := measured.score_source(model):
-        scores = measured.scores(model, source.codes)[entries]
-        cut = evaluation.threshold_shown
+    model = answers.model
+    if answers.score_codes:
+        scores, cut = answers.scores()[entries], evaluation.threshold_shown
         cut = cut if cut is not None and np.isfinite(cut) else 0.5
-        called_at_high = (predicted == measured.positive) != source.below
+        called_at_high = (called == evaluation.positive) != answers.is_below
         return np.where(called_at_high, scores - cut, cut - scores)
     if model.scores:
         return np.asarray(np.max([scores[entries] for scores in model.scores.values()], axis=0))
     return None if model.confidence is None else np.asarray(model.confidence[entries])
 
 
-def _table_of_cases(
-    cases: Cases, record: ImportRecord | None, progress: Progress
-) -> tuple[DataTable, tuple[Text, ...]]:
-    """For a sample, or a project that was saved without the file's other columns."""
+def _table_of_cases(dataset: Dataset, progress: Progress) -> tuple[DataTable, tuple[Text, ...]]:
+    """For a project that was saved without the file's other columns: what it did keep."""
+    cases, kept = dataset.cases, dataset.table
     columns: list[tuple[Text, Array, tuple[str, ...] | None]] = [
         (msg("Actual class"), cases.actual, cases.labels)
     ]
@@ -174,28 +134,26 @@ def _table_of_cases(
         if model.predicted is not None:
             columns.append((model.name, model.predicted, cases.labels))
         for code, scores in model.scores.items():
-            is_whole_model = model.predicted is None
-            columns.append(
-                (
-                    model.name
-                    if is_whole_model
-                    else msg("Score of “{label}”", label=cases.labels[code]),
-                    scores,
-                    None,
-                )
-            )
+            title = msg("Score of “{label}”", label=cases.labels[code])
+            columns.append((model.name if model.predicted is None else title, scores, None))
     if cases.weights is not None:
         columns.append((msg("Count"), cases.weights, None))
-    if cases.grouping:
-        columns.append((cases.grouping.column, cases.grouping.codes, cases.grouping.names))
-    selected = ", ".join(
-        f"v{i}::VARCHAR AS c{i}"
-        if names is None
-        else f"[{', '.join(map(literal, names))}][v{i} + 1] AS c{i}"
-        for i, (_, _, names) in enumerate(columns)
+    cells = [array_text_sql(f"v{i}", words) for i, (_, _, words) in enumerate(columns)]
+    arrays = {f"v{i}": values for i, (_, values, _) in enumerate(columns)}
+    arrays["place"] = np.arange(cases.entries) if cases.rows is None else cases.rows
+    source, titles = "cases", [title for title, _, _ in columns]
+    if kept:
+        source += f" JOIN {kept.stored(progress)} t ON t.rowid = place"
+        cells += [f"t.c{i}" for i in range(len(kept.names))]
+        titles += kept.names
+    selected = ", ".join(f"{cell} AS c{i}" for i, cell in enumerate(cells))
+    table = table_of_query(
+        kept.workspace if kept else Workspace(),
+        f"SELECT {selected} FROM {source} ORDER BY place",
+        [f"c{i}" for i in range(len(cells))],
+        progress,
+        {"cases": arrays},
     )
-    arrays = {"cases": {f"v{i}": values for i, (_, values, _) in enumerate(columns)}}
-    names = [f"c{i}" for i in range(len(columns))]
-    table = table_of_query(Workspace(), f"SELECT {selected} FROM cases", names, progress, arrays)
-    table = replace(table, first_line=record.first_line if record else 1)
-    return table, (msg("Line"), *(title for title, _, _ in columns))
+    return replace(table, first_line=dataset.record.first_line if dataset.record else 1), tuple(
+        titles
+    )

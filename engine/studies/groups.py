@@ -1,19 +1,40 @@
-"""Each group's results, and whether any does worse than the others."""
+"""Each group’s results, and whether any does worse than the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.data.cases import Grouping, tally
-from engine.data.matrix import Array, Counts, Matrix
-from engine.project.evaluation import Evaluation
-from engine.project.model_cases import Measured
+from engine.data.cases import NO_CALL, tally
+from engine.data.matrix import CELLS, Array, Counts, Matrix
+from engine.data.slices import (
+    ALL,
+    Field,
+    OneOf,
+    Slice,
+    without_group,
+)
+from engine.present.blocks import Block, Cell, Column, Table
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.scene import Forest, ForestRow, Scene
+from engine.present.json_parts import figures_json
+from engine.present.sentences import (
+    field_name,
+    lacks_rows,
+    p_text,
+)
+from engine.present.tables import Tables, count_cell, short_name
+from engine.project.project import Project
+from engine.stats.estimates import Estimator
 from engine.stats.many_class import ACCURACY
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.significance import ALPHA, fisher_greater, holm
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
-from engine.text import Listing, Message, msg
+from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.errors import InputError
 from engine.text.messages import quoted
 
 SMALL_GROUP = 30
@@ -46,11 +67,74 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Groups:
-    column: str
-    metrics: tuple[MatrixMetric, ...]
-    groups: tuple[Group, ...]
-    tested: tuple[MatrixMetric, ...]
+class GroupBy:
+    field: Field | None = None
+
+
+def group_by(project: Project, field: Field | None) -> Project:
+    """Refuses a field that cannot make groups."""
+    if field and project.dataset:
+        project.dataset.reader(field).levels()
+    return project.with_settings(GroupBy(field))
+
+
+class Groups(Study):
+    """Within the filters, but over all the groups even while the view is narrowed to one."""
+
+    id = "groups"
+    topic = Topic("groups", msg("Groups"))
+    Settings = GroupBy
+
+    @property
+    def field(self) -> Field | None:
+        return self.project.settings(GroupBy).field
+
+    @lazy
+    def problem(self) -> Message | None:
+        """Why the chosen field makes no groups of the data set in view."""
+        if self.field is None or self.evaluation.dataset is None:
+            return None
+        try:
+            self.evaluation.dataset.reader(self.field, self.progress).levels()
+        except InputError as error:
+            return error.message
+        return None
+
+    @lazy
+    def metrics(self) -> tuple[MatrixMetric, ...]:
+        return tuple(
+            metric
+            for metric in self.evaluation.first_metrics
+            if isinstance(metric, MatrixMetric)
+            and metric.id not in ("error_rate", "fbeta", "kappa")
+        )
+
+    @property
+    def tested(self) -> tuple[MatrixMetric, ...]:
+        # With two classes accuracy moves with the share of positives, which is no fault of the model.
+        return (ACCURACY,) if self.evaluation.positive is None else (RECALL, SPECIFICITY_METRIC)
+
+    @lazy
+    def groups(self) -> tuple[Group, ...]:
+        evaluation = self.evaluation
+        if self.field is None or lacks_rows(evaluation) or self.problem:
+            return ()
+        groups, rates = [], []
+        for name, matrix in self._matrices(self.field):
+            estimator = evaluation.estimator_of(matrix)
+            counts = (
+                None if evaluation.positive is None else matrix.against_rest(evaluation.positive)
+            )
+            small = matrix.total < SMALL_GROUP or bool(
+                counts and min(matrix.row_totals) < SMALL_CLASS
+            )
+            estimates = {metric.id: estimator.estimate(metric) for metric in self.metrics}
+            groups.append(
+                Group(name, matrix.total, int(matrix.counts.trace()), counts, small, estimates)
+            )
+            rates.append([estimator.quotient(metric) for metric in self.tested])
+        shortfalls = _shortfalls(np.array(rates, dtype=np.int64), self.tested)
+        return tuple(replace(group, shortfall=shortfalls.get(i)) for i, group in enumerate(groups))
 
     @property
     def verdict(self) -> Message:
@@ -63,46 +147,140 @@ class Groups:
         names = Listing(tuple(metric.name for metric in self.tested), " / ")
         return template.fill(metrics=names, groups=quoted(worse))
 
+    def prepare(self) -> None:
+        _ = self.problem, self.forest()
 
-def compare_groups(evaluation: Evaluation) -> Groups | None:
-    """Over all the groups, even while the view is narrowed to one."""
-    project = evaluation.project
-    if project.cases is None or project.cases.grouping is None or project.is_what_if:
-        return None
-    grouping = project.cases.grouping
-    metrics = tuple(
-        metric
-        for metric in evaluation.first_metrics
-        if isinstance(metric, MatrixMetric) and metric.id not in ("error_rate", "fbeta", "kappa")
-    )
-    # With two classes accuracy moves with the share of positives, which is no fault of the model.
-    tested = (ACCURACY,) if evaluation.positive is None else (RECALL, SPECIFICITY_METRIC)
-    groups, rates = [], []
-    matrices = _matrices(Measured(replace(project, group=None)), grouping)
-    for name, matrix in zip(grouping.names, matrices, strict=True):
-        estimator = evaluation.estimator_of(matrix, evaluation.positive)
-        counts = None if evaluation.positive is None else matrix.against_rest(evaluation.positive)
-        small = matrix.total < SMALL_GROUP or bool(counts and min(matrix.row_totals) < SMALL_CLASS)
-        estimates = {metric.id: estimator.estimate(metric) for metric in metrics}
-        groups.append(
-            Group(name, matrix.total, int(matrix.counts.trace()), counts, small, estimates)
+    def columns(self) -> Iterable[str]:
+        return [self.field.column] if self.field else []
+
+    def findings(self) -> Iterator[Finding]:
+        worse = [(g.shortfall, g.name) for g in self.groups if g.shortfall and g.does_worse]
+        for shortfall, name in sorted(worse, key=lambda entry: entry[0].p)[:2]:
+            text = msg(
+                "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p}).",
+                column=self._title,
+                group=name,
+                metric=shortfall.metric.name,
+                value=Figure(shortfall.value),
+                elsewhere=Figure(shortfall.elsewhere),
+                p=p_text(shortfall.p),
+            )
+            yield Finding("group_does_worse", CAUTION, text, Place("groups", name))
+
+    def table(self, tables: Tables, counts: bool = True, metrics: bool = True) -> Table:
+        """With each group's counts and test, its metrics, or both."""
+        words, groups = tables.words, self.groups
+        columns = [(Column(words(self._title), "text"), [Cell(g.name) for g in groups])]
+        if counts and any(map(_remark, groups)):
+            columns.append(
+                (Column(words(msg("Note")), "text"), [Cell(words(_remark(g))) for g in groups])
+            )
+        if metrics:
+            columns.append((Column(words(msg("Cases"))), [count_cell(g.total) for g in groups]))
+        if counts:
+            names: tuple[Text, ...] = (
+                CELLS if self.evaluation.counts else (msg("Correct"), msg("Wrong"))
+            )
+            numbers = zip(
+                *(g.counts or (g.correct, g.total - g.correct) for g in groups), strict=True
+            )
+            for name, column in zip(names, numbers, strict=True):
+                columns.append((Column(words(name)), list(map(count_cell, column))))
+        for metric in self.metrics if metrics else ():
+            title = Column(words(short_name(self.evaluation, metric)), "estimate")
+            columns.append((title, [tables.estimate_cell(g.estimates[metric.id]) for g in groups]))
+        if counts:
+            tests = [
+                tables.figure_cell(g.shortfall.p, "p") if g.shortfall else Cell("") for g in groups
+            ]
+            columns.append((Column(words(msg("Corrected p"))), tests))
+        return Table(
+            tuple(title for title, _ in columns),
+            tuple(zip(*(cells for _, cells in columns), strict=True)),
         )
-        rates.append([estimator.quotient(metric) for metric in tested])
-    shortfalls = _shortfalls(np.array(rates, dtype=np.int64), tested)
-    marked = (replace(group, shortfall=shortfalls.get(i)) for i, group in enumerate(groups))
-    return Groups(grouping.column, metrics, tuple(marked), tested)
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self.groups:
+            yield page.paragraph(self.verdict)
+            yield self.table(page.tables, counts=False)
+            yield self.table(page.tables, metrics=False)
+            yield page.picture(CHARTS["groups"], (6.4, 1.3 + 0.2 * min(len(self.groups), 20)))
+
+    def json(self, words: Wording) -> Json:
+        def of_group(group: Group) -> Json:
+            assert self.field
+            narrowed = self.evaluation.narrowed((*self._others, OneOf(self.field, (group.name,))))
+            test = {"does_worse": group.does_worse, "p": group.shortfall and group.shortfall.p}
+            return figures_json(narrowed, words) | {"small": group.small} | test
+
+        return (
+            {"groups": {group.name: of_group(group) for group in self.groups}}
+            if self.groups
+            else {}
+        )
+
+    def methods(self) -> Iterator[Message]:
+        if self.groups:
+            yield msg(
+                "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
+            )
+
+    def forest(self, metric_id: str = RECALL.id) -> Forest | None:
+        if not self.groups:
+            return None
+        metric = next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
+        rows = (
+            ForestRow(g.name, g.estimates[metric.id], g.small, g.does_worse) for g in self.groups
+        )
+        return Forest(self._title, metric, tuple(rows), self._overall.value(metric))
+
+    def add_to(self, scene: Scene) -> Scene:
+        return replace(scene, forest=self.forest())
+
+    @lazy
+    def _overall(self) -> Estimator:
+        return self.evaluation.narrowed(self._others).estimator
+
+    @property
+    def _title(self) -> Text:
+        assert self.field
+        return field_name(self.field)
+
+    @property
+    def _others(self) -> Slice:
+        assert self.evaluation.view and self.field
+        return without_group(self.evaluation.view.slice, self.field)
+
+    def _matrices(self, field: Field) -> Iterator[tuple[str, Matrix]]:
+        """One group at a time: a table of groups × classes² would not fit for many classes."""
+        dataset, answers = self.evaluation.dataset, self.evaluation.narrowed(ALL).answers
+        assert dataset and answers
+        levels, labels = (
+            dataset.reader(field, self.progress).levels(),
+            self.evaluation.matrix.labels,
+        )
+        actual, called, weights = answers.actual(), answers.called(), dataset.cases.weights
+        is_kept = np.logical_and.reduce([called != NO_CALL, *map(dataset.meeting, self._others)])
+        codes = np.where(is_kept, levels.codes, np.int16(len(levels.names)))
+        ends = np.cumsum(np.bincount(codes, minlength=len(levels.names) + 1))
+        parts = np.split(np.argsort(codes, kind="stable"), ends[:-1])
+        for name, entries in zip(levels.names, parts[:-1], strict=True):
+            self.progress.step()
+            if len(entries):
+                counted = None if weights is None else weights[entries]
+                yield (
+                    name,
+                    Matrix(
+                        labels,
+                        tally([actual[entries], called[entries]], (len(labels),) * 2, counted),
+                    ),
+                )
 
 
-def _matrices(measured: Measured, grouping: Grouping) -> Iterator[Matrix]:
-    actual, weights = measured.actual(), measured.cases.weights
-    predicted = measured.predicted(measured.cases.models[0], measured.project.threshold)
-    size = len(measured.labels)
-    # One group at a time: a table of groups × classes² would not fit for many classes.
-    order = np.argsort(grouping.codes, kind="stable")
-    ends = np.cumsum(np.bincount(grouping.codes, minlength=len(grouping.names)))
-    for rows in np.split(order, ends[:-1]):
-        counted = None if weights is None else weights[rows]
-        yield Matrix(measured.labels, tally([actual[rows], predicted[rows]], (size, size), counted))
+def _remark(group: Group) -> Text:
+    if group.shortfall and group.does_worse:
+        return msg("Worse in {metric}", metric=group.shortfall.metric.name)
+    return msg("Small group") if group.small else ""
 
 
 def _shortfalls(rates: Array, tested: tuple[MatrixMetric, ...]) -> dict[int, Shortfall]:

@@ -1,109 +1,30 @@
-"""Other models on the same cases, and pinned matrices as independent samples."""
+"""Other models on the same cases: is each better or worse than the one in view?"""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
-import numpy as np
-
-from engine.data.cases import Model, tally
-from engine.data.curve import Curve
-from engine.data.matrix import Array, Matrix
-from engine.project.evaluation import Evaluation, Pinned
-from engine.project.model_cases import Measured
-from engine.stats.estimates import Estimator, ManyClassEstimator
-from engine.stats.many_class import ACCURACY
-from engine.stats.paired import (
-    AucDifference,
-    PairedPosterior,
-    accuracy_change,
-    paired_delong,
-    placements,
+from engine.present.blocks import Block, Bullets, Cell, Heading, Table
+from engine.present.charts.scene import Overlay, Scene
+from engine.present.json_parts import differences_json, estimates_json, matrix_json
+from engine.present.sentences import (
+    p_text,
 )
-from engine.stats.records import Estimate, MatrixMetric, Metric, interval_text
+from engine.present.tables import Tables, short_name
+from engine.project.edits.thresholds import fit_cases
+from engine.stats.records import Difference, Estimate, Metric
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import ALPHA, holm, mcnemar
-from engine.stats.thresholds import first_threshold
-from engine.text import Figure, Message, Text, msg
+from engine.studies.pairing import Pair, pair_up
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Message, Text, Wording, msg
 from engine.text.errors import InputError
+from engine.text.messages import shorten
 
-_INDEPENDENT = msg(
-    "A pinned matrix is compared as an independent sample. Two models on the same cases are told apart better as rival columns in one file."
-)
+Verdict = Literal["better", "worse", "cannot_tell"]
 
-
-@dataclass(frozen=True)
-class Difference:
-    metric: Metric
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-    @property
-    def figure(self) -> Figure:
-        return Figure(self.value, self.metric.scale, signed=True)
-
-    @property
-    def interval(self) -> Text:
-        return interval_text(self.low, self.high, self.metric.scale)
-
-
-@dataclass(frozen=True)
-class Rival:
-    name: str
-    matrix: Matrix
-    threshold: float | None
-    curve: Curve | None
-    estimator: Estimator
-    score_estimates: dict[str, Estimate]
-    differences: dict[str, Difference]  # The rival's value less the main model's.
-    only_main_right: int
-    only_rival_right: int
-    mcnemar_p: float
-    delong_p: float | None
-    note: Message | None
-
-    def estimate(self, metric: Metric) -> Estimate | None:
-        if isinstance(metric, MatrixMetric):
-            return self.estimator.estimate(metric)
-        return self.score_estimates.get(metric.id)
-
-    @property
-    def verdict(self) -> str:
-        return _verdict(self.mcnemar_p, self.only_rival_right - self.only_main_right)
-
-    @property
-    def ranking_verdict(self) -> str | None:
-        if self.delong_p is None:
-            return None
-        return _verdict(self.delong_p, self.differences[ROC_AUC.id].value)
-
-    def sentences(self, main: str) -> list[Message]:
-        evidence = msg(
-            "It alone is right on {won} {won:case|cases} and alone wrong on {lost} (exact McNemar, p {p}).",
-            won=self.only_rival_right,
-            lost=self.only_main_right,
-            p=p_text(self.mcnemar_p),
-        )
-        verdicts = [
-            msg(
-                "{first} {second}",
-                first=self._fill(_DECISIONS[self.verdict], main),
-                second=evidence,
-            )
-        ]
-        if self.ranking_verdict and self.delong_p is not None:
-            evidence = msg(
-                "Its ROC AUC differs by {change} (paired DeLong, p {p}).",
-                change=self.differences[ROC_AUC.id].figure,
-                p=p_text(self.delong_p),
-            )
-            ranking = self._fill(_RANKINGS[self.ranking_verdict], main)
-            verdicts.append(msg("{first} {second}", first=ranking, second=evidence))
-        return [*verdicts, self.note] if self.note else verdicts
-
-    def _fill(self, template: Message, main: str) -> Message:
-        return template.fill(rival=self.name, main=main)
-
-
+_FIRST_PAGE_RIVALS = 2
 _DECISIONS = {
     "better": msg("“{rival}” is better than “{main}”: it makes fewer errors."),
     "worse": msg("“{rival}” is worse than “{main}”: it makes more errors."),
@@ -118,164 +39,166 @@ _RANKINGS = {
 }
 
 
-def p_text(p: float) -> Text:
-    figure = Figure(p, "p")
-    return figure if p < 0.001 else Message("= {p}", {"p": figure})
+@dataclass(frozen=True)
+class Rival:
+    pair: Pair  # The model in view, then this one.
+    mcnemar_p: float
+    delong_p: float | None
+    notes: tuple[Message, ...]
+
+    @property
+    def name(self) -> str:
+        return self.pair.second.model_name
+
+    @property
+    def verdict(self) -> Verdict:
+        return _verdict(self.mcnemar_p, self.pair.only_second_right - self.pair.only_first_right)
+
+    @property
+    def ranking_verdict(self) -> Verdict | None:
+        if self.delong_p is None:
+            return None
+        return _verdict(self.delong_p, self.pair.differences[ROC_AUC.id].value)
+
+    def estimate(self, metric: Metric) -> Estimate | None:
+        own = self.pair.second
+        return own.estimate(metric) if metric in own.metrics else None
+
+    def sentences(self) -> list[Message]:
+        def backed(verdict: Message, evidence: Message) -> Message:
+            named = verdict.fill(rival=self.name, main=self.pair.first.model_name)
+            return msg("{first} {second}", first=named, second=evidence)
+
+        evidence = msg(
+            "It alone is right on {won} {won:case|cases} and alone wrong on {lost} (exact McNemar, p {p}).",
+            won=self.pair.only_second_right,
+            lost=self.pair.only_first_right,
+            p=p_text(self.mcnemar_p),
+        )
+        verdicts = [backed(_DECISIONS[self.verdict], evidence)]
+        if self.ranking_verdict and self.delong_p is not None:
+            evidence = msg(
+                "Its ROC AUC differs by {change} (paired DeLong, p {p}).",
+                change=self.pair.differences[ROC_AUC.id].figure,
+                p=p_text(self.delong_p),
+            )
+            verdicts.append(backed(_RANKINGS[self.ranking_verdict], evidence))
+        return [*verdicts, *self.notes]
+
+    def table(self, tables: Tables) -> Table:
+        main, own = self.pair.first, self.pair.second
+        rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
+        if main.cut or own.cut:
+            first, second = (
+                tables.figure_cell(e.threshold, "exact") if e.cut else Cell("") for e in (main, own)
+            )
+            rows.append((msg("Threshold"), first, second, None))
+        rows += [
+            (
+                short_name(main, metric),
+                tables.figure_cell(main.estimate(metric).value, metric.scale),
+                tables.figure_cell(other.value, metric.scale),
+                self.pair.differences.get(metric.id),
+            )
+            for metric in main.first_metrics
+            if (other := self.estimate(metric))
+        ]
+        return tables.comparison(shorten(main.model_name, 18), shorten(self.name, 18), rows)
 
 
-def compare_rivals(evaluation: Evaluation) -> tuple[Rival, ...]:
-    """With more than one rival the p-values carry Holm's correction."""
-    measured = evaluation.measured
-    if measured is None or evaluation.project.is_what_if:
-        return ()
-    rivals = [
-        _compare(evaluation, measured, index)
-        for index, model in enumerate(measured.cases.models)
-        if index and (model.predicted is not None or measured.curve(model) is not None)
-    ]
-    mcnemars = holm([rival.mcnemar_p for rival in rivals])
-    delongs = iter(holm([rival.delong_p for rival in rivals if rival.delong_p is not None]))
-    return tuple(
-        replace(rival, mcnemar_p=p, delong_p=None if rival.delong_p is None else next(delongs))
-        for rival, p in zip(rivals, mcnemars, strict=True)
-    )
+class Rivals(Study):
+    id = "rivals"
+    topic = Topic("rivals", msg("Rival models"))
+
+    @lazy
+    def rivals(self) -> tuple[Rival, ...]:
+        """With more than one rival the p-values carry Holm's correction."""
+        main, pairs = self.evaluation, []
+        for other in () if main.is_what_if else main.rivals:
+            self.progress.step()
+            pairs.append(pair_up(main, other))
+        mcnemars = holm([mcnemar(pair.only_first_right, pair.only_second_right) for pair in pairs])
+        delongs = iter(holm([pair.delong_p for pair in pairs if pair.delong_p is not None]))
+        return tuple(
+            Rival(
+                pair, p, None if pair.delong_p is None else next(delongs), tuple(self._notes(pair))
+            )
+            for pair, p in zip(pairs, mcnemars, strict=True)
+        )
+
+    def prepare(self) -> None:
+        _ = self.rivals
+
+    def headlines(self) -> Iterable[Message]:
+        return [rival.sentences()[0] for rival in self.rivals[:_FIRST_PAGE_RIVALS]]
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        for rival in self.rivals:
+            yield Heading(rival.name)
+            yield Bullets(tuple(map(page.words, rival.sentences())))
+            yield rival.table(page.tables)
+
+    def json(self, words: Wording) -> Json:
+        def of_rival(rival: Rival) -> Json:
+            return matrix_json(rival.pair.second) | {
+                "threshold": rival.pair.second.threshold,
+                "metrics": estimates_json(map(rival.estimate, self.evaluation.metrics), words),
+                "differences": differences_json(rival.pair.differences.values()),
+                "mcnemar_p": rival.mcnemar_p,
+                "delong_p": rival.delong_p,
+                "verdict": rival.verdict,
+                "ranking_verdict": rival.ranking_verdict,
+            }
+
+        return (
+            {"versus": {rival.name: of_rival(rival) for rival in self.rivals}}
+            if self.rivals
+            else {}
+        )
+
+    def methods(self) -> Iterator[Message]:
+        if self.rivals:
+            yield msg(
+                "Models were compared on the same cases by the exact McNemar test and the paired DeLong test, with Holm’s correction for more than two models. Differences have intervals from a paired Dirichlet posterior, or from DeLong’s variance for ROC AUC."
+            )
+
+    def add_to(self, scene: Scene) -> Scene:
+        overlays = []
+        for other in self.evaluation.rivals:
+            assert other.answers
+            given = None if other.answers.model.predicted is None else other.answers.given_matrix
+            overlays.append(Overlay("rival", other.model_name, other.curve, given, other.positive))
+        return replace(scene, overlays=(*scene.overlays, *overlays))
+
+    def _notes(self, pair: Pair) -> Iterator[Message]:
+        name, own, lead = pair.second.model_name, pair.second.cut, self.evaluation.cut
+        if pair.first.matrix.total != self.evaluation.matrix.total:
+            yield msg(
+                "They are compared on the {n} {n:case|cases} that both have answered.",
+                n=pair.first.matrix.total,
+            )
+        if own is None or lead is None or lead.fit is None:
+            return
+        if own.fit and (own.fit.goal, own.fit.version, own.fit.slice) == (
+            lead.fit.goal,
+            lead.fit.version,
+            lead.fit.slice,
+        ):
+            return
+        there = None if own.is_chosen else fit_cases(self.project, lead.fit, name)
+        try:
+            if there and there.curve is not None:
+                lead.fit.search.best(there.curve)
+        except InputError as error:
+            yield msg("“{rival}” cannot meet the goal. {reason}", rival=name, reason=error.message)
+        else:
+            yield msg(
+                "The threshold of “{rival}” was not chosen for the same goal on the same cases.",
+                rival=name,
+            )
 
 
-def change_since_pin(evaluation: Evaluation, pinned: Pinned, metric: Metric) -> Difference | None:
-    change = evaluation.change_since(pinned, metric)
-    if change is None or not isinstance(metric, MatrixMetric):
-        return None
-    now, before = evaluation.estimator.draws(metric), pinned.estimator.draws(metric)
-    if now is None or before is None:
-        return Difference(metric, change)
-    return Difference(metric, change, *evaluation.project.intervals.of_draws(now - before, change))
-
-
-def pin_sentences(evaluation: Evaluation, index: int) -> list[Message]:
-    pinned = evaluation.pinned[index]
-    if not evaluation.is_comparable(pinned):
-        return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
-    change = change_since_pin(evaluation, pinned, ACCURACY)
-    if change is None or change.low is None or change.high is None:
-        return [_INDEPENDENT]
-    if change.low > 0:
-        verdict = msg("Accuracy is higher than in “{name}”.")
-    elif change.high < 0:
-        verdict = msg("Accuracy is lower than in “{name}”.")
-    else:
-        verdict = msg("This data cannot tell whether accuracy differs from that in “{name}”.")
-    return [verdict.fill(name=pinned.title()), _INDEPENDENT]
-
-
-def _verdict(p: float, gain: float) -> str:
+def _verdict(p: float, gain: float) -> Verdict:
     if p >= ALPHA:
         return "cannot_tell"
     return "better" if gain > 0 else "worse"
-
-
-def _threshold(
-    evaluation: Evaluation, model: Model, curve: Curve | None
-) -> tuple[float | None, Message | None]:
-    """By the main model's rule, or else by the rule for a first threshold."""
-    fit, main = evaluation.project.fit, evaluation.curve
-    if curve is None or (evaluation.threshold is None and model.predicted is not None):
-        return None, None
-    if evaluation.threshold is None or main is None:
-        return first_threshold(curve)[0], None
-    if fit is None:
-        if curve.below == main.below:
-            return evaluation.threshold, None
-        # The rival's score speaks for the other class, so the same cut lies at its complement.
-        if curve.is_probability and main.is_probability:
-            return max(1 - evaluation.threshold, 0.0), None
-        return first_threshold(curve)[0], None
-    try:
-        return evaluation.search(fit.goal).best(curve).threshold, None
-    except InputError as error:
-        note = msg(
-            "“{rival}” cannot meet the goal. {reason}", rival=model.name, reason=error.message
-        )
-        return first_threshold(curve)[0], note
-
-
-def _compare(evaluation: Evaluation, measured: Measured, index: int) -> Rival:
-    main, model = measured.cases.models[0], measured.cases.models[index]
-    curve = measured.curve(model)
-    threshold, note = _threshold(evaluation, model, curve)
-    matrix = measured.matrix(model, threshold)
-    estimator = evaluation.estimator_of(matrix, evaluation.positive)
-    calls = [
-        measured.actual(),
-        measured.predicted(main, evaluation.threshold),
-        measured.predicted(model, threshold),
-    ]
-    right = tally([calls[0] == calls[1], calls[0] == calls[2]], (2, 2), measured.cases.weights)
-    only_main, only_rival = int(right[1, 0]), int(right[0, 1])
-    differences = _matrix_differences(evaluation, estimator, calls, right)
-    score_estimates = evaluation.score_estimates_of(measured, index)
-    for metric_id in score_estimates.keys() & evaluation.score_estimates.keys():
-        own, other = evaluation.score_estimates[metric_id], score_estimates[metric_id]
-        if own.value is not None and other.value is not None:
-            differences[metric_id] = Difference(own.metric, other.value - own.value)
-    delong = _delong(measured, main, model, calls[0]) if ROC_AUC.id in differences else None
-    if delong:
-        change, reach = (
-            differences[ROC_AUC.id].value,
-            evaluation.project.intervals.z * delong.standard_error,
-        )
-        differences[ROC_AUC.id] = Difference(ROC_AUC, change, change - reach, change + reach)
-    return Rival(
-        model.name,
-        matrix,
-        threshold,
-        curve,
-        estimator,
-        score_estimates,
-        differences,
-        only_main,
-        only_rival,
-        mcnemar(only_main, only_rival),
-        delong.p if delong else None,
-        note,
-    )
-
-
-def _matrix_differences(
-    evaluation: Evaluation, estimator: Estimator, calls: list[Array], right: Array
-) -> dict[str, Difference]:
-    assert evaluation.measured
-    own, posterior = evaluation.estimator, None
-    if not isinstance(own, ManyClassEstimator) or own.has_posterior:
-        joint = tally(calls, (evaluation.matrix.size,) * 3, evaluation.measured.cases.weights)
-        posterior = PairedPosterior(joint, evaluation.positive, evaluation.project.stakes.beta)
-    accuracy = accuracy_change(int(right.trace()), int(right[1, 0]), int(right[0, 1]))
-    by_errors_alone = {"accuracy": accuracy, "error_rate": -accuracy}
-    differences = {}
-    for metric in evaluation.first_metrics:
-        if not isinstance(metric, MatrixMetric):
-            continue
-        before, after = own.value(metric), estimator.value(metric)
-        if before is None or after is None:
-            continue
-        draws = by_errors_alone.get(metric.id)
-        if draws is None and posterior:
-            draws = posterior.change(metric)
-        limits = (
-            () if draws is None else evaluation.project.intervals.of_draws(draws, after - before)
-        )
-        differences[metric.id] = Difference(metric, after - before, *limits)
-    return differences
-
-
-def _delong(measured: Measured, main: Model, rival: Model, actual: Array) -> AucDifference | None:
-    def placed(model: Model) -> Array:
-        curve, source = measured.curve(model), measured.score_source(model)
-        assert curve is not None and source
-        return placements(curve, measured.scores(model, source.codes), is_positive)
-
-    is_positive = np.asarray(actual == measured.positive)
-    key = ("delong", rival, measured.score_source(main), measured.score_source(rival))
-    return measured.cases.remember(
-        key,
-        lambda: paired_delong(placed(rival) - placed(main), is_positive, measured.cases.weights),
-    )

@@ -1,13 +1,16 @@
 """Writes that never leave half a file, and file errors in the user's words."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
+from engine.system.progress import Progress
+from engine.system.scratch import noting
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -29,23 +32,39 @@ def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise PermissionError
-        scratch.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, scratch)
-        yield scratch
-        with scratch.open("r+b") as file:
-            os.fsync(file.fileno())
-        scratch.replace(target)
+        with noting(scratch):
+            scratch.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, scratch)
+            yield scratch
+            with scratch.open("r+b") as file:
+                os.fsync(file.fileno())
+            scratch.replace(target)
     except OSError as error:
         raise _writing_problem(error, path) from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
 
 
 def write_file(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
     with replacing(path, inputs) as scratch:
         scratch.write_bytes(content)
+
+
+def stamp_of(path: Path) -> tuple[int, ...] | None:
+    """It differs once anything has written the file. None where there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def sha256_of(path: Path, progress: Progress) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):  # Not file_digest, which cannot be cancelled.
+            progress.step()
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def file_name(name: str) -> str:

@@ -1,7 +1,7 @@
 """Values worked out on first use."""
 
-from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -15,3 +15,21 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value
+
+
+class Memo:
+    """Keeps the most recent answers. Two threads may both work one out, but neither waits."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._answers: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        answer = self._answers.get(key)
+        if answer is None:
+            answer = compute()
+        self._answers.pop(key, None)
+        self._answers[key] = answer
+        for stale in list(self._answers)[: -self._size]:
+            self._answers.pop(stale, None)
+        return cast(T, answer)

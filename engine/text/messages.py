@@ -1,31 +1,29 @@
 """Text that has no language yet, so that a report's can differ from the window's."""
 
-from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 # A share may be shown as a percentage; an index (MCC) never is; a ratio has no upper bound.
 Scale: TypeAlias = Literal["share", "index", "ratio", "percent", "amount", "p", "exact"]
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True, tag="figure"):
     value: float | None
     scale: Scale = "share"
     signed: bool = False
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True, tag="listing"):
     items: tuple["Text", ...]
     separator: str | None = None  # None is the language's own comma.
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True, tag="message"):
     """An English template with `{name}` and `{count:one|many}` places, and what fills them."""
 
     template: str
-    values: dict[str, "Text"] = field(default_factory=dict)
+    values: dict[str, "Text"] = {}
 
     def fill(self, **values: "Text") -> "Message":
         return Message(self.template, self.values | values)

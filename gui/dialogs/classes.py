@@ -68,7 +68,7 @@ class ClassesDialog(Dialog):
         return sorted(index.row() for index in self.names.selectedIndexes())
 
     def _refresh(self) -> None:
-        labels = self._session.project.labels
+        labels = self._session.project.classes.names
         if labels != self._labels:
             self._labels, current = labels, self.names.currentRow()
             self.names.blockSignals(True)

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.export.content import SECTION_TITLES
-from engine.export.formats import FORMATS, gather, preview_pages
-from engine.project.evaluation import Evaluation
+from engine.export.formats import FORMATS, preview_pages
+from engine.export.report import page_of
 from engine.project.project import ReportOptions
+from engine.studies.catalogue import TOPICS
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
 from gui.dialogs.dialog import CLOSE, Dialog
@@ -36,7 +36,7 @@ class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, saver: Saver) -> None:
         super().__init__(parent, session.words, msg("Export report"))
         words, self._session, self._saver = self.words, session, saver
-        options = session.project.report
+        options, self._gesture = session.project.report, object()
         self.title = QLineEdit(options.title, placeholderText=words(msg("Evaluation report")))
         self.author = QLineEdit(options.author)
         self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
@@ -59,9 +59,9 @@ class ExportDialog(Dialog):
         form.addRow(words(msg("Notes")), self.notes)
         for choice in (self.format, self.language, self.vocabulary, self.paper):
             form.addRow(choice.accessibleName(), choice)
-        self.sections = {name: QCheckBox(words(title)) for name, title in SECTION_TITLES.items()}
+        self.sections = {name: QCheckBox(words(topic.title)) for name, topic in TOPICS.items()}
         for name, box in self.sections.items():
-            box.setChecked(name in options.sections)
+            box.setChecked(session.results.is_reported(TOPICS[name]))
             box.toggled.connect(self._changed)
 
         self.lane = Lane(self)
@@ -89,18 +89,19 @@ class ExportDialog(Dialog):
 
     @property
     def options(self) -> ReportOptions:
+        ticked = tuple(name for name, box in self.sections.items() if box.isChecked())
+        usual = tuple(name for name, topic in TOPICS.items() if topic.is_default)
         return ReportOptions(
             self.title.text(),
             self.author.text(),
             self.notes.toPlainText(),
-            tuple(name for name, box in self.sections.items() if box.isChecked()),
+            None if ticked == usual else ticked,
             self.paper.value,
             self.language.value,
             self.vocabulary.value,
         )
 
     def accept(self) -> None:
-        self._keep_options()
         QSettings().setValue("format", self.format.value)
         if self._saver.export_report(self, self.format.value):
             super().accept()
@@ -110,7 +111,6 @@ class ExportDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._pause.stop()
-        self._keep_options()
         super().done(result)
 
     def _choice(self, title: Text, options: Mapping[Any, Text], current: object) -> Choice:
@@ -121,22 +121,21 @@ class ExportDialog(Dialog):
 
     def _keep_options(self) -> None:
         if (options := self.options) != self._session.project.report:
-            self._session.edit(lambda project: replace(project, report=options))
+            self._session.edit(lambda project: replace(project, report=options), self._gesture)
 
     def _changed(self) -> None:
-        self.ok.setEnabled(bool(self.options.sections))
+        self.ok.setEnabled(self.options.sections != ())
+        self._keep_options()  # At each key, so that the recovery file has the notes too.
         self._pause.start()
 
     def _render(self) -> None:
         session, ratio = self._session, self.devicePixelRatioF()
-        evaluation = Evaluation(replace(session.project, report=self.options))
-        words, layout, table = session.words, session.preferences.layout, session.work.source.table
+        evaluation = session.evaluation
+        words, layout = session.words, session.preferences.layout
 
         def work(progress: Progress) -> list[QImage]:
-            material = gather(evaluation, words, layout, table, progress)
-            return list(
-                map(QImage.fromData, preview_pages(material, _PREVIEW_PPI * ratio, progress))
-            )
+            page = page_of(evaluation, words, layout, progress)
+            return list(map(QImage.fromData, preview_pages(page, _PREVIEW_PPI * ratio, progress)))
 
         self.lane.start(work, self._show_pages, msg("Making the preview…"))
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from engine.project import edits
 from engine.project.project import Project
-from engine.stats.thresholds import Goal, GoalKind, Stakes
+from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
@@ -18,35 +18,35 @@ from gui.session import Session
 from gui.widgets.controls import Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
 
-GOAL_TITLES: dict[GoalKind, Message] = {
-    "f1": msg("Highest F1"),
-    "fbeta": msg("Highest Fβ"),
-    "mcc": msg("Highest MCC"),
-    "youden": msg("Highest Youden index"),
-    "cost": msg("Least cost"),
-    "min_recall": msg("Keep recall above a floor (few misses)"),
-    "min_precision": msg("Keep precision above a floor (few false alarms)"),
-    "max_alerts": msg("At most so many alerts"),
+GOAL_TITLES: dict[Aim, Message] = {
+    Aim.F1: msg("Highest F1"),
+    Aim.FBETA: msg("Highest Fβ"),
+    Aim.MCC: msg("Highest MCC"),
+    Aim.YOUDEN: msg("Highest Youden index"),
+    Aim.COST: msg("Least cost"),
+    Aim.MIN_RECALL: msg("Keep recall above a floor (few misses)"),
+    Aim.MIN_PRECISION: msg("Keep precision above a floor (few false alarms)"),
+    Aim.MAX_ALERTS: msg("At most so many alerts"),
 }
 _QUESTIONS = {
-    "min_recall": (msg("Recall of at least"), "99%"),
-    "min_precision": (msg("Precision of at least"), "90%"),
-    "max_alerts": (msg("Most cases called positive"), "100"),
+    Aim.MIN_RECALL: (msg("Recall of at least"), "99%"),
+    Aim.MIN_PRECISION: (msg("Precision of at least"), "90%"),
+    Aim.MAX_ALERTS: (msg("Most cases called positive"), "100"),
 }
 _HINTS = {
-    "cost": msg("Any unit will do: only the ratio of the two costs moves the threshold."),
-    "min_recall": msg(
+    Aim.COST: msg("Any unit will do: only the ratio of the two costs moves the threshold."),
+    Aim.MIN_RECALL: msg(
         "Of the thresholds that reach the floor, the one with the best precision is taken. To keep misses under 1%, ask for recall of 99%."
     ),
-    "min_precision": msg(
+    Aim.MIN_PRECISION: msg(
         "Of the thresholds that reach the floor, the one with the best recall is taken."
     ),
-    "max_alerts": msg("Within that number, the threshold with the best recall is taken."),
+    Aim.MAX_ALERTS: msg("Within that number, the threshold with the best recall is taken."),
 }
 
 
 class GoalDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, kind: GoalKind) -> None:
+    def __init__(self, parent: QWidget, session: Session, kind: Aim) -> None:
         super().__init__(parent, session.words, GOAL_TITLES[kind])
         words, self._session, self._kind = self.words, session, kind
         form = QFormLayout()
@@ -86,7 +86,7 @@ class GoalDialog(Dialog):
 
     def _asked(self) -> list[tuple[Message, Text]]:
         stakes, goal = self._session.project.stakes, self._session.evaluation.goal
-        if self._kind == "cost":
+        if self._kind is Aim.COST:
             return [
                 (msg("Cost of a false alarm (FP)"), Figure(stakes.cost_fp, "exact")),
                 (msg("Cost of a miss (FN)"), Figure(stakes.cost_fn, "exact")),
@@ -98,10 +98,10 @@ class GoalDialog(Dialog):
 
     def _entered(self) -> tuple[Goal, Stakes]:
         texts, stakes = [field.text() for field in self.fields], self._session.project.stakes
-        if self._kind == "cost":
+        if self._kind is Aim.COST:
             cost_fp, cost_fn = map(parse_cost, texts)
-            return Goal("cost"), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
-        if self._kind == "max_alerts":
+            return Goal(Aim.COST), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
+        if self._kind is Aim.MAX_ALERTS:
             return Goal(self._kind, parse_count(texts[0])), stakes
         floor = parse_share(as_percentage(texts[0], above=1))
         return Goal(self._kind, floor, self.assured.isChecked()), stakes

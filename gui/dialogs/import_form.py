@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from engine.data.record import ROLE_NAMES
 from engine.importing.choices import NO_COLUMN, Question
 from engine.importing.formats.text_files import ENCODINGS
 from engine.importing.reading import Reading
-from engine.project.project import ROLE_NAMES
 from engine.text import Text, Wording, msg
 from gui import theme
 from gui.widgets.controls import Choice, Label, scale_font, set_colour
@@ -27,7 +27,7 @@ _TITLES = {
     **{role: ROLE_NAMES[role] for role in ("actual", "predicted", "score")},
     "score_kind": msg("The score is"),
     "score_class": msg("A high score means"),
-    **{role: ROLE_NAMES[role] for role in ("count", "group")},
+    "count": ROLE_NAMES["count"],
     "positive": msg("Positive class"),
     "letter_case": msg("Letter case"),
 }
@@ -95,7 +95,7 @@ class ImportForm(QWidget):
         assert reading.table
         names, roles = reading.table.names, reading.roles
         offers: dict[str, tuple[Options, Any]] = {}
-        for role in ("actual", "predicted", "score", "count", "group"):
+        for role in ("actual", "predicted", "score", "count"):
             none = [] if role == "actual" else [(NO_COLUMN, msg("(none)"))]
             place = getattr(roles, role)
             offers[role] = [*none, *_same(names)], NO_COLUMN if place is None else names[place]

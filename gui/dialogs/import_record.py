@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.data.limits import MAX_LISTED_LINES
-from engine.export.methods import import_facts, import_notes
-from engine.project.project import ImportRecord
+from engine.data.record import ImportRecord
+from engine.present.import_record import import_facts, import_notes
 from engine.text import Wording, msg
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import column

@@ -7,18 +7,17 @@ from typing import Any
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from engine.export.content import PAGE_CLASSES
-from engine.export.methods import import_notes
+from engine.data.record import ROLE_NAMES
 from engine.importing.choices import Choices, Question
 from engine.importing.formats.grid import Grid
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
 from engine.present.blocks import Cell, Column, Table
+from engine.present.import_record import import_notes
 from engine.present.layout import Arrangement, Layout
 from engine.present.sentences import decision_rule
-from engine.present.tables import Tables
+from engine.present.tables import PAGE_CLASSES, Tables
 from engine.project.evaluation import Evaluation
-from engine.project.project import ROLE_NAMES
 from engine.text import Text, Wording, msg
 from engine.text.messages import shorten
 from gui import theme
@@ -184,21 +183,24 @@ class ImportDialog(Dialog):
 
     def _show_outcome(self) -> None:
         project = self.reading.project
-        if project is None or project.record is None:
+        if project is None:
             self.matrix.show_table(Table((), ()))
             self.notes.say(
                 [Passage(msg("The matrix appears here once the file can be read."), "muted")]
             )
             return
         evaluation = Evaluation(project)
+        assert evaluation.record
         tables = Tables(evaluation, self.words)
         view = Arrangement.of(evaluation.matrix, evaluation.positive, self._layout)
         is_small = evaluation.matrix.size <= 4 * PAGE_CLASSES
         self.matrix.show_table(tables.matrix(view) if is_small else tables.confusions(20))
         size = msg(
-            "{n} {n:case|cases} in {k} classes.", n=evaluation.matrix.total, k=len(project.classes)
+            "{n} {n:case|cases} in {k} classes.",
+            n=evaluation.matrix.total,
+            k=len(project.classes.items),
         )
-        notes = filter(None, (decision_rule(evaluation), *import_notes(project.record)))
+        notes = filter(None, (decision_rule(evaluation), *import_notes(evaluation.record)))
         self.notes.say([Passage(size, "strong"), *map(Passage, notes)])
 
     def _preview(self) -> Table:

@@ -54,7 +54,7 @@ class Canvas(FigureCanvasQTAgg):
 
     def show_chart(self, chart: Chart, scene: Scene) -> None:
         lines = chart.marks(scene)
-        subject = chart.id, scene.evaluation.project.cases, scene.evaluation.positive
+        subject = chart.id, scene.evaluation.dataset, scene.evaluation.positive
         drawn = subject, chart.backdrop_key(scene), [(line.name, line.label) for line in lines]
         if drawn != self._drawn:
             if subject != self._drawn[0]:

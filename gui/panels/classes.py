@@ -44,7 +44,7 @@ class ClassesPanel(_ClassTable):
         self.table.opened.connect(self._study)
 
     def _study(self, index: int) -> None:
-        if index < len(self.session.project.classes):
+        if index < len(self.session.project.classes.items):
             self.session.request(lambda project: edits.set_positive(project, index))
 
 

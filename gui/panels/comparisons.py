@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QMenu, QSplitter
 from engine.present.blocks import Table
 from engine.present.tables import Tables
 from engine.project import edits
-from engine.studies.rivals import pin_sentences
+from engine.studies.pins import Pins
+from engine.studies.rivals import Rivals
 from engine.text import msg
-from gui.opening import Opener
 from gui.panels.panel import Panel
 from gui.session import Session
 from gui.widgets.controls import Choice, add_item, button, column, menu_button, row
@@ -18,9 +18,9 @@ from gui.widgets.tables import BlockTable
 
 
 class ComparisonsPanel(Panel):
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, uses_diagnosis=True)
-        words, self._opener = self.words, opener
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, waits_for_studies=True)
+        words = self.words
         self.other = Choice(words(msg("Compare with")), lambda _: self.refresh(), 16)
         self.unpin = button(words(msg("Unpin")), self._unpin)
         self.rivals = menu_button(words(msg("Rival models")), self._fill_rivals)
@@ -38,49 +38,52 @@ class ComparisonsPanel(Panel):
 
     def refresh(self) -> None:
         session, words = self.session, self.words
-        rivals = session.diagnosis.rivals if session.diagnosis else ()
+        rivals = session.finished[Rivals].rivals if session.finished else ()
         options = [(("rival", place), rival.name) for place, rival in enumerate(rivals)]
         options += [
             (("pin", place), words(msg("Pinned: {name}", name=pinned.title())))
-            for place, pinned in enumerate(session.evaluation.pinned)
+            for place, pinned in enumerate(session.results[Pins].pinned)
         ]
         keys = [key for key, _ in options] or [("", 0)]
         kind, place = self.other.value if self.other.value in keys else keys[0]
         self.other.offer(options, (kind, place))
         self.other.setVisible(bool(options))
         self.unpin.setVisible(kind == "pin")
-        self.rivals.setEnabled(session.work.source.table is not None)
+        self.rivals.setEnabled(session.evaluation.record is not None)
         self.table.setVisible(bool(kind))
         if kind == "pin":
-            self.text.say([*map(Passage, pin_sentences(session.evaluation, place))])
-            self.table.show_table(session.tables.pin(place))
+            pinned = session.results[Pins].pinned[place]
+            self.text.say([*map(Passage, pinned.sentences())])
+            self.table.show_table(pinned.table(session.tables))
         elif kind == "rival":
             self._show_rival(place)
         else:
             hint = msg(
-                "Under Rival models, choose another model’s column in the same file. To compare with another file, pin this matrix and then open that file."
+                "Under Rival models, choose another model’s column in the same file. To compare with another file, pin this matrix and then add that file to the project."
             )
             self.text.say([Passage(hint, "muted")])
             self.table.show_table(Table((), ()))
 
     def _show_rival(self, place: int) -> None:
-        diagnosis = self.session.diagnosis
-        assert diagnosis and diagnosis.evaluation.measured
-        rival = diagnosis.rivals[place]
-        sentences = rival.sentences(diagnosis.evaluation.measured.cases.models[0].name)
-        is_fresh = self.session.is_diagnosed
-        self.text.say(Passage(text, "plain" if is_fresh else "muted") for text in sentences)
-        self.table.show_table(Tables(diagnosis.evaluation, self.words).rival(rival))
+        finished = self.session.finished
+        assert finished
+        rival = finished[Rivals].rivals[place]
+        is_fresh = self.session.is_studied
+        self.text.say(Passage(text, "plain" if is_fresh else "muted") for text in rival.sentences())
+        self.table.show_table(rival.table(Tables(finished.evaluation, self.words)))
 
     def _fill_rivals(self, menu: QMenu) -> None:
-        from engine.importing.cases.candidates import rival_columns  # It loads DuckDB.
+        from engine.importing.cases.candidates import rival_columns  # They load DuckDB.
+        from engine.importing.rivals import add_rival
 
-        table, record = self.session.work.source.table, self.session.project.record
-        assert table and record
-        chosen = record.roles.get("rivals", ())
-        for name in rival_columns(table, record):
-            rivals = tuple(r for r in chosen if r != name) if name in chosen else (*chosen, name)
-            add_item(menu, name, partial(self._opener.reread, rivals=rivals), name in chosen)
+        session, dataset = self.session, self.session.project.dataset
+        assert dataset
+        for name in dataset.cases.model_names[1:]:
+            add_item(
+                menu, name, partial(session.request, partial(edits.remove_model, name=name)), True
+            )
+        for name in rival_columns(dataset):
+            add_item(menu, name, partial(session.request, partial(add_rival, column=name)), False)
         if menu.isEmpty():
             menu.addAction(
                 self.words(msg("The file has no other column of predictions or scores."))

@@ -1,6 +1,6 @@
 """The selected metric: its formula, the formula worked out, what it means and when to use it."""
 
-from engine.present.sentences import explain, other_names
+from engine.present.explanation import explain, other_names
 from engine.present.tables import metric_name
 from engine.text import Listing, msg
 from gui.panels.panel import Panel

@@ -4,8 +4,9 @@ from functools import partial
 
 from engine.present.sentences import lacks_rows
 from engine.project import edits
-from engine.stats.thresholds import Goal
-from engine.studies.findings import PROBLEM, SEVERITY_NAMES, Finding, Place
+from engine.stats.thresholds import Aim, Goal
+from engine.studies.finding import PROBLEM, SEVERITY_NAMES, Finding, Place
+from engine.studies.findings import Findings
 from engine.text import Message, msg
 from gui.commands import Commands
 from gui.panels.panel import Panel
@@ -15,29 +16,29 @@ from gui.widgets.prose import Passage, Prose
 
 _REMEDIES: dict[str, tuple[Message, Change]] = {
     "flip": (msg("Flip the scores"), edits.flip_scores),
-    "best_mcc": (msg("Use that threshold"), partial(edits.find_best, goal=Goal("mcc"))),
+    "best_mcc": (msg("Use that threshold"), partial(edits.find_best, goal=Goal(Aim.MCC))),
 }
 
 
 class FindingsPanel(Panel):
     def __init__(self, session: Session, commands: Commands) -> None:
-        super().__init__(session, uses_diagnosis=True)
+        super().__init__(session, waits_for_studies=True)
         self._commands = commands
         self.text = Prose(self.words, msg("Findings"))
         self.setLayout(column(self.text))
 
     def refresh(self) -> None:
-        diagnosis = self.session.diagnosis
-        if diagnosis is None:
+        finished = self.session.finished
+        if finished is None:
             self.text.say([Passage(msg("Calculating…"), "muted")])
-        elif diagnosis.findings:
-            self.text.say(map(self._passage, diagnosis.findings))
+        elif finished[Findings].ranked:
+            self.text.say(map(self._passage, finished[Findings].ranked))
         else:
             self.text.say([Passage(msg("Nothing stands out in these results."))])
 
     def _passage(self, finding: Finding) -> Passage:
         severity = SEVERITY_NAMES[finding.severity]
-        if not self.session.is_diagnosed:
+        if not self.session.is_studied:
             return Passage(finding.text, "muted", severity)
         links = [(msg("Show"), partial(self._go_to, finding.place))]
         if finding.remedy:

@@ -1,26 +1,27 @@
 """Each group's results, and the choice of the column that makes the groups."""
 
-from typing import TypeVar
+from functools import partial
 
+from engine.data.slices import Field
 from engine.present.blocks import Table
-from engine.present.sentences import lacks_rows
+from engine.present.sentences import field_name, lacks_rows
 from engine.present.tables import Tables
 from engine.project import edits
+from engine.studies.groups import GroupBy, Groups, group_by
 from engine.text import Message, msg
-from gui.opening import Opener
 from gui.panels.panel import Panel
 from gui.session import Session
 from gui.widgets.controls import Choice, OneLine, button, captioned, column, row
 from gui.widgets.tables import BlockTable
 
-T = TypeVar("T")
-
 
 class GroupsPanel(Panel):
-    def __init__(self, session: Session, opener: Opener) -> None:
-        super().__init__(session, uses_diagnosis=True)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, waits_for_studies=True)
         words = self.words
-        self.by = Choice(words(msg("Group by")), lambda name: opener.reread(group=name))
+        self.by = Choice(
+            words(msg("Group by")), lambda field: session.request(partial(group_by, field=field))
+        )
         self.plotted = Choice(
             words(msg("Plot")), lambda name: session.look_at(group_metric=name, chart="groups"), 8
         )
@@ -42,32 +43,38 @@ class GroupsPanel(Panel):
         self.verdict = OneLine()
         self.verdict.setMargin(4)
         self.setLayout(column(controls, self.verdict, self.table, spacing=0))
-        self._offered: tuple[object, list[str]] = None, []
+        self._offered: tuple[object, list[Field]] = None, []
+
+    @property
+    def _study(self) -> Groups | None:
+        finished = self.session.finished
+        return finished[Groups] if finished and finished[Groups].groups else None
 
     def refresh(self) -> None:
-        session, words, groups = self.session, self.words, self.session.groups
-        cases, table = session.project.cases, session.work.source.table
-        chosen = cases.grouping.column if cases and cases.grouping else None
+        session, words, study = self.session, self.words, self._study
+        dataset, chosen = session.project.dataset, session.project.settings(GroupBy).field
+        table = dataset.table if dataset else None
         if self._offered[0] is not table:
             from engine.importing.cases.candidates import group_columns  # It loads DuckDB.
 
-            self._offered = table, group_columns(table) if table else []
-        names = dict.fromkeys(filter(None, [*self._offered[1], chosen]))
-        self.by.offer([(None, words(msg("(none)"))), *((name, name) for name in names)], chosen)
+            self._offered = table, list(map(Field, group_columns(table))) if table else []
+        fields = dict.fromkeys(filter(None, [*self._offered[1], chosen]))
+        self.by.offer(
+            [(None, words(msg("(none)"))), *((f, words(field_name(f))) for f in fields)], chosen
+        )
         self.by.setEnabled(table is not None)
         self.hint.say(words(self._lack() or ""))
         for control in (self.plot, self.plotted, self.narrow, self.verdict):
-            control.setVisible(groups is not None)
-        self.narrow.setEnabled(session.is_diagnosed)
-        if groups is None or session.diagnosis is None:
+            control.setVisible(study is not None)
+        self.narrow.setEnabled(session.is_studied)
+        if study is None:
             self.table.show_table(Table((), ()))
             return
-        self.verdict.say(words(groups.verdict))
-        ids = [metric.id for metric in groups.metrics]
+        self.verdict.say(words(study.verdict))
+        ids = [metric.id for metric in study.metrics]
         shown = session.focus.group_metric if session.focus.group_metric in ids else ids[0]
-        self.plotted.offer(((metric.id, words(metric.name)) for metric in groups.metrics), shown)
-        tables = Tables(session.diagnosis.evaluation, words)
-        self.table.show_table(_side_by_side(tables.group_counts(groups), tables.groups(groups)))
+        self.plotted.offer(((metric.id, words(metric.name)) for metric in study.metrics), shown)
+        self.table.show_table(study.table(Tables(study.evaluation, words)))
         if self.table.selected is None:
             self.table.select(0)
 
@@ -75,26 +82,17 @@ class GroupsPanel(Panel):
         session = self.session
         if lack := lacks_rows(session.evaluation):
             return lack
-        if not session.is_diagnosed:
+        if not (session.finished and session.is_studied):
             return msg("Calculating…")
-        if self.session.groups:
+        if self._study:
             return None
-        if session.work.source.table is None:
-            return msg("Open the data file again to choose among its columns.")
-        return msg("Choose a column such as site, fold, month or sex.")
+        return session.finished[Groups].problem or msg(
+            "Choose a column such as site, fold, month or sex."
+        )
 
     def _narrow(self, place: int) -> None:
-        if self.session.groups and self.session.is_diagnosed:
-            name = self.session.groups.groups[place].name
-            self.session.request(lambda project: edits.narrow_to_group(project, name))
-
-
-def _side_by_side(counts: Table, metrics: Table) -> Table:
-    """The name, any remarks and the counts, then the metrics, then the test."""
-    has_remarks = any(cells[1].text for cells in counts.rows)
-
-    def joined(left: tuple[T, ...], right: tuple[T, ...]) -> tuple[T, ...]:
-        return *left[: 1 + has_remarks], right[1], *left[2:-1], *right[2:], left[-1]
-
-    rows = map(joined, counts.rows, metrics.rows)
-    return Table(joined(counts.columns, metrics.columns), tuple(rows))
+        study = self._study
+        if study and study.field and self.session.is_studied:
+            self.session.request(
+                partial(edits.narrow_to_group, field=study.field, name=study.groups[place].name)
+            )

@@ -41,10 +41,10 @@ class MatrixPanel(Panel):
         self._turn_to_grid()
 
     def refresh(self) -> None:
-        project = self.session.project
-        has_many = len(project.classes) > 2
+        classes = self.session.project.classes
+        has_many = len(classes.items) > 2
         everyone = [(None, self.words(msg("All classes")))] if has_many else []
-        self.positive.offer([*everyone, *enumerate(project.labels)], project.positive)
+        self.positive.offer([*everyone, *enumerate(classes.names)], classes.positive)
         self.swap.setVisible(not has_many)
         self._turn_to_grid()
 

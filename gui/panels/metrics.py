@@ -17,6 +17,7 @@ from engine.present.blocks import Table
 from engine.present.tables import interval_title, metric_name
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Metric
+from engine.studies.pins import Pins
 from engine.text import Figure, msg
 from engine.text.typed_settings import as_percentage, parse_beta, parse_level
 from gui import theme
@@ -41,11 +42,12 @@ class _Model(SizedModel):
 
     def follow(self) -> bool:
         self.evaluation = evaluation = self.session.evaluation
+        self.pinned = self.session.results[Pins].pinned
         self.metrics, self._rows = evaluation.headline(self.session.words.clinical), {}
         if self.session.preferences.more_metrics:
             shown = {metric.id for metric in self.metrics}
             self.metrics += tuple(m for m in evaluation.metrics if m.id not in shown)
-        return self.reshape(len(self.metrics), BAR + 1 + len(evaluation.pinned))
+        return self.reshape(len(self.metrics), BAR + 1 + len(self.pinned))
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.DISPLAY:
@@ -68,7 +70,7 @@ class _Model(SizedModel):
             return None
         words = self.session.words
         if section > BAR:
-            name = words(self.evaluation.pinned[section - BAR - 1].title())
+            name = words(self.pinned[section - BAR - 1].title())
             change = words(msg("The change since “{name}”", name=name))
             return tooltip(change) if role == tables.TIP else f"Δ {name}"
         titles = msg("Metric"), msg("Value"), interval_title(self.evaluation), ""
@@ -78,7 +80,7 @@ class _Model(SizedModel):
         if place not in self._rows:
             evaluation, words, metric = self.evaluation, self.session.words, self.metrics[place]
             estimate = evaluation.estimate(metric)
-            changes = (evaluation.change_since(pinned, metric) for pinned in evaluation.pinned)
+            changes = (pinned.change(metric) for pinned in self.pinned)
             self._rows[place] = [
                 words(metric_name(evaluation, metric)),
                 words(estimate.figure),
@@ -134,19 +136,23 @@ class MetricsPanel(Panel):
         self.table.activated.connect(lambda: session.look_at(detail="explanation"))
         self.more = QCheckBox(words(msg("More metrics")))
         self.more.clicked.connect(lambda on: session.prefer(more_metrics=on))
-        self.beta = self.setting_field(
-            msg("β, the weight of recall in Fβ"), "stakes", "beta", parse_beta, 5, self._step_beta
+        self.beta = self.field(
+            msg("β, the weight of recall in Fβ"),
+            lambda text, how: session.set_stakes(how, beta=parse_beta(text)),
+            self._step_beta,
+            5,
         )
-        self.level = self.setting_field(
+        self.level = self.field(
             msg("Interval level"),
-            "intervals",
-            "level",
-            lambda text: parse_level(as_percentage(text, above=1)),
+            lambda text, how: session.set_intervals(
+                how, level=parse_level(as_percentage(text, above=1))
+            ),
+            None,
             6,
         )
         self.method = Choice(
             words(msg("Interval method for proportions")),
-            lambda method: session.set_setting("intervals", method=method),
+            lambda method: session.set_intervals(method=method),
             8,
         )
         controls = row(
@@ -210,7 +216,7 @@ class MetricsPanel(Panel):
         further = [each for each in _BETAS if (each - beta) * by > 0]
         if further:
             nearest = min(further, key=lambda each: abs(each - beta))
-            self.session.set_setting("stakes", gesture, beta=float(nearest))
+            self.session.set_stakes(gesture, beta=float(nearest))
 
     def _copied(self) -> Table:
         """The selected rows, where there are several."""

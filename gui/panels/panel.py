@@ -14,12 +14,12 @@ from gui.widgets.fields import LiveField
 
 
 class Panel(QWidget):
-    def __init__(self, session: Session, uses_diagnosis: bool = False) -> None:
+    def __init__(self, session: Session, waits_for_studies: bool = False) -> None:
         super().__init__()
         self.session, self.words = session, session.words
         session.changed.connect(self._follow)
-        if uses_diagnosis:
-            session.diagnosed.connect(self._follow)
+        if waits_for_studies:
+            session.studied.connect(self._follow)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -34,6 +34,7 @@ class Panel(QWidget):
         """A field whose complaints go to the status bar."""
         made = LiveField(self.words, self.words(name), enter, step, characters)
         made.abandoned.connect(self.session.abandon)
+        self.session.started_over.connect(made.forget)
         made.complained.connect(self.session.said)
         return made
 
@@ -50,20 +51,6 @@ class Panel(QWidget):
             set_count(min(max(count, 0), MAX_COUNT), gesture)
 
         return self.field(name, lambda text, gesture: set_count(parse_count(text), gesture), step)
-
-    def setting_field(
-        self,
-        name: Text,
-        group: str,
-        setting: str,
-        parse: Callable[[str], object],
-        characters: int,
-        step: Callable[[int, object], object] | None = None,
-    ) -> LiveField:
-        def enter(text: str, gesture: object) -> None:
-            self.session.set_setting(group, gesture, **{setting: parse(text)})
-
-        return self.field(name, enter, step, characters)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

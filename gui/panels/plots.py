@@ -9,8 +9,13 @@ from PySide6.QtGui import QPaintEvent, QPalette
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabBar
 
 from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.overviews import FOREST
 from engine.present.charts.scene import LIGHT, Chart, Scene
 from engine.project import edits
+from engine.studies.groups import Groups
+from engine.studies.in_use import InUse
+from engine.studies.pins import Pins
+from engine.studies.rivals import Rivals
 from engine.text import Message, Text, msg
 from gui import theme
 from gui.clipboard import copy_picture
@@ -38,7 +43,7 @@ _TABS = 3
 
 class PlotsPanel(Panel):
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
-        super().__init__(session, uses_diagnosis=True)
+        super().__init__(session, waits_for_studies=True)
         words, self._commands, self._saver = self.words, commands, saver
         self.canvas: Canvas | None = None
         self._names = list(CHARTS)[:_TABS]
@@ -80,15 +85,23 @@ class PlotsPanel(Panel):
     @property
     def scene(self) -> Scene:
         session = self.session
-        return Scene(
+        preferences, finished = session.preferences, session.finished
+        forest = (
+            finished[Groups].forest(session.focus.group_metric)
+            if finished and self.chart is FOREST
+            else None
+        )
+        scene = Scene(
             session.evaluation,
             self.words,
             theme.current(),
-            session.preferences.layers,
-            session.preferences.layout,
-            session.groups,
-            session.focus.group_metric,
+            preferences.layers,
+            preferences.layout,
+            forest=forest,
         )
+        for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.
+            scene = session.results[study].add_to(scene)
+        return scene
 
     def refresh(self) -> None:
         chart, scene = self.chart, self.scene
@@ -138,7 +151,7 @@ class PlotsPanel(Panel):
             self.setTabOrder(self.actions_button, canvas)
             self.refresh()
             self.repaint()  # Before the findings' worker begins to compete with it.
-            self.session.diagnose()
+            self.session.study()
 
     def _show_tab(self, chart: Chart) -> None:
         self.tabs.blockSignals(True)

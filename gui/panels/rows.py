@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from engine.data.matrix import CELLS
 from engine.present.blocks import Cell, Column, Table
 from engine.present.sentences import lacks_rows
-from engine.studies.case_rows import CaseRows, local_image, rows_behind
+from engine.studies.case_rows import CaseRows, rows_behind
+from engine.system.pictures import local_image
 from engine.system.progress import Progress
 from engine.text import Text, Wording, msg
 from engine.text.messages import shorten
@@ -145,14 +146,14 @@ class RowsPanel(Panel):
 
     def _fetch(self) -> None:
         session, header = self.session, self.table.horizontalHeader()
-        evaluation, table, cell = session.evaluation, session.work.source.table, session.focus.cell
+        evaluation, cell = session.evaluation, session.focus.cell
         text, by = self.filter.text().strip(), header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if lacks_rows(evaluation):
             return
 
         def work(progress: Progress) -> tuple[CaseRows, list[list[str]]]:
-            rows = rows_behind(evaluation, table, cell, progress)
+            rows = rows_behind(evaluation, cell, progress)
             column = by if 0 <= by < len(rows.titles) else None
             rows = rows.refined(text, column, descending, progress)
             return rows, rows.page(0, _PAGE)
@@ -170,8 +171,8 @@ class RowsPanel(Panel):
         self.table.selectRow(0)
 
     def _find_picture(self, index: Index) -> None:
-        work = self.session.work
-        paths = [*work.source.paths, *filter(None, [work.path])]
+        file = self.session.file
+        paths = [*self.session.work.files_in_view.paths, *([file.path] if file else [])]
         cells = self.model.cells(index.row()) if index.isValid() else []
 
         def read(_: Progress) -> QImage:

@@ -9,7 +9,7 @@ from engine.data.curve import Curve
 from engine.present.charts.by_score import score_span, tidy_score
 from engine.present.sentences import threshold_rule
 from engine.project import edits
-from engine.stats.thresholds import Goal, GoalKind
+from engine.stats.thresholds import Aim, Goal
 from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui.dialogs.goal import GOAL_TITLES, GoalDialog
@@ -18,7 +18,7 @@ from gui.session import Session
 from gui.widgets.controls import Label, add_item, menu_button, row
 
 _POSITIONS = 1000
-_PLAIN_GOALS: tuple[GoalKind, ...] = ("f1", "fbeta", "mcc", "youden")
+_PLAIN_GOALS: tuple[Aim, ...] = (Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN)
 
 
 class ThresholdBar(Panel):
@@ -57,7 +57,7 @@ class ThresholdBar(Panel):
         shown = evaluation.threshold_shown
         self.rule.setText(words(threshold_rule(evaluation.curve, "")).strip())
         self.value.show_value("" if shown is None else words(Figure(shown, "exact")))
-        is_what_if = evaluation.project.is_what_if
+        is_what_if = evaluation.is_what_if
         self.value.setPlaceholderText(
             words(msg("What-if") if is_what_if else msg("As in the file"))
         )
@@ -68,7 +68,7 @@ class ThresholdBar(Panel):
             self.slider.setValue(round(along * _POSITIONS))
             self.slider.blockSignals(False)
 
-    def find_best(self, kind: GoalKind) -> None:
+    def find_best(self, kind: Aim) -> None:
         session = self.session
         if kind in _PLAIN_GOALS:
             change = partial(edits.find_best, goal=Goal(kind))
@@ -102,8 +102,7 @@ class ThresholdBar(Panel):
             is_current = evaluation.goal is not None and evaluation.goal.kind == kind
             text = words(title) + ("" if kind in _PLAIN_GOALS else "…")
             add_item(menu, text, partial(self.find_best, kind), is_current or None)
-        cases = evaluation.project.cases
-        if cases and cases.models[0].predicted is not None:
+        if evaluation.answers and evaluation.answers.model.predicted is not None:
             menu.addSeparator()
             add_item(
                 menu,

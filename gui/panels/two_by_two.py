@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from engine.present.sentences import CELL_NAMES
+from engine.present.explanation import CELL_NAMES
 from engine.project import edits
 from engine.stats.records import MatrixMetric
 from engine.text import Figure, msg

@@ -78,6 +78,12 @@ class LiveField(Field):
             kept = msg("{problem} It stays at {value}.", problem=problem, value=self._good)
             self.complained.emit(self.words(kept) if self._good else problem)
 
+    def forget(self) -> None:
+        """Other data has come, which the typing and its complaint were not about."""
+        self._gesture = object()
+        self._reset()
+        self.complained.emit("")
+
     def _reset(self) -> None:
         self._is_typed = False
         self._mark("")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from benchmarks import driving
 from engine.project import edits
+from engine.stats.forecast import Use
 from gui.widgets.focus_ring import FocusRing
 from tests.support import TRICKY
 
@@ -31,7 +32,7 @@ def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user, answer):
     answer("ask_name", "kept")
     user.type("TP", "3.5")
     user.press("Ctrl+K")
-    assert user.session.project.pins[0].matrix.counts[0, 0] == 47
+    assert user.session.project.pins[0].subject.counts[0, 0] == 47
 
 
 def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
@@ -267,7 +268,7 @@ def test_a_shortcut_reaches_the_prevalence_where_a_bare_number_is_a_percentage(u
     user.press("Ctrl+5")
     assert QApplication.focusWidget() is user.bench.details.current.prevalence
     user.type(QApplication.focusWidget(), "1")
-    assert user.session.project.service.prevalence == 0.01
+    assert user.session.project.settings(Use).prevalence == 0.01
 
 
 def test_the_ring_follows_the_keyboard(user):

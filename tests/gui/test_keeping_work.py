@@ -4,7 +4,6 @@ import stat
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -14,7 +13,8 @@ from benchmarks.walk import Walk
 from engine.system.progress import Progress
 from gui import application
 from gui.dialogs.help import HELP_PAGES, HelpDialog
-from gui.recovery import RunFolder
+from gui.recovery import RunFolder, Snapshot
+from gui.session import ProjectFile
 from tests.support import ROOT
 
 SAVE, DISCARD, CANCEL = range(3)
@@ -35,7 +35,7 @@ QApplication.exec()
 
 
 def recovery_files(user):
-    return list(user.folder.glob("home/recovery/*/work.fourfold"))
+    return list(user.folder.glob("home/recovery/*/work-*.json"))
 
 
 def test_the_export_dialog_previews_and_writes_in_its_own_language(user, answer):
@@ -84,6 +84,7 @@ def test_other_data_is_never_saved_over_the_open_project(user, answer):
     user.do("save")
     saved = (user.folder / "first.fourfold").read_bytes()
     user.open()
+    answer("choose", 0)
     answer("file_to_write", user.folder / "second.fourfold")
     user.do("save")
     assert (user.folder / "first.fourfold").read_bytes() == saved
@@ -169,11 +170,11 @@ def test_recovered_work_knows_its_project_and_its_data_file(user, answer):
     answer("choose", 0)
     data, project = user.open(), user.folder / "mine.fourfold"
     crashed = RunFolder.create(user.folder / "home" / "recovery")
-    crashed.keep(replace(user.session.work, path=project), Progress())
+    crashed.keep(Snapshot(user.session.work, ProjectFile(project, None), None), Progress())
     crashed.release()
     user.do("new")
     user.window.begin(None)
     user.wait()
-    assert (user.session.work.path, user.session.work.source.paths) == (project, (data,))
+    assert (user.session.file.path, user.session.work.paths) == (project, (data,))
     user.do("reload")
-    assert "site" in user.session.work.source.table.names
+    assert "site" in user.session.project.dataset.columns

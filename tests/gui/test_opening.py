@@ -10,8 +10,7 @@ EXAMPLE = ("47", "3", "8", "42")
 
 def test_a_file_opens_by_menu_with_no_question_and_is_remembered(user, answer):
     path = user.open()
-    user.do("undo")
-    assert user.counts() == EXAMPLE
+    user.do("new")
     answer("file_to_open", path)
     user.do("open")
     assert (user.dialog, user.counts()) == (None, ("3", "1", "2", "4"))
@@ -80,14 +79,14 @@ def test_labels_are_mapped_merges_undone_and_missing_words_kept_in_the_dialog(us
         ]
         labels.mapping.item(found, 1).setText(new)
         user.wait()
-    assert user.dialog.reading.project.labels in [("ham", "spam"), ("ham", "Spam")]
+    assert user.dialog.reading.project.classes.names in [("ham", "spam"), ("ham", "Spam")]
     for text in ("Leave out", "Read “"):
         labels.switches.findItems(text, Qt.MatchFlag.MatchStartsWith)[0].setCheckState(
             Qt.CheckState.Unchecked
         )
         user.wait()
     user.dialog.accept()
-    assert sorted(user.session.project.labels) == ["NA", "Spam", "ham", "spam"]
+    assert sorted(user.session.project.classes.names) == ["NA", "Spam", "ham", "spam"]
 
 
 def test_the_truth_can_come_from_a_second_file(user, answer):

@@ -89,12 +89,16 @@ def test_a_floor_that_cannot_be_met_says_how_near_and_can_be_changed(user, bar):
     assert user.counts() == ("4", "0", "3", "3")
 
 
-def test_the_least_cost_threshold_follows_the_costs(user, bar):
+def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, bar):
     user.pick(bar.best.menu(), "Least cost")
     user.dialog.fields[0].setText("5")
     user.dialog.accept()
     assert bar.value.text() == "0.8"
     user.type(user.tab(detail="in_use").cost_fn, "100")
+    assert bar.value.text() == "0.8"
+    assert "when a false alarm cost 5 and a miss 1" in user.bench.details.current.text.toPlainText()
+    user.pick(bar.best.menu(), "Least cost")
+    user.dialog.accept()
     assert bar.value.text() == "0.3"
 
 

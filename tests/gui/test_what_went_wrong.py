@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from gui.history import Work
 from tests.support import SHARED, needs_shared, table
 
 ANIMALS = "actual,cat,dog,fox\ncat,8,1,0\ndog,2,7,5\nfox,0,3,9\n"
@@ -54,7 +55,7 @@ def test_classes_are_added_renamed_moved_merged_and_removed_and_all_of_it_undone
     dialog.names.currentItem().setText("owl")
     user.wait()
     dialog.up.click()
-    assert user.session.project.labels == ("cat", "dog", "owl", "fox")
+    assert user.session.project.classes.names == ("cat", "dog", "owl", "fox")
     dialog.remove.click()
     dialog.names.item(1).setSelected(True)
     dialog.merge.click()
@@ -69,7 +70,7 @@ def test_classes_are_added_renamed_moved_merged_and_removed_and_all_of_it_undone
 def test_a_thousand_classes_stay_usable(user):
     counts = np.eye(1000, dtype=int) * 20
     counts[123, 876] = 7
-    user.session.replace_data(table(counts))
+    user.session.start_over(Work(table(counts)))
     assert user.rows(user.tab(table="confusions")) == [["c123", "c876", "7", "0.259"]]
     user.bench.tables.current.table.picked.emit(0)
     assert user.bench.matrix.class_grid.table.currentIndex().data() == "7"

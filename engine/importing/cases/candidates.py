@@ -1,9 +1,9 @@
 """The columns worth offering as groups and as rival models."""
 
+from engine.data.dataset import Dataset
 from engine.data.limits import MAX_GROUPS
 from engine.data.table import DataTable
 from engine.importing.cases.profile import Profile
-from engine.project.project import ImportRecord
 
 _MOST_COLUMNS = 500
 
@@ -18,10 +18,15 @@ def group_columns(table: DataTable) -> list[str]:
     return [name for name, n in distinct.items() if n <= min(MAX_GROUPS, 0.9 * len(table.sample))]
 
 
-def rival_columns(table: DataTable, record: ImportRecord) -> list[str]:
-    actual = table.names.index(record.roles["actual"][0])
+def rival_columns(dataset: Dataset) -> list[str]:
+    """Those that are not yet models."""
+    table, record = dataset.table, dataset.record
+    if table is None or record is None or (actual := table.find(record.roles["actual"][0])) is None:
+        return []
     truth = Profile(actual, table.names[actual], table.sample)
-    taken = {name for names in record.roles.values() for name in names}
+    taken = {
+        *dataset.cases.model_names,
+        *(name for names in record.roles.values() for name in names),
+    }
     free = (c for c in _profiles(table) if c.header not in taken and not c.is_id)
-    fitting = [c.header for c in free if c.is_score_for(truth) or c.keys & truth.keys]
-    return [*record.roles.get("rivals", ()), *fitting]
+    return [c.header for c in free if c.is_score_for(truth) or c.keys & truth.keys]

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.data.limits import MAX_LISTED_LINES
 from engine.data.matrix import Array
-from engine.project.project import LeftOut
+from engine.data.record import LeftOut
 from engine.text import Message
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from engine.data.limits import MAX_LISTED_LINES
+from engine.data.record import LeftOut
 from engine.data.spelling import folded
 from engine.data.table import DataTable, table_of_query
 from engine.importing.cases.profile import Profile
 from engine.importing.cases.stacking import find_stacking
 from engine.importing.choices import Choices, Question, column_named
 from engine.importing.words.names import is_id, name_of
-from engine.project.project import LeftOut
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError

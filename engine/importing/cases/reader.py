@@ -7,30 +7,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.cases import Cases, Grouping, Model, tally
-from engine.data.limits import MAX_GROUPS
+from engine.data.cases import Cases, Model, tally
 from engine.data.matrix import MAX_CLASSES, MAX_TOTAL, Array
 from engine.data.spelling import is_missing, label_key, loose_key, natural_order, tidy
 from engine.data.table import DataTable
-from engine.importing.cases.columns import Coded, Columns, read_columns, too_many_values
+from engine.data.text_cells import Coded
+from engine.importing.cases.columns import Columns, read_columns, too_many_values
 from engine.importing.cases.exclusions import Exclusions
 from engine.importing.cases.plausibility import check_classes, check_common_labels, no_usable_rows
 from engine.importing.cases.roles import RoleGuess
-from engine.importing.cases.score_meaning import class_of_score, model_of_score
+from engine.importing.cases.score_meaning import model_of_score
 from engine.importing.cases.stacking import find_stacking
 from engine.importing.cases.summary_rows import SummaryRows
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import choose_positive, find_label, settle_labels
 from engine.importing.reading import Reading
 from engine.importing.words.conventions import counterpart
-from engine.project.model_cases import rest_label
+from engine.project.classes import rest_label
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
 from engine.text.typed_numbers import MAX_COUNT, parse_count
 
-BLANK_GROUP = "—"
 _PASS = 1 << 20
 
 
@@ -54,26 +53,19 @@ class CaseReader:
         assert roles.actual is not None
         self.actual = roles.actual
         self.call = roles.unused_predicted if roles.predicted is None else roles.predicted
-        rival_calls = [column for column, is_score in roles.rivals.items() if not is_score]
-        self.label_columns = [
-            self.actual,
-            *([] if self.call is None else [self.call]),
-            *rival_calls,
-        ]
+        self.label_columns = [self.actual, *([] if self.call is None else [self.call])]
 
         columns = self._read_columns()
         rows = self._keep_usable(columns)
         weights = None if roles.count is None else columns.numbers[roles.count].astype(np.int64)
-        grouping = None if roles.group is None else self._grouping(columns.labels[roles.group])
         codes = self._classes(columns)
         sizes = tally([codes[self.actual]], (len(reading.labels),), weights)
         positive = choose_positive(reading.labels, sizes.tolist(), self.choices.positive)
         reading.positive = positive.index
         main = self._main_model(columns, codes)
         reading.state_positive(positive)
-        rivals = [self._rival(column, columns, codes, main) for column in roles.rivals]
         self._notice_stacking(guess)
-        return Cases(reading.labels, codes[self.actual], (main, *rivals), weights, grouping, rows)
+        return Cases(reading.labels, codes[self.actual], (main,), weights, rows)
 
     def _read_columns(self) -> Columns:
         roles = self.roles
@@ -81,13 +73,7 @@ class CaseReader:
             column: "actual" if column == self.actual else "predicted"
             for column in self.label_columns
         }
-        if roles.group is not None:
-            labels.setdefault(roles.group, "group")
-        scores = [
-            roles.score,
-            *roles.class_scores,
-            *(c for c, is_score in roles.rivals.items() if is_score),
-        ]
+        scores = [roles.score, *roles.class_scores]
         numbers = [column for column in (*scores, roles.count) if column is not None]
         summary = self.summary_rows.condition(self.actual)
         return read_columns(self.table, labels, numbers, summary, self.progress)
@@ -174,13 +160,7 @@ class CaseReader:
                 np.mean([loose_key(r[self.actual]) == loose_key(r[self.call]) for r in self.sample])
             )
         for column, spellings in found.items():
-            choice = (
-                "actual"
-                if column == self.actual
-                else "predicted"
-                if column == self.call
-                else "rivals"
-            )
+            choice = "actual" if column == self.actual else "predicted"
             check_classes(
                 self.names[column], spellings, choice, agreement, self.roles.count is not None
             )
@@ -294,45 +274,8 @@ class CaseReader:
             scores = {code or 0: scores[code or 0]}
         return Model(name, calls, scores)
 
-    def _rival(self, column: int, columns: Columns, codes: dict[int, Array], main: Model) -> Model:
-        name, labels = self.names[column], list(self.reading.labels)
-        if not self.roles.rivals[column]:
-            return Model(name, codes[column])
-        choices = self.choices
-        if choices.positive is None and len(main.scores) == 1:
-            choices = replace(choices, positive=labels[next(iter(main.scores))])
-        if len(labels) > 2 and choices.positive is None:
-            message = msg(
-                "With more than two classes a rival needs a column of predicted classes, and “{name}” holds scores.",
-                name=name,
-            )
-            raise Question(message, "rivals")
-        scores = columns.numbers[column]
-        return Model(name, scores={class_of_score(name, scores, None, labels, choices): scores})
-
-    def _grouping(self, coded: Coded) -> Grouping:
-        assert self.roles.group is not None
-        column = self.names[self.roles.group]
-        shown: dict[str, str] = {}
-        name_of: dict[str, str] = {}
-        for spelling, _ in _spelling_counts(coded).most_common():
-            text = tidy(spelling) or BLANK_GROUP
-            name_of[spelling] = shown.setdefault(label_key(text), text)
-        if len(shown) > MAX_GROUPS:
-            message = msg(
-                "“{name}” has {n} different values, and there can be at most {limit} groups.",
-                name=column,
-                n=len(shown),
-                limit=MAX_GROUPS,
-            )
-            raise Question(message, "group")
-        names = sorted(shown.values(), key=natural_order)
-        code_of = {spelling: names.index(name) for spelling, name in name_of.items()}
-        copy = Coded(coded.spellings, coded.codes.copy())  # It may be a label column too.
-        return Grouping(column, tuple(names), _recode(copy, lambda s: code_of.get(s, 0)))
-
     def _notice_stacking(self, guess: RoleGuess) -> None:
-        outputs = self.roles.used() - {self.roles.group}
+        outputs = self.roles.used()
         found = find_stacking(self.table, guess.columns, self.actual, outputs, self.progress)
         if found:
             self.reading.stacked_by = found[1]

@@ -4,12 +4,12 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+from engine.data.record import ROLE_NAMES
 from engine.data.table import DataTable
 from engine.importing.cases.class_scores import Family, class_score_families
 from engine.importing.cases.profile import Profile
 from engine.importing.choices import NO_COLUMN, Choices, Question, column_named
 from engine.importing.words import names
-from engine.project.project import ROLE_NAMES
 from engine.text import Message, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
@@ -24,8 +24,7 @@ class Roles:
     score: int | None = None
     class_scores: Family = field(default_factory=dict)
     count: int | None = None
-    group: int | None = None
-    rivals: dict[int, bool] = field(default_factory=dict)  # True where the column is a score.
+    set_aside: set[int] = field(default_factory=set)  # For filters, groups and rivals.
     # Predictions that are not to be used, but may tell what the score means.
     unused_predicted: int | None = None
 
@@ -35,8 +34,6 @@ class Roles:
             "predicted": [self.predicted],
             "score": [self.score, *self.class_scores],
             "count": [self.count],
-            "group": [self.group],
-            "rivals": [*self.rivals],
         }
         used = {role: [i for i in places if i is not None] for role, places in columns.items()}
         return {role: places for role, places in used.items() if places}
@@ -64,24 +61,24 @@ class RoleGuess:
         if self.roles.actual is None:
             self.roles.actual = self._guess_actual().index
         actual = self.columns[self.roles.actual]
-        self.roles.rivals = {i: self.columns[i].is_score_for(actual) for i in self.roles.rivals}
         self._settle_outputs(actual)
         if self.choices.count is None:
             self._guess_count()
 
     def _take_choices(self) -> None:
-        for role in ("actual", "predicted", "score", "count", "group"):
+        for role in ("actual", "predicted", "score", "count"):
             if name := getattr(self.choices, role):
                 setattr(self.roles, role, column_named(self.table, name, role))
-        self.roles.rivals = {
-            column_named(self.table, name, "rivals"): False for name in self.choices.rivals
-        }
-        places = [i for role, ps in self.roles.by_role().items() if role != "group" for i in ps]
+        rivals = [column_named(self.table, name, "rivals") for name in self.choices.rivals]
+        splitting = [column_named(self.table, name, "split_by") for name in self.choices.split_by]
+        # A filter may also be on the truth or the score, which its name then shows.
+        self.roles.set_aside = {*rivals, *(i for i in splitting if not self.columns[i].name.role)}
+        places = [*rivals, *(i for columns in self.roles.by_role().values() for i in columns)]
         if twice := [self.table.names[index] for index in places if places.count(index) > 1]:
             raise InputError(msg("The column “{name}” cannot have two roles.", name=twice[0]))
 
     def _free(self) -> list[Profile]:
-        used = self.roles.used() | {self.roles.unused_predicted}
+        used = self.roles.used() | self.roles.set_aside | {self.roles.unused_predicted}
         return [column for column in self.columns if column.index not in used]
 
     def _named(self, role: str) -> list[Profile]:
@@ -320,7 +317,7 @@ class RoleGuess:
         named = [c for c in self._named("count") if c.name.rank == names.EXACT]
         named = [column for column in named if column.is_numeric or not column.values]
         others = [column for column in self._free() if column.values and column not in named]
-        described = [self.columns[i] for i in self.roles.used()]
+        described = [self.columns[i] for i in self.roles.used() | self.roles.set_aside]
         described += [c for c in others if not c.is_numeric and not c.is_id]
         combinations = set(zip(*(column.cells for column in described), strict=True))
         grouped = len(combinations) == len(self.columns[0].cells)

@@ -13,7 +13,7 @@ from engine.present.charts.scene import Chart, Line, Scene, lacks_scores
 from engine.stats.many_class import MCC
 from engine.stats.plot_lines import histogram
 from engine.stats.two_class import FBETA, PRECISION, RECALL
-from engine.text import Figure, Message, Text, msg
+from engine.text import Message, Text, msg
 from engine.text.messages import shorten
 
 if TYPE_CHECKING:
@@ -100,12 +100,7 @@ def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _cost_caption(scene: Scene) -> Text:
-    stakes = scene.evaluation.project.stakes
-    return msg(
-        "A false alarm costs {fp} and a miss costs {fn}.",
-        fp=Figure(stakes.cost_fp, "exact"),
-        fn=Figure(stakes.cost_fn, "exact"),
-    )
+    return scene.evaluation.project.stakes.sentence
 
 
 def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:

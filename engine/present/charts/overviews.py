@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.present.charts import parts
-from engine.present.charts.scene import Chart, Line, Scene
+from engine.present.charts.scene import Chart, ForestRow, Line, Scene
 from engine.present.layout import Arrangement
 from engine.stats.confusions import top_confusions
-from engine.stats.records import MatrixMetric
-from engine.studies.groups import Group
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import shorten
 
@@ -83,59 +81,48 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _lacks_groups(scene: Scene) -> Message | None:
-    if scene.groups is None:
+    if scene.forest is None:
         return msg("This plot needs groups. Choose a column on the Groups tab.")
     return None
 
 
-def _forest_metric(scene: Scene) -> MatrixMetric:
-    assert scene.groups
-    by_id = {metric.id: metric for metric in scene.groups.metrics}
-    return by_id.get(scene.group_metric, scene.groups.metrics[0])
+def _value(row: ForestRow) -> float:
+    return np.nan if row.estimate.value is None else row.estimate.value
 
 
 def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    assert scene.groups
-    metric, palette = _forest_metric(scene), scene.palette
-
-    def value(group: Group) -> float:
-        found = group.estimates[metric.id].value
-        return np.nan if found is None else found
-
-    groups = list(scene.groups.groups)
-    if len(groups) > _FOREST_ROWS:
-        groups = sorted(groups, key=lambda group: np.nan_to_num(value(group), nan=2))[:_FOREST_ROWS]
-    estimates = [group.estimates[metric.id] for group in groups]
-    limits = np.array([[e.low, e.high] for e in estimates], dtype=float)
-    axes.hlines(range(len(groups)), limits[:, 0], limits[:, 1], color=palette.main, linewidth=1.3)
-    parts.label_axes(axes, scene, metric.name, shorten(scene.groups.column, 30), "x")
-    axes.set_yticks(range(len(groups)), [shorten(group.name, 18) for group in groups])
-    axes.set_ylim(len(groups) - 0.5, -0.5)
-    lowest = np.fmin.reduce([*limits[:, 0], *map(value, groups)], initial=0.95)
+    assert scene.forest
+    forest, palette = scene.forest, scene.palette
+    rows = list(forest.rows)
+    if len(rows) > _FOREST_ROWS:
+        rows = sorted(rows, key=lambda row: np.nan_to_num(_value(row), nan=2))[:_FOREST_ROWS]
+    limits = np.array([[row.estimate.low, row.estimate.high] for row in rows], dtype=float)
+    axes.hlines(range(len(rows)), limits[:, 0], limits[:, 1], color=palette.main, linewidth=1.3)
+    parts.label_axes(axes, scene, forest.metric.name, shorten(scene.words(forest.title), 30), "x")
+    axes.set_yticks(range(len(rows)), [shorten(row.name, 18) for row in rows])
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    lowest = np.fmin.reduce([*limits[:, 0], *map(_value, rows)], initial=0.95)
     axes.set_xlim(lowest - (1 - lowest) / 20, 1 + (1 - lowest) / 50)
-    kinds: tuple[tuple[Message, str, str, Callable[[Group], bool]], ...] = (
-        (msg("Does significantly worse"), palette.mark, "X", lambda g: g.does_worse),
-        (msg("Small group"), palette.muted, "v", lambda g: g.small and not g.does_worse),
-        (msg("Group"), palette.main, "o", lambda g: not (g.small or g.does_worse)),
+    kinds: tuple[tuple[Message, str, str, Callable[[ForestRow], bool]], ...] = (
+        (msg("Does significantly worse"), palette.mark, "X", lambda r: r.does_worse),
+        (msg("Small group"), palette.muted, "v", lambda r: r.is_small and not r.does_worse),
+        (msg("Group"), palette.main, "o", lambda r: not (r.is_small or r.does_worse)),
     )
     lines = [
-        parts.dot("groups", [value(groups[row]) for row in rows], rows, label, colour, marker, 7)
+        parts.dot("groups", [_value(rows[p]) for p in places], places, label, colour, marker, 7)
         for label, colour, marker, is_kind in kinds
-        if (rows := [row for row, group in enumerate(groups) if is_kind(group)])
+        if (places := [place for place, row in enumerate(rows) if is_kind(row)])
     ]
-    evaluation = scene.evaluation
-    if evaluation.project.group is None and metric in evaluation.metrics:
-        overall, ends = evaluation.estimator.value(metric), [-0.5, len(groups)]
-        lines.append(
-            parts.guide("overall", scene, np.full(2, overall, float), ends, msg("All groups"))
-        )
+    if forest.overall is not None:
+        across, ends = [forest.overall] * 2, [-0.5, len(rows)]
+        lines.append(parts.guide("overall", scene, across, ends, msg("All groups")))
     return lines
 
 
 def _forest_caption(scene: Scene) -> Text:
-    assert scene.groups
-    if len(scene.groups.groups) > _FOREST_ROWS:
-        return msg("The {n} lowest of {all} groups.", n=_FOREST_ROWS, all=len(scene.groups.groups))
+    assert scene.forest
+    if len(scene.forest.rows) > _FOREST_ROWS:
+        return msg("The {n} lowest of {all} groups.", n=_FOREST_ROWS, all=len(scene.forest.rows))
     return msg(
         "{level} interval", level=Figure(scene.evaluation.project.intervals.level, "percent")
     )
@@ -156,6 +143,6 @@ FOREST = Chart(
     title=msg("Groups"),
     lacks=_lacks_groups,
     backdrop=_forest_backdrop,
-    depends_on=lambda scene: (scene.groups and scene.groups.groups, scene.group_metric),
+    depends_on=lambda scene: scene.forest,
     caption=_forest_caption,
 )

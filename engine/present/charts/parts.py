@@ -47,10 +47,9 @@ def curves(scene: Scene, project: Projection, **style: Any) -> list[Line]:
     evaluation, palette, lines = scene.evaluation, scene.palette, []
     rivals = scene.rivals()
     if evaluation.curve is not None:
-        assert evaluation.measured
         label: Text = msg("Measured curve")
         if rivals:
-            label = shorten(evaluation.measured.cases.models[0].name, LABEL_LENGTH)
+            label = shorten(evaluation.model_name, LABEL_LENGTH)
         x, y = project(outline(scene, evaluation.curve))
         lines.append(
             Line("curve", x, y, label, color=palette.main, linewidth=1.8, zorder=3, **style)
@@ -98,7 +97,7 @@ def dot(
 
 def current_point(scene: Scene, project: Projection) -> Line:
     x, y = project(scene.counts)
-    if scene.evaluation.project.is_what_if:
+    if scene.evaluation.is_what_if:
         hollow: dict[str, Any] = {"markerfacecolor": scene.palette.paper, "markeredgewidth": 2}
         return dot("point", x, y, msg("What-if"), scene.palette.mark, **hollow)
     return dot("point", x, y, msg("This matrix"), scene.palette.mark)
@@ -106,18 +105,11 @@ def current_point(scene: Scene, project: Projection) -> Line:
 
 def other_points(scene: Scene, project: Projection) -> list[Line]:
     """Pinned matrices, and rivals that have predictions but no scores."""
-    evaluation, measured = scene.evaluation, scene.evaluation.measured
     named = [
-        ("pin", scene.words(pinned.title()), pinned.pin.matrix.against_rest(pinned.positive))
-        for pinned in evaluation.pinned
-        if pinned.positive is not None
+        (each.kind, scene.words(each.name), each.matrix.against_rest(each.positive))
+        for each in scene.overlays
+        if each.matrix and each.positive is not None
     ]
-    if measured and measured.positive is not None:
-        named += [
-            ("rival", model.name, measured.matrix(model, None).against_rest(measured.positive))
-            for model in measured.cases.models[1:]
-            if model.predicted is not None
-        ]
     first = len(scene.rivals())
     return [
         dot(

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from engine.data.curve import Curve
-from engine.data.matrix import Array, Counts
+from engine.data.matrix import Array, Counts, Matrix
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
-from engine.studies.groups import Groups
+from engine.stats.records import Estimate, Metric
 from engine.text import Message, Text, Wording, msg
 
 if TYPE_CHECKING:
@@ -62,14 +62,46 @@ DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "no_skill"})
 
 
 @dataclass(frozen=True)
+class Overlay:
+    """A rival model or a pin, drawn beside the subject in view."""
+
+    kind: Literal["rival", "pin"]
+    name: Text
+    curve: Curve | None
+    matrix: Matrix | None  # Its own predictions, which do not move with a threshold.
+    positive: int | None
+
+
+@dataclass(frozen=True)
+class ForestRow:
+    name: str
+    estimate: Estimate
+    is_small: bool
+    does_worse: bool
+
+
+@dataclass(frozen=True)
+class Forest:
+    """One metric for each group."""
+
+    title: Text
+    metric: Metric
+    rows: tuple[ForestRow, ...]
+    overall: float | None
+
+
+@dataclass(frozen=True)
 class Scene:
+    """Finished numbers, and how to show them."""
+
     evaluation: Evaluation
     words: Wording
     palette: Palette = LIGHT
     layers: frozenset[str] = DEFAULT_LAYERS
     layout: Layout = "positive_first"
-    groups: Groups | None = None
-    group_metric: str = "recall"
+    overlays: tuple[Overlay, ...] = ()
+    forest: Forest | None = None
+    prevalence_in_use: float | None = None
     detail: int = 1000
 
     @property
@@ -83,11 +115,7 @@ class Scene:
         return self.evaluation.counts
 
     def rivals(self) -> list[tuple[str, Curve]]:
-        measured = self.evaluation.measured
-        if measured is None or self.evaluation.positive is None:
-            return []
-        curves = ((model.name, measured.curve(model)) for model in measured.cases.models[1:])
-        return [(name, curve) for name, curve in curves if curve is not None]
+        return [(self.words(o.name), o.curve) for o in self.overlays if o.curve is not None]
 
 
 class Line:
@@ -121,11 +149,12 @@ class Chart:
 
     def backdrop_key(self, scene: Scene) -> tuple[object, ...]:
         """While this stays equal, only the marks need drawing."""
-        project, measured = scene.evaluation.project, scene.evaluation.measured
+        evaluation, project = scene.evaluation, scene.evaluation.project
+        answers = evaluation.answers
         return (
             (scene.words, scene.palette, scene.layers, scene.layout),
-            (measured and measured.cases, project.flipped, project.classes, project.positive),
-            (project.pins, project.stakes, project.intervals),
+            (answers and (answers.cases, answers.model, answers.rule.ranking), evaluation.classes),
+            (scene.overlays, project.stakes, project.intervals),
             self.depends_on(scene),
         )
 
@@ -145,7 +174,7 @@ def lacks_both_classes(scene: Scene) -> Message | None:
 def lacks_scores(scene: Scene) -> Message | None:
     evaluation = scene.evaluation
     if evaluation.curve is None:
-        has_scores = evaluation.measured and evaluation.measured.cases.models[0].scores
+        has_scores = evaluation.answers and evaluation.answers.model.scores
         needs_file = msg(
             "This plot needs scores. Open a file with a score or a probability for each case."
         )

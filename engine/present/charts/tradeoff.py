@@ -117,14 +117,9 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
     evaluation = scene.evaluation
     recall, precision = evaluation.class_values(RECALL), evaluation.class_values(PRECISION)
     others = [
-        (scene.words(p.title()), p.pin.matrix) for p in evaluation.pinned if p.positive is None
-    ]
-    measured = evaluation.measured
-    models = measured.cases.models if measured else ()
-    others += [
-        (m.name, measured.all_classes(m))
-        for m in models[1:]
-        if measured and m.predicted is not None
+        (scene.words(each.name), each.matrix)
+        for each in scene.overlays
+        if each.matrix and each.positive is None
     ]
     span = _frame_classes(axes, [evaluation.matrix, *(matrix for _, matrix in others)])
     _name_weakest(axes, scene, recall, precision, span)
@@ -134,7 +129,9 @@ def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
             "classes",
             recall,
             precision,
-            shorten(models[0].name, parts.LABEL_LENGTH) if len(models) > 1 else msg("Each class"),
+            shorten(evaluation.model_name, parts.LABEL_LENGTH)
+            if evaluation.rivals
+            else msg("Each class"),
             scene.palette.main,
             size=size,
             alpha=0.8,

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.data.matrix import Array, Counts
 from engine.present.charts import parts
 from engine.present.charts.scene import (
     Chart,
@@ -16,8 +15,8 @@ from engine.present.charts.scene import (
 )
 from engine.stats.catalogue import MATRIX_METRICS, METRICS
 from engine.stats.forecast import at_prevalence
-from engine.stats.plot_lines import calibration, decision_curve, net_benefit
-from engine.stats.two_class import NPV_METRIC, PRECISION, RECALL
+from engine.stats.plot_lines import calibration, decision_curve, gain, lift, net_benefit
+from engine.stats.two_class import NPV_METRIC, PRECISION
 from engine.text import msg
 from engine.text.messages import shorten
 
@@ -113,29 +112,17 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     ]
 
 
-def _gain(counts: Counts) -> tuple[Array, Array]:
-    c = counts.floats()
-    with np.errstate(invalid="ignore"):
-        return (c.tp + c.fp) / sum(c), parts.values(RECALL, counts)
-
-
-def _lift(counts: Counts) -> tuple[Array, Array]:
-    flagged, found = _gain(counts)
-    with np.errstate(invalid="ignore"):
-        return flagged, found / flagged
-
-
 def _gain_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, _FLAGGED, msg("Share of positives found"))
     return [
-        *parts.curves(scene, _gain),
+        *parts.curves(scene, gain),
         parts.guide("no_skill", scene, [0, 1], [0, 1], msg("No skill")),
     ]
 
 
 def _lift_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, _FLAGGED, msg("Lift"), "x")
-    lines = parts.curves(scene, _lift)
+    lines = parts.curves(scene, lift)
     axes.set_ylim(0, 1.08 * max(np.fmax.reduce(line.y, initial=1) for line in lines))
     return [*lines, parts.guide("no_skill", scene, [0, 1], [1, 1], msg("No skill"))]
 
@@ -165,7 +152,7 @@ def _prevalence_marks(scene: Scene) -> list[Line]:
         ),
         parts.dot("point", here[:1] * 2, here[1:], msg("This matrix"), palette.mark),
     ]
-    in_use = scene.evaluation.project.service.prevalence
+    in_use = scene.prevalence_in_use
     return marks if in_use is None else marks + parts.upright(scene, in_use, msg("In use"))
 
 
@@ -192,17 +179,17 @@ GAIN = Chart(
     title=msg("Cumulative gain"),
     lacks=lacks_scores,
     backdrop=_gain_backdrop,
-    marks=lambda scene: [parts.current_point(scene, _gain)],
-    projection=_gain,
+    marks=lambda scene: [parts.current_point(scene, gain)],
+    projection=gain,
 )
 LIFT = Chart(
     id="lift",
     title=msg("Lift"),
     lacks=lacks_scores,
     backdrop=_lift_backdrop,
-    marks=lambda scene: [parts.current_point(scene, _lift)],
+    marks=lambda scene: [parts.current_point(scene, lift)],
     caption=lambda _: msg("How many times as many positives are found as by picking at random."),
-    projection=_lift,
+    projection=lift,
 )
 PREVALENCE = Chart(
     id="prevalence",

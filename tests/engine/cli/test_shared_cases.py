@@ -7,9 +7,15 @@ import pytest
 
 from tests.support import SHARED, needs_shared
 
+DONE = ["projects"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
-    for path in sorted(SHARED.glob("cases/*.json"))
+    for path in sorted(
+        [
+            *SHARED.glob("cases/*.json"),
+            *(p for name in DONE for p in SHARED.glob(f"pending/{name}.json")),
+        ]
+    )
     for case in json.loads(path.read_text(encoding="utf-8"))
 ]
 

@@ -17,7 +17,7 @@ import openpyxl
 import pytest
 
 from engine.export.copying import table_html, table_latex, table_tsv
-from engine.export.formats import export, gather
+from engine.export.formats import export
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.project.evaluation import Evaluation
@@ -25,18 +25,13 @@ from engine.project.project import ReportOptions
 from engine.stats.catalogue import TWO_CLASS_FIRST, TWO_CLASS_MORE
 from engine.system.progress import Progress
 from engine.text import Wording
-from tests.support import TRICKY, calibrated, program, scored, table, typed
+from tests.support import TRICKY, calibrated, page, program, scored, table, typed
 
 READABLE = [".pdf", ".html", ".docx", ".xlsx", ".md", ".csv"]
 
 
 def write(project, path, language="en"):
-    export(
-        gather(Evaluation(project), Wording(language), "positive_first", None, Progress()),
-        path,
-        [],
-        Progress(),
-    )
+    export(page(project, language), path, [], Progress())
     return path
 
 
@@ -167,7 +162,7 @@ def test_a_browser_shows_the_page_without_any_request(tmp_path):
     flags += " --disable-component-update --disable-sync --dump-dom" + " --no-sandbox" * as_root
     log, profile = tmp_path / "net.json", tmp_path / "profile"
     browser = program("chromium", "chromium-browser")
-    page = PageText(
+    shown = PageText(
         output(
             browser,
             *flags.split(),
@@ -176,8 +171,8 @@ def test_a_browser_shows_the_page_without_any_request(tmp_path):
             path.as_uri(),
         )
     )
-    assert "0.855" in page.pieces
-    addresses = [a[name] for _, a in page.tags for name in ("src", "href") if name in a]
+    assert "0.855" in shown.pieces
+    addresses = [a[name] for _, a in shown.tags for name in ("src", "href") if name in a]
     assert addresses
     assert all(address.startswith("data:") for address in addresses)
     # A request of the browser's own has no origin; one made by this page would have the page's.

@@ -151,4 +151,4 @@ def test_a_limit_is_met_with_a_refusal_under_a_cap_on_memory_and_time(tmp_path, 
 
 def test_the_most_classes_allowed_are_read(evaluate):
     file = evaluate.write(lines("actual,predicted", lambda i: f"c{i % 2000},c{i % 1999}", 20_000))
-    assert len(Importer(file).read(Choices()).result().classes) == 2000
+    assert len(Importer(file).read(Choices()).result().classes.items) == 2000

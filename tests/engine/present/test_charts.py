@@ -6,21 +6,16 @@ import numpy as np
 import pytest
 from matplotlib.text import Text
 
-from engine.export.formats import gather
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.drawing import draw, new_figure
 from engine.project import edits
-from engine.project.evaluation import Evaluation
-from engine.system.progress import Progress
-from engine.text import Wording
-from tests.support import calibrated, scored, table, typed
+from tests.support import calibrated, page, scored, table, typed
 
 TRUTH, SCORES = calibrated(np.random.default_rng(0), 200)
 
 
 def drawn(project, chart, language="en"):
-    material = gather(Evaluation(project), Wording(language), "clinical", None, Progress())
-    return draw(new_figure(), CHARTS[chart], material.scene)[0]
+    return draw(new_figure(), CHARTS[chart], page(project, language, "clinical").scene)[0]
 
 
 def points(axes, name):

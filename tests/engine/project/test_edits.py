@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -8,15 +6,13 @@ from engine.importing.matrices.pasted import block_of_counts
 from engine.present.layout import Arrangement
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.project import Project, ReportOptions
-from engine.stats.many_class import ACCURACY
 from engine.text.errors import InputError
-from tests.support import table, typed
+from tests.support import measured, table, typed
 
 COUNTS = np.array([[5, 1, 2], [3, 7, 0], [4, 6, 9]])
 TYPED_OR_MEASURED = pytest.mark.parametrize(
     "project",
-    [table(COUNTS, "abc"), Project.of_cases(Cases.from_table(tuple("abc"), COUNTS), None)],
+    [table(COUNTS, "abc"), measured(Cases.from_table(tuple("abc"), COUNTS), None)],
 )
 
 
@@ -38,7 +34,7 @@ def test_merging_and_reordering_keep_every_case_and_are_no_what_if(project):
 def test_adding_and_removing_classes(project):
     removed = edits.remove_classes(project, [1])
     assert shown(removed) == (["a", "c"], [[5, 2], [4, 9]])
-    assert removed.is_what_if == (project.cases is not None)
+    assert removed.is_what_if == bool(project.datasets)
     assert shown(edits.add_class(removed, "new"))[1] == [[5, 2, 0], [4, 9, 0], [0, 0, 0]]
     with pytest.raises(InputError, match="At least two"):
         edits.remove_classes(removed, [0])
@@ -86,13 +82,3 @@ def test_a_pasted_block_is_read_as_it_was_copied(text):
 @pytest.mark.parametrize("text", ["\ta\tb\na\t1\t2\nb\t3\t4", "1 2 3\n4 5 6\n7 8 9", "1 0\n" * 9])
 def test_anything_else_that_is_pasted_is_left_to_the_importer(text):
     assert block_of_counts(text, (2, 2)) is None
-
-
-def test_another_file_takes_neither_the_notes_nor_leave_to_show_rows():
-    report = ReportOptions("Ward 3", "Sato", "private", ("summary", "rows"))
-    old = replace(edits.pin_matrix(typed(1, 2, 3, 4), "old"), report=report)
-    new = edits.replace_data(old, table([[5, 1, 0], [1, 5, 0], [0, 1, 5]]))
-    assert new.report == ReportOptions(author="Sato", sections=("summary",))
-    evaluation = Evaluation(new)
-    assert evaluation.change_since(evaluation.pinned[0], ACCURACY) is None
-    assert edits.reread_data(old, typed(1, 2, 3, 5)).report == report

@@ -11,7 +11,7 @@ from sklearn import metrics as sk
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.present.sentences import explain
+from engine.present.explanation import explain
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS, TWO_CLASS_FIRST, TWO_CLASS_MORE

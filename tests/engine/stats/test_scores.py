@@ -14,22 +14,21 @@ from engine.data.cases import Cases, Model
 from engine.data.curve import Curve
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.project import Project
 from engine.stats.areas import summarise
 from engine.stats.plot_lines import histogram
-from engine.stats.thresholds import Goal, Stakes
-from engine.studies.holdout import holdout_of
+from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.studies.holdout import WillItHold
 from engine.text import Figure, Wording
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_threshold
-from tests.support import SHARED, calibrated, csv_of, needs_shared, scored
+from tests.support import SHARED, calibrated, csv_of, measured, needs_shared, scored, study
 
 KINDS = ["plain", "tied", "constant", "reversed", "negative", "counted"]
 GOALS = [
-    *map(Goal, ["f1", "fbeta", "mcc", "youden", "cost"]),
-    Goal("min_recall", 0.8),
-    Goal("min_precision", 0.6),
-    Goal("max_alerts", 11),
+    *map(Goal, [Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN, Aim.COST]),
+    Goal(Aim.MIN_RECALL, 0.8),
+    Goal(Aim.MIN_PRECISION, 0.6),
+    Goal(Aim.MAX_ALERTS, 11),
 ]
 
 
@@ -110,20 +109,20 @@ def test_the_best_threshold_is_the_highest_that_brute_force_finds(kind, goal):
             with pytest.raises(InputError):
                 edits.find_best(project, goal)
             continue
-        best = edits.find_best(project, goal)
+        best = Evaluation(edits.find_best(project, goal)).cut
         assert best.threshold == max(allowed)[1]
         assert best.fit.ties == sum(merit == max(allowed)[0] for merit, _ in allowed) - 1
 
 
 def test_a_goal_out_of_reach_says_how_near_one_can_get():
     with pytest.raises(InputError, match=r"nearest is 0\.667, at threshold 0\.7"):
-        edits.find_best(scored([0, 1, 1, 0], [0.9, 0.8, 0.7, 0.1]), Goal("min_precision", 0.9))
+        edits.find_best(scored([0, 1, 1, 0], [0.9, 0.8, 0.7, 0.1]), Goal(Aim.MIN_PRECISION, 0.9))
 
 
 def test_an_assured_floor_holds_for_the_lower_limit():
     project = scored(*calibrated(np.random.default_rng(0), 900))
     plain, safe = (
-        Evaluation(edits.find_best(project, Goal("min_recall", 0.9, assured))).counts
+        Evaluation(edits.find_best(project, Goal(Aim.MIN_RECALL, 0.9, assured))).counts
         for assured in (False, True)
     )
     lower = [proportion_confint(c.tp, c.tp + c.fn, method="wilson")[0] for c in (plain, safe)]
@@ -152,7 +151,7 @@ def test_many_class_score_metrics_agree_with_scikit_learn():
     odds = np.exp(generator.normal(size=(400, 6)) + 1.5 * np.eye(6)[truth])
     p = odds / odds.sum(axis=1, keepdims=True)
     model = Model("m", p.argmax(axis=1).astype(np.int16), dict(enumerate(p.T.copy())))
-    project = Project.of_cases(Cases(tuple("abcdef"), truth.astype(np.int16), (model,)), None)
+    project = measured(Cases(tuple("abcdef"), truth.astype(np.int16), (model,)), None)
     found = {name: e.value for name, e in Evaluation(project).score_estimates.items()}
     assert found == pytest.approx(
         {
@@ -173,7 +172,7 @@ def test_merged_classes_add_their_probabilities_or_take_the_larger_score(scale, 
     odds = np.exp(generator.normal(size=(300, 4)) + np.eye(4)[truth])
     p = scale * odds / odds.sum(axis=1, keepdims=True)
     model = Model("m", p.argmax(axis=1).astype(np.int16), dict(enumerate(p.T.copy())))
-    project = Project.of_cases(Cases(tuple("abcd"), truth.astype(np.int16), (model,)), None)
+    project = measured(Cases(tuple("abcd"), truth.astype(np.int16), (model,)), None)
     merged = edits.set_positive(edits.merge_classes(project, [1, 3]), 1)
     assert Evaluation(merged).score_estimates["roc_auc"].value == pytest.approx(
         sk.roc_auc_score(truth % 2, combine(p[:, 1], p[:, 3]))
@@ -211,10 +210,10 @@ def test_the_holdout_check_is_repeatable_and_takes_the_flattery_out_of_noise():
     gaps = []
     for _ in range(8):
         noise = scored(generator.random(80) < 0.5, generator.random(80))
-        evaluation = Evaluation(edits.find_best(noise, Goal("youden")))
-        holdout = holdout_of(evaluation)
+        fitted = edits.find_best(noise, Goal(Aim.YOUDEN))
+        holdout = study(fitted, WillItHold).holdout
         gaps.append((holdout.plain, holdout.corrected))
-    assert holdout == holdout_of(evaluation)
+    assert holdout == study(fitted, WillItHold).holdout
     plain, corrected = np.mean(gaps, axis=0)
     assert abs(corrected) < 0.05 < 0.1 < plain  # The truth is 0.
 

@@ -14,29 +14,23 @@ import duckdb
 import numpy as np
 import pytest
 
-from engine.export import as_json
-from engine.export.formats import gather
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
-from engine.stats.thresholds import Goal, Stakes
+from engine.stats.forecast import Use
+from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.storage import archive
-from engine.storage.archive import SavedWork, open_project, save_project
+from engine.storage.archive import open_project, save_project
+from engine.storage.saved_work import SavedWork
 from engine.studies.case_rows import rows_behind
+from engine.studies.groups import Groups
 from engine.system.files import write_file
 from engine.system.progress import Progress
-from engine.text import Wording
 from engine.text.errors import InputError
-from tests.support import ROOT, TRICKY, calibrated, scored, table, typed
+from tests.support import ROOT, SITE, TRICKY, as_json, calibrated, scored, study, table, typed
 
 FIXTURE = ROOT / "tests" / "fixtures" / "version-1.fourfold"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux limits and signals")
-
-
-def results(project):
-    return json.loads(
-        as_json.render(gather(Evaluation(project), Wording(), "clinical", None, Progress()))
-    )
 
 
 def rich():
@@ -44,7 +38,7 @@ def rich():
     truth, scores = calibrated(generator, 300)
     project = scored(truth, scores, generator.integers(1, 4, 300), [scores**2], np.arange(300) % 3)
     project = replace(project, stakes=Stakes(0.5, 2, 9), report=ReportOptions("題", "a", "b\nc"))
-    return edits.find_best(edits.pin_matrix(project, TRICKY[0]), Goal("min_recall", 0.8, True))
+    return edits.find_best(edits.pin_matrix(project, TRICKY[0]), Goal(Aim.MIN_RECALL, 0.8, True))
 
 
 @pytest.mark.parametrize(
@@ -54,7 +48,7 @@ def rich():
         lambda: edits.set_positive(table(np.arange(25).reshape(5, 5), TRICKY), 3),
         rich,
         lambda: edits.set_count(rich(), 0, 1, 77),
-        lambda: edits.narrow_to_group(edits.flip_scores(edits.swap_positive(rich())), "g1"),
+        lambda: edits.narrow_to_group(edits.flip_scores(edits.swap_positive(rich())), SITE, "g1"),
         lambda: edits.set_threshold(rich(), np.inf),
     ],
 )
@@ -62,8 +56,8 @@ def test_a_project_gives_the_same_results_when_reopened(tmp_path, make):
     project = make()
     save_project(SavedWork(project), tmp_path / "p.fourfold")
     reopened = open_project(tmp_path / "p.fourfold").project
-    assert results(reopened) == results(project)
-    for setting in ("report", "stakes", "pins", "fit", "classes", "is_what_if"):
+    assert as_json(reopened) == as_json(project)
+    for setting in ("report", "stakes", "rules", "classes", "is_what_if"):
         assert getattr(reopened, setting) == getattr(project, setting)
 
 
@@ -71,26 +65,26 @@ def test_a_project_of_format_1_still_opens_whole():
     """The fixture was saved from the window and must never be replaced."""
     saved = open_project(FIXTURE)
     project, evaluation = saved.project, Evaluation(saved.project)
-    assert (project.labels, evaluation.positive_label) == (("不良", "合格品"), "不良")
-    assert (project.threshold, evaluation.goal) == (0.3, Goal("min_recall", 0.9))
+    assert (project.classes.names, evaluation.positive_label) == (("不良", "合格品"), "不良")
+    assert (evaluation.threshold, evaluation.goal) == (0.3, Goal(Aim.MIN_RECALL, 0.9))
     assert evaluation.counts == (4, 0, 3, 3)
     assert evaluation.score_estimates["roc_auc"].value == pytest.approx(20 / 24)
-    assert [(pin.name, pin.matrix.counts.tolist()) for pin in project.pins] == [
+    assert [(pin.name, pin.subject.counts.tolist()) for pin in project.pins] == [
         ("最初", [[3, 1], [2, 4]])
     ]
-    assert (project.stakes, project.service.prevalence) == (Stakes(3, 1, 20), 0.02)
+    assert (project.stakes, project.settings(Use).prevalence) == (Stakes(3, 1, 20), 0.02)
     assert (project.report.title, project.report.notes) == ("受入検査", "一行目\n二行目")
-    assert project.cases.grouping.names == ("A", "B")
-    assert [model.name for model in project.cases.models] == ["スコア", "旧"]
-    assert (project.record.file_name, project.record.rows_left_out) == ("検査.csv", 1)
-    assert saved.table.names == ("ID", "ライン", "実際", "スコア", "旧")
+    assert [group.name for group in study(project, Groups).groups] == ["A", "B"]
+    assert [model.name for model in project.dataset.cases.models] == ["スコア", "旧"]
+    assert (evaluation.record.file_name, evaluation.record.rows_left_out) == ("検査.csv", 1)
+    assert project.dataset.columns == ("ID", "ライン", "実際", "スコア", "旧")
 
 
 def test_rows_keep_their_line_numbers_in_a_project(evaluate):
     file = evaluate.write("March\n\nactual,score\n1,0.9\n,0.5\n0,0.2\n0,0.7\n")
     evaluate.json(file, "-o", "p.fourfold")
     evaluation = Evaluation(open_project(Path("p.fourfold")).project)
-    assert rows_behind(evaluation, None, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
+    assert rows_behind(evaluation, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
     evaluate.json("p.fourfold", "--sections", "rows", "-o", "r.md")
     assert "| 7 | 0 | 0.7 |" in Path("r.md").read_text(encoding="utf-8")
 
@@ -101,8 +95,8 @@ def test_a_project_holds_only_the_columns_in_use_and_needs_no_source(evaluate):
     file.unlink()
     assert evaluate.json("p.fourfold") == before
     with zipfile.ZipFile("p.fourfold") as packed:
-        assert sorted(packed.namelist()) == ["cases.parquet", "project.json"]
-        rows = duckdb.read_parquet(packed.extract("cases.parquet")).fetchall()
+        assert sorted(packed.namelist()) == ["cases0.parquet", "project.json"]
+        rows = duckdb.read_parquet(packed.extract("cases0.parquet")).fetchall()
     assert [sorted(row) for row in rows] == [[0.9, 1], [0, 0.2], [0, 0.7]]
 
 
@@ -118,7 +112,7 @@ def altered(path, change):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda data: data.update(version=2), "newer Fourfold"),
+        (lambda data: data.update(version=3), "newer Fourfold"),
         (lambda data: data.update(positive=7), "damaged"),
         (lambda data: data.update(typed=[[1, -2], [3, 4]]), "damaged"),
         (lambda data: data.update(group="nowhere"), "damaged"),
@@ -133,7 +127,7 @@ def test_a_newer_or_damaged_project_is_refused_with_the_reason(tmp_path, change,
 def test_a_project_with_a_changed_byte_is_refused_or_unharmed(tmp_path):
     whole, expected, generator = (
         FIXTURE.read_bytes(),
-        results(open_project(FIXTURE).project),
+        as_json(open_project(FIXTURE).project),
         random.Random(0),
     )
     for _ in range(40):
@@ -144,7 +138,7 @@ def test_a_project_with_a_changed_byte_is_refused_or_unharmed(tmp_path):
             project = open_project(tmp_path / "p").project
         except InputError:
             continue
-        assert results(project) == expected
+        assert as_json(project) == expected
 
 
 def test_an_oversized_project_is_refused_before_it_is_unpacked(monkeypatch):

@@ -13,17 +13,20 @@ from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds import Goal
-from engine.studies.case_rows import local_image, rows_behind
-from engine.studies.results import diagnose
-from engine.studies.rivals import pin_sentences
+from engine.stats.thresholds import Aim, Goal
+from engine.studies.case_rows import rows_behind
+from engine.studies.findings import Findings
+from engine.studies.groups import Groups
+from engine.studies.pins import Pins
+from engine.studies.rivals import Rivals
+from engine.system.pictures import local_image
 from engine.system.progress import Progress
 from engine.text import Wording
-from tests.support import calibrated, csv_of, four_counts, scored, table, typed
+from tests.support import SITE, calibrated, csv_of, four_counts, scored, study, table, typed
 
 
 def found(project):
-    return {finding.id: finding for finding in diagnose(Evaluation(project)).findings}
+    return {finding.id: finding for finding in study(project, Findings).ranked}
 
 
 def planted(name):
@@ -83,7 +86,7 @@ def test_accuracy_at_the_baseline_is_only_a_remark_when_mcc_shows_skill():
 
 def test_groups_are_tested_by_fisher_with_holms_correction():
     project = planted("group_does_worse")
-    groups = diagnose(Evaluation(project)).groups.groups
+    groups = study(project, Groups).groups
     tables = np.array([group.counts for group in groups])
     assert tuple(tables.sum(axis=0)) == Evaluation(project).counts
     raw = [
@@ -93,7 +96,7 @@ def test_groups_are_tested_by_fisher_with_holms_correction():
     ]
     expected = multipletests(raw, method="holm")[1].reshape(-1, 2).min(axis=1)
     assert [group.shortfall.p for group in groups] == pytest.approx(expected, rel=1e-6)
-    assert Evaluation(edits.narrow_to_group(project, "g2")).counts == groups[2].counts
+    assert Evaluation(edits.narrow_to_group(project, SITE, "g2")).counts == groups[2].counts
 
 
 def test_a_count_column_weighs_the_rows_of_each_group(evaluate):
@@ -119,9 +122,9 @@ def test_the_rows_listed_inside_a_group_are_that_groups(evaluate):
     file = evaluate.write(
         "id,site,actual,score\na,X,1,0.1\nb,Y,,0.3\nc,Y,1,0.9\nd,X,0,0.8\ne,Y,1,0.2\nf,Y,0,0.6\n"
     )
-    reading = Importer(file).read(Choices(group="site"))
-    narrowed = Evaluation(edits.narrow_to_group(reading.result(), "Y"))
-    rows = rows_behind(narrowed, reading.table, None, Progress())
+    reading = Importer(file).read(Choices())
+    narrowed = Evaluation(edits.narrow_to_group(reading.result(), SITE, "Y"))
+    rows = rows_behind(narrowed, None, Progress())
     assert [row[:2] for row in rows.page(0, 9)] == [["6", "e"], ["7", "f"]]
 
 
@@ -129,7 +132,7 @@ def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
     generator = np.random.default_rng(8)
     truth, main = calibrated(generator, 300)
     rival = np.clip(main + generator.normal(0, 0.2, 300), 0, 1).round(2)
-    [result] = diagnose(Evaluation(scored(truth, main, rivals=[rival]))).rivals
+    [result] = study(scored(truth, main, rivals=[rival]), Rivals).rivals
     right = [(scores >= 0.5) == truth for scores in (main, rival)]
     pairs = stats.contingency.crosstab(*right).count
     assert result.mcnemar_p == pytest.approx(mcnemar(pairs, exact=True).pvalue)
@@ -142,16 +145,17 @@ def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
 
 def test_each_rival_gets_its_own_best_threshold_for_the_goal():
     truth, main = calibrated(np.random.default_rng(9), 200)
-    best = edits.find_best(scored(truth, main, rivals=[main / 4]), Goal("f1"))
-    [rival] = diagnose(Evaluation(best)).rivals
-    assert rival.threshold == best.threshold / 4
+    best = edits.find_best(scored(truth, main, rivals=[main / 4]), Goal(Aim.F1))
+    [rival] = study(best, Rivals).rivals
+    assert rival.pair.second.threshold == Evaluation(best).threshold / 4
     assert rival.verdict == "cannot_tell"
 
 
-def test_a_case_missing_for_one_model_is_left_out_for_both(evaluate):
+def test_a_case_missing_for_one_model_is_left_out_of_the_comparison_only(evaluate):
     file = evaluate.write("actual,a,b\n1,1,1\n0,0,1\n1,1,\n0,1,0\n1,0,1\n")
     result = evaluate.json(file, "--predicted", "a", "--versus", "b")
-    assert (result["n"], result["import"]["rows_left_out"]) == (4, 1)
+    assert (four_counts(result), four_counts(result["versus"]["b"])) == ((2, 1, 1, 1), (2, 0, 1, 1))
+    assert result["versus"]["b"]["differences"]["recall"]["value"] == 0.5
 
 
 def test_rows_come_most_confident_first_and_can_be_filtered_and_sorted(evaluate):
@@ -159,7 +163,7 @@ def test_rows_come_most_confident_first_and_can_be_filtered_and_sorted(evaluate)
         "note,actual,score\nb,0,0.6\n\nskip,NA,0.9\na'%,0,0.99\nc,1,0.7\nd,0,0.1\nab,0,0.8\n"
     )
     reading = Importer(file).read(Choices())
-    rows = rows_behind(Evaluation(reading.result()), reading.table, (0, 1), Progress())
+    rows = rows_behind(Evaluation(reading.result()), (0, 1), Progress())
     assert [row[:2] for row in rows.page(0, 9)] == [["5", "a'%"], ["8", "ab"], ["2", "b"]]
     assert [row[1] for row in rows.refined("'%", None, False, Progress()).page(0, 9)] == ["a'%"]
     assert [row[1] for row in rows.refined("", 3, False, Progress()).page(0, 9)] == [
@@ -195,8 +199,8 @@ def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_no
     project = scored(*calibrated(np.random.default_rng(0), 200))
 
     def ids(assured):
-        fitted = edits.find_best(project, Goal("min_recall", 0.9, assured))
-        return {finding.id for finding in diagnose(Evaluation(fitted)).findings}
+        fitted = edits.find_best(project, Goal(Aim.MIN_RECALL, 0.9, assured))
+        return {finding.id for finding in study(fitted, Findings).ranked}
 
     assert "floor_may_not_hold" in ids(assured=False)
     assert "floor_may_not_hold" not in ids(assured=True)
@@ -208,4 +212,5 @@ def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_no
 )
 def test_a_pin_gets_a_verdict_in_words(counts, verdict):
     pins = edits.pin_matrix(typed(80, 20, 20, 80), "before").pins
-    assert verdict in Wording()(pin_sentences(Evaluation(replace(typed(*counts), pins=pins)), 0)[0])
+    [pinned] = study(replace(typed(*counts), pins=pins), Pins).pinned
+    assert verdict in Wording()(pinned.sentences()[0])

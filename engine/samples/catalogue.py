@@ -1,12 +1,17 @@
-"""Built-in examples."""
+"""Every sample, in the order offered."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.data.cases import Cases, Grouping, Model
+from engine.data.cases import Cases, Model
+from engine.data.dataset import Dataset
 from engine.data.matrix import Counts, Matrix
+from engine.data.slices import Field
+from engine.project import edits
 from engine.project.project import Project
+from engine.studies.groups import GroupBy
+from engine.system.progress import Progress
 from engine.text import Message, Text, Wording, msg
 
 
@@ -32,6 +37,8 @@ SAMPLES = {
 }
 FIRST_SAMPLE = "counterfeit"
 
+_LINE = msg("production line")
+
 
 def sample_project(name: str, wording: Wording) -> Project:
     sample = SAMPLES[name]
@@ -39,7 +46,8 @@ def sample_project(name: str, wording: Wording) -> Project:
     if sample.counts:
         project = Project.of_matrix(Matrix.of(labels, sample.counts.table()), 0)
     else:
-        project = replace(Project.of_cases(_inspections(labels, wording), 0), threshold=0.5)
+        project = edits.project_of(_inspections(labels, wording), 0)
+        project = project.with_settings(GroupBy(Field(wording(_LINE))))
     return replace(project, sample=name)
 
 
@@ -48,8 +56,10 @@ def blank_project(wording: Wording) -> Project:
     return Project.of_matrix(Matrix.of(labels, np.zeros((2, 2))), 0)
 
 
-def _inspections(labels: tuple[str, ...], wording: Wording, size: int = 2000) -> Cases:
+def _inspections(labels: tuple[str, ...], wording: Wording, size: int = 2000) -> Dataset:
     """Calibrated probabilities from three production lines, the last of them harder to judge."""
+    from engine.data.table import table_of_arrays  # Four counts never pay for DuckDB.
+
     generator = np.random.default_rng(4)
     line = generator.integers(0, 3, size).astype(np.int16)
     defective = generator.random(size) < 0.15
@@ -57,5 +67,12 @@ def _inspections(labels: tuple[str, ...], wording: Wording, size: int = 2000) ->
     evidence = generator.normal(separation * defective)
     odds = 0.15 / 0.85 * np.exp(separation * (evidence - separation / 2))
     model = Model(wording(msg("Score")), scores={0: np.round(odds / (1 + odds), 4)})
-    grouping = Grouping(wording(msg("production line")), ("A", "B", "C"), line)
-    return Cases(labels, (~defective).astype(np.int16), (model,), grouping=grouping)
+    cases = Cases(labels, (~defective).astype(np.int16), (model,))
+    columns = [
+        (wording(msg("Actual class")), cases.actual, labels),
+        (model.name, model.scores[0], None),
+        (wording(_LINE), line, ("A", "B", "C")),
+    ]
+    return Dataset(
+        wording(SAMPLES["scored"].title), cases, table=table_of_arrays(columns, Progress())
+    )

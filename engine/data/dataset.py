@@ -1,0 +1,101 @@
+"""A named set of cases, with its models and the table that it came from."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.data.cases import NO_CALL, Cases
+from engine.data.matrix import Array
+from engine.data.record import ImportRecord
+from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice
+from engine.system.lazy import lazy
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+
+if TYPE_CHECKING:  # Four counts never pay for DuckDB.
+    from engine.data.fields import FieldReader
+    from engine.data.table import DataTable
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    cases: Cases
+    record: ImportRecord | None = None  # None for a built-in sample.
+    table: "DataTable | None" = None  # From a project, it may hold only some of the columns.
+
+    @lazy
+    def version(self) -> str:
+        """It differs whenever a reading gives other cases."""
+        record = self.record
+        if record is None:
+            return ""
+        facts = record.sha256, record.truth_sha256, record.sheet, record.rows_used
+        text = "\n".join(map(str, (*facts, *record.roles.get("actual", ()))))
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def has_rows(self) -> bool:
+        """A finished matrix has none."""
+        return self.record is None or bool(self.record.roles)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.table.names if self.table else ()
+
+    @property
+    def lacks_columns(self) -> bool:
+        """Whether the file has columns that the project did not keep."""
+        return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
+
+    def reader(self, field: Field, progress: Progress | None = None) -> "FieldReader":
+        from engine.data.fields import FieldReader
+
+        return FieldReader(self.table_with(field.column), self.cases, field, progress or Progress())
+
+    def table_with(self, column: str) -> "DataTable":
+        if not self.has_rows:
+            raise InputError(
+                msg(
+                    "This file is a finished matrix. Filters, groups and rivals need one row for each case."
+                )
+            )
+        if self.table is None or (self.lacks_columns and self.table.find(column) is None):
+            raise InputError(
+                msg(
+                    "This project holds only the columns that were in use, and “{name}” is not among them. Put the data file beside the project to choose others.",
+                    name=column,
+                )
+            )
+        return self.table
+
+    def cases_in(self, conditions: Slice, progress: Progress | None = None) -> Cases:
+        def narrowed() -> Cases:
+            meets = np.logical_and.reduce([self.meeting(each, progress) for each in conditions])
+            return self.cases if meets.all() else self.cases.take(np.flatnonzero(meets))
+
+        return self.cases.memo.get(("slice", conditions), narrowed) if conditions else self.cases
+
+    def meeting(self, condition: Condition, progress: Progress | None = None) -> Array:
+        match condition:
+            case OneOf(field, values):
+                return self.reader(field, progress).is_one_of(values)
+            case Not(inner):
+                return ~self.meeting(inner, progress)
+            case Between(field, low, high):
+                reader, meets = self.reader(field, progress), np.ones(self.cases.entries, bool)
+                if low:
+                    found, limit = reader.beside(low.value)
+                    meets &= found >= limit if low.is_included else found > limit
+                if high:
+                    found, limit = reader.beside(high.value)
+                    meets &= found <= limit if high.is_included else found < limit
+                return meets
+            case AnsweredBy(name, by_score):
+                model = self.cases.model(name)
+                if by_score:
+                    return np.asarray(~np.isnan(sum(model.scores.values())))
+                return np.asarray(model.predicted != NO_CALL)

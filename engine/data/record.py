@@ -1,0 +1,54 @@
+"""How a data file was read."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.text import Message, msg
+
+ROLE_NAMES = {
+    "actual": msg("Actual class"),
+    "predicted": msg("Predicted class"),
+    "score": msg("Score"),
+    "count": msg("Count"),
+}
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: Message
+    rows: int
+    lines: tuple[int, ...]  # The first of them.
+
+
+@dataclass(frozen=True)
+class Merge:
+    label: str
+    spellings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ImportRecord:
+    """It names no folder, as projects and reports are passed on."""
+
+    file_name: str
+    sha256: str
+    rows_used: int
+    first_line: int = 1  # Of the table's rows, in the file.
+    encoding: str | None = None
+    sheet: str | None = None
+    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    left_out: tuple[LeftOut, ...] = ()
+    merges: tuple[Merge, ...] = ()
+    notices: tuple[Message, ...] = ()
+    truth_file_name: str | None = None
+    truth_sha256: str | None = None
+    stacked_by: str | None = None  # The column that tells stacked models apart.
+    choices: dict[str, Any] = field(default_factory=dict)  # What the user said on import.
+    # The choices with the guesses filled in, to read a later version of the file the same way.
+    settled: dict[str, Any] = field(default_factory=dict)
+    file_size: int | None = None  # It spares hashing every file in a folder to find this one.
+    columns: int = 0  # How many the file has.
+
+    @property
+    def rows_left_out(self) -> int:
+        return sum(entry.rows for entry in self.left_out)

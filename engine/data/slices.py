@@ -1,0 +1,88 @@
+"""Which of a data set's cases are meant."""
+
+from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct
+
+Part: TypeAlias = Literal["day", "week", "month", "weekday", "hour", "quartile"]
+PARTS: tuple[Part, ...] = get_args(Part)
+BLANK = "—"  # The value of a case whose cell is empty.
+
+
+class Field(Struct, frozen=True):
+    """A column of the table, or a part of it."""
+
+    column: str
+    part: Part | None = None
+
+    def __str__(self) -> str:
+        return f"{self.column}:{self.part}" if self.part else self.column
+
+
+class OneOf(Struct, frozen=True, tag="one_of"):
+    field: Field
+    values: tuple[str, ...]
+
+
+class Not(Struct, frozen=True, tag="not"):
+    inner: OneOf
+
+
+class Bound(Struct, frozen=True):
+    value: str  # A number or a date, as the user wrote it.
+    is_included: bool = True
+
+
+class Between(Struct, frozen=True, tag="between"):
+    """A case with no value is never between."""
+
+    field: Field
+    low: Bound | None = None
+    high: Bound | None = None
+
+
+class AnsweredBy(Struct, frozen=True, tag="answered_by"):
+    """The cases that a model has a prediction for, or else a score."""
+
+    model: str
+    by_score: bool
+
+
+Condition: TypeAlias = OneOf | Not | Between | AnsweredBy
+Slice: TypeAlias = tuple[Condition, ...]  # The cases that meet every one.
+ALL: Slice = ()
+
+
+def field_of(condition: Condition) -> Field | None:
+    if isinstance(condition, AnsweredBy):
+        return None
+    return condition.inner.field if isinstance(condition, Not) else condition.field
+
+
+def single_value(condition: Condition) -> str | None:
+    """The value, if the condition keeps just one group."""
+    if isinstance(condition, OneOf) and len(condition.values) == 1:
+        return condition.values[0]
+    return None
+
+
+def without_group(conditions: Slice, field: Field) -> Slice:
+    return tuple(c for c in conditions if field_of(c) != field or single_value(c) is None)
+
+
+def as_options(conditions: Slice) -> list[str]:
+    """As `--where` takes them."""
+    options = []
+    for condition in conditions:
+        match condition:
+            case OneOf(field, values):
+                options.append(f"{field}={','.join(values)}")
+            case Not(OneOf(field, values)):
+                options.append(f"{field}!={','.join(values)}")
+            case Between(field, low, high):
+                for sign, bound in ((">", low), ("<", high)):
+                    if bound:
+                        options.append(
+                            f"{field}{sign}{'=' if bound.is_included else ''}{bound.value}"
+                        )
+    return options

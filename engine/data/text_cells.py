@@ -1,0 +1,48 @@
+"""Reads a column's cells as small codes for their spellings."""
+
+from dataclasses import dataclass
+
+from engine.data.matrix import MAX_CLASSES, Array
+from engine.data.table import DataTable
+from engine.data.workspace import literal
+from engine.system.progress import Progress
+
+_MOST_SPELLINGS = 8 * MAX_CLASSES
+
+
+@dataclass
+class Coded:
+    spellings: list[str]
+    codes: Array
+
+
+def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | None:
+    """None if it has too many different values."""
+    spellings = sorted({row[column] for row in table.sample} | {""})
+    [codes] = table.fetch([code_sql(column, spellings)], progress)
+    # The sample nearly always has every spelling, which saves a pass over the file.
+    if len(codes) and codes.min() < 0:
+        if not (spellings := all_spellings(table, column, progress)):
+            return None
+        [codes] = table.fetch([code_sql(column, spellings)], progress)
+    return Coded(spellings, codes)
+
+
+def code_sql(column: int, spellings: list[str]) -> str:
+    """Each cell's place among the spellings, or −1."""
+    known = ", ".join(map(literal, spellings))
+    return f"coalesce(enum_code(TRY_CAST(coalesce(c{column}, '') AS ENUM({known})))::SMALLINT, -1)"
+
+
+def all_spellings(table: DataTable, column: int, progress: Progress) -> list[str]:
+    """Empty if there are too many."""
+    with table.workspace.cursor(progress) as cursor:
+        [(about,)] = cursor.execute(
+            f"SELECT approx_count_distinct(c{column}) FROM {table.source}"
+        ).fetchall()
+        if about > _MOST_SPELLINGS:
+            return []
+        found = cursor.execute(
+            f"SELECT DISTINCT coalesce(c{column}, '') FROM {table.source}"
+        ).fetchall()
+    return sorted({spelling for (spelling,) in found} | {""})

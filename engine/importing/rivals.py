@@ -1,0 +1,95 @@
+"""Reads another model from a column of the kept table."""
+
+from collections import Counter
+
+import numpy as np
+
+from engine.data.cases import NO_CALL, Model, tally
+from engine.data.dataset import Dataset
+from engine.data.number_cells import number_sql
+from engine.data.spelling import is_missing, loose_key, tidy
+from engine.data.table import DataTable
+from engine.data.text_cells import read_coded
+from engine.importing.cases.columns import too_many_values
+from engine.importing.cases.plausibility import check_classes, check_common_labels
+from engine.importing.cases.profile import Profile
+from engine.importing.cases.score_meaning import class_of_score
+from engine.importing.choices import Choices, Question, column_named
+from engine.importing.labels import find_label
+from engine.project import edits
+from engine.project.project import Project
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+
+
+def add_rival(project: Project, column: str, progress: Progress | None = None) -> Project:
+    dataset, progress = project.dataset, progress or Progress()
+    if dataset is None or dataset.record is None:
+        raise InputError(msg("This needs a file with one row a case."))
+    if column in dataset.cases.model_names[1:]:
+        return project
+    table, record = dataset.table_with(column), dataset.record
+    place = column_named(table, column, "rivals")
+    name = table.names[place]
+    if name in dataset.cases.model_names or any(name in names for names in record.roles.values()):
+        raise InputError(msg("The column “{name}” cannot have two roles.", name=name))
+    truth = Profile(0, "", [[label] for label in dataset.cases.labels])
+    if Profile(place, name, table.sample).is_score_for(truth):
+        return edits.add_model(
+            project, _scored(project, table, place, progress), dataset.cases.labels
+        )
+    return edits.add_model(project, *_predicting(dataset, table, place, progress))
+
+
+def _scored(project: Project, table: DataTable, place: int, progress: Progress) -> Model:
+    assert project.dataset and project.dataset.record
+    cases, name = project.dataset.cases, table.names[place]
+    choices, labels = Choices.restored(project.dataset.record.choices), list(cases.labels)
+    own, studied = cases.models[0].scores, project.data_classes.studied
+    positive = choices.positive
+    if len(labels) > 2 and studied and len(studied.members) == 1:
+        [positive] = studied.members
+    elif positive is None and len(own) == 1:
+        positive = labels[next(iter(own))]
+    if len(labels) > 2 and positive is None:
+        message = msg(
+            "With more than two classes a rival needs a column of predicted classes, and “{name}” holds scores.",
+            name=name,
+        )
+        raise Question(message, "rivals")
+    scores = cases.pick(table.fetch([number_sql(table, place)], progress)[0])
+    scores = np.where(np.isinf(scores), np.nan, scores)
+    hints = Choices(positive=positive, score_class=choices.score_class)
+    return Model(name, scores={class_of_score(name, scores, None, labels, hints): scores})
+
+
+def _predicting(
+    dataset: Dataset, table: DataTable, place: int, progress: Progress
+) -> tuple[Model, tuple[str, ...]]:
+    """With the data set's labels, followed by any that only this model predicts."""
+    assert dataset.record
+    cases, name = dataset.cases, table.names[place]
+    coded = read_coded(table, place, progress)
+    if coded is None:
+        raise too_many_values(name, "rivals")
+    codes = cases.pick(coded.codes)
+    times = tally([codes], (len(coded.spellings),), None).tolist()
+    choices, labels = Choices.restored(dataset.record.choices), list(cases.labels)
+    kept = {loose_key(word) for word in choices.keep_words} - {""}
+    found = +Counter(dict(zip(coded.spellings, times, strict=True)))
+    answers = Counter({s: n for s, n in found.items() if not is_missing(s) or loose_key(s) in kept})
+    if not answers:
+        raise Question(msg("“{name}” is empty.", name=name), "rivals")
+    check_classes(name, answers, "rivals", 1.0, cases.weights is not None)
+    code_of, mapped = {}, list(choices.relabel)
+    for spelling, _ in answers.most_common():
+        source = find_label(spelling, mapped)
+        label = spelling if source is None else choices.relabel[mapped[source]]
+        if find_label(label, labels) is None:
+            labels.append(tidy(label))
+        code_of[spelling] = find_label(label, labels) or 0
+    predicted = sorted({labels[code] for code in code_of.values()})
+    check_common_labels((dataset.record.roles["actual"][0], name), list(cases.labels), predicted)
+    recoded = np.array([code_of.get(spelling, NO_CALL) for spelling in coded.spellings], np.int16)
+    return Model(name, recoded[codes]), tuple(labels)

@@ -1,0 +1,89 @@
+"""What a metric means for the counts in view."""
+
+import re
+from dataclasses import dataclass, replace
+
+from engine.data.matrix import CELLS
+from engine.project.evaluation import Evaluation
+from engine.stats.formula import ClassAverage
+from engine.stats.intervals import METHOD_NAMES
+from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.score_metrics import ScoreMetric
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+
+CELL_NAMES = {
+    "TP": msg("true positive"),
+    "FN": msg("false negative"),
+    "FP": msg("false positive"),
+    "TN": msg("true negative"),
+}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    formula: Text
+    worked: Text | None  # The formula with the present counts in it.
+    meaning: Message
+    interval: Message | None
+    cells: set[str]
+
+
+def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
+    estimate = evaluation.estimate(metric)
+    beta = Figure(evaluation.project.stakes.beta, "exact")
+    meaning = metric.meaning.fill(
+        value=estimate.figure,
+        positive=evaluation.positive_label,
+        negative=evaluation.negative_label,
+        beta=beta,
+    )
+    if estimate.undefined:
+        meaning = msg("It is undefined here. {reason}", reason=estimate.undefined)
+    interval = _interval_sentence(evaluation, estimate)
+    if isinstance(metric, ScoreMetric):
+        return Explanation(metric.text, None, meaning, interval, set())
+    assert isinstance(metric, MatrixMetric)
+    if metric.uncertainty == "proportion":
+        part, whole = evaluation.estimator.quotient(metric)
+        meaning = meaning.fill(part=int(part), whole=int(whole))
+    counts = evaluation.counts
+    if counts is None:
+        assert metric.many
+        quotient = tuple(_term(value) for value in evaluation.estimator.quotient(metric))
+        return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval, set())
+    assert metric.formula
+    names = {cell: f"{count:,}" for cell, count in zip(CELLS, counts, strict=True)}
+    worked: Text = metric.formula.write(names | {"β": f"{beta.value:g}"})
+    if isinstance(metric.formula, ClassAverage) and not all(evaluation.matrix.row_totals):
+        worked = ""  # The printed form assumes that both classes occur.
+    return Explanation(
+        str(metric.formula), worked or None, meaning, interval, metric.formula.cells()
+    )
+
+
+def other_names(metric: Metric, words: Wording) -> Listing:
+    """Its synonyms, and its name in the vocabulary that is not in use."""
+    plain, clinical = (replace(words, clinical=choice) for choice in (False, True))
+    synonyms = re.split(", |、", plain(metric.synonyms or ""))
+    names = {name.lower(): name for name in (plain(metric.name), clinical(metric.name), *synonyms)}
+    return Listing(
+        tuple(n for key, n in names.items() if key not in ("", words(metric.name).lower()))
+    )
+
+
+def _term(value: float) -> Text:
+    return int(value) if value.is_integer() and abs(value) < 1e15 else Figure(value, "ratio")
+
+
+def _interval_sentence(evaluation: Evaluation, estimate: Estimate) -> Message | None:
+    if estimate.method is None:
+        return estimate.note
+    sentence = msg(
+        "{level} interval: {interval} ({method}).",
+        level=Figure(evaluation.project.intervals.level, "percent"),
+        interval=estimate.interval,
+        method=METHOD_NAMES[estimate.method],
+    )
+    if estimate.note is None:
+        return sentence
+    return msg("{first} {second}", first=sentence, second=estimate.note)

@@ -1,0 +1,57 @@
+"""How a file was read, in words."""
+
+from engine.data.record import ROLE_NAMES, ImportRecord, LeftOut
+from engine.text import Listing, Message, Text, msg
+from engine.text.messages import quoted
+
+AS_IMPORTED = msg("As the file was read, before any later change of the classes or the score:")
+
+
+def how_read(record: ImportRecord) -> Message:
+    """In one line."""
+    if not record.roles:
+        return msg("Read as a finished matrix.")
+    roles = (
+        msg("{role}: {columns}", role=ROLE_NAMES[role], columns=quoted(names, 2))
+        for role, names in record.roles.items()
+    )
+    return msg(
+        "Read as {n} {n:row|rows}. {roles}.", n=record.rows_used, roles=Listing(tuple(roles))
+    )
+
+
+def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
+    facts: list[tuple[Message, Text | None]] = [
+        (msg("File"), record.file_name),
+        (msg("SHA-256"), record.sha256),
+        (msg("Truth file"), record.truth_file_name),
+        (msg("SHA-256 of the truth file"), record.truth_sha256),
+        (msg("Sheet"), record.sheet),
+        (msg("Encoding"), record.encoding and record.encoding.replace("utf_", "UTF-")),
+        *((ROLE_NAMES[role], quoted(columns)) for role, columns in record.roles.items()),
+        (msg("Rows used"), record.rows_used),
+        (msg("Rows left out"), record.rows_left_out),
+    ]
+    return [(name, value) for name, value in facts if value is not None]
+
+
+def import_notes(record: ImportRecord, most_lines: int = 20) -> list[Message]:
+    merges = [
+        msg(
+            "Read as one class, “{label}”: {spellings}.",
+            label=merge.label,
+            spellings=quoted(merge.spellings),
+        )
+        for merge in record.merges
+    ]
+    return [*record.notices, *merges, *(_left_out(entry, most_lines) for entry in record.left_out)]
+
+
+def _left_out(entry: LeftOut, most_lines: int) -> Message:
+    lines: list[Text] = [str(line) for line in entry.lines[:most_lines]]
+    return msg(
+        "Left out {n} {n:row|rows} ({reason}): {n:line|lines} {lines}.",
+        n=entry.rows,
+        reason=entry.reason,
+        lines=Listing((*lines, "…") if entry.rows > len(lines) else tuple(lines), ", "),
+    )

@@ -1,0 +1,58 @@
+"""An evaluation's figures as JSON. Ids are never translated."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from engine.data.matrix import CELLS
+from engine.project.evaluation import Evaluation
+from engine.stats.many_class import PER_CLASS
+from engine.stats.records import Difference, Estimate
+from engine.text import Wording
+
+
+def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
+    matrix, counts = evaluation.matrix, evaluation.counts
+    data = {
+        "labels": list(matrix.labels),
+        "positive": None if counts is None else evaluation.positive_label,
+        "matrix": matrix.counts.tolist(),
+        "n": matrix.total,
+    }
+    if counts is not None:
+        data["counts"] = dict(zip(map(str.lower, CELLS), counts, strict=True))
+    return data
+
+
+def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
+    classes = {}
+    for index, label in enumerate(evaluation.all_classes.labels):
+        estimates = estimates_json(
+            map(evaluation.class_estimator(index).estimate, PER_CLASS), words
+        )
+        classes[label] = estimates | {"n": int(evaluation.all_classes.row_totals[index])}
+    rule = None
+    if evaluation.cut and evaluation.answers:
+        rule = "<" if evaluation.answers.is_below else ">="
+    return matrix_json(evaluation) | {
+        "threshold": evaluation.threshold,
+        "rule": rule,
+        "metrics": estimates_json(map(evaluation.estimate, evaluation.metrics), words),
+        "classes": classes,
+    }
+
+
+def estimates_json(estimates: Iterable[Estimate | None], words: Wording) -> dict[str, Any]:
+    data = {}
+    for estimate in filter(None, estimates):
+        entry: dict[str, Any] = {"value": estimate.value}
+        if estimate.method:
+            entry |= {"low": estimate.low, "high": estimate.high, "method": estimate.method}
+        remarks = {"undefined": estimate.undefined, "note": estimate.note}
+        data[estimate.metric.id] = entry | {
+            key: words(text) for key, text in remarks.items() if text
+        }
+    return data
+
+
+def differences_json(differences: Iterable[Difference | None]) -> dict[str, Any]:
+    return {d.metric.id: {"value": d.value, "low": d.low, "high": d.high} for d in differences if d}

@@ -1,0 +1,56 @@
+"""How a model's output becomes a call. A threshold changes only when the user asks."""
+
+import math
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from engine.data.slices import Slice
+from engine.stats.intervals import IntervalRule
+from engine.stats.thresholds import Goal, Search, Stakes
+
+
+class Ranking(Struct, frozen=True):
+    """Whose scores order the cases, and which way."""
+
+    labels: tuple[str, ...]  # Sorted.
+    is_flipped: bool = False  # A high score speaks against these labels.
+
+
+class Fit(Struct, frozen=True):
+    """The goal that a threshold was chosen for, and the cases that it was chosen on."""
+
+    goal: Goal
+    stakes: Stakes
+    intervals: IntervalRule
+    positive: tuple[str, ...]  # Sorted.
+    dataset: str
+    version: str
+    slice: Slice
+    ties: int = 0
+
+    @property
+    def search(self) -> Search:
+        return Search(self.goal, self.stakes, self.intervals)
+
+
+class AsGiven(Struct, frozen=True, tag="as_given"):
+    """The predictions that came with the data."""
+
+    ranking: Ranking | None = None
+    is_chosen: bool = False
+
+
+class Cut(Struct, frozen=True, tag="cut"):
+    ranking: Ranking
+    threshold: float
+    fit: Fit | None = None
+    # The user set it for this model. Otherwise it is a first threshold, or follows another model's.
+    is_chosen: bool = False
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.threshold):
+            raise ValueError("a threshold must be a number")
+
+
+Rule: TypeAlias = AsGiven | Cut

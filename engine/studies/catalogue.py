@@ -1,0 +1,39 @@
+"""Every study, in the order of a report."""
+
+from engine.project.evaluation import Evaluation
+from engine.studies.classes import EachClass
+from engine.studies.findings import Findings
+from engine.studies.formulas import Formulas
+from engine.studies.groups import Groups
+from engine.studies.holdout import WillItHold
+from engine.studies.in_use import InUse
+from engine.studies.methods import Methods
+from engine.studies.metrics import AllMetrics
+from engine.studies.mistakes import Mistakes
+from engine.studies.pins import Pins
+from engine.studies.plots import Plots
+from engine.studies.rivals import Rivals
+from engine.studies.study import Results, Study
+from engine.studies.summary import Summary
+from engine.system.progress import Progress
+
+STUDIES: tuple[type[Study], ...] = (
+    Summary,
+    AllMetrics,
+    WillItHold,
+    InUse,
+    EachClass,
+    Plots,
+    Pins,
+    Groups,
+    Rivals,
+    Findings,
+    Formulas,
+    Mistakes,
+    Methods,
+)
+TOPICS = {study.topic.id: study.topic for study in STUDIES}
+
+
+def results_of(evaluation: Evaluation, progress: Progress | None = None) -> Results:
+    return Results(evaluation, STUDIES, progress)

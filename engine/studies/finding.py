@@ -1,0 +1,27 @@
+"""One thing that is wrong, with its evidence and the place to see it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.text import Message, msg
+
+PROBLEM, CAUTION, REMARK = "problem", "caution", "remark"
+SEVERITY_NAMES = {PROBLEM: msg("Problem"), CAUTION: msg("Caution"), REMARK: msg("Remark")}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a finding can be seen."""
+
+    kind: Literal["metric", "plot", "cell", "classes", "groups", "in_use", "import"]
+    target: str = ""
+    cell: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    severity: str
+    text: Message
+    place: Place
+    remedy: Literal["flip", "best_mcc"] | None = None

@@ -1,0 +1,44 @@
+"""What to expect where positives are rarer or commoner than in the test."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from engine.present.blocks import Block, Heading
+from engine.present.charts.scene import Scene
+from engine.stats.forecast import Forecast, Use, forecast
+from engine.studies.study import METRICS_TOPIC, Json, Page, Study
+from engine.system.lazy import lazy
+from engine.text import Message, Wording, msg
+
+
+class InUse(Study):
+    id = "in_use"
+    topic = METRICS_TOPIC
+    Settings = Use
+
+    @lazy
+    def forecast(self) -> Forecast | None:
+        counts = self.evaluation.counts
+        return forecast(counts, self.project.settings(Use), self.project.stakes) if counts else None
+
+    def terms(self) -> list[Message]:
+        assert self.forecast
+        fitted = msg(
+            "They come from the cases that the threshold was fitted to, so may be optimistic."
+        )
+        return [self.forecast.predictive_values, *([fitted] if self.evaluation.own_fit else [])]
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        stakes = self.project.stakes
+        if self.forecast and (self.project.settings(Use) != Use() or stakes.has_costs):
+            yield Heading(page.words(msg("In use")))
+            yield page.paragraph(self.forecast.sentence, stakes.sentence, *self.terms())
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        return {"in_use": asdict(self.forecast)} if self.forecast else {}
+
+    def add_to(self, scene: Scene) -> Scene:
+        return replace(scene, prevalence_in_use=self.project.settings(Use).prevalence)

@@ -1,0 +1,54 @@
+"""Every metric with its interval."""
+
+from collections.abc import Iterator
+
+from engine.present.blocks import Block, Paragraph
+from engine.stats.intervals import DRAWS, METHOD_NAMES
+from engine.stats.score_metrics import ROC_AUC
+from engine.studies.study import METRICS_TOPIC, Page, Study
+from engine.studies.summary import Summary
+from engine.text import Figure, Listing, Message, Text, msg
+
+
+class AllMetrics(Study):
+    id = "metrics"
+    topic = METRICS_TOPIC
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if not self.results.is_reported(Summary.topic):
+            yield from self.results[Summary].matrix(page)
+        yield from self.terminal_blocks(page)
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        evaluation, words = self.evaluation, page.words
+        yield page.tables.metrics(evaluation.metrics)
+        noted: dict[str, list[Text]] = {}
+        for estimate in map(evaluation.estimate, evaluation.metrics):
+            if estimate.note:
+                noted.setdefault(words(estimate.note), []).append(estimate.metric.name)
+        for note, names in noted.items():
+            text = msg("{metrics}: {note}", metrics=Listing(tuple(names), " / "), note=note)
+            yield Paragraph(words(text), "note")
+
+    def methods(self) -> Iterator[Message]:
+        rule = self.project.intervals
+        yield msg(
+            "Intervals are two-sided at {level}. Proportions have {method} intervals.",
+            level=Figure(rule.level, "percent"),
+            method=METHOD_NAMES[rule.method],
+        )
+        if self.evaluation.counts:
+            yield msg(
+                "Likelihood ratios and the odds ratio use the log method; where a cell is zero, 0.5 was added to every cell for the limits only. Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior with a prior of 0.5 a cell.",
+                draws=DRAWS,
+            )
+        else:
+            yield msg(
+                "Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior, with a prior of 1/k on each diagonal cell and 1/(k(k−1)) elsewhere; they are withheld where that method is unreliable.",
+                draws=DRAWS,
+            )
+        yield msg("0/0 is reported as undefined; in an average over classes it counts as 0.")
+        if ROC_AUC.id in self.evaluation.score_estimates:
+            yield msg(
+                "The interval of ROC AUC uses DeLong’s variance on the logit scale, or Newcombe’s score method where that variance is zero. Average precision is summed by steps, with a Wilson interval on the number of positives."
+            )

@@ -1,0 +1,139 @@
+"""Pinned matrices, compared with the one in view as independent samples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.present.blocks import Block, Heading, Table
+from engine.present.charts.scene import Overlay, Scene
+from engine.present.json_parts import differences_json, matrix_json
+from engine.present.layout import Arrangement
+from engine.present.tables import PAGE_CLASSES, Tables, short_name
+from engine.project.classes import Classes
+from engine.project.evaluation import Evaluation
+from engine.project.subject import Pin, Typed
+from engine.stats.intervals import SEED
+from engine.stats.many_class import ACCURACY
+from engine.stats.records import Difference, MatrixMetric, Metric
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Message, Text, Wording, msg
+from engine.text.messages import shorten
+
+_INDEPENDENT = msg(
+    "A pinned matrix is compared as an independent sample. Two models on the same cases are told apart better as rival columns in one file."
+)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    pin: Pin
+    evaluation: Evaluation
+    now: Evaluation
+
+    def title(self, length: int = 200) -> Text:
+        name = shorten(self.pin.name, length)
+        return msg("What-if: {name}", name=name) if self.pin.is_what_if else name
+
+    @property
+    def is_comparable(self) -> bool:
+        """A 2×2 and a matrix of many classes measure different tasks."""
+        return (self.evaluation.positive is None) == (self.now.positive is None)
+
+    def change(self, metric: Metric) -> float | None:
+        if not (isinstance(metric, MatrixMetric) and self.is_comparable):
+            return None
+        before, now = self.evaluation.estimator.value(metric), self.now.estimator.value(metric)
+        return None if before is None or now is None or np.isnan(now - before) else now - before
+
+    def difference(self, metric: Metric) -> Difference | None:
+        change = self.change(metric)
+        if change is None or not isinstance(metric, MatrixMetric):
+            return None
+        now, before = self.now.estimator.draws(metric), self.evaluation.estimator.draws(metric)
+        if now is None or before is None:
+            return Difference(metric, change)
+        return Difference(
+            metric, change, *self.now.project.intervals.of_draws(now - before, change)
+        )
+
+    def sentences(self) -> list[Message]:
+        if not self.is_comparable:
+            return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
+        change = self.difference(ACCURACY)
+        if change is None or change.low is None or change.high is None:
+            return [_INDEPENDENT]
+        if change.low > 0:
+            verdict = msg("Accuracy is higher than in “{name}”.")
+        elif change.high < 0:
+            verdict = msg("Accuracy is lower than in “{name}”.")
+        else:
+            verdict = msg("This data cannot tell whether accuracy differs from that in “{name}”.")
+        return [verdict.fill(name=self.title()), _INDEPENDENT]
+
+    def table(self, tables: Tables) -> Table:
+        rows = (
+            (
+                short_name(self.now, metric),
+                tables.figure_cell(self.evaluation.estimator.value(metric), metric.scale),
+                tables.figure_cell(self.now.estimator.value(metric), metric.scale),
+                self.difference(metric),
+            )
+            for metric in self.now.first_metrics
+            if isinstance(metric, MatrixMetric) and self.is_comparable
+        )
+        return tables.comparison(
+            tables.words(self.title(18)), tables.words(msg("This matrix")), rows
+        )
+
+
+class Pins(Study):
+    id = "pins"
+    topic = Topic("pins", msg("Pinned matrices"))
+
+    @lazy
+    def pinned(self) -> tuple[Pinned, ...]:
+        return tuple(map(self._pinned, self.project.pins))
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        for pinned in self.pinned:
+            matrix = pinned.evaluation.all_classes
+            yield Heading(page.words(pinned.title()))
+            yield page.paragraph(*pinned.sentences())
+            if matrix.size <= PAGE_CLASSES:
+                positive = pinned.evaluation.positive if matrix.size == 2 else None
+                yield _static(page.tables.matrix(Arrangement.of(matrix, positive, page.layout)))
+            if (table := pinned.table(page.tables)).rows:
+                yield table
+
+    def json(self, words: Wording) -> Json:
+        def of_pin(pinned: Pinned) -> Json:
+            changes = differences_json(map(pinned.difference, self.evaluation.first_metrics))
+            return matrix_json(pinned.evaluation) | {"differences": changes}
+
+        return (
+            {"pins": {each.pin.name: of_pin(each) for each in self.pinned}} if self.pinned else {}
+        )
+
+    def add_to(self, scene: Scene) -> Scene:
+        overlays = (
+            Overlay("pin", each.title(), None, each.evaluation.matrix, each.evaluation.positive)
+            for each in self.pinned
+        )
+        return replace(scene, overlays=(*scene.overlays, *overlays))
+
+    def _pinned(self, pin: Pin) -> Pinned:
+        subject, label = pin.subject, self.evaluation.positive_label
+        if label in subject.classes.names:
+            classes = Classes(subject.classes.items, subject.classes.names.index(label))
+            subject = Typed(classes, subject.counts)
+        # Its own seed: the draws of two independent samples must be independent too.
+        return Pinned(pin, Evaluation(self.project, subject, SEED + 1), self.evaluation)
+
+
+def _static(table: Table) -> Table:
+    """A matrix that spreadsheet formulas must not take for the main one."""
+    return replace(
+        table, rows=tuple(tuple(replace(cell, names=()) for cell in row) for row in table.rows)
+    )

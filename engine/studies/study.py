@@ -1,0 +1,132 @@
+"""What every study is, and the results of all of them for one subject."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
+
+from engine.present.blocks import Block, Heading, Paragraph, Picture
+from engine.present.charts.scene import Chart, Scene
+from engine.present.layout import Layout
+from engine.present.tables import Tables
+from engine.project.evaluation import Evaluation
+from engine.studies.finding import Finding
+from engine.system.lazy import lazy
+from engine.system.progress import Progress
+from engine.text import Message, Text, Wording, msg
+
+Json: TypeAlias = dict[str, Any]
+S = TypeVar("S", bound="Study")
+
+
+class Topic(NamedTuple):
+    """A section of a report, which the user can tick. Several studies may share one."""
+
+    id: str
+    title: Message
+    is_default: bool = True
+
+
+METRICS_TOPIC = Topic("metrics", msg("All metrics"))
+
+
+class Study:
+    """One question. Making one is free: its calculation is lazy, and `prepare` does it early."""
+
+    id: ClassVar[str]
+    topic: ClassVar[Topic]
+    # A dataclass with a default for every field. The project keeps it, and saves it under `id`.
+    Settings: ClassVar[type | None] = None
+
+    def __init__(self, results: "Results") -> None:
+        self.results, self.evaluation = results, results.evaluation
+        self.project, self.progress = results.evaluation.project, results.progress
+
+    def prepare(self) -> None:
+        """Whatever is too slow for the window's own thread."""
+
+    def columns(self) -> Iterable[str]:
+        """Those of the data's table that a saved project must keep for it."""
+        return ()
+
+    def findings(self) -> Iterable[Finding]:
+        return ()
+
+    def headlines(self) -> Iterable[Message]:
+        """For a report's first page."""
+        return ()
+
+    def blocks(self, page: "Page") -> Iterable[Block]:
+        return ()
+
+    def terminal_blocks(self, page: "Page") -> Iterable[Block]:
+        if blocks := list(self.blocks(page)):
+            return [Heading(page.words(self.topic.title)), *blocks]
+        return ()
+
+    def json(self, words: Wording) -> Json:
+        """Keys for the top level."""
+        return {}
+
+    def methods(self) -> Iterable[Message]:
+        return ()
+
+    def add_to(self, scene: Scene) -> Scene:
+        return scene
+
+
+class Results:
+    def __init__(
+        self, evaluation: Evaluation, kinds: Sequence[type[Study]], progress: Progress | None = None
+    ) -> None:
+        self.evaluation, self.progress = evaluation, progress or Progress()
+        self._studies = {kind: kind(self) for kind in kinds}
+
+    def __iter__(self) -> Iterator[Study]:
+        return iter(self._studies.values())
+
+    def __getitem__(self, kind: type[S]) -> S:
+        return cast(S, self._studies[kind])
+
+    def prepared(self) -> "Results":
+        for study in self:
+            self.progress.step()
+            study.prepare()
+        return self
+
+    def is_reported(self, topic: Topic) -> bool:
+        chosen = self.evaluation.project.report.sections
+        return topic.is_default if chosen is None else topic.id in chosen
+
+
+@dataclass(frozen=True)
+class Page:
+    """Results, and how they are to be written."""
+
+    results: Results
+    words: Wording
+    layout: Layout = "positive_first"
+
+    @lazy
+    def tables(self) -> Tables:
+        return Tables(self.results.evaluation, self.words)
+
+    @lazy
+    def scene(self) -> Scene:
+        scene = Scene(self.results.evaluation, self.words, layout=self.layout)
+        for study in self.results:
+            scene = study.add_to(scene)
+        return scene
+
+    def paragraph(self, *sentences: Text | None) -> Paragraph:
+        return Paragraph(self.words.sentences(filter(None, sentences)))
+
+    def picture(self, chart: Chart, size: tuple[float, float]) -> Picture:
+        render = cache(partial(_render, chart, self.scene, size))
+        return Picture(self.words(chart.title), self.words(chart.caption(self.scene)), render)
+
+
+def _render(chart: Chart, scene: Scene, size: tuple[float, float], file_format: str) -> bytes:
+    from engine.present.charts.drawing import picture  # Text and JSON never pay for matplotlib.
+
+    return picture(chart, scene, file_format, size)

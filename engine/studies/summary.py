@@ -1,0 +1,97 @@
+"""What is in view, its matrix, and the first page of a report."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.data.slices import (
+    as_options,
+    single_value,
+)
+from engine.present.blocks import Block, Paragraph
+from engine.present.charts.catalogue import CHARTS
+from engine.present.json_parts import figures_json
+from engine.present.layout import Arrangement
+from engine.present.sentences import (
+    changes_since_import,
+    decision_rule,
+    narrowing,
+    origin,
+    unanswered,
+)
+from engine.present.tables import PAGE_CLASSES
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.studies.findings import FIRST_PAGE_FINDINGS, Findings
+from engine.studies.study import Json, Page, Study, Topic
+from engine.text import Wording, msg
+
+_FIRST_PAGE_CHANGES = 4
+
+
+class Summary(Study):
+    id = "summary"
+    topic = Topic("summary", msg("Summary"))
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        yield from self.terminal_blocks(page)
+        yield page.tables.metrics(self.evaluation.headline(page.words.clinical), methods=False)
+        yield page.picture(CHARTS["tradeoff"], (6.4, 2.5))
+        for study in self.results:
+            if self.results.is_reported(study.topic):
+                yield from map(page.paragraph, study.headlines())
+        yield from self.results[Findings].listing(page, FIRST_PAGE_FINDINGS)
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        yield from self.subject(page)
+        yield from self.matrix(page)
+
+    def json(self, words: Wording) -> Json:
+        evaluation, project, view = self.evaluation, self.project, self.evaluation.view
+        conditions = view.slice if view else ()
+        data = figures_json(evaluation, words) | {
+            "beta": project.stakes.beta,
+            "level": project.intervals.level,
+            "what_if": evaluation.is_what_if,
+            "dataset": view and view.dataset,
+            "model": view and view.model,
+            "where": as_options(conditions),
+            "group": single_value(conditions[0]) if len(conditions) == 1 else None,
+        }
+        if evaluation.against_rest:
+            data["all_classes"] = figures_json(Evaluation(edits.set_positive(project, None)), words)
+        return data
+
+    def subject(self, page: Page) -> Iterator[Block]:
+        evaluation = self.evaluation
+        if evaluation.counts:
+            size = msg(
+                "{n} {n:case|cases}. The positive class is “{positive}”, against “{negative}”.",
+                positive=evaluation.positive_label,
+                negative=evaluation.negative_label,
+            )
+        else:
+            size = msg("{n} {n:case|cases} in {k} classes.", k=evaluation.matrix.size)
+        if evaluation.is_what_if:
+            yield Paragraph(page.words(origin(evaluation)), "warning")
+        yield page.paragraph(
+            None if evaluation.is_what_if else origin(evaluation),
+            narrowing(evaluation),
+            size.fill(n=evaluation.matrix.total),
+            unanswered(evaluation),
+            decision_rule(evaluation),
+            *changes_since_import(evaluation)[-_FIRST_PAGE_CHANGES:],
+        )
+        if notes := self.project.report.notes.strip():
+            yield page.paragraph(notes)
+
+    def matrix(self, page: Page) -> Iterator[Block]:
+        matrix = self.evaluation.matrix
+        view = Arrangement.of(matrix, self.evaluation.positive, page.layout)
+        if matrix.size > PAGE_CLASSES:
+            note = msg("The matrix is too large for a page. These are its most frequent errors.")
+            yield Paragraph(page.words(note), "note")
+            yield page.tables.confusions(5)
+            yield replace(page.tables.matrix(view), only_in_sheets=True)
+        else:
+            is_wide = matrix.size > 2 and sum(map(len, view.labels)) > 60
+            yield page.tables.matrix(view, numbered=is_wide)
