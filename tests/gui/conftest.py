@@ -88,6 +88,12 @@ class User:
                 Qt.KeyboardModifier.NoModifier,
             )
 
+    def set_threshold(self, text):
+        self.type(self.bench.plots.threshold.value, text)
+
+    def problem(self):
+        return self.bench.matrix.two_by_two.problem.whole
+
     def press(self, keys):
         self.window.activateWindow()
         driving.turn()

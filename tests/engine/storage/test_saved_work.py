@@ -14,6 +14,7 @@ import duckdb
 import numpy as np
 import pytest
 
+from engine.data.slices import Field
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
@@ -23,7 +24,7 @@ from engine.storage import archive
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from engine.studies.case_rows import rows_behind
-from engine.studies.groups import Groups
+from engine.studies.groups import Groups, group_by
 from engine.system.files import write_file
 from engine.system.progress import Progress
 from engine.text.errors import InputError
@@ -78,6 +79,26 @@ def test_a_project_of_format_1_still_opens_whole():
     assert [model.name for model in project.dataset.cases.models] == ["スコア", "旧"]
     assert (evaluation.record.file_name, evaluation.record.rows_left_out) == ("検査.csv", 1)
     assert project.dataset.columns == ("ID", "ライン", "実際", "スコア", "旧")
+
+
+def test_a_fit_on_a_group_survives_grouping_by_another_column(evaluate):
+    rows = [f"{'AB'[i % 2]},{i % 3},{i % 5 < 2:d},{i * 37 % 100 / 100}" for i in range(60)]
+    file = evaluate.write("\n".join(["site,month,actual,score", *rows]))
+    evaluate.json(file, "--where", "site=A", "--best", "f1", "--all-columns", "-o", "p.fourfold")
+    project = group_by(
+        edits.set_filter(open_project(Path("p.fourfold")).project, ()), Field("month")
+    )
+    save_project(SavedWork(project), Path("p.fourfold"))
+    assert evaluate.json("p.fourfold") == as_json(project)
+
+
+def test_what_would_not_open_again_never_replaces_a_project(tmp_path):
+    path, project = tmp_path / "p.fourfold", rich()
+    save_project(SavedWork(project), path)
+    good = path.read_bytes()
+    with pytest.raises(InputError, match="would not have opened again"):
+        save_project(SavedWork(replace(project, sample="no such sample")), path)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [good]
 
 
 def test_rows_keep_their_line_numbers_in_a_project(evaluate):

@@ -1,0 +1,144 @@
+"""A project's life in the window: other files, other windows, and coming back to it."""
+
+import json
+
+import pytest
+
+from engine.project.evaluation import Evaluation
+from engine.stats.forecast import Use
+from engine.storage.archive import open_project, save_project
+from engine.storage.saved_work import SavedWork
+from gui.dialogs import prompts
+from tests.gui.conftest import SCORES
+from tests.support import typed
+
+NEXT_MONTH = (
+    "id,site,actual,score,old\n1,A,1,0.6,0.6\n2,B,1,0.8,0.4\n3,A,0,0.75,0.7\n4,B,0,0.1,0.2\n"
+)
+
+
+@pytest.fixture
+def replies(monkeypatch):
+    """Presses the buttons with these texts in turn, and keeps the questions."""
+    asked, wanted = [], []
+
+    def choose(_, words, question, answers):
+        asked.append(words(question))
+        return [words(answer) for answer in answers].index(wanted.pop(0))
+
+    monkeypatch.setattr(prompts, "choose", choose)
+    yield lambda *texts: (wanted.extend(texts), asked)[1]
+    assert wanted == []
+
+
+def saved_counts(path):
+    return Evaluation(open_project(path).project).counts
+
+
+def save_as(user, answer, name):
+    answer("file_to_write", user.folder / name)
+    user.do("save_as")
+    return user.folder / name
+
+
+def test_undo_does_not_take_saving_back_to_the_first_file(user, answer):
+    first = save_as(user, answer, "first.fourfold")
+    user.type("TP", "1")
+    second = save_as(user, answer, "second.fourfold")
+    user.do("undo")
+    user.type("FN", "9")
+    user.do("save")
+    assert (saved_counts(first), saved_counts(second)) == ((47, 3, 8, 42), (47, 9, 8, 42))
+
+
+def test_another_windows_save_is_not_erased(user, answer, replies):
+    path = save_as(user, answer, "p.fourfold")
+    save_project(SavedWork(typed(1, 2, 3, 4)), path)
+    user.type("TP", "9")
+    asked = replies("Save under another name…")
+    answer("file_to_write", user.folder / "mine.fourfold")
+    user.do("save")
+    assert "another window" in asked[0]
+    assert (saved_counts(path), saved_counts(user.folder / "mine.fourfold")) == (
+        (1, 2, 3, 4),
+        (9, 3, 8, 42),
+    )
+
+
+def test_opening_asks_about_unsaved_work_and_carries_nothing_over(user, answer, replies):
+    user.type("TP", "9")
+    answer("ask_name", "mine")
+    user.do("pin")
+    user.session.set_study(Use(prevalence=0.01))
+    user.type("FN", "-")
+    replies("Cancel")
+    user.open()
+    assert user.counts()[0] == "9"
+    replies("Don’t save")
+    user.open()
+    project = user.session.project
+    assert (project.pins, project.settings(Use).prevalence) == ((), None)
+    assert user.counts() == ("3", "1", "2", "4")
+    assert user.problem() == ""
+
+
+def test_next_months_file_can_join_the_project_at_its_threshold(user, replies):
+    user.open(name="october.csv")
+    user.set_threshold("0.7")
+    asked = replies("Add to this project")
+    user.open(NEXT_MONTH, "november.csv")
+    assert "threshold of 0.7" in asked[0]
+    assert user.counts() == ("1", "1", "1", "1")
+    user.menu("File", "Data sets", "october")
+    assert user.counts() == ("2", "2", "1", "5")
+
+
+def test_the_first_save_says_what_is_kept_and_the_file_beside_it_gives_the_rest(
+    user, answer, replies
+):
+    source = user.open()
+    asked = replies("Only the columns in use")
+    path = save_as(user, answer, "p.fourfold")
+    assert "“id”, “site”, “old”" in asked[0]
+    assert open_project(path).project.dataset.columns == ()
+    user.do("new")
+    source.rename(user.folder / "renamed.csv")
+    user.window.opener.open(path)
+    user.wait()
+    assert "site" in user.session.project.dataset.columns
+    assert not user.window.isWindowModified()
+
+
+def test_a_data_file_that_is_elsewhere_can_be_located_and_another_is_told_apart(
+    user, answer, replies
+):
+    source = user.open()
+    replies("Only the columns in use")
+    path = save_as(user, answer, "p.fourfold")
+    user.do("new")
+    source.write_text(NEXT_MONTH)
+    user.window.opener.open(path)
+    user.wait()
+    assert user.session.project.dataset.columns == ()
+    asked = replies("Cancel")
+    answer("file_to_open", source)
+    user.do("locate")
+    assert "has changed since" in asked[-1]
+    (user.folder / "away").mkdir()
+    (user.folder / "away" / "in.csv").write_text(SCORES)
+    answer("file_to_open", user.folder / "away" / "in.csv")
+    user.do("locate")
+    assert "site" in user.session.project.dataset.columns
+
+
+def test_notes_reach_the_recovery_file_while_they_are_typed(user, qtbot):
+    user.do("export")
+    dialog = user.dialog
+    qtbot.keyClicks(dialog.notes, "half a thought")
+
+    def kept_notes():
+        files = user.folder.glob("home/recovery/*/work-*.json")
+        return [json.loads(file.read_bytes())["project"]["report"]["notes"] for file in files]
+
+    qtbot.waitUntil(lambda: kept_notes() == ["half a thought"], timeout=20_000)
+    dialog.reject()
