@@ -57,7 +57,7 @@ class Opener(QObject):
         if path.suffix.lower() == SUFFIX:
             self._saver.settle(partial(self.projects.open, path))
         else:
-            self._read(partial(_importer, path.absolute()), path.name, self._offer_new)
+            self._read(partial(self._importer, path.absolute()), path.name, self._offer_new)
 
     def add(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
@@ -65,7 +65,7 @@ class Opener(QObject):
                 msg("A project cannot be added to another. Add its data file.")
             )
         else:
-            self._add(partial(_importer, path.absolute()), path.name)
+            self._add(partial(self._importer, path.absolute()), path.name)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -74,7 +74,7 @@ class Opener(QObject):
             self.open(Path(files[0].toLocalFile()))
         elif data and data.text().strip():
             name = self._session.words(msg("Clipboard"))
-            self._read(partial(_importer, Path(name), data.text()), name, self._offer_new)
+            self._read(partial(self._importer, Path(name), data.text()), name, self._offer_new)
         else:
             self._session.refused.emit(
                 msg("The clipboard holds no text. Copy a matrix or a table of cases first.")
@@ -126,6 +126,12 @@ class Opener(QObject):
             show,
             _reading(dataset.record.file_name),
         )
+
+    def _importer(self, path: Path, text: str | None = None) -> "Importer":
+        from engine.importing.formats.encodings import LEGACY
+        from engine.importing.importer import Importer
+
+        return Importer(path, text, legacy=LEGACY[self._session.words.language])
 
     def _read(self, make: Callable[[], "Importer"], name: str, show: Take) -> None:
         def read(progress: Progress) -> Found:
@@ -261,12 +267,6 @@ class Opener(QObject):
 
 def _reading(name: str) -> Message:
     return msg("Reading “{name}”…", name=file_name(name))
-
-
-def _importer(path: Path, text: str | None = None) -> "Importer":
-    from engine.importing.importer import Importer
-
-    return Importer(path, text)
 
 
 def _paths(importer: "Importer") -> tuple[Path, ...]:

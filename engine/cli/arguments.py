@@ -19,7 +19,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         description="Judge a classifier from four counts, a data file, a saved matrix or a project.",
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", metavar="FILE")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="- is standard input")
 
     add = parser.add_argument_group("four counts, in place of a file").add_argument
     for cell in ("tp", "fn", "fp", "tn"):
@@ -34,9 +34,16 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--count", metavar="COL", help='how many cases each row stands for; "" for no such column')
     add("--rows", choices=["actual", "predicted"], help="what a finished matrix has on its rows")
     add("--sheet", metavar="NAME")
+    add("--range", metavar="B2:D4", help="the block of the sheet to read, with its headings")
+    add("--shape", choices=["cases", "matrix"], help="what the file holds")
+    add("--header", choices=["yes", "no"], help="whether the table starts with column names")
     add("--encoding", metavar="NAME")
     add("--truth", metavar="FILE", help="a second file that holds the actual classes")
-    add("--on", metavar="COL", help="the id column that the two files share")
+    add(
+        "--on",
+        metavar="COL",
+        help='the id that joins the two files: COL, COL=COL, or "" for row order',
+    )
     add("--score-for", metavar="LABEL", help="the class that a high score speaks for")
     add(
         "--score-is",
@@ -51,6 +58,22 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         metavar="OLD=NEW",
         help="read one label as another; may repeat",
     )
+    for side in ("actual", "predicted"):
+        add(
+            f"--map-{side}",
+            action="append",
+            default=[],
+            metavar="OLD=NEW",
+            help=f"--map for the {side} classes only; may repeat",
+        )
+    add(
+        "--ignore",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="leave out the cases of this actual class; may repeat",
+    )
+    add("--pool", action="store_true", help="count the rows of stacked models together")
     add(
         "--keep",
         action="append",

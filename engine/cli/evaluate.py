@@ -58,7 +58,7 @@ def _run(options: Namespace, words: Wording) -> None:
                 ),
                 "-o FILE",
             )
-    page = page_of(Evaluation(load(options)), words, options.layout, Progress())
+    page = page_of(Evaluation(load(options, words.language)), words, options.layout, Progress())
     _write_files(page, outputs, options)
     if options.json:
         sys.stdout.buffer.write(as_json.render(page))

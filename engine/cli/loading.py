@@ -41,7 +41,7 @@ _NOT_KEPT = msg(
 )
 
 
-def load(options: Namespace) -> Project:
+def load(options: Namespace, language: str) -> Project:
     given = [cell for cell in _CELLS if getattr(options, cell) is not None]
     if len(given) != (0 if options.file else 4):
         raise InputError(
@@ -59,7 +59,7 @@ def load(options: Namespace) -> Project:
     elif Path(options.file).suffix.lower() == SUFFIX:
         project = _saved(Path(options.file), choices)
     else:
-        project = _imported(options, choices)
+        project = _imported(options, choices, language)
     project = _with_view(_with_settings(project, options), options, conditions, field)
     return _with_threshold(project, options)
 
@@ -78,13 +78,14 @@ def _read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
 
 
 def _choices(options: Namespace) -> Choices:
-    if any("=" not in pair for pair in options.map):
-        raise InputError(msg("A mapping is written as OLD=NEW."), "--map OLD=NEW")
-    if options.on and not options.truth:
+    if options.on is not None and not options.truth:
         raise InputError(msg("An id column is only used with a truth file."), "--truth FILE")
     return Choices(
         encoding=options.encoding,
         sheet=options.sheet,
+        range=options.range,
+        shape=options.shape,
+        header=None if options.header is None else options.header == "yes",
         rows=options.rows,
         actual=options.actual,
         predicted=options.predicted,
@@ -97,9 +98,19 @@ def _choices(options: Namespace) -> Choices:
         letter_case=options.case,
         keep_words=tuple(options.keep),
         separate=tuple(options.separate),
-        relabel=dict(pair.rsplit("=", 1) for pair in options.map),
+        relabel=_mapping(options.map),
+        relabel_actual=_mapping(options.map_actual),
+        relabel_predicted=_mapping(options.map_predicted),
+        ignore=tuple(options.ignore),
         join_on=options.on,
+        pool=options.pool or None,
     )
+
+
+def _mapping(pairs: list[str]) -> dict[str, str]:
+    if any("=" not in pair for pair in pairs):
+        raise InputError(msg("A mapping is written as OLD=NEW."), "--map OLD=NEW")
+    return dict(pair.rsplit("=", 1) for pair in pairs)
 
 
 def _typed(options: Namespace) -> Project:
@@ -110,13 +121,14 @@ def _typed(options: Namespace) -> Project:
     return edits.rename_class(project, 0, options.positive) if options.positive else project
 
 
-def _imported(options: Namespace, choices: Choices) -> Project:
+def _imported(options: Namespace, choices: Choices, language: str) -> Project:
+    from engine.importing.formats.encodings import LEGACY
     from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
 
-    importer = Importer(Path(options.file)).with_truth(
+    importer = Importer(Path(options.file), legacy=LEGACY[language]).with_truth(
         Path(options.truth) if options.truth else None
     )
-    return importer.read(choices).result()
+    return importer.read(replace(choices, is_flipped=options.flip or None)).result()
 
 
 def _saved(path: Path, choices: Choices) -> Project:

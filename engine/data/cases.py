@@ -21,6 +21,7 @@ class Model:
     predicted: Array | None = None
     scores: dict[int, Array] = field(default_factory=dict)  # By the class each speaks for.
     confidence: Array | None = None  # In the predicted class; it only orders mistakes.
+    is_measurement: bool = False  # Its scores are no probabilities, even if they lie in 0–1.
 
     def take(self, entries: Array) -> "Model":
         return replace(

@@ -25,6 +25,7 @@ class Curve:
     tp: Array
     fp: Array
     below: bool = False
+    is_measurement: bool = False
 
     @classmethod
     def of(cls, scores: Array, is_positive: Array, weights: Array | None = None) -> "Curve":
@@ -54,6 +55,7 @@ class Curve:
             self.negatives - self.fp[::-1],
             self.positives - self.tp[::-1],
             not self.below,
+            self.is_measurement,
         )
 
     def __len__(self) -> int:
@@ -80,7 +82,7 @@ class Curve:
     @property
     def is_probability(self) -> bool:
         low, high = self.score_range
-        return low >= 0 and high <= 1
+        return low >= 0 and high <= 1 and not self.is_measurement
 
     def index_at(self, threshold: float) -> int:
         if self.below:

@@ -1,8 +1,102 @@
 """The messages that an import record can hold. A project saves each by its id."""
 
+from engine.data.record import ROLE_NAMES
 from engine.text import msg
 
 NOTICES = {
     "quoted": msg("“{word}”"),
     "transposed_by_hand": msg("The rows and columns were then exchanged by hand."),
+    # The file and its table
+    "lines_above": msg("Skipped {n} {n:line|lines} above the table."),
+    "second_header": msg("Skipped line {line}, which holds units or more names."),
+    "summary_rows": msg("Skipped {n} {n:row|rows} of totals or repeated headers."),
+    "hidden_rows": msg(
+        "{n} {n:row is|rows are} hidden in the sheet, by a filter or by hand. Hidden rows are read like the others."
+    ),
+    "unused_formulas": msg(
+        "{n} {n:formula|formulas} in the sheet {n:was|were} never calculated, and {n:is|are} not used."
+    ),
+    "encoding_guessed": msg(
+        "The text is not Unicode. Its encoding was guessed to be {encoding}, which gives the classes {labels}."
+    ),
+    "joined_by_order": msg("The two files share no id, so they were matched row by row."),
+    "rows_of_counts": msg("Each of the {n} rows gives its own TP, FN, FP and TN."),
+    # The columns
+    "role_by_values": msg("“{name}” was read as: {role}. It is the only column whose values fit."),
+    "no_header": msg(
+        "The file has no header. The first column of labels was read as actual and the second as predicted."
+    ),
+    "predictions_are_scores": msg(
+        "“{name}” holds numbers, not classes, so it was read as a score."
+    ),
+    "several_scores": msg("Several columns may be scores, so none is used: {columns}."),
+    "score_is_verdict": msg(
+        "“{name}” only says whether the prediction was right, so it is not used as a score."
+    ),
+    "score_mostly_empty": msg("“{name}” is empty in too many rows, so it is not used as a score."),
+    "count_column": msg("Each row stands for as many cases as “{name}” says."),
+    "unused_weights": msg("“{name}” may hold weights. It is not used, so the cases count equally."),
+    "stacked_models": msg(
+        "The file stacks several models, one for each value of {columns}. Figures for all its rows pool them."
+    ),
+    "beyond_limits": msg(
+        "{n} {n:value|values} of “{name}” {n:is|are} infinite or beyond a limit, and {n:ranks|rank} lowest or highest."
+    ),
+    "score_gaps": msg(
+        "{n} {n:row has|rows have} no readable score in “{name}”. The matrix of the file’s predictions counts every row; results from the score use only those that have one."
+    ),
+    "largest_score": msg("The predicted class is the one with the largest score."),
+    "confidence_orders": msg(
+        "“{name}” was read as the confidence in the predicted class. It only orders the mistakes."
+    ),
+    "confidence_turned": msg(
+        "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”."
+    ),
+    "score_speaks_for": msg("A higher “{name}” speaks for “{label}”."),
+    # The classes
+    "numbers_named": msg(
+        "The numbered classes were named after the score columns, in their order: {labels}."
+    ),
+    "case_kept": msg("These labels differ only in letter case and were kept apart: {labels}."),
+    "actual_mapped": msg("The actual class “{old}” was read as “{new}”."),
+    "prediction_mapped": msg("The prediction “{old}” was read as “{new}”."),
+    "never_actual": msg("Predicted, but never the actual class: {labels}."),
+    "positive_by_convention": msg("The positive class is “{label}”, by convention."),
+    "positive_of_equals": msg(
+        "The positive class is taken to be “{label}”; the two are equally common."
+    ),
+    "positive_is_rarer": msg("The positive class is taken to be “{label}”, the rarer one."),
+    "positive_in_file": msg("The file names “{label}” as the positive class."),
+    "positive_of_bare": msg(
+        "The classes are numbered 0 and 1, and 1 was taken as positive, so TP is the bottom right cell: {tp}."
+    ),
+    # A finished matrix
+    "axes_assumed": msg(
+        "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
+    ),
+    "totals_match": msg("The totals match the counts, and were not counted again."),
+    "empty_cells": msg("Read {n} empty {n:cell|cells} as 0."),
+    "cases_unlabelled": msg("Left out {n} {n:case|cases} with no label."),
+    "cases_ignored": msg("Left out {n} {n:case|cases} whose actual class is {labels}."),
+    "matched_by_position": msg(
+        "The two sides have different names, and were matched by position: {pairs}."
+    ),
+    "matched_by_sense": msg(
+        "The predictions were read as the actual classes of like meaning: {pairs}."
+    ),
+    "pair": msg("“{old}” as “{new}”"),
+    # Why a row was left out
+    "no_label": msg("no label in “{name}”"),
+    "no_score": msg("no readable score in “{name}”"),
+    "ignored": msg("its actual class is {labels}"),
+    "under_the_table": msg("it stands under the table, with labels that the table does not have"),
+    "not_in_truth": msg("its “{name}” is not in the truth file"),
+    "repeated": msg("it repeats an earlier row with the same “{name}”"),
+    "no_prediction": msg("a row of the truth file has no prediction"),
+    # Only in projects that earlier versions saved
+    "totals_dropped": msg("The last row and column are totals, and were not counted."),
+    "stacked_pooled": msg(
+        "Each “{case}” occurs once for each “{model}”, so the file stacks several models and the overall figures pool them. Split it by “{model}” to judge each one."
+    ),
+    **{f"role_{role}": name for role, name in ROLE_NAMES.items()},
 }

@@ -47,6 +47,7 @@ class ImportRecord:
     # The choices with the guesses filled in, to read a later version of the file the same way.
     settled: dict[str, Any] = field(default_factory=dict)
     file_size: int | None = None  # It spares hashing every file in a folder to find this one.
+    range: str | None = None  # The block that was read, such as B2:D4.
     columns: int = 0  # How many the file has.
 
     @property

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from engine.text.typed_numbers import parse_decimal
 
+UNCALCULATED = "=?"  # Stands for a formula that has no result.
+
 _MISSING = re.compile(
     r"|na|n/a|nan|null|<na>|\\n|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|error!)"
     r"|err:\d{3}",
@@ -15,7 +17,13 @@ _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff\u00ad\u200b\u2060\ufeff]"
 )
 # How Python prints a value that was written out without being unwrapped.
-_WRAPPED = re.compile(r"(?:tensor|np\.\w+)\(([-\d.]+)\)|\[([-\d.]+)\]|b'(.*)'")
+_WRAPPED = re.compile(
+    r"(?:tensor|array|np\.\w+)\(\[*([-+\d.e]+|True|False)\]*(?:, *\w+=.*)?\)|\[+ *([-+\d.e]+) *\]+"
+    r"|b'(.*)'|(?:\[|np\.str_\()['\"]([^'\"]*)['\"][\])]"
+)
+# A result beyond the measuring range, in a form that Python and DuckDB both read.
+BELOW_RANGE = r"^(?:<=?|[＜≤≦])|(?:未満|以下)$"
+ABOVE_RANGE = r"^(?:>=?|[＞≥≧])|(?:以上|超)$"
 _LOOKALIKES = (
     dict.fromkeys("◯〇⚪", "○") | dict.fromkeys("✕✖☓", "×") | dict.fromkeys("−ー‐–—―", "-")
 )
@@ -52,6 +60,13 @@ def is_missing(cell: str) -> bool:
 @lru_cache(maxsize=65536)
 def is_number(cell: str) -> bool:
     return parse_decimal(cell) is not None
+
+
+def score_in(cell: str) -> float | None:
+    """The number in a cell, or the limit that it lies beyond."""
+    text = re.sub(rf"{BELOW_RANGE}|{ABOVE_RANGE}|^\*", "", tidy(cell))
+    number = parse_decimal(text)
+    return None if number is None else float(number)
 
 
 def is_fraction(cell: str) -> bool:

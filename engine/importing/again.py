@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.data.dataset import Dataset
 from engine.data.record import ImportRecord
 from engine.importing.choices import Choices
+from engine.importing.formats.encodings import is_legacy
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
 from engine.importing.rivals import add_rival
@@ -22,6 +23,8 @@ def read_like(importer: Importer, dataset: Dataset, progress: Progress) -> Readi
     """With the roles, the mapping and the meaning of the score that the data set was read with."""
     assert dataset.record
     record = dataset.record
+    if record.encoding and is_legacy(record.encoding):
+        importer.legacy = (record.encoding,)
     reading = importer.read(Choices.restored(record.choices | record.settled), progress)
     if reading.project:
         # The guesses stay guesses, so that the import settings can still change any of them.

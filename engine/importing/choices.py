@@ -16,6 +16,7 @@ NO_COLUMN = ""
 class Choices:
     encoding: str | None = None
     sheet: str | None = None
+    range: str | None = None  # Such as B2:D4.
     shape: Literal["cases", "matrix"] | None = None
     header: bool | None = None
     rows: Literal["actual", "predicted"] | None = None
@@ -33,7 +34,17 @@ class Choices:
     keep_words: tuple[str, ...] = ()  # Words such as NA that are classes in this file.
     separate: tuple[str, ...] = ()  # Labels whose spellings are not to be merged.
     relabel: dict[str, str] = field(default_factory=dict)
-    join_on: str | None = None
+    relabel_actual: dict[str, str] = field(default_factory=dict)
+    relabel_predicted: dict[str, str] = field(default_factory=dict)
+    ignore: tuple[str, ...] = ()  # Actual classes whose cases are left out.
+    join_on: str | None = None  # One name, OWN=OTHER for two, or "" for the rows' order.
+    pool: bool | None = None  # Stacked models' rows may be counted together.
+    only: dict[str, str] = field(default_factory=dict)  # The values that pick out one of them.
+    is_flipped: bool | None = None  # The user turns the score round, so it may run backwards.
+
+    @property
+    def maps_labels(self) -> bool:
+        return bool(self.relabel or self.relabel_actual or self.relabel_predicted)
 
     def saved(self) -> dict[str, Any]:
         given = {name: value for name, value in asdict(self).items() if value not in (None, (), {})}
@@ -53,19 +64,22 @@ class Choices:
 OPTIONS = {
     "encoding": "--encoding NAME",
     "sheet": "--sheet NAME",
+    "range": "--range B2:D4",
+    "shape": "--shape cases|matrix, --range B2:D4",
     "rows": "--rows actual|predicted",
-    "actual": "--actual COLUMN, --truth FILE",
-    "predicted": "--predicted COLUMN, --score COLUMN",
+    "actual": "--actual COLUMN, --truth FILE, --range B2:D4",
+    "predicted": "--predicted COLUMN, --score COLUMN, --range B2:D4",
     "score": "--score COLUMN",
     "count": '--count COLUMN, --count ""',
     "split_by": "--by COLUMN, --where CONDITION",
+    "pool": "--by COLUMN, --where CONDITION, --pool",
     "rivals": "--versus COLUMN",
     "positive": "--positive LABEL",
     "score_class": "--positive LABEL, --score-for LABEL",
     "score_kind": "--score-is class|confidence",
-    "letter_case": "--case merge|keep",
-    "relabel": "--map OLD=NEW",
-    "join_on": "--on COLUMN",
+    "letter_case": "--case merge|keep, --separate LABEL",
+    "relabel": "--map OLD=NEW, --map-predicted OLD=NEW",
+    "join_on": '--on COLUMN, --on ""',
 }
 
 

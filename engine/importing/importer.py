@@ -1,6 +1,7 @@
 """Opens a file once, and reads it as often as the user changes their choices."""
 
-from contextlib import suppress
+import sys
+from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -8,37 +9,61 @@ from pathlib import Path
 import duckdb
 
 from engine.data.dataset import Dataset
+from engine.data.notices import NOTICES
 from engine.data.record import ImportRecord
+from engine.data.slices import Field, OneOf
 from engine.data.table import DataTable, Irregular, sample_size
 from engine.data.workspace import Workspace
+from engine.importing.cases.count_rows import as_counted_cases, is_unfolded
+from engine.importing.cases.join_keys import BY_ORDER, name_of_ids
 from engine.importing.cases.joining import join
 from engine.importing.cases.reader import CaseReader
-from engine.importing.cases.score_lists import with_score_lists_spread
-from engine.importing.choices import Choices
+from engine.importing.cases.reshaping import reshaped
+from engine.importing.choices import Choices, Question
+from engine.importing.formats.area import Area
+from engine.importing.formats.encodings import ENCODINGS, LEGACY, is_legacy
 from engine.importing.formats.grid import Grid, table_of_grid
-from engine.importing.formats.source import SheetQuestion, Source, open_source, source_of_text
+from engine.importing.formats.source import (
+    SheetQuestion,
+    Source,
+    open_source,
+    source_of_text,
+    stored,
+)
 from engine.importing.matrices.cells import FoundMatrix
-from engine.importing.matrices.finding import find_matrix
+from engine.importing.matrices.finding import survey
 from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
+from engine.importing.words.names import names_roles
 from engine.project import edits
 from engine.system.files import file_name, reading_problem
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
+from engine.text.messages import quoted
+
+STANDARD_INPUT = Path("-")
 
 
 class Importer:
-    """`path` is a file; with `text` it is only the name to give what was pasted."""
+    """`path` is a file; with `text` it is only the name to give what was pasted.
+
+    `legacy` are the encodings to expect besides Unicode.
+    """
 
     def __init__(
-        self, path: Path, text: str | None = None, workspace: Workspace | None = None
+        self,
+        path: Path,
+        text: str | None = None,
+        workspace: Workspace | None = None,
+        legacy: tuple[str, ...] = LEGACY["en"],
     ) -> None:
-        self.path, self.text = path, text
+        self.path, self.text, self.legacy = path, text, legacy
         self.truth: Importer | None = None
         self._workspace = workspace or Workspace()
+        self._copy: Path | None = None  # Of a stream, which can be read only once.
         self._sources: dict[tuple[str | None, str | None], Source] = {}
-        self._tables: dict[tuple[int, bool | None, bool], DataTable] = {}
+        self._tables: dict[tuple[int, Area | None, bool | None, bool], DataTable] = {}
         self._irregular = False
 
     @classmethod
@@ -52,7 +77,7 @@ class Importer:
 
     def with_truth(self, path: Path | None) -> "Importer":
         twin = copy(self)
-        twin.truth = None if path is None else Importer(path, workspace=self._workspace)
+        twin.truth = None if path is None else Importer(path, None, self._workspace, self.legacy)
         return twin
 
     def read(self, choices: Choices, progress: Progress | None = None) -> Reading:
@@ -82,98 +107,181 @@ class Importer:
             )
         except OSError as error:
             reading.error = reading_problem(error, self.path)
+        if reading.error and reading.grid:
+            reading.error = _with_likely_cause(reading.error, reading.grid)
         return reading
 
     def _read(self, reading: Reading, progress: Progress) -> None:
-        choices = reading.choices
-        source = reading.source = self._source(choices, progress)
+        source = reading.source = self._source(reading.choices, progress)
         reading.sheets = source.sheets
+        if isinstance(source.content, Grid):
+            reading.grid = source.content
+            reading.notices += source.content.notices
+            reading.area = Area.named(reading.choices.range) if reading.choices.range else None
+        choices, truth = reading.choices, None
+        if found := self._matrix(source, reading):
+            cases = read_matrix(found, choices, reading)
+        else:
+            table = reading.table = self._table(source, reading.area, choices.header, progress)
+            if self.truth:
+                truth = self.truth._source_like(source, progress)
+                known = self.truth._table(truth, None, None, progress, self._irregular)
+                table, choices = _joined(table, known, reading, progress)
+            table, choices = as_counted_cases(reshaped(table), choices, progress)
+            reading.table, reading.is_unfolded = table, is_unfolded(table)
+            cases = CaseReader(table, choices, reading, progress).read()
+        progress.step(0.95)
+        if reading.grid and (formulas := reading.grid.uncalculated):
+            reading.notices.append(NOTICES["unused_formulas"].fill(n=formulas))
+        _state_guessed_encodings(reading, [source, truth] if truth else [source])
+        record = _record(reading, source, truth, choices)
+        with suppress(OSError):
+            record = replace(record, file_size=self.path.stat().st_size)
+        dataset = Dataset(Path(record.file_name).stem, cases, record, reading.table)
+        reading.project = edits.project_of(dataset, reading.positive)
+        if choices.only:
+            model = tuple(OneOf(Field(name), (value,)) for name, value in choices.only.items())
+            reading.project = edits.set_filter(reading.project, model)
+
+    def _matrix(self, source: Source, reading: Reading) -> FoundMatrix | None:
+        """None if the file holds cases."""
+        choices, grid = reading.choices, reading.grid or _as_small_grid(source.content)
         names_columns = choices.actual or choices.predicted or choices.score or self.truth
-        may_be_matrix = choices.shape == "matrix" or not (choices.shape or names_columns)
-        found = _matrix_in(source.content) if may_be_matrix else None
-        truth = None
-        if found:
+        if choices.shape == "cases" or (names_columns and not (choices.shape or reading.area)):
+            return None
+        found = survey(grid, reading.area, choices.shape == "matrix") if grid else None
+        if found and reading.grid:
+            reading.grid, reading.blocks = found.grid, tuple(each.area for each in found.matrices)
+        if found and found.problem:
+            raise found.problem
+        if found and found.chosen:
+            reading.area = reading.area or found.chosen.area
             if choices.split_by or choices.rivals:
                 raise InputError(
                     msg(
                         "This file is a finished matrix. Filters, groups and rivals need one row for each case."
                     )
                 )
-            cases = read_matrix(found, choices, reading)
-        elif choices.shape == "matrix":
-            raise InputError(
-                msg(
-                    "No matrix was found: it needs a square block of counts, or the same class names on its rows and columns."
-                )
+            return found.chosen
+        if choices.shape == "matrix":
+            message = msg(
+                "No matrix was found: it needs a square block of counts, or the same class names on its rows and columns."
             )
-        else:
-            table = reading.table = self._table(source, choices.header, progress, self._irregular)
-            if self.truth:
-                truth = self.truth._source(Choices(), progress)
-                joined = join(
-                    table,
-                    self.truth._table(truth, None, progress, self._irregular),
-                    choices,
-                    progress,
-                )
-                table = reading.table = joined.table
-                reading.joined_on = joined.on
-                predicted = (
-                    choices.predicted
-                    if choices.score or choices.predicted is not None
-                    else joined.predicted
-                )
-                choices = replace(
-                    choices, actual=joined.actual, predicted=predicted, join_on=joined.on
-                )
-                reading.left_out += filter(None, [joined.without_prediction])
-            table = reading.table = with_score_lists_spread(table)
-            cases = CaseReader(table, choices, reading, progress).read()
-        progress.step(0.95)
-        record = _record(reading, source, truth, choices)
-        with suppress(OSError):
-            record = replace(record, file_size=self.path.stat().st_size)
-        dataset = Dataset(Path(record.file_name).stem, cases, record, reading.table)
-        reading.project = edits.project_of(dataset, reading.positive)
+            raise Question(message, "range")
+        return None
 
     def _source(self, choices: Choices, progress: Progress) -> Source:
         key = choices.encoding, choices.sheet
-        if key not in self._sources:
-            if self.text is None:
-                self._sources[key] = open_source(self.path, choices, self._workspace, progress)
-            else:
-                self._sources[key] = source_of_text(
-                    self.text, self.path.name, self._workspace, progress
-                )
-        return self._sources[key]
+        if key in self._sources:
+            return self._sources[key]
+        if self.text is not None:
+            source = source_of_text(self.text, self.path.name, self._workspace, progress)
+        else:
+            file = self._file(progress)
+            source = open_source(file, choices, self.legacy, self._workspace, progress)
+        name = "stdin" if self.path == STANDARD_INPUT else self.path.name
+        return self._sources.setdefault(key, replace(source, name=name))
+
+    def _source_like(self, other: Source, progress: Progress) -> Source:
+        """Two files in legacy encodings are in the same one."""
+        source = self._source(Choices(), progress)
+        if is_legacy(source.encoding) and is_legacy(other.encoding):
+            return self._source(Choices(encoding=other.encoding), progress)
+        return source
+
+    def _file(self, progress: Progress) -> Path:
+        if self._copy is None and (self.path == STANDARD_INPUT or self.path.is_fifo()):
+            is_standard = self.path == STANDARD_INPUT
+            with nullcontext(sys.stdin.buffer) if is_standard else self.path.open("rb") as stream:
+                self._copy = stored(stream, self._workspace.new_file(".in"), progress)
+        return self._copy or self.path
 
     def _table(
-        self, source: Source, header: bool | None, progress: Progress, tidy: bool
+        self,
+        source: Source,
+        area: Area | None,
+        header: bool | None,
+        progress: Progress,
+        tidy: bool = False,
     ) -> DataTable:
         if isinstance(source.content, DataTable):
             return source.content
-        key = id(source), header, tidy
+        key = id(source), area, header, tidy or self._irregular
         if key not in self._tables:
-            self._tables[key] = table_of_grid(
-                source.content, self._workspace, header, progress, tidy
-            )
+            grid = source.content.within(area) if area else source.content
+            self._tables[key] = table_of_grid(grid, self._workspace, header, progress, key[-1])
         return self._tables[key]
 
 
-def _matrix_in(content: Grid | DataTable) -> FoundMatrix | None:
+def _as_small_grid(content: Grid | DataTable) -> Grid | None:
+    """JSON records and Parquet hold a matrix as a row for each class."""
     if isinstance(content, Grid):
-        return find_matrix(content)
-    # JSON records and Parquet hold a matrix as a row a class.
+        return content
     is_whole = content.rows <= sample_size(len(content.names))
     if is_whole and len(content.sample) <= len(content.names) + 1:
-        return find_matrix(Grid.of_rows(lambda: iter([list(content.names), *content.sample])))
+        return Grid.of_rows(lambda: iter([list(content.names), *content.sample]))
     return None
+
+
+def _joined(
+    table: DataTable, truth: DataTable, reading: Reading, progress: Progress
+) -> tuple[DataTable, Choices]:
+    choices = reading.choices
+    reading.own_columns, reading.truth_columns = table.names, truth.names
+    joined = join(table, truth, choices, progress)
+    reading.table, reading.joined_on = joined.table, joined.on
+    reading.left_out += filter(None, [joined.without_prediction])
+    on = name_of_ids(*joined.on)
+    if on == BY_ORDER and choices.join_on is None:
+        reading.ask("join_on", NOTICES["joined_by_order"])
+    if not choices.score and choices.predicted is None:
+        choices = replace(choices, predicted=joined.predicted)
+    return joined.table, replace(choices, actual=joined.actual, join_on=on)
+
+
+def _state_guessed_encodings(reading: Reading, sources: list[Source]) -> None:
+    chosen = reading.choices.encoding
+    for encoding in dict.fromkeys(s.encoding for s in sources if s.encoding != chosen):
+        if encoding and is_legacy(encoding):
+            notice = NOTICES["encoding_guessed"].fill(
+                encoding=ENCODINGS.get(encoding, encoding), labels=quoted(reading.labels)
+            )
+            if "".join(reading.labels).isascii():
+                reading.notices.append(notice)
+            else:
+                reading.ask("encoding", notice)
+
+
+def _with_likely_cause(error: InputError, grid: Grid) -> InputError:
+    """A question stays one, as it may still be the way out."""
+    choice = error.choice if isinstance(error, Question) else None
+    if grid.uncalculated:
+        message = msg(
+            "{problem} The sheet has {n} {n:formula that was|formulas that were} never calculated. Open the workbook in Excel, save it, and try again.",
+            n=grid.uncalculated,
+        )
+    elif choice in ("actual", "predicted") and _is_mostly_counts(grid):
+        message = msg("{problem} If the file is a finished matrix, choose the range of its counts.")
+    else:
+        return error
+    message = message.fill(problem=error.message)
+    return Question(message, choice) if choice else InputError(message, error.option)
+
+
+def _is_mostly_counts(grid: Grid) -> bool:
+    rows = [row for row in grid.head if sum(map(bool, row)) > 1]
+    if not rows or len(rows) > len(rows[0]) + 4 or any(map(names_roles, rows)):
+        return False
+    return sum(cell.strip().isdigit() for row in rows for cell in row) > len(rows)
 
 
 def _record(
     reading: Reading, source: Source, truth: Source | None, choices: Choices
 ) -> ImportRecord:
     names = reading.table.names if reading.table else ()
+    # The project's filters and groups take over from these, and keep stacked models apart.
+    pool = choices.pool or bool(reading.stacked_by) or None
+    choices = replace(choices, split_by=(), rivals=(), only={}, pool=pool)
     return ImportRecord(
         file_name=file_name(source.name),
         sha256=source.sha256,
@@ -190,8 +298,9 @@ def _record(
         notices=tuple(reading.notices),
         truth_file_name=file_name(truth.name) if truth else None,
         truth_sha256=truth.sha256 if truth else None,
-        stacked_by=reading.stacked_by,
-        choices=replace(choices, split_by=(), rivals=()).saved(),
+        stacked_by=next(iter(reading.stacked_by), None),
+        choices=choices.saved(),
         settled=reading.settled(choices).saved(),
         columns=len(names),
+        range=reading.area.name if reading.area and (choices.range or not names) else None,
     )

@@ -2,82 +2,165 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from engine.data.notices import NOTICES
 from engine.data.record import Merge
 from engine.data.spelling import is_number, label_key, loose_key, natural_order, tidy
 from engine.importing.choices import Choices, Question
-from engine.importing.words.conventions import conventional_positive
+from engine.importing.words.conventions import conventional_positive, counterpart
 from engine.text import Message, msg
 from engine.text.messages import quoted
+from engine.text.typed_numbers import plain_digits
+
+ACTUAL, PREDICTED = 0, 1
+
+_SLIPS = 2  # A spelling that comes more often than this may be meant.
 
 
 @dataclass(frozen=True)
 class Labelling:
-    label_of: dict[str, str]  # For each spelling.
-    found: tuple[str, ...]  # Before the user's own mapping.
-    merges: tuple[Merge, ...]
+    """Each pair is for the actual side, then the predicted."""
+
+    label_of: tuple[dict[str, str], dict[str, str]]  # For each spelling.
+    name_of: dict[str, str]  # Each spelling's label before the user's own mapping.
+    spelling_merges: tuple[Merge, ...]
+    mapped_merges: tuple[Merge, ...]
     notices: tuple[Message, ...]
 
     @property
+    def found(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return tuple(self.read_as(ACTUAL)), tuple(self.read_as(PREDICTED))
+
+    def read_as(self, side: int) -> dict[str, str]:
+        """From each label as it was found to its class."""
+        classes = {self.name_of[spelling]: label for spelling, label in self.label_of[side].items()}
+        return {name: classes[name] for name in sorted(classes, key=natural_order)}
+
+    def class_named(self, name: str | None) -> str | None:
+        """A class may still go by a name that was mapped to it."""
+        if name is None or find_label(name, self.labels) is not None:
+            return name
+        read_as = self.read_as(PREDICTED) | self.read_as(ACTUAL)
+        place = find_label(name, found := list(read_as))
+        return name if place is None else read_as[found[place]]
+
+    def labels_on(self, side: int) -> list[str]:
+        return sorted(set(self.label_of[side].values()), key=natural_order)
+
+    @property
     def labels(self) -> list[str]:
-        return sorted(set(self.label_of.values()), key=natural_order)
+        return sorted({*self.labels_on(ACTUAL), *self.labels_on(PREDICTED)}, key=natural_order)
 
 
-def settle_labels(
-    columns: Sequence[Counter[str]], choices: Choices, unwrap: Callable[[str], str] = str
-) -> Labelling:
-    """`columns` counts each spelling: the actual column first, then any predicted ones."""
-    times: Counter[str] = Counter()
-    for column in columns:
-        times.update(column)
-    keys_in = [{label_key(unwrap(spelling)) for spelling in column} for column in columns]
-    families: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for spelling in sorted(times, key=lambda each: (-times[each], each not in columns[0], each)):
-        families[loose_key(unwrap(spelling))][label_key(unwrap(spelling))].append(spelling)
-
-    groups: list[list[str]] = []
-    twins: list[str] = []
-    pairs = 0
-    for loose, family in families.items():
-        if len(family) > 1 and _kept_apart(loose, family, keys_in, choices):
-            groups += family.values()
-            twins += family
-            pairs += 1
-        else:
-            together = [spelling for spellings in family.values() for spelling in spellings]
-            groups.append(sorted(together, key=lambda each: (each not in columns[0], -times[each])))
-    if pairs > 1 and choices.letter_case is None:
-        question = msg(
-            "Some labels differ only in letter case: {labels}. Say whether they are the same classes.",
-            labels=quoted(twins),
-        )
-        raise Question(question, "letter_case")
-
-    label_of: dict[str, str] = {}
+def settle_labels(actual: Counter[str], predicted: Counter[str], choices: Choices) -> Labelling:
+    """From how often each spelling occurs on each side."""
+    groups, twins = _spelling_groups(actual, predicted, choices)
+    name_of: dict[str, str] = {}
     merges = []
     for group in groups:
-        name = _name([unwrap(spelling) for spelling in group])
-        if name in choices.separate:
-            label_of |= {spelling: spelling for spelling in group}
+        name = _name(group)
+        if any(find_label(word, group) is not None for word in choices.separate):
+            name_of |= {spelling: spelling for spelling in group}
             continue
-        label_of |= dict.fromkeys(group, name)
+        name_of |= dict.fromkeys(group, name)
         if len(group) > 1:
             merges.append(Merge(name, tuple(group)))
-    found = tuple(sorted(set(label_of.values()), key=natural_order))
-    mapped = _by_hand(found, choices.relabel)
-    merges += [
-        Merge(new, tuple(old for old in found if mapped[old] == new))
-        for new in dict.fromkeys(new for old, new in mapped.items() if new != old)
+    everything = sorted(set(name_of.values()), key=natural_order)
+    shared = _by_hand(everything, choices.relabel)
+    mapped = [
+        Merge(new, tuple(old for old in everything if shared.get(old, old) == new))
+        for new in dict.fromkeys(new for old, new in shared.items() if new != old)
     ]
-    kept = msg("These labels differ only in letter case and were kept apart: {labels}.")
+    notices = []
+    if twins:
+        kept = NOTICES["case_kept"]
+        notices.append(kept.fill(labels=quoted(twins)))
+    label_of = []
+    for spellings, relabel, notice in (
+        (actual, choices.relabel_actual, NOTICES["actual_mapped"]),
+        (predicted, choices.relabel_predicted, NOTICES["prediction_mapped"]),
+    ):
+        own = _by_hand(everything, relabel)
+        label_of.append({s: (shared | own).get(name_of[s], name_of[s]) for s in spellings})
+        notices += [notice.fill(old=old, new=new) for old, new in own.items() if old != new]
     return Labelling(
-        {spelling: mapped[label] for spelling, label in label_of.items()},
-        found,
-        tuple(merges),
-        (kept.fill(labels=quoted(twins)),) if twins else (),
+        (label_of[0], label_of[1]), name_of, tuple(merges), tuple(mapped), tuple(notices)
     )
+
+
+def _spelling_groups(
+    actual: Counter[str], predicted: Counter[str], choices: Choices
+) -> tuple[list[list[str]], list[str]]:
+    """The spellings of each label, the one to show first. Also the twins that were kept apart."""
+    times = actual + predicted
+    families: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for spelling in sorted(times, key=lambda each: (each not in actual, -times[each], each)):
+        families[loose_key(spelling)][_form(spelling)].append(spelling)
+    letters = [key for key, forms in families.items() if len(forms) > 1 and _is_letter(key)]
+    groups: list[list[str]] = []
+    twins: list[str] = []
+    doubtful: list[str] = []
+    for key, forms in families.items():
+        together = [spelling for spellings in forms.values() for spelling in spellings]
+        is_settled = choices.letter_case or any(
+            find_label(word, together) is not None for word in (*choices.separate, *choices.relabel)
+        )
+        is_meant = len(forms) > 1 and any(
+            _are_meant(key, forms, side) for side in (actual, predicted)
+        )
+        if not is_settled and (len(letters) > 1 if key in letters else is_meant):
+            doubtful += forms
+        if len(forms) > 1 and (choices.letter_case or ("keep" if key in letters else "")) == "keep":
+            groups += forms.values()
+            twins += [] if is_number(key) else forms
+        else:
+            groups.append(together)
+    if doubtful:
+        question = msg(
+            "Some labels differ only in letter case or in how a number is written, and are too common to be slips: {labels}. Say whether they are the same classes.",
+            labels=quoted(doubtful),
+        )
+        raise Question(question, "letter_case")
+    return groups, twins
+
+
+def _form(spelling: str) -> str:
+    """Equal for spellings that cannot be told apart on purpose. 1.1 and 1.10 can, and 1 and 01."""
+    text = plain_digits(tidy(spelling))
+    return text if re.fullmatch(r"\d+\.\d*[1-9]0+|0\d+", text) else label_key(spelling)
+
+
+def _is_letter(key: str) -> bool:
+    return len(key) == 1 and key.isalpha()
+
+
+def _are_meant(key: str, forms: dict[str, list[str]], side: Counter[str]) -> bool:
+    """Whether one column has two forms of a label, and neither is plainly a slip."""
+    if counterpart(key) and not is_number(key):
+        return False  # Yes and yes never differ.
+    counts = sorted(sum(side[spelling] for spelling in each) for each in forms.values())
+    rarer, commoner = counts[-2:]
+    return (rarer > _SLIPS and rarer > commoner / 10) or rarer == commoner > 1
+
+
+def ignored_spellings(labelling: Labelling, choices: Choices) -> set[str]:
+    """Those of the actual classes that the user leaves out, named as found or as mapped."""
+    label_of = labelling.label_of[ACTUAL]
+    spellings = list(label_of)
+    ignored: set[str] = set()
+    for word in choices.ignore:
+        place = find_label(word, spellings)
+        if place is None:
+            labels = labelling.labels_on(ACTUAL)
+            if (place := find_label(word, labels)) is not None:
+                ignored |= {each for each in spellings if label_of[each] == labels[place]}
+        else:
+            named = spellings[place]
+            alike = (each for each in spellings if loose_key(each) == loose_key(named))
+            ignored |= {each for each in alike if label_of[each] == label_of[named]}
+    return ignored
 
 
 def find_label(wanted: str, labels: Sequence[str]) -> int | None:
@@ -115,24 +198,11 @@ def choose_positive(labels: Sequence[str], sizes: Sequence[int], named: str | No
         return Positive(None)
     index = conventional_positive(labels)
     if index is not None:
-        notice = msg("The positive class is “{label}”, by convention.", label=labels[index])
+        notice = NOTICES["positive_by_convention"].fill(label=labels[index])
         return Positive(index, notice)
     index = int(sizes[1] <= sizes[0])
-    if sizes[0] == sizes[1]:
-        notice = msg("The positive class is taken to be “{label}”; the two are equally common.")
-    else:
-        notice = msg("The positive class is taken to be “{label}”, the rarer one.")
+    notice = NOTICES["positive_of_equals" if sizes[0] == sizes[1] else "positive_is_rarer"]
     return Positive(index, notice.fill(label=labels[index]), is_guess=True)
-
-
-def _kept_apart(
-    loose: str, family: Iterable[str], keys_in: list[set[str]], choices: Choices
-) -> bool:
-    if choices.letter_case:
-        return choices.letter_case == "keep"
-    if len(loose) == 1 and loose.isalpha():
-        return True
-    return len(keys_in) > 1 and all(key in keys_in[0] and key in keys_in[1] for key in family)
 
 
 def _name(spellings: list[str]) -> str:
@@ -140,7 +210,7 @@ def _name(spellings: list[str]) -> str:
     numbers = [text for text in shown if is_number(text)]
     if not numbers:
         return shown[0]
-    # A code such as 007 keeps its zeros; 1.0 and １ are shown as 1.
+    # A code such as 007 or 1.10 keeps its zeros; 1.0 and １ are shown as 1.
     plain = (
         len(set(numbers)) == 1
         and numbers[0].isascii()
@@ -150,10 +220,11 @@ def _name(spellings: list[str]) -> str:
 
 
 def _by_hand(found: Sequence[str], relabel: dict[str, str]) -> dict[str, str]:
-    mapped = {label: label for label in found}
+    """The user's mapping, in the labels' own spellings."""
+    mapped = {}
     for old, new in relabel.items():
         source, target = find_label(old, found), find_label(new, found)
         if source is not None and tidy(new):
-            same = target is None or target == source
-            mapped[found[source]] = tidy(new) if same else found[target or 0]
+            is_new = target is None or target == source
+            mapped[found[source]] = tidy(new) if is_new else found[target or 0]
     return mapped

@@ -6,7 +6,9 @@ from typing import Any
 from engine.data.record import LeftOut, Merge
 from engine.data.table import DataTable
 from engine.importing.cases.roles import Roles
-from engine.importing.choices import NO_COLUMN, Choices
+from engine.importing.choices import NO_COLUMN, Choices, Question
+from engine.importing.formats.area import Area
+from engine.importing.formats.grid import Grid
 from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
 from engine.project.evaluation import Evaluation
@@ -20,18 +22,25 @@ class Reading:
     choices: Choices
     source: Source | None = None
     sheets: tuple[str, ...] = ()
+    grid: Grid | None = None  # The sheet that ranges refer to.
+    blocks: tuple[Area, ...] = ()  # What the user may want to point at in it.
+    area: Area | None = None  # The part of it that was read.
     table: DataTable | None = None  # None for a finished matrix.
+    is_unfolded: bool = False  # The table was made from rows of TP, FN, FP and TN.
     roles: Roles = field(default_factory=Roles)
     rows: str | None = None  # What a finished matrix has on its rows.
     is_bare: bool = False
-    found_labels: tuple[str, ...] = ()  # Before the user's own mapping.
+    labelling: Labelling | None = None
     labels: tuple[str, ...] = ()
     missing_words: tuple[str, ...] = ()
     positive: int | None = None
     score_class: str | None = None
     score_kind: str | None = None
-    joined_on: str | None = None
-    stacked_by: str | None = None
+    own_columns: tuple[str, ...] = ()  # These two only where a second file is joined.
+    truth_columns: tuple[str, ...] = ()
+    joined_on: tuple[str, str] | None = None  # The id in each file.
+    stacked_by: tuple[str, ...] = ()
+    stacked_models: tuple[dict[str, str], ...] = ()  # Each one's values in those columns.
     rows_used: int = 0
     merges: tuple[Merge, ...] = ()
     left_out: list[LeftOut] = field(default_factory=list)
@@ -40,6 +49,11 @@ class Reading:
     to_confirm: dict[str, Message] = field(default_factory=dict)
     project: Project | None = None
     error: InputError | None = None
+
+    @property
+    def asked(self) -> str | None:
+        """The choice that would settle the error."""
+        return self.error.choice if isinstance(self.error, Question) else None
 
     def result(self) -> Project:
         if self.error:
@@ -66,14 +80,15 @@ class Reading:
             guessed["score_class"] = self.score_class
         if len(self.labels) == 2 and self.positive is not None:
             guessed["positive"] = self.labels[self.positive]
-        return replace(choices, split_by=(), rivals=(), **guessed)
+        return replace(choices, **guessed)
 
     def ask(self, choice: str, assumed: Message) -> None:
         self.notices.append(assumed)
         self.to_confirm[choice] = assumed
 
     def take_labels(self, labelling: Labelling) -> None:
-        self.found_labels, self.merges = labelling.found, labelling.merges
+        self.labelling = labelling
+        self.merges = labelling.spelling_merges + labelling.mapped_merges
         self.notices += labelling.notices
 
     def state_positive(self, positive: Positive) -> None:

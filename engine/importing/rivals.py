@@ -6,14 +6,14 @@ import numpy as np
 
 from engine.data.cases import NO_CALL, Model, tally
 from engine.data.dataset import Dataset
-from engine.data.number_cells import number_sql
+from engine.data.number_cells import score_sql, within_range
 from engine.data.spelling import is_missing, loose_key, tidy
 from engine.data.table import DataTable
 from engine.data.text_cells import read_coded
 from engine.importing.cases.columns import too_many_values
 from engine.importing.cases.plausibility import check_classes, check_common_labels
 from engine.importing.cases.profile import Profile
-from engine.importing.cases.score_meaning import class_of_score
+from engine.importing.cases.score_meaning import class_of_score, model_scoring
 from engine.importing.choices import Choices, Question, column_named
 from engine.importing.labels import find_label
 from engine.project import edits
@@ -58,10 +58,15 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
             name=name,
         )
         raise Question(message, "rivals")
-    scores = cases.pick(table.fetch([number_sql(table, place)], progress)[0])
-    scores = np.where(np.isinf(scores), np.nan, scores)
-    hints = Choices(positive=positive, score_class=choices.score_class)
-    return Model(name, scores={class_of_score(name, scores, None, labels, hints): scores})
+    [scores] = table.fetch([score_sql(table, place)], progress)
+    if np.isinf(scores).any():
+        within_range(scores, table, place, progress)
+    scores = cases.pick(scores)
+    # The comparison itself shows a rival that runs backwards.
+    hints = Choices(positive=positive, score_class=choices.score_class, is_flipped=True)
+    return model_scoring(
+        name, class_of_score(name, scores, cases.actual, None, labels, hints), scores
+    )
 
 
 def _predicting(
@@ -82,14 +87,22 @@ def _predicting(
     if not answers:
         raise Question(msg("“{name}” is empty.", name=name), "rivals")
     check_classes(name, answers, "rivals", 1.0, cases.weights is not None)
-    code_of, mapped = {}, list(choices.relabel)
+    # A rival that has the actual classes' own labels needs none of the predictions' mapping.
+    is_coded_alike = all(find_label(spelling, labels) is not None for spelling in answers)
+    relabel = choices.relabel | ({} if is_coded_alike else choices.relabel_predicted)
+    code_of, mapped = {}, list(relabel)
     for spelling, _ in answers.most_common():
         source = find_label(spelling, mapped)
-        label = spelling if source is None else choices.relabel[mapped[source]]
+        label = spelling if source is None else relabel[mapped[source]]
         if find_label(label, labels) is None:
             labels.append(tidy(label))
         code_of[spelling] = find_label(label, labels) or 0
     predicted = sorted({labels[code] for code in code_of.values()})
-    check_common_labels((dataset.record.roles["actual"][0], name), list(cases.labels), predicted)
+    check_common_labels(
+        (dataset.record.roles["actual"][0], name),
+        sorted(cases.labels),
+        predicted,
+        choices.maps_labels,
+    )
     recoded = np.array([code_of.get(spelling, NO_CALL) for spelling in coded.spellings], np.int16)
     return Model(name, recoded[codes]), tuple(labels)

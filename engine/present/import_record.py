@@ -1,5 +1,7 @@
 """How a file was read, in words."""
 
+from functools import reduce
+
 from engine.data.record import ROLE_NAMES, ImportRecord, LeftOut
 from engine.text import Listing, Message, Text, msg
 from engine.text.messages import quoted
@@ -9,15 +11,23 @@ AS_IMPORTED = msg("As the file was read, before any later change of the classes 
 
 def how_read(record: ImportRecord) -> Message:
     """In one line."""
-    if not record.roles:
-        return msg("Read as a finished matrix.")
-    roles = (
-        msg("{role}: {columns}", role=ROLE_NAMES[role], columns=quoted(names, 2))
-        for role, names in record.roles.items()
-    )
-    return msg(
-        "Read as {n} {n:row|rows}. {roles}.", n=record.rows_used, roles=Listing(tuple(roles))
-    )
+    if record.roles:
+        roles = (
+            msg("{role}: {columns}", role=ROLE_NAMES[role], columns=quoted(names, 2))
+            for role, names in record.roles.items()
+        )
+        parts = [msg("Read from a table. {roles}.", roles=Listing(tuple(roles)))]
+    elif record.settled.get("rows") == "predicted":
+        parts = [msg("Read as a finished matrix, with the file’s rows as the predicted classes.")]
+    elif record.settled.get("rows") == "actual":
+        parts = [msg("Read as a finished matrix, with the file’s rows as the actual classes.")]
+    else:
+        parts = [msg("Read as a finished matrix.")]
+    if record.range:
+        parts.append(msg("Range: {range}.", range=record.range))
+    if record.rows_left_out:
+        parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_left_out))
+    return reduce(lambda first, then: msg("{first} {then}", first=first, then=then), parts)
 
 
 def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
@@ -27,6 +37,7 @@ def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
         (msg("Truth file"), record.truth_file_name),
         (msg("SHA-256 of the truth file"), record.truth_sha256),
         (msg("Sheet"), record.sheet),
+        (msg("Range"), record.range),
         (msg("Encoding"), record.encoding and record.encoding.replace("utf_", "UTF-")),
         *((ROLE_NAMES[role], quoted(columns)) for role, columns in record.roles.items()),
         (msg("Rows used"), record.rows_used),

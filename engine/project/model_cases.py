@@ -1,5 +1,6 @@
 """One model's answers for some cases, seen through the project's classes and its rule."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -69,7 +70,8 @@ class ModelCases:
             scores, actual, weights = self.scores(), self.cases.actual, self.cases.weights
             if len(scores) and np.isnan(scores.min()):
                 scores, actual, weights = self._only(~np.isnan(scores), scores, actual)
-            return Curve.of(scores, is_class[actual], weights)
+            curve = Curve.of(scores, is_class[actual], weights)
+            return replace(curve, is_measurement=self.model.is_measurement)
 
         key = "curve", self.model, self.score_codes, self._speaks_for
         curve = self.cases.memo.get(key, reduce)

@@ -70,7 +70,8 @@ def read_cases(
         require(
             all(code in range(len(labels)) and not np.isinf(s).any() for code, s in scores.items())
         )
-        models.append(Model(model.name, predicted, scores, columns.get(f"{stem}confidence")))
+        confidence = columns.get(f"{stem}confidence")
+        models.append(Model(model.name, predicted, scores, confidence, model.is_measurement))
     actual, weights = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
     assert actual is not None
     require(0 < len({model.name for model in models}) == len(models))

@@ -37,6 +37,7 @@ _SETTINGS = {study.id: study.Settings for study in STUDIES if study.Settings}
 class SavedModel(Struct):
     name: str
     scores: tuple[int, ...]  # The codes of the labels that it has scores for.
+    is_measurement: bool = False
 
 
 class SavedTable(Struct):

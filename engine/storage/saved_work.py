@@ -49,7 +49,10 @@ class SavedWork:
         return SavedDataset(
             dataset.name,
             dataset.cases.labels,
-            tuple(SavedModel(model.name, tuple(model.scores)) for model in dataset.cases.models),
+            tuple(
+                SavedModel(model.name, tuple(model.scores), model.is_measurement)
+                for model in dataset.cases.models
+            ),
             dataset.record,
             SavedTable(names, table.first_line, table.has_header, table.decimal_comma_likely)
             if table and names

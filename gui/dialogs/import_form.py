@@ -8,14 +8,18 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.data.record import ROLE_NAMES
-from engine.importing.choices import NO_COLUMN, Question
-from engine.importing.formats.text_files import ENCODINGS
+from engine.importing.cases.join_keys import BY_ORDER, name_of_ids
+from engine.importing.choices import NO_COLUMN
+from engine.importing.formats.encodings import ENCODINGS
+from engine.importing.labels import ACTUAL, PREDICTED
 from engine.importing.reading import Reading
+from engine.importing.words.conventions import conventional_positive
 from engine.text import Text, Wording, msg
 from gui import theme
 from gui.widgets.controls import Choice, Label, scale_font, set_colour
 
 Options = Iterable[tuple[Any, Text]]
+Offers = dict[str, tuple[Options, Any]]  # For each row that is shown, also the current value.
 
 _TITLES = {
     "sheet": msg("Sheet"),
@@ -24,110 +28,192 @@ _TITLES = {
     "header": msg("First row"),
     "rows": msg("The rows are"),
     "join_on": msg("Join on"),
+    "truth_id": msg("Id in the truth file"),
     **{role: ROLE_NAMES[role] for role in ("actual", "predicted", "score")},
     "score_kind": msg("The score is"),
     "score_class": msg("A high score means"),
     "count": ROLE_NAMES["count"],
+    "pool": msg("Model"),
     "positive": msg("Positive class"),
-    "letter_case": msg("Letter case"),
+    "positive_call": msg("Positive prediction"),
+    "letter_case": msg("Spellings"),
 }
 
 
 class ImportForm(QWidget):
-    def __init__(self, words: Wording, choose: Callable[[str, Any], object]) -> None:
+    """`choose` takes fields of the choices."""
+
+    def __init__(self, words: Wording, choose: Callable[..., object]) -> None:
         super().__init__()
-        self._words = words
+        self._words, self._choose = words, choose
+        self._reading: Reading | None = None
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(4)
         self.choices: dict[str, Choice] = {}
         self._titles: dict[str, Label] = {}
         for name, title in _TITLES.items():
-            self.choices[name] = Choice(words(title), partial(choose, name), 22)
+            self.choices[name] = Choice(words(title), partial(self._pick, name), 20)
             self.choices[name].setPlaceholderText(words(msg("Choose…")))
             self._titles[name] = Label(words(title))
             self._form.addRow(self._titles[name], self.choices[name])
 
-    def show_reading(self, reading: Reading, is_text_file: bool, is_joined: bool) -> None:
-        asked = reading.error.choice if isinstance(reading.error, Question) else None
-        offers = self._about_the_file(reading, is_text_file) | self._about_the_classes(
-            reading, asked
-        )
-        if reading.table:
-            offers |= self._about_the_columns(reading, asked, is_joined)
+    def show_reading(self, reading: Reading, is_text_file: bool, is_open_already: bool) -> None:
+        self._reading = reading
+        offers = _about_the_file(reading, is_text_file) | _about_the_classes(reading)
+        if reading.table and not reading.is_unfolded:
+            offers |= _about_the_columns(reading)
         elif reading.rows:
             sides = {"actual": msg("Actual classes"), "predicted": msg("Predicted classes")}
             offers["rows"] = sides.items(), reading.rows
+        if reading.truth_columns:
+            offers |= _about_the_join(reading)
+        # Once the file is open, the window's filter says which model is in view.
+        if reading.stacked_models and (reading.asked == "pool" or not is_open_already):
+            offers["pool"] = _models(reading)
+        open_rows = _open_rows(reading, offers)
         for name, choice in self.choices.items():
             self._form.setRowVisible(choice, name in offers)
             if name in offers:
                 options, current = offers[name]
                 # A refused choice stays in view, so that an arrow key can move on from it.
-                current = getattr(reading.choices, name) if name == asked else current
+                is_refused = name == reading.asked and name not in ("join_on", "pool")
+                current = getattr(reading.choices, name) if is_refused else current
                 choice.offer(((value, self._words(text)) for value, text in options), current)
-            is_open = name == asked or (name in reading.to_confirm and not reading.error)
-            title = self._titles[name]
+            title, is_open = self._titles[name], name in open_rows
             title.setText(("▶ " if is_open else "") + self._words(_title(name, reading)))
             scale_font(title, bold=is_open)
             colours = theme.current()
             set_colour(
                 title, QPalette.ColorRole.WindowText, colours.mark if is_open else colours.ink
             )
+        if open_rows and not self.isVisible():
+            self.choices[open_rows[0]].setFocus()
 
-    def _about_the_file(self, reading: Reading, is_text: bool) -> dict[str, tuple[Options, Any]]:
-        source = reading.source
-        offers: dict[str, tuple[Options, Any]] = {}
-        if len(reading.sheets) > 1:
-            offers["sheet"] = _same(reading.sheets), source and source.sheet
-        if is_text:
-            offers["encoding"] = ENCODINGS.items(), source.encoding if source else None
-        if source and source.content is not reading.table:
-            shapes = {"cases": msg("One row a case"), "matrix": msg("A finished matrix")}
-            offers["shape"] = shapes.items(), "cases" if reading.table else "matrix"
-            if reading.table:
-                rows = {True: msg("Column names"), False: msg("Data")}
-                offers["header"] = rows.items(), reading.table.has_header
-        return offers
+    def _pick(self, name: str, value: Any) -> None:
+        assert self._reading
+        if name in ("join_on", "truth_id"):
+            self._pick_ids()
+        elif name in ("positive", "positive_call") and _has_two_codings(self._reading):
+            self._pick_positives(self._reading)
+        elif name == "pool":
+            self._choose(pool=not value or None, only=value)
+        else:
+            self._choose(**{name: value})
 
-    def _about_the_columns(
-        self, reading: Reading, asked: str | None, is_joined: bool
-    ) -> dict[str, tuple[Options, Any]]:
-        assert reading.table
-        names, roles = reading.table.names, reading.roles
-        offers: dict[str, tuple[Options, Any]] = {}
-        for role in ("actual", "predicted", "score", "count"):
-            none = [] if role == "actual" else [(NO_COLUMN, msg("(none)"))]
-            place = getattr(roles, role)
-            offers[role] = [*none, *_same(names)], NO_COLUMN if place is None else names[place]
-        if roles.class_scores:
-            each = msg("One a class ({n} columns)", n=len(roles.class_scores))
-            offers["score"] = [(None, each), *offers["score"][0]], None
-        if is_joined:
-            offers["join_on"] = _same(names), reading.joined_on
-        if asked == "score_kind" or (roles.score is not None and roles.predicted is not None):
-            kinds = {
-                "class": msg("One class’s score"),
-                "confidence": msg("Confidence in the prediction"),
-            }
-            offers["score_kind"] = kinds.items(), reading.score_kind
-        return offers
+    def _pick_ids(self) -> None:
+        own, other = (self.choices[name].value for name in ("join_on", "truth_id"))
+        if own == BY_ORDER or (own and other is None):
+            self._choose(join_on=own)
+        elif own:
+            self._choose(join_on=name_of_ids(own, other))
 
-    def _about_the_classes(
-        self, reading: Reading, asked: str | None
-    ) -> dict[str, tuple[Options, Any]]:
-        labels = reading.labels
-        offers: dict[str, tuple[Options, Any]] = {}
-        if labels and (asked == "score_class" or reading.score_class):
-            offers["score_class"] = _same(labels), reading.score_class
-        if len(labels) == 2 or (labels and asked == "positive"):
-            positive = None if reading.positive is None else labels[reading.positive]
-            corners = msg("The top left cell"), msg("The bottom right cell")
-            options = zip(labels, corners, strict=True) if _asks_for_tp(reading) else _same(labels)
-            offers["positive"] = options, positive
-        if asked == "letter_case" or reading.choices.letter_case:
-            ways = {"merge": msg("“cat” and “Cat” are one class"), "keep": msg("Keep them apart")}
-            offers["letter_case"] = ways.items(), reading.choices.letter_case
-        return offers
+    def _pick_positives(self, reading: Reading) -> None:
+        assert reading.labelling
+        pairs = []
+        for name, found in zip(("positive", "positive_call"), reading.labelling.found, strict=True):
+            place = self.choices[name].currentIndex()
+            usual = conventional_positive(found) if place < 0 else place
+            if usual is None:
+                return  # The other column's is still to be chosen.
+            pairs.append([found[usual], found[1 - usual]])
+        classes = [reading.labelling.read_as(ACTUAL)[label] for label in pairs[ACTUAL]]
+        mapping = dict(zip(pairs[PREDICTED], classes, strict=True))
+        self._choose(positive=classes[0], relabel_predicted=mapping)
+
+
+def _open_rows(reading: Reading, offers: Offers) -> list[str]:
+    """Those that the message is about."""
+    names = [reading.asked] if reading.error else list(reading.to_confirm)
+    if "relabel" in names and "positive_call" in offers:
+        names += ["positive", "positive_call"]
+    return [name for name in offers if name in names]
+
+
+def _about_the_file(reading: Reading, is_text: bool) -> Offers:
+    source = reading.source
+    offers: Offers = {}
+    if len(reading.sheets) > 1:
+        offers["sheet"] = _same(reading.sheets), source and source.sheet
+    if is_text:
+        offers["encoding"] = ENCODINGS.items(), source.encoding if source else None
+    if reading.grid or (source and not reading.table):
+        shapes = {"cases": msg("One row for each case"), "matrix": msg("A finished matrix")}
+        found = "matrix" if reading.rows else None
+        offers["shape"] = (
+            shapes.items(),
+            reading.choices.shape or ("cases" if reading.table else found),
+        )
+    if reading.grid and (reading.table or reading.choices.header is not None):
+        rows = {True: msg("Column names"), False: msg("Data")}
+        has_header = reading.table.has_header if reading.table else reading.choices.header
+        offers["header"] = rows.items(), has_header
+    return offers
+
+
+def _about_the_columns(reading: Reading) -> Offers:
+    assert reading.table
+    names, roles = reading.table.names, reading.roles
+    offers: Offers = {}
+    for role in ROLE_NAMES:
+        none = [] if role == "actual" else [(NO_COLUMN, msg("(none)"))]
+        place = getattr(roles, role)
+        offers[role] = [*none, *_same(names)], NO_COLUMN if place is None else names[place]
+    if roles.class_scores:
+        each = msg("One for each class ({n} columns)", n=len(roles.class_scores))
+        offers["score"] = [(None, each), *offers["score"][0]], None
+    if reading.asked == "score_kind" or None not in (roles.score, roles.predicted):
+        kinds = {
+            "class": msg("One class’s score"),
+            "confidence": msg("Confidence in the prediction"),
+        }
+        offers["score_kind"] = kinds.items(), reading.score_kind
+    return offers
+
+
+def _about_the_join(reading: Reading) -> Offers:
+    own, other = reading.joined_on or (None, None)
+    by_order = [(BY_ORDER, msg("The order of the rows"))]
+    offers: Offers = {"join_on": ([*by_order, *_same(reading.own_columns)], own)}
+    if own != BY_ORDER:
+        offers["truth_id"] = _same(reading.truth_columns), other
+    return offers
+
+
+def _about_the_classes(reading: Reading) -> Offers:
+    labels, asked = reading.labels, reading.asked
+    offers: Offers = {}
+    if labels and (asked == "score_class" or reading.score_class):
+        offers["score_class"] = _same(labels), reading.score_class
+    positive = None if reading.positive is None else labels[reading.positive]
+    if reading.labelling and _has_two_codings(reading):
+        for name, side in (("positive", ACTUAL), ("positive_call", PREDICTED)):
+            read_as = reading.labelling.read_as(side)
+            current = next((old for old, new in read_as.items() if new == positive), None)
+            offers[name] = _same(read_as), current
+    elif len(labels) == 2 or (labels and asked == "positive"):
+        corners = msg("The top left cell"), msg("The bottom right cell")
+        options = zip(labels, corners, strict=True) if _asks_for_tp(reading) else _same(labels)
+        offers["positive"] = options, positive
+    if asked == "letter_case" or reading.choices.letter_case:
+        ways = {"merge": msg("They are the same class"), "keep": msg("Keep them apart")}
+        offers["letter_case"] = ways.items(), reading.choices.letter_case
+    return offers
+
+
+def _models(reading: Reading) -> tuple[Options, Any]:
+    options: list[tuple[Any, Text]] = [
+        (only, ", ".join(f"{name} = {value}" for name, value in only.items()))
+        for only in reading.stacked_models
+    ]
+    options.append(({}, msg("All of them, pooled")))
+    return options, reading.choices.only or ({} if reading.choices.pool else None)
+
+
+def _has_two_codings(reading: Reading) -> bool:
+    """Malignant and Benign in one column, against Positive and Negative in the other."""
+    actual, predicted = reading.labelling.found if reading.labelling else ((), ())
+    return len(actual) == len(predicted) == 2 and actual != predicted
 
 
 def _same(names: Iterable[str]) -> Options:

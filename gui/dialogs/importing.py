@@ -1,18 +1,18 @@
 """Shows how a file is being read and the matrix that gives, and lets all of it be changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from engine.data.record import ROLE_NAMES
-from engine.importing.choices import Choices, Question
-from engine.importing.formats.grid import Grid
+from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
-from engine.present.blocks import Cell, Column, Table
+from engine.present.blocks import Table
 from engine.present.import_record import import_notes
 from engine.present.layout import Arrangement, Layout
 from engine.present.sentences import decision_rule
@@ -25,21 +25,19 @@ from gui.dialogs import prompts
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_labels import ImportLabels
-from gui.widgets.controls import Label, button, column, literal, row, set_colour
+from gui.dialogs.import_sheet import ImportSheet
+from gui.widgets.controls import Label, button, captioned, column, literal, row, set_colour
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
 from gui.worker import Lane
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 40, 40
 _TRUTH_ELSEWHERE = msg("If the actual classes are in another file, use the button below.")
-# A choice on the left makes these meaningless: the columns or the classes may now be others.
-_RESETS = {
-    "sheet": ("encoding",),
-    "encoding": ("sheet", "shape"),
-    "shape": ("sheet", "encoding"),
-    "header": ("sheet", "encoding", "shape", "join_on"),
-}
+_POINTING = msg(
+    "Drag over the cells to read, or click the number of the row that holds the column names."
+)
+_ROLES = msg("Click a column’s heading to say what it holds.")
+_OUTLINES = msg("Click inside a dashed outline to read that block.")
 
 
 class ImportDialog(Dialog):
@@ -63,10 +61,23 @@ class ImportDialog(Dialog):
         self.message.setAutoFillBackground(True)
         self.form = ImportForm(words, self.choose)
         self.truth = button("", self._toggle_truth)
-        self.preview = BlockTable(words, msg("Preview"), sortable=False)
+        self.sheet = ImportSheet(words, self.choose)
+        self.hint = Label(muted=True, wrap=True)
+        self.range = QLineEdit()
+        self.range.setAccessibleName(words(msg("Range")))
+        self.range.setPlaceholderText(words(msg("Automatic")))
+        self.range.setMaximumWidth(12 * self.fontMetrics().height() // 2)
+        self.range.editingFinished.connect(self._take_typed_range)
+        self.whole = button(words(msg("Clear")), lambda: self.choose(range=None, header=None))
+        self.pointing = QWidget()
+        self.pointing.setLayout(row(captioned(words(msg("Range")), self.range), self.whole))
+        under = row(self.hint, self.pointing)
+        under.setStretch(0, 1)
+        cells = QWidget()
+        cells.setLayout(column(self.sheet, under, margin=4))
         self.labels = ImportLabels(words, self.choose)
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.preview, words(msg("Preview")))
+        self.tabs.addTab(cells, words(msg("Cells")))
         self.tabs.addTab(self.labels, words(msg("Labels")))
         self.matrix = BlockTable(words, msg("Confusion matrix"), sortable=False)
         self.notes = Prose(words, msg("Import record"))
@@ -81,28 +92,32 @@ class ImportDialog(Dialog):
         body.setStretch(1, 1)
         foot = row(ProgressStrip(words, self.lane), self.buttons)
         self.setLayout(column(self.message, body, foot, margin=12, spacing=8))
-        self.fit_screen(1080, 600)
+        self.fit_screen(1180, 650)
         self._show((importer, reading))
-        asked = (
-            [reading.error.choice] if isinstance(reading.error, Question) else reading.to_confirm
-        )
-        if first := next((name for name in asked if name in self.form.choices), None):
-            self.form.choices[first].setFocus()
 
-    def choose(self, name: str, value: Any) -> None:
+    def choose(self, **changes: Any) -> None:
+        """Every other choice stays. One that no longer fits the file is asked about."""
         choices = self._choices
-        if name in _RESETS:
-            choices = Choices(**{kept: getattr(choices, kept) for kept in _RESETS[name]})
-        elif name in ("actual", "relabel", "separate"):
-            choices = replace(choices, positive=None, score_class=None)
-        elif name == "score":
+        if "score" in changes:
+            # What was said of the old score's meaning says nothing of another column's.
             choices = self._with_shown_predictions(
                 replace(choices, score_class=None, score_kind=None)
             )
-        elif name == "positive" and self.reading.score_class:
+        elif "positive" in changes and self.reading.score_kind == "class":
             # The score keeps the class that the form shows for it.
             choices = replace(choices, score_class=self.reading.score_class)
-        self._read(self.importer, replace(choices, **{name: value}))
+        # A column has one role, so it gives up the one that it had.
+        given = {name for role, name in changes.items() if role in ROLE_NAMES and name}
+        freed: dict[str, Any] = {
+            role: None for role in ROLE_NAMES if getattr(choices, role) in given
+        }
+        self._read(self.importer, replace(choices, **freed | changes))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the range's field takes the range, and does not yet open the file."""
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and self.range.hasFocus()):
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         if self.reading.project and not self.lane.jobs:
@@ -119,13 +134,18 @@ class ImportDialog(Dialog):
         )
 
     def _toggle_truth(self) -> None:
-        choices = Choices(encoding=self._choices.encoding, sheet=self._choices.sheet)
+        # The actual classes and the id were columns of the files as they were.
+        choices = replace(self._choices, actual=None, join_on=None)
         if self.importer.truth:
             self._read(self.importer.with_truth(None), choices)
         elif path := prompts.file_to_open(
             self, self.words, msg("The file with the actual classes")
         ):
             self._read(self.importer.with_truth(path), choices)
+
+    def _take_typed_range(self) -> None:
+        if (typed := self.range.text().strip() or None) != self._choices.range:
+            self.choose(range=typed)
 
     def _read(self, importer: Importer, choices: Choices) -> None:
         self._choices = choices
@@ -145,17 +165,32 @@ class ImportDialog(Dialog):
         importer, reading = self.importer, self.reading = read
         self._choices, words, source = reading.choices, self.words, reading.source
         is_text = bool(source.encoding) if source else not reading.sheets
-        self.form.show_reading(reading, is_text and importer.text is None, bool(importer.truth))
+        self.form.show_reading(reading, is_text and importer.text is None, self._is_open_already)
         self.labels.show_reading(reading)
-        self.preview.show_table(self._preview())
+        self._show_sheet()
         self.ok.setEnabled(reading.project is not None)
         truth = msg("The actual classes are in another file…")
         if importer.truth:
             truth = msg("Do not join “{name}”", name=shorten(importer.truth.path.name, 30))
         self.truth.setText(literal(words(truth)))
-        self.truth.setVisible(reading.table is not None)
+        self.truth.setVisible(reading.table is not None or importer.truth is not None)
         self._show_message()
         self._show_outcome()
+
+    def _show_sheet(self) -> None:
+        reading, cells = self.reading, self.sheet.cells
+        self.sheet.show_reading(reading)
+        self.range.setText(reading.choices.range or "")
+        self.pointing.setVisible(cells.is_sheet)
+        self.whole.setEnabled(reading.choices.range is not None)
+        hints = (
+            (_OUTLINES, set(self.sheet.blocks) - {cells.read}),
+            (_ROLES, cells.names),
+            (_POINTING, cells.is_sheet),
+        )
+        self.hint.setText(self.words.sentences(hint for hint, applies in hints if applies))
+        if reading.asked == "relabel" and not self.form.choices["positive_call"].isVisibleTo(self):
+            self.tabs.setCurrentWidget(self.labels)
 
     def _show_message(self) -> None:
         reading, colours = self.reading, theme.current()
@@ -169,8 +204,8 @@ class ImportDialog(Dialog):
         ]
         if reading.error:
             sentences = [reading.error.message]
-            if isinstance(reading.error, Question) and reading.error.choice == "actual":
-                sentences += [] if self.importer.truth else [_TRUTH_ELSEWHERE]
+            if reading.asked == "actual" and not self.importer.truth:
+                sentences.append(_TRUTH_ELSEWHERE)
         elif reading.to_confirm:
             sentences = [
                 *reading.to_confirm.values(),
@@ -202,28 +237,3 @@ class ImportDialog(Dialog):
         )
         notes = filter(None, (decision_rule(evaluation), *import_notes(evaluation.record)))
         self.notes.say([Passage(size, "strong"), *map(Passage, notes)])
-
-    def _preview(self) -> Table:
-        table, source = self.reading.table, self.reading.source
-        if table:
-            titles, rows = list(self._titles(table.names)), table.sample
-        elif source and isinstance(source.content, Grid):
-            rows = source.content.head[:_PREVIEW_ROWS]
-            titles = [(place, str(place + 1)) for place in range(max(map(len, rows), default=0))]
-        else:
-            return Table((), ())
-        titles = titles[:_PREVIEW_COLUMNS]
-        return Table(
-            tuple(Column(title, "text") for _, title in titles),
-            tuple(
-                tuple(Cell(self.words(shorten("".join(cells[p : p + 1]), 60))) for p, _ in titles)
-                for cells in rows[:_PREVIEW_ROWS]
-            ),
-        )
-
-    def _titles(self, names: tuple[str, ...]) -> Iterator[tuple[int, str]]:
-        """The columns in use first, each under its role."""
-        for role, places in self.reading.roles.by_role().items():
-            yield from ((p, f"{self.words(ROLE_NAMES[role])}\n{names[p]}") for p in places)
-        used = self.reading.roles.used()
-        yield from ((p, f"\n{name}") for p, name in enumerate(names) if p not in used)

@@ -113,17 +113,6 @@ def test_reloading_keeps_the_mapping_and_the_threshold(user):
     assert user.counts() == ("2", "3", "0", "6")
 
 
-def test_stacked_models_are_offered_a_split(user):
-    lines = [
-        f"{i},{m},{i % 2},{i % 2 if m == 'new' else 0}" for m in ("old", "new") for i in range(20)
-    ]
-    user.open("\n".join(["id,model,actual,predicted", *lines]))
-    assert "stacks several models" in user.bench.banner.text.whole
-    user.bench.banner.split.click()
-    user.wait()
-    assert [row[7][:5] for row in user.rows(user.bench.details.current)] == ["1.000", "0.500"]
-
-
 def test_with_many_rows_an_edit_runs_behind_and_loses_no_typing(user, monkeypatch):
     monkeypatch.setattr(session_module, "QUICK_ROWS", 5)
     user.open()

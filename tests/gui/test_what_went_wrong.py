@@ -14,6 +14,8 @@ ANIMALS = "actual,cat,dog,fox\ncat,8,1,0\ndog,2,7,5\nfox,0,3,9\n"
 
 def test_a_finding_leads_to_its_place_and_its_remedy(user):
     user.open("actual,score\n" + "1,0.1\n1,0.2\n0,0.8\n0,0.9\n" * 10)
+    user.choose(user.dialog.form.choices["score_class"], "1")
+    user.dialog.accept()
     findings = user.tab(detail="findings").text
     assert "The scores look reversed" in findings.toPlainText()
     findings.anchorClicked.emit(QUrl("#0"))

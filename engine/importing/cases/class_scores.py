@@ -48,6 +48,22 @@ def class_score_families(
     return list({tuple(family): family for family in families if len(family) == largest}.values())
 
 
+def unmatched_family(columns: list[Profile], actual: Profile) -> Family | None:
+    """Columns named alike that add up to 1, though the actual classes go by other names."""
+    by_affix: dict[tuple[str, str], Family] = defaultdict(dict)
+    for column in columns:
+        for affix, name in class_splits(column.header):
+            if name and column.is_numeric and column.finite.max() <= 1:
+                by_affix[affix][column.index] = name
+    by_index = {column.index: column for column in columns}
+    whole = [
+        family
+        for family in by_affix.values()
+        if len(family) >= max(len(actual.keys), 2) and _add_up_to_one(family, by_index)
+    ]
+    return min(whole, key=lambda family: len("".join(family.values())), default=None)
+
+
 def class_named_in(header: str, labels: list[str]) -> str | None:
     for key in (label_key, loose_key):
         by_key = {key(label): label for label in labels}

@@ -3,20 +3,19 @@
 from dataclasses import dataclass, replace
 
 from engine.data.limits import MAX_LISTED_LINES
+from engine.data.notices import NOTICES
 from engine.data.record import LeftOut
 from engine.data.spelling import folded
 from engine.data.table import DataTable, table_of_query
+from engine.importing.cases.join_keys import BY_ORDER, id_columns, in_row_order, keyed
 from engine.importing.cases.profile import Profile
-from engine.importing.cases.stacking import find_stacking
+from engine.importing.cases.stacking import stacking_columns
 from engine.importing.choices import Choices, Question, column_named
-from engine.importing.words.names import is_id, name_of
+from engine.importing.words.names import name_of
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
-
-_WIDE = "".join(map(chr, range(0xFF01, 0xFF5F))).replace("＇", "") + "\u3000\u00a0"
-_NARROW = "".join(map(chr, range(0x21, 0x7F))).replace("'", "") + "  "
 
 
 @dataclass(frozen=True)
@@ -24,17 +23,20 @@ class Joined:
     table: DataTable
     actual: str
     predicted: str | None  # Where it has the same name as the truth.
-    on: str
+    on: tuple[str, str]
     without_prediction: LeftOut | None
 
 
 def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: Progress) -> Joined:
-    on = choices.join_on or _shared_id(predictions, truth)
-    own_id, truth_id = column_named(predictions, on, "join_on"), column_named(truth, on, "join_on")
+    own_id, truth_id = id_columns(predictions, truth, choices.join_on, progress)
     label = _truth_column(truth, truth_id, choices)
-    own = _numbered(predictions, own_id, progress)
-    known = _numbered(truth, truth_id, progress)
-    _refuse_conflicts(predictions, truth, (own, known), (own_id, label), progress)
+    if own_id is None or truth_id is None:
+        on = BY_ORDER, BY_ORDER
+        own, known = in_row_order(predictions, truth, progress)
+    else:
+        on = predictions.names[own_id], truth.names[truth_id]
+        own, known = keyed(predictions, own_id, progress), keyed(truth, truth_id, progress)
+        _refuse_conflicts(predictions, truth, (own, known), (own_id, label), progress)
 
     width = len(predictions.names)
     carried = [i for i in range(len(truth.names)) if i != truth_id]
@@ -61,13 +63,19 @@ def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: P
             f"SELECT place FROM {once} ANTI JOIN {own} USING (key) ORDER BY place"
         ).fetchnumpy()["place"]
     if flags["unmatched"].all():
-        raise Question(msg("The two files have no “{name}” in common.", name=on), "join_on")
+        raise Question(msg("The two files have no “{name}” in common.", name=on[0]), "join_on")
     ruled_out = (
-        (msg("its “{name}” is not in the truth file", name=on), flags["unmatched"]),
-        (msg("it repeats an earlier row with the same “{name}”", name=on), flags["repeated"]),
+        (
+            NOTICES["not_in_truth"].fill(name=on[0]),
+            flags["unmatched"] & bool(on[0]),
+        ),
+        (
+            NOTICES["repeated"].fill(name=on[0]),
+            flags["repeated"] & bool(on[0]),
+        ),
     )
     lines = tuple((alone[:MAX_LISTED_LINES] + truth.first_line).tolist())
-    unanswered = LeftOut(msg("a row of the truth file has no prediction"), len(alone), lines)
+    unanswered = LeftOut(NOTICES["no_prediction"], len(alone), lines)
     namesake = predictions.find(truth.names[label])
     has_own_output = any(name_of(name).role == "predicted" for name in predictions.names)
     return Joined(
@@ -86,33 +94,16 @@ def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: P
     )
 
 
-def _numbered(table: DataTable, id_column: int, progress: Progress) -> str:
-    """The rows with their places, and an id that is blind to spaces, width and a trailing .0."""
-    key = f"trim(translate(nfc_normalize(coalesce(c{id_column}, '')), '{_WIDE}', '{_NARROW}'))"
-    key = rf"regexp_replace({key}, '^(\d+)\.0+$', '\1')"
-    return f"(SELECT *, rowid AS place, {key} AS key FROM {table.stored(progress)})"
-
-
-def _shared_id(predictions: DataTable, truth: DataTable) -> str:
-    shared = [name for name in predictions.names if truth.find(name) is not None]
-    ids = [name for name in shared if is_id(name)]
-    if len(ids) == 1:
-        return ids[0]
-    message = msg(
-        "Choose the id column that the two files share. The first has {first}, and the truth file has {second}.",
-        first=quoted(predictions.names),
-        second=quoted(truth.names),
-    )
-    raise Question(message, "join_on")
-
-
-def _truth_column(truth: DataTable, id_column: int, choices: Choices) -> int:
+def _truth_column(truth: DataTable, id_column: int | None, choices: Choices) -> int:
     others = [i for i in range(len(truth.names)) if i != id_column]
     if choices.actual:
         named = column_named(truth, choices.actual.removesuffix(" (truth)"), "actual")
         others = [index for index in others if index == named]
     ranks = {i: name.rank for i in others if (name := name_of(truth.names[i])).role == "actual"}
-    candidates = [i for i, rank in ranks.items() if rank == max(ranks.values())] or others
+    unnamed = [i for i in others if not Profile(i, truth.names[i], truth.sample).may_be_id]
+    candidates = (
+        [i for i, rank in ranks.items() if rank == max(ranks.values())] or unnamed or others
+    )
     if len(candidates) == 1:
         return candidates[0]
     message = msg(
@@ -148,14 +139,14 @@ def _refuse_conflicts(
                 f"SELECT key, min(place), max(place) FROM {relation} WHERE key <> '' GROUP BY key"
                 f" HAVING count(DISTINCT hash({values})) > 1 ORDER BY 2 LIMIT 1"
             ).fetchall()
-        if conflicts and not (table is predictions and _is_stacked(table, own_id, progress)):
+        if conflicts and not (table is predictions and _is_stacked(table, progress)):
             [(key, first, last)] = conflicts
             raise InputError(
                 problem.fill(id=key, first=first + table.first_line, last=last + table.first_line)
             )
 
 
-def _is_stacked(table: DataTable, id_column: int, progress: Progress) -> bool:
+def _is_stacked(table: DataTable, progress: Progress) -> bool:
     columns = [Profile(i, name, table.sample) for i, name in enumerate(table.names)]
-    outputs = {column.index for column in columns if column.name.role}
-    return find_stacking(table, columns, None, outputs - {id_column}, progress) is not None
+    others = [column for column in columns if not column.name.role]
+    return bool(stacking_columns(table, others, None, None, set(), progress))

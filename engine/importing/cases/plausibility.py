@@ -13,19 +13,14 @@ from engine.text import Listing, Message, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
 
-_SEVERAL_LABELS = re.compile(r"""\[(['"]).+\1, *\1.+\1\]""")
+_LIST = re.compile(r"""[\[({] *(?:(['"]).+\1, *\1.+\1|\d+\.?(?:[, ]+\d+\.?)+) *[\])}]""")
+_SEPARATORS = (";", "|", ",", "、", "+", "/", "・", "&", " ")
 
 
 def check_classes(
     name: str, spellings: Counter[str], choice: str, agreement: float, counted: bool
 ) -> None:
     """`agreement` is the share of rows in which the prediction equals the truth."""
-    if any(map(_SEVERAL_LABELS.fullmatch, spellings)):
-        message = msg(
-            "“{name}” gives a case several labels, and Fourfold judges one class a case. Give each label a yes/no column of its own.",
-            name=name,
-        )
-        raise Question(message, choice)
     keys = {loose_key(spelling) for spelling in spellings}
     rows = spellings.total()
     hardly_repeat = len(keys) > rows / 2 and agreement < 0.2 and not counted
@@ -56,22 +51,58 @@ def check_classes(
         raise too_many_values(name, choice)
 
 
-def check_common_labels(names: tuple[str, str], actual: list[str], predicted: list[str]) -> None:
+def check_single_labels(name: str, labels: list[str], choice: str) -> None:
+    if any(map(_LIST.fullmatch, labels)) or any(_are_sets(labels, each) for each in _SEPARATORS):
+        message = msg(
+            "“{name}” gives a case several labels, and Fourfold judges one class for each case. Give each label a yes/no column of its own.",
+            name=name,
+        )
+        raise Question(message, choice)
+
+
+def _are_sets(labels: list[str], separator: str) -> bool:
+    """Whether some labels are others joined together."""
+    parts = [
+        {p.strip() for p in label.split(separator)} for label in labels if not is_number(label)
+    ]
+    joined = [each for each in parts if len(each) > 1 and "" not in each]
+    alone = {part for each in parts if len(each) == 1 for part in each}
+    if separator not in ";|":
+        return sum(each <= alone for each in joined) > 1
+    return sum(bool(each & alone) for each in joined) > 1 or any(each <= alone for each in joined)
+
+
+def check_common_labels(
+    names: tuple[str, str], actual: list[str], predicted: list[str], is_mapped: bool
+) -> None:
     if set(actual) & set(predicted):
-        return
-    # Every case may really be wrong: all 1, and all called 0.
-    if conventional_positive(actual + predicted) is not None and is_number(actual[0]) == is_number(
-        predicted[0]
-    ):
-        return
-    message = msg(
-        "“{actual}” and “{predicted}” have no label in common: {first} against {second}. Map the labels to each other, or choose other columns.",
-        actual=names[0],
-        predicted=names[1],
-        first=quoted(actual, 4),
-        second=quoted(predicted, 4),
+        if is_mapped or not _are_coded_differently(actual, predicted):
+            return
+        problem = msg(
+            "“{actual}” and “{predicted}” seem to code the classes differently: {first} against {second}. Map the labels to each other."
+        )
+    else:
+        # Every case may really be wrong: all 1, and all called 0.
+        is_pair = conventional_positive(actual + predicted) is not None
+        if is_pair and is_number(actual[0]) == is_number(predicted[0]):
+            return
+        problem = msg(
+            "“{actual}” and “{predicted}” have no label in common: {first} against {second}. Map the labels to each other, or choose other columns."
+        )
+    sides = {"first": quoted(actual, 4), "second": quoted(predicted, 4)}
+    raise Question(problem.fill(actual=names[0], predicted=names[1], **sides), "relabel")
+
+
+def _are_coded_differently(actual: list[str], predicted: list[str]) -> bool:
+    """0 and 1 against −1 and 1, or 1, 2, 3 against 0, 1, 2."""
+    if len(actual) != len(predicted) or actual == predicted:
+        return False
+    if not all(re.fullmatch(r"-?[0-9]{1,9}", label) for label in actual + predicted):
+        return False
+    return (
+        len(actual) == 2
+        or len({int(a) - int(p) for a, p in zip(actual, predicted, strict=True)}) == 1
     )
-    raise Question(message, "relabel")
 
 
 def no_usable_rows(reasons: list[Message]) -> InputError:

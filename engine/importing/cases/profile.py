@@ -1,14 +1,14 @@
 """What the sampled values of a column look like."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from engine.data.matrix import Array
-from engine.data.spelling import is_missing, loose_key, tidy
-from engine.importing.words.names import Name, is_id, name_of
+from engine.data.spelling import is_missing, loose_key, score_in
+from engine.importing.words.names import Name, is_id, is_probability, name_of
 from engine.system.lazy import lazy
-from engine.text.typed_numbers import parse_decimal
 
 
 class Profile:
@@ -34,8 +34,8 @@ class Profile:
     @lazy
     def numbers(self) -> Array:
         """One a sampled row; NaN where the cell is no number."""
-        number_of = {cell: parse_decimal(tidy(cell)) for cell in set(self.cells)}
-        return np.array([np.nan if (n := number_of[c]) is None else float(n) for c in self.cells])
+        number_of = {cell: score_in(cell) for cell in set(self.cells)}
+        return np.array([np.nan if (n := number_of[c]) is None else n for c in self.cells])
 
     @lazy
     def finite(self) -> Array:
@@ -70,8 +70,28 @@ class Profile:
         return self.name.role is None and all_differ and (self.is_row_number or not self.is_numeric)
 
     @lazy
+    def may_be_id(self) -> bool:
+        never_repeats = len(self.keys) == len(self.values) > 3
+        return self.is_id or (never_repeats and not (self.name.role or self.has_fractions))
+
+    @lazy
     def may_be_labels(self) -> bool:
-        return bool(self.values) and not self.has_fractions and not self.is_id
+        return bool(self.values) and not (self.has_fractions or self.is_id or self.is_free_text)
+
+    @lazy
+    def is_free_text(self) -> bool:
+        """Sentences that hardly ever come twice."""
+        long = sum(len(v.split()) > 4 or len(v.encode(errors="replace")) > 36 for v in self.values)
+        return long > len(self.values) / 2 and len(self.keys) > 0.7 * len(self.values)
+
+    @lazy
+    def is_lists(self) -> bool:
+        """Of fractions, which have columns of their own by now."""
+        return any(re.search(r"\[ *[-\d]*\.\d+[, ]", value) for value in self.values[:20])
+
+    @lazy
+    def is_probability(self) -> bool:
+        return self.is_numeric and is_probability(self.header, self.finite.min(), self.finite.max())
 
     def shares_labels(self, other: "Profile") -> bool:
         shared = len(self.keys & other.keys)
@@ -90,6 +110,15 @@ class Profile:
         }
         return len(pairs) == len(self.keys) == len({agree for _, agree in pairs}) == 2
 
+    def ranks(self, classes: "Profile") -> float:
+        """The area under the ROC curve for whichever of two classes makes it larger."""
+        keys = np.array([loose_key(cell) for cell in classes.cells])
+        sides = [self.numbers[(keys == key) & np.isfinite(self.numbers)] for key in classes.keys]
+        if len(sides) != 2 or not all(map(len, sides)):
+            return 0.5
+        area = area_under_curve(*sides)
+        return max(area, 1 - area)
+
     def is_score_for(self, actual: "Profile") -> bool:
         """Whether the values are numbers that cannot be the actual column's classes."""
         if not self.is_numeric:
@@ -97,3 +126,10 @@ class Profile:
         if self.has_fractions:
             return not (actual.has_fractions and self.shares_labels(actual))
         return len(actual.keys) <= 2 < len(self.keys - actual.keys)
+
+
+def area_under_curve(high: Array, low: Array) -> float:
+    """How often a value of `high` lies above one of `low`, with ties as halves."""
+    ordered = np.sort(low)
+    below = np.searchsorted(ordered, high, "left") + np.searchsorted(ordered, high, "right")
+    return float(below.sum()) / (2 * len(high) * len(low))

@@ -4,22 +4,30 @@ import numpy as np
 
 from engine.data.cases import Model
 from engine.data.matrix import Array
+from engine.data.notices import NOTICES
 from engine.data.spelling import label_key, squeezed
 from engine.importing.cases.class_scores import class_named_in
+from engine.importing.cases.profile import area_under_curve
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import named_class
 from engine.importing.reading import Reading
+from engine.importing.words import tools
 from engine.importing.words.conventions import conventional_positive, is_negative_word
-from engine.importing.words.names import class_splits
+from engine.importing.words.names import class_splits, is_probability
 from engine.text import msg
 from engine.text.messages import quoted
 
-# PyCaret, Weka and others give the confidence in whichever class they predicted under these names.
-_CONFIDENCE_NAMES = ("predictionscore", "prediction", "confidence", "conf", "確信度", "信頼度")
+_CLEARLY = 1.9  # Standard errors below an area of 0.5.
+_JUDGED_CASES = 20_000
 
 
 def model_of_score(
-    name: str, scores: Array, predicted: Array | None, choices: Choices, reading: Reading
+    name: str,
+    scores: Array,
+    actual: Array,
+    predicted: Array | None,
+    choices: Choices,
+    reading: Reading,
 ) -> Model:
     labels = list(reading.labels)
     named = class_named_in(name, labels)
@@ -30,23 +38,12 @@ def model_of_score(
     ):
         reading.score_kind = "confidence"
         if len(labels) > 2:
-            reading.notices.append(
-                msg(
-                    "“{name}” was read as the confidence in the predicted class. It only orders the mistakes.",
-                    name=name,
-                )
-            )
+            reading.notices.append(NOTICES["confidence_orders"].fill(name=name))
             return Model(name, predicted, confidence=scores)
         code = reading.positive or 0
-        whole = 1 if scores.max() <= 1 else 100
+        whole = 1 if np.nanmax(scores) <= 1 else 100
         reading.score_class = labels[code]
-        reading.notices.append(
-            msg(
-                "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”.",
-                name=name,
-                label=labels[code],
-            )
-        )
+        reading.notices.append(NOTICES["confidence_turned"].fill(name=name, label=labels[code]))
         # Rounded, so that 1 − 0.9 ties with 0.1.
         turned = np.round(np.where(predicted == code, scores, whole - scores) / whole, 15)
         return Model(name, predicted, {code: turned})
@@ -56,48 +53,95 @@ def model_of_score(
             "predicted",
         )
     reading.score_kind = "class"
-    code = class_of_score(name, scores, predicted, labels, choices)
+    code = class_of_score(name, scores, actual, predicted, labels, choices)
     reading.score_class = labels[code]
-    reading.notices.append(
-        msg("A higher “{name}” speaks for “{label}”.", name=name, label=labels[code])
-    )
-    return Model(name, predicted, {code: scores})
+    reading.notices.append(NOTICES["score_speaks_for"].fill(name=name, label=labels[code]))
+    return model_scoring(name, code, scores, predicted)
+
+
+def model_scoring(name: str, code: int, scores: Array, predicted: Array | None = None) -> Model:
+    ends = np.fmin.reduce(scores), np.fmax.reduce(scores)
+    return Model(name, predicted, {code: scores}, is_measurement=not is_probability(name, *ends))
 
 
 def class_of_score(
-    name: str, scores: Array, predicted: Array | None, labels: list[str], choices: Choices
+    name: str,
+    scores: Array,
+    actual: Array,
+    predicted: Array | None,
+    labels: list[str],
+    choices: Choices,
 ) -> int:
+    """What the user says, then the header, then the predictions, and last a convention."""
     if choices.score_class is not None:
         return named_class(choices.score_class, labels, "score_class")
     if named := class_named_in(name, labels):
         return labels.index(named)
-    # Of classes numbered 1 and 2, tools score either.
-    is_numbered = {label_key(label) for label in labels} == {"1", "2"}
-    code = None if is_numbered else conventional_positive(labels)
-    stems = {stem.casefold() for _, stem in class_splits(name)} | {name.removesuffix("度")}
-    if code is not None and any(map(is_negative_word, stems)):
-        # 正常度 speaks for OK. But 1 may be coded to mean anything, even normal or passed.
-        code = None if label_key(labels[code]) == "1" else 1 - code
-    if code is None and predicted is not None and len(labels) == 2:
-        code = _called_at_high_scores(scores, predicted)
-    if code is None and choices.positive is not None:
-        code = named_class(choices.positive, labels, "positive")
-    if code is None:
+    if predicted is not None and len(labels) == 2:
+        called = _called_at_high_scores(scores, predicted)
+        if called is not None:
+            return called
+    guesses = [_by_convention(name, labels)]
+    if choices.positive is not None:
+        guesses.append(named_class(choices.positive, labels, "positive"))
+    known = [code for code in guesses if code is not None]
+    if not known:
         message = msg(
             "It is not clear which class a high “{name}” speaks for: {labels}. Name that class.",
             name=name,
             labels=quoted(labels),
         )
         raise Question(message, "score_class")
+    first = known[0]
+    if guesses[0] is None or choices.is_flipped or not _runs_against(scores, actual, first):
+        return first
+    if known[-1] != first:
+        return known[-1]
+    message = msg(
+        "By convention a high “{name}” would speak for “{label}”, but the “{label}” cases have the lower values. Name the class that a high value speaks for.",
+        name=name,
+        label=labels[first],
+    )
+    raise Question(message, "score_class")
+
+
+def _by_convention(name: str, labels: list[str]) -> int | None:
+    # Of classes numbered 1 and 2, tools score either.
+    is_numbered = {label_key(label) for label in labels} == {"1", "2"}
+    code = None if is_numbered else conventional_positive(labels)
+    stems = {stem.casefold() for _, stem in class_splits(name)} | {name.removesuffix("度")}
+    if code is not None and any(map(is_negative_word, stems)):
+        # 正常度 speaks for OK. But 1 may be coded to mean anything, even normal or passed.
+        return None if label_key(labels[code]) == "1" else 1 - code
     return code
+
+
+def _runs_against(scores: Array, actual: Array, code: int) -> bool:
+    """Whether this class's scores are clearly the lower ones, by Mann and Whitney's test."""
+    step = len(scores) // _JUDGED_CASES + 1
+    scores, is_own = scores[::step], actual[::step] == code
+    own, other = (side[~np.isnan(side)] for side in (scores[is_own], scores[~is_own]))
+    if not (len(own) and len(other)):
+        return False
+    error = np.sqrt((len(own) + len(other) + 1) / (12 * len(own) * len(other)))
+    return bool(area_under_curve(own, other) < 0.5 - _CLEARLY * error)
 
 
 def _called_at_high_scores(scores: Array, predicted: Array) -> int | None:
     """The class that is predicted exactly when the score is above some threshold."""
-    first, second = scores[predicted == 0], scores[predicted == 1]
-    if not (len(first) and len(second)) or scores.min() == scores.max():
+    ends = [
+        (
+            np.fmin.reduce(scores, where=own, initial=np.inf),
+            np.fmax.reduce(scores, where=own, initial=-np.inf),
+        )
+        for own in (predicted == 0, predicted == 1)
+    ]
+    (low, high), (other_low, other_high) = ends
+    if not np.isfinite(ends).all() or min(low, other_low) == max(high, other_high):
         return None
-    return 0 if first.min() >= second.max() else 1 if second.min() >= first.max() else None
+    if low >= other_high:
+        return 0
+    return 1 if other_low >= high else None
 
 
 def _is_confidence(
@@ -107,8 +151,8 @@ def _is_confidence(
         return choices.score_kind == "confidence"
     if len(labels) > 2:
         return True
-    low, high = scores.min(), scores.max()
-    by_name = squeezed(name).endswith(_CONFIDENCE_NAMES)
+    low, high = np.nanmin(scores), np.nanmax(scores)
+    by_name = squeezed(name).endswith(tools.CONFIDENCE_NAMES)
     never_below_half = (low >= 0.5 and high <= 1) or (low >= 50 and high <= 100)
     thresholded = _called_at_high_scores(scores, predicted)
     if never_below_half:

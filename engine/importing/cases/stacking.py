@@ -1,42 +1,139 @@
 """Notices when one file holds several models' answers for the same cases."""
 
+from collections import defaultdict
+
+from engine.data.limits import MAX_GROUPS
+from engine.data.number_cells import number_sql
+from engine.data.spelling import natural_order
 from engine.data.table import DataTable
 from engine.data.workspace import literal
 from engine.importing.cases.profile import Profile
+from engine.importing.words import names
 from engine.system.progress import Progress
 
-_MOST_MODELS = 30
+_MOST_MODELS = 200
+_MOST_COLUMNS = 12
 
 
-def find_stacking(
+def stacking_columns(
     table: DataTable,
-    columns: list[Profile],
+    others: list[Profile],
     actual: int | None,
-    outputs: set[int],
+    count: int | None,
+    within: set[int],
     progress: Progress,
-) -> tuple[str, str] | None:
-    """The id column, and the column for each of whose values an id occurs once."""
-    others = [column for column in columns[:200] if column.index not in outputs | {actual}]
-    ids = [column for column in others if column.is_id and column.values]
-    models = [c for c in others if not c.is_id and 2 <= len(c.keys) <= _MOST_MODELS]
-    if not ids or not models:
-        return None
+) -> list[str]:
+    """The columns that tell the models apart, among rows that are alike in the columns `within`.
+
+    `others` are the columns that have no role.
+    """
+    settings = [
+        column
+        for column in others[:200]
+        if 2 <= len(column.keys) <= _MOST_MODELS
+        and column.index not in within
+        and not (names.names_a_part(column.header) or names.is_verdict(column.header))
+    ]
+    settings.sort(key=lambda column: not names.names_a_model(column.header))
+    ids = [c for c in others[:200] if c.is_id and c.values and not names.names_a_model(c.header)]
+    repeating = [c for c in settings if c not in ids and len(c.keys) < len(c.values)][
+        :_MOST_COLUMNS
+    ]
+    for case in ids[:3] if repeating else ():
+        if crossed := _crossed_with(table, case, repeating, actual, within, progress):
+            return crossed
+    if actual is None:
+        return []
+    return [
+        column.header
+        for column in settings[:_MOST_COLUMNS]
+        if (names.names_a_model(column.header) or (count is not None and _may_name_a_row(column)))
+        and _has_the_same_cases(table, column, actual, count, within, progress)
+    ][:1]
+
+
+def _may_name_a_row(column: Profile) -> bool:
+    return column.name.role == "actual" or not column.is_numeric
+
+
+def models_in(
+    table: DataTable, columns: list[str], progress: Progress
+) -> tuple[dict[str, str], ...]:
+    cells = ", ".join(f"coalesce(c{table.names.index(name)}, '')" for name in columns)
     with table.workspace.cursor(progress) as cursor:
-        for case in ids[:3]:
-            key = f"c{case.index}"
-            first = f"SELECT count(*) FROM {table.source} WHERE {key} = {literal(case.values[0])}"
-            if cursor.execute(first).fetchall()[0][0] < 2:
-                continue
-            models, truth = models[:10], "0" if actual is None else f"c{actual}"
-            pairs = "".join(f", count(DISTINCT hash({key}, c{c.index}))" for c in models)
-            [(rows, cases, truths, *distinct)] = cursor.execute(
-                f"SELECT count(*), count(DISTINCT hash({key})), count(DISTINCT hash({key}, {truth})){pairs}"
-                f" FROM {table.source} WHERE trim({key}) <> ''"
-            ).fetchall()
-            # Row numbers that start again in each fold repeat too, but not with the same truth.
-            if truths > 1.02 * cases:
-                continue
-            for model, different in zip(models, distinct, strict=True):
-                if different == rows and rows > 0.75 * cases * len(model.keys):
-                    return case.header, model.header
-    return None
+        found = cursor.execute(
+            f"SELECT DISTINCT {cells} FROM {table.source} LIMIT {MAX_GROUPS}"
+        ).fetchall()
+    named = sorted(
+        (each for each in found if all(each)), key=lambda each: list(map(natural_order, each))
+    )
+    return tuple(dict(zip(columns, each, strict=True)) for each in named)
+
+
+def _crossed_with(
+    table: DataTable,
+    case: Profile,
+    settings: list[Profile],
+    actual: int | None,
+    within: set[int],
+    progress: Progress,
+) -> list[str]:
+    """The columns with each of whose values an id occurs."""
+    key = ", ".join(f"c{index}" for index in (case.index, *within))
+    rows = f"{table.source} WHERE trim(c{case.index}) <> ''"
+
+    def distinct(*keys: str) -> list[int]:
+        counts = ", ".join(f"count(DISTINCT hash({each}))" for each in keys)
+        return list(cursor.execute(f"SELECT count(*), {counts} FROM {rows}").fetchall()[0])
+
+    with table.workspace.cursor(progress) as cursor:
+        first = (
+            f"SELECT count(*) FROM {table.source} WHERE c{case.index} = {literal(case.values[0])}"
+        )
+        if cursor.execute(first).fetchall()[0][0] < 2:
+            return []
+        truth = key if actual is None else f"{key}, c{actual}"
+        total, cases, truths, *pairs = distinct(
+            key, truth, *(f"{key}, c{c.index}" for c in settings)
+        )
+        # Row numbers that start again in each fold repeat too, but not with the same truth.
+        if truths > 1.02 * cases:
+            return []
+        crossed, told_apart = [], cases
+        for column, paired in zip(settings, pairs, strict=True):
+            # A model may have failed on some cases. Chance alone fills a grid nearly as well.
+            least = 0.75 if paired == total or names.names_a_model(column.header) else 0.99
+            if paired > least * cases * len(column.keys):
+                key += f", c{column.index}"
+                if (now := distinct(key)[1]) > told_apart:
+                    crossed.append(column.header)
+                    told_apart = now
+    return crossed
+
+
+def _has_the_same_cases(
+    table: DataTable,
+    column: Profile,
+    actual: int,
+    count: int | None,
+    within: set[int],
+    progress: Progress,
+) -> bool:
+    """Whether each of its values comes with as many cases of each class as the others."""
+    cases = "count(*)" if count is None else f"sum({number_sql(table, count)})"
+    # A row of counts for each class against the rest has the same cases, classed in other ways.
+    alike_in = within if column.name.role == "actual" else (actual, *within)
+    group = ", ".join(f"c{index}" for index in alike_in) or "true"
+    with table.workspace.cursor(progress) as cursor:
+        found = cursor.execute(
+            f"SELECT hash({group}), {cases} FROM {table.source}"
+            f" WHERE trim(c{column.index}) <> '' GROUP BY {group}, c{column.index}"
+        ).fetchall()
+    sizes = defaultdict(list)
+    for label, size in found:
+        sizes[label].append(size)
+    slack = 0.05 if names.names_a_model(column.header) else 0
+    alike = sum(
+        sum(each) for each in sizes.values() if min(each) >= (1 - slack) * max(each) and each[1:]
+    )
+    return bool(alike > 0.9 * sum(map(sum, sizes.values())))

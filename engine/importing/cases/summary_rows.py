@@ -1,36 +1,39 @@
 """Rows that are not cases: totals, and the header again where files were joined end to end."""
 
+import math
 import re
 from collections import Counter
 
-from engine.data.spelling import is_number, squeezed
+from engine.data.number_cells import number_sql
+from engine.data.spelling import is_missing, is_number, score_in, squeezed
 from engine.data.table import DataTable
 from engine.data.workspace import literal
-from engine.importing.words.names import SUMMARIES
+from engine.importing.words.names import SUMMARIES, is_result
+from engine.system.progress import Progress
 
-_SUBTOTALS = {"subtotal", "小計"}
-_RESULT = re.compile(
-    r"[tf][pn]|[真偽][陽陰]性|accuracy|precision|recall|sensitivity|specificity|f1(?:score)?|mcc|auc"
-    r"|errorrate|count|(?:正解|正答|適合|再現|検出|誤答|見逃し|一致|不良)[率数]|感度|特異度|f値|件数|精度"
-)
+Mark = tuple[int, str]  # A column, and a word in it that makes its row a summary.
+
 _FOOTER_ROWS = 20
 _MARKED_COLUMNS = 3  # A summary's word stands at one end of its row.
+_COMPARED_COLUMNS = 50
 
 
 class SummaryRows:
-    def __init__(self, table: DataTable) -> None:
+    def __init__(self, table: DataTable, progress: Progress) -> None:
         self._names = list(table.names) if table.has_header else None
-        self._marks = _marks(table.sample) | _footer_marks(table.sample)
         self._repeats_header = any(map(self._is_header, table.sample))
+        self._marks = _by_word(table.sample) | _footer(table.sample)
+        if not self._marks:
+            self._marks = _by_sum(table, progress)
 
     def __contains__(self, row: list[str]) -> bool:
         return any(row[column] == word for column, word in self._marks) or self._is_header(row)
 
-    def condition(self, actual: int) -> str | None:
-        """SQL that is true of these rows, if the sample had any."""
+    def condition(self, named: int) -> str | None:
+        """SQL that is true of these rows, if the sample had any. `named` is any column in use."""
         marks = list(self._marks)
         if self._names and self._repeats_header:
-            marks.append((actual, self._names[actual]))
+            marks.append((named, self._names[named]))
         tests = [f"coalesce(c{column} = {literal(word)}, false)" for column, word in marks]
         return " OR ".join(tests) or None
 
@@ -41,55 +44,105 @@ class SummaryRows:
                 cell.strip() == name or name.startswith("#")
                 for cell, name in zip(row, self._names, strict=True)
             )
-            and any(row)
+            and any(cell.strip() == name for cell, name in zip(row, self._names, strict=True))
         )
 
 
-def _marks(sample: list[list[str]]) -> set[tuple[int, str]]:
-    """(column, word) pairs that mark a summary. Such a word may also be a class or a group."""
+def _by_word(sample: list[list[str]]) -> set[Mark]:
+    """A word such as Total may also be a class or a group, so its rows must bear it out."""
     width = len(sample[0]) if sample else 0
-    ends = [
-        column
-        for column in range(width)
-        if column < _MARKED_COLUMNS or column >= width - _MARKED_COLUMNS
-    ]
-    words = {
-        cell
-        for column in ends
-        for cell in {row[column] for row in sample}
-        if _is_summary_word(cell)
+    ends = [c for c in range(width) if c < _MARKED_COLUMNS or c >= width - _MARKED_COLUMNS]
+    marks = {
+        (c, cell) for c in ends for cell in {row[c] for row in sample} if _is_summary_word(cell)
     }
-    marked = [
-        (place, column, row[column])
-        for place, row in enumerate(sample)
-        for column in ends
-        if row[column] in words
-    ]
-    times = Counter(word for _, _, word in marked)
-    last_plain = max(
-        set(range(len(sample))) - {place for place, _, _ in marked}, default=len(sample)
-    )
-    return {
-        (column, word)
-        for place, column, word in marked
-        if squeezed(word) in _SUBTOTALS
-        or (
-            times[word] == 1
-            and (place > last_plain - 3 or place == 0)
-            and _only_figures(sample, place, word)
+    places = {m: [i for i, row in enumerate(sample) if row[m[0]] == m[1]] for m in marks}
+    marked = {place for each in places.values() for place in each}
+    plain = [place for place in range(len(sample)) if place not in marked]
+    times = Counter(word for _, word in marks)
+
+    def is_summary(column: int, word: str) -> bool:
+        own = places[column, word]
+        if times[word] > 1:
+            return False
+        if len(own) == 1 and (own[0] > max(plain, default=len(sample)) - 3 or own[0] == 0):
+            return _only_figures(sample, own[0], word)
+        # In a long file the sample lacks rows that the last of them sums up.
+        starts = [0, *(place + 1 for place in own)]
+        proved = sum(
+            _sums_up(
+                [row for i in range(start, place) if i not in marked for row in sample[i : i + 1]],
+                sample[place],
+            )
+            for start, place in zip(starts, own, strict=False)
         )
-    }
+        return proved > len(own) / 2
+
+    return {mark for mark in marks if is_summary(*mark)}
 
 
-def _footer_marks(sample: list[list[str]]) -> set[tuple[int, str]]:
+def _sums_up(rows: list[list[str]], last: list[str]) -> bool:
+    """Whether the last row has nothing but their sums, means or number, and words of its own."""
+    if len(rows) < 2:
+        return False
+    for column, cell in enumerate(last[:_COMPARED_COLUMNS]):
+        above = [row[column] for row in rows]
+        if not cell.strip() or _is_summary_word(cell):
+            continue
+        if (stated := score_in(cell)) is None:
+            # The name of the group that it closes.
+            if cell in above and len(set(above)) > 1:
+                return False
+            continue
+        numbers = [number for each in above if (number := score_in(each)) is not None]
+        results = (sum(numbers), sum(numbers) / max(len(numbers), 1), len(rows))
+        if numbers and not any(_agrees(stated, result, cell) for result in results):
+            return False
+    # With only words in it, a class of that name would pass.
+    return any(not cell.strip() or is_number(cell) for cell in last[:_COMPARED_COLUMNS])
+
+
+def _agrees(stated: float, result: float, cell: str) -> bool:
+    """To the digits that the cell shows."""
+    digits = len(re.split("[.,]", cell.strip() + ".")[1])
+    return math.isclose(stated, result, abs_tol=0.51 * 10**-digits if digits else 1e-9)
+
+
+def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
+    """A last row in any language: a word of its own, beside the sums of the columns above."""
+    if len(table.sample) < 4:
+        return set()
+    *above, last = (row[:_COMPARED_COLUMNS] for row in table.sample)
+    filled = [column for column, cell in enumerate(last) if not is_missing(cell)]
+    figures = [column for column in filled if is_number(last[column])]
+    words = [column for column in filled if column not in figures]
+    if len(words) != 1 or not figures or any(last[words[0]] in row for row in above):
+        return set()
+    summed = [c for c in figures if any(is_number(row[c]) for row in above)]
+    # A sum is larger than its parts, which spares nearly every file the pass over it.
+    if not any(
+        all((score_in(row[c]) or 0) < (score_in(last[c]) or 0) for row in above) for c in summed
+    ):
+        return set()
+    sums = ", ".join(f"sum(nullif({number_sql(table, c)}, 'NaN'::DOUBLE))" for c in summed)
+    with table.workspace.cursor(progress) as cursor:
+        [totals] = cursor.execute(f"SELECT {sums} FROM {table.source}").fetchall()
+    stated = [score_in(last[column]) or 0 for column in summed]
+    agree = [
+        _agrees(own, (total or 0) - own, last[column])
+        for own, total, column in zip(stated, totals, summed, strict=True)
+    ]
+    return {(words[0], last[words[0]])} if 2 * sum(agree) >= len(agree) else set()
+
+
+def _footer(sample: list[list[str]]) -> set[Mark]:
     """Results worked out under the data, such as `Accuracy, 0.9` or `NG数, 22, 25`."""
-    times = Counter(cell for row in sample for cell in row[:50])
-    marks: set[tuple[int, str]] = set()
+    times = Counter(cell for row in sample for cell in row[:_COMPARED_COLUMNS])
+    marks: set[Mark] = set()
     for place in reversed(range(len(sample))[-_FOOTER_ROWS:]):
         words = [
             (column, cell)
-            for column, cell in enumerate(sample[place][:50])
-            if _RESULT.fullmatch(squeezed(cell))
+            for column, cell in enumerate(sample[place][:_COMPARED_COLUMNS])
+            if is_result(cell)
             or _is_summary_word(cell)
             or (cell.endswith("数") and re.sub("の?件?数$", "", cell) in times)
         ]
@@ -111,8 +164,13 @@ def _is_summary_word(cell: str) -> bool:
 
 def _only_figures(sample: list[list[str]], place: int, word: str) -> bool:
     """Whether the row holds no label that the other rows have."""
-    others = {cell for index, row in enumerate(sample) if index != place for cell in row[:50]}
+    others = {
+        cell
+        for index, row in enumerate(sample)
+        if index != place
+        for cell in row[:_COMPARED_COLUMNS]
+    }
     return all(
         is_number(c) or c.strip() in ("", "-") or c == word or c not in others
-        for c in sample[place][:50]
+        for c in sample[place][:_COMPARED_COLUMNS]
     )

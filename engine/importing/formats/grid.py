@@ -1,10 +1,9 @@
 """Cells as a person laid them out, before it is known whether they are cases or a matrix."""
 
 import csv
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 from engine.data.limits import check_columns, check_rows
@@ -12,10 +11,12 @@ from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import squeezed
 from engine.data.table import TAIL_ROWS, DataTable, sample_size, unique_names
 from engine.data.workspace import Workspace, literal, path_literal
+from engine.importing.formats.area import Area
 from engine.importing.formats.header import Header, find_header
+from engine.importing.words import tools
 from engine.importing.words.names import SUMMARIES
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Message, msg
 from engine.text.errors import InputError
 
 Row = list[str]
@@ -23,10 +24,7 @@ Row = list[str]
 _HEAD_ROWS = MAX_CLASSES + 100
 _HEAD_CELLS = _HEAD_ROWS**2
 _LONGEST_LINE = 32_000_000
-# How pandas, R and Spark say so.
-_CUT_SHORT = re.compile(
-    r"^(?:\.{2,3}(?: +\.{2,3})+ *$|# .{,9}[\d,]+ more rows|only showing top \d+ rows)", re.MULTILINE
-)
+LONGEST_CELL = 32_767  # As in Excel. No label or score is longer.
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,9 @@ class Grid:
     text: str = ""  # The start of a text file, for tables that were printed.
     plain: PlainText | None = None
     delimiter: str = ""
+    left: int = 0  # The sheet's column of each row's first cell.
+    notices: tuple[Message, ...] = ()
+    uncalculated: int = 0  # How many cells hold a formula with no result.
 
     @staticmethod
     def head_of(rows: Iterator[Row]) -> tuple[list[Row], bool]:
@@ -66,12 +67,23 @@ class Grid:
     def of_rows(cls, all_rows: Callable[[], Iterator[Row]]) -> "Grid":
         return cls(*cls.head_of(all_rows()), all_rows)
 
+    def within(self, area: Area) -> "Grid":
+        """The rows above the area stay as blank ones, so that line numbers hold."""
+        columns = slice(max(area.left - self.left, 0), max(area.right + 1 - self.left, 0))
+
+        def all_rows() -> Iterator[Row]:
+            for line, row in enumerate(islice(self.all_rows(), area.bottom + 1)):
+                yield row[columns] if line >= area.top else []
+
+        left = max(area.left, self.left)
+        return replace(Grid.of_rows(all_rows), delimiter=self.delimiter, left=left)
+
 
 def table_of_grid(
     grid: Grid, workspace: Workspace, has_header: bool | None, progress: Progress, tidy: bool
 ) -> DataTable:
     """With `tidy` the rows are always rewritten, which copes with any irregular text."""
-    if grid.delimiter in (" ", "|") and _CUT_SHORT.search(grid.text):
+    if grid.delimiter in (" ", "|") and tools.CUT_SHORT.search(grid.text):
         raise InputError(
             msg("This printed table leaves out some of its rows. Save the whole table as CSV.")
         )
@@ -79,12 +91,12 @@ def table_of_grid(
     width, plain = len(header.names), grid.plain
     body = [row for row in grid.head[header.first_row :] if _has_text(row)][: sample_size(width)]
     if plain and not (tidy or grid.complete) and all(len(row) == width for row in grid.head):
-        source = _read_csv(plain.path, plain.delimiter, width, header.first_row)
+        source = _read_csv(plain.path, plain.delimiter, width, header.first_row, False)
         rows, tail = plain.lines - header.first_row, plain.tail
     else:
         path = workspace.new_file(".csv")
         rows, filled, tail = _rewrite(grid, header, path, progress)
-        source = _read_csv(path, ",", width, 0)
+        source = _read_csv(path, ",", width, 0, tidy)
         tail = tail[len(tail) - min(filled - len(body), len(tail)) :]
     return DataTable(
         workspace,
@@ -107,9 +119,9 @@ def _fitted(row: Row, width: int) -> Row:
     return row if len(row) == width else (row + [""] * width)[:width]
 
 
-def _read_csv(path: Path, delimiter: str, width: int, skip: int) -> str:
+def _read_csv(path: Path, delimiter: str, width: int, skip: int, is_tidied: bool) -> str:
     columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(width))
-    longest = f", max_line_size = {_LONGEST_LINE}" if width > 1000 else ""
+    longest = f", max_line_size = {_LONGEST_LINE}" if width > 1000 or is_tidied else ""
     return (
         f"read_csv({path_literal(path)}, auto_detect = false, header = false, skip = {skip},"
         f" delim = {literal(delimiter)}, quote = '\"', escape = '\"', new_line = '\\n',"
@@ -134,6 +146,8 @@ def _rewrite(
                     line = header.first_row + written + place + 1
                     _refuse_if_shifted(row, width, line, is_spaced=grid.delimiter == " ")
                     block[place] = _fitted(row, width)
+            if max(map(len, chain.from_iterable(block)), default=0) > LONGEST_CELL:
+                block = [[cell[:LONGEST_CELL] for cell in row] for row in block]
             writer.writerows(block)
             written += len(block)
             check_rows(written)

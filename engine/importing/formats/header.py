@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from engine.data.notices import NOTICES
 from engine.data.spelling import is_missing, is_number, label_key, loose_key, tidy
 from engine.importing.words.conventions import counterpart
 from engine.importing.words.names import name_of
@@ -43,7 +44,7 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
 
     notices = []
     if start:
-        notices.append(msg("Skipped {n} {n:line|lines} above the table.", n=places[start]))
+        notices.append(NOTICES["lines_above"].fill(n=places[start]))
     data = body[start + has_header :]
     if not data:
         raise InputError(msg("The file has a header but no rows of data."))
@@ -54,9 +55,7 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
     for extra in range(min(2, len(data) - 1) if has_header else 0):
         if not _is_second_header(data[extra], data[extra + 1 :]):
             break
-        notices.append(
-            msg("Skipped line {line}, which holds units or more names.", line=places[first] + 1)
-        )
+        notices.append(NOTICES["second_header"].fill(line=places[first] + 1))
         first += 1
     return Header(names, places[first], has_header, tuple(notices))
 
@@ -81,7 +80,9 @@ def _best_named(body: list[Row], usual: int) -> int | None:
     for place, row in enumerate(body[:_SEARCHED_ROWS]):
         if _filled(row) < max(2, usual / 2) or all(map(_is_value, row)):
             continue
-        others = [other for other in body[place + 1 :] if other != row]
+        # A row of data has its like above it too.
+        above = [other for other in body[:place] if _filled(other) >= _filled(row)]
+        others = [other for other in above + body[place + 1 :] if other != row]
         roles = {
             role
             for column, cell in enumerate(row)
@@ -92,7 +93,7 @@ def _best_named(body: list[Row], usual: int) -> int | None:
         # One role word may be chance, so the row must then be the table's first.
         if len(roles) == 1 and place > _first_full(body, usual) + 1:
             continue
-        if len(roles) == 1 and not _looks_like_names(row, others):
+        if (len(roles) == 1 or any(map(is_number, row))) and not _looks_like_names(row, others):
             continue
         if roles and (len(roles), _filled(row)) > most:
             best, most = place, (len(roles), _filled(row))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from engine.data.limits import MAX_JSON_DOCUMENT_BYTES, check_columns
 from engine.data.matrix import MAX_CLASSES
 from engine.data.table import SAMPLE_ROWS, DataTable, table_of_query
 from engine.data.workspace import Workspace, literal, path_literal
-from engine.importing.formats.grid import Grid, Row
+from engine.importing.formats.grid import LONGEST_CELL, Grid, Row
 from engine.importing.formats.workbooks import cell_text
 from engine.importing.words.names import name_of
 from engine.system.progress import Progress
@@ -79,7 +79,7 @@ def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
     if isinstance(value, dict) and len(key) < 4:
         for name, inner in value.items():
             yield from _flatten(inner, (*key, name))
-    elif isinstance(value, list) and _is_class_scores(value, key):
+    elif isinstance(value, list) and _is_class_scores(value, key) and len(value) > 1:
         yield from (((*key, index), inner) for index, inner in enumerate(value))
     else:
         yield (
@@ -98,22 +98,30 @@ def _is_class_scores(values: list[Any], key: Key) -> bool:
 
 
 def _column_name(key: Key) -> str:
-    return ".".join(map(str, key))
+    return ".".join(map(str, key)).encode(errors="replace").decode()
 
 
 def _table_of_records(records: list[Any], workspace: Workspace, progress: Progress) -> DataTable:
-    flat = [
-        {_column_name(key).strip(): value for key, value in _flatten(record) if key}
-        for record in records
-    ]
+    flat = list(map(_flat, records))
     names = list(dict.fromkeys(name for record in flat for name in record))
+    return _table_of_flat(flat, names, workspace, progress)
+
+
+def _flat(record: Any) -> dict[str, Any]:
+    return {_column_name(key).strip(): value for key, value in _flatten(record) if key}
+
+
+def _table_of_flat(
+    flat: Iterable[dict[str, Any]], names: list[str], workspace: Workspace, progress: Progress
+) -> DataTable:
     if not names:
         raise InputError(msg("The file is empty."))
     check_columns(len(names))
     path = workspace.new_file(".jsonl")
     with path.open("w", encoding="utf-8", errors="replace") as file:
         for record in flat:
-            cells = [cell_text(record.get(name)) for name in names]
+            progress.step()
+            cells = [cell_text(record.get(name))[:LONGEST_CELL] for name in names]
             file.write(json.dumps(cells, ensure_ascii=False) + "\n")
     return _table_of_lines(
         path, [(index,) for index in range(len(names))], names, workspace, progress
@@ -140,9 +148,9 @@ def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTa
     try:
         return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
     except duckdb.InvalidInputException:
-        for _ in _lines(path):  # To name the line.
-            progress.step()
-        raise
+        # Python names a bad line, and takes a very long one or half a surrogate pair.
+        names = [_column_name(key).strip() for key in keys]
+        return _table_of_flat(map(_flat, _lines(path)), names, workspace, progress)
     finally:
         padded.unlink()
 
@@ -187,9 +195,13 @@ def _content_of_object(document: dict[str, Any]) -> list[Any] | None:
             ["", *lists["columns"]],
             *([i, *row] for i, row in zip(index, tables["data"], strict=False)),
         ]
+    matrices: list[Any] = []
     for name, matrix in tables.items():
-        if re.search("matrix|^cm$|confusion|行列", name, re.IGNORECASE):
-            return _labelled(matrix, document)
+        is_square = not name_of(name).role and all(len(row) == len(matrix) for row in matrix)
+        if re.search("matrix|^cm$|confusion|行列", name, re.IGNORECASE) or is_square:
+            matrices += [[name], *_labelled(matrix, document), []]
+    if matrices:
+        return [*matrices, *_remarks(document)]
     records = [v for v in lists.values() if all(isinstance(row, dict) for row in v)]
     if records:
         return max(records, key=len)
@@ -225,9 +237,19 @@ def _content_of_objects(objects: dict[str, dict[str, Any]]) -> list[Any]:
 
 
 def _labelled(matrix: list[list[Any]], document: dict[str, Any]) -> list[Row]:
-    labels = document.get("labels") or document.get("classes")
-    if not isinstance(labels, list) or len(labels) != len(matrix):
+    named = (value for name, value in document.items() if re.search("label|class|categor", name))
+    labels = next((v for v in named if isinstance(v, list) and len(v) == len(matrix)), None)
+    if labels is None:
         return matrix
     # Fourfold's own JSON has "positive", and its rows are known to be actual.
     corner = "actual" if "positive" in document else ""
     return [[corner, *labels], *([label, *row] for label, row in zip(labels, matrix, strict=True))]
+
+
+def _remarks(document: dict[str, Any]) -> list[Row]:
+    """The document's words as lines of notes, as they may say which axis is which."""
+    return [[f"{key[-1]}: {value}"] for key, value in _flatten(document) if _is_remark(value)][:50]
+
+
+def _is_remark(value: Any) -> bool:
+    return isinstance(value, str) and not value.startswith(("[", "{"))

@@ -1,20 +1,25 @@
 """Opens any container, by what is in it rather than by its name."""
 
+import gzip
 import hashlib
 import re
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import BinaryIO
 
+from engine.data.limits import MAX_UNPACKED_BYTES
 from engine.data.spelling import folded
 from engine.data.table import DataTable
 from engine.data.workspace import Workspace
 from engine.importing.choices import Choices, Question
+from engine.importing.formats.encodings import detect_encoding
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.json_files import looks_like_json, read_json
 from engine.importing.formats.parquet_files import read_parquet
-from engine.importing.formats.text_files import BLOCK, copy_as_utf8, detect_encoding, grid_of_text
+from engine.importing.formats.text_files import BLOCK, copy_as_utf8, grid_of_text
 from engine.importing.formats.workbooks import Workbook
-from engine.importing.matrices.finding import find_matrix
+from engine.importing.matrices.finding import survey
 from engine.importing.words.names import name_of
 from engine.system.progress import Progress
 from engine.text import Message, msg
@@ -22,6 +27,7 @@ from engine.text.errors import InputError
 from engine.text.messages import quoted
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_UNPACKED = ".unpacked"
 _PACKED_SIGNATURES = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
 _NOT_A_TABLE = msg(
     "This file is corrupt, or is not a table. Fourfold opens CSV, TSV, text, xlsx, xls, ODS, JSON, JSON Lines and Parquet."
@@ -44,10 +50,18 @@ class SheetQuestion(Question):
         self.sheets = sheets
 
 
-def open_source(path: Path, choices: Choices, workspace: Workspace, progress: Progress) -> Source:
+def open_source(
+    path: Path, choices: Choices, legacy: tuple[str, ...], workspace: Workspace, progress: Progress
+) -> Source:
+    """`legacy` are the encodings to expect besides Unicode."""
     digest, signature, sample = _fingerprint(path, progress)
     if not signature:
         raise InputError(msg("The file is empty."))
+    if signature.startswith(b"\x1f\x8b") and path.suffix != _UNPACKED:
+        inner = open_source(
+            _unpacked(path, workspace, progress), choices, legacy, workspace, progress
+        )
+        return replace(inner, name=path.name, sha256=digest)
     if signature.startswith(_WORKBOOK_SIGNATURES):
         book = Workbook(path, progress)
         sheet, grid = _choose_sheet(book, choices.sheet)
@@ -59,7 +73,7 @@ def open_source(path: Path, choices: Choices, workspace: Workspace, progress: Pr
     if signature.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
         raise InputError(_NOT_A_TABLE)
     return _open_text(
-        path, digest, choices.encoding or detect_encoding(sample), workspace, progress
+        path, digest, choices.encoding or detect_encoding(sample, legacy), workspace, progress
     )
 
 
@@ -68,6 +82,29 @@ def source_of_text(text: str, name: str, workspace: Workspace, progress: Progres
     path.write_bytes(text.encode(errors="replace"))
     source = _open_text(path, _fingerprint(path, progress)[0], "utf_8", workspace, progress)
     return replace(source, name=name, encoding=None)
+
+
+def stored(stream: BinaryIO | gzip.GzipFile, target: Path, progress: Progress) -> Path:
+    """A stream can be read only once, and need not end."""
+    with target.open("wb") as file:
+        while block := stream.read(BLOCK):
+            progress.step()
+            file.write(block)
+            if file.tell() > MAX_UNPACKED_BYTES:
+                raise InputError(
+                    msg(
+                        "Compressed or piped input can be at most 8 GB. Save it as a plain file and open that."
+                    )
+                )
+    return target
+
+
+def _unpacked(path: Path, workspace: Workspace, progress: Progress) -> Path:
+    try:
+        with gzip.open(path) as stream:
+            return stored(stream, workspace.new_file(_UNPACKED), progress)
+    except (gzip.BadGzipFile, zlib.error, EOFError):
+        raise InputError(msg("The file is corrupt or cut short. Export it again.")) from None
 
 
 def _open_text(
@@ -130,7 +167,7 @@ def _choose_sheet(book: Workbook, wanted: str | None) -> tuple[str, Grid]:
 
 def _holds_results(grid: Grid) -> bool:
     try:
-        if find_matrix(grid):
+        if survey(grid).matrices:
             return True
     except InputError:
         return False

@@ -8,39 +8,20 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from engine.data.limits import check_rows
 from engine.data.table import TAIL_ROWS
 from engine.importing.choices import Question
 from engine.importing.formats.grid import Grid, PlainText, Row
+from engine.importing.words import tools
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp932": "Shift_JIS (cp932)", "cp1252": "cp1252"}
 BLOCK = 1 << 20
 
-_HEAD_STARTS = {"utf_8": 100, "cp932": 0.15}
-# Weka leaves its `error` cell blank where the prediction is right.
-_WEKA_CORRECT = re.compile(r"^(\d+ +\d+:\S+ +\d+:\S+ +)(?=[*\d])")
-# What pandas and R print around a table.
-_TRIMMINGS = re.compile(r"\[\d+ rows x \d+ columns\]|# A tibble:.*|(?:<[a-z]{3,4}> *){2,}")
 _DELIMITERS = "\t;|,，"
 
-csv.field_size_limit(2_000_000)
-
-
-def detect_encoding(sample: bytes) -> str:
-    matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10)
-    # Not best(): cp1252 decodes anything, and it finds “çŠ¬” tidier than “犬”.
-    match = min(matches, key=lambda m: m.chaos - _HEAD_STARTS.get(m.encoding, 0), default=None)
-    if match is None:
-        raise Question(
-            msg("This is not text in UTF-8, UTF-16, Shift_JIS or cp1252. The file may be corrupt."),
-            "encoding",
-        )
-    return match.encoding
+csv.field_size_limit(200_000_000)
 
 
 def copy_as_utf8(source: Path, encoding: str, target: Path, progress: Progress) -> int:
@@ -97,7 +78,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 line = ""
             elif delimiter == " ":
                 line = line.replace("\t", " ").replace("\u3000", " ").strip()
-                line = _WEKA_CORRECT.sub(r'\1"" ', line)
+                line = tools.BLANK_ERROR_CELL.sub(r'\1"" ', line)
             elif delimiter == "|" and line.strip().startswith("|"):
                 line = line.strip().removeprefix("|").removesuffix("|")
             yield line
@@ -128,7 +109,7 @@ def _is_decoration(line: str) -> bool:
     text = line.strip()
     if text.startswith("```") or re.fullmatch(r'"?sep=."?[,;]*', text):
         return True
-    return bool(_TRIMMINGS.fullmatch(text)) or ("---" in text and not text.strip("|+-=: "))
+    return bool(tools.TRIMMINGS.fullmatch(text)) or ("---" in text and not text.strip("|+-=: "))
 
 
 def _swallowed_rows(row: Row, delimiter: str) -> bool:
@@ -163,6 +144,8 @@ def _tail(path: Path, delimiter: str) -> list[Row]:
 def _delimiter(start: str) -> str:
     if hint := re.match(r'"?sep=(.)', start):
         return hint[1]
+    if tools.SPACED_HEADER.search(start[:10_000]):
+        return " "
     lines = [line for line in start.split("\n")[:200] if line.strip() and not _is_decoration(line)]
 
     def regularity(delimiter: str) -> float:

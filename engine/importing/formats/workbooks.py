@@ -1,40 +1,50 @@
 """Sheets of xlsx, xls and ODS workbooks."""
 
 import datetime
+import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
-from engine.data.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from engine.data.limits import MAX_WORKBOOK_BYTES
+from engine.data.notices import NOTICES
+from engine.data.spelling import UNCALCULATED
 from engine.importing.formats.grid import Grid, Row
-from engine.importing.formats.ods_merges import Span, merged_down
+from engine.importing.formats.sheet_facts import SheetFacts, sheet_facts
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 
-_CELL_REFERENCE = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
+_STYLES = "xl/styles.xml"
+# Built-in format 46 is [h]:mm:ss.
+_DURATION_FORMAT = re.compile(rb'(?<=numFmtId=")46(?=")|\[(?:h+|m+|s+)\]', re.IGNORECASE)
 
 
 class Workbook:
     def __init__(self, path: Path, progress: Progress) -> None:
-        self._ods_merges = None
+        self._path = path
+        self._facts: dict[str, SheetFacts] = {}
+        self._is_ods = self._has_durations = False
         with _explained():
-            if not zipfile.is_zipfile(path):
-                self._book = _load(path)
-            else:
+            if zipfile.is_zipfile(path):
                 with zipfile.ZipFile(path) as archive:
-                    _check_size(archive, progress)
-                    self._book = _load(path)
-                    if "content.xml" in archive.namelist():
-                        with archive.open("content.xml") as content:
-                            self._ods_merges = merged_down(content, progress)
+                    _check_size(archive)
+                    self._facts = sheet_facts(archive, progress)
+                    self._is_ods = "content.xml" in archive.namelist()
+                    styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
+                    self._has_durations = bool(_DURATION_FORMAT.search(styles))
+            self._book = _load(path)
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
         ]
@@ -44,12 +54,19 @@ class Workbook:
         )
 
     def grid(self, name: str) -> Grid:
+        facts = self._facts.get(name, SheetFacts())
         with _explained():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._ods_merges is None)
-            merges = (
-                sheet.merged_cell_ranges if self._ods_merges is None else self._ods_merges[name]
-            )
-        return Grid.of_rows(lambda: _rows(sheet, merges))
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
+            if self._has_durations and _overflows(sheet):
+                book = _without_durations(self._path)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            if not self._is_ods:
+                facts = replace(facts, merges=sheet.merged_cell_ranges)
+            left = min(c for _, c in (sheet.start or (0, 0), *facts.uncalculated))
+            grid = Grid.of_rows(lambda: _rows(sheet, facts, left))
+        hidden = NOTICES["hidden_rows"].fill(n=facts.hidden_rows)
+        notices = (hidden,) if facts.hidden_rows else ()
+        return replace(grid, left=left, notices=notices, uncalculated=len(facts.uncalculated))
 
 
 def _load(path: Path) -> calamine.CalamineWorkbook:
@@ -60,6 +77,37 @@ def _load(path: Path) -> calamine.CalamineWorkbook:
     except calamine.CalamineError:
         calamine.CalamineWorkbook.from_path(path).close()  # Only this way is a password reported.
         raise
+
+
+def _overflows(sheet: calamine.CalamineSheet) -> bool:
+    """One duration that is too long for Python costs the reader its whole row."""
+    try:
+        for _ in sheet.iter_rows() if sheet.start else ():
+            pass
+    except OverflowError:
+        return True
+    return False
+
+
+def _without_durations(path: Path) -> calamine.CalamineWorkbook:
+    """With durations as the plain numbers that they are stored as."""
+    copy = io.BytesIO()
+    with (
+        zipfile.ZipFile(path) as old,
+        zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        for part in old.namelist():
+            content = old.read(part)
+            if part == _STYLES:
+                content = re.sub(rb'formatCode="[^"]*"', _plain_if_duration, content)
+                content = _DURATION_FORMAT.sub(b"0", content)
+            new.writestr(part, content)
+    copy.seek(0)
+    return calamine.CalamineWorkbook.from_filelike(copy)
+
+
+def _plain_if_duration(code: re.Match[bytes]) -> bytes:
+    return b'formatCode="0"' if _DURATION_FORMAT.search(code[0]) else code[0]
 
 
 def cell_text(value: object) -> str:
@@ -77,19 +125,28 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _rows(sheet: calamine.CalamineSheet, merges: list[Span]) -> Iterator[Row]:
+def _rows(sheet: calamine.CalamineSheet, facts: SheetFacts, left: int) -> Iterator[Row]:
+    """`left` is the sheet's column at which each row starts."""
     if sheet.start is None:
         return
-    first_column = sheet.start[1]
     # A value merged down a column belongs to every row that it spans.
-    merged_from_above: dict[int, list[int]] = {}
-    for (top, left), (bottom, _) in merges:
+    merged_from_above: dict[int, list[int]] = defaultdict(list)
+    for (top, column), (bottom, _) in facts.merges:
         for place in range(top + 1, min(bottom, sheet.total_height) + 1):
-            merged_from_above.setdefault(place, []).append(left - first_column)
+            merged_from_above[place].append(column - left)
+    formulas: dict[int, list[int]] = defaultdict(list)
+    for place, column in facts.uncalculated:
+        formulas[place].append(column - left)
+    # The reader's rectangle leaves out formulas that have no result.
+    bottom, right = map(max, zip(sheet.end or (0, 0), *facts.uncalculated, strict=True))
+    before, width = [""] * (sheet.start[1] - left), right + 1 - left
     above: Row = []
-    rows: Iterable[Any] = sheet.iter_rows(preserve_errors=True)
-    for place, values in enumerate(rows):
-        row = list(map(cell_text, values))
+    rows: Iterable[Any] = chain(sheet.iter_rows(preserve_errors=True), repeat([]))
+    for place, values in zip(range(bottom + 1), rows, strict=False):
+        row = [*before, *map(cell_text, values)]
+        row += [""] * (width - len(row))
+        for column in formulas.get(place, ()):
+            row[column] = UNCALCULATED
         for column in merged_from_above.get(place, ()):
             if 0 <= column < len(above):
                 row[column] = above[column]
@@ -112,6 +169,9 @@ def _explained() -> Iterator[None]:
         RuntimeError,
         EOFError,
         ExpatError,
+        ParseError,
+        KeyError,
+        OverflowError,
         ValueError,
     ):
         raise InputError(
@@ -121,35 +181,10 @@ def _explained() -> Iterator[None]:
         ) from None
 
 
-def _check_size(archive: zipfile.ZipFile, progress: Progress) -> None:
+def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_WORKBOOK_BYTES:
         raise InputError(
             msg(
                 "The workbook unpacks to more than 2 GB, which is the limit. Save the sheet as CSV."
-            )
-        )
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            _check_extent(archive, name, progress)
-
-
-def _check_extent(archive: zipfile.ZipFile, name: str, progress: Progress) -> None:
-    # The reader allocates the whole rectangle, so one stray far-off cell could end the process.
-    columns, last_row = {b"A"}, 0
-    with archive.open(name) as file:
-        while block := file.read(1 << 18):
-            progress.step()
-            if cells := _CELL_REFERENCE.findall(block):
-                columns.update(column for column, _ in cells)
-                last_row = max(last_row, int(cells[-1][1]))
-    widest = max(columns, key=lambda letters: (len(letters), letters))
-    width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest)))
-    if width * last_row > MAX_SHEET_CELLS:
-        raise InputError(
-            msg(
-                "A sheet reaches to column {column} and row {row}, which is over the limit of {limit} cells. Delete stray cells, or save the sheet as CSV.",
-                column=widest.decode(),
-                row=last_row,
-                limit=MAX_SHEET_CELLS,
             )
         )

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 
 from engine.data.spelling import squeezed
+from engine.importing.words import tools
 from engine.importing.words.names import EXACT, WEAK, is_pivot_caption, name_of, words_of
 
 _AXIS_WORDS = {
-    "actual": "actually|actual|truth|true|reference|observed|gold standard|condition|disease"
+    "actual": "actually|actual|real|truth|true|reference|observed|gold standard|condition|disease"
     "|実際|正解|実測|真値|確定診断|疾患|疾病",
     "predicted": "predicted|prediction|predict|pred|classified as|test result|test"
     "|予測|判定|推論|検査結果|検査",
@@ -22,17 +23,10 @@ _AFFIXED = {
     )
     for axis, words in _AXIS_WORDS.items()
 }
-# Neural Network Console: y:label=3 on rows, and y'=3 or y'__3 on columns.
-_CONSOLE = {
-    "predicted": re.compile(r"\w+'(?::[^=]*)?(?:=|__)(\d+)(?::.*)?"),
-    "actual": re.compile(r"[a-z]\w*(?::[^=]*)?=(\d+)"),
-}
-
-
 # "Rows: actual", "(vertical: actual; across: predicted)", 縦軸は予測
 _STATED = {
     axis: re.compile(
-        rf"(?:\b(?:rows?(?: labels)?|vertical) ?(?:[:=]|are|is)|(?<![一-龥])(?:行|縦軸?) ?[:=はが]) ?(?:the )?(?:{words})",
+        rf"(?:\b(?:rows?(?: labels)?|vertical|y(?:[ _-]?axis)?) ?(?:[:=]|are|is)|(?<![一-龥])(?:行|縦軸?) ?[:=はが]) ?(?:the )?(?:{words})",
         re.IGNORECASE,
     )
     for axis, words in _AXIS_WORDS.items()
@@ -85,11 +79,11 @@ def rows_named_by_corner(corner: str) -> str | None:
     return axis_named(parts[:1]) or ((axis := axis_named(parts[1:2])) and other_axis(axis))
 
 
-def rows_implied_by_metrics(columns: Iterable[str]) -> str | None:
-    """Recall stands at the end of an actual class's row, and precision at a predicted one's."""
-    names = " ".join(map(squeezed, columns))
-    recall, precision = (bool(re.search(p, names)) for p in ("recall|再現率", "precision|適合率"))
-    return None if recall == precision else "actual" if recall else "predicted"
+def rows_implied_by_rates(row_ends: list[str]) -> str | None:
+    """Recall stands at the end of an actual class's line, and precision at a predicted one's."""
+    names = " ".join(map(squeezed, row_ends))
+    implied = [axis for axis, rate in tools.RATE_OF_A_ROW.items() if rate.search(names)]
+    return implied[0] if len(implied) == 1 else None
 
 
 def strip_axis(labels: list[str]) -> tuple[list[str], str | None]:
@@ -99,7 +93,7 @@ def strip_axis(labels: list[str]) -> tuple[list[str], str | None]:
         found = [pattern.fullmatch(text) for text in texts]
         if texts and all(found):
             return [_label_in(match) for match in found if match], axis
-    for axis, pattern in _CONSOLE.items():
+    for axis, pattern in tools.NUMBERED_AXES.items():
         found = [pattern.fullmatch(text) for text in texts]
         if texts and all(found):
             return [match[1] for match in found if match], axis

@@ -2,30 +2,47 @@
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 
 from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import is_fraction, is_number
+from engine.importing.formats.area import Area
 from engine.importing.formats.grid import Row
-from engine.importing.words.names import EXACT, name_of
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
 
-SEARCHED_ROWS = 40
 ZERO_MARKS = ("", "-", ".", "－", "—")
 # A count with a note beside it: 47 (94%), 47件, TP = 47.
-_ANNOTATED = re.compile(r"(?:[TF][PN]\W*)?([\d,]+)\s*(?:[件人例個]|[(（].*[)）])?")
+_ANNOTATED = re.compile(r"(?:[TF][PN]\W*)?([\d,]+)\s*(?:[件人例個]|[(（].*[)）]|[TF][PN])?")
+
+
+class Matched(IntEnum):
+    """What shows that a column is the same class as a row, from the weakest proof up."""
+
+    POSITION = 0
+    ONE_NAME = 1
+    SENSE = 2  # Positive and present; 0 and Class 0.
+    NAMES = 3
 
 
 @dataclass(frozen=True)
 class FoundMatrix:
-    cells: list[list[int]]
+    """One candidate. It is weighed against the others before its `problem` is raised."""
+
+    area: Area  # With its headings and margins.
+    block: list[Row]
     row_labels: list[str] | None = None  # None for a bare block.
     column_labels: list[str] | None = None
+    matched: Matched = Matched.NAMES
+    partners: list[int] | None = None  # Each column's row, where their names differ.
     rows: str | None = None  # "actual" or "predicted", where the file says.
-    totals_dropped: bool = False
-    blanks: int = 0
     positive: str | None = None  # Where the file names it.
+    totals_dropped: bool = False
+    holds_shares: bool = False
+    holds_words: bool = False
+    is_only_square: bool = False  # Nothing but its shape sets it apart from any small table.
+    problem: InputError | None = None
 
 
 def too_many_classes(classes: int) -> InputError:
@@ -36,18 +53,6 @@ def too_many_classes(classes: int) -> InputError:
             limit=MAX_CLASSES,
         )
     )
-
-
-def names_roles(rows: list[Row]) -> bool:
-    """Whether some row is the header of a table of cases."""
-    for row in rows[:SEARCHED_ROWS]:
-        names = [name_of(cell) for cell in row if not is_number(cell)]
-        roles = {name.role for name in names}
-        if "actual" in roles and roles & {"predicted", "score"}:
-            return True
-        if any(name == ("actual", EXACT) for name in names) and len(names) == len(row) > 2:
-            return True
-    return False
 
 
 def plain_amount(cell: str) -> str:
@@ -61,11 +66,16 @@ def is_amount(cell: str) -> bool:
     return cell.isdigit() or is_number(plain_amount(cell))
 
 
+def is_share(cell: str) -> bool:
+    plain = plain_amount(cell)
+    return not plain.isdigit() and (is_fraction(plain) or plain.endswith(("%", "％")))
+
+
 def read_counts(block: list[Row]) -> list[list[int]]:
     if len(block) > MAX_CLASSES:
         raise too_many_classes(len(block))
     read = {cell: plain_amount(cell) for row in block for cell in row}
-    if share := next((c for c in read.values() if is_fraction(c) or c.endswith(("%", "％"))), None):
+    if share := next(filter(is_share, read), None):
         raise InputError(
             msg(
                 "The matrix holds shares or fractions, such as {value}. Intervals and most metrics need whole counts: save the matrix without normalising it.",

@@ -1,131 +1,249 @@
-"""Recognises a finished matrix among a grid's cells, however it was laid out."""
+"""Weighs the ways to read a grid: as one of its blocks, or as rows of cases.
+
+A block is the reading only if it is the one block of counts and accounts for the sheet.
+"""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import is_number, squeezed
+from engine.importing.choices import Question
+from engine.importing.formats.area import Area
 from engine.importing.formats.grid import Grid, Row
 from engine.importing.matrices import axes
-from engine.importing.matrices.cells import (
-    SEARCHED_ROWS,
-    FoundMatrix,
-    is_amount,
-    names_roles,
-    read_counts,
-    too_many_classes,
-)
-from engine.importing.matrices.labelled import labelled_matrix
-from engine.importing.matrices.printed import counts_by_name, printed_array, weka_table
-from engine.text import msg
+from engine.importing.matrices.bare import bare_matrices
+from engine.importing.matrices.cells import FoundMatrix, Matched, is_amount, too_many_classes
+from engine.importing.matrices.labelled import matrix_at
+from engine.importing.matrices.named_counts import named_counts
+from engine.importing.matrices.printed import layouts
+from engine.importing.matrices.sheet import Sheet
+from engine.importing.words import tools
+from engine.importing.words.names import count_columns, name_of, names_roles
+from engine.text import Listing, msg
 from engine.text.errors import InputError
 
+_SEARCHED_COLUMNS = 60
+_SEARCHED_ROWS = 40  # For the header of a table of cases.
+_MOST_CORNERS = 3000
 
-def find_matrix(grid: Grid) -> FoundMatrix | None:
-    found = _find(grid)
-    if found is None:
-        _refuse_metrics(grid.head[:SEARCHED_ROWS])
+
+@dataclass(frozen=True)
+class Survey:
+    grid: Grid  # As it was laid out for the search. Ranges refer to this.
+    matrices: list[FoundMatrix] = field(default_factory=list)
+    chosen: FoundMatrix | None = None  # With no problem either, the grid holds cases.
+    problem: InputError | None = None
+
+
+def survey(grid: Grid, area: Area | None = None, is_matrix: bool = False) -> Survey:
+    """`area` is where the user pointed, and `is_matrix` that they said what it is."""
+    whole = _search(grid, False, is_matrix and not area) if grid.complete else Survey(grid)
+    if area is None:
+        return whole if whole.matrices else replace(whole, problem=_other_problem(grid))
+    part = whole.grid.within(area)
+    if not part.complete:
+        return Survey(whole.grid, whole.matrices)
+    found = _pointed_at(whole.grid, area)
+    pointed = (
+        Survey(part, [found], _with_notes(found, whole.grid))
+        if found
+        else _search(part, True, is_matrix)
+    )
+    return replace(pointed, grid=whole.grid, matrices=whole.matrices)
+
+
+def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
+    is_sure = is_pointed_at or is_matrix
+    sheets = [(layout, Sheet.of(layout)) for layout in layouts(grid)]
+    labelled = [(layout, sheet, _labelled(sheet, is_sure)) for layout, sheet in sheets]
+    layout, sheet, found = max(labelled, key=lambda each: max(map(_proof, each[2]), default=()))
+    if all(each.matched < Matched.SENSE for each in found):
+        found = named_counts(sheet) or found
+    if not found and (is_matrix or not any(map(names_roles, sheet.rows[:_SEARCHED_ROWS]))):
+        found = bare_matrices(sheet)
+    if not found:
+        return Survey(grid if layout.delimiter else layout)
+    # The same matrix again as shares, most likely.
+    counted = [each for each in found if not each.holds_shares] or found[:1]
+    if not is_matrix and _holds_cases(sheet, found):
+        return Survey(
+            grid, [each for each in counted if not each.problem and each.matched is Matched.NAMES]
+        )
+    if len(counted) > 1:
+        message = msg(
+            "The file holds more than one matrix: {ranges}. Choose one.",
+            ranges=Listing(tuple(each.area.name for each in counted[:12])),
+        )
+        return Survey(layout, counted, problem=Question(message, "range"))
+    if not is_matrix and _unexplained(sheet, found) > sum(map(len, counted[0].block)):
+        message = msg(
+            "The block {range} looks like a matrix, but most of the file lies outside it. Choose the range to read.",
+            range=counted[0].area.name,
+        )
+        return Survey(layout, counted, problem=Question(message, "range"))
+    return Survey(layout, counted, _with_notes(counted[0], grid))
+
+
+def _proof(found: FoundMatrix) -> tuple[int, ...]:
+    return found.matched, _is_clean(found), len(found.block), bool(found.rows)
+
+
+def _is_clean(found: FoundMatrix) -> bool:
+    return not (found.problem or found.holds_words or found.holds_shares)
+
+
+def _is_settled(found: FoundMatrix) -> bool:
+    """Whether no block inside it is worth a look."""
+    return found.matched is Matched.NAMES and (
+        _is_clean(found) or len(found.block) > _SEARCHED_ROWS
+    )
+
+
+def _is_proved(found: FoundMatrix) -> bool:
+    """By more than its shape."""
+    return found.matched >= Matched.SENSE or bool(found.rows)
+
+
+def _labelled(sheet: Sheet, is_sure: bool) -> list[FoundMatrix]:
+    """Blocks that do not overlap. Of those that do, the better proved one stays."""
+    found: list[FoundMatrix] = []
+    tried = 0
+    for top, side in _corners(sheet):
+        around = [each for each in found if sheet.is_within(each.area, top + 1, side + 1)]
+        if any(map(_is_settled, around)):
+            continue
+        # A corner that follows a number lies among counts, unless another matrix ends there.
+        follows_block = any(sheet.is_within(each.area, top, side - 1) for each in found)
+        if side and is_number(sheet.rows[top][side - 1]) and (around or not follows_block):
+            continue
+        block = matrix_at(sheet, top, side, is_sure)
+        if block and all(_proof(block) > _proof(each) for each in around):
+            found = [each for each in found if each not in around] + [block]
+        if (tried := tried + 1) > _MOST_CORNERS:
+            break
+    # Any square of numbers under words matches by position, so one with more proof outweighs it.
+    return [each for each in found if _is_proved(each)] or found
+
+
+def _corners(sheet: Sheet) -> Iterator[tuple[int, int]]:
+    """Cells that are no count, with a name below them and a count diagonally under that."""
+    for top, row in enumerate(sheet.rows[:-1]):
+        below = sheet.rows[top + 1 : top + 3]
+        for side, corner in enumerate(row[: min(_SEARCHED_COLUMNS, sheet.width - 1)]):
+            if corner.isdigit():
+                continue
+            beside = (other[side + 1 : side + 12] for other in below if other[side])
+            if any(cell and is_amount(cell) for cells in beside for cell in cells):
+                yield top, side
+
+
+def _pointed_at(grid: Grid, area: Area) -> FoundMatrix | None:
+    """A matrix that fills the area, read with the titles and any class names just outside it."""
+    sheet = Sheet.of(grid.within(Area(0, 0, area.bottom, area.right)))
+    inside = [place for place, line in enumerate(sheet.lines) if line >= area.top]
+    left = max(area.left - sheet.left, 0)
+    cells = [sheet.rows[place][left:] for place in inside]
+    if not cells or not cells[0]:
         return None
-    lines = [" ".join(row[:20]) for row in grid.head]
+    top = inside[0]
+    if not names_roles(cells[0]) or names_roles(cells[0][:1]) or len(cells) <= len(cells[0]) + 1:
+        found = matrix_at(sheet, top, left, is_sure=True)
+        if found and not _holds_cases(Sheet.of(grid.within(area)), [found]):
+            return found
+    if top and left and all(is_amount(cell) for row in cells for cell in row):
+        found = matrix_at(sheet, top - 1, left - 1, is_sure=True)
+        if found and (found.block == cells or found.totals_dropped):
+            return found
+    return None
+
+
+def _holds_cases(sheet: Sheet, found: list[FoundMatrix]) -> bool:
+    """Whether the sheet has a table of cases. A matrix beside one is only its summary."""
+    if all(each.holds_shares for each in found) and _may_be_scores(sheet, found[0]):
+        return True
+    proved = [each.area for each in found if _is_proved(each)]
+    for place, row in enumerate(sheet.rows[:-2][:_SEARCHED_ROWS]):
+        below = sheet.rows[place + 1 : place + 3]
+        counted = count_columns(row)
+        if counted and all(other[column].isdigit() for other in below for column in counted):
+            return True
+        if any(sheet.lines[place] == area.top and area.left == sheet.left for area in proved):
+            continue
+        free = [
+            column
+            for column, cell in enumerate(row)
+            if cell and not any(sheet.is_within(area, place + 1, column) for area in proved)
+        ]
+        is_header = names_roles([row[column] for column in free])
+        is_filled = all(sum(bool(other[c]) for c in free) > len(free) / 2 for other in below)
+        if is_header and is_filled and not axes.rows_stated_in(" ".join(row)):
+            return not (sheet.is_printed and proved) or _unexplained(sheet, found) > 6
+    return False
+
+
+def _may_be_scores(sheet: Sheet, found: FoundMatrix) -> bool:
+    """Fractions beside an id, or under the names of scores, are those of a few cases."""
+    header = sheet.rows[sheet.lines.index(found.area.top)]
+    return (
+        any(header[: found.area.left - sheet.left])
+        or len(found.block) != len(found.block[0])
+        or any(name_of(cell).role == "score" for cell in header)
+    )
+
+
+def _unexplained(sheet: Sheet, found: list[FoundMatrix]) -> int:
+    """How many cells lie outside the blocks in rows like a table's. A note has a word of its own."""
+    outside = [
+        [
+            cell
+            for column, cell in enumerate(row)
+            if cell and not any(sheet.is_within(each.area, place, column) for each in found)
+        ]
+        for place, row in enumerate(sheet.rows)
+        if not any(_spans(sheet, each.area, place) for each in found)
+    ]
+    wordings = [re.sub(r"[\W\d]", "", "".join(row)) for row in outside]
+    times = Counter(wordings)
+    return sum(
+        len(row)
+        for row, words in zip(outside, wordings, strict=True)
+        if (len(row) > 1 and times[words] > 2)
+        or (not words and any(map(is_number, row)))
+        or (len(row) > 2 and not any(map(_is_proved, found)))
+    )
+
+
+def _spans(sheet: Sheet, area: Area, row: int) -> bool:
+    return area.top <= sheet.lines[row] <= area.bottom
+
+
+def _with_notes(found: FoundMatrix, grid: Grid) -> FoundMatrix:
+    """With what sentences in the file say of its axes and its positive class."""
+    lines = grid.text.split("\n")[:200] + [" ".join(row[:20]) for row in grid.head]
     stated = next(filter(None, map(axes.rows_stated_in, lines)), None)
-    positive = re.search(r"'Positive' Class : (.*\S)", grid.text)
+    after = "\n".join(grid.text.split("\n")[found.area.top :])
+    positive = tools.NAMED_POSITIVE.search(after)
     named = positive[1] if positive and positive[1] in (found.row_labels or ()) else None
-    return replace(found, rows=found.rows or stated, positive=named)
+    return replace(found, rows=found.rows or stated, positive=found.positive or named)
 
 
-def _refuse_metrics(rows: list[Row]) -> None:
-    is_report = any({"precision", "recall", "support"} <= set(map(squeezed, r[:9])) for r in rows)
-    if is_report and not names_roles(rows):
-        raise InputError(
+def _other_problem(grid: Grid) -> InputError | None:
+    """Why a grid with no matrix in it is no table of cases either."""
+    rows: list[Row] = [row for row in grid.head if any(row)]
+    if not rows or any(map(names_roles, rows[:_SEARCHED_ROWS])):
+        return None
+    if not grid.complete and len(rows[-1]) > MAX_CLASSES and all(map(is_number, rows[-1][1:])):
+        return too_many_classes(len(rows[-1]))
+    report = {"precision", "recall", "support"}
+    if any(report <= set(map(squeezed, row[:9])) for row in rows[:_SEARCHED_ROWS]) and not any(
+        map(count_columns, rows[:_SEARCHED_ROWS])
+    ):
+        return InputError(
             msg(
                 "This is a table of metrics, and holds no counts. Save the confusion matrix, or the actual and predicted class of each case."
             )
         )
-
-
-def _find(grid: Grid) -> FoundMatrix | None:
-    if block := printed_array(grid.text):
-        return _bare(block)
-    if weka := weka_table(grid.text):
-        return FoundMatrix(read_counts(weka[1]), weka[0], weka[0], "actual")
-    rows = [[cell.strip() for cell in row] for row in grid.head if "".join(row).strip()]
-    if not rows:
-        return None
-    widest = max(map(len, rows))
-    if not grid.complete or len(rows) > 2 * widest + 2 * SEARCHED_ROWS:
-        if widest > MAX_CLASSES and all(map(is_number, rows[-1][1:])) and not names_roles(rows):
-            raise too_many_classes(widest)
-        return None
-    printed = grid.delimiter == " "
-    if found := labelled_matrix(_with_names_first(rows), printed):
-        return found
-    if grid.delimiter in (" ", "|"):
-        # Labels with spaces in them are set apart by wider gaps, and bars may be mere rules.
-        lines = (line.replace("|", " ").strip() for line in grid.text.split("\n"))
-        wide = [re.split(r"\s{2,}", line) for line in lines if line.strip("-+")]
-        if found := labelled_matrix(wide, printed=True):
-            return found
-    if names_roles(rows):
-        return None
-    if named := counts_by_name(rows):
-        labels = ["positive", "negative"]
-        return FoundMatrix(read_counts([named[:2], named[2:]]), labels, labels, "actual")
-    return _square(_without_blank_columns(rows))
-
-
-def _with_names_first(rows: list[Row]) -> list[Row]:
-    """The classes' column may stand among the counts, or after them."""
-    columns = list(zip(*rows[1:], strict=False))
-    worded = [place for place, cells in enumerate(columns) if not any(map(is_amount, cells))]
-    if len(worded) != 1 or not set(rows[0][: worded[0]]) & set(columns[worded[0]]):
-        return rows
-    [place] = worded
-    return [row[place : place + 1] + row[:place] + row[place + 1 :] for row in rows]
-
-
-def _without_blank_columns(rows: list[Row]) -> list[Row]:
-    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
-    return [[row[column] if column < len(row) else "" for column in used] for row in rows]
-
-
-def _bare(block: list[Row]) -> FoundMatrix | None:
-    if len(block) < 2 or any(len(row) != len(block) for row in block):
-        return None
-    cells = read_counts(block)
-    sums_match = all(sum(line[:-1]) == line[-1] for line in (*cells, *zip(*cells, strict=True)))
-    if len(cells) > 2 and cells[-1][-1] and sums_match:
-        return FoundMatrix([row[:-1] for row in cells[:-1]], totals_dropped=True)
-    return FoundMatrix(cells)
-
-
-def _square(rows: list[Row]) -> FoundMatrix | None:
-    """A block of counts with labels on one side only, or none."""
-    full = [row for row in rows if sum(map(bool, row)) > 1]
-    while len(full) > 2 and not any(map(is_number, full[0][1:] + full[1][1:])):
-        full = full[1:]
-    full = _without_blank_columns(full)
-    if len(full) < 2:
-        return None
-
-    def numeric(block: list[Row]) -> bool:
-        return all(cell.isdigit() or is_number(cell) for row in block for cell in row)
-
-    def named(block: list[Row], labels: list[str], on_rows: bool) -> FoundMatrix | None:
-        if len(block) != len(labels) or len(set(labels)) < len(labels) or not numeric(block):
-            return None
-        if (found := _bare(block)) is None:
-            return None
-        labels, axis = axes.strip_axis(labels[: len(found.cells)])
-        rows = axis if on_rows or axis is None else axes.other_axis(axis)
-        return replace(found, row_labels=labels, column_labels=labels, rows=rows)
-
-    first, below = full[0], full[1:]
-    if not numeric([first[:1]]) and numeric([first[1:]]):
-        return named([row[1:] for row in full], [row[0] for row in full], on_rows=True)
-    if not any(map(is_number, first)) and all(first):
-        return named(below, first, on_rows=False)
-    # pandas heads an unnamed block with 0, 1, …
-    is_index = first == [str(place) for place in range(len(first))] and len(below) == len(first)
-    if is_index and any(cell not in first for row in below for cell in row):
-        return named(below, first, on_rows=False)
-    return _bare(full) if numeric(full) else None
+    return None

@@ -1,253 +1,313 @@
-"""Finds a matrix with class names on both sides, among titles, totals and metrics."""
+"""Reads the block under one corner as a matrix with class names on both sides."""
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 
-from engine.data.spelling import is_fraction, is_number, loose_key, squeezed
+import numpy as np
+
+from engine.data.spelling import is_missing, is_number, loose_key
+from engine.importing.choices import Question
 from engine.importing.formats.grid import Row
 from engine.importing.matrices import axes
 from engine.importing.matrices.cells import (
-    SEARCHED_ROWS,
     ZERO_MARKS,
     FoundMatrix,
+    Matched,
     is_amount,
-    names_roles,
-    plain_amount,
-    read_counts,
+    is_share,
 )
-from engine.importing.matrices.printed import SEVERAL_MATRICES
-from engine.importing.words.conventions import conventional_positive
-from engine.importing.words.names import METRIC_NAMES, TOTALS
+from engine.importing.matrices.margins import COLUMNS, ROWS, Margins, follows_from
+from engine.importing.matrices.pairing import Pairing, is_of_a_kind, pair
+from engine.importing.matrices.sheet import Sheet
+from engine.importing.words import tools
+from engine.importing.words.names import EXACT, is_no_answer, name_of, names_roles
 from engine.text import msg
 from engine.text.errors import InputError
-from engine.text.typed_numbers import parse_decimal
 
-_SHARE = re.compile("[%％率]|percent", re.IGNORECASE)
-_ALSO_CLASS_NAMES = {"all", "sum", "計"}
-
-
-def labelled_matrix(rows: list[Row], printed: bool) -> FoundMatrix | None:
-    for top in range(min(len(rows) - 1, SEARCHED_ROWS)):
-        if top and _heads_cases(rows[top - 1 : top + 2]):
-            return None
-        for side in range(min(len(rows[top + 1]) + 1, 6)):
-            if attempt := _Block(rows, top, side, printed).read():
-                found, end = attempt
-                _refuse_another(rows[end:], printed)
-                return found
-    return None
+_TITLE_ROWS = 3
+_TP = re.compile(r"(?<![A-Z])TP(?![A-Z])|true ?positive|真陽性", re.IGNORECASE)
+_FN = re.compile(r"(?<![A-Z])FN(?![A-Z])|false ?negative|偽陰性", re.IGNORECASE)
 
 
-def _heads_cases(rows: list[Row]) -> bool:
-    """Unlike the titles of a matrix's axes, such a header has a name over every cell."""
-    header, *below = (sum(map(bool, row)) for row in rows)
-    header += header > 2 and not rows[0][0]  # An unnamed index.
-    is_caption = axes.rows_stated_in(" ".join(rows[0]))
-    return header >= max(below) and names_roles(rows[:1]) and not is_caption
+def matrix_at(sheet: Sheet, top: int, side: int, is_sure: bool) -> FoundMatrix | None:
+    """The columns' names are in row `top`, and the rows' names in column `side`.
 
-
-def _refuse_another(rows: list[Row], printed: bool) -> None:
-    try:
-        another = labelled_matrix(rows, printed)
-    except InputError:
-        return  # The same matrix again as shares, most likely.
-    if another:
-        raise InputError(SEVERAL_MATRICES)
+    With `is_sure` the user has said that this is a matrix, so its shape is proof enough.
+    """
+    corner = sheet.rows[top][side]
+    if top + 2 > len(sheet.rows) or is_number(corner) or (corner and is_missing(corner)):
+        return None
+    return _Block(sheet, top, side, is_sure).read()
 
 
 class _Block:
-    """One guess: the class names of the columns are in row `top`, those of the rows in column `side`."""
+    def __init__(self, sheet: Sheet, top: int, side: int, is_sure: bool) -> None:
+        self.sheet, self.top, self.side, self.is_sure = sheet, top, side, is_sure
+        self.header = sheet.rows[top]
+        self.columns = self._headed_columns()
+        self.keys = {loose_key(self.header[place]) for place in self.columns}
+        below = sheet.rows[top + 1]
+        # pandas gives the rows' title a line of its own.
+        self.has_title_row = not any(below[side + 1 :]) and loose_key(below[side]) not in self.keys
 
-    def __init__(self, rows: list[Row], top: int, side: int, printed: bool) -> None:
-        self.rows, self.top, self.side, self.printed = rows, top, side, printed
-        header = rows[top]
-        # A printed table leaves out its corner.
-        lacks_corner = len(rows[top + 1]) == len(header) + 1 and rows[top + 1][-1]
-        self.header = ["", *header] if lacks_corner else header
-
-    def read(self) -> tuple[FoundMatrix, int] | None:
-        """The matrix and the row after it, if the guess is right."""
-        side, header = self.side, self.header
-        columns = [place for place in range(side + 1, len(header)) if header[place]]
-        # Beside a table of cases it is only their summary, and may be out of date.
-        if not columns or is_number(header[side]) or names_roles([header[:side]]):
+    def read(self) -> FoundMatrix | None:
+        body = self._body() if self.columns else []
+        if not body:
             return None
-        first = self.top + 1
-        has_title_row = not any(self.rows[first][side + 1 :]) and not self._among(first, columns)
-        body = self._body(first + has_title_row, columns)
-        if len({header[place] for place in columns}) < len(columns) or not body:
-            return None
-        end = first + has_title_row + len(body)
-        body = [row for row in body if row[side]]
+        rows = [self.sheet.rows[place] for place in body]
+        names = [row[self.side] for row in rows]
         # Where every line begins "name:", the corner too speaks of what follows on its line.
-        is_listing = all(row[side].endswith(":") for row in (header, *body))
-        names = [row[side][: -1 if is_listing else None] for row in body]
-        if len(set(names)) < len(names):
+        is_listing = all(name.endswith(":") for name in (self.header[self.side], *names))
+        names = [name.removesuffix(":") for name in names] if is_listing else names
+        columns = self._with_amounts(rows, names)
+        # A corner like the names below it is one of them: S001 over S002.
+        if not columns or _pattern(self.header[self.side]) in map(_pattern, names):
             return None
-        kept_columns = self._classes(
-            {p: header[p] for p in columns}, lambda p: [r[p] for r in body], names
-        )
-        kept_rows = self._classes(
-            dict(enumerate(names)), lambda i: [body[i][p] for p in kept_columns], header
-        )
-        column_labels, column_axis = axes.strip_axis([header[place] for place in kept_columns])
-        row_labels, row_axis = axes.strip_axis([names[place] for place in kept_rows])
-        block = [[body[row][place] for place in kept_columns] for row in kept_rows]
-        paired = _paired(row_labels, column_labels)
+        headings = [self.header[place] for place in columns]
+        margins = Margins(names, headings, [[row[place] for place in columns] for row in rows])
+        on_rows, on_columns = margins.sides
+        if not (on_rows.kept and on_columns.kept):
+            return None
+        if (pairing := pair(on_rows.labels, on_columns.labels)) is None:
+            margins.drop_derived()
+            pairing = pair(on_rows.labels, on_columns.labels)
+        if pairing is None or max(len(on_rows.kept), len(on_columns.kept)) < 2:
+            return None
+        doubt = None
+        if pairing.partners is None:
+            pairing, doubt = self._without_strays(margins, pairing, body)
+        block = margins.block
         written = [cell for row in block for cell in row if cell not in ZERO_MARKS]
-        others = [cell for cell in written if not is_amount(cell)]
-        # With a few words among the counts it is still a matrix, and `read_counts` names them.
-        if paired is None or not written or len(others) > (len(written) - 1) / 3:
+        words = sum(not is_amount(cell) for cell in written)
+        # With a few words among the counts it is still a matrix, and reading it names them.
+        if not written or words > (len(written) - 1) / 3:
             return None
-        if self._is_part_of_cases(end, names):
+        if pairing.partners and (_is_a_table(margins) or self._lies_in_a_table(margins, rows)):
             return None
-        cells = read_counts(block)
-        if is_listing:
-            column_axis = axes.axis_named([header[side]])
-        else:
-            row_axis = row_axis or self._row_title(body, has_title_row)
-        column_axis = column_axis or self._column_title(has_title_row)
-        rows = _orientation(row_axis, column_axis) or axes.rows_implied_by_metrics(
-            header[side + 1 :]
+
+        oriented = self._orientation(margins, rows, is_listing) or _rows_by_marks(block)
+        has_totals = on_rows.has_total or on_columns.has_total
+        is_laid_out = oriented or has_totals or not self.header[self.side]
+        found = FoundMatrix(
+            self.sheet.area(self.top, self.side, body[-1], columns[-1]),
+            block,
+            *pairing,
+            rows=oriented,
+            positive=_marked_positive(block, pairing.rows),
+            totals_dropped=has_totals,
+            holds_shares=any(map(is_share, set(written))),
+            holds_words=bool(words),
+            is_only_square=pairing.matched is Matched.POSITION and not is_laid_out,
+            problem=margins.problem or doubt,
         )
-        found = FoundMatrix(cells, *paired, rows, blanks=sum(row.count("") for row in block))
-        self._check_totals(body, kept_rows, kept_columns, cells)
-        return found, end
+        if self._is_captioned_as_shares(margins):
+            message = msg(
+                "By its title, the matrix in {range} holds shares, and they add up to 100. Intervals and most metrics need whole counts. If these are counts, choose that range.",
+                range=found.area.name,
+            )
+            return replace(found, holds_shares=True, problem=Question(message, "range"))
+        return found
 
-    def _among(self, row: int, columns: list[int]) -> bool:
-        """Whether a row's first cell is one of the columns' classes."""
-        name = "".join(self.rows[row][self.side : self.side + 1])
-        return loose_key(name) in {loose_key(self.header[place]) for place in columns}
-
-    def _body(self, first: int, columns: list[int]) -> list[Row]:
-        body: list[Row] = []
-        for place in range(first, len(self.rows)):
-            row = self.rows[place] + [""] * (len(self.header) - len(self.rows[place]))
-            cells = [row[column] for column in columns]
-            if row == self.header or (self.printed and len(self.rows[place]) != len(self.header)):
+    def _headed_columns(self) -> list[int]:
+        """As far as a name comes again, which is where a second matrix has begun."""
+        places: dict[str, int] = {}
+        for place in range(self.side + 1, len(self.header)):
+            name = self.header[place]
+            if name in places or (not places and place > self.side + 3):
                 break
-            if not any(cell and is_amount(cell) for cell in cells) and (
-                any(cells) or not self._among(place, columns)
-            ):
-                break
-            if not is_amount(cells[0]) and len(body) != 0 and not self._among(place, columns):
-                break
-            body.append(row)
-        return body
+            if name:
+                places[name] = place
+        return list(places.values())
 
-    def _is_part_of_cases(self, end: int, names: list[str]) -> bool:
-        """Whether a row next to the block goes on in the same way, as in a longer table."""
-        neighbours = self.rows[max(self.top - 1, 0) : self.top] + self.rows[end : end + 1]
-        return any(
-            len(row) > self.side + 1 and row[self.side] in names and row != self.header
-            for row in neighbours
-        )
+    def _body(self) -> list[int]:
+        """The named rows of amounts below. None if a name comes again, as in a table of cases."""
+        body: dict[str, int] = {}
+        for place in range(self.top + 1 + self.has_title_row, len(self.sheet.rows)):
+            row = self.sheet.rows[place]
+            name, cells = row[self.side], [row[column] for column in self.columns]
+            is_class = loose_key(name) in self.keys
+            if not is_class and cells[:2] == [self.header[column] for column in self.columns[:2]]:
+                break
+            if not any(cell and is_amount(cell) for cell in cells) and (any(cells) or not is_class):
+                break
+            # Spaces do not show which cell a shorter or longer line lacks or adds.
+            if self.sheet.is_printed and _extent(row) != _extent(self.header):
+                break
+            if name in body:
+                return []
+            if body and not is_class and not any(map(is_amount, cells[:2])):
+                break
+            if name:
+                body[name] = place
+            elif not body:
+                break
+        return list(body.values())
 
-    def _classes(
-        self, names: dict[int, str], cells_of: Callable[[int], Row], opposite: Row
-    ) -> list[int]:
-        """The rows or columns that are classes, not totals or metrics."""
-        kept: list[int] = []
-        for place, name in names.items():
-            word, cells = squeezed(name), cells_of(place)
-            if word in TOTALS and (
-                word not in _ALSO_CLASS_NAMES or _are_sums(cells, [cells_of(p) for p in kept])
-            ):
+    def _with_amounts(self, rows: list[Row], names: list[str]) -> list[int]:
+        """The columns without those of notes, up to the row names of a matrix to the right."""
+        keys, kept = set(map(loose_key, names)), []
+        for place in range(self.side + 1, self.columns[-1] + 1):
+            cells = [row[place] for row in rows]
+            if loose_key(self.header[place]) in keys and self.header[place]:
+                kept.append(place)
                 continue
-            whole = not any(is_fraction(cell) or not is_amount(cell) for cell in set(cells))
-            if METRIC_NAMES.fullmatch(word) and not (whole and name in opposite):
-                continue
-            if (
-                len(kept) >= 2
-                and (not whole or _SHARE.search(name))
-                and name not in opposite
-                and not axes.strip_axis([name])[1]
-            ):
-                continue
-            kept.append(place)
+            is_words = not any(cell and is_amount(cell) for cell in cells)
+            is_set_off = not (self.header[place] and self.header[place - 1]) and any(cells)
+            if len(kept) > 1 and (cells[:2] == names[:2] or is_words) and is_set_off:
+                break
+            if self.header[place] and not is_words:
+                kept.append(place)
         return kept
 
-    def _check_totals(
-        self, body: list[Row], rows: list[int], columns: list[int], cells: list[list[int]]
-    ) -> None:
-        stated = [
-            (body[row][place], sum(counts))
-            for place, name in enumerate(self.header)
-            if place > self.side and place not in columns and squeezed(name) in TOTALS
-            for row, counts in zip(rows, cells, strict=True)
-        ]
-        for cell, total in stated:
-            if cell.isascii() and cell.isdigit() and int(cell) != total:
-                raise InputError(
-                    msg(
-                        "A row of the matrix adds up to {sum}, but its total says {total}. Correct the counts or the total.",
-                        sum=total,
-                        total=int(cell),
-                    )
-                )
+    def _without_strays(
+        self, margins: Margins, pairing: Pairing, body: list[int]
+    ) -> tuple[Pairing, InputError | None]:
+        """A name on one axis only may be a class that never occurs there, or no class at all."""
+        labels = [pairing.rows, pairing.columns]
+        keys = [list(map(loose_key, side)) for side in labels]
+        both = set(keys[ROWS]) & set(keys[COLUMNS])
+        doubt = None
+        for axis, side in enumerate(margins.sides):
+            if len(both) == len(keys[axis]):
+                continue
+            lines = margins.lines(axis)
+            across = [place for place, key in enumerate(keys[1 - axis]) if key in both]
+            own = [keys[axis].index(keys[1 - axis][place]) for place in across]
+            square, classes = lines[np.ix_(own, across)], [side.labels[place] for place in own]
+            strays = []
+            for place, name in enumerate(side.labels):
+                if keys[axis][place] in both or side.has_total:
+                    continue
+                line = lines[place, across]
+                if follows_from(line, square) or line[line != 0].tolist() == [square.sum()]:
+                    strays.append(place)
+                elif not (
+                    self.is_sure or _may_be_a_class(name, classes) or min(own) < place < max(own)
+                ):
+                    is_plain = axis == ROWS and self._is_plain_row(margins, place, body)
+                    doubt = doubt if is_plain else _stray_question(name)
+            for place in reversed(strays):
+                del side.kept[place], labels[axis][place], keys[axis][place]
+        return pairing, doubt
 
-    def _row_title(self, body: list[Row], has_title_row: bool) -> str | None:
-        beside = [cell for row in body for cell in row[: self.side]]
-        if has_title_row:
-            return axes.axis_named(beside + self.rows[self.top + 1])
+    def _lies_in_a_table(self, margins: Margins, rows: list[Row]) -> bool:
+        """Whether more goes on beside or below the block than titles and a few margins."""
+        on_rows, on_columns = margins.sides
+        beside = [row[self.side - 1] for row in rows[:2]] if self.side else [""]
+        has_names_before = all(beside) and len(set(beside)) > 1
+        has_roles = names_roles(self.header) and not axes.strip_axis(on_columns.labels)[1]
+        is_long = len(rows) > len(on_rows.kept) + 4
+        return not self.is_sure and (has_names_before or has_roles or is_long)
+
+    def _is_plain_row(self, margins: Margins, place: int, body: list[int]) -> bool:
+        """Whether it is full, and follows the row before it with no gap."""
+        row = body[margins.sides[ROWS].kept[place]]
+        return all(margins.block[place]) and self.sheet.lines[row] == self.sheet.lines[row - 1] + 1
+
+    def _is_captioned_as_shares(self, margins: Margins) -> bool:
+        above = self.sheet.rows[max(self.top - _TITLE_ROWS, 0) : self.top]
+        # Further right stand the titles of the margins, such as Percentage Correct.
+        end = None if self.sheet.is_printed else self.columns[-1] + 1
+        titles = [self.header[self.side], *(cell for row in above for cell in row[:end])]
+        if self.is_sure or not tools.SHARES_CAPTION.search(" ".join(titles)):
+            return False
+        table = margins.lines(ROWS)
+        sums = table.sum(axis=0), table.sum(axis=1), table.sum()
+        return any((np.abs(each - 100) <= len(table) / 2).all() for each in sums)
+
+    def _orientation(self, margins: Margins, rows: list[Row], is_listing: bool) -> str | None:
+        on_columns = margins.sides[COLUMNS]
+        row_axis, column_axis = (axes.strip_axis(side.labels)[1] for side in margins.sides)
+        if is_listing:
+            column_axis = axes.axis_named([self.header[self.side]])
+        else:
+            row_axis = row_axis or self._row_title(rows)
+        column_axis = column_axis or self._column_title()
+        if row_axis != column_axis:
+            return row_axis or axes.other_axis(column_axis or "")
+        ends = [name for place, name in enumerate(on_columns.names) if place not in on_columns.kept]
+        return axes.rows_implied_by_rates(ends)
+
+    def _row_title(self, rows: list[Row]) -> str | None:
+        beside = [cell for row in rows for cell in row[max(self.side - 2, 0) : self.side]]
+        if self.has_title_row:
+            return axes.axis_named(beside + self.sheet.rows[self.top + 1])
         return (
             axes.axis_named(beside)
             or axes.rows_named_by_corner(self.header[self.side])
-            or self._corner_above()
+            or axes.axis_named(self.header[max(self.side - 2, 0) : self.side])
+            or self._titles_above()[0]
         )
 
-    def _corner_above(self) -> str | None:
-        """A title in the row above that shares it with the columns' title."""
-        above = self.rows[self.top - 1] if self.top and not self.printed else []
-        return axes.axis_named(above[: self.side + 1]) if any(above[self.side + 1 :]) else None
-
-    def _column_title(self, has_title_row: bool) -> str | None:
+    def _column_title(self) -> str | None:
         # pandas prints the columns' name in the corner, and the rows' name on a line below it.
-        if has_title_row and (axis := axes.axis_named([self.header[self.side]])):
+        if self.has_title_row and (axis := axes.axis_named([self.header[self.side]])):
             return axis
-        above = self.rows[self.top - 1] if self.top else []
-        if self.printed:
-            return axes.axis_named([" ".join(above)])
-        return axes.axis_named(above[self.side + 1 :])
+        if self.sheet.is_printed and self.top:
+            return axes.axis_named([" ".join(filter(None, self.sheet.rows[self.top - 1]))])
+        return self._titles_above()[1]
+
+    def _titles_above(self) -> tuple[str | None, str | None]:
+        """The axes named over the rows' names and over the counts, in one row of titles."""
+        for row in self.sheet.rows[max(self.top - _TITLE_ROWS, 0) : self.top][::-1]:
+            over = row[self.side + 1 : self.columns[-1] + 1]
+            if self.sheet.is_printed or not any(over) or any(map(is_number, over)):
+                break
+            named = (
+                axes.axis_named(row[max(self.side - 2, 0) : self.side + 1]),
+                axes.axis_named(over),
+            )
+            if any(named):
+                return named
+        return None, None
 
 
-def _are_sums(cells: Row, parts: list[Row]) -> bool:
-    def value(cell: str) -> float:
-        return float(parse_decimal(plain_amount(cell)) or 0)
-
-    # Only the first two: further on, the rows may be metrics.
-    sums = [sum(value(part[place]) for part in parts) for place in range(min(len(cells), 2))]
-    return bool(parts) and sums == [value(cell) for cell in cells[:2]]
+def _pattern(name: str) -> str:
+    return re.sub(r"\d+", "0", name)
 
 
-def _paired(rows: list[str], columns: list[str]) -> tuple[list[str], list[str]] | None:
-    """The labels of both axes, if they name the same classes."""
-    shared = {loose_key(label) for label in rows} & {loose_key(label) for label in columns}
-    if (
-        max(len(rows), len(columns)) >= 2
-        and shared
-        and 2 * len(shared) > min(len(rows), len(columns))
-    ):
-        return rows, columns
-    # A clinical table: positive and negative against present and absent.
-    rows, columns = _outcomes(rows), _outcomes(columns)
-    on_rows, on_columns = conventional_positive(rows), conventional_positive(columns)
-    if on_rows is None or on_columns is None or shared:
+def _extent(row: Row) -> int:
+    return max(place for place, cell in enumerate(row) if cell)
+
+
+def _is_a_table(margins: Margins) -> bool:
+    """Whether the columns are a short table's, each with a role of its own or holding labels."""
+    on_rows, on_columns = (side.labels for side in margins.sides)
+    names = [name_of(label) for label in on_columns if loose_key(label) not in ("0", "1")]
+    is_named = any(name.rank == EXACT or name.role == "score" for name in names)
+    has_roles = len({name.role for name in names} - {None}) > 1
+    holds_labels = {cell for row in margins.block for cell in row} <= {*on_rows, "0", "1"}
+    return holds_labels or has_roles or (is_named and not axes.strip_axis(on_columns)[1])
+
+
+def _may_be_a_class(name: str, classes: list[str]) -> bool:
+    return is_no_answer(name) or is_of_a_kind(name, classes)
+
+
+def _stray_question(name: str) -> Question:
+    message = msg(
+        "“{name}” is on one side of the matrix only, so it may be a class or a note. Choose the range of the matrix, with it or without it.",
+        name=name,
+    )
+    return Question(message, "range")
+
+
+def _marked(block: list[Row], mark: re.Pattern[str]) -> tuple[int, int] | None:
+    if len(block) != 2:
         return None
-    return (columns if on_rows == on_columns else columns[::-1]), columns
-
-
-def _outcomes(labels: list[str]) -> list[str]:
-    """`Biopsy positive (n=50)` and `Biopsy negative (n=50)` are `positive` and `negative`."""
-    plain = [re.sub(r"\s*[(（][nN] ?= ?[\d,]+[)）]", "", label) for label in labels]
-    if conventional_positive(plain) is not None:
-        return plain
-    return [
-        re.sub(r"(?i).+?(?=(?:\bpositive|\bnegative|陽性|陰性)$)", "", label) for label in plain
+    places = [
+        (r, c) for r, row in enumerate(block) for c, cell in enumerate(row) if mark.search(cell)
     ]
+    return places[0] if len(places) == 1 else None
 
 
-def _orientation(row_axis: str | None, column_axis: str | None) -> str | None:
-    if row_axis and row_axis == column_axis:
+def _marked_positive(block: list[Row], rows: list[str]) -> str | None:
+    return rows[hit[0]] if (hit := _marked(block, _TP)) else None
+
+
+def _rows_by_marks(block: list[Row]) -> str | None:
+    """TP and FN are the same actual class."""
+    hit, miss = _marked(block, _TP), _marked(block, _FN)
+    if hit is None or miss is None:
         return None
-    return row_axis or (column_axis and axes.other_axis(column_axis))
+    return "actual" if hit[0] == miss[0] else "predicted"

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from engine.data.matrix import Array
-from engine.importing.matrices.printed import printed_array
+from engine.importing.matrices.bare import has_totals
+from engine.importing.matrices.printed import printed_arrays
 from engine.text.typed_numbers import parse_count, parse_decimal
 
 
@@ -15,15 +16,12 @@ def block_of_counts(text: str, room: tuple[int, int]) -> Array | None:
     gap = r"\t" if "\t" in text else r"[,;]?\s+" if re.search(r"\S[ \u3000]+\S", text) else "[,;]"
     if len(lines) > room[0] + 1:
         return None
-    rows = printed_array(text) or [re.split(gap, line) for line in lines]
+    arrays = printed_arrays(text)
+    rows = arrays[0] if len(arrays) == 1 else [re.split(gap, line) for line in lines]
     numbers = [[parse_decimal(cell) for cell in row] for row in rows]
     if len({len(row) for row in rows}) != 1 or any(None in row for row in numbers):
         return None
     block = np.array([[parse_count(cell) for cell in row] for row in rows], dtype=np.int64)
-    if block.shape == (room[0] + 1, room[1] + 1) and _has_totals(block):
+    if block.shape == (room[0] + 1, room[1] + 1) and has_totals(block):
         return block[:-1, :-1]
     return block if len(block) <= room[0] and block.shape[1] <= room[1] else None
-
-
-def _has_totals(block: Array) -> bool:
-    return all(np.array_equal(side[:-1].sum(axis=0), side[-1]) for side in (block, block.T))

@@ -1,91 +1,176 @@
 """A finished matrix as cases, with its orientation and positive class stated."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from engine.data.cases import Cases
 from engine.data.matrix import MAX_CLASSES, Array, checked_counts
+from engine.data.notices import NOTICES
 from engine.importing.choices import Choices, Question
-from engine.importing.labels import choose_positive, settle_labels
-from engine.importing.matrices.cells import FoundMatrix, too_many_classes
+from engine.importing.labels import (
+    ACTUAL,
+    PREDICTED,
+    Labelling,
+    choose_positive,
+    ignored_spellings,
+    settle_labels,
+)
+from engine.importing.matrices.cells import FoundMatrix, Matched, read_counts, too_many_classes
+from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
-from engine.text import msg
+from engine.importing.words import tools
+from engine.importing.words.conventions import conventional_positive
+from engine.text import Listing, msg
 from engine.text.messages import quoted
-
-_BLANKS = ("(blank)", "(空白)", "(empty)", "(空)", "<NA>")
 
 
 def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases:
-    numbered = [str(place) for place in range(len(found.cells))]
-    on_rows, on_columns = found.row_labels or numbered, found.column_labels or numbered
-    cells = checked_counts(found.cells)
-    on_rows, on_columns, cells = _without_blanks(on_rows, on_columns, cells, reading)
+    if found.problem:
+        raise found.problem
+    if found.is_only_square and not (choices.rows or choices.range or choices.shape):
+        message = msg(
+            "The block {range} is square, but nothing else shows that it is a matrix. If it is one, choose that range.",
+            range=found.area.name,
+        )
+        raise Question(message, "range")
+    reading.rows_used, reading.is_bare = len(found.block), found.row_labels is None
+    numbered = [str(place) for place in range(len(found.block))]
+    actual, predicted = found.row_labels or numbered, found.column_labels or numbered
+    cells = checked_counts(read_counts(found.block))
+    if found.partners:
+        order = np.argsort(found.partners)
+        predicted, cells = [predicted[place] for place in order], cells[:, order]
     reading.rows = choices.rows or found.rows or "actual"
     if reading.rows == "predicted":
-        on_rows, on_columns, cells = on_columns, on_rows, cells.T
+        actual, predicted, cells = predicted, actual, cells.T
+    actual, predicted, cells = _without_blanks(actual, predicted, cells, reading)
 
-    labelling = settle_labels([Counter(on_rows), Counter(on_columns)], choices)
+    labelling = settle_labels(Counter(actual), Counter(predicted), choices)
     reading.take_labels(labelling)
-    labels = tuple(dict.fromkeys(labelling.label_of[name] for name in on_rows + on_columns))
-    if len(labels) > MAX_CLASSES:
-        raise too_many_classes(len(labels))
-    if len(labels) < 2:
-        raise Question(msg("At least two classes must remain."), "relabel")
-    reading.labels = labels
-    place = {label: index for index, label in enumerate(labels)}
-    rows, columns = (
-        [place[labelling.label_of[name]] for name in side] for side in (on_rows, on_columns)
+    if found.partners:
+        labelling = _with_partners(labelling, actual, predicted, cells, found, reading)
+    on_rows = [labelling.label_of[ACTUAL][name] for name in actual]
+    on_columns = [labelling.label_of[PREDICTED][name] for name in predicted]
+    ignored = ignored_spellings(labelling, choices)
+    labels, table = _table(
+        on_rows, on_columns, cells, [name in ignored for name in actual], reading
     )
-    table = np.zeros((len(labels), len(labels)), dtype=np.int64)
-    np.add.at(table, np.ix_(rows, columns), cells)
+    reading.labels = labels
 
-    if found.totals_dropped:
-        reading.notices.append(msg("The last row and column are totals, and were not counted."))
-    if found.blanks:
-        reading.ask("blanks", msg("Read {n} empty {n:cell|cells} as 0.", n=found.blanks))
-    if unseen := [label for code, label in enumerate(labels) if code not in rows]:
-        reading.notices.append(
-            msg("Predicted, but never the actual class: {labels}.", labels=quoted(unseen))
-        )
-    if not (choices.rows or found.rows):
-        reading.ask(
-            "rows",
-            msg(
-                "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
-            ),
-        )
-    named = choices.positive or labelling.label_of.get(found.positive or "")
-    positive = choose_positive(labels, table.sum(axis=1).tolist(), named)
-    if named and not choices.positive:
-        reading.notices.append(msg("The file names “{label}” as the positive class.", label=named))
-    reading.positive = positive.index
-    reading.is_bare = found.row_labels is None
-    if (
-        reading.is_bare
-        and len(labels) == 2
-        and choices.positive is None
-        and positive.index is not None
-    ):
-        reading.ask(
-            "positive",
-            msg(
-                "The classes are numbered 0 and 1, and 1 was taken as positive, so TP is the bottom right cell: {tp}.",
-                tp=int(table[positive.index, positive.index]),
-            ),
-        )
-    else:
-        reading.state_positive(positive)
-    reading.rows_used = len(found.cells)
+    _state_layout(found, choices, reading)
+    if unseen := [label for label in labels if label not in on_rows]:
+        reading.notices.append(NOTICES["never_actual"].fill(labels=quoted(unseen)))
+    _settle_positive(found, labelling, table, reading)
     return Cases.from_table(labels, table)
 
 
 def _without_blanks(
     rows: list[str], columns: list[str], cells: Array, reading: Reading
 ) -> tuple[list[str], list[str], Array]:
-    """Pivot tables and R give the cases that lack a label a row and a column of their own."""
-    kept = [[i for i, name in enumerate(side) if name not in _BLANKS] for side in (rows, columns)]
+    kept = [
+        [place for place, name in enumerate(side) if name not in tools.NO_LABEL_HEADINGS]
+        for side in (rows, columns)
+    ]
     labelled = cells[np.ix_(*kept)]
     if lacking := int(cells.sum() - labelled.sum()):
-        reading.notices.append(msg("Left out {n} {n:case|cases} with no label.", n=lacking))
+        reading.notices.append(NOTICES["cases_unlabelled"].fill(n=lacking))
     return [rows[i] for i in kept[0]], [columns[i] for i in kept[1]], labelled
+
+
+def _with_partners(
+    labelling: Labelling,
+    actual: list[str],
+    predicted: list[str],
+    cells: Array,
+    found: FoundMatrix,
+    reading: Reading,
+) -> Labelling:
+    """Each prediction that the user has not mapped takes the name of its actual class."""
+    of_actual, of_predicted = labelling.label_of
+    classes = [of_actual[name] for name in actual]
+    free = [name for name in predicted if of_predicted[name] not in classes]
+    if not free:
+        return labelling
+    untaken = [label for label in classes if label not in of_predicted.values()]
+    is_unmapped = len(free) == len(predicted)
+    if len(free) != len(untaken) or (
+        found.matched is Matched.POSITION and is_unmapped and not diagonal_leads(cells)
+    ):
+        message = msg(
+            "The two sides of the matrix have different names: {first} against {second}. The counts do not show which go together. Map the labels to each other.",
+            first=quoted(actual, 4),
+            second=quoted(predicted, 4),
+        )
+        raise Question(message, "relabel")
+    partners = dict(zip(free, untaken, strict=True))
+    pairs = (NOTICES["pair"].fill(old=old, new=new) for old, new in partners.items())
+    listed = Listing(tuple(pairs)[:6] + ("…",) * (len(partners) > 6))
+    if found.matched is Matched.POSITION and is_unmapped:
+        reading.ask("relabel", NOTICES["matched_by_position"].fill(pairs=listed))
+    else:
+        reading.notices.append(NOTICES["matched_by_sense"].fill(pairs=listed))
+    labelling = replace(labelling, label_of=(of_actual, of_predicted | partners))
+    reading.labelling = labelling
+    return labelling
+
+
+def _table(
+    rows: list[str], columns: list[str], cells: Array, ignored: list[bool], reading: Reading
+) -> tuple[tuple[str, ...], Array]:
+    """The counts with the same classes on both axes."""
+    if any(ignored):
+        gone = [label for label, is_ignored in zip(rows, ignored, strict=True) if is_ignored]
+        reading.notices.append(
+            NOTICES["cases_ignored"].fill(n=int(cells[ignored].sum()), labels=quoted(gone))
+        )
+        cells = cells[np.logical_not(ignored)]
+        rows = [label for label in rows if label not in gone]
+        used = [place for place, c in enumerate(columns) if c not in gone or cells[:, place].any()]
+        columns, cells = [columns[place] for place in used], cells[:, used]
+    labels = tuple(dict.fromkeys(rows + columns))
+    if len(labels) > MAX_CLASSES:
+        raise too_many_classes(len(labels))
+    if len(labels) < 2 or not rows:
+        raise Question(msg("At least two classes must remain."), "relabel")
+    code_of = {label: code for code, label in enumerate(labels)}
+    table = np.zeros((len(labels), len(labels)), dtype=np.int64)
+    np.add.at(table, np.ix_([code_of[r] for r in rows], [code_of[c] for c in columns]), cells)
+    return labels, table
+
+
+def _state_layout(found: FoundMatrix, choices: Choices, reading: Reading) -> None:
+    if found.totals_dropped:
+        reading.notices.append(NOTICES["totals_match"])
+    if blanks := sum(row.count("") for row in found.block):
+        reading.ask("blanks", NOTICES["empty_cells"].fill(n=blanks))
+    if not (choices.rows or found.rows):
+        reading.ask(
+            "rows",
+            NOTICES["axes_assumed"],
+        )
+
+
+def _settle_positive(
+    found: FoundMatrix, labelling: Labelling, table: Array, reading: Reading
+) -> None:
+    labels, named = reading.labels, labelling.class_named(reading.choices.positive)
+    label_of = labelling.label_of[PREDICTED] | labelling.label_of[ACTUAL]
+    if not named and (marked := label_of.get(found.positive or "")) in labels:
+        named = marked
+        reading.notices.append(NOTICES["positive_in_file"].fill(label=named))
+    calls = list(labelling.label_of[PREDICTED])
+    by_call = conventional_positive(calls) if found.matched is Matched.SENSE else None
+    if not named and by_call is not None and conventional_positive(labels) is None:
+        named = label_of[calls[by_call]]
+        reading.notices.append(NOTICES["positive_by_convention"].fill(label=named))
+    positive = choose_positive(labels, table.sum(axis=1).tolist(), named)
+    reading.positive = positive.index
+    if reading.is_bare and len(labels) == 2 and not named and positive.index is not None:
+        reading.ask(
+            "positive",
+            NOTICES["positive_of_bare"].fill(tp=int(table[positive.index, positive.index])),
+        )
+    else:
+        reading.state_positive(positive)

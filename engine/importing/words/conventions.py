@@ -56,7 +56,7 @@ _PAIRS = [
 ]
 _POSITIVE = {positive for positive, _ in _PAIRS}
 _NEGATIVE = {negative for _, negative in _PAIRS} | {"-1"}
-_NEGATION = re.compile(r"(?:not|non|no|非|≠)[-_]?(.+)|(.+?)(?:なし|無し|以外)")
+_NEGATION = re.compile(r"(?:not|non|no|非|≠|~|¬)[-_]?(.+)|(.+?)(?:なし|無し|以外)")
 
 
 def conventional_positive(labels: Sequence[str]) -> int | None:

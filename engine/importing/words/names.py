@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.data.spelling import folded, squeezed
+from engine.data.spelling import folded, is_number, squeezed
+from engine.importing.words import tools
 
 EXACT, PARTIAL, WEAK = 3, 2, 1
 
@@ -46,31 +48,62 @@ _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclas
 _BY_A_PERSON = re.compile("(?:目視|病理)(?:検査|診断|判定)?(?:結果)?|(?:human|manual|expert)label")
 _COUNT_PHRASES = _set("count1 countstar ncases numcases nrows rowcount")
 _COUNT_OF = re.compile(r"count of |count\(.+\)$|(?:データの)?個数 ?[/:]")
-_NOT_A_ROLE = _set("date time timestamp ms version correct error path file by at")
+_NOT_A_ROLE = _set(
+    "date time timestamp ms version correct error path file by at cost usd price latency tokens"
+    " seconds duration length"
+)
 _JAPANESE_NOT_A_ROLE = re.compile("日|時|者|理由|正誤|正解率|基準")
+_INPUTS = _set("age year month day size fold epoch 年齢 年 月")
 _ID = _set("id ids uuid guid key index idx inst row rowid no filename file image path")
 _JAPANESE_ID = re.compile("番号|連番|ファイル|画像|id$")
 
-TOTALS = _set("total totals grandtotal subtotal sum all overall 合計 総計 小計 計 総合計 全体 総数")
-SUMMARIES = TOTALS | _set("average avg mean 平均")
-METRIC_NAMES = re.compile(
+_TOTALS = _set(
+    "total totals grandtotal subtotal sum all overall 合計 総計 小計 計 総合計 全体 総数"
+)
+SUMMARIES = _TOTALS | _set("average avg mean 平均")
+_METRICS = re.compile(
     r"(?:class|avg|average|macro|micro|weighted|overall|balanced)*"
     r"(?:recall|precision|accuracy|f1(?:score)?|fmeasures?|fscore|sensitivity|specificity|support"
     r"|ppv|npv|error|errorrate|rate|kappa|mcc|avg|再現率|適合率|正解率|感度|特異度|f値|[陽陰]性的中率)"
+    r"|(?:users?|producers?|u|p)accuracy|percent(?:age)?(?:correct)?|overallpercent(?:age)?"
 )
+_RESULTS = re.compile(
+    r"[tf][pn]|[真偽][陽陰]性|accuracy|precision|recall|sensitivity|specificity|f1(?:score)?|mcc|auc"
+    r"|errorrate|count|(?:正解|正答|適合|再現|検出|誤答|見逃し|一致|不良)[率数]|感度|特異度|f値|件数|精度"
+)
+_PROBABILITY = re.compile(r"prob|conf|propensity|^\.pred|^pr?(?:$|[\W\d_])|'|確率|確信度|信頼度")
+_NO_ANSWER = _set(
+    "unknown other others none invalid unparsed abstain reject rejected undecided indeterminate"
+    " inconclusive equivocal unclassified background 不明 その他 判定保留 保留 判定不能 再検査"
+)
+_WEIGHTS = re.compile(
+    "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
+)
+_MODELS = re.compile(
+    "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt)(?:name|id)?"
+    "|epoch|threshold|cutoff|モデル名?|手法|アルゴリズム|しきい値|閾値|カットオフ値?"
+)
+_PARTS = re.compile(
+    "fold|split|study|author|site|cent(?:er|re)|eye|side|visit|view|slice|lesion"
+    "|分割|研究|著者|施設|左右|部位"
+)
+# In the order of `Counts`.
+CELL_NAMES = [
+    rf"(?<![a-z])(?:{english}|{japanese})(?![a-z])(?:数|件数)?(?: ?\((?:{english}|{japanese})\))?"
+    for english, japanese in (
+        ("tp|true[ _-]?positives?", "真陽性"),
+        ("fn|false[ _-]?negatives?", "偽陰性"),
+        ("fp|false[ _-]?positives?", "偽陽性"),
+        ("tn|true[ _-]?negatives?", "真陰性"),
+    )
+]
 
 # What may stand beside a class's name in the header of its score column.
 _SCORE_WORD = "|".join([*_WORDS["score"], "predicted", "prediction", "preds?", "scored", "p"])
 _SCORE_AFFIX = re.compile(
     rf"[\W_]*(?:(?:y|class)[\W_]*)?(?:(?:{_SCORE_WORD}|予測|確率|スコア|確信度|の|である)[\W_]*)+"
     r"(?:(?:for|of|class|label|is)[\W_]*)*"
-    r"|p ?\(.*= ?"  # KNIME: P (species=setosa)
-    r"|\w+'__"  # Neural Network Console: y'__3
-)
-_BUILT_ON_TRUTH = (
-    re.compile(r"(\w+)'(?:__\d+)?(?::.*)?"),
-    re.compile(r"(?:prediction|predicted|pred|予測)[ _.]*\(?(.+?)\)?"),
-    re.compile(r"(.+?)[ _.の]*\(?(?:prediction|predicted|pred|予測)\)?"),
+    rf"|{'|'.join(tools.SCORE_PREFIXES)}"
 )
 
 
@@ -88,7 +121,7 @@ def words_of(header: str) -> list[str]:
 def name_of(header: str) -> Name:
     """The role that a header suggests, and how plainly."""
     text, words, whole = folded(header), words_of(header), squeezed(header)
-    if re.fullmatch(r"\w+'(?::.*)?", text):
+    if tools.PRIMED_PREDICTION.fullmatch(text):
         return Name("predicted", EXACT)
     if whole in _ACTUAL_PHRASES:
         return Name("actual", EXACT)
@@ -108,11 +141,76 @@ def name_of(header: str) -> Name:
         if stem := next((stem for stem in stems if stem in whole), None):
             rest = _JAPANESE_FILLER.sub("", whole.replace(stem, ""))
             return Name(role, PARTIAL if rest else EXACT)
-    if whole == "p":
+    if whole == "p" or re.fullmatch(r"pr? ?\(.+\)", text):
         return Name("score", PARTIAL)
     if words and (_WEAK_ACTUAL | {"id", "name"}).issuperset(words) and _WEAK_ACTUAL & set(words):
         return Name("actual", WEAK)
     return Name(None)
+
+
+def names_roles(row: Sequence[str]) -> bool:
+    """Whether a row may be the header of a table of cases."""
+    names = [name_of(cell) for cell in row if not (cell.isdigit() or is_number(cell))]
+    roles = {name.role for name in names}
+    if "actual" in roles and roles & {"predicted", "score"}:
+        return True
+    return ("actual", EXACT) in names and len(names) == len(row) and sum(map(bool, row)) > 2
+
+
+def count_columns(header: Sequence[str]) -> list[int]:
+    """The places of TP, FN, FP and TN, if each is named once."""
+    cells = [folded(cell) for cell in header[:200]]
+    found = [[i for i, c in enumerate(cells) if re.fullmatch(name, c)] for name in CELL_NAMES]
+    return [place for [place] in found] if all(len(each) == 1 for each in found) else []
+
+
+def is_total(name: str) -> bool:
+    return squeezed(name) in _TOTALS or bool({"total", "totals"}.intersection(words_of(name)))
+
+
+def is_metric(name: str) -> bool:
+    return bool(_METRICS.fullmatch(squeezed(name))) or name.startswith(("%", "％"))
+
+
+def is_result(cell: str) -> bool:
+    """What people work out under a table of cases."""
+    return bool(_RESULTS.fullmatch(squeezed(cell)))
+
+
+def is_no_answer(label: str) -> bool:
+    """A class that a model may give though no case belongs to it."""
+    return squeezed(label) in _NO_ANSWER or label in tools.NO_LABEL_HEADINGS
+
+
+def is_an_input(header: str) -> bool:
+    """A measure of the case or of the run, which no model gives as its score."""
+    words = words_of(header)
+    return bool((_NOT_A_ROLE | _INPUTS).intersection(words)) or is_weight(header)
+
+
+def may_be_a_measure(header: str) -> bool:
+    """A name for a count that is as often a feature's: a frequency, or nitrogen."""
+    return squeezed(header) in ("n", "freq", "frequency", "頻度", "個数", "人数", "度数")
+
+
+def is_probability(header: str, lowest: float, highest: float) -> bool:
+    """A marker may lie between 0 and 1 too, so the name or the spread must say that it is one."""
+    is_named = bool(_PROBABILITY.search(folded(header)))
+    return lowest >= 0 and highest <= 1 and (is_named or lowest <= 0.5 <= highest)
+
+
+def is_weight(header: str) -> bool:
+    return bool(_WEIGHTS.fullmatch(squeezed(header)))
+
+
+def names_a_model(header: str) -> bool:
+    """A column that says which model, or which setting of one, a row comes from."""
+    return bool(_MODELS.fullmatch(squeezed(header)))
+
+
+def names_a_part(header: str) -> bool:
+    """A column that says which share of the cases, or which part of one, a row is about."""
+    return any(_PARTS.fullmatch(word.rstrip("0123456789名")) for word in words_of(header))
 
 
 def is_id(header: str) -> bool:
@@ -134,7 +232,7 @@ def is_verdict(header: str) -> bool:
 
 def truth_named_in(header: str) -> set[str]:
     """`Prediction (species)` and `y'` say what the truth's column is called."""
-    found = (pattern.fullmatch(folded(header)) for pattern in _BUILT_ON_TRUTH)
+    found = (pattern.fullmatch(folded(header)) for pattern in tools.PREDICTION_OF)
     return {match[1] for match in found if match}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import SHARED, needs_shared
 
-DONE = ["projects"]
+DONE = ["import", "projects"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(
@@ -37,6 +37,11 @@ def test_case(case, evaluate):
     if "refused" in case:
         assert re.search(case["refused"], evaluate.refusal(*arguments))
         return
+    if "or_asks" in case and evaluate.run(*arguments)[0]:
+        assert re.search(case["or_asks"], evaluate.refusal(*arguments))
+        return
     result = evaluate.json(*arguments)
-    found = {path: look_up(result, path) for path in case["expect"]}
-    assert found == pytest.approx(case["expect"], abs=case.get("tolerance", 1e-9))
+    for path, expected in case["expect"].items():
+        if not isinstance(expected, list):
+            expected = pytest.approx(expected, abs=case.get("tolerance", 1e-9))
+        assert look_up(result, path) == expected, path

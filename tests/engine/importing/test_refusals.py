@@ -46,7 +46,7 @@ REFUSED = {
         lines("actual,score", lambda i: f"{'○×'[i % 4 > 0]},0.{i}1", 9),
         "which class",
     ),
-    "several twins": ("actual,predicted\n" + "cat,Cat\nCat,cat\ndog,Dog\nDog,dog\n", "letter case"),
+    "several twins": ("actual,predicted\n" + "y,Y\nY,y\nn,N\nN,n\n", "letter case"),
     "a negative count": ("actual,predicted,count\n1,1,5\n0,0,-2\n", "negative"),
     "a missing count": ("actual,predicted,count\n1,1,5\n0,0,\n0,1,2\n", "line 3"),
     "a word among the counts": (",a,b,c\na,n/a,1,0\nb,2,6,1\nc,0,1,9\n", "“n/a” is not a number"),

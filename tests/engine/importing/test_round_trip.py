@@ -78,7 +78,7 @@ def test_cases(evaluate, container, shape):
     for seed in range(3):
         drawn = Drawn(seed)
         TABLES[container](evaluate.folder / container, shape(drawn))
-        assert cells(evaluate.json(container)) == drawn.cells
+        assert cells(evaluate.json(container, "--lang", "ja")) == drawn.cells
 
 
 @pytest.mark.parametrize("container", GRIDS)
@@ -87,7 +87,7 @@ def test_finished_matrices(evaluate, container, shape):
     for seed in range(6):
         drawn = Drawn(seed)
         GRIDS[container](evaluate.folder / container, shape(drawn))
-        assert cells(evaluate.json(container)) == drawn.cells
+        assert cells(evaluate.json(container, "--lang", "ja")) == drawn.cells
 
 
 @SEEDS

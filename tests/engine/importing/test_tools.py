@@ -119,7 +119,7 @@ def test_stacked_models_are_noticed_and_can_be_split(evaluate):
         f"{i},{m},{i % 2},{i % 2 if m == 'new' else 0}" for m in ("old", "new") for i in range(20)
     ]
     file = evaluate.write("\n".join(["id,model,actual,predicted", *lines]))
-    assert "stacks several models" in str(evaluate.json(file)["import"]["notices"])
+    assert "stacks several models" in evaluate.refusal(file)
     groups = evaluate.json(file, "--by", "model")["groups"]
     assert {name: g["metrics"]["accuracy"]["value"] for name, g in groups.items()} == {
         "old": 0.5,

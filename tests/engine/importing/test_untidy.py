@@ -1,5 +1,7 @@
 """Untidy but ordinary files give the clean file's result."""
 
+from itertools import product
+
 import pandas as pd
 import pytest
 
@@ -73,8 +75,8 @@ def test_ones_and_trues_are_one_class(evaluate):
     assert four_counts(result) == (2, 0, 1, 1)
 
 
-@pytest.mark.parametrize("pair", [("a", "A"), ("cat", "Cat")])
-def test_letter_case_is_kept_where_it_carries_meaning(evaluate, pair):
+def test_letter_case_is_kept_in_single_letters(evaluate):
+    pair = "a", "A"
     rows = [("actual", "predicted"), *((a, p) for a in pair for p in pair)]
     assert sorted(evaluate.json(evaluate.write(delimited(rows)))["labels"]) == sorted(pair)
 
@@ -98,12 +100,8 @@ def test_the_positive_class_follows_convention_even_when_it_is_the_commoner(
         (positive, negative),
         (negative, negative),
     ]
-    assert four_counts(evaluate.json(evaluate.write(delimited(rows), encoding=encoding))) == (
-        5,
-        1,
-        0,
-        1,
-    )
+    file = evaluate.write(delimited(rows), encoding=encoding)
+    assert four_counts(evaluate.json(file, "--lang", "ja")) == (5, 1, 0, 1)
 
 
 @pytest.mark.parametrize("copies", [1, 300])
@@ -120,8 +118,9 @@ def test_the_positive_class_follows_convention_even_when_it_is_the_commoner(
 def test_labels_come_out_whole_in_every_encoding(evaluate, labels, legacy, copies):
     first, second = labels.split()
     text = "actual,predicted\n" + f"{first},{first}\n{second},{first}\n{second},{second}\n" * copies
-    for encoding in ("utf-8", "utf-16", legacy):
-        result = evaluate.json(evaluate.write(text, encoding=encoding))
+    own = "ja" if legacy == "cp932" else "en"
+    for encoding, language in [*product(["utf-8", "utf-16"], ["en", "ja"]), (legacy, own)]:
+        result = evaluate.json(evaluate.write(text, encoding=encoding), "--lang", language)
         assert sorted(result["labels"]) == sorted(labels.split()), encoding
 
 

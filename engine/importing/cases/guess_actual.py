@@ -1,0 +1,134 @@
+"""Finds the column of actual classes, from its name and its values. With two readings, it asks."""
+
+import numpy as np
+
+from engine.data.notices import NOTICES
+from engine.data.spelling import loose_key
+from engine.importing.cases.class_scores import class_score_families
+from engine.importing.cases.profile import Profile
+from engine.importing.cases.roles import Casting
+from engine.importing.choices import Question
+from engine.importing.words import names, tools
+from engine.text import msg
+from engine.text.messages import quoted
+
+_TOO_MANY_FOR_CHANCE = 20
+
+
+def guess_actual(casting: Casting) -> Profile:
+    calls = _calls(casting)
+    candidates = _by_name(casting, calls) or _by_values(casting, calls)
+    if len(candidates) == len(calls) == 1:
+        candidates = _unless_a_verdict(casting, candidates[0], calls[0])
+    elif len(candidates) == 1 and not calls:
+        candidates = [_unless_a_prediction(casting, candidates[0])]
+    if len(candidates) == 1:
+        return candidates[0]
+    message = msg(
+        "It is not clear which column holds the actual class. Choose one of {columns}.",
+        columns=quoted([c.header for c in candidates or casting.free()], 10),
+    )
+    raise Question(message, "actual")
+
+
+def _calls(casting: Casting) -> list[Profile]:
+    """Columns that may be predicted classes."""
+    if casting.roles.predicted is not None:
+        return [casting.columns[casting.roles.predicted]]
+    return [column for column in casting.named("predicted") if column.may_be_labels]
+
+
+def _by_name(casting: Casting, calls: list[Profile]) -> list[Profile]:
+    free = [column for column in casting.free() if not column.is_free_text]
+    pointed_to = {name for c in casting.columns for name in names.truth_named_in(c.header)}
+    named = [column for column in free if column.name.role == "actual"]
+    plainly = [column for column in named if column.name.rank == names.EXACT] or [
+        column
+        for column in free
+        if names.without_caption(column.header) in pointed_to
+        and column.name.role in (None, "actual")
+        and column not in calls
+    ]
+    candidates = plainly or named
+    if len(candidates) < 2:
+        return candidates
+    fitting = [c for c in candidates if any(map(c.shares_labels, calls))]
+    candidates = (
+        fitting or [c for c in candidates if c.may_be_labels and len(c.keys) > 1] or candidates
+    )
+    best = max(column.name.rank for column in candidates)
+    return [column for column in candidates if column.name.rank == best]
+
+
+def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
+    table, free = casting.table, casting.free()
+    others = [column for column in casting.unexplained() if column.name.role is None]
+    labels = [column for column in others if column.may_be_labels]
+    if calls:
+        labels = [column for column in labels if any(map(column.shares_labels, calls))]
+        before = [c for c in labels if table.names[c.index + 1 :][:1] == (tools.FOLLOWS_THE_TRUTH,)]
+        if before and before[0] is max(labels, key=calls[0].times_equal_to):
+            return before
+        scores = {i for family in class_score_families(free, calls[0], None) for i in family}
+        others = [column for column in others if column.index not in scores]
+        if len(labels) == 1 and labels[0].is_numeric and len(others) > 1:
+            return []  # Any 0/1 feature would fit as well.
+    elif not table.has_header and (pair := _only_pair(labels)):
+        casting.to_confirm["actual"] = NOTICES["no_header"]
+        return pair[:1]
+    elif not _only_pair(labels):
+        scored = [column for column in labels if class_score_families(free, column, None)]
+        labels = scored or [column for column in labels if len(column.keys) <= 2] or labels
+    # A class that no two rows share is no evidence of a column of classes.
+    labels = [column for column in labels if calls or len(column.keys) < len(column.values)]
+    if len(labels) == 1:
+        casting.found_by_values(labels[0], "actual")
+    return labels
+
+
+def _only_pair(labels: list[Profile]) -> list[Profile] | None:
+    paired = [a for a in labels[:50] if any(a is not b and a.shares_labels(b) for b in labels[:50])]
+    return paired if len(paired) == 2 else None
+
+
+def _unless_a_verdict(casting: Casting, actual: Profile, call: Profile) -> list[Profile]:
+    """正解 and `true` may also head a column that says whether the prediction was right."""
+    for other in casting.named("actual"):
+        is_rival = other.cells != actual.cells and other.shares_labels(call)
+        if is_rival and actual.marks_agreement(other, call):
+            # Among columns of 0 and 1, each is as much the other's verdict.
+            return [other, actual] if actual.shares_labels(call) else [other]
+    return [actual]
+
+
+def _unless_a_prediction(casting: Casting, label: Profile) -> Profile:
+    """A column called `label` is the model's own if the score beside it was made from it."""
+    scores = [
+        column for column in casting.columns if column.name.role == "score" and column.is_numeric
+    ]
+    if label.name.rank > names.WEAK or len(scores) != 1:
+        return label
+    [score] = scores
+    twins = [c for c in casting.unexplained() if c is not label and c.shares_labels(label)]
+    is_confidence = 1 / max(len(label.keys), 2) <= score.finite.min() and score.finite.max() <= 1
+    if is_confidence and casting.table.names[-2:] == tools.PREDICTION_CALLED_LABEL and twins:
+        closest = max(twins, key=label.times_equal_to)
+        if closest.index == label.index - 1:
+            return closest
+    is_many = len(score.finite) >= _TOO_MANY_FOR_CHANCE
+    is_derived = (is_confidence and is_many) or _cuts_at_half(score, label)
+    if is_derived and (twins or is_many):
+        message = msg(
+            "“{name}” may be the model’s own prediction, as “{score}” follows from it. Choose the column that holds the actual class.",
+            name=label.header,
+            score=score.header,
+        )
+        raise Question(message, "actual")
+    return label
+
+
+def _cuts_at_half(score: Profile, label: Profile) -> bool:
+    known = np.isfinite(score.numbers) & (score.numbers != 0.5)
+    keys = np.array([loose_key(cell) for cell in label.cells])[known]
+    pairs = set(zip(keys, score.numbers[known] > 0.5, strict=True))
+    return len(pairs) == len(label.keys) == len({is_high for _, is_high in pairs}) == 2

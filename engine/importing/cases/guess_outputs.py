@@ -1,0 +1,157 @@
+"""Finds the predicted class and the scores. With two readings, it asks."""
+
+import numpy as np
+
+from engine.data.notices import NOTICES
+from engine.importing.cases.class_scores import class_score_families, unmatched_family
+from engine.importing.cases.profile import Profile
+from engine.importing.cases.roles import Casting
+from engine.importing.choices import NO_COLUMN, Question
+from engine.importing.words import names
+from engine.text import msg
+from engine.text.messages import quoted
+
+_TELLING_AREA = 0.7  # Under the ROC curve, for a column with no name to be taken as the score.
+
+
+def guess_outputs(casting: Casting, actual: Profile) -> None:
+    roles, choices = casting.roles, casting.choices
+    if roles.predicted is not None and roles.score is None and len(actual.keys) <= 2:
+        column = casting.columns[roles.predicted]
+        if column.has_fractions and column.is_score_for(actual):
+            roles.predicted, roles.score = None, column.index
+            casting.notices.append(NOTICES["predictions_are_scores"].fill(name=column.header))
+    is_wanted = choices.predicted is None and not choices.score
+    if roles.predicted is None and (found := _predicted(casting, actual, is_wanted)):
+        if is_wanted:
+            roles.predicted = found.index
+        else:
+            roles.unused_predicted = found.index
+    if roles.score is None and choices.score != NO_COLUMN:
+        _scores(casting, actual)
+    if roles.predicted is None and roles.score is None and not roles.class_scores:
+        _by_values(casting, actual)
+
+
+def _predicted(casting: Casting, actual: Profile, is_wanted: bool) -> Profile | None:
+    families = class_score_families(casting.free(), actual, None)
+    spread = {index for family in families if len(family) > 1 for index in family}
+    named = [
+        column
+        for column in casting.named("predicted")
+        if not (column.is_score_for(actual) or column.is_free_text or column.index in spread)
+    ]
+    fitting = [column for column in named if column.shares_labels(actual)]
+    candidates = fitting or [c for c in named if c.name.rank == names.EXACT and not c.is_lists]
+    if not candidates:
+        # `label` beside `truth`, or the second column of a file with no header.
+        has_header = casting.table.has_header
+        weak = [c for c in casting.free() if c.name == ("actual", names.WEAK) or not has_header]
+        candidates = [
+            c
+            for c in weak
+            if c.may_be_labels and c.shares_labels(actual) and not _is_copy(c, actual)
+        ]
+        if len(candidates) == 1 and has_header and is_wanted:
+            casting.found_by_values(candidates[0], "predicted")
+    # Raw `prediction` beside `predicted_label` may be the same calls twice.
+    candidates = [
+        c for i, c in enumerate(candidates) if not any(_is_copy(c, o) for o in candidates[:i])
+    ]
+    if len(candidates) > 1 and is_wanted:
+        raise _several_models(candidates, "predicted")
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _scores(casting: Casting, actual: Profile) -> None:
+    roles, free = casting.roles, casting.free()
+    place = roles.unused_predicted if roles.predicted is None else roles.predicted
+    call = None if place is None else casting.columns[place]
+    families = class_score_families(free, actual, call)
+    if len(families) == 1 and len(families[0]) > 1:
+        roles.class_scores = families[0]
+        return
+    if not families and call is None and (family := unmatched_family(free, actual)):
+        roles.class_scores = family
+        return
+    in_families = {index for family in families for index in family}
+    candidates = [c for c in free if c.index in in_families or _is_named_score(c, actual)]
+    plain = [c for c in candidates if c.name.rank == names.EXACT or c.is_probability]
+    if call and roles.predicted is not None:
+        # Beside predictions, `credit_score` is an input unless it is a probability.
+        candidates = [
+            c for c in plain if c.is_numeric and not _is_verdict(casting, c, actual, call)
+        ]
+    elif not in_families:
+        candidates = plain or [column for column in candidates if column.name.role == "score"]
+    if len(candidates) == 1:
+        roles.score = candidates[0].index
+    elif candidates and roles.predicted is None:
+        raise _several_models(candidates, "score")
+    elif candidates:
+        casting.notices.append(
+            NOTICES["several_scores"].fill(columns=quoted([c.header for c in candidates]))
+        )
+
+
+def _is_named_score(column: Profile, actual: Profile) -> bool:
+    if column.name.role == "score":
+        return column.is_numeric or column.name.rank == names.EXACT
+    return column.name.role == "predicted" and column.is_score_for(actual)
+
+
+def _is_verdict(casting: Casting, score: Profile, actual: Profile, call: Profile) -> bool:
+    """Whether it tells of the prediction, not of the case. If so, the record says why it is unused."""
+    gaps = np.isnan(score.numbers)
+    calls = np.array(call.cells)
+    if score.keys == {"0", "1"} and score.marks_agreement(actual, call):
+        reason = NOTICES["score_is_verdict"]
+    elif gaps.sum() > max(len(gaps) / 2, 2) or any(
+        gaps[calls == label].all() and (calls == label).sum() > 2 for label in set(call.values)
+    ):
+        reason = NOTICES["score_mostly_empty"]
+    else:
+        return False
+    casting.notices.append(reason.fill(name=score.header))
+    return True
+
+
+def _by_values(casting: Casting, actual: Profile) -> None:
+    roles, choices = casting.roles, casting.choices
+    others = [column for column in casting.unexplained() if column.name.role != "count"]
+    calls = [c for c in others if c.may_be_labels and c.shares_labels(actual)]
+    is_only_call = len(calls) == 1 and (len(others) == 1 or not calls[0].is_numeric)
+    if choices.predicted is None and is_only_call:
+        roles.predicted = calls[0].index
+        casting.found_by_values(calls[0], "predicted")
+    elif choices.score is None and len(others) == 1 and _shows_a_score(casting, others[0], actual):
+        roles.score = others[0].index
+        casting.found_by_values(others[0], "score")
+    elif casting.free():
+        message = msg(
+            "It is not clear which column holds the predicted class or the score. Choose one of {columns}.",
+            columns=quoted([column.header for column in others or casting.free()], 10),
+        )
+        raise Question(message, "predicted")
+    else:
+        raise Question(msg("Choose a column for the predicted class or the score."), "predicted")
+
+
+def _shows_a_score(casting: Casting, column: Profile, actual: Profile) -> bool:
+    """With no name to support it, the file's one other column must tell the classes apart."""
+    if not column.is_score_for(actual) or names.is_an_input(column.header):
+        return False
+    is_unnamed = not casting.table.has_header and column.is_probability
+    return is_unnamed or column.ranks(actual) >= _TELLING_AREA
+
+
+def _several_models(candidates: list[Profile], choice: str) -> Question:
+    message = msg(
+        "Several columns may hold a model’s output: {columns}. Choose one; the others can be its rivals.",
+        columns=quoted([column.header for column in candidates], 10),
+    )
+    return Question(message, choice)
+
+
+def _is_copy(column: Profile, other: Profile) -> bool:
+    return column.name.role == other.name.role is not None and column.cells == other.cells

@@ -1,0 +1,195 @@
+"""Decides which rows are cases, and says why each of the others is not."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.data.matrix import MAX_TOTAL, Array
+from engine.data.notices import NOTICES
+from engine.data.spelling import is_missing, is_number, label_key, loose_key, tidy
+from engine.data.table import DataTable
+from engine.data.text_cells import Coded
+from engine.importing.cases.columns import Columns, spelling_counts
+from engine.importing.cases.exclusions import Exclusions
+from engine.importing.cases.plausibility import no_usable_rows
+from engine.importing.choices import Question
+from engine.importing.formats.area import Area
+from engine.importing.labels import ignored_spellings, settle_labels
+from engine.importing.reading import Reading
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted
+from engine.text.typed_numbers import MAX_COUNT, parse_count
+
+_FOOTER_ROWS = 40
+
+
+class UsableRows:
+    def __init__(self, table: DataTable, columns: Columns, reading: Reading) -> None:
+        self.table, self.columns, self.reading = table, columns, reading
+        self.roles = roles = reading.roles
+        assert roles.actual is not None
+        self.truth = columns.labels[roles.actual]
+        self.labelled = [c for c in (roles.actual, roles.predicted) if c is not None]
+        self.exclusions = Exclusions(table.rows, table.first_line)
+
+    def keep(self, progress: Progress) -> Array | None:
+        """Drops the others from the columns. Returns the places of the rest, if any were dropped."""
+        reading, exclusions, columns = self.reading, self.exclusions, self.columns
+        blank = None
+        if _rows_with(self.truth, lambda spelling: not spelling.strip()).any():
+            exclusions.ignore(blank := self.table.blank_rows(progress))
+        self._skip_summaries()
+        for reason, rows in self.table.ruled_out:
+            exclusions.leave_out(rows, reason)
+        self._leave_out_ignored()
+        self._leave_out_unlabelled()
+        if blank is not None and reading.grid and not reading.choices.range:
+            self._leave_out_footer(blank)
+        self._settle_score_gaps()
+        if self.roles.count is not None:
+            self._check_counts(self.roles.count)
+
+        reading.left_out += exclusions.left_out
+        reading.rows_used = int(np.count_nonzero(exclusions.kept))
+        if not reading.rows_used:
+            raise no_usable_rows([entry.reason for entry in exclusions.left_out])
+        if reading.rows_used == self.table.rows:
+            return None
+        for coded in columns.labels.values():
+            coded.codes = coded.codes[exclusions.kept]
+        columns.numbers = {c: numbers[exclusions.kept] for c, numbers in columns.numbers.items()}
+        return np.arange(self.table.rows, dtype=np.int32)[exclusions.kept]
+
+    def _skip_summaries(self) -> None:
+        marked = self.columns.is_summary
+        skipped = 0 if marked is None else self.exclusions.ignore(marked)
+        if skipped := skipped + _ignore_unmarked_total(self.truth, self.exclusions):
+            self.reading.notices.append(NOTICES["summary_rows"].fill(n=skipped))
+
+    def _leave_out_ignored(self) -> None:
+        choices = self.reading.choices
+        if choices.ignore:
+            labelling = settle_labels(spelling_counts(self.truth), Counter(), choices)
+            ignored = ignored_spellings(labelling, choices)
+            reason = NOTICES["ignored"].fill(labels=quoted(choices.ignore))
+            self.exclusions.leave_out(_rows_with(self.truth, ignored.__contains__), reason)
+
+    def _leave_out_unlabelled(self) -> None:
+        labels, reading = self.columns.labels, self.reading
+        kept_words = {loose_key(word) for word in reading.choices.keep_words}
+        words = {s for column in self.labelled for s in labels[column].spellings if is_missing(s)}
+        reading.missing_words = tuple(sorted({tidy(word) for word in words} - {""}))
+        missing = {word for word in words if loose_key(word) not in kept_words or not tidy(word)}
+        for column in self.labelled:
+            reason = NOTICES["no_label"].fill(name=self.table.names[column])
+            self.exclusions.leave_out(_rows_with(labels[column], missing.__contains__), reason)
+
+    def _leave_out_footer(self, blank: Array) -> None:
+        """Notes and summaries under the table, which a blank line and labels of their own betray."""
+        kept = self.exclusions.kept
+        places = np.flatnonzero(kept)
+        gaps = np.flatnonzero(blank[: places[-1]]) if len(places) else places
+        for gap in gaps[gaps > len(blank) - _FOOTER_ROWS] if 4 * len(gaps) < len(places) else ():
+            above, below = places[places < gap], places[places > gap]
+            sides = [self.columns.labels[column] for column in self.labelled]
+            known = {
+                loose_key(side.spellings[code])
+                for side in sides
+                for code in np.flatnonzero(np.bincount(side.codes[above]))
+            }
+            if len(above) <= len(below) or len(known) < 2:
+                continue
+            rows = [[loose_key(side.spellings[side.codes[row]]) for side in sides] for row in below]
+            odd = [row for row in rows if _is_no_case(row, known)]
+            if len(odd) == len(rows) and not any(known.intersection(row) for row in odd):
+                reason = NOTICES["under_the_table"]
+                self.exclusions.leave_out(np.arange(len(kept)) > gap, reason)
+                return
+            if 2 * len(odd) >= len(rows):
+                raise self._footer_question(int(gap) + self.table.first_line)
+
+    def _footer_question(self, blank_line: int) -> Question:
+        grid = self.reading.grid
+        assert grid
+        right = grid.left + max(map(len, grid.head)) - 1
+        table = Area(max(self.table.first_line - 2, 0), grid.left, blank_line - 2, right)
+        self.reading.blocks = (table, *self.reading.blocks)
+        message = msg(
+            "The rows under the blank line {line} may be notes, not cases. Choose the range to read, such as {range}.",
+            line=blank_line,
+            range=table.name,
+        )
+        return Question(message, "range")
+
+    def _settle_score_gaps(self) -> None:
+        """A case with a predicted class stays in the matrix, whether it has a score or not."""
+        for column, numbers in self.columns.numbers.items():
+            name, gaps = self.table.names[column], np.isnan(numbers)
+            # A row with no count is not left out: it might stand for any number of cases.
+            if column == self.roles.count or not gaps.any():
+                continue
+            if self.roles.predicted is None:
+                self.exclusions.leave_out(gaps, NOTICES["no_score"].fill(name=name))
+            elif gaps[self.exclusions.kept].all():
+                raise Question(msg("“{name}” holds no readable score.", name=name), "score")
+            elif lacking := int(np.count_nonzero(gaps & self.exclusions.kept)):
+                self.reading.notices.append(NOTICES["score_gaps"].fill(n=lacking, name=name))
+                return
+
+    def _check_counts(self, column: int) -> None:
+        name, counts = self.table.names[column], self.columns.numbers[column]
+        kept = self.exclusions.kept
+        bad = np.flatnonzero(kept & ~((counts >= 0) & (counts % 1 == 0) & (counts <= MAX_COUNT)))
+        # The sample shows what a number cannot: 1.200 may be a fraction or thousands.
+        for cell in {row[column] for row in self.table.sample}:
+            try:
+                if is_number(cell):
+                    parse_count(cell)
+            except InputError as error:
+                problem = msg("In “{name}”: {problem}", name=name, problem=error.message)
+                raise Question(problem, "count") from None
+        if len(bad):
+            message = msg(
+                "On line {line}, “{name}” is not a whole count between 0 and 10¹⁵.",
+                line=int(bad[0]) + self.table.first_line,
+                name=name,
+            )
+            raise Question(message, "count")
+        total = counts[kept].sum()
+        if total > MAX_TOTAL:
+            raise InputError(msg("The counts add up to more than 10¹⁸, which is the limit."))
+        if kept.any() and not total:
+            raise Question(msg("Every count in “{name}” is 0.", name=name), "count")
+
+
+def _is_no_case(labels: list[str], known: set[str]) -> bool:
+    """A new class may well come last, but then it is written like the others, and is also predicted."""
+    new = [label for label in labels if label not in known]
+    is_foreign = any(map(is_number, new)) and not any(map(is_number, known))
+    return is_foreign or (labels[-1] in new and len(set(labels)) == len(labels))
+
+
+def _rows_with(coded: Coded, test: Callable[[str], bool]) -> Array:
+    rows = np.zeros(len(coded.codes), dtype=bool)
+    for code, spelling in enumerate(coded.spellings):
+        if test(spelling):
+            rows |= coded.codes == code
+    return rows
+
+
+def _ignore_unmarked_total(truth: Coded, exclusions: Exclusions) -> int:
+    """A last row that is the sum of a column of zeros and ones, with no word to say so."""
+    keys = [label_key(spelling) for spelling in truth.spellings]
+    odd = [code for code, key in enumerate(keys) if key not in ("", "0", "1")]
+    if len(odd) != 1 or not keys[odd[0]].isdigit() or "1" not in keys:
+        return 0
+    last = len(truth.codes) - 1 - int(exclusions.kept[::-1].argmax())
+    is_total = truth.codes == odd[0]
+    ones = np.count_nonzero(_rows_with(truth, lambda spelling: label_key(spelling) == "1"))
+    # Up to a few, it is likelier to be one more class.
+    if is_total[last] and np.count_nonzero(is_total) == 1 and int(keys[odd[0]]) == ones > 3:
+        return exclusions.ignore(is_total)
+    return 0
