@@ -2,7 +2,6 @@
 
 from engine.present.explanation import other_names
 from engine.stats.catalogue import METRICS
-from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
@@ -27,8 +26,9 @@ Rows are actual classes and columns predicted ones. FN is a positive that was ca
 | Swapping the positive class | The score keeps its class, so the rule becomes score < threshold and the same cases stay wrong. |
 | Proportions | Wilson intervals, or Clopper–Pearson by choice. |
 | Ratios | The log method. With an empty cell, 0.5 is added to every cell for the limits only. |
-| Bayesian intervals | Equal tails of 10,000 seeded draws from a Dirichlet posterior, with a prior of 1/k on the diagonal and 1/(k(k−1)) elsewhere. For more than two classes they are shown only for up to {classes} classes with {cases} or more cases each. |
-| ROC AUC | DeLong’s variance on the logit scale, or Newcombe’s score interval where that variance is 0. |
+| Other metrics, two classes | Bayesian: equal tails of 10,000 seeded draws from a Dirichlet posterior, with a prior of 0.5 a cell. |
+| Other metrics, more classes | Wilson’s interval on an effective number of cases from the jackknife, widened for bias. It is withheld for macro F1 and the precision averages when there are 30 or more classes and a tenth have two cases or fewer. The method is Fourfold’s own, backed by simulation only. |
+| ROC AUC, its macro average, Brier score | Wilson’s interval on an effective number of cases, found from how much the cases vary; also Fourfold’s own. For ROC AUC, plain DeLong by choice, unless its variance is 0. |
 | Average precision | Summed by steps. Its interval is Wilson’s on the number of positives. |
 | Findings | One that rests on a test is made at the 5% level, with Holm’s correction across groups. |
 """,
@@ -47,8 +47,9 @@ Rows are actual classes and columns predicted ones. FN is a positive that was ca
 | 陽性クラスの入れ替え | スコアの意味は変えません。規則が スコア < しきい値 になり、誤るケースは同じです。 |
 | 割合の区間 | Wilson 法です。Clopper–Pearson 法も選べます。 |
 | 比の区間 | 対数法です。0 のセルがあれば、区間の計算に限り全セルに 0.5 を加えます。 |
-| ベイズ区間 | 対角に 1/k、その他に 1/(k(k−1)) の事前分布を置いたディリクレ事後分布から、固定の乱数で 10,000 回抽出した等裾区間です。3 クラス以上では、{classes} クラス以下で各クラスに {cases} 件以上あるときだけ示します。 |
-| ROC AUC | ロジット尺度上の DeLong の分散を使います。分散が 0 なら Newcombe のスコア区間です。 |
+| その他の指標（2 クラス） | 各セルに 0.5 の事前分布を置いたディリクレ事後分布から、固定の乱数で 10,000 回抽出した等裾のベイズ区間です。 |
+| その他の指標（3 クラス以上） | ジャックナイフ法で求めた有効件数に基づく Wilson 区間を、偏りの分だけ広げます。30 クラス以上あり、その 1 割が 2 件以下のときは、マクロ F1 と適合率の平均には示しません。Fourfold 独自の方法で、根拠はシミュレーションのみです。 |
+| ROC AUC とそのマクロ平均、ブライアスコア | ケースのばらつきから求めた有効件数に基づく Wilson 区間で、これも Fourfold 独自の方法です。ROC AUC では、分散が 0 でなければ通常の DeLong 法も選べます。 |
 | 平均適合率 | 階段状に合計します。区間は陽性の件数に基づく Wilson 法です。 |
 | 所見 | 検定に基づく所見の有意水準は 5% です。グループ間ではホルム法で補正します。 |
 """,
@@ -65,7 +66,7 @@ _METHODS = {"proportion": "wilson", "ratio": "log", "posterior": "bayesian"}
 
 
 def page(language: str) -> str:
-    opening = _OPENINGS[language].format(classes=POSTERIOR_MAX_CLASSES, cases=POSTERIOR_MIN_CASES)
+    opening = _OPENINGS[language]
     return "\n".join([opening, *(_entry(metric, Wording(language)) for metric in METRICS.values())])
 
 
@@ -78,6 +79,8 @@ def _entry(metric: Metric, words: Wording) -> str:
         formula, many = str(metric.formula or ""), metric.many.text if metric.many else ""
         gaps = words.sentences(gap.reason for gap in metric.gaps)
         method = METHOD_NAMES[_METHODS[metric.uncertainty]]
+        if metric.many and metric.many.jackknife:
+            method = Listing((method, METHOD_NAMES["jackknife"]), " / ")
     ends = Listing(tuple(Figure(end, "exact") for end in metric.bounds), " … ")
     span = words(ends) + _DIRECTIONS[words.language][metric.better]
     facts = map(words, (formula, many, span, gaps, method, other_names(metric, words)))

@@ -93,6 +93,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--positive", metavar="LABEL")
     add("--beta", metavar="B", help="of the F-beta score (default 2)")
     add("--interval", choices=["wilson", "exact"])
+    add("--auc-interval", choices=["wilson", "delong"])
     add("--level", metavar="L", help="of the intervals (default 0.95)")
     add(
         "--where",

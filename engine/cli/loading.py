@@ -197,6 +197,7 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     intervals = given(level=parse_level) | (
         {"method": options.interval} if options.interval else {}
     )
+    intervals |= {"auc": options.auc_interval} if options.auc_interval else {}
     report = given(
         title=str,
         author=str,

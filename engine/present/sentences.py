@@ -1,5 +1,7 @@
 """A result in words: where the figures came from, which cases they are of, and the rule used."""
 
+from dataclasses import replace
+
 from engine.data.curve import Curve
 from engine.data.slices import Between, Condition, Field, Not, OneOf, Slice
 from engine.project.evaluation import Evaluation
@@ -122,7 +124,7 @@ def other_stakes(evaluation: Evaluation) -> Message | None:
             fp=Figure(then.cost_fp, "exact"),
             fn=Figure(then.cost_fn, "exact"),
         )
-    if fit.goal.assured and fit.intervals != project.intervals:
+    if fit.goal.assured and replace(fit.intervals, auc=project.intervals.auc) != project.intervals:
         return msg(
             "It was chosen with a {level} {method} interval, and has not been chosen again.",
             level=Figure(fit.intervals.level, "percent"),

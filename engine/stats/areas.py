@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from engine.data.curve import Curve
-from engine.stats.intervals import IntervalRule, wilson
+from engine.data.matrix import Array
+from engine.stats.intervals import IntervalRule, effective_cases, share_limits, wilson
 
 CLIP = float(np.finfo(np.float64).eps)
 
@@ -18,9 +19,12 @@ class Summary:
 
     auc: float
     auc_variance: float
+    # For the positives and the negatives, the sum of squares of their placements about the AUC.
+    auc_spreads: tuple[float, float]
     average_precision: float
     ks: float
     brier: float
+    brier_variance: float
     log_loss: float
     clipped: int
 
@@ -39,7 +43,7 @@ def _summarise(curve: Curve) -> Summary:
     p, n = np.float64(curve.positives), np.float64(curve.negatives)
     # Sums over the cases of their DeLong placements, as losses: 1 − the usual placement.
     lost = lost_squared_pos = lost_squared_neg = precisions = ks = np.float64(0)
-    squared_error = surprise = clipped = np.float64(0)
+    squared_error = fourth_powers = surprise = clipped = np.float64(0)
     for score, pos, neg, tp, fp in curve.steps():
         negatives_ahead, positives_behind = fp - neg / 2, p - tp + pos / 2
         weighted = pos * negatives_ahead
@@ -51,32 +55,49 @@ def _summarise(curve: Curve) -> Summary:
         if curve.is_probability:
             own, other = (neg, pos) if curve.below else (pos, neg)
             rest = 1 - score
-            squared_error += (own * rest**2 + other * score**2).sum()
+            for cases, squares in ((own, rest**2), (other, score**2)):
+                errors = cases * squares
+                squared_error += errors.sum()
+                fourth_powers += (errors * squares).sum()
             for cases, probability in ((own, score), (other, rest)):
                 surprise -= (cases * np.log(np.clip(probability, CLIP, 1 - CLIP))).sum()
                 clipped += cases[probability < CLIP].sum()
     loss = lost / (p * n)
-    variance = (lost_squared_pos / (n * n * p) - loss**2) / (p - 1)
-    variance += (lost_squared_neg / (p * p * n) - loss**2) / (n - 1)
+    of_positives = np.maximum(lost_squared_pos / (n * n) - p * loss**2, 0)
+    of_negatives = np.maximum(lost_squared_neg / (p * p) - n * loss**2, 0)
+    brier = squared_error / (p + n)
     return Summary(
         auc=float((p * n - lost) / (p * n)),
-        auc_variance=float(variance),
+        auc_variance=float(of_positives / (p * (p - 1)) + of_negatives / (n * (n - 1))),
+        auc_spreads=(float(of_positives), float(of_negatives)),
         average_precision=float(precisions / p),
         ks=float(ks / (p * n)),
-        brier=float(squared_error / (p + n)),
+        brier=float(brier),
+        brier_variance=float(np.maximum(fourth_powers / (p + n) - brier**2, 0) / max(p + n - 1, 1)),
         log_loss=float(surprise / (p + n)),
         clipped=int(clipped),
     )
 
 
 def auc_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
+    """DeLong's has no width where the classes do not overlap, so the other stands in there."""
     summary = summarise(curve)
-    auc, variance = summary.auc, summary.auc_variance
-    if not (0 < auc < 1 and 0 < variance < math.inf):
-        return *_score_interval(auc, curve.positives, curve.negatives, rule.z), "newcombe"
-    odds = auc / (1 - auc)
-    low, high = rule.of_ratio(odds, variance / (auc * (1 - auc)) ** 2)
-    return low / (1 + low), high / (1 + high), "delong_logit"
+    auc, sizes = summary.auc, (curve.positives, curve.negatives)
+    if rule.auc == "delong" and 0 < auc < 1 and 0 < summary.auc_variance < math.inf:
+        reach = rule.z * math.sqrt(summary.auc_variance)
+        return max(auc - reach, 0.0), min(auc + reach, 1.0), "delong"
+    # Each class's spread as a share of the most it can be, drawn toward 0.6 when cases are few.
+    per_case = sum(
+        (spread + 0.3) / ((size - 1) * auc * (1 - auc) + 0.5) / size
+        for spread, size in zip(summary.auc_spreads, sizes, strict=True)
+    )
+    return *share_limits(auc, max(min(sizes), 1 / per_case), rule.z), "wilson_effective"
+
+
+def brier_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
+    summary, total = summarise(curve), curve.positives + curve.negatives
+    cases = effective_cases(summary.brier, summary.brier_variance, total, total)
+    return *share_limits(summary.brier, cases, rule.z), "wilson_effective"
 
 
 def average_precision_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
@@ -86,19 +107,16 @@ def average_precision_interval(curve: Curve, rule: IntervalRule) -> tuple[float,
     return float(low), float(high), "wilson_positives"
 
 
-def _score_interval(auc: float, positives: int, negatives: int, z: float) -> tuple[float, float]:
-    """Every true area whose Hanley–McNeil variance leaves the observed one within z."""
-    mean_size = (positives + negatives) / 2 - 1
-
-    def plausible(t: float) -> bool:
-        shape = 1 + mean_size * ((1 - t) / (2 - t) + t / (1 + t))
-        return (t - auc) ** 2 <= z * z * t * (1 - t) * shape / (positives * negatives)
-
-    def limit(outside: float) -> float:
-        inside = auc
-        for _ in range(60):
-            middle = (inside + outside) / 2
-            inside, outside = (middle, outside) if plausible(middle) else (inside, middle)
-        return inside
-
-    return limit(0.0), limit(1.0)
+def placements(curve: Curve, scores: Array, is_positive: Array) -> Array:
+    """For each case, the share of the other class that it is ranked rightly against."""
+    order = np.argsort(scores)
+    # Looked up in order: ten million random binary searches would take seconds.
+    ascending = curve.scores if curve.below else curve.scores[::-1]
+    step = np.empty(len(scores), dtype=np.int64)
+    step[order] = np.minimum(np.searchsorted(ascending, scores[order]), len(ascending) - 1)
+    if not curve.below:
+        step = len(ascending) - 1 - step
+    tp, fp = curve.tp.astype(np.float64), curve.fp.astype(np.float64)
+    of_positive = 1 - (fp[:-1] + fp[1:]) / (2 * curve.negatives)
+    of_negative = (tp[:-1] + tp[1:]) / (2 * curve.positives)
+    return np.where(is_positive, of_positive[step], of_negative[step])

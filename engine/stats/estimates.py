@@ -9,11 +9,12 @@ import numpy as np
 from engine.data.matrix import Array, Counts, Matrix
 from engine.stats.formula import ClassAverage, Operation
 from engine.stats.intervals import SEED, IntervalRule, dirichlet_draws, prior
+from engine.stats.jackknife import Cells
 from engine.stats.records import Estimate, MatrixMetric
 from engine.system.lazy import lazy
 from engine.text import Message, msg
 
-# Where the coverage benchmark shows the many-class posterior covering 90% or more.
+# Where the many-class posterior can be trusted. It serves only to compare independent matrices.
 POSTERIOR_MAX_CLASSES = 12
 POSTERIOR_MIN_CASES = 20
 
@@ -52,6 +53,9 @@ class Estimator(ABC):
     @abstractmethod
     def _each_class(self) -> Counts: ...
 
+    @abstractmethod
+    def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate: ...
+
     def _estimate(self, metric: MatrixMetric) -> Estimate:
         value = self.value(metric)
         if value is None:
@@ -62,21 +66,6 @@ class Estimator(ABC):
             low, high = map(float, self.rule.proportion(*self.quotient(metric)))
             return Estimate(metric, value, min(low, value), max(high, value), self.rule.method)
         return self._with_other_interval(Estimate(metric, value, note=self._note(metric)), metric)
-
-    def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
-        assert plain.value is not None
-        draws = self.draws(metric)
-        if draws is None:
-            withheld = msg(
-                "No interval: its method is only reliable for up to {classes} classes with {cases} or more cases each.",
-                classes=POSTERIOR_MAX_CLASSES,
-                cases=POSTERIOR_MIN_CASES,
-            )
-            both = msg("{first} {second}", first=plain.note or "", second=withheld)
-            return replace(plain, note=both if plain.note else withheld)
-        low, high = self.rule.of_draws(draws, plain.value)
-        low, high = max(low, metric.bounds[0]), min(high, metric.bounds[1])
-        return replace(plain, low=low, high=high, method="bayesian")
 
     def _note(self, metric: MatrixMetric) -> Message | None:
         if not isinstance(metric.formula, ClassAverage):
@@ -120,9 +109,11 @@ class TwoClassEstimator(Estimator):
         return Counts.per_class(self.counts.table())
 
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
-        if metric.log_variance is None:
-            return super()._with_other_interval(plain, metric)
         assert metric.formula and plain.value is not None
+        if metric.log_variance is None:
+            low, high = self.rule.of_draws(self.draws(metric), plain.value)
+            low, high = max(low, metric.bounds[0]), min(high, metric.bounds[1])
+            return replace(plain, low=low, high=high, method="bayesian")
         counts, note = self.counts, None
         if not all(counts):
             counts = Counts(*(count + 0.5 for count in counts))
@@ -143,6 +134,10 @@ class ManyClassEstimator(Estimator):
     @lazy
     def occurring(self) -> Array:
         return np.flatnonzero(self.matrix.row_totals + self.matrix.column_totals)
+
+    @lazy
+    def _cells(self) -> Cells:
+        return Cells.of(self.matrix)
 
     @lazy
     def has_posterior(self) -> bool:
@@ -181,8 +176,15 @@ class ManyClassEstimator(Estimator):
         return self.matrix.per_class
 
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
-        # The posterior would give a class that is counted as 0 whatever its prior says.
-        return plain if plain.note else super()._with_other_interval(plain, metric)
+        assert metric.many and metric.many.jackknife and plain.value is not None
+        jackknife = metric.many.jackknife
+        if not jackknife.is_reliable(self.matrix):
+            withheld = msg("No interval: too many classes have only one or two cases.")
+            both = msg("{first} {second}", first=plain.note or "", second=withheld)
+            return replace(plain, note=both if plain.note else withheld)
+        low, high = jackknife.limits(self.matrix, self._cells, plain.value, self.rule.z)
+        low, high = min(low, plain.value), max(high, plain.value)
+        return replace(plain, low=low, high=high, method="jackknife")
 
 
 def many_class_quotient(metric: MatrixMetric, counts: Counts, table: Array) -> tuple[Array, Array]:

@@ -19,8 +19,9 @@ METHOD_NAMES = {
     "exact": msg("Clopper–Pearson"),
     "log": msg("Log method"),
     "bayesian": msg("Bayesian"),
-    "delong_logit": msg("DeLong, logit scale"),
-    "newcombe": msg("Newcombe"),
+    "delong": msg("DeLong"),
+    "wilson_effective": msg("Wilson, effective cases"),
+    "jackknife": msg("Wilson, by jackknife"),
     "wilson_positives": msg("Wilson, on the positives"),
 }
 
@@ -29,6 +30,7 @@ METHOD_NAMES = {
 class IntervalRule:
     method: Literal["wilson", "exact"] = "wilson"
     level: float = 0.95
+    auc: Literal["wilson", "delong"] = "wilson"
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
@@ -66,6 +68,17 @@ def wilson(part: ArrayLike, whole: ArrayLike, z: float) -> tuple[Array, Array]:
         centre = (x + z * z / 2) / (n + z * z)
         half = z * np.sqrt(x * (n - x) / n + z * z / 4) / (n + z * z)
     return np.where(x == 0, 0.0, centre - half), np.where(x == n, 1.0, centre + half)
+
+
+def share_limits(share: float, cases: float, z: float) -> tuple[float, float]:
+    """Wilson's interval, for a number of cases that need not be whole."""
+    low, high = wilson(share * cases, cases, z)
+    return max(min(float(low), share), 0.0), min(max(float(high), share), 1.0)
+
+
+def effective_cases(share: float, variance: float, units: float, most: float) -> float:
+    """How many yes-or-no cases would vary as much. It tends to `most` as the variance vanishes."""
+    return ((units - 1) * share * (1 - share) + 0.5) / ((units - 1) * variance + 0.5 / most)
 
 
 def clopper_pearson(part: ArrayLike, whole: ArrayLike, tail: float) -> tuple[Array, Array]:

@@ -1,17 +1,24 @@
 """Metrics of a whole matrix, for any number of classes."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 
 from engine.data.matrix import CELLS, Array, Counts
 from engine.stats.formula import ALL, FN, FP, TN, TP, TWO, ClassAverage, Larger, Root
+from engine.stats.jackknife import OfAverage, OfKappa, OfMcc, OfOrderedKappa
 from engine.stats.records import Gap, ManyClassForm, MatrixMetric
 from engine.stats.two_class import ANY_EMPTY_MARGIN, F1, PRECISION, RECALL, SENSITIVITY
 from engine.text import Message, msg
 
 Quotient = Callable[[Counts, Array], tuple[Array, Array]]
 
+_AVERAGED: dict[str, Literal["precision", "recall", "f1"]] = {
+    PRECISION.id: "precision",
+    RECALL.id: "recall",
+    F1.id: "f1",
+}
 _ONE_CLASS_ONLY = msg("Every case is of one class and was predicted as that class.")
 _CHANCE_DISAGREEMENT = (TP + FP) * (FP + TN) + (TP + FN) * (FN + TN)
 
@@ -55,12 +62,12 @@ def _ordered_kappa(power: int) -> Quotient:
     return quotient
 
 
-def _over_classes(average: ClassAverage) -> Quotient:
+def _over_classes(text: Message, average: ClassAverage, base: MatrixMetric) -> ManyClassForm:
     def quotient(c: Counts, _: Array) -> tuple[Array, Array]:
         terms, weights = average.parts(dict(zip(CELLS, c.floats(), strict=True)))
         return terms.sum(axis=-1), weights.sum(axis=-1)
 
-    return quotient
+    return ManyClassForm(text, quotient, jackknife=OfAverage(average, _AVERAGED[base.id]))
 
 
 _CORRECT_OF_ALL = ManyClassForm(msg("correct cases / all cases"), _correct_of_all)
@@ -98,6 +105,7 @@ MCC = MatrixMetric(
         Message("Σ(TP × TN − FP × FN) / √(Σ(TP + FP)(TN + FN) × Σ(TP + FN)(TN + FP))"),
         _mcc,
         msg("Only one class occurs, or only one is ever predicted."),
+        OfMcc(),
     ),
     gaps=ANY_EMPTY_MARGIN,
     bounds=(-1.0, 1.0),
@@ -114,7 +122,7 @@ KAPPA = MatrixMetric(
     name=msg("Cohen’s kappa"),
     formula=TWO * (TP * TN - FP * FN) / _CHANCE_DISAGREEMENT,
     many=ManyClassForm(
-        Message("Σ(TP × TN − FP × FN) / Σ(TP + FN)(TN + FN)"), _kappa, _ONE_CLASS_ONLY
+        Message("Σ(TP × TN − FP × FN) / Σ(TP + FN)(TN + FN)"), _kappa, _ONE_CLASS_ONLY, OfKappa()
     ),
     gaps=(Gap(_CHANCE_DISAGREEMENT, _ONE_CLASS_ONLY),),
     bounds=(-1.0, 1.0),
@@ -129,8 +137,8 @@ BALANCED_ACCURACY = MatrixMetric(
     name=msg("Balanced accuracy"),
     synonyms=msg("mean recall"),
     formula=_MEAN_RECALL,
-    many=ManyClassForm(
-        msg("sum of each class’s recall / classes that actually occur"), _over_classes(_MEAN_RECALL)
+    many=_over_classes(
+        msg("sum of each class’s recall / classes that actually occur"), _MEAN_RECALL, RECALL
     ),
     symmetric=True,
     meaning=msg("If every class were equally common, accuracy would be {value}."),
@@ -159,7 +167,7 @@ def _macro(base: MatrixMetric) -> MatrixMetric:
         id=f"macro_{base.id}",
         name=msg("{metric}, macro average", metric=base.name),
         formula=average,
-        many=ManyClassForm(msg("sum of each class’s value / classes"), _over_classes(average)),
+        many=_over_classes(msg("sum of each class’s value / classes"), average, base),
         symmetric=True,
         meaning=msg("With every class counted equally, the mean is {value}."),
         advice=msg("Use it when a rare class matters as much as a common one."),
@@ -169,9 +177,7 @@ def _macro(base: MatrixMetric) -> MatrixMetric:
 def _weighted(base: MatrixMetric) -> MatrixMetric:
     assert base.formula
     average = ClassAverage(base.formula, TP + FN, weighted=True)
-    by_size = ManyClassForm(
-        msg("sum of each class’s value × its cases / all cases"), _over_classes(average)
-    )
+    by_size = _over_classes(msg("sum of each class’s value × its cases / all cases"), average, base)
     # Recall weighted by class size is accuracy, and must have accuracy's interval.
     is_accuracy = base is RECALL
     return MatrixMetric(
@@ -208,6 +214,7 @@ def _weighted_kappa(metric_id: str, name: Message, power: int, advice: Message) 
             msg("(disagreement by chance − observed disagreement) / disagreement by chance"),
             _ordered_kappa(power),
             _ONE_CLASS_ONLY,
+            OfOrderedKappa(power),
         ),
         gaps=KAPPA.gaps,
         bounds=(-1.0, 1.0),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
 from engine.stats.estimates import many_class_quotient
 from engine.stats.intervals import dirichlet_draws
@@ -25,21 +24,6 @@ class AucDifference:
         if not self.standard_error:
             return 0.0 if self.value else 1.0
         return normal_two_sided(self.value / self.standard_error)
-
-
-def placements(curve: Curve, scores: Array, is_positive: Array) -> Array:
-    """For each case, the share of the other class that it is ranked rightly against."""
-    order = np.argsort(scores)
-    # Looked up in order: ten million random binary searches would take seconds.
-    ascending = curve.scores if curve.below else curve.scores[::-1]
-    step = np.empty(len(scores), dtype=np.int64)
-    step[order] = np.minimum(np.searchsorted(ascending, scores[order]), len(ascending) - 1)
-    if not curve.below:
-        step = len(ascending) - 1 - step
-    tp, fp = curve.tp.astype(np.float64), curve.fp.astype(np.float64)
-    of_positive = 1 - (fp[:-1] + fp[1:]) / (2 * curve.negatives)
-    of_negative = (tp[:-1] + tp[1:]) / (2 * curve.positives)
-    return np.where(is_positive, of_positive[step], of_negative[step])
 
 
 def paired_delong(change: Array, is_positive: Array, weights: Array | None) -> AucDifference | None:

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from engine.data.matrix import Array, Counts
 from engine.stats.formula import Formula
+from engine.stats.jackknife import Jackknife
 from engine.text import Figure, Message, Text
 from engine.text.messages import Scale
 
@@ -49,6 +50,7 @@ class ManyClassForm:
     # From each class's counts (last axis) and the whole table (last two axes).
     quotient: Callable[[Counts, Array], tuple[Array, Array]]
     undefined: Message | None = None
+    jackknife: Jackknife | None = None  # For the interval of whatever is no proportion.
 
 
 @dataclass(frozen=True, kw_only=True)

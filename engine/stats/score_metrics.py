@@ -8,8 +8,15 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Array
-from engine.stats.areas import CLIP, auc_interval, average_precision_interval, summarise
-from engine.stats.intervals import IntervalRule
+from engine.stats.areas import (
+    CLIP,
+    auc_interval,
+    average_precision_interval,
+    brier_interval,
+    placements,
+    summarise,
+)
+from engine.stats.intervals import IntervalRule, effective_cases, share_limits
 from engine.stats.records import Estimate, Metric
 from engine.stats.two_class import NO_NEGATIVES, NO_POSITIVES
 from engine.text import Message, msg
@@ -81,6 +88,7 @@ SCORE_METRICS = (
         name=msg("Brier score"),
         text=msg("mean of (probability − outcome)², with the outcome 1 or 0"),
         field="brier",
+        interval=brier_interval,
         needs_probabilities=True,
         better="lower",
         symmetric=True,
@@ -133,12 +141,38 @@ def score_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Est
     return Estimate(metric, value, note=note)
 
 
+class _MacroSpread:
+    """Gathers each case's pull on the mean of the classes' ROC AUCs, a class at a time."""
+
+    def __init__(self, entries: int) -> None:
+        self._pulls = np.zeros(entries)
+        self._areas: list[float] = []
+        self._least_variance = 0.0
+
+    def add(self, curve: Curve, scores: Array, is_class: Array) -> None:
+        if not curve.negatives:
+            return
+        auc, sizes = summarise(curve).auc, (curve.positives, curve.negatives)
+        own, other = (math.sqrt(max(size * (size - 1), 1)) for size in sizes)
+        self._pulls += (placements(curve, scores, is_class) - auc) / np.where(is_class, own, other)
+        self._areas.append(auc)
+        self._least_variance += sum(0.6 / size for size in sizes)
+
+    def effective_cases(self, weight: Array) -> float:
+        if not (classes := len(self._areas)):
+            return 0.0
+        variance = float((weight * self._pulls**2).sum()) / classes**2
+        most = classes**2 / self._least_variance
+        return effective_cases(sum(self._areas) / classes, variance, int(weight.sum()), most)
+
+
 @dataclass(frozen=True)
 class ManyClassScores:
     """What is kept of one score a class once the rows have been read."""
 
     total: int
     macro: dict[str, float]
+    auc_cases: float  # The effective number behind the macro ROC AUC.
     log_loss: float | None
     clipped: int
     within_top: dict[int, int]
@@ -148,12 +182,13 @@ class ManyClassScores:
         cls, scores: dict[int, Array], actual: Array, weights: Array | None
     ) -> "ManyClassScores":
         own = np.zeros(len(actual))
-        summaries = []
+        summaries, spread = [], _MacroSpread(len(actual))
         for code, column in scores.items():
             is_class = actual == code
             own[is_class] = column[is_class]
             if is_class.any() and (curve := Curve.of(column, is_class, weights)).positives:
                 summaries.append(summarise(curve))
+                spread.add(curve, column, is_class)
         rank = np.zeros(len(actual), dtype=np.int16)
         for column in scores.values():
             rank += column >= own
@@ -166,6 +201,7 @@ class ManyClassScores:
                 metric.id: float(np.mean([getattr(summary, metric.field) for summary in summaries]))
                 for metric in (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION)
             },
+            auc_cases=spread.effective_cases(weight),
             log_loss=float(loss) if probabilities else None,
             clipped=int(weight[own < CLIP].sum()),
             within_top={k: int(weight[rank <= k].sum()) for k in TOP_K if k < len(scores)},
@@ -178,6 +214,9 @@ class ManyClassScores:
             else Estimate(metric, self.macro[metric.id])
             for metric in (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION)
         ]
+        if (auc := results[0].value) is not None:
+            limits = share_limits(auc, self.auc_cases, rule.z)
+            results[0] = Estimate(MACRO_ROC_AUC, auc, *limits, "wilson_effective")
         if self.log_loss is None:
             results.append(Estimate(LOG_LOSS, None, undefined=_NOT_PROBABILITIES))
         else:

@@ -44,11 +44,18 @@ class AllMetrics(Study):
             )
         else:
             yield msg(
-                "Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior, with a prior of 1/k on each diagonal cell and 1/(k(k−1)) elsewhere; they are withheld where that method is unreliable.",
-                draws=DRAWS,
+                "Other metrics of the matrix have Wilson intervals on an effective number of cases from the jackknife, widened for bias. This method is Fourfold’s own, and is backed by simulation only."
             )
         yield msg("0/0 is reported as undefined; in an average over classes it counts as 0.")
+        scores = self.evaluation.score_estimates.values()
+        if names := tuple(e.metric.name for e in scores if e.method == "wilson_effective"):
+            yield msg(
+                "{metrics}: Wilson intervals on an effective number of cases, found from how much the cases vary. This method is Fourfold’s own, and is backed by simulation only.",
+                metrics=Listing(names, " / "),
+            )
+        if any(estimate.method == "delong" for estimate in scores):
+            yield msg("The interval of ROC AUC is DeLong’s.")
         if ROC_AUC.id in self.evaluation.score_estimates:
             yield msg(
-                "The interval of ROC AUC uses DeLong’s variance on the logit scale, or Newcombe’s score method where that variance is zero. Average precision is summed by steps, with a Wilson interval on the number of positives."
+                "Average precision is summed by steps, with a Wilson interval on the number of positives."
             )

@@ -8,13 +8,13 @@ from engine.data.cases import tally
 from engine.data.matrix import Array
 from engine.data.slices import AnsweredBy
 from engine.project.evaluation import Evaluation
+from engine.stats.areas import placements
 from engine.stats.estimates import ManyClassEstimator
 from engine.stats.paired import (
     AucDifference,
     PairedPosterior,
     accuracy_change,
     paired_delong,
-    placements,
 )
 from engine.stats.records import Difference, MatrixMetric
 from engine.stats.score_metrics import ROC_AUC

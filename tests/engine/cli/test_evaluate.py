@@ -67,9 +67,8 @@ def test_a_flip_is_stated_with_the_rule(evaluate):
     assert "The scores are flipped." in evaluate.run(file, "--flip")[1].splitlines()[0]
 
 
-def test_an_average_that_counts_a_class_as_0_has_no_interval(evaluate):
+def test_an_average_that_counts_a_class_as_0_says_so(evaluate):
     file = evaluate.write("actual,a,b,c\na,30,5,0\nb,5,30,0\nc,20,20,0\n")
     metrics = evaluate.json(file)["metrics"]
-    assert "low" in metrics["macro_recall"]
-    assert "low" not in metrics["macro_precision"]
+    assert "note" not in metrics["macro_recall"]
     assert "counted here as 0" in metrics["macro_precision"]["note"]

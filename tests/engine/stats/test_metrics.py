@@ -174,14 +174,6 @@ def test_the_posterior_of_f1_matches_its_closed_form():
     assert [estimate.low, estimate.high] == pytest.approx(2 * jaccard / (1 + jaccard), abs=0.004)
 
 
-def test_an_unreliable_many_class_interval_is_withheld_with_the_reason():
-    few, enough = (Evaluation(table(np.eye(4, dtype=int) * n + 1)) for n in (3, 40))
-    macro_f1 = MATRIX_METRICS["macro_f1"]
-    assert few.estimate(macro_f1).low is None
-    assert "only reliable" in Wording()(few.estimate(macro_f1).note)
-    assert enough.estimate(macro_f1).method == "bayesian"
-
-
 def test_the_forecast_follows_bayes_rule_and_leaves_the_matrix_alone(evaluate):
     counts = ["--tp", 90, "--fn", 10, "--fp", 50, "--tn", 950]
     _, text, _ = evaluate.run(*counts, "--prevalence", "1%", "--cost-fp", 2, "--cost-fn", 100)

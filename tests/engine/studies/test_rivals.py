@@ -79,7 +79,9 @@ def test_several_rivals_carry_holms_correction(evaluate, models):
 def test_delongs_intervals_have_the_width_of_his_variance(evaluate, models, level):
     truth, scores = models
     file = evaluate.write(csv_of(actual=truth * 1, **scores))
-    result = evaluate.json(file, "--score", "sharp", "--versus", "fair", "--level", level)
+    result = evaluate.json(
+        file, "--score", "sharp", "--versus", "fair", "--level", level, "--auc-interval", "delong"
+    )
     own = wins(truth, scores["sharp"])
     gain = wins(truth, scores["fair"]) - own
     change = result["versus"]["fair"]["differences"]["roc_auc"]
@@ -87,5 +89,6 @@ def test_delongs_intervals_have_the_width_of_his_variance(evaluate, models, leve
         stats.norm(gain.mean(), delong_error(gain)).interval(level)
     )
     auc, area = result["metrics"]["roc_auc"], own.mean()
-    logits = stats.norm(np.log(area / (1 - area)), delong_error(own) / (area * (1 - area)))
-    assert [auc["low"], auc["high"]] == pytest.approx(stats.logistic.cdf(logits.interval(level)))
+    assert (auc["low"], auc["high"]) == pytest.approx(
+        stats.norm(area, delong_error(own)).interval(level)
+    )
