@@ -26,9 +26,9 @@ class Command:
         out, error = self.capture.readouterr()
         return status, out.decode(), error.decode()
 
-    def json(self, *arguments):
+    def json(self, *arguments, exit=0):
         status, out, error = self.run(*arguments, "--json")
-        assert (status, error) == (0, "")
+        assert (status, error) == (exit, "")
         return json.loads(out, parse_constant=pytest.fail)
 
     def refusal(self, *arguments):

@@ -108,12 +108,13 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         help="the same results for each group; PART is day, week, month, weekday, hour or quartile",
     )
     add(
-        "--versus",
+        "--require",
         action="append",
         default=[],
-        metavar="COL",
-        help="another model's score or predicted column; may repeat",
+        metavar="TARGET",
+        help="such as recall>=0.99; exit with 3 if it is missed; may repeat",
     )
+    add("--like", metavar="PROJECT", help="read and judge FILE as that project does")
     add("--prevalence", metavar="P", help="the share of positives expected in use")
     add("--volume", metavar="N", help="the number of cases expected in use")
 
@@ -125,10 +126,32 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--min-precision", metavar="X", help="the best recall above this floor")
     add("--max-alerts", metavar="N", help="the best recall with at most N cases called positive")
     add = group.add_argument
-    add("--assured", action="store_true", help="require the floor of the interval's lower limit")
+    add(
+        "--assured",
+        action="store_true",
+        help="require the floor, and the targets, of the interval's limit",
+    )
+    add("--tune", metavar="FILE", help="choose the threshold on that file, and apply it to this")
+    add(
+        "--tune-where",
+        action="append",
+        default=[],
+        metavar="COND",
+        help="choose it on those cases; may repeat",
+    )
     add("--cost-fp", metavar="X")
     add("--cost-fn", metavar="Y")
     add("--flip", action="store_true", help="read the score the other way round")
+
+    add = parser.add_argument_group("other models; the first three may repeat").add_argument
+    for option, value, meaning in (
+        ("--versus", "COL|FILE", "another model's column, or its file; NAME=FILE names it"),
+        ("--versus-threshold", "NAME=X", "one rival's own threshold"),
+        ("--flip-versus", "NAME", "read one rival's score the other way round"),
+    ):
+        add(option, action="append", default=[], metavar=value, help=meaning)
+    add("--margin", metavar="D", help="of non-inferiority, in recall and specificity")
+    add("--rank-by", metavar="METRIC", help="the metric that ranks the models")
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="JSON in place of the readable table")

@@ -7,6 +7,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from engine.cli.arguments import parse_arguments
+from engine.cli.comparing import rival_files
+from engine.cli.judging import exit_status
 from engine.cli.loading import load
 from engine.export import as_json
 from engine.export.as_text import render_blocks
@@ -28,14 +30,13 @@ def evaluate(arguments: list[str]) -> int:
         words = Wording(
             options.lang or words.language, options.clinical, options.percent, options.digits
         )
-        _run(options, words)
+        return _run(options, words)
     except InputError as error:
         message = error.message
         if error.option:
             message = msg("{problem} (See {option}.)", problem=message, option=error.option)
         print(f"fourfold: {Wording(words.language)(message)}", file=sys.stderr)
         return 2
-    return 0
 
 
 def _system_language() -> str:
@@ -45,7 +46,7 @@ def _system_language() -> str:
     return "ja" if (named or locale.getlocale()[0] or "").lower().startswith("ja") else "en"
 
 
-def _run(options: Namespace, words: Wording) -> None:
+def _run(options: Namespace, words: Wording) -> int:
     outputs = [Path(name) for name in options.output]
     for path in outputs:
         if path.suffix.lower() not in (*FORMATS, SUFFIX):
@@ -66,11 +67,15 @@ def _run(options: Namespace, words: Wording) -> None:
         sys.stdout.write(
             render_blocks(b for study in page.results for b in study.terminal_blocks(page))
         )
+    return exit_status(page.results.evaluation, options)
 
 
 def _write_files(page: Page, outputs: list[Path], options: Namespace) -> None:
     evaluation = page.results.evaluation
-    inputs = [Path(name) for name in (options.file, options.truth) if name]
+    inputs = [
+        Path(name) for name in (options.file, options.truth, options.tune, options.like) if name
+    ]
+    inputs += rival_files(options)
     for path in outputs:
         if path.suffix.lower() == SUFFIX:
             from engine.storage.archive import save_project

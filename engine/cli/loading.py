@@ -1,12 +1,14 @@
 """Turns the options into a project."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from engine.cli import comparing, judging
+from engine.cli.applying import refuse_idle_options
+from engine.cli.options import importer_of, naming, read
 from engine.data.conditions import condition_in, field_in, parse_condition, parse_field
 from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Condition, Field, field_of
@@ -16,12 +18,13 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.forecast import Use
+from engine.stats.targets import Requirements
 from engine.stats.thresholds import Aim, Goal
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
 from engine.text.typed_numbers import parse_count, parse_threshold
@@ -33,7 +36,6 @@ from engine.text.typed_settings import (
     parse_volume,
 )
 
-T = TypeVar("T")
 _CELLS = ("tp", "fn", "fp", "tn")
 _NEEDS_FILE = msg("Options that name columns or labels need a file.")
 _NOT_KEPT = msg(
@@ -47,39 +49,41 @@ def load(options: Namespace, language: str) -> Project:
         raise InputError(
             msg("Give either a file or all four counts."), "--tp N --fn N --fp N --tn N"
         )
-    with _naming("--where CONDITION"):
-        conditions = list(map(parse_condition, options.where))
+    with naming("--where CONDITION"):
+        conditions = list(map(parse_condition, filter(None, options.where)))
+    with naming("--tune-where CONDITION"):
+        in_file = [] if options.tune else list(map(parse_condition, options.tune_where))
     field = parse_field(options.by) if options.by else None
-    columns = [each.column for each in (field, *map(field_of, conditions)) if each]
+    columns = [each.column for each in (field, *map(field_of, conditions + in_file)) if each]
     choices = replace(_choices(options), split_by=tuple(columns))
+    is_project = options.file and Path(options.file).suffix.lower() == SUFFIX
+    if options.like and (is_project or not options.file):
+        raise InputError(
+            msg("A project can be applied only to a data file."), "FILE --like PROJECT"
+        )
     if not options.file:
         if replace(choices, positive=None).saved() or options.truth:
             raise InputError(_NEEDS_FILE)
         project = _typed(options)
-    elif Path(options.file).suffix.lower() == SUFFIX:
-        project = _saved(Path(options.file), choices)
+    elif options.like:
+        project = _like(options, choices, language)
+    elif is_project:
+        project = _saved(Path(options.file), choices, bool(comparing.rival_files(options)))
     else:
         project = _imported(options, choices, language)
     project = _with_view(_with_settings(project, options), options, conditions, field)
-    return _with_threshold(project, options)
-
-
-@contextmanager
-def _naming(option: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.message, error.option or option) from None
-
-
-def _read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
-    with _naming(f"--{name.replace('_', '-')}"):
-        return parse(getattr(options, name))
+    compared = comparing.with_rivals(project, options, language)
+    refuse_idle_options(Evaluation(compared), options)
+    compared = judging.with_targets(comparing.with_rival_directions(compared, options), options)
+    compared = _with_threshold(compared, options, language)
+    return comparing.with_comparison(compared, options, project)
 
 
 def _choices(options: Namespace) -> Choices:
-    if options.on is not None and not options.truth:
-        raise InputError(msg("An id column is only used with a truth file."), "--truth FILE")
+    if options.on is not None and not (options.truth or comparing.rival_files(options)):
+        raise InputError(
+            msg("An id column is only used with a second file."), "--truth FILE, --versus FILE"
+        )
     return Choices(
         encoding=options.encoding,
         sheet=options.sheet,
@@ -91,7 +95,7 @@ def _choices(options: Namespace) -> Choices:
         predicted=options.predicted,
         score=options.score,
         count=options.count,
-        rivals=tuple(options.versus),
+        rivals=tuple(text for text in options.versus if not comparing.rival_file(text)),
         positive=options.positive,
         score_class=options.score_for,
         score_kind=options.score_is,
@@ -102,7 +106,7 @@ def _choices(options: Namespace) -> Choices:
         relabel_actual=_mapping(options.map_actual),
         relabel_predicted=_mapping(options.map_predicted),
         ignore=tuple(options.ignore),
-        join_on=options.on,
+        join_on=options.on if options.truth else None,
         pool=options.pool or None,
     )
 
@@ -114,7 +118,7 @@ def _mapping(pairs: list[str]) -> dict[str, str]:
 
 
 def _typed(options: Namespace) -> Project:
-    counts = Counts(*(_read(options, cell, parse_count) for cell in _CELLS))
+    counts = Counts(*(read(options, cell, parse_count) for cell in _CELLS))
     project = Project.of_matrix(Matrix.of(("positive", "negative"), counts.table()), 0)
     if options.positive == "negative":
         return edits.swap_positive(project)
@@ -122,16 +126,27 @@ def _typed(options: Namespace) -> Project:
 
 
 def _imported(options: Namespace, choices: Choices, language: str) -> Project:
-    from engine.importing.formats.encodings import LEGACY
-    from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
-
-    importer = Importer(Path(options.file), legacy=LEGACY[language]).with_truth(
-        Path(options.truth) if options.truth else None
-    )
+    importer = importer_of(Path(options.file), options, language)
     return importer.read(replace(choices, is_flipped=options.flip or None)).result()
 
 
-def _saved(path: Path, choices: Choices) -> Project:
+def _like(options: Namespace, choices: Choices, language: str) -> Project:
+    from engine.importing.repeating import apply_to_file
+    from engine.storage.archive import open_project
+
+    with naming("--like PROJECT"):
+        project = apply_to_file(
+            open_project(Path(options.like)).project,
+            importer_of(Path(options.file), options, language),
+            Wording(language)(msg("What-if")),
+            Progress(),
+            replace(choices, split_by=(), rivals=()),
+            keeps_filter=not options.where,
+        )
+    return _with_positive(project, choices)
+
+
+def _saved(path: Path, choices: Choices, needs_ids: bool) -> Project:
     from engine.importing import again
     from engine.importing.importer import Importer
     from engine.storage.archive import open_project
@@ -146,7 +161,7 @@ def _saved(path: Path, choices: Choices) -> Project:
             *dataset.columns,
             *dataset.cases.model_names,
         }
-        if (is_reread or is_lacking) and (
+        if (is_reread or is_lacking or needs_ids) and (
             files := again.find_files(record, (), path.parent, progress)
         ):
             project = again.with_columns(project, dataset.name, again.importer_of(files), progress)
@@ -160,6 +175,10 @@ def _saved(path: Path, choices: Choices) -> Project:
             project = again.reloaded(project, reading.result(), progress)
     elif wanted or (dataset is None and (choices.split_by or choices.rivals)):
         raise InputError(_NEEDS_FILE)
+    return _with_positive(project, choices)
+
+
+def _with_positive(project: Project, choices: Choices) -> Project:
     if choices.positive is not None:
         project = edits.set_positive(
             project, named_class(choices.positive, project.classes.names, "positive")
@@ -170,18 +189,13 @@ def _saved(path: Path, choices: Choices) -> Project:
 def _with_view(
     project: Project, options: Namespace, conditions: list[Condition], field: Field | None
 ) -> Project:
-    for column in options.versus:
-        from engine.importing.rivals import add_rival
-
-        with _naming("--versus COLUMN"):
-            project = add_rival(project, column)
     dataset, view = project.dataset, project.view
     if dataset and view and conditions:
-        with _naming("--where CONDITION"):
+        with naming("--where CONDITION"):
             added = [condition_in(dataset, condition) for condition in conditions]
             project = edits.set_filter(project, (*view.slice, *added))
     if dataset and field:
-        with _naming("--by COLUMN"):
+        with naming("--by COLUMN"):
             project = group_by(project, field_in(dataset, field))
     return project
 
@@ -189,7 +203,7 @@ def _with_view(
 def _with_settings(project: Project, options: Namespace) -> Project:
     def given(**parsers: Callable[[str], Any]) -> dict[str, Any]:
         return {
-            n: _read(options, n, parse)
+            n: read(options, n, parse)
             for n, parse in parsers.items()
             if getattr(options, n) is not None
         }
@@ -226,22 +240,27 @@ def _sections(text: str) -> tuple[str, ...]:
     return names
 
 
-def _goal(options: Namespace) -> Goal | None:
+def _goal(options: Namespace, has_targets: bool) -> Goal | None:
     for floor in ("min_recall", "min_precision"):
         if getattr(options, floor) is not None:
-            return Goal(Aim(floor), _read(options, floor, parse_share), options.assured)
-    if options.assured:
+            return Goal(Aim(floor), read(options, floor, parse_share), options.assured)
+    if options.assured and not has_targets:
         raise InputError(
-            msg("Only a floor can be required of the lower limit."),
-            "--min-recall X, --min-precision X",
+            msg("Only a floor or a target can be required of the lower limit."),
+            "--min-recall X, --min-precision X, --require TARGET",
         )
     if options.max_alerts is not None:
-        return Goal(Aim.MAX_ALERTS, _read(options, "max_alerts", parse_count))
+        return Goal(Aim.MAX_ALERTS, read(options, "max_alerts", parse_count))
     return Goal(Aim(options.best)) if options.best else None
 
 
-def _with_threshold(project: Project, options: Namespace) -> Project:
-    goal = _goal(options)
+def _with_threshold(project: Project, options: Namespace, language: str) -> Project:
+    goal = _goal(options, bool(project.settings(Requirements).targets))
+    is_tuned = options.tune or options.tune_where
+    if is_tuned and goal is None:
+        raise InputError(
+            msg("Say what the threshold is to be chosen for."), "--best GOAL, --min-recall X"
+        )
     if not (goal or options.flip or options.thresholds or options.threshold is not None):
         return project
     if Evaluation(project).curve is None:
@@ -249,5 +268,7 @@ def _with_threshold(project: Project, options: Namespace) -> Project:
     if options.flip:
         project = edits.flip_scores(project)
     if options.threshold is not None:
-        return edits.set_threshold(project, _read(options, "threshold", parse_threshold))
+        return edits.set_threshold(project, read(options, "threshold", parse_threshold))
+    if goal and is_tuned:
+        return judging.tuned(project, goal, options, language)
     return edits.find_best(project, goal) if goal else project

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.data.cases import NO_CALL, Cases
 from engine.data.matrix import Array
-from engine.data.record import ImportRecord
+from engine.data.record import ImportRecord, JoinedModel
 from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice
 from engine.system.lazy import lazy
 from engine.system.progress import Progress
@@ -50,6 +50,16 @@ class Dataset:
     def lacks_columns(self) -> bool:
         """Whether the file has columns that the project did not keep."""
         return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
+
+    @property
+    def joined(self) -> tuple[JoinedModel, ...]:
+        return self.record.joined if self.record else ()
+
+    def title_of(self, model: str) -> str:
+        """Among models that are named after their files, the data's own is too."""
+        names = self.cases.model_names
+        is_own = self.joined and model == names[0] and self.name not in names
+        return self.name if is_own else model
 
     def reader(self, field: Field, progress: Progress | None = None) -> "FieldReader":
         from engine.data.fields import FieldReader

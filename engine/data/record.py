@@ -27,6 +27,16 @@ class Merge:
 
 
 @dataclass(frozen=True)
+class JoinedModel:
+    """A model that came from a file of its own."""
+
+    name: str
+    file_name: str
+    sha256: str
+    on: str  # The data's id column, or "" for the order of the rows.
+
+
+@dataclass(frozen=True)
 class ImportRecord:
     """It names no folder, as projects and reports are passed on."""
 
@@ -49,6 +59,7 @@ class ImportRecord:
     file_size: int | None = None  # It spares hashing every file in a folder to find this one.
     range: str | None = None  # The block that was read, such as B2:D4.
     columns: int = 0  # How many the file has.
+    joined: tuple[JoinedModel, ...] = ()
 
     @property
     def rows_left_out(self) -> int:

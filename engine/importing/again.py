@@ -10,6 +10,7 @@ from engine.importing.choices import Choices
 from engine.importing.formats.encodings import is_legacy
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
+from engine.importing.rival_files import with_joined_models
 from engine.importing.rivals import add_rival
 from engine.project import edits
 from engine.project.project import Project
@@ -44,7 +45,9 @@ def has_same_columns(reading: Reading, dataset: Dataset) -> bool:
 
 
 def reloaded(project: Project, new: Project, progress: Progress) -> Project:
-    return edits.replace_dataset(project, _with_rivals_of(project, new, progress))
+    assert project.dataset
+    new = with_joined_models(project.dataset, _with_rivals_of(project, new, progress), progress)
+    return edits.replace_dataset(project, new)
 
 
 def added(project: Project, new: Project, pin_name: str, progress: Progress) -> Project:
@@ -126,7 +129,8 @@ def _with_rivals_of(project: Project, new: Project, progress: Progress) -> Proje
     """Those whose columns the new reading has too, and has not given another role."""
     assert new.dataset and new.dataset.record
     in_use = {name for names in new.dataset.record.roles.values() for name in names}
-    columns = set(new.dataset.columns) - in_use
+    joined = {each.name for each in project.dataset.joined} if project.dataset else set()
+    columns = set(new.dataset.columns) - in_use - joined
     for name in project.dataset.cases.model_names[1:] if project.dataset else ():
         if name in columns:
             new = add_rival(new, name, progress)

@@ -66,9 +66,13 @@ def chosen_on(evaluation: Evaluation, fit: Fit) -> Message:
         data = msg("an earlier version of “{name}”", name=fit.dataset)
     else:
         data = msg("“{word}”", word=source.name if source else fit.dataset)
-    if fit.slice:
+    return cases_of(data, fit.slice)
+
+
+def cases_of(data: Message, conditions: Slice) -> Message:
+    if conditions:
         return msg(
-            "the cases of {data} with {conditions}", data=data, conditions=slice_text(fit.slice)
+            "the cases of {data} with {conditions}", data=data, conditions=slice_text(conditions)
         )
     return msg("all the cases of {data}", data=data)
 
@@ -81,7 +85,7 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
     if cut is None:
         given = msg("The predictions are those in the file.")
         if len(dataset.cases.models) > 1:
-            given = msg("The predictions are those of “{name}”.", name=evaluation.model_name)
+            given = msg("The predictions are those of “{name}”.", name=evaluation.model_title)
         return _joined(given, _resting_threshold(evaluation))
     if evaluation.curve is None:
         return None
@@ -198,7 +202,7 @@ def unanswered(evaluation: Evaluation) -> Message | None:
     answers, curve = evaluation.answers, evaluation.curve
     if answers is None or evaluation.is_what_if:
         return None
-    total, name = answers.cases.total, shorten(evaluation.model_name, 40)
+    total, name = answers.cases.total, shorten(evaluation.model_title, 40)
     if lacking := total - evaluation.matrix.total:
         return msg(
             "{n} {n:case has|cases have} no answer from “{name}”, and {n:is|are} left out.",

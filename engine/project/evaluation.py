@@ -90,6 +90,11 @@ class Evaluation:
     def model_name(self) -> str:
         return self.view.model if self.view else ""
 
+    @property
+    def model_title(self) -> str:
+        """What the user reads; edits take the name."""
+        return self.dataset.title_of(self.model_name) if self.dataset else ""
+
     @lazy
     def all_classes(self) -> Matrix:
         """Class by class, even while one class is studied against the rest."""

@@ -47,6 +47,7 @@ class Cut(Struct, frozen=True, tag="cut"):
     fit: Fit | None = None
     # The user set it for this model. Otherwise it is a first threshold, or follows another model's.
     is_chosen: bool = False
+    alerts_like: str | None = None  # The model whose share of alerts it was set to match.
 
     def __post_init__(self) -> None:
         if math.isnan(self.threshold):

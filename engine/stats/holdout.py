@@ -1,7 +1,7 @@
 """Whether a threshold chosen on the data will hold: the out-of-bag bootstrap."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,7 +27,6 @@ class Holdout:
     threshold_low: float
     threshold_high: float
     resamples: int
-    floored: float | None  # The metric that has the floor, on the cases left out.
 
 
 def check_holdout(
@@ -67,19 +66,13 @@ def check_holdout(
         return None
     tails = [search.rule.tail, 1 - search.rule.tail]
     low, high = np.quantile(picks, tails, method="nearest")
-    result = Holdout(
+    return Holdout(
         float(search.achieved(curve.counts(chosen))),
         float(np.nanmean(achieved)),
         float(low),
         float(high),
         len(picks),
-        None,
     )
-    if search.goal.floored and search.goal.floored.formula:
-        pooled = Counts(*(count.sum() for count in left_out))
-        floored = float(search.goal.floored.formula.evaluate(pooled))
-        return replace(result, floored=None if math.isnan(floored) else floored)
-    return result
 
 
 def _resample(cases: Array, generator: np.random.Generator) -> tuple[Array, Array]:

@@ -1,75 +1,152 @@
-"""Two models judged on the same cases."""
+"""Two models' calls on the same cases. A change is the second model's value less the first's."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.matrix import Array, Counts
-from engine.stats.estimates import many_class_quotient
-from engine.stats.intervals import dirichlet_draws
-from engine.stats.records import MatrixMetric
-from engine.stats.significance import normal_two_sided
+from engine.data.cases import tally
+from engine.data.matrix import Array, Counts, Matrix
+from engine.stats.intervals import IntervalRule, dirichlet_draws
+from engine.stats.jackknife import Cells, variance_and_bias
+from engine.stats.many_class import ACCURACY, ERROR_RATE
+from engine.stats.records import Difference, MatrixMetric
+from engine.stats.significance import mcnemar, normal_two_sided
+from engine.system.lazy import lazy
 
-_MANY_CLASS_DRAWS = 4000
+_MOST_DENSE_CELLS = 1 << 21
 
 
 @dataclass(frozen=True)
-class AucDifference:
-    value: float
-    standard_error: float
+class Switches:
+    """Of some cases, how many only the second model gets right, and how many only the first."""
+
+    cases: int
+    fixed: int
+    broke: int
 
     @property
     def p(self) -> float:
-        if not self.standard_error:
-            return 0.0 if self.value else 1.0
-        return normal_two_sided(self.value / self.standard_error)
+        return mcnemar(self.broke, self.fixed)
+
+    def limits(self, z: float) -> tuple[float, float]:
+        """Tango's score interval, for the change in the share that is right."""
+        n, b, c = self.cases, self.fixed, self.broke
+
+        def is_plausible(change: float) -> bool:
+            slope = (2 * n - b + c) * change - b - c
+            root = math.sqrt(max(slope**2 + 8 * n * c * change * (1 - change), 0))
+            variance = (root - slope) / 2 + n * change * (1 - change)
+            return (b - c - n * change) ** 2 <= z * z * variance
+
+        def limit(outside: float) -> float:
+            inside = (b - c) / n
+            for _ in range(60):
+                middle = (inside + outside) / 2
+                inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
+            return inside
+
+        return limit(-1.0), limit(1.0)
 
 
-def paired_delong(change: Array, is_positive: Array, weights: Array | None) -> AucDifference | None:
-    """`change` is each case's placement under one model less that under the other."""
-    variance = 0.0
-    for side in (is_positive, ~is_positive):
-        values, counted = change[side], None if weights is None else weights[side]
-        cases = len(values) if counted is None else int(counted.sum())
-        if cases < 2:
-            return None
-        mean = float(np.average(values, weights=counted))
-        variance += float(np.average((values - mean) ** 2, weights=counted)) / (cases - 1)
-    return AucDifference(mean, math.sqrt(variance))
+@dataclass(frozen=True)
+class Joint:
+    """The cases with each combination of actual class and two calls that occurs."""
 
+    classes: int
+    actual: Array
+    first: Array
+    second: Array
+    cases: Array
 
-class PairedPosterior:
-    """A Dirichlet posterior over (actual, first model's call, second model's call)."""
-
-    def __init__(self, joint: Array, positive: int | None, beta: float) -> None:
-        self._positive, self._beta = positive, beta
-        if positive is None:
-            draws = dirichlet_draws(joint.astype(np.float64), draws=_MANY_CLASS_DRAWS)
+    @classmethod
+    def of(cls, classes: int, columns: list[Array], weights: Array | None) -> "Joint":
+        """`columns` are each case's actual class, first call and second call."""
+        shape = (classes,) * 3
+        if classes**3 <= _MOST_DENSE_CELLS:
+            cases = tally(columns, shape, weights).ravel()
+            cells = np.arange(len(cases))
         else:
-            # A quarter a cell gives each model's own table its usual half a cell.
-            draws = dirichlet_draws(joint + 0.25)
-        self._tables = [np.moveaxis(draws.sum(axis=other), -1, 0) for other in (2, 1)]
-        self._counts = [Counts.per_class(tables) for tables in self._tables]
+            cells, places = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
+            cases = tally([places], (len(cells),), weights)
+        actual, first, second = np.unravel_index(cells[cases > 0], shape)
+        return cls(classes, actual, first, second, cases[cases > 0])
 
-    def change(self, metric: MatrixMetric) -> Array:
-        """Draws of the second model's value less the first's."""
-        first, second = (self._draws(metric, side) for side in (0, 1))
-        return np.asarray(second - first)
+    @lazy
+    def by_class(self) -> tuple[Switches, ...]:
+        was_right, is_right = self.first == self.actual, self.second == self.actual
+        counts = tally([self.actual, was_right, is_right], (self.classes, 2, 2), self.cases)
+        return tuple(Switches(int(c.sum()), int(c[0, 1]), int(c[1, 0])) for c in counts)
 
-    def _draws(self, metric: MatrixMetric, side: int) -> Array:
-        counts = self._counts[side]
+    @lazy
+    def overall(self) -> Switches:
+        fixed, broke = zip(*((each.fixed, each.broke) for each in self.by_class), strict=True)
+        return Switches(int(self.cases.sum()), sum(fixed), sum(broke))
+
+
+class PairedMatrices:
+    def __init__(
+        self,
+        joint: Joint,
+        matrices: tuple[Matrix, Matrix],
+        positive: int | None,
+        beta: float,
+        rule: IntervalRule,
+    ) -> None:
+        self._joint, self._matrices = joint, matrices
+        self._positive, self._beta, self._rule = positive, beta, rule
+
+    def difference(self, metric: MatrixMetric, before: float, after: float) -> Difference:
+        if switches := self._switches(metric):
+            low, high = switches.limits(self._rule.z)
+            low, high = (-high, -low) if metric.better == "lower" else (low, high)
+            return Difference(metric, after - before, low, high, switches.p)
         if self._positive is None:
-            part, whole = many_class_quotient(metric, counts, self._tables[side])
-            with np.errstate(invalid="ignore"):
-                return np.asarray(part / whole)
+            return self._by_jackknife(metric, before, after)
+        return self._by_posterior(metric, after - before)
+
+    def _switches(self, metric: MatrixMetric) -> Switches | None:
+        """For a metric that is the share of some cases that are right, or wrong."""
+        if metric is ERROR_RATE or metric.formula is ACCURACY.formula:
+            return self._joint.overall
+        if self._positive is not None and metric.id in ("recall", "fnr"):
+            return self._joint.by_class[self._positive]
+        if self._positive is not None and metric.id in ("specificity", "fpr"):
+            return self._joint.by_class[1 - self._positive]
+        return None
+
+    def _by_jackknife(self, metric: MatrixMetric, before: float, after: float) -> Difference:
+        assert metric.many and metric.many.jackknife
+        joint, jackknife, change = self._joint, metric.many.jackknife, after - before
+        if not all(map(jackknife.is_reliable, self._matrices)):
+            return Difference(metric, change)
+        first, second = (
+            jackknife.changes(matrix, Cells(joint.actual, calls, joint.cases), value)
+            for matrix, calls, value in zip(
+                self._matrices, (joint.first, joint.second), (before, after), strict=True
+            )
+        )
+        variance, bias = variance_and_bias(second - first, joint.cases)
+        error = math.sqrt(variance + 2 / jackknife.paired_cases(self._matrices[0]) ** 2)
+        least, most = sorted((change, change - bias))
+        reach, span = self._rule.z * error, metric.bounds[1] - metric.bounds[0]
+        p = normal_two_sided(max(least, -most, 0) / error)
+        return Difference(metric, change, max(least - reach, -span), min(most + reach, span), p)
+
+    def _by_posterior(self, metric: MatrixMetric, change: float) -> Difference:
         assert metric.formula
-        return metric.formula.evaluate(Counts(*(c[:, self._positive] for c in counts)), self._beta)
+        if metric.scale == "ratio":  # A difference of two ratios has too heavy a tail.
+            return Difference(metric, change)
+        first, second = (metric.formula.evaluate(c, self._beta) for c in self._posterior)
+        draws = second - first
+        p = normal_two_sided(change / float(np.nanstd(draws)))
+        return Difference(metric, change, *self._rule.of_draws(draws, change), p)
 
-
-def accuracy_change(both_or_neither: int, only_first: int, only_second: int) -> Array:
-    """Draws of the change in accuracy, for any number of classes."""
-    same, lost, won = dirichlet_draws(
-        np.array([both_or_neither + 1, only_first + 0.5, only_second + 0.5])
-    )
-    return np.asarray((won - lost) / (same + lost + won))
+    @lazy
+    def _posterior(self) -> list[Counts]:
+        joint = self._joint
+        cases = tally([joint.actual, joint.first, joint.second], (2, 2, 2), joint.cases)
+        # A quarter in each cell gives each model's own table its usual half.
+        draws = dirichlet_draws(cases + 0.25)
+        tables = [Counts(*draws.sum(axis=other).reshape(4, -1)) for other in (2, 1)]
+        return [counts.swapped() if self._positive else counts for counts in tables]

@@ -89,6 +89,14 @@ class Difference:
     value: float
     low: float | None = None
     high: float | None = None
+    p: float | None = None  # Two-sided and uncorrected, where there is a test.
+
+    @property
+    def side(self) -> int:
+        """1 if the whole interval lies above 0, −1 if below, else 0."""
+        if self.low is None or self.high is None or self.low <= 0 <= self.high:
+            return 0
+        return 1 if self.low > 0 else -1
 
     @property
     def figure(self) -> Figure:

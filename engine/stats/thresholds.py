@@ -1,12 +1,13 @@
 """Finds the best threshold for a goal, exactly, over every distinct score."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from engine.data.curve import BLOCK, Curve
-from engine.data.matrix import Array, Counts
+from engine.data.matrix import MAX_TOTAL, Array, Counts
 from engine.stats.formula import FN, FP, TN, TP
 from engine.stats.intervals import IntervalRule
 from engine.stats.many_class import MCC
@@ -141,6 +142,25 @@ class Search:
         assert formula
         return formula.evaluate(counts, self.stakes.beta)
 
+    def needed_to_assure(self, curve: Curve) -> tuple[int, float] | None:
+        """How many cases would bring the lower limit to the floor, and at what rate.
+
+        The cases are positives with none missed, or alerts at the most promising precision seen.
+        """
+        rate, floor = 1.0, self.goal.limit
+        if self.goal.floored is PRECISION:
+            counts = curve.counts(curve.outline()).floats()
+            above = counts.tp > floor * (counts.tp + counts.fp)
+            if not above.any():
+                return None
+            hits, alerts = counts.tp[above], (counts.tp + counts.fp)[above]
+            rate = float((hits / alerts)[self.rule.proportion(hits, alerts)[0].argmax()])
+        if rate <= floor:
+            return None
+        sizes = range(1, MAX_TOTAL // 1000)
+        place = bisect_left(sizes, floor, key=lambda n: float(self.rule.proportion(rate * n, n)[0]))
+        return place + 1, rate
+
     def _merit(self, counts: Counts) -> Array:
         merit = self.achieved(counts) if self.goal.metric else -self.stakes.cost(counts)
         allowed = ~np.isnan(merit)
@@ -165,13 +185,23 @@ class Search:
         reached = self._floored_value(curve.counts().floats())
         nearest = int(np.nanargmax(reached))
         name = self.goal.floored.name
-        return msg(
+        near = msg(
             "No threshold brings {metric} to {floor}. The nearest is {value}, at threshold {threshold}.",
             metric=msg("the lower limit of {metric}", metric=name) if self.goal.assured else name,
             floor=Figure(self.goal.limit, "exact"),
             value=Figure(float(reached[nearest])),
             threshold=Figure(float(curve.thresholds[nearest]), "exact"),
         )
+        needed = self.needed_to_assure(curve) if self.goal.assured else None
+        if needed is None:
+            return near
+        takes = (
+            msg("It would take {n} positive cases with none missed, and there {m:is|are} {m}.")
+            if self.goal.floored is RECALL
+            else msg("At a precision of {rate} it would take {n} alerts.")
+        )
+        takes = takes.fill(n=needed[0], m=curve.positives, rate=Figure(needed[1]))
+        return msg("{first} {second}", first=near, second=takes)
 
 
 def first_threshold(curve: Curve) -> tuple[float, Goal | None]:

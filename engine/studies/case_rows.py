@@ -12,6 +12,7 @@ from engine.data.table import DataTable, array_text_sql, table_of_query
 from engine.data.workspace import Views, Workspace, literal
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
+from engine.studies.pairing import Pair
 from engine.system.progress import Progress
 from engine.text import Text, msg
 
@@ -85,8 +86,8 @@ def rows_behind(
     evaluation: Evaluation, cell: tuple[int, int] | None, progress: Progress
 ) -> CaseRows:
     """The cases in a cell of the matrix in view, or all mistakes; the most confident first."""
-    answers, dataset = evaluation.answers, evaluation.dataset
-    assert answers and dataset
+    answers = evaluation.answers
+    assert answers
     actual, called = answers.actual(), answers.called()
     is_wrong = (actual != called) & (called != NO_CALL)
     entries = np.flatnonzero(
@@ -95,6 +96,25 @@ def rows_behind(
     confidence = _confidence(evaluation, answers, entries, called[entries])
     if confidence is not None:
         entries = entries[np.argsort(-confidence, kind="stable")]
+    return _rows_at(evaluation, entries, progress)
+
+
+def rows_switched(
+    pair: Pair, fixed: bool, actual_class: int | None, progress: Progress
+) -> CaseRows:
+    """The cases that only the second model gets right, or only the first; of one class or of all."""
+    right, wrong = (pair.second, pair.first) if fixed else (pair.first, pair.second)
+    assert right.answers and wrong.answers
+    actual = right.answers.actual()
+    is_wanted = (right.answers.called() == actual) & (wrong.answers.called() != actual)
+    if actual_class is not None:
+        is_wanted &= actual == actual_class
+    return _rows_at(right, np.flatnonzero(is_wanted), progress)
+
+
+def _rows_at(evaluation: Evaluation, entries: Array, progress: Progress) -> CaseRows:
+    answers, dataset = evaluation.answers, evaluation.dataset
+    assert answers and dataset
     rows = entries if answers.cases.rows is None else answers.cases.rows[entries]
     progress.step()
     titles: tuple[Text, ...]

@@ -3,10 +3,13 @@
 from engine.project.evaluation import Evaluation
 from engine.studies.classes import EachClass
 from engine.studies.findings import Findings
+from engine.studies.folds import Folds
 from engine.studies.formulas import Formulas
 from engine.studies.groups import Groups
+from engine.studies.history import History
 from engine.studies.holdout import WillItHold
 from engine.studies.in_use import InUse
+from engine.studies.leaderboard import Leaderboard
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.mistakes import Mistakes
@@ -15,17 +18,24 @@ from engine.studies.plots import Plots
 from engine.studies.rivals import Rivals
 from engine.studies.study import Results, Study
 from engine.studies.summary import Summary
+from engine.studies.targets import Targets
+from engine.studies.transfer import Transfer
 from engine.system.progress import Progress
 
 STUDIES: tuple[type[Study], ...] = (
+    Targets,
     Summary,
     AllMetrics,
     WillItHold,
+    Transfer,
+    History,
     InUse,
     EachClass,
     Plots,
     Pins,
     Groups,
+    Folds,
+    Leaderboard,
     Rivals,
     Findings,
     Formulas,

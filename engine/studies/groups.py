@@ -24,14 +24,18 @@ from engine.present.sentences import (
     p_text,
 )
 from engine.present.tables import Tables, count_cell, short_name
+from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.estimates import Estimator
 from engine.stats.many_class import ACCURACY
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.significance import ALPHA, fisher_greater, holm
+from engine.stats.targets import STATUS_NAMES, Requirements
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.targets import Outcome, outcome_of
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.errors import InputError
@@ -59,6 +63,7 @@ class Group:
     counts: Counts | None
     small: bool
     estimates: dict[str, Estimate]
+    outcomes: tuple[Outcome, ...]  # Of the user's targets.
     shortfall: Shortfall | None = None  # The most significant of its tests.
 
     @property
@@ -130,7 +135,15 @@ class Groups(Study):
             )
             estimates = {metric.id: estimator.estimate(metric) for metric in self.metrics}
             groups.append(
-                Group(name, matrix.total, int(matrix.counts.trace()), counts, small, estimates)
+                Group(
+                    name,
+                    matrix.total,
+                    int(matrix.counts.trace()),
+                    counts,
+                    small,
+                    estimates,
+                    self._outcomes(name, estimator),
+                )
             )
             rates.append([estimator.quotient(metric) for metric in self.tested])
         shortfalls = _shortfalls(np.array(rates, dtype=np.int64), self.tested)
@@ -186,6 +199,9 @@ class Groups(Study):
             )
             for name, column in zip(names, numbers, strict=True):
                 columns.append((Column(words(name)), list(map(count_cell, column))))
+            for outcomes in zip(*(g.outcomes for g in groups), strict=True):
+                statuses = [Cell(words(STATUS_NAMES[each.status])) for each in outcomes]
+                columns.append((Column(words(outcomes[0].target.text), "text"), statuses))
         for metric in self.metrics if metrics else ():
             title = Column(words(short_name(self.evaluation, metric)), "estimate")
             columns.append((title, [tables.estimate_cell(g.estimates[metric.id]) for g in groups]))
@@ -208,10 +224,12 @@ class Groups(Study):
 
     def json(self, words: Wording) -> Json:
         def of_group(group: Group) -> Json:
-            assert self.field
-            narrowed = self.evaluation.narrowed((*self._others, OneOf(self.field, (group.name,))))
             test = {"does_worse": group.does_worse, "p": group.shortfall and group.shortfall.p}
-            return figures_json(narrowed, words) | {"small": group.small} | test
+            found = (
+                figures_json(self.evaluation_of(group.name), words) | {"small": group.small} | test
+            )
+            targets = [outcome.json() for outcome in group.outcomes]
+            return found | ({"targets": targets} if targets else {})
 
         return (
             {"groups": {group.name: of_group(group) for group in self.groups}}
@@ -232,14 +250,27 @@ class Groups(Study):
         rows = (
             ForestRow(g.name, g.estimates[metric.id], g.small, g.does_worse) for g in self.groups
         )
-        return Forest(self._title, metric, tuple(rows), self._overall.value(metric))
+        return Forest(self._title, metric, tuple(rows), self.pooled.estimator.value(metric))
 
     def add_to(self, scene: Scene) -> Scene:
         return replace(scene, forest=self.forest())
 
     @lazy
-    def _overall(self) -> Estimator:
-        return self.evaluation.narrowed(self._others).estimator
+    def pooled(self) -> Evaluation:
+        return self.evaluation.narrowed(self._others)
+
+    def evaluation_of(self, group: str) -> Evaluation:
+        assert self.field
+        return self.evaluation.narrowed((*self._others, OneOf(self.field, (group,))))
+
+    def _outcomes(self, group: str, estimator: Estimator) -> tuple[Outcome, ...]:
+        """Only a target on the scores needs another pass over the rows."""
+        return tuple(
+            Outcome(target, estimator.estimate(metric))
+            if (metric := MATRIX_METRICS.get(target.metric)) and metric in self.evaluation.metrics
+            else outcome_of(target, self.evaluation_of(group))
+            for target in self.project.settings(Requirements).targets
+        )
 
     @property
     def _title(self) -> Text:

@@ -1,20 +1,31 @@
-"""Whether a fitted threshold will hold on new cases, and whether its floor held on these."""
+"""Whether a fitted threshold will hold on new cases, and whether these cases show its floor."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from engine.data.slices import (
-    as_options,
-)
-from engine.present.blocks import Block, Heading
+from engine.data.slices import as_options
+from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.json_parts import estimates_json
 from engine.present.sentences import chosen_on
+from engine.present.tables import Tables, count_cell
+from engine.stats.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.holdout import RESAMPLES, Holdout, check_holdout
-from engine.stats.records import MatrixMetric
-from engine.stats.thresholds import Goal
+from engine.stats.targets import Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
+from engine.studies.targets import Outcome, outcome_of
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
+
+_FLOOR = {
+    "met": msg("The floor of {floor} is shown: the lower limit of {metric} is {low}."),
+    "not_shown": msg(
+        "The floor of {floor} is not shown: {metric} is {value} on these cases, but its lower limit is {low}."
+    ),
+    "missed": msg(
+        "{metric} is {value} here, below the floor of {floor} that the threshold was chosen for on {cases}."
+    ),
+}
 
 
 class WillItHold(Study):
@@ -28,53 +39,63 @@ class WillItHold(Study):
             check_holdout(curve, fit.search, self.progress) if fit and curve is not None else None
         )
 
+    @lazy
+    def floor(self) -> Outcome | None:
+        """On the cases in view, wherever the threshold was chosen."""
+        fit, studied = (
+            self.evaluation.cut and self.evaluation.cut.fit,
+            self.evaluation.classes.studied,
+        )
+        if not (fit and fit.goal.floored and studied and set(fit.positive) == set(studied.members)):
+            return None
+        return outcome_of(Target(fit.goal.floored.id, ">=", fit.goal.limit), self.evaluation)
+
+    @lazy
+    def options(self) -> FloorOptions | None:
+        """Only on the cases that the threshold was chosen on: others are for judging it."""
+        fit, curve = self.evaluation.own_fit, self.evaluation.curve
+        if fit is None or fit.goal.floored is None or curve is None:
+            return None
+        return floor_options(curve, self.evaluation.search(fit.goal))
+
     def prepare(self) -> None:
-        _ = self.holdout
+        _ = self.holdout, self.options
+
+    def floor_sentence(self) -> Message | None:
+        floor, cut = self.floor, self.evaluation.cut
+        if floor is None or floor.estimate.value is None:
+            return None
+        assert cut and cut.fit
+        return _FLOOR[floor.status].fill(
+            floor=Figure(floor.target.limit, "exact"),
+            metric=floor.estimate.metric.name,
+            value=floor.estimate.figure,
+            low=Figure(floor.estimate.low),
+            cases=chosen_on(self.evaluation, cut.fit),
+        )
 
     def sentences(self) -> list[Message]:
-        fit, holdout = self.evaluation.own_fit, self.holdout
-        if fit is None:
+        if self.evaluation.own_fit is None:
             return []
-        if holdout is None:
-            return [msg("There are too few cases to check whether this threshold will hold.")]
-        goal = fit.goal
-        scale = goal.metric.scale if goal.metric else "ratio"
-        sentences = [
-            msg(
-                "On new cases expect {metric} of about {corrected}; on the cases it was chosen from it is {plain}.",
-                metric=goal.metric.name if goal.metric else msg("a cost per case"),
-                corrected=Figure(holdout.corrected, scale),
-                plain=Figure(holdout.plain, scale),
-            ),
-            msg(
-                "Over {n} bootstrap resamples, {level} of the thresholds chosen lay between {low} and {high}.",
-                n=holdout.resamples,
-                level=Figure(fit.intervals.level, "percent"),
-                low=Figure(float(f"{holdout.threshold_low:.4g}"), "exact"),
-                high=Figure(float(f"{holdout.threshold_high:.4g}"), "exact"),
-            ),
-        ]
-        if holdout.resamples < RESAMPLES:
-            unmet = msg("In {n} further resamples the goal could not be met.")
-            sentences.append(unmet.fill(n=RESAMPLES - holdout.resamples))
-        return [*filter(None, [floor_verdict(goal, holdout)]), *sentences]
+        return [*filter(None, [self.floor_sentence(), self._remedy()]), *self._expectation()]
 
     def findings(self) -> Iterator[Finding]:
-        goal, holdout = self.evaluation.goal, self.holdout
-        if (
-            goal
-            and holdout
-            and misses_floor(goal, holdout)
-            and (text := floor_verdict(goal, holdout))
-        ):
+        floor, text = self.floor, self.floor_sentence()
+        if floor is None or text is None or floor.status == "met":
+            return
+        if floor.status == "missed":
+            yield Finding("floor_missed", PROBLEM, text, Place("metric", floor.target.metric))
+        else:
+            if remedy := self._remedy():
+                text = msg("{first} {second}", first=text, second=remedy)
             yield Finding("floor_may_not_hold", CAUTION, text, Place("in_use"))
-        elif goal and goal.floored and not self.evaluation.own_fit:
-            yield from self._floor_missed_here(goal, goal.floored)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if sentences := self.sentences():
             yield Heading(page.words(msg("Will it hold?")))
             yield page.paragraph(*sentences)
+        if self.options and self.options.assured:
+            yield floor_table(self.options, page.tables)
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)
@@ -83,15 +104,24 @@ class WillItHold(Study):
         cut = self.evaluation.cut
         if cut is None or cut.fit is None:
             return {}
-        fit, holdout = cut.fit, self.holdout and asdict(self.holdout)
-        place = {
-            "dataset": fit.dataset,
-            "where": as_options(fit.slice),
-            "in_view": bool(self.evaluation.own_fit),
+        fit, options = cut.fit, self.options
+        best = asdict(fit.goal) | {
+            "ties": fit.ties,
+            "shown": self.floor and self.floor.status == "met",
+            "holdout": self.holdout and asdict(self.holdout),
+            "chosen_on": {
+                "dataset": fit.dataset,
+                "where": as_options(fit.slice),
+                "in_view": bool(self.evaluation.own_fit),
+            },
         }
-        return {
-            "best": {**asdict(fit.goal), "ties": fit.ties, "holdout": holdout, "chosen_on": place}
-        }
+        if options:
+            best["options"] = {
+                "plain": _option_json(options.plain, words),
+                "assured": _option_json(options.assured, words),
+                "cases_needed": options.cases_needed,
+            }
+        return {"best": best}
 
     def methods(self) -> Iterator[Message]:
         if self.holdout:
@@ -100,43 +130,74 @@ class WillItHold(Study):
                 n=RESAMPLES,
             )
 
-    def _floor_missed_here(self, goal: Goal, floored: MatrixMetric) -> Iterator[Finding]:
-        cut, studied = self.evaluation.cut, self.evaluation.classes.studied
-        assert cut and cut.fit and studied
-        value = self.evaluation.estimator.value(floored)
-        if (
-            value is not None
-            and value < goal.limit
-            and set(cut.fit.positive) == set(studied.members)
-        ):
-            text = msg(
-                "{metric} is {value} here, below the floor of {floor} that the threshold was chosen for on {cases}.",
-                metric=floored.name,
-                value=Figure(value),
-                floor=Figure(goal.limit, "exact"),
-                cases=chosen_on(self.evaluation, cut.fit),
+    def _remedy(self) -> Message | None:
+        if self.options is None or self.floor is None or self.floor.status == "met":
+            return None
+        assured = self.options.assured
+        if assured is None:
+            return self.options.problem
+        return msg(
+            "The assured threshold is {threshold}, where {metric} is {price} in place of {now}.",
+            threshold=Figure(assured.threshold, "exact"),
+            metric=assured.maximised.metric.name,
+            price=assured.maximised.figure,
+            now=self.evaluation.estimate(assured.maximised.metric).figure,
+        )
+
+    def _expectation(self) -> Iterator[Message]:
+        fit, holdout = self.evaluation.own_fit, self.holdout
+        if fit is None or holdout is None:
+            yield msg("There are too few cases to check whether this threshold will hold.")
+            return
+        metric = fit.goal.metric
+        scale = metric.scale if metric else "ratio"
+        yield msg(
+            "On new cases expect {metric} of about {corrected}; on the cases it was chosen from it is {plain}.",
+            metric=metric.name if metric else msg("a cost per case"),
+            corrected=Figure(holdout.corrected, scale),
+            plain=Figure(holdout.plain, scale),
+        )
+        yield msg(
+            "Over {n} bootstrap resamples, {level} of the thresholds chosen lay between {low} and {high}.",
+            n=holdout.resamples,
+            level=Figure(fit.intervals.level, "percent"),
+            low=Figure(float(f"{holdout.threshold_low:.4g}"), "exact"),
+            high=Figure(float(f"{holdout.threshold_high:.4g}"), "exact"),
+        )
+        if holdout.resamples < RESAMPLES:
+            yield msg(
+                "In {n} further resamples the goal could not be met.",
+                n=RESAMPLES - holdout.resamples,
             )
-            yield Finding("floor_missed", PROBLEM, text, Place("metric", floored.id))
 
 
-def misses_floor(goal: Goal, holdout: Holdout) -> bool:
-    """By more than rounding would hide."""
-    slack = min(0.0005, (1 - goal.limit) / 20)
-    return holdout.floored is not None and holdout.floored < goal.limit - slack
+def floor_table(options: FloorOptions, tables: Tables) -> Table:
+    """The plain and the assured threshold side by side, where there is at least one."""
+    assert options.safest
+    named = (msg("Plain"), options.plain), (msg("Assured"), options.assured)
+    words, metrics = tables.words, (options.safest.floored.metric, options.safest.maximised.metric)
+    columns = (
+        Column(words(msg("Floor")), "text"),
+        Column(words(msg("Threshold"))),
+        *(Column(words(metric.name), "estimate") for metric in metrics),
+        Column("FN"),
+        Column("FP"),
+    )
+    rows = (
+        (
+            Cell(words(name)),
+            tables.figure_cell(option.threshold, "exact"),
+            *map(tables.estimate_cell, (option.floored, option.maximised)),
+            *map(count_cell, (option.counts.fn, option.counts.fp)),
+        )
+        for name, option in named
+        if option
+    )
+    return Table(columns, tuple(rows))
 
 
-def floor_verdict(goal: Goal, holdout: Holdout) -> Message | None:
-    if goal.floored is None or holdout.floored is None:
+def _option_json(option: FloorOption | None, words: Wording) -> Json | None:
+    if option is None:
         return None
-    template = (
-        msg(
-            "The floor of {floor} may not hold: on cases that were not used to choose the threshold, {metric} was {value}."
-        )
-        if misses_floor(goal, holdout)
-        else msg(
-            "The floor of {floor} held: on cases that were not used to choose the threshold, {metric} was {value}."
-        )
-    )
-    return template.fill(
-        metric=goal.floored.name, value=Figure(holdout.floored), floor=Figure(goal.limit, "exact")
-    )
+    metrics = estimates_json((option.floored, option.maximised), words)
+    return {"threshold": option.threshold, "counts": option.counts._asdict(), "metrics": metrics}

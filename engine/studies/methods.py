@@ -1,6 +1,7 @@
 """The methods of every study, and the record of the import."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 
 from engine import __version__
 from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Paragraph, Table
@@ -72,6 +73,7 @@ class Methods(Study):
                 for e in record.left_out
             ],
             "merges": {merge.label: merge.spellings for merge in record.merges},
+            "joined": [asdict(each) for each in record.joined],
             "stacked_by": record.stacked_by,
             "notices": [words(note) for note in import_notes(record)],
         }

@@ -1,110 +1,126 @@
-"""Two models on the cases that both have answered."""
+"""Models on the cases that all of them have answered, and any two of them side by side."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from engine.data.cases import tally
+from engine.data.curve import Curve
 from engine.data.matrix import Array
 from engine.data.slices import AnsweredBy
 from engine.project.evaluation import Evaluation
 from engine.stats.areas import placements
-from engine.stats.estimates import ManyClassEstimator
-from engine.stats.paired import (
-    AucDifference,
-    PairedPosterior,
-    accuracy_change,
-    paired_delong,
-)
-from engine.stats.records import Difference, MatrixMetric
+from engine.stats.paired import Joint, PairedMatrices, Switches
+from engine.stats.paired_auc import AucChange, Placed
+from engine.stats.records import Difference, MatrixMetric, Metric
 from engine.stats.score_metrics import ROC_AUC
+from engine.system.lazy import lazy
+
+# They cost a sort, and no threshold changes them.
+_placed: WeakKeyDictionary[Curve, list[Placed]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class Pair:
-    first: Evaluation
-    second: Evaluation
-    differences: dict[str, Difference]  # The second's value less the first's.
-    only_first_right: int
-    only_second_right: int
-    delong_p: float | None
-
-
-def pair_up(first: Evaluation, second: Evaluation) -> Pair:
-    first, second = _on_common_cases(first, second, by_score=False)
-    assert first.answers and second.answers
-    calls = [first.answers.actual(), first.answers.called(), second.answers.called()]
-    right = tally([calls[0] == calls[1], calls[0] == calls[2]], (2, 2), first.answers.cases.weights)
-    differences = _matrix_differences(first, second, calls, right)
-    ranked = _on_common_cases(first, second, by_score=True)
-    before, after = (each.score_estimates for each in ranked)
-    for name, own in before.items():
-        if name in after and own.value is not None and (other := after[name].value) is not None:
-            differences[name] = Difference(own.metric, other - own.value)
-    delong = _delong(*ranked) if ROC_AUC.id in differences else None
-    if delong:
-        change, reach = (
-            differences[ROC_AUC.id].value,
-            first.project.intervals.z * delong.standard_error,
-        )
-        differences[ROC_AUC.id] = Difference(ROC_AUC, change, change - reach, change + reach)
-    return Pair(
-        first, second, differences, int(right[1, 0]), int(right[0, 1]), delong.p if delong else None
-    )
-
-
-def _on_common_cases(
-    first: Evaluation, second: Evaluation, by_score: bool
-) -> tuple[Evaluation, Evaluation]:
-    """Those with a call from both, or with `by_score` those with a score from both."""
-    assert first.view and first.dataset
-    conditions = list(first.view.slice)
-    for each in (first, second):
+def on_common_cases(models: Sequence[Evaluation], by_score: bool = False) -> list[Evaluation]:
+    """Those with a call from all, or with `by_score` those with a score from all."""
+    view, dataset = models[0].view, models[0].dataset
+    assert view and dataset
+    conditions = list(view.slice)
+    for each in models:
         assert each.answers
         needed = AnsweredBy(each.model_name, by_score or each.cut is not None)
         has_any = bool(each.answers.model.scores) or not needed.by_score
-        if has_any and first.dataset.cases_in((needed,)) is not first.dataset.cases:
+        if has_any and dataset.cases_in((needed,)) is not dataset.cases:
             conditions.append(needed)
     common = tuple(dict.fromkeys(conditions))
-    if common == first.view.slice:
-        return first, second
-    return first.narrowed(common), second.narrowed(common)
+    return list(models) if common == view.slice else [each.narrowed(common) for each in models]
 
 
-def _matrix_differences(
-    first: Evaluation, second: Evaluation, calls: list[Array], right: Array
-) -> dict[str, Difference]:
-    assert first.answers
-    own, project, posterior = first.estimator, first.project, None
-    if not isinstance(own, ManyClassEstimator) or own.has_posterior:
-        joint = tally(calls, (first.matrix.size,) * 3, first.answers.cases.weights)
-        posterior = PairedPosterior(joint, first.positive, project.stakes.beta)
-    accuracy = accuracy_change(int(right.trace()), int(right[1, 0]), int(right[0, 1]))
-    by_errors_alone = {"accuracy": accuracy, "error_rate": -accuracy}
-    differences = {}
-    for metric in first.first_metrics:
-        if not isinstance(metric, MatrixMetric):
-            continue
-        before, after = own.value(metric), second.estimator.value(metric)
-        if before is None or after is None:
-            continue
-        draws = by_errors_alone.get(metric.id)
-        if draws is None and posterior:
-            draws = posterior.change(metric)
-        limits = () if draws is None else project.intervals.of_draws(draws, after - before)
-        differences[metric.id] = Difference(metric, after - before, *limits)
-    return differences
+class Entrant:
+    """A model with what each of its comparisons reads, so that ten models cost ten passes."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        assert evaluation.answers
+        self.evaluation, self.answers = evaluation, evaluation.answers
+
+    @lazy
+    def actual(self) -> Array:
+        return self.answers.actual()
+
+    @lazy
+    def called(self) -> Array:
+        return self.answers.called()
+
+    @property
+    def placed(self) -> list[Placed]:
+        curve, weights = self.answers.curve, self.answers.cases.weights
+        assert curve is not None
+        if curve not in _placed:
+            is_positive = self.actual == self.evaluation.positive
+            each = placements(curve, self.answers.scores(), is_positive)
+            _placed[curve] = [
+                Placed(each[side], None if weights is None else weights[side])
+                for side in (is_positive, ~is_positive)
+            ]
+        return _placed[curve]
 
 
-def _delong(first: Evaluation, second: Evaluation) -> AucDifference | None:
-    own, other = first.answers, second.answers
-    assert own and other
+class Pair:
+    """Two models on the same cases. A difference is the second's value less the first's."""
 
-    def compare() -> AucDifference | None:
-        assert own.curve is not None and other.curve is not None
-        is_positive = np.asarray(own.actual() == first.positive)
-        change = placements(other.curve, other.scores(), is_positive)
-        change -= placements(own.curve, own.scores(), is_positive)
-        return paired_delong(change, is_positive, own.cases.weights)
+    def __init__(self, first: Entrant, second: Entrant) -> None:
+        self._entrants = first, second
+        self.first, self.second = first.evaluation, second.evaluation
 
-    return own.cases.memo.get(("delong", own.curve, other.curve), compare)
+    @lazy
+    def joint(self) -> Joint:
+        first, second = self._entrants
+        columns = [first.actual, first.called, second.called]
+        return Joint.of(self.first.matrix.size, columns, first.answers.cases.weights)
+
+    @property
+    def switches(self) -> Switches:
+        return self.joint.overall
+
+    @lazy
+    def auc_change(self) -> AucChange | None:
+        change = self._score_change(ROC_AUC)
+        if change is None:
+            return None
+        first, second = map(Entrant, self._ranked)
+        return AucChange.of(change, first.placed, second.placed)
+
+    @lazy
+    def differences(self) -> dict[str, Difference]:
+        scores = (estimate.metric for estimate in self.first.score_estimates.values())
+        metrics = {metric.id: metric for metric in (*self.first.first_metrics, *scores)}
+        return {each.metric.id: each for each in map(self.difference, metrics.values()) if each}
+
+    def difference(self, metric: Metric) -> Difference | None:
+        if isinstance(metric, MatrixMetric):
+            before, after = (each.estimator.value(metric) for each in (self.first, self.second))
+            if before is None or after is None:
+                return None
+            return self._matrices.difference(metric, before, after)
+        if metric is ROC_AUC and self.auc_change:
+            return self.auc_change.difference(self.first.project.intervals)
+        change = self._score_change(metric)
+        return None if change is None else Difference(metric, change)
+
+    @lazy
+    def _matrices(self) -> PairedMatrices:
+        project, matrices = self.first.project, (self.first.matrix, self.second.matrix)
+        return PairedMatrices(
+            self.joint, matrices, self.first.positive, project.stakes.beta, project.intervals
+        )
+
+    @lazy
+    def _ranked(self) -> list[Evaluation]:
+        return on_common_cases([self.first, self.second], by_score=True)
+
+    def _score_change(self, metric: Metric) -> float | None:
+        before, after = (each.score_estimates.get(metric.id) for each in self._ranked)
+        if not (before and after) or before.value is None or after.value is None:
+            return None
+        return after.value - before.value
+
+
+def pair_up(first: Evaluation, second: Evaluation) -> Pair:
+    return Pair(*map(Entrant, on_common_cases([first, second])))

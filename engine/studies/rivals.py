@@ -2,97 +2,102 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from engine.present.blocks import Block, Bullets, Cell, Heading, Table
+from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
-from engine.present.json_parts import differences_json, estimates_json, matrix_json
-from engine.present.sentences import (
-    p_text,
-)
-from engine.present.tables import Tables, short_name
+from engine.present.json_parts import differences_json, estimates_json, figures_json
+from engine.present.sentences import p_text, threshold_rule
+from engine.present.tables import Tables, count_cell, short_name
 from engine.project.edits.thresholds import fit_cases
+from engine.project.evaluation import Evaluation
+from engine.stats.paired import Switches
 from engine.stats.records import Difference, Estimate, Metric
 from engine.stats.score_metrics import ROC_AUC
-from engine.stats.significance import ALPHA, holm, mcnemar
+from engine.stats.significance import holm
+from engine.studies import verdicts
+from engine.studies.finding import PROBLEM, Finding, Place
+from engine.studies.leaderboard import Leaderboard
 from engine.studies.pairing import Pair, pair_up
-from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
-from engine.text import Message, Text, Wording, msg
+from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
 
-Verdict = Literal["better", "worse", "cannot_tell"]
-
 _FIRST_PAGE_RIVALS = 2
-_DECISIONS = {
-    "better": msg("“{rival}” is better than “{main}”: it makes fewer errors."),
-    "worse": msg("“{rival}” is worse than “{main}”: it makes more errors."),
-    "cannot_tell": msg("This data cannot tell whether “{rival}” or “{main}” makes fewer errors."),
-}
-_RANKINGS = {
-    "better": msg("“{rival}” ranks the cases better than “{main}”."),
-    "worse": msg("“{rival}” ranks the cases worse than “{main}”."),
-    "cannot_tell": msg(
-        "This data cannot tell whether “{rival}” or “{main}” ranks the cases better."
-    ),
-}
+_PAGE_CLASSES = 20
+
+
+@dataclass(frozen=True)
+class Margin:
+    """How much lower a rival's recall or specificity may be, and it still be no worse."""
+
+    size: float | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= (self.size or 0) <= 1:
+            raise ValueError("the margin must lie within 0–1")
+
+
+@dataclass(frozen=True)
+class PValue:
+    raw: float
+    corrected: float  # By Holm's method, for the number of rivals.
+
+    @property
+    def text(self) -> Message:
+        if self.raw == self.corrected:
+            return msg("p {p}", p=p_text(self.raw))
+        return msg(
+            "p {p}; corrected p {corrected}", p=p_text(self.raw), corrected=p_text(self.corrected)
+        )
 
 
 @dataclass(frozen=True)
 class Rival:
-    pair: Pair  # The model in view, then this one.
-    mcnemar_p: float
-    delong_p: float | None
+    pair: Pair  # The model that it is held against, then this one.
+    mcnemar: PValue
+    delong: PValue | None
+    margin: float | None
     notes: tuple[Message, ...]
 
     @property
     def name(self) -> str:
-        return self.pair.second.model_name
+        return self.pair.second.model_title
 
     @property
-    def verdict(self) -> Verdict:
-        return _verdict(self.mcnemar_p, self.pair.only_second_right - self.pair.only_first_right)
+    def verdict(self) -> verdicts.Verdict:
+        return verdicts.calls_verdict(self.pair)
 
     @property
-    def ranking_verdict(self) -> Verdict | None:
-        if self.delong_p is None:
-            return None
-        return _verdict(self.delong_p, self.pair.differences[ROC_AUC.id].value)
+    def ranking_verdict(self) -> verdicts.Verdict | None:
+        return verdicts.ranking_verdict(self.pair)
 
     def estimate(self, metric: Metric) -> Estimate | None:
         own = self.pair.second
         return own.estimate(metric) if metric in own.metrics else None
 
     def sentences(self) -> list[Message]:
-        def backed(verdict: Message, evidence: Message) -> Message:
-            named = verdict.fill(rival=self.name, main=self.pair.first.model_name)
-            return msg("{first} {second}", first=named, second=evidence)
-
-        evidence = msg(
-            "It alone is right on {won} {won:case|cases} and alone wrong on {lost} (exact McNemar, p {p}).",
-            won=self.pair.only_second_right,
-            lost=self.pair.only_first_right,
-            p=p_text(self.mcnemar_p),
+        pair = self.pair
+        said = [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)]
+        if self.margin is not None:
+            said += verdicts.margin_sentences(pair, self.margin)
+        switches = msg(
+            "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).",
+            fixed=pair.switches.fixed,
+            broke=pair.switches.broke,
+            p=self.mcnemar.text,
         )
-        verdicts = [backed(_DECISIONS[self.verdict], evidence)]
-        if self.ranking_verdict and self.delong_p is not None:
-            evidence = msg(
-                "Its ROC AUC differs by {change} (paired DeLong, p {p}).",
-                change=self.pair.differences[ROC_AUC.id].figure,
-                p=p_text(self.delong_p),
-            )
-            verdicts.append(backed(_RANKINGS[self.ranking_verdict], evidence))
-        return [*verdicts, *self.notes]
+        said.append(switches)
+        if self.delong and pair.auc_change and pair.auc_change.is_by_delong:
+            said.append(msg("Paired DeLong test of ROC AUC: {p}.", p=self.delong.text))
+        return [*filter(None, said), *self.notes]
 
     def table(self, tables: Tables) -> Table:
         main, own = self.pair.first, self.pair.second
         rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
         if main.cut or own.cut:
-            first, second = (
-                tables.figure_cell(e.threshold, "exact") if e.cut else Cell("") for e in (main, own)
-            )
-            rows.append((msg("Threshold"), first, second, None))
+            rows.append((msg("Threshold"), _rule(main, tables), _rule(own, tables), None))
         rows += [
             (
                 short_name(main, metric),
@@ -103,63 +108,87 @@ class Rival:
             for metric in main.first_metrics
             if (other := self.estimate(metric))
         ]
-        return tables.comparison(shorten(main.model_name, 18), shorten(self.name, 18), rows)
+        return tables.comparison(shorten(main.model_title, 18), shorten(self.name, 18), rows)
+
+    def switches(self) -> dict[str, Switches]:
+        """By actual class, in the order of the matrix."""
+        return dict(zip(self.pair.first.matrix.labels, self.pair.joint.by_class, strict=True))
+
+    def switches_table(self, tables: Tables) -> Table:
+        titles = msg("Cases"), msg("Fixed"), msg("Broken")
+        columns = (
+            Column(tables.words(msg("Actual class")), "text"),
+            *(Column(tables.words(title)) for title in titles),
+        )
+        rows = tuple(
+            (Cell(label), *map(count_cell, (each.cases, each.fixed, each.broke)))
+            for label, each in self.switches().items()
+        )
+        return Table(columns, rows, only_in_sheets=len(rows) > _PAGE_CLASSES)
 
 
 class Rivals(Study):
     id = "rivals"
-    topic = Topic("rivals", msg("Rival models"))
+    topic = Leaderboard.topic
+    Settings = Margin
 
     @lazy
     def rivals(self) -> tuple[Rival, ...]:
-        """With more than one rival the p-values carry Holm's correction."""
-        main, pairs = self.evaluation, []
-        for other in () if main.is_what_if else main.rivals:
-            self.progress.step()
-            pairs.append(pair_up(main, other))
-        mcnemars = holm([mcnemar(pair.only_first_right, pair.only_second_right) for pair in pairs])
-        delongs = iter(holm([pair.delong_p for pair in pairs if pair.delong_p is not None]))
-        return tuple(
-            Rival(
-                pair, p, None if pair.delong_p is None else next(delongs), tuple(self._notes(pair))
-            )
-            for pair, p in zip(pairs, mcnemars, strict=True)
-        )
+        main = self.evaluation
+        return () if main.is_what_if else self._compared(main, main.rivals)
+
+    def between(self, first: str, second: str) -> Rival:
+        """Any two models by name, whichever is in view."""
+        main = self.evaluation.basis
+        models = {each.model_name: each for each in (main, *main.rivals)}
+        return self._compared(models[first], [models[second]])[0]
 
     def prepare(self) -> None:
         _ = self.rivals
 
+    def columns(self) -> Iterable[str]:
+        """The ids, by which a model from another file follows its cases through a reload."""
+        return [each.on for dataset in self.project.datasets for each in dataset.joined]
+
+    def findings(self) -> Iterator[Finding]:
+        for rival in self.rivals:
+            if text := reversal(rival.pair.second):
+                yield Finding("rival_reversed", PROBLEM, text, Place("plot", "roc"))
+
     def headlines(self) -> Iterable[Message]:
-        return [rival.sentences()[0] for rival in self.rivals[:_FIRST_PAGE_RIVALS]]
+        order = [standing.name for standing in self.results[Leaderboard].standings]
+        best = sorted(self.rivals, key=lambda rival: order.index(rival.name))
+        return [rival.sentences()[0] for rival in best[:_FIRST_PAGE_RIVALS]]
 
     def blocks(self, page: Page) -> Iterator[Block]:
         for rival in self.rivals:
-            yield Heading(rival.name)
+            yield Heading(page.words(rival.name))
             yield Bullets(tuple(map(page.words, rival.sentences())))
             yield rival.table(page.tables)
+            yield rival.switches_table(page.tables)
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
 
     def json(self, words: Wording) -> Json:
-        def of_rival(rival: Rival) -> Json:
-            return matrix_json(rival.pair.second) | {
-                "threshold": rival.pair.second.threshold,
-                "metrics": estimates_json(map(rival.estimate, self.evaluation.metrics), words),
-                "differences": differences_json(rival.pair.differences.values()),
-                "mcnemar_p": rival.mcnemar_p,
-                "delong_p": rival.delong_p,
-                "verdict": rival.verdict,
-                "ranking_verdict": rival.ranking_verdict,
-            }
-
-        return (
-            {"versus": {rival.name: of_rival(rival) for rival in self.rivals}}
-            if self.rivals
-            else {}
-        )
+        versus = {rival.name: self._json_of(rival, words) for rival in self.rivals}
+        return {"versus": versus} if versus else {}
 
     def methods(self) -> Iterator[Message]:
-        if self.rivals:
+        if not self.rivals:
+            return
+        yield msg(
+            "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of rivals."
+        )
+        if self.evaluation.positive is None:
             yield msg(
-                "Models were compared on the same cases by the exact McNemar test and the paired DeLong test, with Holm’s correction for more than two models. Differences have intervals from a paired Dirichlet posterior, or from DeLong’s variance for ROC AUC."
+                "Other differences have jackknife intervals, by a method of Fourfold’s own that is backed by simulation only."
+            )
+        else:
+            yield msg("Other differences have intervals from a paired Dirichlet posterior.")
+        if any(rival.ranking_verdict for rival in self.rivals):
+            yield msg(
+                "A difference in ROC AUC has the paired DeLong interval. With under 30 cases of a class, or no variance, it is widened by a method of Fourfold’s own that is backed by simulation only."
             )
 
     def add_to(self, scene: Scene) -> Scene:
@@ -167,16 +196,84 @@ class Rivals(Study):
         for other in self.evaluation.rivals:
             assert other.answers
             given = None if other.answers.model.predicted is None else other.answers.given_matrix
-            overlays.append(Overlay("rival", other.model_name, other.curve, given, other.positive))
+            overlays.append(Overlay("rival", other.model_title, other.curve, given, other.positive))
         return replace(scene, overlays=(*scene.overlays, *overlays))
 
-    def _notes(self, pair: Pair) -> Iterator[Message]:
-        name, own, lead = pair.second.model_name, pair.second.cut, self.evaluation.cut
-        if pair.first.matrix.total != self.evaluation.matrix.total:
+    def _compared(self, main: Evaluation, others: Iterable[Evaluation]) -> tuple[Rival, ...]:
+        pairs = []
+        for other in others:
+            self.progress.step()
+            pairs.append(pair_up(main, other))
+            _ = pairs[-1].differences
+        mcnemars = _corrected({pair: pair.switches.p for pair in pairs})
+        delongs = _corrected({pair: pair.auc_change.delong_p for pair in pairs if pair.auc_change})
+        margin = None if main.positive is None else self.project.settings(Margin).size
+        slight = _slight(pairs, 1 - self.project.intervals.level)
+        return tuple(
+            Rival(
+                pair,
+                mcnemars[pair],
+                delongs.get(pair),
+                margin,
+                (*slight[pair], *self._notes(main, pair)),
+            )
+            for pair in pairs
+        )
+
+    def _json_of(self, rival: Rival, words: Wording) -> Json:
+        pair = rival.pair
+        differences = differences_json(pair.differences.values())
+        if rival.margin is not None:
+            for change in verdicts.judged(pair):
+                differences[change.metric.id]["non_inferior"] = verdicts.is_non_inferior(
+                    change, rival.margin
+                )
+        return figures_json(pair.second, words) | {
+            "metrics": estimates_json(map(rival.estimate, self.evaluation.metrics), words),
+            "differences": differences,
+            "fixed": pair.switches.fixed,
+            "broke": pair.switches.broke,
+            "by_class": {
+                label: {"fixed": each.fixed, "broke": each.broke}
+                for label, each in rival.switches().items()
+            },
+            "mcnemar_p": rival.mcnemar.corrected,
+            "mcnemar_p_raw": rival.mcnemar.raw,
+            "delong_p": rival.delong and rival.delong.corrected,
+            "delong_p_raw": rival.delong and rival.delong.raw,
+            "verdict": rival.verdict,
+            "ranking_verdict": rival.ranking_verdict,
+            "notes": list(map(words, rival.notes)),
+        }
+
+    def _notes(self, main: Evaluation, pair: Pair) -> Iterator[Message]:
+        own = pair.second
+        if pair.first.matrix.total != main.matrix.total:
             yield msg(
                 "They are compared on the {n} {n:case|cases} that both have answered.",
                 n=pair.first.matrix.total,
             )
+        joined = own.dataset.joined if own.dataset else ()
+        for source in (each for each in joined if each.name == own.model_name):
+            if source.on:
+                said = msg("It is from {file}, matched by “{id}”.", id=source.on)
+            else:
+                said = msg("It is from {file}, matched by the order of the rows.")
+            yield said.fill(file=source.file_name)
+        yield from filter(None, [reversal(own)])
+        if own.is_flipped:
+            yield msg("The scores of “{rival}” are flipped.", rival=own.model_title)
+        for each in (pair.first, own):
+            if each.cut and each.cut.alerts_like is not None and each.dataset:
+                yield msg(
+                    "The threshold of “{rival}” was set to call the same share of cases positive as “{main}”, as nearly as its scores allow.",
+                    rival=each.model_title,
+                    main=each.dataset.title_of(each.cut.alerts_like),
+                )
+        yield from self._other_goal(main, own)
+
+    def _other_goal(self, main: Evaluation, other: Evaluation) -> Iterator[Message]:
+        name, own, lead = other.model_title, other.cut, main.cut
         if own is None or lead is None or lead.fit is None:
             return
         if own.fit and (own.fit.goal, own.fit.version, own.fit.slice) == (
@@ -185,7 +282,7 @@ class Rivals(Study):
             lead.fit.slice,
         ):
             return
-        there = None if own.is_chosen else fit_cases(self.project, lead.fit, name)
+        there = None if own.is_chosen else fit_cases(self.project, lead.fit, other.model_name)
         try:
             if there and there.curve is not None:
                 lead.fit.search.best(there.curve)
@@ -198,7 +295,39 @@ class Rivals(Study):
             )
 
 
-def _verdict(p: float, gain: float) -> Verdict:
-    if p >= ALPHA:
-        return "cannot_tell"
-    return "better" if gain > 0 else "worse"
+def reversal(model: Evaluation) -> Message | None:
+    """Where the whole interval of a model's ROC AUC lies below that of guessing."""
+    auc = model.score_estimates.get(ROC_AUC.id)
+    if auc is None or auc.value is None or auc.high is None or auc.high >= 0.5:
+        return None
+    return msg(
+        "“{rival}” looks reversed: its ROC AUC is {auc}, and read the other way round it would be {flipped}.",
+        rival=model.model_title,
+        auc=auc.figure,
+        flipped=Figure(1 - auc.value),
+    )
+
+
+def _rule(model: Evaluation, tables: Tables) -> Cell:
+    if model.curve is None or model.threshold is None:
+        return Cell("")
+    return Cell(tables.words(threshold_rule(model.curve, Figure(model.threshold, "exact"))))
+
+
+def _corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
+    raw = {pair: p for pair, p in tests.items() if p is not None}
+    return dict(zip(raw, map(PValue, raw.values(), holm(list(raw.values()))), strict=True))
+
+
+def _slight(pairs: list[Pair], alpha: float) -> dict[Pair, list[Message]]:
+    """A warning for each verdict on the calls that a stricter test would not give."""
+    tests = [(pair, change) for pair in pairs for change in verdicts.judged(pair)]
+    corrected = holm([change.p or 0.0 for _, change in tests])
+    firm = {pair for (pair, _), p in zip(tests, corrected, strict=True) if p < alpha}
+    warning = msg(
+        "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
+    )
+    return {
+        pair: [] if pair in firm or verdicts.calls_verdict(pair) == "cannot_tell" else [warning]
+        for pair in pairs
+    }

@@ -29,8 +29,22 @@ from engine.project.edits.datasets import (
     with_table,
 )
 from engine.project.edits.names import unused_name
-from engine.project.edits.thresholds import NEEDS_SCORES, find_best, flip_scores, set_threshold
-from engine.project.edits.views import narrow_to_group, set_filter, show_dataset, show_model
+from engine.project.edits.thresholds import (
+    NEEDS_SCORES,
+    find_best,
+    find_best_on,
+    flip_model,
+    flip_scores,
+    set_model_threshold,
+    set_threshold,
+)
+from engine.project.edits.views import (
+    narrow_to_group,
+    set_filter,
+    show_dataset,
+    show_model,
+    view_of,
+)
 
 __all__ = [
     "NEEDS_SCORES",
@@ -39,6 +53,8 @@ __all__ = [
     "add_model",
     "back_to_measured",
     "find_best",
+    "find_best_on",
+    "flip_model",
     "flip_scores",
     "merge_classes",
     "move_class",
@@ -55,6 +71,7 @@ __all__ = [
     "set_count",
     "set_counts",
     "set_filter",
+    "set_model_threshold",
     "set_positive",
     "set_threshold",
     "show_dataset",
@@ -63,5 +80,6 @@ __all__ = [
     "transpose",
     "unpin",
     "unused_name",
+    "view_of",
     "with_table",
 ]

@@ -7,6 +7,7 @@ from msgspec import structs
 
 from engine.data.cases import Cases, Model
 from engine.data.dataset import Dataset
+from engine.data.record import JoinedModel
 from engine.project.classes import Class, Classes, rest_label
 from engine.project.edits.counts import pin_matrix
 from engine.project.edits.names import free_name
@@ -103,13 +104,17 @@ def remove_dataset(project: Project) -> Project:
     return checked(with_classes_of_data(fewer, project))
 
 
-def add_model(project: Project, model: Model, labels: tuple[str, ...]) -> Project:
+def add_model(
+    project: Project, model: Model, labels: tuple[str, ...], source: JoinedModel | None = None
+) -> Project:
     """To the data set in view. `labels` are the data set's, then any that only this model predicts."""
     dataset = project.dataset
     assert dataset
     old = dataset.cases
     cases = Cases(labels, old.actual, (*old.models, model), old.weights, old.rows)
-    dataset = replace(dataset, cases=cases)
+    dataset = _with_joined(
+        replace(dataset, cases=cases), (*dataset.joined, *filter(None, [source]))
+    )
     measured = project.as_measured()
     more = with_classes_of_data(_with_dataset(measured, dataset), measured)
     return _with_what_if_of(project, checked(_with_first_rules(more, dataset)))
@@ -124,6 +129,7 @@ def remove_model(project: Project, name: str) -> Project:
             msg("“{name}” is in view or came with the import, and cannot be removed.", name=name)
         )
     models = tuple(model for model in dataset.cases.models if model.name != name)
+    dataset = _with_joined(dataset, tuple(each for each in dataset.joined if each.name != name))
     return _with_dataset(project, replace(dataset, cases=replace(dataset.cases, models=models)))
 
 
@@ -137,6 +143,10 @@ def with_table(project: Project, name: str, table: "DataTable") -> Project:
 def _with_dataset(project: Project, dataset: Dataset) -> Project:
     datasets = tuple(dataset if each.name == dataset.name else each for each in project.datasets)
     return replace(project, datasets=datasets)
+
+
+def _with_joined(dataset: Dataset, joined: tuple[JoinedModel, ...]) -> Dataset:
+    return replace(dataset, record=dataset.record and replace(dataset.record, joined=joined))
 
 
 def _same_model(view: View, dataset: Dataset) -> str:

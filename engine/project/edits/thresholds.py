@@ -3,11 +3,14 @@
 A rule that is set for one model carries over to the others, unless the user has set theirs.
 """
 
+from bisect import bisect_left
+from contextlib import suppress
 from dataclasses import replace
 
 from msgspec import structs
 
-from engine.data.slices import ALL
+from engine.data.slices import ALL, Slice
+from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import AsGiven, Cut, Fit, Ranking, Rule
@@ -37,6 +40,20 @@ def find_best(project: Project, goal: Goal) -> Project:
     return _decide(evaluation, structs.replace(cut, is_chosen=True))
 
 
+def find_best_on(project: Project, goal: Goal, dataset: str, conditions: Slice) -> Project:
+    """Chosen on those cases, for this model and its rivals alike, and applied to the ones in view."""
+    here = Evaluation(project.as_measured())
+    model = view_of(project).model
+    if model not in project.dataset_named(dataset).cases.model_names:
+        raise InputError(msg("“{data}” has no model “{name}”.", data=dataset, name=model))
+    view = View(dataset, model, tuple(dict.fromkeys(conditions)))
+    there = Evaluation(checked(replace(here.project, shown=view)))
+    if _ranking(there) != _ranking(here):
+        raise InputError(NEEDS_SCORES)
+    cut = _fitted(there, _fit_here(there, goal))
+    return _decide(here, structs.replace(cut, is_chosen=True))
+
+
 def flip_scores(project: Project) -> Project:
     """A threshold fitted to the cases in view is fitted again, as the old one was for the reverse."""
     evaluation = Evaluation(project.as_measured())
@@ -47,6 +64,30 @@ def flip_scores(project: Project) -> Project:
     rule = Cut(turned, cut.threshold, is_chosen=True) if cut else AsGiven(turned, is_chosen=True)
     flipped = _decide(evaluation, rule)
     return find_best(flipped, fit.goal) if fit else flipped
+
+
+def set_model_threshold(project: Project, model: str, threshold: float) -> Project:
+    """Any model's own, which then no longer follows the model in view. No other changes."""
+    ranking = _ranking(_in_view(project, model))
+    return _with_rule(project, model, Cut(ranking, threshold, is_chosen=True))
+
+
+def flip_model(project: Project, model: str) -> Project:
+    """Any model's own direction. A typed threshold stays, and any other is found as it was before."""
+    own, lead = _in_view(project, model), Evaluation(project.as_measured())
+    if model == lead.model_name:
+        return flip_scores(project)
+    assert own.answers
+    rule, ranking = own.answers.rule, _ranking(own)
+    rule = structs.replace(rule, ranking=Ranking(ranking.labels, not ranking.is_flipped))
+    project = _with_rule(project, model, rule)
+    if not rule.is_chosen:
+        return _with_rule(project, model, _following(_in_view(project, model), lead))
+    if isinstance(rule, Cut) and rule.fit:
+        there = fit_cases(project.as_measured(), rule.fit, model)
+        cut = _fitted(there, rule.fit) if there else structs.replace(rule, fit=None)
+        return _with_rule(project, model, structs.replace(cut, is_chosen=True))
+    return project
 
 
 def with_first_rule(project: Project, view: View) -> Project:
@@ -71,6 +112,12 @@ def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
         return None if evaluation.curve is None else evaluation
     except InputError:  # The column that told those cases apart was not kept.
         return None
+
+
+def _in_view(project: Project, model: str) -> Evaluation:
+    """A model on the cases in view."""
+    project = project.as_measured()
+    return Evaluation(project, project.measured(structs.replace(view_of(project), model=model)))
 
 
 def _ranking(evaluation: Evaluation) -> Ranking:
@@ -111,22 +158,40 @@ def _decide(evaluation: Evaluation, rule: Rule) -> Project:
 
 
 def _following(own: Evaluation, lead: Evaluation) -> Rule:
-    """The lead's fit is repeated on the cases that it was made on, and a typed threshold is shared."""
+    """The lead's fit is repeated on its cases. A bare number is shared only between probabilities."""
     own, cut = own.narrowed(ALL), lead.cut
-    if cut is None or own.curve is None or lead.curve is None:
+    assert own.answers
+    if own.curve is None or own.model_name == lead.model_name:
         return _first_rule(own)
-    if cut.fit:
-        there = fit_cases(own.project, cut.fit, own.model_name)
-        try:
-            return _fitted(there, cut.fit) if there else _first_rule(own)
-        except InputError:
-            return _first_rule(own)
-    if own.curve.below == lead.curve.below:
-        return Cut(_ranking(own), cut.threshold)
-    # Its score speaks for the other class, so the same cut lies at the complement.
-    if own.curve.is_probability and lead.curve.is_probability:
-        return Cut(_ranking(own), max(1 - cut.threshold, 0.0))
-    return _first_rule(own)
+    if cut and cut.fit:
+        with suppress(InputError):
+            if there := fit_cases(own.project, cut.fit, own.model_name):
+                return _fitted(there, cut.fit)
+    if cut is None and (own.curve.is_probability or own.answers.model.predicted is not None):
+        return _first_rule(own)
+    is_typed = cut is not None and cut.fit is None
+    if cut and is_typed and own.curve.is_probability and lead.curve and lead.curve.is_probability:
+        # Where its score speaks for the other class, the same cut lies at the complement.
+        is_alike = own.curve.below == lead.curve.below
+        return Cut(_ranking(own), cut.threshold if is_alike else max(1 - cut.threshold, 0.0))
+    return _same_alerts(own, lead) or _first_rule(own)
+
+
+def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
+    """On the cases in view."""
+    if not (lead.answers and lead.answers.has_calls and lead.counts and lead.view and own.view):
+        return None
+    curve = own.narrowed(lead.view.slice).curve if own.view.dataset == lead.view.dataset else None
+    if curve is None or not lead.matrix.total:
+        return None
+
+    def alerts(point: int) -> int:
+        return int(curve.tp[point]) + int(curve.fp[point])
+
+    wanted = (lead.counts.tp + lead.counts.fp) * alerts(-1) / lead.matrix.total
+    above = min(bisect_left(range(len(curve)), wanted, key=alerts), len(curve) - 1)
+    nearest = min(max(above - 1, 0), above, key=lambda point: abs(alerts(point) - wanted))
+    return Cut(_ranking(own), float(curve.thresholds[nearest]), alerts_like=lead.model_name)
 
 
 def _first_rule(own: Evaluation) -> Rule:

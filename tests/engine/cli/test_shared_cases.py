@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import SHARED, needs_shared
 
-DONE = ["import", "projects"]
+DONE = ["comparing", "import", "projects"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(
@@ -25,7 +25,8 @@ def look_up(result, path):
     if first == "cells":
         actual, predicted = map(result["labels"].index, rest)
         return result["matrix"][actual][predicted]
-    return look_up(result[first], "/".join(rest)) if rest else result[first]
+    found = result[int(first) if isinstance(result, list) else first]
+    return look_up(found, "/".join(rest)) if rest else found
 
 
 @needs_shared
@@ -40,7 +41,7 @@ def test_case(case, evaluate):
     if "or_asks" in case and evaluate.run(*arguments)[0]:
         assert re.search(case["or_asks"], evaluate.refusal(*arguments))
         return
-    result = evaluate.json(*arguments)
+    result = evaluate.json(*arguments, exit=case.get("exit", 0))
     for path, expected in case["expect"].items():
         if not isinstance(expected, list):
             expected = pytest.approx(expected, abs=case.get("tolerance", 1e-9))

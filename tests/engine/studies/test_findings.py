@@ -135,11 +135,11 @@ def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
     [result] = study(scored(truth, main, rivals=[rival]), Rivals).rivals
     right = [(scores >= 0.5) == truth for scores in (main, rival)]
     pairs = stats.contingency.crosstab(*right).count
-    assert result.mcnemar_p == pytest.approx(mcnemar(pairs, exact=True).pvalue)
+    assert result.mcnemar.raw == pytest.approx(mcnemar(pairs, exact=True).pvalue)
     wins = [(np.sign(s[truth][:, None] - s[~truth]) + 1) / 2 for s in (main, rival)]
     gain = wins[1] - wins[0]
     error = sum(gain.mean(axis).var(ddof=1) / gain.shape[1 - axis] for axis in (0, 1)) ** 0.5
-    assert result.delong_p == pytest.approx(2 * stats.norm.sf(abs(gain.mean()) / error))
+    assert result.delong.raw == pytest.approx(2 * stats.norm.sf(abs(gain.mean()) / error))
     assert result.ranking_verdict == "worse"
 
 

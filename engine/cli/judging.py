@@ -1,0 +1,55 @@
+"""The options that choose a threshold on other cases, and those that set targets."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from engine.cli.options import importer_of, naming
+from engine.data.conditions import condition_in, parse_condition
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.stats.catalogue import METRICS
+from engine.stats.targets import parse_target
+from engine.stats.thresholds import Goal
+from engine.studies.targets import outcomes_of, set_target, worst_status
+from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
+
+TARGET_NOT_KEPT = 3
+
+
+def tuned(project: Project, goal: Goal, options: Namespace, language: str) -> Project:
+    name = edits.view_of(project).dataset
+    if options.tune:
+        from engine.importing.repeating import add_tuning_file
+
+        with naming("--tune FILE"):
+            importer = importer_of(Path(options.tune), options, language)
+            project, name = add_tuning_file(project, importer, Progress())
+    with naming("--tune-where CONDITION"):
+        dataset = project.dataset_named(name)
+        conditions = tuple(
+            condition_in(dataset, parse_condition(text)) for text in options.tune_where
+        )
+    return edits.find_best_on(project, goal, name, conditions)
+
+
+def with_targets(project: Project, options: Namespace) -> Project:
+    metrics = Evaluation(project).metrics if options.require else ()
+    for text in options.require:
+        with naming("--require TARGET"):
+            target = parse_target(text)
+        if METRICS[target.metric] not in metrics:
+            problem = msg(
+                "{metric} does not apply to these results: it may need scores, or a positive class.",
+                metric=METRICS[target.metric].name,
+            )
+            raise InputError(problem, "--score COLUMN, --positive LABEL")
+        project = set_target(project, target)
+    return project
+
+
+def exit_status(evaluation: Evaluation, options: Namespace) -> int:
+    failing = ("missed", "not_shown") if options.assured else ("missed",)
+    return TARGET_NOT_KEPT if worst_status(outcomes_of(evaluation)) in failing else 0

@@ -1,0 +1,39 @@
+"""Reads options' values. Whatever is wrong with one names the option."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from engine.text.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.importing.importer import Importer
+
+T = TypeVar("T")
+
+
+@contextmanager
+def naming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, error.option or option) from None
+
+
+def spelt(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
+    with naming(spelt(name)):
+        return parse(getattr(options, name))
+
+
+def importer_of(path: Path, options: Namespace, language: str) -> "Importer":
+    from engine.importing.formats.encodings import LEGACY
+    from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
+
+    truth = Path(options.truth) if options.truth else None
+    return Importer(path, legacy=LEGACY[language]).with_truth(truth)

@@ -1,0 +1,180 @@
+"""One model under one rule on each data set of the project, in the order in which they came."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from engine.data.slices import as_options
+from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.json_parts import estimates_json, matrix_json
+from engine.present.sentences import p_text, slice_text
+from engine.present.tables import Tables, count_cell, short_name
+from engine.project.evaluation import Evaluation
+from engine.stats.catalogue import MATRIX_METRICS
+from engine.stats.records import MatrixMetric
+from engine.stats.shifts import trend
+from engine.stats.significance import ALPHA, holm
+from engine.stats.targets import STATUS_NAMES
+from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.study import METRICS_TOPIC, Json, Page, Study
+from engine.studies.targets import outcomes_of, worst_status
+from engine.studies.transfer import Transfer
+from engine.system.lazy import lazy
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+
+_LEAST_FOR_A_TREND = 3
+
+
+@dataclass(frozen=True)
+class Trend:
+    metric: MatrixMetric
+    slope: float  # From one data set to the next.
+    p: float  # With Holm's correction.
+
+    @property
+    def direction(self) -> str | None:
+        if self.p >= ALPHA:
+            return None
+        return "rising" if self.slope > 0 else "falling"
+
+    @property
+    def sentence(self) -> Message:
+        said = (
+            msg(
+                "{metric} is rising, by about {slope} from one data set to the next (corrected p {p})."
+            )
+            if self.slope > 0
+            else msg(
+                "{metric} is falling, by about {slope} from one data set to the next (corrected p {p})."
+            )
+        )
+        return said.fill(metric=self.metric.name, slope=Figure(abs(self.slope)), p=p_text(self.p))
+
+
+class History(Study):
+    id = "history"
+    topic = METRICS_TOPIC
+
+    @lazy
+    def periods(self) -> tuple[Evaluation, ...]:
+        """Each data set that has the model in view, under the filter that it was left with."""
+        main, project = self.evaluation, self.project
+        if main.is_what_if or main.view is None or main.answers is None:
+            return ()
+        views, periods = {view.dataset: view for view in project.other_views}, []
+        for dataset in project.datasets:
+            self.progress.step()
+            if dataset is main.dataset:
+                periods.append(main)
+            elif main.model_name in dataset.cases.model_names:
+                subject = project.measured(
+                    structs.replace(views[dataset.name], model=main.model_name)
+                )
+                other = Evaluation(project, subject)
+                if other.cut == main.cut and other.answers and other.answers.has_calls:
+                    periods.append(other)
+        return tuple(periods) if len(periods) > 1 else ()
+
+    @property
+    def metrics(self) -> list[MatrixMetric]:
+        if self.evaluation.positive is None:
+            return [MATRIX_METRICS[name] for name in ("accuracy", "macro_f1", "mcc")]
+        return [
+            MATRIX_METRICS[name] for name in ("prevalence", "recall", "specificity", "precision")
+        ]
+
+    @lazy
+    def trends(self) -> tuple[Trend, ...]:
+        """Without the cases that the threshold was chosen on, which flatter it."""
+        periods = [each for each in self.periods if not each.own_fit]
+        if len(periods) < _LEAST_FOR_A_TREND:
+            return ()
+        metrics = [
+            each for each in self.metrics if each.id in ("accuracy", "recall", "specificity")
+        ]
+        tests = [trend([each.estimator.quotient(metric) for each in periods]) for metric in metrics]
+        return tuple(
+            map(Trend, metrics, [slope for slope, _ in tests], holm([p for _, p in tests]))
+        )
+
+    def sentences(self) -> list[Message]:
+        if not self.trends:
+            return [
+                msg("A trend needs three data sets, besides any that the threshold was chosen on.")
+            ]
+        names = Listing(tuple(each.metric.name for each in self.trends), " / ")
+        shown = [each.sentence for each in self.trends if each.direction]
+        return shown or [msg("No trend is shown in {metrics}.", metrics=names)]
+
+    def table(self, tables: Tables) -> Table:
+        """One row for each period."""
+        words = tables.words
+        columns = [
+            Column(words(msg("Data set")), "text"),
+            Column(words(msg("Cases"))),
+            *(Column(words(short_name(self.evaluation, m)), "estimate") for m in self.metrics),
+        ]
+        if outcomes_of(self.evaluation):
+            columns.append(Column(words(msg("Targets")), "text"))
+        rows = []
+        for period in self.periods:
+            row = [Cell(words(_title(period))), count_cell(period.matrix.total)]
+            row += [tables.estimate_cell(period.estimate(metric)) for metric in self.metrics]
+            if status := worst_status(outcomes_of(period)):
+                row.append(Cell(words(STATUS_NAMES[status])))
+            rows.append(tuple(row))
+        return Table(tuple(columns), tuple(rows))
+
+    def prepare(self) -> None:
+        for period in self.periods:
+            _ = period.matrix, outcomes_of(period)
+
+    def findings(self) -> Iterator[Finding]:
+        for each in self.trends:
+            if each.direction == "falling":
+                yield Finding(
+                    "falling_trend", CAUTION, each.sentence, Place("metric", each.metric.id)
+                )
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source
+        if self.periods and not is_side_by_side_already:
+            yield Heading(page.words(msg("History")))
+            yield page.paragraph(*self.sentences())
+            yield self.table(page.tables)
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        def of_period(period: Evaluation) -> Json:
+            assert period.view
+            return matrix_json(period) | {
+                "dataset": period.view.dataset,
+                "where": as_options(period.view.slice),
+                "chosen_here": bool(period.own_fit),
+                "metrics": estimates_json(map(period.estimate, self.metrics), words),
+                "targets": [outcome.json() for outcome in outcomes_of(period)],
+            }
+
+        trends = {
+            t.metric.id: {"slope": t.slope, "p": t.p, "direction": t.direction} for t in self.trends
+        }
+        periods = list(map(of_period, self.periods))
+        return {"history": {"datasets": periods, "trends": trends}} if periods else {}
+
+    def methods(self) -> Iterable[Message]:
+        if self.trends:
+            yield msg(
+                "Trends were tested by the Cochran–Armitage test with Holm’s correction, over the data sets in the order added, without any that the threshold was chosen on."
+            )
+
+
+def _title(period: Evaluation) -> Text:
+    assert period.view
+    name, conditions = period.view.dataset, period.view.slice
+    remarks = [slice_text(conditions)] if conditions else []
+    if period.own_fit:
+        remarks.append(msg("threshold chosen here"))
+    return msg("{column} ({part})", column=name, part=Listing(tuple(remarks))) if remarks else name

@@ -1,0 +1,251 @@
+"""All the models in order, and which of them cannot be told from the best."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.json_parts import estimates_json
+from engine.present.tables import Tables, count_cell, metric_name, short_name
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
+from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.score_metrics import ROC_AUC
+from engine.stats.significance import holm
+from engine.stats.thresholds import Aim
+from engine.stats.two_class import RECALL
+from engine.studies.pairing import Entrant, Pair, on_common_cases
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Message, Wording, msg
+from engine.text.messages import quoted, shorten
+
+_PAGE_MODELS, _PAGE_CLASSES = 8, 40
+
+
+@dataclass(frozen=True)
+class RankBy:
+    metric: str | None = None  # None is the one that suits the models.
+
+
+@dataclass(frozen=True)
+class Standing:
+    evaluation: Evaluation  # On the cases that every model has answered.
+    estimate: Estimate
+    beaten_by: tuple[str, ...] | None  # None where there is no test.
+
+    @property
+    def name(self) -> str:
+        return self.evaluation.model_title
+
+    @property
+    def may_be_best(self) -> bool:
+        return self.beaten_by == ()
+
+
+def rank_by(project: Project, metric: Metric | None) -> Project:
+    return project.with_settings(RankBy(metric.id if metric else None))
+
+
+def ranking_metrics(evaluation: Evaluation) -> list[Metric]:
+    return [metric for metric in evaluation.metrics if metric.better]
+
+
+class Leaderboard(Study):
+    id = "leaderboard"
+    topic = Topic("rivals", msg("Rival models"))
+    Settings = RankBy
+
+    @lazy
+    def metric(self) -> Metric:
+        """The user's choice, or else what they chose the threshold for."""
+        main, wanted = self.evaluation, self.project.settings(RankBy).metric
+        if chosen := next((each for each in ranking_metrics(main) if each.id == wanted), None):
+            return chosen
+        if main.positive is None:
+            return ACCURACY
+        # Youden's point is also where a score starts, and a floor may be met by some models only.
+        if (goal := main.goal) and goal.metric and goal.kind in (Aim.F1, Aim.FBETA, Aim.MCC):
+            return goal.metric
+        has_scores = all(each.curve is not None for each in (main, *main.rivals))
+        return ROC_AUC if has_scores else BALANCED_ACCURACY
+
+    @lazy
+    def standings(self) -> tuple[Standing, ...]:
+        """The best first; empty with one model."""
+        main, metric = self.evaluation, self.metric
+        if main.is_what_if or not main.rivals:
+            return ()
+        # By name, so that nothing depends on which model is in view.
+        models = sorted((main, *main.rivals), key=lambda each: each.model_title)
+        models = on_common_cases(models, by_score=not isinstance(metric, MatrixMetric))
+        estimates = {
+            each: each.estimate(metric) if metric in each.metrics else Estimate(metric, None)
+            for each in models
+        }
+        beaten = self._beaten([each for each in models if estimates[each].value is not None])
+        standings = (Standing(each, estimates[each], beaten.get(each)) for each in models)
+        return tuple(sorted(standings, key=lambda each: -_merit(each.estimate)))
+
+    @property
+    def best_set(self) -> list[str] | None:
+        """None where the metric has no paired test."""
+        return sorted(each.name for each in self.standings if each.may_be_best) or None
+
+    def sentences(self) -> list[Message]:
+        if not self.standings:
+            return []
+        leader = self.standings[0]
+        name = metric_name(self.evaluation, self.metric)
+        if leader.estimate.value is None:
+            return [msg("The models cannot be ranked, as {metric} is undefined.", metric=name)]
+        close = [each.name for each in self.standings[1:] if each.may_be_best]
+        if not leader.may_be_best:
+            said = msg("“{leader}” has the best {metric}, {value}. Its lead has not been tested.")
+        elif close:
+            said = msg(
+                "“{leader}” has the best {metric}, {value}, but this data cannot tell {others} from the best."
+            )
+        else:
+            said = msg(
+                "“{leader}” has the best {metric}, {value}, and each of the others is shown to be behind."
+            )
+        sentences = [
+            said.fill(
+                leader=leader.name, metric=name, value=leader.estimate.figure, others=quoted(close)
+            )
+        ]
+        if lacking := [each.name for each in self.standings if each.estimate.value is None]:
+            sentences.append(
+                msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))
+            )
+        if self.cases != self.evaluation.matrix.total:
+            sentences.append(
+                msg(
+                    "They are ranked on the {n} {n:case|cases} that all have answered.",
+                    n=self.cases,
+                )
+            )
+        return sentences
+
+    @property
+    def cases(self) -> int:
+        answers = self.standings[0].evaluation.answers
+        assert answers
+        return answers.cases.total
+
+    def table(self, tables: Tables) -> Table:
+        """One row for each standing."""
+        words = tables.words
+        columns = (
+            Column(words(msg("Model")), "text"),
+            Column(words(short_name(self.evaluation, self.metric)), "estimate"),
+            Column(words(msg("Note")), "text"),
+        )
+
+        def note(standing: Standing) -> Cell:
+            if standing.beaten_by:
+                return Cell(words(msg("Behind {models}", models=quoted(standing.beaten_by, 3))))
+            if not standing.may_be_best:
+                return Cell("")
+            is_alone = self.best_set == [standing.name]
+            return Cell(words(msg("Best") if is_alone else msg("May be the best")))
+
+        rows = (
+            (Cell(words(each.name)), tables.estimate_cell(each.estimate), note(each))
+            for each in self.standings
+        )
+        return Table(columns, tuple(rows))
+
+    def class_table(self, tables: Tables, metric: MatrixMetric = RECALL) -> Table:
+        """One of the metrics of a class, with a row for each class and a column for each model."""
+        words, models = tables.words, [each.evaluation for each in self.standings]
+        models = on_common_cases(models)
+        matrix = models[0].matrix
+        assert metric.formula
+        values = [
+            metric.formula.evaluate(each.matrix.per_class, self.project.stakes.beta).tolist()
+            for each in models
+        ]
+        columns = (
+            Column(words(msg("Class")), "text"),
+            Column(words(msg("Cases"))),
+            *(Column(words(shorten(each.model_title, 18))) for each in models),
+        )
+        rows = tuple(
+            (
+                Cell(label),
+                count_cell(int(cases)),
+                *(tables.figure_cell(v, metric.scale) for v in row),
+            )
+            for label, cases, *row in zip(matrix.labels, matrix.row_totals, *values, strict=True)
+        )
+        return Table(columns, rows, len(models) > _PAGE_MODELS or len(rows) > _PAGE_CLASSES)
+
+    def prepare(self) -> None:
+        _ = self.standings
+
+    def headlines(self) -> Iterable[Message]:
+        return self.sentences() if self._is_shown else ()
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self._is_shown:
+            yield page.paragraph(*self.sentences())
+            yield self.table(page.tables)
+            if not (by_class := self.class_table(page.tables)).only_in_sheets:
+                yield Heading(page.words(msg("Recall of each class")))
+            yield by_class
+
+    def terminal_blocks(self, page: Page) -> Iterable[Block]:
+        heading = Heading(page.words(self.topic.title))
+        return [heading, *self.blocks(page)] if self.standings else ()
+
+    def json(self, words: Wording) -> Json:
+        if not self.standings:
+            return {}
+        models = [
+            {"name": each.name, "beaten_by": each.beaten_by}
+            | estimates_json([each.estimate], words)[self.metric.id]
+            for each in self.standings
+        ]
+        board = {"metric": self.metric.id, "n": self.cases, "models": models}
+        return {"leaderboard": board, "best_set": self.best_set}
+
+    def methods(self) -> Iterator[Message]:
+        if self._is_shown and self.best_set:
+            yield msg(
+                "For the ranking, every pair of models was tested, with Holm’s correction. A model may be the best if no other beats it."
+            )
+
+    @property
+    def _is_shown(self) -> bool:
+        """Two models need no ranking, unless the user asks for one."""
+        is_asked = self.project.settings(RankBy).metric is not None
+        return len(self.standings) >= (2 if is_asked else 3)
+
+    def _beaten(self, models: list[Evaluation]) -> dict[Evaluation, tuple[str, ...]]:
+        """All pairs are tested: holding each against the leader alone would drop the best too often."""
+        losses, p_values = [], []
+        for first, second in combinations(list(map(Entrant, models)), 2):
+            self.progress.step()
+            pair = Pair(first, second)
+            change = pair.difference(self.metric)
+            if change is None or change.p is None:
+                return {}
+            is_gain = (change.value > 0) == (self.metric.better == "higher")
+            losses.append((pair.first, pair.second) if is_gain else (pair.second, pair.first))
+            p_values.append(change.p)
+        alpha = 1 - self.project.intervals.level
+        shown = [loss for loss, p in zip(losses, holm(p_values), strict=True) if p < alpha]
+        return {
+            model: tuple(winner.model_title for loser, winner in shown if loser is model)
+            for model in (models if p_values else ())
+        }
+
+
+def _merit(estimate: Estimate) -> float:
+    if estimate.value is None:
+        return -math.inf
+    return estimate.value if estimate.metric.better == "higher" else -estimate.value

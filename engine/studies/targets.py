@@ -1,0 +1,121 @@
+"""The user's targets: each is met, not shown or missed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+
+from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.stats.catalogue import METRICS
+from engine.stats.records import Estimate
+from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
+from engine.studies.study import Json, Page, Study
+from engine.studies.summary import Summary
+from engine.system.lazy import lazy
+from engine.text import Figure, Message, Wording, msg
+
+_DOES_NOT_APPLY = msg(
+    "It does not apply to these results: it may need scores, or a positive class."
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    target: Target
+    estimate: Estimate
+
+    @property
+    def status(self) -> Status:
+        return self.target.status(self.estimate)
+
+    @property
+    def sentence(self) -> Message:
+        estimate = self.estimate
+        if estimate.undefined:
+            said = msg("{status}: {target}. {reason}", reason=estimate.undefined)
+        elif estimate.low is None:
+            said = msg("{status}: {target}. It is {value}, with no interval.")
+        else:
+            said = msg("{status}: {target}. It is {value}, with the interval {interval}.")
+        return said.fill(
+            status=STATUS_NAMES[self.status],
+            target=self.target.text,
+            value=estimate.figure,
+            interval=estimate.interval,
+        )
+
+    def json(self) -> Json:
+        found = self.estimate
+        figures = {"value": found.value, "low": found.low, "high": found.high}
+        return asdict(self.target) | figures | {"status": self.status}
+
+
+def set_target(project: Project, target: Target) -> Project:
+    """In place of any with the same metric and sign."""
+    targets = project.settings(Requirements).targets
+    by_kind = {(each.metric, each.sign): each for each in (*targets, target)}
+    return project.with_settings(Requirements(tuple(by_kind.values())))
+
+
+def remove_target(project: Project, target: Target) -> Project:
+    targets = project.settings(Requirements).targets
+    return project.with_settings(Requirements(tuple(each for each in targets if each != target)))
+
+
+def outcome_of(target: Target, evaluation: Evaluation) -> Outcome:
+    metric = METRICS[target.metric]
+    if metric not in evaluation.metrics:
+        return Outcome(target, Estimate(metric, None, undefined=_DOES_NOT_APPLY))
+    return Outcome(target, evaluation.estimate(metric))
+
+
+def outcomes_of(evaluation: Evaluation) -> tuple[Outcome, ...]:
+    targets = evaluation.project.settings(Requirements).targets
+    return tuple(outcome_of(target, evaluation) for target in targets)
+
+
+def worst_status(outcomes: Iterable[Outcome]) -> Status | None:
+    return max((each.status for each in outcomes), key=list(STATUS_NAMES).index, default=None)
+
+
+class Targets(Study):
+    id = "targets"
+    topic = Summary.topic
+    Settings = Requirements
+
+    @lazy
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return outcomes_of(self.evaluation)
+
+    @property
+    def caveat(self) -> Message | None:
+        is_flattered = any(
+            each.status == "met" and each.estimate.metric.id not in self.evaluation.score_estimates
+            for each in self.outcomes
+        )
+        if is_flattered and self.evaluation.own_fit:
+            return msg(
+                "The threshold was chosen on these same cases, so confirm the targets on others."
+            )
+        return None
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self.outcomes:
+            yield Heading(page.words(msg("Targets")))
+            yield Bullets(tuple(page.words(each.sentence) for each in self.outcomes))
+            if self.caveat:
+                yield Paragraph(page.words(self.caveat), "note")
+            yield Heading(page.words(msg("Results")))
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        return {"targets": [each.json() for each in self.outcomes]} if self.outcomes else {}
+
+    def methods(self) -> Iterator[Message]:
+        if self.outcomes:
+            yield msg(
+                "A target is met when the whole {level} interval keeps it, missed when the estimate does not, and otherwise not shown.",
+                level=Figure(self.project.intervals.level, "percent"),
+            )

@@ -1,0 +1,221 @@
+"""A threshold that was chosen on some cases and is measured on others."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from engine.data.slices import field_of
+from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.json_parts import figures_json
+from engine.present.sentences import cases_of, chosen_on, p_text
+from engine.present.tables import Tables, count_cell, short_name
+from engine.project.edits.thresholds import fit_cases
+from engine.project.evaluation import Evaluation
+from engine.project.rule import Cut, Fit
+from engine.stats.catalogue import METRICS
+from engine.stats.shifts import score_shift, shares_differ
+from engine.stats.significance import ALPHA, holm
+from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.holdout import WillItHold
+from engine.studies.study import METRICS_TOPIC, Json, Page, Study
+from engine.system.lazy import lazy
+from engine.text import Figure, Message, Wording, msg
+
+_PREVALENCE = METRICS["prevalence"]
+# A shift is a finding only if it is this large, so that a million cases do not make one of each.
+_NOTABLE_DISTANCE, _NOTABLE_RATIO = 0.1, 1.2
+
+
+@dataclass(frozen=True)
+class Shift:
+    id: str
+    size: float  # The change in the share, or the signed distance between the scores.
+    p: float  # With Holm's correction.
+    is_large: bool
+    text: Message
+
+    @property
+    def is_shown(self) -> bool:
+        return self.p < ALPHA
+
+    @property
+    def sentence(self) -> Message:
+        return self.text.fill(p=p_text(self.p))
+
+
+class Transfer(Study):
+    id = "transfer"
+    topic = METRICS_TOPIC
+
+    @lazy
+    def fit(self) -> Fit | None:
+        """If it was made for the class in view, but not on the cases in view."""
+        main, studied = self.evaluation, self.evaluation.classes.studied
+        if not (main.cut and main.cut.fit and studied and main.dataset) or main.own_fit:
+            return None
+        fit = main.cut.fit
+        is_first_threshold = (
+            not main.cut.is_chosen and fit.version == main.dataset.version and not fit.slice
+        )
+        return None if is_first_threshold or set(fit.positive) != set(studied.members) else fit
+
+    @lazy
+    def source(self) -> Evaluation | None:
+        """The same model and threshold on the cases of the fit, while the project has them."""
+        return fit_cases(self.project, self.fit, self.evaluation.model_name) if self.fit else None
+
+    @lazy
+    def shared_cases(self) -> int:
+        """Those in view that also served to choose the threshold."""
+        fit, dataset, view = self.fit, self.evaluation.dataset, self.evaluation.view
+        if not (fit and self.source and dataset and view) or dataset.version != fit.version:
+            return 0
+        return dataset.cases_in((*view.slice, *fit.slice)).total
+
+    @lazy
+    def shifts(self) -> tuple[Shift, ...]:
+        """None are tested where the two sets of cases overlap."""
+        if self.source is None or self.shared_cases or not self.evaluation.matrix.total:
+            return ()
+        shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
+        corrected = holm([shift.p for shift in shifts])
+        return tuple(replace(shift, p=p) for shift, p in zip(shifts, corrected, strict=True))
+
+    def sentences(self) -> list[Message]:
+        main = self.evaluation
+        if self.fit is None:
+            return []
+        assert main.view
+        said = [
+            msg(
+                "The threshold of {threshold} was chosen on {chosen}, and is measured here on {measured}.",
+                threshold=Figure(main.threshold, "exact"),
+                chosen=chosen_on(main, self.fit),
+                measured=cases_of(msg("“{word}”", word=main.view.dataset), main.view.slice),
+            ),
+            self._overlap() or self.results[WillItHold].floor_sentence(),
+            *(shift.sentence for shift in self.shifts if shift.is_shown),
+        ]
+        if self.shifts and not any(shift.is_shown for shift in self.shifts):
+            said.append(
+                msg("Neither the share of positives nor the scores are shown to have shifted.")
+            )
+        return list(filter(None, said))
+
+    def table(self, tables: Tables) -> Table:
+        """Where there is a `source`."""
+        assert self.source
+        words, sides = tables.words, (self.source, self.evaluation)
+        titles = msg("Where chosen"), msg("Where measured")
+        rows = [(Cell(words(msg("Cases"))), *(count_cell(each.matrix.total) for each in sides))]
+        rows += [
+            (
+                Cell(words(short_name(self.evaluation, metric))),
+                *(tables.estimate_cell(each.estimate(metric)) for each in sides),
+            )
+            for metric in (_PREVALENCE, *self.evaluation.first_metrics)
+            if metric in self.source.metrics
+        ]
+        columns = (
+            Column(words(msg("Metric")), "text"),
+            *(Column(words(title), "estimate") for title in titles),
+        )
+        return Table(columns, tuple(rows))
+
+    def prepare(self) -> None:
+        _ = self.shifts
+
+    def columns(self) -> Iterable[str]:
+        """Those that pick out the cases of any fit."""
+        cuts = (
+            rule for rules in self.project.rules.values() for rule in rules if isinstance(rule, Cut)
+        )
+        fields = (field_of(condition) for cut in cuts if cut.fit for condition in cut.fit.slice)
+        return [field.column for field in fields if field]
+
+    def findings(self) -> Iterator[Finding]:
+        if text := self._overlap():
+            yield Finding("judged_where_chosen", CAUTION, text, Place("in_use"))
+        for shift in self.shifts:
+            if shift.is_shown and shift.is_large:
+                is_share = shift.id == "share_of_positives"
+                place = Place("metric", _PREVALENCE.id) if is_share else Place("in_use")
+                yield Finding(
+                    "share_shifted" if is_share else "scores_shifted",
+                    CAUTION,
+                    shift.sentence,
+                    place,
+                )
+
+    def headlines(self) -> Iterable[Message]:
+        """The first page already says where the threshold was chosen, and what is wrong."""
+        hold = self.results[WillItHold]
+        is_proof = self.fit and not self.shared_cases and hold.floor and hold.floor.status == "met"
+        return filter(None, [hold.floor_sentence()]) if is_proof else ()
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if sentences := self.sentences():
+            yield Heading(page.words(msg("On other cases")))
+            yield page.paragraph(*sentences)
+        if self.source:
+            yield self.table(page.tables)
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        if self.source is None:
+            return {}
+        shifts = {s.id: {"size": s.size, "p": s.p, "shifted": s.is_shown} for s in self.shifts}
+        more = {"shared_cases": self.shared_cases, "shifts": shifts}
+        return {"tuning": figures_json(self.source, words) | more}
+
+    def methods(self) -> Iterator[Message]:
+        if self.shifts:
+            yield msg(
+                "Shifts since the threshold was chosen were tested by Fisher’s test for the share of positives and by the Kolmogorov–Smirnov test for each class’s scores, with Holm’s correction."
+            )
+
+    def _overlap(self) -> Message | None:
+        if not self.shared_cases:
+            return None
+        return msg(
+            "{n} of these cases also served to choose the threshold, so this is no independent test of it.",
+            n=self.shared_cases,
+        )
+
+    def _share_shift(self, source: Evaluation) -> Shift:
+        first, second = (
+            (int(each.matrix.row_totals[each.positive or 0]), each.matrix.total)
+            for each in (source, self.evaluation)
+        )
+        before, after = first[0] / first[1], second[0] / second[1]
+        odds = sorted((before * (1 - after), after * (1 - before)))
+        text = msg(
+            "The share of positives has shifted from {before} to {after} (corrected p {p}).",
+            before=Figure(before, "percent"),
+            after=Figure(after, "percent"),
+        )
+        is_large = odds[1] >= _NOTABLE_RATIO * odds[0]
+        return Shift(
+            "share_of_positives", after - before, shares_differ(first, second), is_large, text
+        )
+
+    def _score_shifts(self, source: Evaluation) -> Iterator[Shift]:
+        """Within each actual class, so that another mix of classes is not a shift of the scores."""
+        main = self.evaluation
+        if source.curve is None or main.curve is None:
+            return
+        for name, label in (("positive", main.positive_label), ("negative", main.negative_label)):
+            if found := score_shift(source.curve, main.curve, of_positives=name == "positive"):
+                distance, p = found
+                text = (
+                    msg(
+                        "The scores of “{label}” cases have shifted up (distance {distance}, corrected p {p})."
+                    )
+                    if distance > 0
+                    else msg(
+                        "The scores of “{label}” cases have shifted down (distance {distance}, corrected p {p})."
+                    )
+                )
+                text = text.fill(label=label, distance=Figure(abs(distance), "index"))
+                yield Shift(f"{name}_scores", distance, p, abs(distance) >= _NOTABLE_DISTANCE, text)

@@ -1,0 +1,120 @@
+"""Whether the second of two models is the better, and the words for it.
+
+A verdict is read from the intervals that are shown with it, so the two cannot disagree.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
+from engine.stats.records import Difference
+from engine.stats.score_metrics import ROC_AUC
+from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.studies.pairing import Pair
+from engine.text import Figure, Listing, Message, msg
+
+Verdict: TypeAlias = Literal["better", "worse", "trade_off", "cannot_tell"]
+
+_BY_SIDE: dict[int, Verdict] = {1: "better", -1: "worse", 0: "cannot_tell"}
+_CALLS = {
+    "better": msg("“{rival}” is better than “{main}” in {metrics}."),
+    "worse": msg("“{rival}” is worse than “{main}” in {metrics}."),
+    "trade_off": msg(
+        "“{rival}” is a trade-off against “{main}”: higher in {higher}, and lower in {lower}."
+    ),
+    "cannot_tell": msg("This data cannot tell “{rival}” from “{main}” in {metrics}."),
+}
+_RANKINGS = {
+    "better": msg("“{rival}” ranks the cases better than “{main}”."),
+    "worse": msg("“{rival}” ranks the cases worse than “{main}”."),
+    "cannot_tell": msg(
+        "This data cannot tell whether “{rival}” or “{main}” ranks the cases better."
+    ),
+}
+
+
+def judged(pair: Pair) -> list[Difference]:
+    """Pooled errors would reward a model for ignoring a rare class, so two classes stay apart."""
+    metrics = (ACCURACY,) if pair.first.positive is None else (RECALL, SPECIFICITY_METRIC)
+    return [pair.differences[metric.id] for metric in metrics if metric.id in pair.differences]
+
+
+def calls_verdict(pair: Pair) -> Verdict:
+    sides = {each.side for each in judged(pair)} - {0}
+    if not sides:
+        return "cannot_tell"
+    if len(sides) == 2:
+        return "trade_off"
+    [side] = sides
+    if pair.first.positive is None:
+        is_offset = pair.differences[BALANCED_ACCURACY.id].side == -side
+    else:
+        # A class may be too small to prove a loss that still outweighs the gain in the other.
+        is_offset = side * sum(each.value for each in judged(pair)) <= 1e-12
+    return "trade_off" if is_offset else _BY_SIDE[side]
+
+
+def ranking_verdict(pair: Pair) -> Verdict | None:
+    change = pair.differences.get(ROC_AUC.id)
+    return _BY_SIDE[change.side] if change else None
+
+
+def is_non_inferior(change: Difference, margin: float) -> bool:
+    return change.low is not None and change.low > -margin
+
+
+def calls_sentence(pair: Pair) -> Message:
+    verdict, changes = calls_verdict(pair), judged(pair)
+    if not changes:
+        return _named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
+    if verdict == "trade_off" and pair.first.positive is None:
+        changes.append(pair.differences[BALANCED_ACCURACY.id])
+    said = _CALLS[verdict].fill(
+        metrics=_names([each for each in changes if each.side] or changes),
+        higher=_names([each for each in changes if each.value > 0]),
+        lower=_names([each for each in changes if each.value < 0]),
+    )
+    if verdict == "cannot_tell" and (pooled := pair.differences[ACCURACY.id]).side:
+        changes.append(pooled)
+        said = msg(
+            "{first} {second}",
+            first=_named(pair, said),
+            second=msg("Only with the two classes pooled is there a difference."),
+        )
+    return _backed(pair, said, changes)
+
+
+def ranking_sentence(pair: Pair) -> Message | None:
+    verdict = ranking_verdict(pair)
+    return verdict and _backed(pair, _RANKINGS[verdict], [pair.differences[ROC_AUC.id]])
+
+
+def margin_sentences(pair: Pair, margin: float) -> Iterator[Message]:
+    for change in judged(pair):
+        if is_non_inferior(change, margin):
+            said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
+        else:
+            said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
+        yield said.fill(metric=change.metric.name, margin=Figure(margin, "exact"))
+
+
+def _named(pair: Pair, said: Message) -> Message:
+    return said.fill(rival=pair.second.model_title, main=pair.first.model_title)
+
+
+def _names(changes: list[Difference]) -> Listing:
+    return Listing(tuple(each.metric.name for each in changes), " / ")
+
+
+def _backed(pair: Pair, said: Message, changes: list[Difference]) -> Message:
+    said = _named(pair, said)
+    for change in changes:
+        evidence = msg(
+            "{metric} differs by {change} ({level} interval {interval}).",
+            metric=change.metric.name,
+            change=change.figure,
+            level=Figure(pair.first.project.intervals.level, "percent"),
+            interval=change.interval,
+        )
+        said = msg("{first} {second}", first=said, second=evidence)
+    return said
