@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.records import Difference
+from engine.stats.records import Difference, interval_text
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.pairing import Pair
-from engine.text import Figure, Listing, Message, msg
+from engine.text import Figure, Listing, Message, Text, msg
 
 Verdict: TypeAlias = Literal["better", "worse", "trade_off", "cannot_tell"]
 
@@ -109,12 +109,22 @@ def _names(changes: list[Difference]) -> Listing:
 def _backed(pair: Pair, said: Message, changes: list[Difference]) -> Message:
     said = _named(pair, said)
     for change in changes:
+        figure, interval = _legibly(change)
         evidence = msg(
             "{metric} differs by {change} ({level} interval {interval}).",
             metric=change.metric.name,
-            change=change.figure,
+            change=figure,
             level=Figure(pair.first.project.intervals.level, "percent"),
-            interval=change.interval,
+            interval=interval,
         )
         said = msg("{first} {second}", first=said, second=evidence)
     return said
+
+
+def _legibly(change: Difference) -> tuple[Figure, Text]:
+    """With two significant digits where a limit that decides the verdict would round to 0."""
+    limits = change.low or 0.0, change.high or 0.0
+    if not change.side or min(map(abs, limits)) >= 0.0005:
+        return change.figure, change.interval
+    value, low, high = (float(f"{each:.2g}") for each in (change.value, *limits))
+    return Figure(value, "exact", signed=True), interval_text(low, high, "exact")

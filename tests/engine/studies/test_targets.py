@@ -1,6 +1,7 @@
 """Floors and targets are shown by an interval, and by nothing less."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -87,9 +88,7 @@ def test_each_group_has_its_own_outcome(evaluate):
         evaluate.json(*arguments)["groups"].values(), ["met", "not_shown", "missed"], strict=True
     ):
         assert [each["status"] for each in group["targets"]] == [status] * 2
-    assert "Not shown" in next(
-        line for line in evaluate.run(*arguments)[1].splitlines() if line.startswith("B ")
-    )
+    assert re.search(r"^B .* Not shown +Not shown", evaluate.run(*arguments)[1], re.MULTILINE)
 
 
 @pytest.fixture

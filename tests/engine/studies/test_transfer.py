@@ -178,7 +178,9 @@ def test_a_filter_that_the_new_file_cannot_take_is_not_dropped_unasked(evaluate,
 
 
 def test_a_project_lends_its_columns_labels_and_rivals(evaluate):
-    text = "truth,mine,theirs,score\nNG,bad,NG,0.1\nOK,good,NG,0.2\nNG,good,NG,0.3\nOK,good,OK,0.4\n"
+    text = (
+        "truth,mine,theirs,score\nNG,bad,NG,0.1\nOK,good,NG,0.2\nNG,good,NG,0.3\nOK,good,OK,0.4\n"
+    )
     reading = (
         "--actual",
         "truth",
