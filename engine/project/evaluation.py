@@ -101,7 +101,9 @@ class Evaluation:
         if isinstance(self.subject, Typed):
             return Matrix(self.classes.names, self.subject.counts)
         assert self.answers
-        return self.answers.all_classes if self.against_rest else self.answers.matrix
+        # A rival with a lone score knows only its class and the rest.
+        has_classes = self.against_rest and self.answers.model.predicted is not None
+        return self.answers.all_classes if has_classes else self.answers.matrix
 
     @lazy
     def matrix(self) -> Matrix:

@@ -102,6 +102,11 @@ class Analyst:
             lambda p: edits.find_best(p, self.random.choice(GOALS)),
             lambda p: edits.find_best(p, self.random.choice(GOALS)),
             edits.flip_scores,
+            lambda p: edits.flip_model(p, self.random.choice(p.dataset.cases.model_names)),
+            lambda p: edits.set_model_threshold(p, p.dataset.cases.model_names[-1], 0.45),
+            lambda p: edits.find_best_on(
+                p, self.random.choice(GOALS), p.datasets[0].name, (parse_condition("site=A"),)
+            ),
         ]
 
     def some(self, options):

@@ -198,6 +198,14 @@ def test_a_marker_where_low_means_ill_is_asked_about_and_a_useless_one_is_not(ev
         )
 
 
+def test_a_lone_score_is_a_rival_for_one_class_of_many(evaluate):
+    text = "actual,predicted,risk\na,a,0.9\na,b,0.7\nb,b,0.2\nc,c,0.6\nc,a,0.1\n"
+    arguments = "--predicted", "predicted", "--positive", "a", "--versus", "risk"
+    rival = evaluate.json(evaluate.write(text), *arguments)["versus"]["risk"]
+    assert rival["counts"] == {"tp": 2, "fn": 0, "fp": 1, "tn": 2}
+    assert rival["classes"]["a"]["precision"]["value"] == pytest.approx(2 / 3)
+
+
 def test_a_handful_of_cases_settles_no_ranking():
     rival = as_json(scored([1, 1, 0, 0], [0.9, 0.8, 0.2, 0.1], rivals=[[0.5] * 4]))["versus"]["m1"]
     assert (rival["ranking_verdict"], rival["delong_p"]) == ("cannot_tell", None)
