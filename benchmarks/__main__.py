@@ -16,9 +16,11 @@ BENCHMARKS = {
     "endurance": "window",
     "evaluate": "files",
     "scaling": "files",
+    "ranking": "models",
     "classes": "classes",
     "start": "start",
     "coverage": "simulations",
+    "verdicts": "simulations",
     "holdout": "simulations",
 }
 

@@ -1,21 +1,38 @@
-"""Whether intervals cover, and whether the corrected figure is nearer the truth."""
+"""Whether intervals cover, verdicts are true, and the corrected figure is nearer the truth."""
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import expit, ndtr, ndtri
 
 from benchmarks.measuring import Result
+from engine.data.cases import Cases, Model
 from engine.data.curve import Curve
+from engine.data.dataset import Dataset
 from engine.data.matrix import Counts, Matrix
+from engine.project import edits
+from engine.project.evaluation import Evaluation
 from engine.stats import catalogue
-from engine.stats.estimates import POSTERIOR_MAX_CLASSES, POSTERIOR_MIN_CASES, estimator_for
+from engine.stats.estimates import estimator_for
 from engine.stats.holdout import check_holdout
 from engine.stats.intervals import IntervalRule
-from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC, score_estimate
+from engine.stats.paired import Switches
+from engine.stats.records import Difference, Estimate
+from engine.stats.score_metrics import (
+    AVERAGE_PRECISION,
+    BRIER,
+    ROC_AUC,
+    ManyClassScores,
+    score_estimate,
+)
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
+from engine.studies.catalogue import results_of
+from engine.studies.leaderboard import Leaderboard
+from engine.studies.pairing import Pair, pair_up
+from engine.text.errors import InputError
 
 _RULE = IntervalRule()
 _POPULATION = 10**12
@@ -51,13 +68,17 @@ def _shares_at(thresholds: np.ndarray, prevalence: float, gap: float) -> Counts:
     return Counts(tp, prevalence - tp, fp, 1 - prevalence - fp)
 
 
-def _worst(what: str, found: dict[str, float]) -> Result:
+def _worst(what: str, found: dict[str, float], target: float = 0.9) -> Result:
     where = min(found, key=lambda key: found[key])
     detail = f"mean {np.mean(list(found.values())):.3f}; worst at {where}"
-    return Result(f"worst coverage of 95%: {what}", found[where], detail, at_least=0.9)
+    return Result(f"worst coverage of 95%: {what}", found[where], detail, at_least=target)
 
 
-def coverage(_: Path) -> Iterator[Result]:
+def _covers(limits: Estimate | Difference, truth: float) -> bool:
+    return limits.low is not None and limits.high is not None and limits.low <= truth <= limits.high
+
+
+def _two_classes() -> Iterator[Result]:
     found: dict[str, float] = {}
     for size, prevalence, rate in itertools.product((20, 100, 2000), (0.5, 0.05), (0.7, 0.95)):
         shares = np.array([[rate, 1 - rate], [1 - rate, rate]]) * [[prevalence], [1 - prevalence]]
@@ -67,34 +88,183 @@ def coverage(_: Path) -> Iterator[Result]:
         }
     yield _worst("Bayesian, two classes", found)
 
-    found, names = {}, ["macro_f1", "macro_precision", "balanced_accuracy", "mcc", "kappa"]
-    for classes, rate, skew in itertools.product(
-        (3, 6, POSTERIOR_MAX_CLASSES), (0.6, 0.95), (1, 5)
-    ):
-        sizes = np.linspace(1, skew, classes) * POSTERIOR_MIN_CASES * 1.4
-        rows = np.where(np.eye(classes), rate, (1 - rate) / (classes - 1))
-        covered = _matrix_coverage(
-            rows * sizes[:, None] / sizes.sum(), int(sizes.sum()), names, 500
-        )
-        found |= {
-            f"{m}, {classes} classes, rate {rate}, skew {skew}": c for m, c in covered.items()
-        }
-    yield _worst("Bayesian, many classes", found)
 
+def _erring(classes: int, rate: float) -> np.ndarray:
+    """Each class's calls: right at this rate, and otherwise more often near than far."""
+    distance = np.abs(np.arange(classes)[:, None] - np.arange(classes))
+    errors = np.where(distance > 0, 1 / np.maximum(distance, 1) ** 2, 0)
+    return np.asarray(rate * np.eye(classes) + (1 - rate) * errors / errors.sum(1, keepdims=True))
+
+
+def _many_classes() -> Iterator[Result]:
+    plain = ["macro_f1", "macro_precision", "weighted_f1", "balanced_accuracy", "mcc", "kappa"]
+    ordered = ["kappa_linear", "kappa_quadratic"]
+    for what, names, sizes in (
+        ("many classes", plain, (3, 10, 30, 100)),
+        ("ordered kappas", ordered, (3, 5, 10)),
+    ):
+        found: dict[str, float] = {}
+        for classes, each, rate, skew in itertools.product(sizes, (10, 50), (0.6, 0.95), (1, 5)):
+            weights = np.linspace(1, skew, classes)[:, None]
+            shares = _erring(classes, rate) * weights / weights.sum()
+            covered = _matrix_coverage(shares, classes * each, names, 500)
+            found |= {
+                f"{m}, {classes} classes of {each}, rate {rate}, skew {skew}": c
+                for m, c in covered.items()
+            }
+        yield _worst(what, found, 0.91)
+    shares = _erring(1000, 0.8) / 1000
+    yield _worst(
+        "1,000 classes of 20", _matrix_coverage(shares, 20_000, plain[::3] + plain[4:], 200), 0.9
+    )
+
+
+def _scores() -> Iterator[Result]:
+    generator, found = np.random.default_rng(0), {}
+    sizes = (6, 54), (15, 15), (20, 200), (100, 100), (50, 2000)
+    for (m, n), area, spread in itertools.product(sizes, (0.7, 0.9, 0.97), (0.5, 1, 2.5)):
+        truth, gap = np.arange(m + n) < m, ndtri(area) * np.hypot(1, spread)
+        scores = (generator.normal(gap * truth, np.where(truth, spread, 1)) for _ in range(1000))
+        estimates = (score_estimate(ROC_AUC, Curve.of(each, truth), _RULE) for each in scores)
+        found[f"{m} and {n} cases, AUC {area}, spread {spread}"] = float(
+            np.mean([_covers(each, area) for each in estimates])
+        )
+    yield _worst(ROC_AUC.id, found)
+
+    precisions, briers = {}, {}
+    for size, prevalence, gap in itertools.product((60, 300, 3000), (0.5, 0.1), (0.8, 2.3, 3.3)):
+        grid = np.linspace(12, -8, 20_001)
+        c, chances = _shares_at(grid, prevalence, gap), expit(2 * grid[1:] - gap)
+        precision = float(np.sum(np.diff(c.tp) / prevalence * (c.tp / (c.tp + c.fp))[1:]))
+        brier = float(np.sum(np.diff(c.tp) * (1 - chances) ** 2 + np.diff(c.fp) * chances**2))
+        hits: tuple[list[bool], list[bool]] = [], []
+        for _ in range(1000):
+            truth = generator.random(size) < prevalence
+            curve = Curve.of(expit(2 * generator.normal(gap * truth) - gap), truth)
+            if curve.positives:
+                hits[0].append(_covers(score_estimate(AVERAGE_PRECISION, curve, _RULE), precision))
+            hits[1].append(_covers(score_estimate(BRIER, curve, _RULE), brier))
+        where = f"n {size}, prevalence {prevalence}, gap {gap}"
+        precisions[where], briers[where] = map(float, map(np.mean, hits))
+    yield _worst(AVERAGE_PRECISION.id, precisions)
+    yield _worst(BRIER.id, briers, 0.93)
+
+    found = {}
+    for classes, each, area in itertools.product((3, 8), (8, 40), (0.75, 0.95)):
+        actual, covered = np.repeat(np.arange(classes), each), []
+        for _ in range(500):
+            columns = generator.normal(np.eye(classes)[:, actual] * ndtri(area) * 2**0.5)
+            macro = ManyClassScores.of(dict(enumerate(columns)), actual, None).estimates(_RULE)[0]
+            covered.append(_covers(macro, area))
+        found[f"{classes} classes of {each}, AUC {area}"] = float(np.mean(covered))
+    yield _worst("macro_roc_auc", found, 0.91)
+
+
+def _pair(actual: np.ndarray, first: Model, second: Model) -> Pair:
+    labels = tuple(map(str, range(actual.max() + 1)))
+    cases = Cases(labels, actual.astype(np.int16), (first, second))
+    main = Evaluation(edits.project_of(Dataset("", cases), 1 if len(labels) == 2 else None))
+    return pair_up(main, main.rivals[0])
+
+
+def _differences() -> Iterator[Result]:
+    generator, found = np.random.default_rng(0), {}
+    for size, shares in itertools.product((15, 50, 500), ((0.02, 0.02), (0.15, 0.05), (0.3, 0.01))):
+        samples = generator.multinomial(size, [*shares, 1 - sum(shares)], 2000).tolist()
+        limits = (Switches(size, fixed, broke).limits(_RULE.z) for fixed, broke, _ in samples)
+        found[f"n {size}, switching {shares}"] = float(
+            np.mean([low <= shares[0] - shares[1] <= high for low, high in limits])
+        )
+    yield _worst("paired rates", found, 0.93)
+
+    found = {}
+    for (m, n), areas in itertools.product(
+        ((5, 40), (12, 12), (25, 200), (30, 200)), ((0.8, 0.8), (0.85, 0.97))
+    ):
+        truth, covered = np.arange(m + n) < m, []
+        for _ in range(2000):
+            noise = (generator.normal(size=m + n) + generator.normal(size=(2, m + n))) / 2**0.5
+            first, second = (
+                Model(name, truth.astype(np.int16), {1: own + truth * ndtri(area) * 2**0.5})
+                for name, own, area in zip("ab", noise, areas, strict=True)
+            )
+            change = _pair(truth, first, second).difference(ROC_AUC)
+            covered.append(change is not None and _covers(change, areas[1] - areas[0]))
+        found[f"{m} and {n} cases, AUCs {areas}"] = float(np.mean(covered))
+    few = {where: found.pop(where) for where in list(found) if not where.startswith("30")}
+    yield _worst("paired ROC AUC, few cases", few, 0.92)
+    yield _worst("paired DeLong, at its fewest cases", found)
+
+    found, metrics = (
+        {},
+        [catalogue.MATRIX_METRICS[name] for name in ("macro_f1", "balanced_accuracy", "mcc")],
+    )
+    for classes, each, rates in itertools.product((3, 20), (10, 50), ((0.7, 0.7), (0.8, 0.95))):
+        actual, tables = (
+            np.repeat(np.arange(classes), each),
+            [_erring(classes, rate) for rate in rates],
+        )
+        labels = tuple(map(str, range(classes)))
+        before, after = (
+            estimator_for(Matrix.of(labels, t * _POPULATION), None, 2, _RULE) for t in tables
+        )
+        hits: dict[str, list[bool]] = {metric.id: [] for metric in metrics}
+        for _ in range(400):
+            # Half the cases are as hard for one model as for the other.
+            luck = generator.random((2, len(actual), 1))
+            luck[1, ::2] = luck[0, ::2]
+            calls = [
+                (own > t.cumsum(1)[actual, :-1]).sum(1).astype(np.int16)
+                for own, t in zip(luck, tables, strict=True)
+            ]
+            pair = _pair(actual, Model("a", calls[0]), Model("b", calls[1]))
+            for metric in metrics:
+                gain = (after.value(metric) or 0) - (before.value(metric) or 0)
+                hits[metric.id].append(
+                    bool((change := pair.difference(metric)) and _covers(change, gain))
+                )
+        found |= {
+            f"{m}, {classes} classes of {each}, rates {rates}": float(np.mean(h))
+            for m, h in hits.items()
+        }
+    yield _worst("paired, many classes", found, 0.92)
+
+
+def coverage(_: Path) -> Iterator[Result]:
+    for part in (_two_classes, _many_classes, _scores, _differences):
+        yield from part()
+
+
+def verdicts(_: Path) -> Iterator[Result]:
     generator = np.random.default_rng(0)
-    for metric in (ROC_AUC, AVERAGE_PRECISION):
-        found = {}
-        for size, prevalence, gap in itertools.product(
-            (60, 300, 3000), (0.5, 0.1), (0.8, 2.3, 3.3)
-        ):
-            c = _shares_at(np.linspace(12, -8, 20_001), prevalence, gap)
-            value = float(np.sum(np.diff(c.tp) / prevalence * (c.tp / (c.tp + c.fp))[1:]))
-            value = float(ndtr(gap / 2**0.5)) if metric is ROC_AUC else value
-            curves = (_sample(generator, size, prevalence, gap) for _ in range(1000))
-            estimates = (score_estimate(metric, curve, _RULE) for curve in curves)
-            hits = [e.low <= value <= e.high for e in estimates if e.low is not None and e.high]
-            found[f"n {size}, prevalence {prevalence}, gap {gap}"] = float(np.mean(hits))
-        yield _worst(metric.id, found)
+    for size in (200, 2000):
+        held: dict[bool, list[bool]] = {False: [], True: []}
+        for _trial, assured in itertools.product(range(1000), held):
+            search = Search(Goal(Aim.MIN_RECALL, 0.9, assured), Stakes(), _RULE)
+            with suppress(InputError):
+                threshold = search.best(_sample(generator, size, 0.3, 2)).threshold
+                held[assured].append(ndtr(2 - threshold) >= 0.9)
+        detail = f"the plain one in {np.mean(held[False]):.3f}"
+        yield Result(
+            f"an assured floor truly holds: {size} cases",
+            float(np.mean(held[True])),
+            detail,
+            at_least=0.96,
+        )
+    for count in (4, 10):
+        actual, dropped = np.arange(300, dtype=np.int16) % 3, []
+        for _trial in range(400):
+            models = tuple(
+                Model(str(i), ((actual + (generator.random(300) < 0.2)) % 3).astype(np.int16))
+                for i in range(count)
+            )
+            project = edits.project_of(Dataset("", Cases(("a", "b", "c"), actual, models)), None)
+            dropped.append(len(results_of(Evaluation(project))[Leaderboard].best_set or ()) < count)
+        yield Result(
+            f"any of {count} equal models is dropped from the best",
+            float(np.mean(dropped)),
+            at_most=0.06,
+        )
 
 
 def holdout(_: Path) -> Iterator[Result]:

@@ -70,6 +70,20 @@ LOG_LOSS = ScoreMetric(
     meaning=msg("The probabilities are penalised {value} a case on average; 0 is perfect."),
     advice=msg("It punishes confident mistakes hard, so a few cases can dominate it."),
 )
+BRIER = ScoreMetric(
+    id="brier",
+    name=msg("Brier score"),
+    text=msg("mean of (probability − outcome)², with the outcome 1 or 0"),
+    field="brier",
+    interval=brier_interval,
+    needs_probabilities=True,
+    better="lower",
+    symmetric=True,
+    meaning=msg("The probabilities have a mean squared error of {value}; 0 is perfect."),
+    advice=msg(
+        "Use it when the probabilities themselves are acted on. It is small by itself when one class is rare."
+    ),
+)
 SCORE_METRICS = (
     ROC_AUC,
     AVERAGE_PRECISION,
@@ -83,20 +97,7 @@ SCORE_METRICS = (
         meaning=msg("The scores of “{positive}” and “{negative}” are at most {value} apart."),
         advice=msg("It is usual in credit scoring. It describes only the one best threshold."),
     ),
-    ScoreMetric(
-        id="brier",
-        name=msg("Brier score"),
-        text=msg("mean of (probability − outcome)², with the outcome 1 or 0"),
-        field="brier",
-        interval=brier_interval,
-        needs_probabilities=True,
-        better="lower",
-        symmetric=True,
-        meaning=msg("The probabilities have a mean squared error of {value}; 0 is perfect."),
-        advice=msg(
-            "Use it when the probabilities themselves are acted on. It is small by itself when one class is rare."
-        ),
-    ),
+    BRIER,
     LOG_LOSS,
 )
 
