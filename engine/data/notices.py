@@ -37,7 +37,7 @@ NOTICES = {
     "count_column": msg("Each row stands for as many cases as “{name}” says."),
     "unused_weights": msg("“{name}” may hold weights. It is not used, so the cases count equally."),
     "stacked_models": msg(
-        "The file stacks several models, one for each value of {columns}. Figures for all its rows pool them."
+        "The file seems to stack several models, one for each value of {columns}. Figures for all its rows pool them."
     ),
     "beyond_limits": msg(
         "{n} {n:value|values} of “{name}” {n:is|are} infinite or beyond a limit, and {n:ranks|rank} lowest or highest."

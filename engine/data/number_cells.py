@@ -84,7 +84,9 @@ def _typed_sql(plain: str, has_commas: bool) -> str:
 
 def _uses_commas(table: DataTable, column: int) -> bool:
     """Whether 1,234 is one and a bit. Values such as 0,9 or 0.9 in the same column settle it."""
-    cells = {row[column] for row in table.sample}
+    cells = [row[column] for row in table.sample]
+    if not re.search("[,，、]", "".join(cells)):
+        return False
     plain = [plain_digits(cell).rstrip("% ") for cell in cells if not cell.isalnum()]
     with_comma = [
         text for text in plain if re.fullmatch(r"[-+]?[\d. ]*\d,\d+(?:[eE][-+]?\d+)?", text)

@@ -64,6 +64,8 @@ def is_number(cell: str) -> bool:
 
 def score_in(cell: str) -> float | None:
     """The number in a cell, or the limit that it lies beyond."""
+    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+        return float(cell)
     text = re.sub(rf"{BELOW_RANGE}|{ABOVE_RANGE}|^\*", "", tidy(cell))
     number = parse_decimal(text)
     return None if number is None else float(number)

@@ -90,11 +90,15 @@ class ImportForm(QWidget):
         if open_rows and not self.isVisible():
             self.choices[open_rows[0]].setFocus()
 
+    @property
+    def pairs_two_codings(self) -> bool:
+        return self._reading is not None and _has_two_codings(self._reading)
+
     def _pick(self, name: str, value: Any) -> None:
         assert self._reading
         if name in ("join_on", "truth_id"):
             self._pick_ids()
-        elif name in ("positive", "positive_call") and _has_two_codings(self._reading):
+        elif name in ("positive", "positive_call") and self.pairs_two_codings:
             self._pick_positives(self._reading)
         elif name == "pool":
             self._choose(pool=not value or None, only=value)

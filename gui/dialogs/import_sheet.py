@@ -56,7 +56,8 @@ class _Cells(SizedModel):
         else:
             self.rows, self.left = table.sample if table else [], 0
         width = self.left + max(map(len, self.rows), default=0)
-        self.read = reading.area if self.is_sheet else None
+        is_offered = reading.asked == "range" and not reading.choices.range
+        self.read = reading.area if self.is_sheet and not is_offered else None
         first = max(self.read.left if self.read else 0, self.left)
         self.names, self.roles = {}, {}
         if table and not reading.is_unfolded:

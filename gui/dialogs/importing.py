@@ -189,7 +189,7 @@ class ImportDialog(Dialog):
             (_POINTING, cells.is_sheet),
         )
         self.hint.setText(self.words.sentences(hint for hint, applies in hints if applies))
-        if reading.asked == "relabel" and not self.form.choices["positive_call"].isVisibleTo(self):
+        if reading.asked == "relabel" and not self.form.pairs_two_codings:
             self.tabs.setCurrentWidget(self.labels)
 
     def _show_message(self) -> None:
@@ -206,6 +206,8 @@ class ImportDialog(Dialog):
             sentences = [reading.error.message]
             if reading.asked == "actual" and not self.importer.truth:
                 sentences.append(_TRUTH_ELSEWHERE)
+            elif reading.asked == "relabel" and self.form.pairs_two_codings:
+                sentences.append(msg("On the left, choose which value is positive in each."))
         elif reading.to_confirm:
             sentences = [
                 *reading.to_confirm.values(),
@@ -218,6 +220,7 @@ class ImportDialog(Dialog):
 
     def _show_outcome(self) -> None:
         project = self.reading.project
+        self.matrix.setVisible(project is not None)
         if project is None:
             self.matrix.show_table(Table((), ()))
             self.notes.say(

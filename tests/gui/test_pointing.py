@@ -61,6 +61,14 @@ def test_several_matrices_are_outlined_and_a_click_or_a_drag_picks_one(user):
     )
 
 
+def test_a_block_that_is_only_square_is_confirmed_by_a_click(user):
+    user.open("kind,ship,scrap\nsound,40,3\ncracked,2,15\n")
+    assert not user.dialog.ok.isEnabled()
+    drag(user, (1, 1), (1, 1))
+    user.dialog.accept()
+    assert user.counts() == ("15", "2", "3", "40")
+
+
 def test_the_keyboard_picks_a_block_and_enter_does_not_yet_open_it(user):
     user.open(TWO)
     dialog = user.dialog

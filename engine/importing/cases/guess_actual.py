@@ -102,33 +102,41 @@ def _unless_a_verdict(casting: Casting, actual: Profile, call: Profile) -> list[
 
 
 def _unless_a_prediction(casting: Casting, label: Profile) -> Profile:
-    """A column called `label` is the model's own if the score beside it was made from it."""
-    scores = [
-        column for column in casting.columns if column.name.role == "score" and column.is_numeric
-    ]
-    if label.name.rank > names.WEAK or len(scores) != 1:
+    """A column called `label` is the model's own if the scores beside it were made with it."""
+    if label.name.rank > names.WEAK:
         return label
-    [score] = scores
+    scores = [c for c in casting.columns if c.name.role == "score" and c.is_numeric]
     twins = [c for c in casting.unexplained() if c is not label and c.shares_labels(label)]
-    is_confidence = 1 / max(len(label.keys), 2) <= score.finite.min() and score.finite.max() <= 1
-    if is_confidence and casting.table.names[-2:] == tools.PREDICTION_CALLED_LABEL and twins:
+    added = casting.table.names[label.index :]
+    is_as_added = bool(twins) and added == tools.PREDICTION_CALLED_LABEL[: len(added)]
+    is_confidence = len(scores) == 1 and _is_never_below_chance(scores[0], label)
+    if is_as_added and is_confidence:
         closest = max(twins, key=label.times_equal_to)
         if closest.index == label.index - 1:
             return closest
-    is_many = len(score.finite) >= _TOO_MANY_FOR_CHANCE
-    is_derived = (is_confidence and is_many) or _cuts_at_half(score, label)
-    if is_derived and (twins or is_many):
+    is_many = len(label.values) >= _TOO_MANY_FOR_CHANCE
+    is_derived = (is_confidence and is_many) or _follows_from(scores, label)
+    if (is_as_added and not scores) or (is_derived and (twins or is_many)):
         message = msg(
-            "“{name}” may be the model’s own prediction, as “{score}” follows from it. Choose the column that holds the actual class.",
+            "“{name}” may be the model’s own prediction. Choose the column that holds the actual class.",
             name=label.header,
-            score=score.header,
         )
         raise Question(message, "actual")
     return label
 
 
-def _cuts_at_half(score: Profile, label: Profile) -> bool:
-    known = np.isfinite(score.numbers) & (score.numbers != 0.5)
-    keys = np.array([loose_key(cell) for cell in label.cells])[known]
-    pairs = set(zip(keys, score.numbers[known] > 0.5, strict=True))
-    return len(pairs) == len(label.keys) == len({is_high for _, is_high in pairs}) == 2
+def _is_never_below_chance(score: Profile, label: Profile) -> bool:
+    return bool(1 / max(len(label.keys), 2) <= score.finite.min() and score.finite.max() <= 1)
+
+
+def _follows_from(scores: list[Profile], label: Profile) -> bool:
+    """Whether the label is the class with the largest score, in every row."""
+    if not scores:
+        return False
+    numbers = np.array([score.numbers for score in scores])
+    if len(scores) == 1:
+        numbers = np.vstack([numbers, 1 - numbers])
+    is_clear = (numbers == numbers.max(axis=0)).sum(axis=0) == 1
+    keys = np.array([loose_key(cell) for cell in label.cells])
+    pairs = set(zip(keys[is_clear], numbers.argmax(axis=0)[is_clear], strict=True))
+    return len(pairs) == len(label.keys) == len({place for _, place in pairs}) > 1

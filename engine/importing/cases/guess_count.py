@@ -32,7 +32,9 @@ def guess_count(casting: Casting) -> None:
         if names.may_be_a_measure(column.header):
             is_sure = is_grouped and is_last and not rest
         else:
-            is_sure = not rest or (is_plainly_grouped and is_last)
+            # A few grouped tables may have been joined end to end.
+            is_few = len(column.cells) <= 3 * len(combinations) and (is_last or not has_scores)
+            is_sure = (is_few and not rest) or (is_plainly_grouped and is_last)
         if is_sure or column.keys == {"1"}:
             casting.roles.count = column.index
             notice = NOTICES["count_column"].fill(name=column.header)

@@ -84,6 +84,8 @@ def _scores(casting: Casting, actual: Profile) -> None:
         ]
     elif not in_families:
         candidates = plain or [column for column in candidates if column.name.role == "score"]
+        if len(candidates) == 1 and _is_doubtful(casting, candidates[0], actual):
+            candidates = []
     if len(candidates) == 1:
         roles.score = candidates[0].index
     elif candidates and roles.predicted is None:
@@ -98,6 +100,15 @@ def _is_named_score(column: Profile, actual: Profile) -> bool:
     if column.name.role == "score":
         return column.is_numeric or column.name.rank == names.EXACT
     return column.name.role == "predicted" and column.is_score_for(actual)
+
+
+def _is_doubtful(casting: Casting, score: Profile, actual: Profile) -> bool:
+    """A name such as `credit_score` needs the data's support where other columns would do too."""
+    if score.name.rank == names.EXACT or names.says_probability(score.header):
+        return False
+    others = [column for column in casting.unexplained() if column is not score]
+    has_rivals = any(column.has_fractions or column.shares_labels(actual) for column in others)
+    return has_rivals and score.ranks(actual) < _TELLING_AREA
 
 
 def _is_verdict(casting: Casting, score: Profile, actual: Profile, call: Profile) -> bool:

@@ -67,6 +67,11 @@ def _are_sets(labels: list[str], separator: str) -> bool:
     ]
     joined = [each for each in parts if len(each) > 1 and "" not in each]
     alone = {part for each in parts if len(each) == 1 for part in each}
+    # The levels of a hierarchy, or a town and its country, keep their places.
+    firsts = {label.partition(separator)[0].strip() for label in labels if separator in label}
+    laters = {part.strip() for label in labels for part in label.split(separator)[1:]}
+    if separator in ";|," and len(joined) > 2 and firsts & laters:
+        return True
     if separator not in ";|":
         return sum(each <= alone for each in joined) > 1
     return sum(bool(each & alone) for each in joined) > 1 or any(each <= alone for each in joined)

@@ -81,8 +81,11 @@ class Profile:
     @lazy
     def is_free_text(self) -> bool:
         """Sentences that hardly ever come twice."""
-        long = sum(len(v.split()) > 4 or len(v.encode(errors="replace")) > 36 for v in self.values)
-        return long > len(self.values) / 2 and len(self.keys) > 0.7 * len(self.values)
+        texts = [cell for cell in self.cells if len(cell) > 12]
+        long = sum(
+            len(text.split()) > 4 or len(text.encode(errors="replace")) > 36 for text in texts
+        )
+        return long > 0 and long > len(self.values) / 2 and len(self.keys) > 0.7 * len(self.values)
 
     @lazy
     def is_lists(self) -> bool:

@@ -1,6 +1,7 @@
 """Notices when one file holds several models' answers for the same cases."""
 
 from collections import defaultdict
+from itertools import groupby
 
 from engine.data.limits import MAX_GROUPS
 from engine.data.number_cells import number_sql
@@ -13,6 +14,7 @@ from engine.system.progress import Progress
 
 _MOST_MODELS = 200
 _MOST_COLUMNS = 12
+_FEWEST_CASES = 20  # For a likeness not to be chance.
 
 
 def stacking_columns(
@@ -36,6 +38,8 @@ def stacking_columns(
     ]
     settings.sort(key=lambda column: not names.names_a_model(column.header))
     ids = [c for c in others[:200] if c.is_id and c.values and not names.names_a_model(c.header)]
+    if actual is not None:
+        ids += [c for c in others[:50] if c not in ids and _identifies_cases(c, table, actual)]
     repeating = [c for c in settings if c not in ids and len(c.keys) < len(c.values)][
         :_MOST_COLUMNS
     ]
@@ -44,12 +48,32 @@ def stacking_columns(
             return crossed
     if actual is None:
         return []
+    if in_turn := [c.header for c in repeating if _repeats_the_truth(c, table, actual, within)]:
+        return in_turn[:1]
     return [
         column.header
         for column in settings[:_MOST_COLUMNS]
         if (names.names_a_model(column.header) or (count is not None and _may_name_a_row(column)))
         and _has_the_same_cases(table, column, actual, count, within, progress)
     ][:1]
+
+
+def _identifies_cases(column: Profile, table: DataTable, actual: int) -> bool:
+    """A text or a code that comes a few times over, each time with the same actual class."""
+    if not _FEWEST_CASES <= len(column.keys) <= 0.6 * len(column.values) or column.has_fractions:
+        return False
+    return len({(row[column.index], row[actual]) for row in table.sample}) <= len(column.keys)
+
+
+def _repeats_the_truth(column: Profile, table: DataTable, actual: int, within: set[int]) -> bool:
+    """Whether each value has the same run of actual classes, too irregular to be a design."""
+    runs = defaultdict(list)
+    for row in table.sample:
+        runs[row[column.index]].append(row[actual])
+    first, *others = runs.values()
+    lengths = [len(list(alike)) for _, alike in groupby(first)]
+    is_irregular = len(lengths) > _FEWEST_CASES / 2 and len(set(lengths)) > 2
+    return not within and is_irregular and all(other == first for other in others)
 
 
 def _may_name_a_row(column: Profile) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from engine.data.notices import NOTICES
 from engine.data.spelling import is_missing, is_number, label_key, loose_key, tidy
+from engine.importing.words import tools
 from engine.importing.words.conventions import counterpart
 from engine.importing.words.names import name_of
 from engine.text import Message, msg
@@ -49,7 +50,9 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
     if not data:
         raise InputError(msg("The file has a header but no rows of data."))
     names = list(body[start]) if has_header else [""] * Counter(map(len, data)).most_common(1)[0][0]
-    if has_header and _starts_with_row_names(names, data):
+    if names[-1:] == [tools.DISTRIBUTION]:
+        names += [""] * (len(data[0]) - len(names))
+    elif has_header and _starts_with_row_names(names, data):
         names.insert(0, "")
     first = start + has_header
     for extra in range(min(2, len(data) - 1) if has_header else 0):

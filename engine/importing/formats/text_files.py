@@ -80,7 +80,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
                 line = line.replace("\t", " ").replace("\u3000", " ").strip()
                 line = tools.BLANK_ERROR_CELL.sub(r'\1"" ', line)
             elif delimiter == "|" and line.strip().startswith("|"):
-                line = line.strip().removeprefix("|").removesuffix("|")
+                line = line.strip().removeprefix("|").removesuffix("|").replace("**", "")
             yield line
         ended = True
 

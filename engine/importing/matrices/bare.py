@@ -67,8 +67,9 @@ def _square(sheet: Sheet, rows: list[int], columns: Iterable[int]) -> FoundMatri
     if not _numeric(first[:1]) and _numeric(first[1:]):
         return _named(area, [row[1:] for row in cells], [row[0] for row in cells], on_rows=True)
     if not any(map(is_number, first)):
-        # It may be a title, in several cells or of several words.
-        is_title = not all(first) and _square(sheet, rows[1:], columns)
+        # Printed, a title of several words fills several cells.
+        is_one_title = sheet.is_printed or sum(map(bool, first)) == 1
+        is_title = is_one_title and not all(first) and _square(sheet, rows[1:], columns)
         return is_title or (
             None if _heads_cases(first) else _named(area, below, first, on_rows=False)
         )

@@ -27,6 +27,7 @@ from engine.text.errors import InputError
 
 _SEARCHED_COLUMNS = 60
 _SEARCHED_ROWS = 40  # For the header of a table of cases.
+_OTHER_ROWS = 150  # Of notes and further matrices.
 _MOST_CORNERS = 3000
 
 
@@ -40,11 +41,11 @@ class Survey:
 
 def survey(grid: Grid, area: Area | None = None, is_matrix: bool = False) -> Survey:
     """`area` is where the user pointed, and `is_matrix` that they said what it is."""
-    whole = _search(grid, False, is_matrix and not area) if grid.complete else Survey(grid)
+    whole = _search(grid, False, is_matrix and not area) if _is_short(grid) else Survey(grid)
     if area is None:
         return whole if whole.matrices else replace(whole, problem=_other_problem(grid))
     part = whole.grid.within(area)
-    if not part.complete:
+    if not _is_short(part):
         return Survey(whole.grid, whole.matrices)
     found = _pointed_at(whole.grid, area)
     pointed = (
@@ -53,6 +54,14 @@ def survey(grid: Grid, area: Area | None = None, is_matrix: bool = False) -> Sur
         else _search(part, True, is_matrix)
     )
     return replace(pointed, grid=whole.grid, matrices=whole.matrices)
+
+
+def _is_short(grid: Grid) -> bool:
+    """A grid with far more rows than columns is a table, and searching it would only take time."""
+    filled = [row for row in grid.head if any(row)]
+    is_printed = grid.delimiter == " " or tools.KEYED_HEADER in grid.text
+    most = 2 * max(map(len, filled), default=0) + _OTHER_ROWS * (3 if is_printed else 1)
+    return grid.complete and len(filled) <= most
 
 
 def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
@@ -78,9 +87,12 @@ def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
             ranges=Listing(tuple(each.area.name for each in counted[:12])),
         )
         return Survey(layout, counted, problem=Question(message, "range"))
-    if not is_matrix and _unexplained(sheet, found) > sum(map(len, counted[0].block)):
+    size = sum(map(len, counted[0].block))
+    if not is_matrix and (
+        _unexplained(sheet, found) > size or _counts_beside(sheet, found) >= size
+    ):
         message = msg(
-            "The block {range} looks like a matrix, but most of the file lies outside it. Choose the range to read.",
+            "The block {range} looks like a matrix, but as many numbers or more lie outside it. Choose the range to read.",
             range=counted[0].area.name,
         )
         return Survey(layout, counted, problem=Question(message, "range"))
@@ -213,6 +225,17 @@ def _unexplained(sheet: Sheet, found: list[FoundMatrix]) -> int:
         if (len(row) > 1 and times[words] > 2)
         or (not words and any(map(is_number, row)))
         or (len(row) > 2 and not any(map(_is_proved, found)))
+    )
+
+
+def _counts_beside(sheet: Sheet, found: list[FoundMatrix]) -> int:
+    """Such as a second model's, which share the block's row names."""
+    return sum(
+        cell.isdigit() and not any(sheet.is_within(each.area, place, column) for each in found)
+        for place, row in enumerate(sheet.rows[:_SEARCHED_ROWS])
+        if any(_spans(sheet, each.area, place) for each in found)
+        for column, cell in enumerate(row)
+        if column + sheet.left > found[0].area.left
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.spelling import is_missing, is_number, loose_key
+from engine.data.spelling import UNCALCULATED, is_missing, is_number, loose_key
 from engine.importing.choices import Question
 from engine.importing.formats.grid import Row
 from engine.importing.matrices import axes
@@ -16,11 +16,11 @@ from engine.importing.matrices.cells import (
     is_amount,
     is_share,
 )
-from engine.importing.matrices.margins import COLUMNS, ROWS, Margins, follows_from
+from engine.importing.matrices.margins import COLUMNS, MOST_MARGINS, ROWS, Margins, follows_from
 from engine.importing.matrices.pairing import Pairing, is_of_a_kind, pair
 from engine.importing.matrices.sheet import Sheet
 from engine.importing.words import tools
-from engine.importing.words.names import EXACT, is_no_answer, name_of, names_roles
+from engine.importing.words.names import EXACT, is_no_answer, is_total, name_of, names_roles
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -36,6 +36,8 @@ def matrix_at(sheet: Sheet, top: int, side: int, is_sure: bool) -> FoundMatrix |
     """
     corner = sheet.rows[top][side]
     if top + 2 > len(sheet.rows) or is_number(corner) or (corner and is_missing(corner)):
+        return None
+    if corner and any(map(is_share, sheet.rows[top][side + 1 : side + 3])):
         return None
     return _Block(sheet, top, side, is_sure).read()
 
@@ -120,28 +122,31 @@ class _Block:
         return list(places.values())
 
     def _body(self) -> list[int]:
-        """The named rows of amounts below. None if a name comes again, as in a table of cases."""
+        """The named rows of amounts below. None if they go on, or a name comes again, as in a table."""
         body: dict[str, int] = {}
         for place in range(self.top + 1 + self.has_title_row, len(self.sheet.rows)):
             row = self.sheet.rows[place]
             name, cells = row[self.side], [row[column] for column in self.columns]
-            is_class = loose_key(name) in self.keys
-            if not is_class and cells[:2] == [self.header[column] for column in self.columns[:2]]:
-                break
-            if not any(cell and is_amount(cell) for cell in cells) and (any(cells) or not is_class):
-                break
-            # Spaces do not show which cell a shorter or longer line lacks or adds.
-            if self.sheet.is_printed and _extent(row) != _extent(self.header):
-                break
-            if name in body:
+            is_class = loose_key(name) in self.keys or is_of_a_kind(name, list(body)[:2])
+            is_too_long = len(body) > 2 * len(self.columns) + 2 * MOST_MARGINS
+            if is_too_long or (name in body and not is_total(name)):
                 return []
-            if body and not is_class and not any(map(is_amount, cells[:2])):
+            if name in body or self._ends_the_block(row, cells, is_class):
                 break
             if name:
                 body[name] = place
             elif not body:
                 break
         return list(body.values())
+
+    def _ends_the_block(self, row: Row, cells: Row, is_class: bool) -> bool:
+        # Spaces do not show which cell a shorter or longer line lacks or adds.
+        if self.sheet.is_printed and _extent(row) != _extent(self.header):
+            return True
+        if is_class:
+            return any(cells) and not _has_amounts(cells)
+        is_header = cells[:2] == [self.header[column] for column in self.columns[:2]]
+        return is_header or not _has_amounts(cells) or not any(map(_may_be_a_count, cells[:2]))
 
     def _with_amounts(self, rows: list[Row], names: list[str]) -> list[int]:
         """The columns without those of notes, up to the row names of a matrix to the right."""
@@ -151,7 +156,7 @@ class _Block:
             if loose_key(self.header[place]) in keys and self.header[place]:
                 kept.append(place)
                 continue
-            is_words = not any(cell and is_amount(cell) for cell in cells)
+            is_words = not _has_amounts(cells)
             is_set_off = not (self.header[place] and self.header[place - 1]) and any(cells)
             if len(kept) > 1 and (cells[:2] == names[:2] or is_words) and is_set_off:
                 break
@@ -166,7 +171,11 @@ class _Block:
         labels = [pairing.rows, pairing.columns]
         keys = [list(map(loose_key, side)) for side in labels]
         both = set(keys[ROWS]) & set(keys[COLUMNS])
+        # In a square, the names that are left over may be two spellings of one class.
+        is_square = len(keys[ROWS]) == len(keys[COLUMNS])
         doubt = None
+        if len(keys[COLUMNS]) > len(keys[ROWS]) and self._goes_on(body[-1]):
+            doubt = _stray_question(next(n for n in pairing.columns if loose_key(n) not in both))
         for axis, side in enumerate(margins.sides):
             if len(both) == len(keys[axis]):
                 continue
@@ -176,7 +185,7 @@ class _Block:
             square, classes = lines[np.ix_(own, across)], [side.labels[place] for place in own]
             strays = []
             for place, name in enumerate(side.labels):
-                if keys[axis][place] in both or side.has_total:
+                if keys[axis][place] in both or side.has_total or is_square:
                     continue
                 line = lines[place, across]
                 if follows_from(line, square) or line[line != 0].tolist() == [square.sum()]:
@@ -189,6 +198,13 @@ class _Block:
             for place in reversed(strays):
                 del side.kept[place], labels[axis][place], keys[axis][place]
         return pairing, doubt
+
+    def _goes_on(self, last: int) -> bool:
+        """Whether more rows of counts follow closely, which the block may have broken off from."""
+        return not self.is_sure and any(
+            row[self.side] and all(row[column].isdigit() for column in self.columns[:2])
+            for row in self.sheet.rows[last + 1 : last + 3]
+        )
 
     def _lies_in_a_table(self, margins: Margins, rows: list[Row]) -> bool:
         """Whether more goes on beside or below the block than titles and a few margins."""
@@ -260,6 +276,14 @@ class _Block:
             if any(named):
                 return named
         return None, None
+
+
+def _may_be_a_count(cell: str) -> bool:
+    return is_amount(cell) or cell == UNCALCULATED
+
+
+def _has_amounts(cells: Row) -> bool:
+    return any(cell and _may_be_a_count(cell) for cell in cells)
 
 
 def _pattern(name: str) -> str:

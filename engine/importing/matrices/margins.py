@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.matrix import Array
+from engine.data.matrix import MAX_TOTAL, Array
 from engine.data.spelling import loose_key, squeezed
 from engine.importing.choices import Question
 from engine.importing.formats.grid import Row
@@ -103,13 +103,14 @@ class Margins:
     def _drop_totals(self) -> None:
         found = [self._total(axis) for axis in (ROWS, COLUMNS)]
         for axis, side in enumerate(self.sides):
-            # A line that the other axis has a place for is a class, unless it is the total of both.
-            place, others = found[axis], len(self.sides[1 - axis].kept)
-            is_needed = (
-                place is not None and None in found and (place or len(side.kept) - 1) < others
-            )
-            if is_needed and self._looks_like_a_class(axis, side.labels[place or 0]):
+            # A line named like a class is one, if the other axis has a class to go with it.
+            place, others = found[axis], found[1 - axis] or len(self.sides[1 - axis].kept)
+            if place and place < others and self._looks_like_a_class(axis, side.labels[place]):
                 found[axis] = None
+        if found.count(0) == 1 and len({len(side.kept) for side in self.sides}) == 1:
+            found[found.index(0)] = (
+                None  # A square has its totals first on both axes or on neither.
+            )
         for side, place in zip(self.sides, found, strict=True):
             if place is not None:
                 side.kept = side.kept[:place] or side.kept[1:]
@@ -188,4 +189,4 @@ def follows_from(line: Array, square: Array) -> bool:
 
 def _value(cell: str) -> float:
     number = parse_decimal(plain_amount(cell))
-    return np.nan if number is None else float(number)
+    return np.nan if number is None or abs(number) > MAX_TOTAL else float(number)

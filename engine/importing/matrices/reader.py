@@ -8,6 +8,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.matrix import MAX_CLASSES, Array, checked_counts
 from engine.data.notices import NOTICES
+from engine.data.spelling import is_number
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import (
     ACTUAL,
@@ -22,6 +23,7 @@ from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
 from engine.importing.words import tools
 from engine.importing.words.conventions import conventional_positive
+from engine.importing.words.names import is_no_answer
 from engine.text import Listing, msg
 from engine.text.messages import quoted
 
@@ -51,6 +53,8 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     reading.take_labels(labelling)
     if found.partners:
         labelling = _with_partners(labelling, actual, predicted, cells, found, reading)
+    elif not choices.maps_labels:
+        _check_leftovers(labelling)
     on_rows = [labelling.label_of[ACTUAL][name] for name in actual]
     on_columns = [labelling.label_of[PREDICTED][name] for name in predicted]
     ignored = ignored_spellings(labelling, choices)
@@ -77,6 +81,20 @@ def _without_blanks(
     if lacking := int(cells.sum() - labelled.sum()):
         reading.notices.append(NOTICES["cases_unlabelled"].fill(n=lacking))
     return [rows[i] for i in kept[0]], [columns[i] for i in kept[1]], labelled
+
+
+def _check_leftovers(labelling: Labelling) -> None:
+    """A name on each side that the other lacks is likelier one class in two spellings than two."""
+    actual, predicted = labelling.labels_on(ACTUAL), labelling.labels_on(PREDICTED)
+    uncalled = sorted(set(actual) - set(predicted))
+    unseen = sorted(label for label in set(predicted) - set(actual) if not is_no_answer(label))
+    if uncalled and unseen and not all(map(is_number, uncalled + unseen)):
+        message = msg(
+            "One side of the matrix has {first}, and the other has {second} instead. Map the labels to each other.",
+            first=quoted(uncalled, 4),
+            second=quoted(unseen, 4),
+        )
+        raise Question(message, "relabel")
 
 
 def _with_partners(
@@ -126,7 +144,7 @@ def _table(
             NOTICES["cases_ignored"].fill(n=int(cells[ignored].sum()), labels=quoted(gone))
         )
         cells = cells[np.logical_not(ignored)]
-        rows = [label for label in rows if label not in gone]
+        rows = [label for label, is_ignored in zip(rows, ignored, strict=True) if not is_ignored]
         used = [place for place, c in enumerate(columns) if c not in gone or cells[:, place].any()]
         columns, cells = [columns[place] for place in used], cells[:, used]
     labels = tuple(dict.fromkeys(rows + columns))

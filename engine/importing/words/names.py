@@ -80,12 +80,12 @@ _WEIGHTS = re.compile(
     "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
 )
 _MODELS = re.compile(
-    "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt)(?:name|id)?"
+    "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt|clf|system)(?:name|id)?"
     "|epoch|threshold|cutoff|モデル名?|手法|アルゴリズム|しきい値|閾値|カットオフ値?"
 )
 _PARTS = re.compile(
     "fold|split|study|author|site|cent(?:er|re)|eye|side|visit|view|slice|lesion"
-    "|分割|研究|著者|施設|左右|部位"
+    "|lot|batch|line|day|month|分割|研究|著者|施設|左右|部位|ロット|ライン|月"
 )
 # In the order of `Counts`.
 CELL_NAMES = [
@@ -193,10 +193,13 @@ def may_be_a_measure(header: str) -> bool:
     return squeezed(header) in ("n", "freq", "frequency", "頻度", "個数", "人数", "度数")
 
 
+def says_probability(header: str) -> bool:
+    return bool(_PROBABILITY.search(folded(header)))
+
+
 def is_probability(header: str, lowest: float, highest: float) -> bool:
     """A marker may lie between 0 and 1 too, so the name or the spread must say that it is one."""
-    is_named = bool(_PROBABILITY.search(folded(header)))
-    return lowest >= 0 and highest <= 1 and (is_named or lowest <= 0.5 <= highest)
+    return lowest >= 0 and highest <= 1 and (says_probability(header) or lowest <= 0.5 <= highest)
 
 
 def is_weight(header: str) -> bool:

@@ -85,6 +85,8 @@ def test_formulas_with_no_result_are_named_only_where_they_matter(evaluate, writ
     assert "4 formulas that were never calculated" in evaluate.refusal("used.xlsx")
     write("matrix.xlsx", [["", "a", "b"], ["a", "=2+3", 1], ["b", 2, "=3+4"]])
     assert "2 formulas that were never calculated" in evaluate.refusal("matrix.xlsx")
+    write("column.xlsx", [["", "予測NG", "予測OK"], ["実際NG", 5, "=9-B2"], ["実際OK", 2, "=9-B3"]])
+    assert "2 formulas that were never calculated" in evaluate.refusal("column.xlsx")
     write("unused.xlsx", [["actual", "predicted", "x"], *([a, p, "=B2"] for a, p in pairs)])
     assert four_counts(evaluate.json("unused.xlsx")) == COUNTS
     write("totals.xlsx", [["", 1, 0, "Total"], [1, 1, 1, "=B2+C2"], [0, 0, 2, "=B3+C3"]])
@@ -111,3 +113,38 @@ def test_hidden_rows_are_read_and_mentioned_and_a_huge_duration_does_no_harm(eva
     result = evaluate.json("in.xlsx")
     assert four_counts(result) == COUNTS
     assert "1 row is hidden" in str(result["import"]["notices"])
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (",a,b,,,a,b\na,9,9,,a,1,1\nb,9,9,,b,0,2\n", ["--range", "E1:G3", "--positive", "a"]),
+        ("fold,TP,FN,FP,TN\n1,1,0,0,1\n2,0,1,0,1\n", []),
+        (
+            "title\ny,p\nA,X\nA,Y\nB,Y\nB,Y\nC,X\n",
+            [
+                "--actual",
+                "y",
+                "--predicted",
+                "p",
+                "--ignore",
+                "C",
+                "--map-predicted",
+                "X=A",
+                "--map-predicted",
+                "Y=B",
+                "--positive",
+                "A",
+                "--range",
+                "A2:B",
+            ],
+        ),
+    ],
+)
+def test_a_project_keeps_how_its_file_was_read(evaluate, text, options):
+    first = evaluate.json(evaluate.write(text), *options, "--all-columns", "-o", "saved.fourfold")
+    again = evaluate.json("saved.fourfold")
+    assert four_counts(first) == four_counts(again) == COUNTS
+    assert again["import"] == first["import"]
+    if first["import"]["roles"]:
+        assert four_counts(evaluate.json("saved.fourfold", "--keep", "NA")) == COUNTS

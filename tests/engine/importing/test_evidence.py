@@ -59,6 +59,13 @@ def test_a_label_that_the_score_follows_from_is_not_taken_as_the_truth(evaluate,
         ({"freq": NOISE, "actual": TRUTH, "score": SCORES}, "--count"),
         ({"ph": SCORES, "actual": TRUTH, "predicted": CALLS, "n": NOISE}, "--count"),
         ({"label": TRUTH, "estimated_size": NOISE}, "--score"),
+        ({"y": TRUTH, "pred": CALLS, "count": NOISE}, "--count"),
+        ({"label": TRUTH, "credit_score": NOISE, "forest": SCORES}, "--score"),
+        ({"left": TRUTH, "Label": CALLS}, "--actual"),
+        (
+            {"left": TRUTH, "Label": CALLS, "Score_1": SCORES, "Score_0": [1 - s for s in SCORES]},
+            "--actual",
+        ),
         ({"label": TRUTH, "latency": SCORES}, "--score"),
         ({"label": TRUTH, "zinc": NOISE}, "--score"),
         (
@@ -136,6 +143,7 @@ def test_lists_of_scores_in_json_and_in_cells(evaluate, write):
     ("header", "gap"),
     [
         ("inst#,actual,predicted,error,distribution,", ","),
+        ("inst#,actual,predicted,error,distribution", ","),
         ("inst# actual predicted error distribution", " "),
     ],
 )
@@ -218,6 +226,11 @@ def test_sets_of_labels_are_not_classes(evaluate, separator):
     )
 
 
+def test_sets_are_known_though_no_label_comes_alone(evaluate):
+    sets = ["rain,fog", "fog,wind", "rain,wind"] * 3
+    assert "several labels" in evaluate.refusal(evaluate.write(table(actual=sets, predicted=sets)))
+
+
 def test_classes_that_share_words_are_not_sets(evaluate):
     labels = ["good", "very good", "bad", "very bad", "good/bad"] * 2
     assert evaluate.json(evaluate.write(table(actual=labels, predicted=labels)))["n"] == 10
@@ -242,6 +255,20 @@ def test_models_stacked_with_no_id_are_known_by_having_the_same_cases(evaluate):
     assert "stacks several models" in evaluate.refusal(evaluate.write(stacked))
     products = table(model=["a"] * 20 + ["b"] * 40, actual=TRUTH, predicted=CALLS)
     assert four_counts(evaluate.json(evaluate.write(products))) == COUNTS
+
+
+@pytest.mark.parametrize("is_shuffled", [False, True])
+def test_models_stacked_under_unknown_names(evaluate, is_shuffled):
+    rows = [
+        (m, f"text {i}", y, p)
+        for m in "xy"
+        for i, (y, p) in enumerate(zip(TRUTH, CALLS, strict=True))
+    ]
+    if is_shuffled:
+        rows = [("qq", "zz", "actual", "predicted"), *random.Random(0).sample(rows, len(rows))]
+    else:
+        rows = [("qq", "actual", "predicted"), *((m, y, p) for m, _, y, p in rows)]
+    assert "each value of “qq”" in evaluate.refusal(evaluate.write(delimited(rows)))
 
 
 def test_two_eyes_of_a_patient_are_not_two_models(evaluate):

@@ -101,8 +101,9 @@ LAYOUTS = {
     "ステップ 1\t再発\tなし\t57\t7\t89.1\n\t\tあり\t5\t31\t86.1\n\t全体のパーセント\t\t\t\t88.0\n",
     "SPSS's crosstabs": ",,,actual,,Total\n,,,no,yes,\npredicted,no,Count,57,5,62\n,,% within,89.1%,13.9%,62.0%\n"
     ",yes,Count,7,31,38\n,,% within,10.9%,86.1%,38.0%\nTotal,,Count,64,36,100\n",
-    "Markdown": "| | Predicted yes | Predicted no |\n|---|---|---|\n| Actual yes | 31 | 5 |\n| Actual no | 7 | 57 |\n",
+    "Markdown": "| | Predicted yes | Predicted no |\n|---|---|---|\n| **Actual yes** | **31** | 5 |\n| Actual no | 7 | 57 |\n",
     "German totals": ",1,0,Summe\n1,31,5,36\n0,7,57,64\nSumme,38,62,100\n",
+    "totals twice": ",1,0\n1,31,5\n0,7,57\nTotal,38,62\nTotal,76,124\n",
     "totals first": ",Gesamt,1,0\nGesamt,100,38,62\n1,36,31,5\n0,64,7,57\n",
     "one total in Korean": ",1,0,합계\n1,31,5,36\n0,7,57,64\n",
     "totals with no heading": ",1,0,\n1,31,5,36\n0,7,57,64\n,38,62,100\n",
@@ -171,7 +172,10 @@ def test_a_class_may_be_called_total(evaluate):
         (WEKA + WEKA, "more than one matrix"),
         ("[[5 1]\n [2 9]]\n[[7 3]\n [1 8]]\n", "more than one matrix"),
         ("TP,5,6\nFN,1,2\nFP,2,3\nTN,9,8\n", "more than one matrix"),
-        (",a,b\na,5,1\nb,2,6\n\n" + "x,y,z\n7,3,9\n8,1,4\n2,2,6\n7,7,1\n", "lies outside it"),
+        (",a,b\na,5,1\nb,2,6\n\n" + "x,y,z\n7,3,9\n8,1,4\n2,2,6\n7,7,1\n", "lie outside it"),
+        (",old,,new,\n,a,b,a,b\na,5,1,6,0\nb,2,6,1,7\n", "lie outside it"),
+        (",grass,wood,sea\ngrassland,5,1,0\nwood,2,6,0\nsea,0,1,9\n", "“grass” instead"),
+        (",p_a,p_b,p_c,p_d\nt_a,5,1,0,0\nt_b,2,6,0,0\nsee below,,,,\nt_d,0,1,0,9\n", "--range"),
         ("120,\n14,\n33,\n208,\n9,\n61,445\n,500\n", "--range"),
     ],
 )
