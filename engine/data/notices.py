@@ -13,6 +13,7 @@ NOTICES = {
     "hidden_rows": msg(
         "{n} {n:row is|rows are} hidden in the sheet, by a filter or by hand. Hidden rows are read like the others."
     ),
+    "rows_below_range": msg("The sheet goes on directly below {range}. Those rows were not read."),
     "unused_formulas": msg(
         "{n} {n:formula|formulas} in the sheet {n:was|were} never calculated, and {n:is|are} not used."
     ),

@@ -21,7 +21,7 @@ from engine.importing.cases.reader import CaseReader
 from engine.importing.cases.reshaping import reshaped
 from engine.importing.choices import Choices, Question
 from engine.importing.formats.area import Area
-from engine.importing.formats.encodings import ENCODINGS, LEGACY, is_legacy
+from engine.importing.formats.encodings import LEGACY, is_legacy
 from engine.importing.formats.grid import Grid, table_of_grid
 from engine.importing.formats.source import (
     SheetQuestion,
@@ -34,13 +34,13 @@ from engine.importing.matrices.cells import FoundMatrix
 from engine.importing.matrices.finding import survey
 from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
-from engine.importing.words.names import names_roles
+from engine.importing.recording import record_of
+from engine.importing.remarks import remark_on_sources, with_likely_cause
 from engine.project import edits
-from engine.system.files import file_name, reading_problem
+from engine.system.files import reading_problem
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
-from engine.text.messages import quoted
 
 STANDARD_INPUT = Path("-")
 
@@ -65,6 +65,7 @@ class Importer:
         self._sources: dict[tuple[str | None, str | None], Source] = {}
         self._tables: dict[tuple[int, Area | None, bool | None, bool], DataTable] = {}
         self._irregular = False
+        self._is_kept = False  # The rows come from a project, and any range is already taken.
 
     @classmethod
     def of_table(cls, table: DataTable, record: ImportRecord) -> "Importer":
@@ -73,6 +74,7 @@ class Importer:
         source = Source(record.file_name, record.sha256, table, record.encoding, sheet=record.sheet)
         choices = Choices.restored(record.choices)
         importer._sources[choices.encoding, choices.sheet] = source
+        importer._is_kept = True
         return importer
 
     def with_truth(self, path: Path | None) -> "Importer":
@@ -108,7 +110,7 @@ class Importer:
         except OSError as error:
             reading.error = reading_problem(error, self.path)
         if reading.error and reading.grid:
-            reading.error = _with_likely_cause(reading.error, reading.grid)
+            reading.error = with_likely_cause(reading.error, reading.grid)
         return reading
 
     def _read(self, reading: Reading, progress: Progress) -> None:
@@ -118,6 +120,10 @@ class Importer:
             reading.grid = source.content
             reading.notices += source.content.notices
             reading.area = Area.named(reading.choices.range) if reading.choices.range else None
+        elif reading.choices.range and not self._is_kept:
+            raise Question(
+                msg("This file has named columns, and no cells to take a range of."), "range"
+            )
         choices, truth = reading.choices, None
         if found := self._matrix(source, reading):
             cases = read_matrix(found, choices, reading)
@@ -131,10 +137,8 @@ class Importer:
             reading.table, reading.is_unfolded = table, is_unfolded(table)
             cases = CaseReader(table, choices, reading, progress).read()
         progress.step(0.95)
-        if reading.grid and (formulas := reading.grid.uncalculated):
-            reading.notices.append(NOTICES["unused_formulas"].fill(n=formulas))
-        _state_guessed_encodings(reading, [source, truth] if truth else [source])
-        record = _record(reading, source, truth, choices)
+        remark_on_sources(reading, [source, truth] if truth else [source])
+        record = record_of(reading, source, truth, choices)
         with suppress(OSError):
             record = replace(record, file_size=self.path.stat().st_size)
         dataset = Dataset(Path(record.file_name).stem, cases, record, reading.table)
@@ -237,70 +241,3 @@ def _joined(
     if not choices.score and choices.predicted is None:
         choices = replace(choices, predicted=joined.predicted)
     return joined.table, replace(choices, actual=joined.actual, join_on=on)
-
-
-def _state_guessed_encodings(reading: Reading, sources: list[Source]) -> None:
-    chosen = reading.choices.encoding
-    for encoding in dict.fromkeys(s.encoding for s in sources if s.encoding != chosen):
-        if encoding and is_legacy(encoding):
-            notice = NOTICES["encoding_guessed"].fill(
-                encoding=ENCODINGS.get(encoding, encoding), labels=quoted(reading.labels)
-            )
-            if "".join(reading.labels).isascii():
-                reading.notices.append(notice)
-            else:
-                reading.ask("encoding", notice)
-
-
-def _with_likely_cause(error: InputError, grid: Grid) -> InputError:
-    """A question stays one, as it may still be the way out."""
-    choice = error.choice if isinstance(error, Question) else None
-    if grid.uncalculated:
-        message = msg(
-            "{problem} The sheet has {n} {n:formula that was|formulas that were} never calculated. Open the workbook in Excel, save it, and try again.",
-            n=grid.uncalculated,
-        )
-    elif choice in ("actual", "predicted") and _is_mostly_counts(grid):
-        message = msg("{problem} If the file is a finished matrix, choose the range of its counts.")
-    else:
-        return error
-    message = message.fill(problem=error.message)
-    return Question(message, choice) if choice else InputError(message, error.option)
-
-
-def _is_mostly_counts(grid: Grid) -> bool:
-    rows = [row for row in grid.head if sum(map(bool, row)) > 1]
-    if not rows or len(rows) > len(rows[0]) + 4 or any(map(names_roles, rows)):
-        return False
-    return sum(cell.strip().isdigit() for row in rows for cell in row) > len(rows)
-
-
-def _record(
-    reading: Reading, source: Source, truth: Source | None, choices: Choices
-) -> ImportRecord:
-    names = reading.table.names if reading.table else ()
-    # The project's filters and groups take over from these, and keep stacked models apart.
-    pool = choices.pool or bool(reading.stacked_by) or None
-    choices = replace(choices, split_by=(), rivals=(), only={}, pool=pool)
-    return ImportRecord(
-        file_name=file_name(source.name),
-        sha256=source.sha256,
-        rows_used=reading.rows_used,
-        first_line=reading.table.first_line if reading.table else 1,
-        encoding=source.encoding,
-        sheet=source.sheet,
-        roles={
-            role: tuple(names[i] for i in places)
-            for role, places in reading.roles.by_role().items()
-        },
-        left_out=tuple(reading.left_out),
-        merges=reading.merges,
-        notices=tuple(reading.notices),
-        truth_file_name=file_name(truth.name) if truth else None,
-        truth_sha256=truth.sha256 if truth else None,
-        stacked_by=next(iter(reading.stacked_by), None),
-        choices=choices.saved(),
-        settled=reading.settled(choices).saved(),
-        columns=len(names),
-        range=reading.area.name if reading.area and (choices.range or not names) else None,
-    )

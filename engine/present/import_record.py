@@ -2,11 +2,16 @@
 
 from functools import reduce
 
+from engine.data.notices import NOTICES
 from engine.data.record import ROLE_NAMES, ImportRecord, LeftOut
 from engine.text import Listing, Message, Text, msg
 from engine.text.messages import quoted
 
 AS_IMPORTED = msg("As the file was read, before any later change of the classes or the score:")
+# The window opens such files with no question, and their figures give no sign of it.
+_EASILY_MISSED = {
+    NOTICES[name].template for name in ("hidden_rows", "unused_weights", "rows_below_range")
+}
 
 
 def how_read(record: ImportRecord) -> Message:
@@ -27,6 +32,7 @@ def how_read(record: ImportRecord) -> Message:
         parts.append(msg("Range: {range}.", range=record.range))
     if record.rows_left_out:
         parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_left_out))
+    parts += [notice for notice in record.notices if notice.template in _EASILY_MISSED]
     return reduce(lambda first, then: msg("{first} {then}", first=first, then=then), parts)
 
 

@@ -41,7 +41,7 @@ class _Cells(SizedModel):
         self._words = words
         self.rows: list[list[str]] = []
         self.left = 0  # The column of each row's first cell.
-        self.is_sheet = self.is_cut_short = False
+        self.is_sheet = False
         self.names: dict[int, str] = {}  # Of the table's columns, by their places here.
         self.roles: dict[int, str] = {}
         self.read: Area | None = None
@@ -50,7 +50,6 @@ class _Cells(SizedModel):
         """Returns whether the cells are others than before."""
         grid, table, before = reading.grid, reading.table, self.rows
         self.is_sheet = grid is not None and not reading.truth_columns
-        self.is_cut_short = grid is not None and not grid.complete
         if grid and self.is_sheet:
             self.rows, self.left = grid.head, grid.left
         else:
@@ -193,7 +192,10 @@ class ImportSheet(TableView):
         selection = self.selectionModel().selection()
         for span in map(selection.at, range(selection.count())):
             if min(span.height(), span.width()) > 1:
-                is_last = span.bottom() == self.cells.shape[0] - 1 and self.cells.is_cut_short
+                # A table that is taken to its last row may have more rows, now or on reloading.
+                is_last = (
+                    span.bottom() == self.cells.shape[0] - 1 and span.height() > span.width() + 2
+                )
                 bottom = TO_THE_END if is_last else span.bottom()
                 return Area(span.top(), span.left(), bottom, span.right())
             if span.height() == span.width() == 1:

@@ -181,7 +181,7 @@ class ImportDialog(Dialog):
         reading, cells = self.reading, self.sheet.cells
         self.sheet.show_reading(reading)
         self.range.setText(reading.choices.range or "")
-        self.pointing.setVisible(cells.is_sheet)
+        self.pointing.setVisible(cells.is_sheet or reading.choices.range is not None)
         self.whole.setEnabled(reading.choices.range is not None)
         hints = (
             (_OUTLINES, set(self.sheet.blocks) - {cells.read}),

@@ -10,7 +10,7 @@ from engine.storage import SUFFIX
 from engine.text import Text, Wording, msg
 
 _PLAIN_BUTTONS = "QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }"
-_DATA_ENDINGS = "csv tsv txt xlsx xlsm xls ods json jsonl ndjson parquet"
+_DATA_ENDINGS = "csv tsv txt xlsx xlsm xls ods json jsonl ndjson parquet gz"
 
 
 def tell(parent: QWidget | None, words: Wording, text: Text, details: str = "") -> None:

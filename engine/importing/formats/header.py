@@ -137,7 +137,9 @@ def _looks_like_names(row: Row, below: list[Row]) -> bool:
         return True  # pandas, with an index and no column names.
     if len(set(cells)) < len(cells) and not any(name_of(cell).role for cell in cells):
         return False
-    if all(map(_is_value, cells)):
+    # Y and P may be answers or names, which shows in whether they come again.
+    is_letters = all(len(cell) == 1 and cell.isascii() and cell.isalpha() for cell in cells)
+    if all(map(_is_value, cells)) and not is_letters:
         return False
     return _over_numbers(row, below) or not (any(map(is_number, cells)) or _recurs(row, below))
 

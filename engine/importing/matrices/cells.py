@@ -44,6 +44,11 @@ class FoundMatrix:
     is_only_square: bool = False  # Nothing but its shape sets it apart from any small table.
     problem: InputError | None = None
 
+    @property
+    def is_proved(self) -> bool:
+        """By more than its shape."""
+        return self.matched >= Matched.SENSE or bool(self.rows)
+
 
 def too_many_classes(classes: int) -> InputError:
     return InputError(

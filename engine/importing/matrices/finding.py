@@ -3,8 +3,6 @@
 A block is the reading only if it is the one block of counts and accounts for the sheet.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +12,7 @@ from engine.importing.choices import Question
 from engine.importing.formats.area import Area
 from engine.importing.formats.grid import Grid, Row
 from engine.importing.matrices import axes
+from engine.importing.matrices.accounting import HEADER_ROWS, accounts_for, holds_cases
 from engine.importing.matrices.bare import bare_matrices
 from engine.importing.matrices.cells import FoundMatrix, Matched, is_amount, too_many_classes
 from engine.importing.matrices.labelled import matrix_at
@@ -21,12 +20,12 @@ from engine.importing.matrices.named_counts import named_counts
 from engine.importing.matrices.printed import layouts
 from engine.importing.matrices.sheet import Sheet
 from engine.importing.words import tools
-from engine.importing.words.names import count_columns, name_of, names_roles
+from engine.importing.words.names import count_columns, names_roles
 from engine.text import Listing, msg
 from engine.text.errors import InputError
 
 _SEARCHED_COLUMNS = 60
-_SEARCHED_ROWS = 40  # For the header of a table of cases.
+_LARGE_BLOCK = 40  # Rows.
 _OTHER_ROWS = 150  # Of notes and further matrices.
 _MOST_CORNERS = 3000
 
@@ -71,13 +70,13 @@ def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
     layout, sheet, found = max(labelled, key=lambda each: max(map(_proof, each[2]), default=()))
     if all(each.matched < Matched.SENSE for each in found):
         found = named_counts(sheet) or found
-    if not found and (is_matrix or not any(map(names_roles, sheet.rows[:_SEARCHED_ROWS]))):
+    if not found and (is_matrix or not any(map(names_roles, sheet.rows[:HEADER_ROWS]))):
         found = bare_matrices(sheet)
     if not found:
         return Survey(grid if layout.delimiter else layout)
     # The same matrix again as shares, most likely.
     counted = [each for each in found if not each.holds_shares] or found[:1]
-    if not is_matrix and _holds_cases(sheet, found):
+    if not is_matrix and holds_cases(sheet, found):
         return Survey(
             grid, [each for each in counted if not each.problem and each.matched is Matched.NAMES]
         )
@@ -87,10 +86,7 @@ def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
             ranges=Listing(tuple(each.area.name for each in counted[:12])),
         )
         return Survey(layout, counted, problem=Question(message, "range"))
-    size = sum(map(len, counted[0].block))
-    if not is_matrix and (
-        _unexplained(sheet, found) > size or _counts_beside(sheet, found) >= size
-    ):
+    if not (is_matrix or accounts_for(sheet, found, counted[0])):
         message = msg(
             "The block {range} looks like a matrix, but as many numbers or more lie outside it. Choose the range to read.",
             range=counted[0].area.name,
@@ -109,14 +105,7 @@ def _is_clean(found: FoundMatrix) -> bool:
 
 def _is_settled(found: FoundMatrix) -> bool:
     """Whether no block inside it is worth a look."""
-    return found.matched is Matched.NAMES and (
-        _is_clean(found) or len(found.block) > _SEARCHED_ROWS
-    )
-
-
-def _is_proved(found: FoundMatrix) -> bool:
-    """By more than its shape."""
-    return found.matched >= Matched.SENSE or bool(found.rows)
+    return found.matched is Matched.NAMES and (_is_clean(found) or len(found.block) > _LARGE_BLOCK)
 
 
 def _labelled(sheet: Sheet, is_sure: bool) -> list[FoundMatrix]:
@@ -137,7 +126,8 @@ def _labelled(sheet: Sheet, is_sure: bool) -> list[FoundMatrix]:
         if (tried := tried + 1) > _MOST_CORNERS:
             break
     # Any square of numbers under words matches by position, so one with more proof outweighs it.
-    return [each for each in found if _is_proved(each)] or found
+    laid_out = [each for each in found if _is_clean(each) and not each.is_only_square]
+    return [each for each in found if each.is_proved or each in laid_out] or found
 
 
 def _corners(sheet: Sheet) -> Iterator[tuple[int, int]]:
@@ -163,84 +153,13 @@ def _pointed_at(grid: Grid, area: Area) -> FoundMatrix | None:
     top = inside[0]
     if not names_roles(cells[0]) or names_roles(cells[0][:1]) or len(cells) <= len(cells[0]) + 1:
         found = matrix_at(sheet, top, left, is_sure=True)
-        if found and not _holds_cases(Sheet.of(grid.within(area)), [found]):
+        if found and not holds_cases(Sheet.of(grid.within(area)), [found]):
             return found
     if top and left and all(is_amount(cell) for row in cells for cell in row):
         found = matrix_at(sheet, top - 1, left - 1, is_sure=True)
         if found and (found.block == cells or found.totals_dropped):
             return found
     return None
-
-
-def _holds_cases(sheet: Sheet, found: list[FoundMatrix]) -> bool:
-    """Whether the sheet has a table of cases. A matrix beside one is only its summary."""
-    if all(each.holds_shares for each in found) and _may_be_scores(sheet, found[0]):
-        return True
-    proved = [each.area for each in found if _is_proved(each)]
-    for place, row in enumerate(sheet.rows[:-2][:_SEARCHED_ROWS]):
-        below = sheet.rows[place + 1 : place + 3]
-        counted = count_columns(row)
-        if counted and all(other[column].isdigit() for other in below for column in counted):
-            return True
-        if any(sheet.lines[place] == area.top and area.left == sheet.left for area in proved):
-            continue
-        free = [
-            column
-            for column, cell in enumerate(row)
-            if cell and not any(sheet.is_within(area, place + 1, column) for area in proved)
-        ]
-        is_header = names_roles([row[column] for column in free])
-        is_filled = all(sum(bool(other[c]) for c in free) > len(free) / 2 for other in below)
-        if is_header and is_filled and not axes.rows_stated_in(" ".join(row)):
-            return not (sheet.is_printed and proved) or _unexplained(sheet, found) > 6
-    return False
-
-
-def _may_be_scores(sheet: Sheet, found: FoundMatrix) -> bool:
-    """Fractions beside an id, or under the names of scores, are those of a few cases."""
-    header = sheet.rows[sheet.lines.index(found.area.top)]
-    return (
-        any(header[: found.area.left - sheet.left])
-        or len(found.block) != len(found.block[0])
-        or any(name_of(cell).role == "score" for cell in header)
-    )
-
-
-def _unexplained(sheet: Sheet, found: list[FoundMatrix]) -> int:
-    """How many cells lie outside the blocks in rows like a table's. A note has a word of its own."""
-    outside = [
-        [
-            cell
-            for column, cell in enumerate(row)
-            if cell and not any(sheet.is_within(each.area, place, column) for each in found)
-        ]
-        for place, row in enumerate(sheet.rows)
-        if not any(_spans(sheet, each.area, place) for each in found)
-    ]
-    wordings = [re.sub(r"[\W\d]", "", "".join(row)) for row in outside]
-    times = Counter(wordings)
-    return sum(
-        len(row)
-        for row, words in zip(outside, wordings, strict=True)
-        if (len(row) > 1 and times[words] > 2)
-        or (not words and any(map(is_number, row)))
-        or (len(row) > 2 and not any(map(_is_proved, found)))
-    )
-
-
-def _counts_beside(sheet: Sheet, found: list[FoundMatrix]) -> int:
-    """Such as a second model's, which share the block's row names."""
-    return sum(
-        cell.isdigit() and not any(sheet.is_within(each.area, place, column) for each in found)
-        for place, row in enumerate(sheet.rows[:_SEARCHED_ROWS])
-        if any(_spans(sheet, each.area, place) for each in found)
-        for column, cell in enumerate(row)
-        if column + sheet.left > found[0].area.left
-    )
-
-
-def _spans(sheet: Sheet, area: Area, row: int) -> bool:
-    return area.top <= sheet.lines[row] <= area.bottom
 
 
 def _with_notes(found: FoundMatrix, grid: Grid) -> FoundMatrix:
@@ -256,13 +175,13 @@ def _with_notes(found: FoundMatrix, grid: Grid) -> FoundMatrix:
 def _other_problem(grid: Grid) -> InputError | None:
     """Why a grid with no matrix in it is no table of cases either."""
     rows: list[Row] = [row for row in grid.head if any(row)]
-    if not rows or any(map(names_roles, rows[:_SEARCHED_ROWS])):
+    if not rows or any(map(names_roles, rows[:HEADER_ROWS])):
         return None
     if not grid.complete and len(rows[-1]) > MAX_CLASSES and all(map(is_number, rows[-1][1:])):
         return too_many_classes(len(rows[-1]))
     report = {"precision", "recall", "support"}
-    if any(report <= set(map(squeezed, row[:9])) for row in rows[:_SEARCHED_ROWS]) and not any(
-        map(count_columns, rows[:_SEARCHED_ROWS])
+    if any(report <= set(map(squeezed, row[:9])) for row in rows[:HEADER_ROWS]) and not any(
+        map(count_columns, rows[:HEADER_ROWS])
     ):
         return InputError(
             msg(

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.data.notices import NOTICES
-from engine.importing import importer
+from engine.importing import recording
 from engine.text import Listing, Message
 
 KNOWN = {notice.template for notice in NOTICES.values()}
@@ -18,7 +18,7 @@ def templates(text):
 @pytest.fixture(autouse=True)
 def every_notice_has_an_id(monkeypatch):
     """In every import that these tests make: a project saves its record's messages by their ids."""
-    make = importer.ImportRecord
+    make = recording.ImportRecord
 
     def checked(**fields):
         record = make(**fields)
@@ -26,4 +26,4 @@ def every_notice_has_an_id(monkeypatch):
         assert set(templates(texts)) <= KNOWN
         return record
 
-    monkeypatch.setattr(importer, "ImportRecord", checked)
+    monkeypatch.setattr(recording, "ImportRecord", checked)

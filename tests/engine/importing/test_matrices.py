@@ -169,6 +169,8 @@ def test_a_class_may_be_called_total(evaluate):
             "shares",
         ),
         ("5,1\n2,9\n\n7,3\n1,8\n", "more than one matrix: A1:B2, A4:B5"),
+        (",a,b\na,5,1\nb,2,6\n\n,up,down\nwet,7,3\ndry,1,8\n", "more than one matrix"),
+        (",a,b\na,5,1\nb,2,6\n\n,7,3\n,1,8\n", "--range"),
         (WEKA + WEKA, "more than one matrix"),
         ("[[5 1]\n [2 9]]\n[[7 3]\n [1 8]]\n", "more than one matrix"),
         ("TP,5,6\nFN,1,2\nFP,2,3\nTN,9,8\n", "more than one matrix"),
@@ -212,7 +214,14 @@ def test_a_range_picks_one_of_two_tables_of_cases_and_keeps_its_line_numbers(eva
     )
     result = evaluate.json(evaluate.write(text), "--range", "D2:E")
     assert four_counts(result) == (1, 1, 1, 0)
+    assert "goes on" not in str(result["import"]["notices"])
+    assert "goes on directly below D2:E5" in evaluate.run("in.csv", "--range", "D2:E5")[1]
     assert "line 4." in evaluate.run("in.csv", "--range", "D2:E")[1]
+
+
+def test_a_range_is_refused_for_records(evaluate):
+    file = evaluate.write('{"actual": 1, "predicted": 1}\n{"actual": 0, "predicted": 1}')
+    assert "no cells" in evaluate.refusal(file, "--range", "A1:B2")
 
 
 def test_a_class_of_a_matrix_can_be_left_out(evaluate):
