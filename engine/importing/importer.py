@@ -128,7 +128,8 @@ class Importer:
         if found := self._matrix(source, reading):
             cases = read_matrix(found, choices, reading)
         else:
-            table = reading.table = self._table(source, reading.area, choices.header, progress)
+            header = self._has_header(choices)
+            table = reading.table = self._table(source, reading.area, header, progress)
             if self.truth:
                 truth = self.truth._source_like(source, progress)
                 known = self.truth._table(truth, None, None, progress, self._irregular)
@@ -146,6 +147,13 @@ class Importer:
         if choices.only:
             model = tuple(OneOf(Field(name), (value,)) for name, value in choices.only.items())
             reading.project = edits.set_filter(reading.project, model)
+
+    def _has_header(self, choices: Choices) -> bool | None:
+        """A column that is chosen by a name, and not as #1 or #2, shows that there are names."""
+        own = choices.predicted, choices.score, None if self.truth else choices.actual
+        if choices.header is None and any(name and not name.startswith("#") for name in own):
+            return True
+        return choices.header
 
     def _matrix(self, source: Source, reading: Reading) -> FoundMatrix | None:
         """None if the file holds cases."""

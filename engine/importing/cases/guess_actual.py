@@ -88,7 +88,10 @@ def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
 
 def _only_pair(labels: list[Profile]) -> list[Profile] | None:
     paired = [a for a in labels[:50] if any(a is not b and a.shares_labels(b) for b in labels[:50])]
-    return paired if len(paired) == 2 else None
+    if len(paired) != 2:
+        return None
+    # As many classes as rows are likelier to be counts or ids.
+    return paired if len(paired[0].keys | paired[1].keys) < max(len(paired[0].cells), 3) else None
 
 
 def _unless_a_verdict(casting: Casting, actual: Profile, call: Profile) -> list[Profile]:

@@ -47,7 +47,10 @@ class Profile:
 
     @lazy
     def has_fractions(self) -> bool:
-        return self.is_numeric and bool((self.finite % 1).any())
+        fractions = self.finite % 1 != 0
+        # One among the last rows of many may be a figure worked out under the table.
+        is_footer = len(fractions) > 6 and fractions.sum() == fractions[-3:].sum() == 1
+        return self.is_numeric and bool(fractions.any()) and not is_footer
 
     @lazy
     def is_counts(self) -> bool:

@@ -84,7 +84,11 @@ class _Block:
         # With a few words among the counts it is still a matrix, and reading it names them.
         if not written or words > (len(written) - 1) / 3:
             return None
-        if pairing.partners and (_is_a_table(margins) or self._lies_in_a_table(margins, rows)):
+        if pairing.partners and _is_a_table(margins):
+            return None
+        # Small numbers match each other by chance, so all of them must.
+        is_partial = all(map(is_number, names[:2])) and set(pairing.rows) != set(pairing.columns)
+        if (pairing.partners or is_partial) and self._lies_in_a_table(margins, rows):
             return None
 
         oriented = self._orientation(margins, rows, is_listing) or _rows_by_marks(block)
@@ -209,11 +213,15 @@ class _Block:
     def _lies_in_a_table(self, margins: Margins, rows: list[Row]) -> bool:
         """Whether more goes on beside or below the block than titles and a few margins."""
         on_rows, on_columns = margins.sides
-        beside = [row[self.side - 1] for row in rows[:2]] if self.side else [""]
-        has_names_before = all(beside) and len(set(beside)) > 1
+        before = zip(*(row[max(self.side - 4, 0) : self.side] for row in rows[:2]), strict=True)
+        has_names_before = any(all(cells) and len(set(cells)) > 1 for cells in before)
         has_roles = names_roles(self.header) and not axes.strip_axis(on_columns.labels)[1]
         is_long = len(rows) > len(on_rows.kept) + 4
-        return not self.is_sure and (has_names_before or has_roles or is_long)
+        above = self.sheet.rows[self.top - 1] if self.top else []
+        is_first_case = names_roles(above) and all(
+            self.header[p] for p, cell in enumerate(above) if cell
+        )
+        return not self.is_sure and (has_names_before or has_roles or is_long or is_first_case)
 
     def _is_plain_row(self, margins: Margins, place: int, body: list[int]) -> bool:
         """Whether it is full, and follows the row before it with no gap."""
@@ -298,7 +306,7 @@ def _is_a_table(margins: Margins) -> bool:
     """Whether the columns are a short table's, each with a role of its own or holding labels."""
     on_rows, on_columns = (side.labels for side in margins.sides)
     names = [name_of(label) for label in on_columns if loose_key(label) not in ("0", "1")]
-    is_named = any(name.rank == EXACT or name.role == "score" for name in names)
+    is_named = any(name.rank == EXACT or name.role in ("score", "actual") for name in names)
     has_roles = len({name.role for name in names} - {None}) > 1
     holds_labels = {cell for row in margins.block for cell in row} <= {*on_rows, "0", "1"}
     return holds_labels or has_roles or (is_named and not axes.strip_axis(on_columns)[1])
