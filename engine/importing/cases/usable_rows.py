@@ -168,7 +168,7 @@ class UsableRows:
 def _is_no_case(labels: list[str], known: set[str]) -> bool:
     """A new class may well come last, but then it is written like the others, and is also predicted."""
     new = [label for label in labels if label not in known]
-    is_foreign = any(map(is_number, new)) and not any(map(is_number, known))
+    is_foreign = not set(map(is_number, new)) <= set(map(is_number, known))
     return is_foreign or (labels[-1] in new and len(set(labels)) == len(labels))
 
 

@@ -325,6 +325,11 @@ def test_notes_under_a_table_are_no_cases(evaluate):
     assert evaluate.json(evaluate.write(text + "\n保留,保留\n保留,OK\n"))["n"] == 62
 
 
+def test_a_figure_under_numbered_classes_is_no_case(evaluate):
+    text = table(actual=TRUTH, predicted=CALLS) + "\nTrefferquote,1.0\n"
+    assert "may be notes" in evaluate.refusal(evaluate.write(text))
+
+
 def test_one_missing_marker_does_not_make_a_matrix(evaluate):
     text = "crp,sepsis\n0.2,0\n4.4,1\nNA,0\n6.1,1\n0,0\n0.9,0\n2.5,1\n"
     result = evaluate.json(evaluate.write(text))
