@@ -21,6 +21,10 @@ NOTICES = {
         "The text is not Unicode. Its encoding was guessed to be {encoding}, which gives the classes {labels}."
     ),
     "joined_by_order": msg("The two files share no id, so they were matched row by row."),
+    "filled_down": msg(
+        "In {n} {n:row|rows}, a blank label was read as the one above it, as in a pivot table."
+    ),
+    "nothing_ignored": msg("No case has the actual class {labels}, so none was left out for that."),
     "rows_of_counts": msg("Each of the {n} rows gives its own TP, FN, FP and TN."),
     # The columns
     "role_by_values": msg("“{name}” was read as: {role}. It is the only column whose values fit."),
@@ -38,7 +42,7 @@ NOTICES = {
     "count_column": msg("Each row stands for as many cases as “{name}” says."),
     "unused_weights": msg("“{name}” may hold weights. It is not used, so the cases count equally."),
     "stacked_models": msg(
-        "The file seems to stack several models, one for each value of {columns}. Figures for all its rows pool them."
+        "The same cases seem to come once for each value of {columns}. Figures for all the rows pool them."
     ),
     "beyond_limits": msg(
         "{n} {n:value|values} of “{name}” {n:is|are} infinite or beyond a limit, and {n:ranks|rank} lowest or highest."

@@ -16,7 +16,9 @@ _EASILY_MISSED = {
 
 def how_read(record: ImportRecord) -> Message:
     """In one line."""
-    if record.roles:
+    if any(notice.template == NOTICES["rows_of_counts"].template for notice in record.notices):
+        parts = [msg("Read as rows of TP, FN, FP and TN, which are added up.")]
+    elif record.roles:
         roles = (
             msg("{role}: {columns}", role=ROLE_NAMES[role], columns=quoted(names, 2))
             for role, names in record.roles.items()
@@ -30,8 +32,6 @@ def how_read(record: ImportRecord) -> Message:
         parts = [msg("Read as a finished matrix.")]
     if record.range:
         parts.append(msg("Range: {range}.", range=record.range))
-    if record.rows_left_out:
-        parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_left_out))
     parts += [notice for notice in record.notices if notice.template in _EASILY_MISSED]
     return reduce(lambda first, then: msg("{first} {then}", first=first, then=then), parts)
 

@@ -141,9 +141,9 @@ def _about_the_file(reading: Reading, is_text: bool) -> Offers:
         offers["sheet"] = _same(reading.sheets), source and source.sheet
     if is_text:
         offers["encoding"] = ENCODINGS.items(), source.encoding if source else None
-    if reading.grid or (source and not reading.table):
+    if (reading.grid and not reading.is_unfolded) or (source and not reading.table):
         shapes = {"cases": msg("One row for each case"), "matrix": msg("A finished matrix")}
-        found = "matrix" if reading.rows else None
+        found = "matrix" if reading.rows or reading.blocks else None
         offers["shape"] = (
             shapes.items(),
             reading.choices.shape or ("cases" if reading.table else found),

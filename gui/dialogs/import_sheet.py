@@ -128,6 +128,9 @@ class ImportSheet(TableView):
             self.setColumnWidth(place, wanted if is_new else max(wanted, self.columnWidth(place)))
         if is_new and (first := self.cells.read or next(iter(self.blocks), None)):
             self.scrollTo(self.cells.index(first.top, first.left))
+        if (read := self.cells.read) in self.blocks and read:
+            self.scrollTo(self.cells.index(read.bottom, read.right))
+            self.scrollTo(self.cells.index(read.top, read.left))
         self.clearSelection()
         self.redraw()
 

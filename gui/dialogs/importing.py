@@ -86,7 +86,7 @@ class ImportDialog(Dialog):
         result.setStretch(0, 3)
         result.setStretch(1, 2)
         outcome = column(self.tabs, result, spacing=8)
-        outcome.setStretch(0, 3)
+        outcome.setStretch(0, 5)
         outcome.setStretch(1, 2)
         body = row(column(self.form, self.truth, None, spacing=8), outcome, spacing=12)
         body.setStretch(1, 1)

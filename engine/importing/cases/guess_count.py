@@ -17,7 +17,8 @@ def guess_count(casting: Casting) -> None:
     ]
     others = [column for column in casting.free() if column.values and column not in named]
     keys = [casting.columns[index] for index in casting.roles.used() | casting.roles.set_aside]
-    keys += [column for column in others if _may_be_a_group(casting, column)]
+    groups = [column for column in others if _may_be_a_group(casting, column)]
+    keys += groups
     combinations = set(zip(*(column.cells for column in keys), strict=True))
     is_grouped = len(combinations) == len(casting.columns[0].cells)
     has_scores = casting.roles.score is not None or bool(casting.roles.class_scores)
@@ -30,7 +31,8 @@ def guess_count(casting: Casting) -> None:
         [column] = named
         is_last = column.index > max(casting.roles.used())
         if names.may_be_a_measure(column.header):
-            is_sure = is_grouped and is_last and not rest
+            # With enough other columns, any table's rows all differ.
+            is_sure = is_grouped and is_last and not rest and len(groups) < 2
         else:
             # A few grouped tables may have been joined end to end.
             is_few = len(column.cells) <= 3 * len(combinations) and (is_last or not has_scores)

@@ -43,6 +43,11 @@ def _predicted(casting: Casting, actual: Profile, is_wanted: bool) -> Profile | 
     ]
     fitting = [column for column in named if column.shares_labels(actual)]
     candidates = fitting or [c for c in named if c.name.rank == names.EXACT and not c.is_lists]
+    if candidates and not fitting:
+        # 判定 may only say right or wrong, beside a column that has the actual classes' own labels.
+        candidates += [
+            c for c in casting.unexplained() if c.keys == actual.keys and not c.is_numeric
+        ]
     if not candidates:
         # `label` beside `truth`, or the second column of a file with no header.
         has_header = casting.table.has_header
@@ -131,7 +136,8 @@ def _by_values(casting: Casting, actual: Profile) -> None:
     roles, choices = casting.roles, casting.choices
     others = [column for column in casting.unexplained() if column.name.role != "count"]
     calls = [c for c in others if c.may_be_labels and c.shares_labels(actual)]
-    is_only_call = len(calls) == 1 and (len(others) == 1 or not calls[0].is_numeric)
+    features = [column for column in others if column not in calls and not column.is_index]
+    is_only_call = len(calls) == 1 and (not features or not calls[0].is_numeric)
     if choices.predicted is None and is_only_call:
         roles.predicted = calls[0].index
         casting.found_by_values(calls[0], "predicted")

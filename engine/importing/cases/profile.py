@@ -78,6 +78,11 @@ class Profile:
         return self.is_id or (never_repeats and not (self.name.role or self.has_fractions))
 
     @lazy
+    def is_index(self) -> bool:
+        """The unnamed first column that pandas writes, in this file or the one joined to it."""
+        return self.header.partition(" ")[0] == "#1" and len(self.keys) == len(self.values)
+
+    @lazy
     def may_be_labels(self) -> bool:
         return bool(self.values) and not (self.has_fractions or self.is_id or self.is_free_text)
 

@@ -223,7 +223,7 @@ class CaseReader:
         unsplit = stacked_by(casting.split_by) if casting.split_by else columns
         if unsplit and not self.choices.pool:
             message = msg(
-                "The same cases come once for each value of {columns}, so the file stacks several models. Judge them one at a time, or say that the rows are to be pooled.",
+                "The same cases come once for each value of {columns}, as when a file stacks several models. Judge them one at a time, or say that the rows are to be pooled.",
                 columns=quoted(unsplit),
             )
             raise Question(message, "pool")

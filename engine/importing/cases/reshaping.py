@@ -7,10 +7,11 @@ import re
 from dataclasses import replace
 
 from engine.data.matrix import MAX_CLASSES
+from engine.data.notices import NOTICES
 from engine.data.table import DataTable
 from engine.data.workspace import literal
 from engine.importing.words import tools
-from engine.importing.words.names import name_of
+from engine.importing.words.names import EXACT, name_of
 from engine.text.typed_numbers import NUMBER
 
 _ITEM = rf"\*?{NUMBER}"
@@ -21,10 +22,37 @@ _LIST = re.compile(
 
 
 def reshaped(table: DataTable) -> DataTable:
-    table = _with_lists_spread(table)
+    table = _with_lists_spread(_with_labels_filled_down(table))
     if table.names[:3] == tools.NUMBERED_LABELS_HEADER:
         table = _without_label_numbers(_with_distribution_named(table))
     return table
+
+
+def _with_labels_filled_down(table: DataTable) -> DataTable:
+    """A pivot table in tabular form writes each outer label once, and leaves it blank below."""
+    is_counted = [name_of(name) == ("count", EXACT) for name in table.names]
+    inner = is_counted.index(True) - 1 if any(is_counted) else 0
+    if inner < 1 or table.rows > len(table.sample) + 100:
+        return table
+    rows, above, filled = [list(row) for row in table.sample], [""] * inner, 0
+    outer = [row[0] for row in rows if row[0].strip() and row[inner].strip()]
+    for row in (row for row in rows if row[inner].strip()):
+        blanks = next(place for place, cell in enumerate(row) if cell.strip())
+        row[:blanks] = above[:blanks]
+        above, filled = row[:inner], filled + bool(blanks)
+        if not all(map(str.strip, above)):
+            return table
+    keys = [tuple(row[: inner + 1]) for row in rows if row[inner].strip()]
+    # Where labels do come again, a blank is a missing one.
+    if not filled or len(set(outer)) < len(outer) or len(set(keys)) < len(keys):
+        return table
+    cells = ", ".join(
+        f"if(trim(c{inner}) <> '', last_value(nullif(trim(c{place}), '') IGNORE NULLS) OVER (ORDER BY rowid), c{place}) AS c{place}"
+        for place in range(inner)
+    )
+    source = f"(SELECT * REPLACE ({cells}) FROM {table.stored()} ORDER BY rowid)"
+    notices = (*table.notices, NOTICES["filled_down"].fill(n=filled))
+    return replace(table, source=source, sample=rows, notices=notices)
 
 
 def _with_lists_spread(table: DataTable) -> DataTable:

@@ -8,6 +8,7 @@ from engine.data.number_cells import number_sql
 from engine.data.spelling import natural_order
 from engine.data.table import DataTable
 from engine.data.workspace import literal
+from engine.importing.cases.count_rows import is_unfolded
 from engine.importing.cases.profile import Profile
 from engine.importing.words import names
 from engine.system.progress import Progress
@@ -50,6 +51,15 @@ def stacking_columns(
         return []
     if in_turn := [c.header for c in repeating if _repeats_the_truth(c, table, actual, within)]:
         return in_turn[:1]
+    # One study may have put the same patients to two tests.
+    for part in [
+        c for c in others[:_MOST_COLUMNS] if is_unfolded(table) and names.names_a_part(c.header)
+    ]:
+        for column in filter(_may_name_a_row, settings[:_MOST_COLUMNS]):
+            if _has_the_same_cases(
+                table, column, actual, count, {part.index, *within}, progress, 0.25
+            ):
+                return [column.header]
     return [
         column.header
         for column in settings[:_MOST_COLUMNS]
@@ -142,8 +152,12 @@ def _has_the_same_cases(
     count: int | None,
     within: set[int],
     progress: Progress,
+    share: float = 0.9,
 ) -> bool:
-    """Whether each of its values comes with as many cases of each class as the others."""
+    """Whether each of its values comes with as many cases of each class as the others.
+
+    That must hold for this `share` of the cases.
+    """
     cases = "count(*)" if count is None else f"sum({number_sql(table, count)})"
     # A row of counts for each class against the rest has the same cases, classed in other ways.
     alike_in = within if column.name.role == "actual" else (actual, *within)
@@ -160,4 +174,4 @@ def _has_the_same_cases(
     alike = sum(
         sum(each) for each in sizes.values() if min(each) >= (1 - slack) * max(each) and each[1:]
     )
-    return bool(alike > 0.9 * sum(map(sum, sizes.values())))
+    return bool(alike > share * sum(map(sum, sizes.values())))

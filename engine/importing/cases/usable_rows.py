@@ -74,6 +74,10 @@ class UsableRows:
         if choices.ignore:
             labelling = settle_labels(spelling_counts(self.truth), Counter(), choices)
             ignored = ignored_spellings(labelling, choices)
+            if not ignored:
+                self.reading.notices.append(
+                    NOTICES["nothing_ignored"].fill(labels=quoted(choices.ignore))
+                )
             reason = NOTICES["ignored"].fill(labels=quoted(choices.ignore))
             self.exclusions.leave_out(_rows_with(self.truth, ignored.__contains__), reason)
 

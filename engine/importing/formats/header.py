@@ -109,7 +109,8 @@ def _first_full(body: list[Row], usual: int) -> int:
         is_note = (row[0].strip().startswith("#") and len(row[0]) > 1) or row[0].strip().endswith(
             (":", "：")
         )
-        if _filled(row) >= min(usual, max(2, usual - 1)) and not is_note:
+        is_over_an_index = usual == len(row) == 2 and not row[0].strip() and place == 0
+        if (_filled(row) >= min(usual, max(2, usual - 1)) or is_over_an_index) and not is_note:
             return place
     return 0
 

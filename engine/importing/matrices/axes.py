@@ -10,7 +10,7 @@ from engine.importing.words.names import EXACT, WEAK, is_pivot_caption, name_of,
 
 _AXIS_WORDS = {
     "actual": "actually|actual|real|truth|true|reference|observed|gold standard|condition|disease"
-    "|実際|正解|実測|真値|確定診断|疾患|疾病",
+    "|(?:histo)?pathology|histology|biopsy|実際|正解|実測|真値|確定診断|疾患|疾病|病理(?:診断|検査)?|目視(?:判定|検査)?",
     "predicted": "predicted|prediction|predict|pred|classified as|test result|test"
     "|予測|判定|推論|検査結果|検査",
 }

@@ -92,10 +92,15 @@ class _Block:
             return None
 
         oriented = self._orientation(margins, rows, is_listing) or _rows_by_marks(block)
+        last_figures = max(
+            (i for i, row in enumerate(rows) if all(is_amount(row[c]) for c in columns)), default=0
+        )
         has_totals = on_rows.has_total or on_columns.has_total
         is_laid_out = oriented or has_totals or not self.header[self.side]
         found = FoundMatrix(
-            self.sheet.area(self.top, self.side, body[-1], columns[-1]),
+            self.sheet.area(
+                self.top, self.side, body[max(on_rows.kept[-1], last_figures)], columns[-1]
+            ),
             block,
             *pairing,
             rows=oriented,
@@ -241,7 +246,10 @@ class _Block:
 
     def _orientation(self, margins: Margins, rows: list[Row], is_listing: bool) -> str | None:
         on_columns = margins.sides[COLUMNS]
-        row_axis, column_axis = (axes.strip_axis(side.labels)[1] for side in margins.sides)
+        row_axis, column_axis = (
+            axes.strip_axis([name for name in side.labels if not is_no_answer(name)])[1]
+            for side in margins.sides
+        )
         if is_listing:
             column_axis = axes.axis_named([self.header[self.side]])
         else:

@@ -102,10 +102,18 @@ class Margins:
 
     def _drop_totals(self) -> None:
         found = [self._total(axis) for axis in (ROWS, COLUMNS)]
+        classes = [
+            len(side.kept) if place is None else place or len(side.kept) - 1
+            for side, place in zip(self.sides, found, strict=True)
+        ]
         for axis, side in enumerate(self.sides):
             # A line named like a class is one, if the other axis has a class to go with it.
-            place, others = found[axis], found[1 - axis] or len(self.sides[1 - axis].kept)
-            if place and place < others and self._looks_like_a_class(axis, side.labels[place]):
+            place, is_needed = found[axis], classes[axis] < classes[1 - axis]
+            if (
+                place is not None
+                and is_needed
+                and self._looks_like_a_class(axis, side.labels[place])
+            ):
                 found[axis] = None
         if found.count(0) == 1 and len({len(side.kept) for side in self.sides}) == 1:
             found[found.index(0)] = (
@@ -148,7 +156,7 @@ class Margins:
 
     def _check_last_lines(self) -> None:
         """A last line that is called a total, or that nearly is one, shows a slip in the counts."""
-        stated, summed = [], []
+        stated, summed, names = [], [], []
         is_named = False
         for axis, side in enumerate(self.sides):
             if len(side.kept) > 2 and not side.has_total:
@@ -161,13 +169,16 @@ class Margins:
                 is_like_the_rest = is_of_a_kind(name, side.labels[:2])
                 is_as_large = lines[-1].sum() > 0.9 * lines[:-1].sum()
                 if is_total(name) or (is_as_large and not is_like_the_rest):
+                    names += self.sides[1 - axis].labels
                     stated += lines[-1].tolist()
                     summed += lines[:-1].sum(axis=0).tolist()
-        pairs = [(a, b) for a, b in zip(stated, summed, strict=True) if a > 0]
-        wrong = [(a, b) for a, b in pairs if a != b and np.isfinite(b)]
+        pairs = [each for each in zip(stated, summed, names, strict=True) if each[0] > 0]
+        wrong = [(a, b, name) for a, b, name in pairs if a != b and np.isfinite(b)]
+        wrong.sort(key=lambda each: is_total(each[2]))  # A class's own line shows the slip best.
         if wrong and (is_named or len(pairs) - len(wrong) >= max(len(pairs) - 4, len(wrong), 3)):
             message = msg(
-                "A line of the matrix adds up to {sum}, but its total says {total}. Correct the counts or the total, or choose the range to read.",
+                "The counts of “{name}” add up to {sum}, but their total says {total}. Correct the counts or the total, or choose the range to read.",
+                name=wrong[0][2],
                 sum=int(wrong[0][1]),
                 total=int(wrong[0][0]),
             )

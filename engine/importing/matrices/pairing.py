@@ -12,7 +12,7 @@ from engine.data.spelling import is_number, loose_key
 from engine.importing.matrices.axes import strip_axis
 from engine.importing.matrices.cells import Matched
 from engine.importing.words.conventions import conventional_positive
-from engine.importing.words.names import words_of
+from engine.importing.words.names import is_no_answer, words_of
 
 _SIZE = re.compile(r"\s*[(（][nN] ?= ?[\d,]+[)）]")
 # Runs of one kind of character: an affix ends where one does.
@@ -38,7 +38,7 @@ def pair(rows: list[str], columns: list[str]) -> Pairing | None:
         on_rows, on_columns = ([start + label for label in side] for side in (on_rows, on_columns))
         return Pairing(on_rows, on_columns, Matched.NAMES if shared > 1 else Matched.ONE_NAME)
     if len(rows) != len(columns) or len(rows) < 2:
-        return None
+        return _with_no_answer(rows, columns)
     plain_rows, plain_columns = forms[0]
     if partners := _by_words_within(plain_rows, plain_columns):
         return Pairing(plain_rows, plain_columns, Matched.SENSE, partners)
@@ -51,6 +51,24 @@ def pair(rows: list[str], columns: list[str]) -> Pairing | None:
     if _are_amounts(rows) or _are_amounts(columns):
         return None
     return Pairing(plain_rows, plain_columns, Matched.POSITION, list(range(len(rows))))
+
+
+def _with_no_answer(rows: list[str], columns: list[str]) -> Pairing | None:
+    """Positive, indeterminate and negative against present and absent. The shorter side names them."""
+    answers = [[label for label in side if not is_no_answer(label)] for side in (rows, columns)]
+    inner = pair(*answers) if len(answers[0]) == len(answers[1]) > 1 else None
+    if inner is None or inner.matched is not Matched.SENSE or not inner.partners:
+        return None
+    if len(rows) > len(columns):
+        on_rows = [inner.columns[inner.partners.index(place)] for place in range(len(inner.rows))]
+        on_columns = inner.columns
+    else:
+        on_rows, on_columns = inner.rows, [inner.rows[place] for place in inner.partners]
+    row_of = dict(zip(answers[0], on_rows, strict=True))
+    column_of = dict(zip(answers[1], on_columns, strict=True))
+    return Pairing(
+        [row_of.get(r, r) for r in rows], [column_of.get(c, c) for c in columns], Matched.SENSE
+    )
 
 
 def diagonal_leads(counts: ArrayLike) -> bool:

@@ -45,7 +45,9 @@ _WEAK_ACTUAL = _set(
     " ラベル クラス 目的変数 診断"
 )
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
-_BY_A_PERSON = re.compile("(?:目視|病理)(?:検査|診断|判定)?(?:結果)?|(?:human|manual|expert)label")
+_BY_A_PERSON = re.compile(
+    "(?:目視|病理|検査員)(?:検査|診断|判定)?(?:結果)?|(?:human|manual|expert)label"
+)
 _COUNT_PHRASES = _set("count1 countstar ncases numcases nrows rowcount")
 _COUNT_OF = re.compile(r"count of |count\(.+\)$|(?:データの)?個数 ?[/:]")
 _NOT_A_ROLE = _set(
@@ -61,6 +63,7 @@ _TOTALS = _set(
     "total totals grandtotal subtotal sum all overall 合計 総計 小計 計 総合計 全体 総数"
 )
 SUMMARIES = _TOTALS | _set("average avg mean 平均")
+SPREADS = _set("std sd stdev stddev median min max 標準偏差 中央値")
 _METRICS = re.compile(
     r"(?:class|avg|average|macro|micro|weighted|overall|balanced)*"
     r"(?:recall|precision|accuracy|f1(?:score)?|fmeasures?|fscore|sensitivity|specificity|support"
@@ -80,7 +83,7 @@ _WEIGHTS = re.compile(
     "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
 )
 _MODELS = re.compile(
-    "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt|clf|system)(?:name|id)?"
+    "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt|clf|system|backbone)(?:name|id)?"
     "|epoch|threshold|cutoff|モデル名?|手法|アルゴリズム|しきい値|閾値|カットオフ値?"
 )
 _PARTS = re.compile(

@@ -374,3 +374,36 @@ def test_ids_that_do_not_match_are_not_passed_over(evaluate):
     assert "--on" in evaluate.refusal(own, "--truth", truth)
     assert four_counts(evaluate.json(own, "--truth", truth, "--on", "")) == COUNTS
     assert four_counts(evaluate.json(own, "--truth", truth, "--on", "case_id=seat")) != COUNTS
+
+
+def test_a_pivot_in_tabular_form_has_its_labels_filled_down(evaluate):
+    text = "ライン,実際,予測,件数\nA,OK,OK,60\n,,NG,4\n,NG,NG,9\nB,OK,OK,30\n,NG,OK,3\n,,NG,2\n総計,,,108\n"
+    assert four_counts(evaluate.json(evaluate.write(text))) == (11, 3, 4, 90)
+    nulls = "actual,predicted,count\nOK,OK,60\nOK,NG,4\nNG,NG,9\n,OK,7\n"
+    assert four_counts(evaluate.json(evaluate.write(nulls))) == (9, 0, 4, 60)
+
+
+def test_sums_and_statistics_among_rows_of_counts_are_skipped(evaluate):
+    days = "Mo,1,2,3,40\nDi,4,0,1,35\nKW 1,5,2,4,75\nMi,2,2,0,38\nDo,3,1,1,44\nKW 2,5,3,1,82\n"
+    result = evaluate.json(evaluate.write(f"day,TP,FN,FP,TN\n{days}Mai,10,5,5,157\nstd,1,1,1,3\n"))
+    assert four_counts(result) == (10, 5, 5, 157)
+    assert "Skipped 4 rows" in str(result["import"]["notices"])
+
+
+def test_two_tests_of_one_studys_patients_are_not_pooled(evaluate):
+    text = "Study,Scan,TP,FN,FP,TN\nIto,CT,40,10,5,45\nIto,MRI,46,4,9,41\nRao,CT,20,7,3,60\n"
+    assert "each value of “Scan”" in evaluate.refusal(evaluate.write(text))
+
+
+def test_a_mark_for_right_or_wrong_is_not_the_only_prediction_on_offer(evaluate):
+    marks = ["○" if y == p else "×" for y, p in zip(TRUTH, CALLS, strict=True)]
+    text = table(目視=named(TRUTH, "OK", "NG"), AI=named(CALLS, "OK", "NG"), 判定=marks)
+    assert "“判定”, “AI”" in evaluate.refusal(evaluate.write(text))
+
+
+def test_two_series_as_pandas_saves_them(evaluate):
+    own = evaluate.write(table(**{"": range(60), "0": CALLS}))
+    truth = evaluate.write(
+        table(**{"": [n * 7 % 200 for n in range(60)], "target": TRUTH}), "truth.csv"
+    )
+    assert four_counts(evaluate.json(own, "--truth", truth)) == COUNTS

@@ -110,6 +110,7 @@ LAYOUTS = {
     "French prefixes, crossed": ",prédit_0,prédit_1\nréel_1,5,31\nréel_0,57,7\n",
     "a count of mistakes": ",yes,no,Fehler\nyes,31,5,5\nno,7,57,7\n",
     "cells that name themselves": ",A,B\nA,57 (TN),5 (FN)\nB,7 (FP),31 (TP)\n",
+    "pathology": ",Pathology positive,Pathology negative\nCT positive,31,7\nCT negative,5,57\n",
     "words of like sense": "検査＼病理,悪性,良性\n陽性,31,7\n陰性,5,57\n",
     "a producer's accuracy": ",no,yes,Producer's accuracy\nno,57,7,0.89\nyes,5,31,0.86\n",
     "a user's accuracy": ",no,yes,User's accuracy\nno,57,5,0.92\nyes,7,31,0.82\n",
@@ -236,3 +237,9 @@ def test_the_shape_can_be_stated(evaluate):
     assert evaluate.json(file)["n"] == 3
     stated = "--shape", "cases", "--header", "no", "--actual", "#1", "--predicted", "#2"
     assert evaluate.json(file, *stated)["n"] == 2
+
+
+def test_an_indeterminate_row_is_a_prediction_of_its_own(evaluate):
+    text = ",Disease present,Disease absent\nTest negative,5,57\nIndeterminate,2,3\nTest positive,31,7\n"
+    found = cells(evaluate.json(evaluate.write(text)))
+    assert [found["present", call] for call in ("present", "absent", "Indeterminate")] == [31, 5, 2]
