@@ -9,6 +9,7 @@ ROOT = Path(SPECPATH)
 sys.path.insert(0, str(ROOT))
 
 from engine import __version__
+from engine.system import locations
 from tools import bundling, licences
 
 analysis = Analysis(
@@ -20,6 +21,8 @@ analysis = Analysis(
         ("docs/ja/*.md", "docs/ja"),
         ("LICENSE", "."),
         *collect_data_files("matplotlib_fontja"),
+        *((str(file), "font_source_sans_pro/files") for file in locations.screen_font_files()),
+        *((str(file), "qtawesome/fonts") for file in locations.icon_font_files()),
         *collect_data_files("docx"),
         *copy_metadata("duckdb"),
     ],

@@ -11,6 +11,7 @@ from benchmarks.screen import virtual_screen
 
 BENCHMARKS = {
     "keystroke": "window",
+    "drag_step": "window",
     "drag": "window",
     "stalls": "window",
     "endurance": "window",

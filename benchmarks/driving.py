@@ -36,7 +36,7 @@ def settle(window: MainWindow, seconds: float = 120) -> None:
         timers = (t for t in window.findChildren(QTimer) if t.parent() is not window.autosave)
         is_busy = any(t.isActive() and t.isSingleShot() and t.interval() < 1000 for t in timers)
         is_busy = is_busy or any(lane.jobs for lane in window.findChildren(Lane))
-        quiet_turns = 0 if is_busy or window.workbench.plots.canvas is None else quiet_turns + 1
+        quiet_turns = 0 if is_busy or window.session.finished is None else quiet_turns + 1
         if time.monotonic() > deadline:
             raise TimeoutError("the window is still busy")
         time.sleep(0.002)

@@ -10,7 +10,7 @@ from pathlib import Path
 import dev
 from benchmarks.measuring import Result
 from benchmarks.screen import Screen, virtual_screen
-from engine.present.charts.scene import LIGHT
+from engine.present.palette import LIGHT
 
 # It keeps its font cache between starts, as Fourfold does.
 _MINIMAL = f"""

@@ -25,13 +25,12 @@ from engine.stats.thresholds import Aim, Goal
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
 from gui import preferences
+from gui.commands import PAGE_TITLES
 from gui.dialogs import prompts
-from gui.panels.metrics import VALUE, MetricsPanel
 from gui.window import MainWindow
 
-_DETAILS = ("explanation", "findings", "in_use", "rows", "groups", "comparisons")
-_COMMANDS = ("undo", "undo", "redo", "swap", "transpose", "flip", "back", "pin", "reload")
-_DIALOGS = ("import_settings", "import_record", "classes", "about")
+_COMMANDS = ("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "pin", "reload")
+_DIALOGS = ("import_settings", "import_record", "classes", "axes", "filter", "target", "about")
 
 
 class Walk:
@@ -68,14 +67,11 @@ class Walk:
 
     def shown_and_computed(self) -> tuple[list[str], list[str]]:
         """The table of metrics, and what a fresh evaluation of the project gives."""
-        self.session.look_at(table="metrics")
         settle(self.window)
-        panel, fresh = self.window.workbench.tables.current, Evaluation(self.session.project)
-        assert isinstance(panel, MetricsPanel)
-        metrics = fresh.headline(self.session.words.clinical)
+        model, fresh = self.window.workbench.metrics.model, Evaluation(self.session.project)
         return (
-            [panel.model.index(row, VALUE).data() for row in range(len(metrics))],
-            [self.session.words(fresh.estimate(metric).figure) for metric in metrics],
+            [model.row(place).value for place in range(model.rowCount())],
+            [self.session.words(fresh.estimate(m).figure) for m in self.session.metrics_listed],
         )
 
     @contextmanager
@@ -117,17 +113,20 @@ class Walk:
             self.window.commands[name].trigger()
 
     def _look(self) -> None:
-        choices = {
+        choices: dict[str, list[Any]] = {
             "chart": list(CHARTS),
-            "table": ["metrics", "classes", "confusions"],
-            "detail": list(_DETAILS),
+            "page": ["tradeoff", "tradeoff", *PAGE_TITLES],
+            "classes_view": ["heat_map", "class_curves", "table", "confusions"],
+            "picture": ["dots", "spread"],
+            "compare_view": ["ranking", "two_models", "by_class", "over_time", "pins"],
+            "locks_totals": [False, True],
             "metric": [metric.id for metric in self.session.evaluation.metrics],
         }
         name = self.random.choice(list(choices))
         self.session.look_at(**{name: self.random.choice(choices[name])})
 
     def _drag(self) -> None:
-        canvas = self.window.workbench.plots.canvas
+        canvas = self.window.workbench.book.tradeoff.plot.canvas
         if canvas and canvas.isVisible():
             places = [
                 QPoint(
@@ -156,7 +155,7 @@ class Walk:
             partial(
                 edits.rename_class, index=first, name=self.random.choice(["<b>x</b>", "$1_$2"])
             ),
-            partial(edits.find_best, goal=goal),
+            partial(edits.reach_goal, goal=goal),
             edits.order_by_confusion,
         ]
         self.session.request(self.random.choice(changes))

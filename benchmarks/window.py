@@ -21,10 +21,11 @@ from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
 from engine.export.formats import FORMATS
 from engine.project.evaluation import Evaluation
+from engine.samples.catalogue import sample_project
 from gui import application
 from gui.dialogs import prompts
 from gui.history import Work
-from gui.panels.canvas import Canvas
+from gui.plots.canvas import Canvas
 from gui.preferences import Preferences
 from gui.window import MainWindow
 from gui.worker import Lane
@@ -37,8 +38,9 @@ def _window(folder: Path, name: str) -> MainWindow:
 
 
 def _canvas(window: MainWindow) -> Canvas:
-    assert window.workbench.plots.canvas
-    return window.workbench.plots.canvas
+    canvas = window.workbench.book.tradeoff.plot.canvas
+    assert canvas
+    return canvas
 
 
 def _redraw(window: MainWindow) -> Callable[[], None]:
@@ -66,11 +68,36 @@ def keystroke(folder: Path) -> Iterator[Result]:
         QTest.keyClick(field, next(keys))
         turn()
 
-    typing, redrawing = medians(press, _redraw(window), repeats=300)
-    detail = f"{typing * 1000:.1f} ms against {redrawing * 1000:.1f} ms"
-    yield Result(
-        "keystroke to painted window / full redraw", typing / redrawing, detail, at_most=0.5
+    yield _against_redraw("keystroke", press, window)
+    discard(window)
+
+
+def _against_redraw(what: str, act: Callable[[], None], window: MainWindow) -> Result:
+    acting, redrawing = medians(act, _redraw(window), repeats=300)
+    detail = f"{acting * 1000:.1f} ms against {redrawing * 1000:.1f} ms"
+    return Result(
+        f"{what} to painted window / full redraw", acting / redrawing, detail, at_most=0.35
     )
+
+
+def drag_step(folder: Path) -> Iterator[Result]:
+    """Each step changes the counts."""
+    window = _window(folder, "drag step")
+    canvas, button = _canvas(window), Qt.MouseButton.LeftButton
+    places = itertools.cycle([QPoint(x, 20) for x in range(200, 430, 25)])
+
+    def step() -> None:
+        before = window.session.evaluation.counts
+        QTest.mouseMove(canvas, next(places))
+        turn()
+        assert window.session.evaluation.counts != before
+
+    for what, sample in (("counts", "counterfeit"), ("scores", "scored")):
+        window.session.start_over(Work(sample_project(sample, window.session.words)))
+        settle(window)
+        QTest.mousePress(canvas, button, pos=next(places))
+        yield _against_redraw(f"drag step on {what}", step, window)
+        QTest.mouseRelease(canvas, button)
     discard(window)
 
 
@@ -156,7 +183,7 @@ def endurance(folder: Path) -> Iterator[Result]:
         session = window.session
         session.mark_saved(session.work, None)
         window.opener.start_blank()
-        session.look_at(chart="tradeoff", table="metrics", detail="explanation")
+        session.look_at(chart="tradeoff", page="tradeoff")
         for language in ("en", "ja", "en"):
             session.prefer(**vars(Preferences(language)))
             settle(window)

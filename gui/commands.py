@@ -8,7 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from engine.data.slices import ALL
 from engine.present.charts.scene import LAYERS
+from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.samples.catalogue import SAMPLES
 from engine.text import Message, msg
@@ -16,6 +18,7 @@ from gui import preferences
 from gui.clipboard import copy_table, copy_text
 from gui.dialogs import prompts
 from gui.opening import Opener
+from gui.plots.moving import can_move
 from gui.saving import Saver
 from gui.session import Change, Session
 from gui.widgets.controls import add_item, filled_when_shown
@@ -26,8 +29,8 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (
         msg("&File"),
         (
-            *("new", "open", "add", "recent", "samples", None),
-            *("datasets", "reload", "locate", "import_settings", "import_record", None),
+            *("new", "open", "add", "apply", "recent", "samples", None),
+            *("datasets", "models", "reload", "locate", "import_settings", "import_record", None),
             *("save", "save_as", "keep_columns", None),
             *("export", "thresholds", None, "quit"),
         ),
@@ -36,41 +39,48 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
         msg("&Edit"),
         (
             *("undo", "redo", None, "copy_matrix", "copy_counts", "paste", None),
-            *(
-                "swap",
-                "transpose",
-                "classes",
-                "back",
-                None,
-                "find_best",
-                "flip",
-                None,
-                "pin",
-                "unpin",
-            ),
+            *("swap", "transpose", "classes", "axes", "lock", None, "back", "adopt", None),
+            *("find_best", "target", "flip", None, "filter", "unfilter", None, "pin", "unpin"),
         ),
     ),
     (
         msg("&View"),
         (
-            *("go_to", None, "language", "clinical", None, "layout", "shares", None),
+            *(
+                "go_to",
+                None,
+                "language",
+                "field",
+                None,
+                "vocabulary",
+                "lead",
+                "layout",
+                "shares",
+                None,
+            ),
             *("percent", "digits", None, "layers", "appearance"),
         ),
     ),
     (msg("&Help"), ("help", "other_tools", None, "about")),
 )
-DETAIL_TITLES = {
-    "explanation": msg("Explanation"),
+PAGE_TITLES = {
+    "tradeoff": msg("Trade-off"),
+    "classes": msg("Classes"),
     "findings": msg("Findings"),
-    "in_use": msg("In use"),
-    "rows": msg("Rows"),
+    "cases": msg("Cases{page}", page=""),  # Apart from the heading of a count, for Japanese.
     "groups": msg("Groups"),
-    "comparisons": msg("Compare"),
+    "compare": msg("Compare"),
+    "plan": msg("Plan"),
 }
-_PLACES = {"matrix": msg("Confusion matrix"), "metrics": msg("Metrics"), **DETAIL_TITLES}
+# In the order of their shortcuts, from Ctrl+1.
+_PLACES = {"matrix": msg("Confusion matrix"), "metrics": msg("Metrics")} | {
+    name: PAGE_TITLES[name]
+    for name in ("tradeoff", "findings", "plan", "cases", "groups", "compare", "classes")
+}
 _PREFERENCE_TITLES = {
     "language": Message("Language / 言語"),  # In both, for whoever cannot read the one in use.
-    "clinical": msg("Vocabulary"),
+    "vocabulary": msg("Vocabulary"),
+    "lead": msg("First metrics"),
     "layout": msg("Matrix layout"),
     "shares": msg("Cells show"),
     "percent": msg("Figures"),
@@ -140,7 +150,32 @@ class Commands(QObject):
             show = partial(session.request, partial(edits.show_dataset, name=dataset.name))
             add_item(menu, dataset.name, show, dataset is session.project.dataset)
         menu.addSeparator()
-        self.fill(menu, ("add", "remove_dataset"))
+        self.fill(menu, ("add", "apply", "remove_dataset"))
+
+    def fill_models(self, menu: QMenu) -> None:
+        session, dataset = self._session, self._session.project.dataset
+        if dataset is None or not dataset.has_rows:
+            menu.addAction(session.words(msg("(none)"))).setEnabled(False)
+            return
+        for name in dataset.cases.model_names:
+            show = partial(session.request, partial(edits.show_model, name=name))
+            add_item(menu, dataset.title_of(name), show, name == session.evaluation.model_name)
+
+    def fill_rivals(self, menu: QMenu) -> None:
+        self._opener.rivals.fill_menu(menu)
+        if self["locate"].isEnabled():
+            self.fill(menu, ("locate",))
+
+    def fill_fields(self, menu: QMenu) -> None:
+        session = self._session
+        for name, field in FIELDS.items():
+            is_current = name == session.preferences.field
+            add_item(
+                menu, session.words(field.title), partial(session.choose_field, name), is_current
+            )
+
+    def open_sample(self, name: str) -> None:
+        self._opener.open_sample(name)
 
     def _follow(self) -> None:
         for name, command in self._commands.items():
@@ -161,6 +196,12 @@ class Commands(QObject):
             "new": Command(msg("New"), opener.start_blank, Keys.New),
             "open": Command(msg("Open…"), opener.ask_and_open, Keys.Open),
             "add": Command(msg("Add a file to this project…"), opener.ask_and_add, "Ctrl+Shift+O"),
+            "apply": Command(
+                msg("Apply to a new file…"),
+                opener.ask_and_apply,
+                applies=lambda: session.evaluation.record and session.evaluation.record.roles,
+            ),
+            "target": Command(msg("Set a target…"), self._set_target, "Ctrl+G"),
             "locate": Command(
                 msg("Locate the data file…"),
                 opener.projects.locate,
@@ -223,15 +264,40 @@ class Commands(QObject):
             "transpose": Command(msg("My counts were transposed"), change(edits.transpose)),
             "classes": Command(msg("Edit classes…"), self._edit_classes, "Ctrl+L"),
             "find_best": Command(
-                msg("Find best"), partial(self.wanted.emit, "find_best"), "Ctrl+B", has_scores
+                msg("Reach a goal"),
+                partial(self.wanted.emit, "find_best"),
+                "Ctrl+B",
+                partial(can_move, session),
+            ),
+            "axes": Command(msg("Rename the axes…"), self._name_axes),
+            "lock": Command(
+                msg("Lock the actual totals"),
+                lambda: session.look_at(locks_totals=not session.focus.locks_totals),
+                checked=lambda: session.focus.locks_totals,
+            ),
+            "adopt": Command(
+                msg("Keep the what-if as my counts"),
+                change(edits.adopt_counts),
+                applies=lambda: session.project.is_what_if and not session.project.dataset,
+            ),
+            "filter": Command(
+                msg("Filter…"),
+                self._filter,
+                "Ctrl+F",
+                lambda: session.project.dataset and session.project.dataset.table,
+            ),
+            "unfilter": Command(
+                msg("Show all cases"),
+                change(partial(edits.set_filter, conditions=ALL)),
+                applies=lambda: session.project.view and session.project.view.slice,
             ),
             **{
-                name: Command(title, partial(self.wanted.emit, name), f"Ctrl+{number}")
+                f"to_{name}": Command(title, partial(self.wanted.emit, name), f"Ctrl+{number}")
                 for number, (name, title) in enumerate(_PLACES.items(), 1)
             },
             "flip": Command(msg("Flip the scores"), change(edits.flip_scores), applies=has_scores),
             "back": Command(
-                msg("Back to the measured counts"),
+                msg("End the what-if"),
                 change(edits.back_to_measured),
                 applies=lambda: session.project.is_what_if,
             ),
@@ -248,7 +314,12 @@ class Commands(QObject):
             "recent": (msg("Open recent"), self._fill_recent),
             "samples": (msg("Samples"), self.fill_samples),
             "datasets": (msg("Data sets"), self.fill_datasets),
-            "go_to": (msg("Go to"), lambda menu: self.fill(menu, _PLACES)),
+            "models": (msg("Models"), self.fill_models),
+            "field": (msg("Field"), self.fill_fields),
+            "go_to": (
+                msg("Go to"),
+                lambda menu: self.fill(menu, (f"to_{name}" for name in _PLACES)),
+            ),
             "unpin": (msg("Unpin"), self._fill_pins),
             "layers": (msg("Plot layers"), self._fill_layers),
             **{
@@ -303,6 +374,21 @@ class Commands(QObject):
         from gui.dialogs.export import ExportDialog
 
         ExportDialog(self._window, self._session, self._saver).open()
+
+    def _filter(self) -> None:
+        from gui.dialogs.filter import FilterDialog
+
+        FilterDialog(self._window, self._session).open()
+
+    def _set_target(self) -> None:
+        from gui.dialogs.target import TargetDialog
+
+        TargetDialog(self._window, self._session).open()
+
+    def _name_axes(self) -> None:
+        from gui.dialogs.axes import AxesDialog
+
+        AxesDialog(self._window, self._session).open()
 
     def _edit_classes(self) -> None:
         from gui.dialogs.classes import ClassesDialog

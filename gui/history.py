@@ -29,6 +29,7 @@ class Work:
 
     project: Project
     files: dict[str, DataFiles] = field(default_factory=dict)  # By the data set's name.
+    rival_files: tuple[Path, ...] = ()
 
     @property
     def files_in_view(self) -> DataFiles:
@@ -37,12 +38,13 @@ class Work:
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        return tuple(path for files in self.files.values() for path in files.paths)
+        own = (path for files in self.files.values() for path in files.paths)
+        return *own, *self.rival_files
 
     def with_files(self, project: Project, files: DataFiles) -> "Work":
         """They are those of the data set in view."""
         assert project.view
-        return Work(project, self.files | {project.view.dataset: files})
+        return Work(project, self.files | {project.view.dataset: files}, self.rival_files)
 
 
 class History:

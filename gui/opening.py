@@ -1,6 +1,6 @@
 """Every way in which data enters the window. Until it has been read whole, the open work stays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -21,6 +21,7 @@ from gui.dialogs import prompts
 from gui.history import DataFiles, Work
 from gui.preferences import remember_file
 from gui.reopening import Reopener
+from gui.rival_adding import RivalAdder
 from gui.saving import Saver
 from gui.session import Session
 from gui.worker import Lane
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from engine.importing.reading import Reading
 
 Found: TypeAlias = tuple["Importer", "Reading"]
+Then: TypeAlias = Callable[[], object]
 Take: TypeAlias = Callable[["Importer", "Reading"], object]
 
 
@@ -43,6 +45,7 @@ class Opener(QObject):
         self.lane = Lane(self)
         self.lane.refused.connect(session.refused)
         self.projects = Reopener(window, session, saver, self.lane, self.reload)
+        self.rivals = RivalAdder(window, session, self.lane)
 
     def ask_and_open(self) -> None:
         if path := prompts.file_to_open(self._window, self._session.words, msg("Open")):
@@ -59,19 +62,52 @@ class Opener(QObject):
         else:
             self._read(partial(self._importer, path.absolute()), path.name, self._offer_new)
 
-    def add(self, path: Path) -> None:
+    def ask_and_apply(self) -> None:
+        if path := prompts.file_to_open(
+            self._window, self._session.words, msg("Apply to a new file")
+        ):
+            self.add(path, partial(self._session.look_at, page="compare", compare_view="over_time"))
+
+    def open_several(self, paths: Sequence[Path]) -> None:
+        """The first starts a project, and the others are its rivals or its later data sets."""
+        first, *others = paths
+        if not others or first.suffix.lower() == SUFFIX:
+            self.open(first)
+            return
+        question = msg(
+            "Do these {n} files hold different models’ answers for the same cases, or different cases?",
+            n=len(paths),
+        )
+        answers = [msg("Models to compare"), msg("Different cases, such as months"), msg("Cancel")]
+        answer = prompts.choose(self._window, self._session.words, question, answers)
+        if answer < 2:
+            then = partial(self._add_each if answer else self.rivals.add_files, others)
+            take = partial(self._take_new, then=then)
+            self._read(
+                partial(self._importer, first.absolute()),
+                first.name,
+                partial(self._confirm, take=take),
+            )
+
+    def _add_each(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self.add(paths[0], partial(self._add_each, paths[1:]))
+        else:
+            self._session.look_at(page="compare", compare_view="over_time")
+
+    def add(self, path: Path, then: Then = lambda: None) -> None:
         if path.suffix.lower() == SUFFIX:
             self._session.refused.emit(
                 msg("A project cannot be added to another. Add its data file.")
             )
         else:
-            self._add(partial(self._importer, path.absolute()), path.name)
+            self._add(partial(self._importer, path.absolute()), path.name, then)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         files = [url for url in data.urls() if url.isLocalFile()] if data else []
         if files:
-            self.open(Path(files[0].toLocalFile()))
+            self.open_several(sorted(Path(url.toLocalFile()) for url in files))
         elif data and data.text().strip():
             name = self._session.words(msg("Clipboard"))
             self._read(partial(self._importer, Path(name), data.text()), name, self._offer_new)
@@ -84,7 +120,8 @@ class Opener(QObject):
         self._start(Work(sample_project(name, self._session.words)))
 
     def start_blank(self) -> None:
-        self._start(Work(blank_project(self._session.words)))
+        session = self._session
+        self._start(Work(blank_project(session.words)), partial(session.look_at, page="tradeoff"))
 
     def reload(self, paths: tuple[Path, ...] = ()) -> None:
         """The file as it is now, read as it was before."""
@@ -162,7 +199,7 @@ class Opener(QObject):
                 return
         self._confirm(importer, reading, self._take_new)
 
-    def _add(self, make: Callable[[], "Importer"], name: str) -> None:
+    def _add(self, make: Callable[[], "Importer"], name: str, then: Then = lambda: None) -> None:
         dataset = self._session.project.dataset
 
         def read(progress: Progress) -> Found:
@@ -176,7 +213,8 @@ class Opener(QObject):
                     return importer, alike.prepared()
             return importer, importer.read(Choices(), progress).prepared()
 
-        self.lane.start(read, lambda found: self._confirm(*found, self._take_added), _reading(name))
+        take = partial(self._take_added, then=then)
+        self.lane.start(read, lambda found: self._confirm(*found, take), _reading(name))
 
     def _confirm(self, importer: "Importer", reading: "Reading", take: Take) -> None:
         if reading.error or reading.to_confirm:
@@ -199,18 +237,55 @@ class Opener(QObject):
                 self._window, session.words, layout, importer, reading, take, is_again
             ).open()
 
-    def _take_new(self, importer: "Importer", reading: "Reading") -> None:
+    def _take_new(
+        self, importer: "Importer", reading: "Reading", then: Then = lambda: None
+    ) -> None:
         project = reading.result()
-        self._start(Work(project).with_files(project, _remembered(importer)))
+        self._start(Work(project).with_files(project, _remembered(importer)), then)
 
-    def _take_added(self, importer: "Importer", reading: "Reading") -> None:
+    def _take_added(self, importer: "Importer", reading: "Reading", then: Then) -> None:
         from engine.importing.again import added
 
-        pin_name = self._session.words(msg("Typed counts"))
+        session, new = self._session, reading.result()
+        before, pin_name = session.project, session.words(msg("Typed counts"))
+        if same := next((d for d in before.datasets if d.version == new.datasets[0].version), None):
+            session.request(partial(edits.show_dataset, name=same.name), done=then)
+            session.said.emit(
+                msg("The project already has this file, as “{name}”.", name=same.name)
+            )
+            return
+        if (is_same_model := self._is_same_model(new)) is None:
+            return
+
+        def done() -> None:
+            if before.view and before.view.slice and not edits.view_of(session.project).slice:
+                session.said.emit(
+                    msg("The filter does not fit this file, so all its cases are shown.")
+                )
+            then()
+
         self._change(
-            lambda project, progress: added(project, reading.result(), pin_name, progress),
+            lambda project, progress: added(project, new, pin_name, progress, is_same_model),
             _remembered(importer),
+            done,
         )
+
+    def _is_same_model(self, new: Project) -> bool | None:
+        """Asked only where a threshold depends on it. None if the user cancels."""
+        from engine.importing.likeness import renamed_score
+
+        if (doubt := renamed_score(self._session.project, new)) is None:
+            return False
+        question = msg(
+            "The score here is “{new}”, and the threshold of {threshold} was set for “{old}”. Is it the same model?",
+            old=doubt[0],
+            new=doubt[1],
+            threshold=Figure(doubt[2].threshold, "exact"),
+        )
+        answers = [msg("Yes, keep the threshold"), msg("No, start afresh"), msg("Cancel")]
+        return (True, False, None)[
+            prompts.choose(self._window, self._session.words, question, answers)
+        ]
 
     def _take_again(
         self,
@@ -223,11 +298,14 @@ class Opener(QObject):
         """With `old_positive`, a positive class that was newly chosen in the dialog is taken."""
         from engine.importing.again import reloaded
 
+        if (is_same_model := self._is_same_model(reading.result())) is None:
+            return
+
         def change(project: Project, progress: Progress) -> Project:
             if project.view and project.view.dataset != name:
                 project = edits.show_dataset(project, name)
             project, chosen = (
-                reloaded(project, reading.result(), progress),
+                reloaded(project, reading.result(), progress, is_same_model),
                 reading.choices.positive,
             )
             classes = project.classes
@@ -244,15 +322,21 @@ class Opener(QObject):
 
         self._change(change, DataFiles(importer, _paths(importer) if paths else ()))
 
-    def _change(self, change: Callable[[Project, Progress], Project], files: DataFiles) -> None:
+    def _change(
+        self,
+        change: Callable[[Project, Progress], Project],
+        files: DataFiles,
+        then: Then = lambda: None,
+    ) -> None:
         session = self._session
         before, history = session.project, session.history
 
         def show(project: Project) -> None:
             if session.project is before:
                 session.push(session.work.with_files(project, files))
+                then()
             elif session.history is history:
-                self._change(change, files)
+                self._change(change, files, then)
 
         self.lane.start(
             lambda progress: Evaluation(change(before, progress)).prepared().project,
@@ -260,9 +344,13 @@ class Opener(QObject):
             msg("Calculating…"),
         )
 
-    def _start(self, work: Work) -> None:
+    def _start(self, work: Work, then: Then = lambda: None) -> None:
+        def start() -> None:
+            self._session.start_over(work)
+            then()
+
         self.lane.cancel()
-        self._saver.settle(partial(self._session.start_over, work))
+        self._saver.settle(start)
 
 
 def _reading(name: str) -> Message:

@@ -7,13 +7,17 @@ from typing import Any
 from PySide6.QtCore import QLocale, QSettings
 
 from engine.present.charts.scene import DEFAULT_LAYERS, LAYERS
+from engine.present.fields_of_work import FIELDS
 from engine.present.layout import LAYOUTS, Layout
 from engine.text import LANGUAGES, Text, Wording, msg
+from engine.text.vocabulary import Vocabulary
 
-VOCABULARIES: dict[Any, Text] = {False: msg("Machine learning"), True: msg("Clinical")}
+VOCABULARIES: dict[Any, Text] = {name: field.title for name, field in FIELDS.items()}
 OPTIONS: dict[str, dict[Any, Text]] = {
     "language": {"": msg("As the system"), **LANGUAGES},
-    "clinical": VOCABULARIES,
+    "field": VOCABULARIES,
+    "vocabulary": VOCABULARIES,
+    "lead": VOCABULARIES,
     "percent": {False: msg("Decimals"), True: msg("Percentages")},
     "digits": {digits: digits for digits in range(2, 7)},
     "appearance": {"": msg("As the system"), "light": msg("Light"), "dark": msg("Dark")},
@@ -32,7 +36,10 @@ _RECENT_FILES = 10
 @dataclass(frozen=True)
 class Preferences:
     language: str = ""
-    clinical: bool = False
+    field: Vocabulary = "ml"
+    # The field sets these, the figures and the layout. Each can then be changed alone.
+    vocabulary: Vocabulary = "ml"
+    lead: Vocabulary = "ml"
     percent: bool = False
     digits: int = 3
     appearance: str = ""
@@ -51,6 +58,10 @@ class Preferences:
             if str(option) == settings.value(name)
         }
         layers = str(settings.value("layers", " ".join(DEFAULT_LAYERS))).split()
+        if "field" not in known:  # As version 1.0 left them.
+            name = "diagnostic" if settings.value("clinical") == "True" else "ml"
+            known |= dict.fromkeys(("field", "vocabulary", "lead"), name)
+            layers.append("best")
         return cls(**known, layers=frozenset(LAYERS.keys() & layers))
 
     def save(self) -> None:
@@ -60,7 +71,7 @@ class Preferences:
 
     def wording(self) -> Wording:
         system = "ja" if QLocale().uiLanguages()[0].startswith("ja") else "en"
-        return Wording(self.language or system, self.clinical, self.percent, self.digits)
+        return Wording(self.language or system, self.vocabulary, self.percent, self.digits)
 
 
 def recent_files() -> list[Path]:

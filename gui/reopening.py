@@ -144,4 +144,4 @@ def _with_files(
         with suppress(InputError):  # The project is whole without it.
             project = again.with_columns(project, name, importer, progress)
             files = DataFiles(importer, paths)
-    return Work(project, work.files | {name: files})
+    return Work(project, work.files | {name: files}, work.rival_files)

@@ -118,14 +118,14 @@ class Saver(QObject):
         session = self._session
         path = self._ask(parent, msg("Export report"), f"-report{suffix}")
         evaluation, words, layout = session.evaluation, session.words, session.preferences.layout
-        inputs = self._inputs()
+        inputs, lead = self._inputs(), session.preferences.lead
 
         def write(progress: Progress) -> None:
             from engine.export.formats import export
             from engine.export.report import page_of
 
             assert path
-            export(page_of(evaluation, words, layout, progress), path, inputs, progress)
+            export(page_of(evaluation, words, layout, progress, lead), path, inputs, progress)
 
         if path:
             self._write(path, write)

@@ -8,7 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.present.blocks import Table
+from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.layout import Arrangement
+from engine.present.sentences import lacks_rows
 from engine.present.tables import Tables, marked
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -18,6 +20,7 @@ from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
+from engine.text.vocabulary import Vocabulary
 from gui.history import History, Work
 from gui.preferences import Preferences
 from gui.worker import Lane
@@ -29,15 +32,28 @@ _PAUSE_BEFORE_STUDYING_MS = 150
 
 
 @dataclass(frozen=True)
+class Switched:
+    """The cases that a rival gets right and the model in view wrong, or the reverse."""
+
+    rival: str
+    are_fixed: bool
+    actual: int | None = None
+
+
+@dataclass(frozen=True)
 class Focus:
     """What the user is looking at."""
 
     metric: str = "precision"
     cell: tuple[int, int] | None = None  # Actual and predicted, in the matrix in view.
+    switched: Switched | None = None  # Listed in place of the cell's cases.
     chart: str = "tradeoff"
-    table: str = "metrics"
-    detail: str = "explanation"
+    page: str = "tradeoff"
+    classes_view: str = "heat_map"
+    compare_view: str = "ranking"
     group_metric: str = "recall"
+    picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
+    locks_totals: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,7 +72,9 @@ class Session(QObject):
     def __init__(self, project: Project, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences, self.words = preferences, preferences.wording()
-        self.focus = Focus()
+        self.focus = Focus(chart=FIELDS[preferences.field].chart)
+        if preferences.lead != "ml":
+            self.focus = replace(self.focus, metric=FIELDS[preferences.lead].two_class[0])
         self.history = History(Work(project))
         self.file: ProjectFile | None = None
         self.keeps_all_columns: bool | None = None  # None until the user has been asked.
@@ -94,8 +112,9 @@ class Session(QObject):
 
     @property
     def arrangement(self) -> Arrangement:
+        evaluation, names = self.evaluation, self.project.axis_names
         return Arrangement.of(
-            self.evaluation.matrix, self.evaluation.positive, self.preferences.layout
+            evaluation.matrix, evaluation.positive, self.preferences.layout, names
         )
 
     @property
@@ -105,8 +124,18 @@ class Session(QObject):
     @property
     def metric(self) -> Metric:
         """The selected metric, or the first one where it does not apply."""
-        metrics = self.evaluation.metrics
+        metrics = self.metrics_listed
         return next((m for m in metrics if m.id == self.focus.metric), metrics[0])
+
+    @property
+    def metrics_listed(self) -> tuple[Metric, ...]:
+        field = self.field
+        return (field.metrics if self.preferences.more_metrics else field.leading)(self.evaluation)
+
+    @property
+    def field(self) -> FieldOfWork:
+        """That of the first metrics."""
+        return FIELDS[self.preferences.lead]
 
     def for_copying(self, table: Table) -> Table:
         return marked(table, self.evaluation, self.words)
@@ -186,7 +215,9 @@ class Session(QObject):
         self.editing.cancel()
         self.history, self._kept = History(work), work if is_kept else None
         self.file, self.keeps_all_columns, self.finished = file, keeps_all_columns, None
-        self.focus = replace(self.focus, cell=None)
+        self.focus = replace(self.focus, cell=None, switched=None, locks_totals=False)
+        if self.focus.page == "classes" and len(work.project.classes.items) == 2:
+            self.focus = replace(self.focus, page="tradeoff")
         self._show()
         self.started_over.emit()
 
@@ -199,10 +230,30 @@ class Session(QObject):
         self.changed.emit()
 
     def look_at(self, **changes: Any) -> None:
+        if "cell" in changes:
+            changes.setdefault("switched", None)
         focus = replace(self.focus, **changes)
         if focus != self.focus:
             self.focus = focus
             self.changed.emit()
+
+    def show_cell(self, cell: tuple[int, int]) -> None:
+        """In the matrix, and its cases where there are any to list."""
+        self.look_at(cell=cell, page=self.focus.page if lacks_rows(self.evaluation) else "cases")
+
+    def show_metric(self, metric_id: str) -> None:
+        if all(metric.id != metric_id for metric in self.metrics_listed):
+            self.prefer(more_metrics=True)
+        self.look_at(metric=metric_id)
+
+    def choose_field(self, name: Vocabulary) -> None:
+        field = FIELDS[name]
+        self.focus = replace(
+            self.focus, chart=field.chart, metric=field.leading(self.evaluation)[0].id
+        )
+        self.prefer(
+            field=name, vocabulary=name, lead=name, percent=field.percent, layout=field.layout
+        )
 
     def prefer(self, **changes: Any) -> None:
         self.preferences = replace(self.preferences, **changes)
@@ -221,6 +272,9 @@ class Session(QObject):
 
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:
+            is_dropped = self.project.is_what_if and not evaluation.is_what_if
+            if is_dropped and evaluation.view != self.project.view:
+                self.said.emit(msg("The what-if has ended. Undo brings it back."))
             self.history.push(replace(self.work, project=evaluation.project), gesture)
             self._show(evaluation)
 
@@ -229,7 +283,7 @@ class Session(QObject):
             labels = self.evaluation.matrix.labels
             self.results = results_of(evaluation or Evaluation(self.project))
             if self.evaluation.matrix.labels != labels:
-                self.focus = replace(self.focus, cell=None)
+                self.focus = replace(self.focus, cell=None, switched=None)
             self._studying.cancel()
             self._pause.start()
         self.changed.emit()

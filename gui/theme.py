@@ -1,27 +1,45 @@
-"""Fonts and colours, light and dark."""
+"""One type scale, one spacing scale and the palette, light and dark."""
+
+from functools import cache
+from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
-from engine.present.charts.scene import DARK, LIGHT, Palette
-from engine.system.locations import font_files
+from engine import RESOURCES
+from engine.present.palette import DARK, LIGHT, Palette
+from engine.system.locations import font_files, screen_font_files
 
 Role = QPalette.ColorRole
 
+# In pixels.
+SMALL, BODY, TITLE, HEADLINE, FIGURE = 13, 14, 16, 19, 28
+TIGHT, GAP, WIDE = 4, 8, 16
+CONTROL, RADIUS = 28, 7
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
 
 def install_fonts() -> None:
-    """The bundled fonts stand behind the system's, for a machine that has no Japanese font."""
-    bundled = [
-        family
-        for file in font_files()
-        for family in QFontDatabase.applicationFontFamilies(
-            QFontDatabase.addApplicationFont(str(file))
-        )
-    ]
-    font = QApplication.font()
-    font.setFamilies(list(dict.fromkeys([font.family(), *bundled])))
-    QApplication.setFont(font)
+    """The system's font stands second, as its Japanese is the one that the user knows."""
+    first, *_ = own = [_family(str(file)) for file in (*screen_font_files(), *font_files())]
+    usual = QApplication.font()
+    usual.setFamilies(list(dict.fromkeys([first, usual.family(), *own[2:]])))
+    usual.setPixelSize(BODY)
+    usual.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    QApplication.setFont(usual)
+
+
+def _family(file: str) -> str:
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(file))[0]
+
+
+@cache
+def font(size: int = BODY, strong: bool = False) -> QFont:
+    made = QApplication.font()
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+    return made
 
 
 def wanted(appearance: str) -> Palette:
@@ -33,31 +51,33 @@ def current() -> Palette:
     return DARK if QApplication.palette().color(Role.Base).lightness() < 128 else LIGHT
 
 
-def tint(colour: str, strength: float, palette: Palette | None = None) -> QColor:
-    """The paper, with some of a colour in it."""
-    paper, ink = QColor((palette or current()).paper), QColor(colour)
-    pairs = (paper.red(), ink.red()), (paper.green(), ink.green()), (paper.blue(), ink.blue())
-    return QColor(*(round(a + (b - a) * strength) for a, b in pairs))
+def tint(colour: str, strength: float) -> QColor:
+    return QColor(current().tint(colour, strength))
 
 
 def warning() -> QColor:
-    return QColor("#ff9d8f" if current() is DARK else "#b3261e")
+    return QColor(current().alarm)
 
 
 def apply(colours: Palette) -> None:
-    window = tint(colours.muted, 0.2 if colours is DARK else 0.09, colours)
-    palette = QPalette(tint(colours.muted, 0.25 if colours is DARK else 0.04, colours), window)
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if application.styleSheet() == (sheet := _style_sheet(colours)):
+        return
+    palette = QPalette(QColor(colours.paper), QColor(colours.paper))
     for role, colour in (
-        (Role.Base, QColor(colours.paper)),
-        (Role.AlternateBase, window),
-        (Role.ToolTipBase, QColor(colours.paper)),
-        (Role.Highlight, tint(colours.main, 0.36, colours)),
-        (Role.Link, QColor(colours.main)),
-        (Role.LinkVisited, QColor(colours.main)),
-        (Role.Accent, QColor(colours.main)),
-        (Role.PlaceholderText, QColor(colours.muted)),
+        (Role.Base, colours.paper),
+        (Role.AlternateBase, colours.ground),
+        (Role.Mid, colours.faint),
+        (Role.ToolTipBase, colours.paper),
+        (Role.Highlight, colours.tint(colours.main, 0.22)),
+        (Role.Link, colours.main),
+        (Role.LinkVisited, colours.main),
+        (Role.Accent, colours.main),
+        (Role.PlaceholderText, colours.muted),
     ):
-        palette.setColor(role, colour)
+        palette.setColor(role, QColor(colour))
+    disabled = QColor(colours.tint(colours.muted, 0.6))
     for role in (
         Role.WindowText,
         Role.Text,
@@ -66,5 +86,16 @@ def apply(colours: Palette) -> None:
         Role.HighlightedText,
     ):
         palette.setColor(role, QColor(colours.ink))
-        palette.setColor(QPalette.ColorGroup.Disabled, role, tint(colours.muted, 0.7, colours))
-    QApplication.setPalette(palette)
+        palette.setColor(QPalette.ColorGroup.Disabled, role, disabled)
+    application.setPalette(palette)
+    application.setStyleSheet(sheet)
+
+
+def _style_sheet(colours: Palette) -> str:
+    return Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(
+        vars(colours),
+        edge=colours.tint(colours.muted, 0.4),
+        wash=colours.tint(colours.muted, 0.1),
+        chosen=colours.tint(colours.main, 0.1),
+        disabled=colours.tint(colours.muted, 0.6),
+    )

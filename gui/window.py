@@ -19,10 +19,10 @@ from gui.recovery import Autosave, RunFolder
 from gui.saving import Saver
 from gui.session import Session
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.toast import Toast
 from gui.workbench import Workbench
 from gui.worker import Lane
 
-_MESSAGE_MS = 12_000
 _FRAME = QSize(4, 36)  # Room for the title bar, whose size is unknown until the window is shown.
 
 
@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         session.refused.connect(self._refuse)
         session.said.connect(self._say)
         session.changed.connect(self._follow)
-        session.started_over.connect(self.statusBar().clearMessage)
+        session.started_over.connect(partial(self._say, ""))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow)
         self.setAcceptDrops(True)
         self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - _FRAME))
@@ -87,9 +87,11 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        paths = sorted(
+            Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()
+        )
         # Later: a dialog opened during the drop would hold up the program it came from.
-        QTimer.singleShot(0, self, partial(self.opener.open, Path(url.toLocalFile())))
+        QTimer.singleShot(0, self, partial(self.opener.open_several, paths))
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -121,7 +123,7 @@ class MainWindow(QMainWindow):
         prompts.tell(QApplication.activeModalWidget() or self, self.session.words, problem)
 
     def _say(self, text: Text) -> None:
-        self.statusBar().showMessage(self.session.words(text), _MESSAGE_MS)
+        self.toast.say(self.session.words(text))
 
     def _look(self) -> object:
         return self.session.words, theme.wanted(self.session.preferences.appearance)
@@ -155,9 +157,7 @@ class MainWindow(QMainWindow):
         self.workbench = Workbench(session, self.commands, self.saver)
         self.setCentralWidget(self.workbench)
         self.progress = ProgressStrip(words, self.opener.lane, self.saver.lane, session.editing)
-        self.statusBar().addPermanentWidget(self.progress)
-        self.progress.hide()
-        self.statusBar().setFixedHeight(self.progress.sizeHint().height() + 2)
+        self.toast = Toast(self.workbench, self.progress)
         self.workbench.matrix.focus_grid()
 
     def _take_down(self) -> None:
@@ -169,9 +169,7 @@ class MainWindow(QMainWindow):
         for action in self.actions():
             self.removeAction(action)
         self.menuBar().clear()
-        self.statusBar().clearMessage()
-        self.statusBar().removeWidget(self.progress)
-        for part in (self.commands, self.progress, *self.menuBar().findChildren(QMenu)):
+        for part in (self.commands, *self.menuBar().findChildren(QMenu)):
             part.deleteLater()
         sample = session.project.sample
         is_untouched = not (session.history.can_move(-1) or session.history.can_move(1))

@@ -19,7 +19,13 @@ PySide6 folder, where you may replace them. Their source is at https://download.
 
 
 def write(folder: Path, binaries: list[str]) -> Path:
-    parts = [("Qt", _QT), *_python(), *_packages(), *_system_libraries(binaries)]
+    parts = [
+        ("Qt", _QT),
+        ("Phosphor Icons", _icons()),
+        *_python(),
+        *_packages(),
+        *_system_libraries(binaries),
+    ]
     path = folder / "THIRD-PARTY-LICENCES.txt"
     rule = "=" * 72
     text = "".join(f"{rule}\n{name}\n{rule}\n{text.strip()}\n\n" for name, text in parts)
@@ -29,6 +35,12 @@ def write(folder: Path, binaries: list[str]) -> Path:
 
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
+
+
+def _icons() -> str:
+    """QtAwesome carries the font without its notice. Its terms are MIT's, as Fourfold's are."""
+    terms = _read(RESOURCES.parent / "LICENSE")
+    return re.sub(r"Copyright.*", "Copyright (c) 2020 Phosphor Icons", terms, count=1)
 
 
 def _python() -> Iterator[tuple[str, str]]:

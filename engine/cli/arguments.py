@@ -3,6 +3,7 @@
 import argparse
 from typing import NoReturn
 
+from engine.present.fields_of_work import FIELDS
 from engine.present.layout import LAYOUTS
 from engine.text import LANGUAGES, msg
 from engine.text.errors import InputError
@@ -156,8 +157,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="JSON in place of the readable table")
     add("--lang", choices=list(LANGUAGES))
+    add("--field", choices=list(FIELDS), help="a field's words, first metrics and layout")
     add("--clinical", action="store_true", help="clinical names, such as sensitivity")
-    add("--layout", choices=list(LAYOUTS), default="positive_first")
+    add("--layout", choices=list(LAYOUTS))
     add("--percent", action="store_true", help="shares as percentages")
     add("--digits", type=int, choices=range(1, 9), default=3, metavar="N")
     add(

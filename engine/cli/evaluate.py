@@ -14,6 +14,7 @@ from engine.export import as_json
 from engine.export.as_text import render_blocks
 from engine.export.formats import FORMATS, export
 from engine.export.report import page_of
+from engine.present.fields_of_work import FIELDS
 from engine.project.evaluation import Evaluation
 from engine.storage import SUFFIX
 from engine.studies.study import Page
@@ -27,9 +28,8 @@ def evaluate(arguments: list[str]) -> int:
     words = Wording(_system_language())
     try:
         options = parse_arguments(arguments)
-        words = Wording(
-            options.lang or words.language, options.clinical, options.percent, options.digits
-        )
+        percent = options.percent or FIELDS[options.field or "ml"].percent
+        words = Wording(options.lang or words.language, percent=percent, digits=options.digits)
         return _run(options, words)
     except InputError as error:
         message = error.message
@@ -59,7 +59,8 @@ def _run(options: Namespace, words: Wording) -> int:
                 ),
                 "-o FILE",
             )
-    page = page_of(Evaluation(load(options, words.language)), words, options.layout, Progress())
+    layout = options.layout or FIELDS[options.field or "ml"].layout
+    page = page_of(Evaluation(load(options, words.language)), words, layout, Progress())
     _write_files(page, outputs, options)
     if options.json:
         sys.stdout.buffer.write(as_json.render(page))

@@ -220,7 +220,7 @@ def _with_settings(project: Project, options: Namespace) -> Project:
         paper=lambda name: name.replace("letter", "us-letter"),
     )
     report |= ({"language": options.lang} if options.lang else {}) | (
-        {"clinical": True} if options.clinical else {}
+        {"vocabulary": options.field or "diagnostic"} if options.field or options.clinical else {}
     )
     use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
     return replace(

@@ -1,5 +1,6 @@
 """Reads a field or a condition as the user writes it: `time:hour`, `line=1,3`, `size>=55`."""
 
+import math
 import re
 
 from engine.data.dataset import Dataset
@@ -63,9 +64,18 @@ def condition_in(dataset: Dataset, condition: Condition) -> Condition:
     return condition
 
 
+def _are_days(text: str) -> bool:
+    from engine.data.dates import parse_moment  # It loads DuckDB.
+
+    moments = (parse_moment(piece.strip()) for piece in text.split(","))
+    return all(not math.isnan(day) and math.isnan(seconds) for day, seconds in moments)
+
+
 def _values_in(dataset: Dataset, condition: OneOf) -> OneOf:
     field = field_in(dataset, condition.field)
     reader, values = dataset.reader(field), condition.values
+    if not (field.part or reader.is_one_of(values).any()) and _are_days(values[0]):
+        return _values_in(dataset, OneOf(Field(field.column, "day"), values))
     # A comma may also stand inside one value, as in "Tokyo, Japan".
     if field.part or not reader.is_one_of(values).any():
         values = tuple(piece.strip() for value in values for piece in re.split("[,、，]", value))

@@ -32,7 +32,7 @@ class Dataset:
         """It differs whenever a reading gives other cases."""
         record = self.record
         if record is None:
-            return ""
+            return self.name
         facts = record.sha256, record.truth_sha256, record.sheet, record.rows_used
         text = "\n".join(map(str, (*facts, *record.roles.get("actual", ()))))
         return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -4,6 +4,9 @@ from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
+from engine.text import msg
+from engine.text.errors import InputError
+
 Part: TypeAlias = Literal["day", "week", "month", "weekday", "hour", "quartile"]
 PARTS: tuple[Part, ...] = get_args(Part)
 BLANK = "—"  # The value of a case whose cell is empty.
@@ -86,3 +89,17 @@ def as_options(conditions: Slice) -> list[str]:
                             f"{field}{sign}{'=' if bound.is_included else ''}{bound.value}"
                         )
     return options
+
+
+def complement(condition: Condition) -> Condition:
+    """The cases on the other side of it."""
+    match condition:
+        case OneOf():
+            return Not(condition)
+        case Not(inner):
+            return inner
+        case Between(field, Bound(value, is_included), None):
+            return Between(field, high=Bound(value, not is_included))
+        case Between(field, None, Bound(value, is_included)):
+            return Between(field, low=Bound(value, not is_included))
+    raise InputError(msg("To split the cases in two, give only one limit."))

@@ -12,14 +12,22 @@ from engine.studies.study import Page
 from engine.studies.summary import Summary
 from engine.system.progress import Progress
 from engine.text import Wording, msg
+from engine.text.vocabulary import Vocabulary
 
 
-def page_of(evaluation: Evaluation, words: Wording, layout: Layout, progress: Progress) -> Page:
+def page_of(
+    evaluation: Evaluation,
+    words: Wording,
+    layout: Layout,
+    progress: Progress,
+    lead: Vocabulary | None = None,
+) -> Page:
     """In the report's own language and vocabulary, where it has them."""
     options = evaluation.project.report
-    clinical = words.clinical if options.clinical is None else options.clinical
-    words = replace(words, language=options.language or words.language, clinical=clinical)
-    return Page(results_of(evaluation, progress).prepared(), words, layout)
+    vocabulary = options.vocabulary or words.vocabulary
+    words = replace(words, language=options.language or words.language, vocabulary=vocabulary)
+    lead = options.vocabulary or lead or vocabulary
+    return Page(results_of(evaluation, progress).prepared(), words, layout, lead)
 
 
 def build_report(page: Page) -> Report:

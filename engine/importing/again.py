@@ -9,6 +9,7 @@ from engine.data.record import ImportRecord
 from engine.importing.choices import Choices
 from engine.importing.formats.encodings import is_legacy
 from engine.importing.importer import Importer
+from engine.importing.likeness import is_other_score, spelt_like
 from engine.importing.reading import Reading
 from engine.importing.rival_files import with_joined_models
 from engine.importing.rivals import add_rival
@@ -44,14 +45,22 @@ def has_same_columns(reading: Reading, dataset: Dataset) -> bool:
     )
 
 
-def reloaded(project: Project, new: Project, progress: Progress) -> Project:
-    assert project.dataset
-    new = with_joined_models(project.dataset, _with_rivals_of(project, new, progress), progress)
-    return edits.replace_dataset(project, new)
+def reloaded(
+    project: Project, new: Project, progress: Progress, is_same_model: bool = False
+) -> Project:
+    """`is_same_model` is the user's word that a score under another name is the old one."""
+    old, new = project.dataset, spelt_like(project, new, is_same_model)
+    assert old and new.dataset
+    is_another = not is_same_model and is_other_score(old, new.dataset)
+    new = with_joined_models(old, _with_rivals_of(project, new, progress), progress)
+    return edits.replace_dataset(project, new, is_another)
 
 
-def added(project: Project, new: Project, pin_name: str, progress: Progress) -> Project:
-    return edits.add_dataset(project, _with_rivals_of(project, new, progress), pin_name)
+def added(
+    project: Project, new: Project, pin_name: str, progress: Progress, is_same_model: bool = False
+) -> Project:
+    new = _with_rivals_of(project, spelt_like(project, new, is_same_model), progress)
+    return edits.add_dataset(project, new, pin_name)
 
 
 def find_files(

@@ -1,6 +1,8 @@
 """Reads another model from a column of the kept table."""
 
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +26,20 @@ from engine.text.errors import InputError
 
 
 def add_rival(project: Project, column: str, progress: Progress | None = None) -> Project:
-    dataset, progress = project.dataset, progress or Progress()
+    """To every data set that has the column, so that it can be fitted where the threshold was."""
+    progress, everywhere = progress or Progress(), project.as_measured()
+    for view in project.other_views:
+        with suppress(InputError):
+            everywhere = _added_in_view(
+                edits.show_dataset(everywhere, view.dataset), column, progress
+            )
+    if project.other_views:
+        project = replace(everywhere, shown=project.shown, other_views=project.other_views)
+    return _added_in_view(project, column, progress)
+
+
+def _added_in_view(project: Project, column: str, progress: Progress) -> Project:
+    dataset = project.dataset
     if dataset is None or dataset.record is None:
         raise InputError(msg("This needs a file with one row a case."))
     if column in dataset.cases.model_names[1:]:

@@ -5,11 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from engine.present.palette import LIGHT
 from engine.stats.records import MatrixMetric
 from engine.text import Wording
 from engine.text.messages import Scale
 
-SHADES = {"correct": "#dcecf7", "error": "#fbe6d6", "total": "#f0f2f5"}
+SHADES = {
+    "correct": LIGHT.tint(LIGHT.main, 0.12),
+    "error": LIGHT.tint(LIGHT.mark, 0.12),
+    "total": LIGHT.ground,
+}
 
 
 @dataclass(frozen=True)

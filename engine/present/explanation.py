@@ -12,10 +12,10 @@ from engine.stats.score_metrics import ScoreMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 CELL_NAMES = {
-    "TP": msg("true positive"),
-    "FN": msg("false negative"),
-    "FP": msg("false positive"),
-    "TN": msg("true negative"),
+    "TP": msg("found"),
+    "FN": msg("missed"),
+    "FP": msg("false alarm"),
+    "TN": msg("cleared"),
 }
 
 
@@ -25,7 +25,6 @@ class Explanation:
     worked: Text | None  # The formula with the present counts in it.
     meaning: Message
     interval: Message | None
-    cells: set[str]
 
 
 def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
@@ -41,7 +40,7 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
         meaning = msg("It is undefined here. {reason}", reason=estimate.undefined)
     interval = _interval_sentence(evaluation, estimate)
     if isinstance(metric, ScoreMetric):
-        return Explanation(metric.text, None, meaning, interval, set())
+        return Explanation(metric.text, None, meaning, interval)
     assert isinstance(metric, MatrixMetric)
     if metric.uncertainty == "proportion":
         part, whole = evaluation.estimator.quotient(metric)
@@ -50,25 +49,37 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
     if counts is None:
         assert metric.many
         quotient = tuple(_term(value) for value in evaluation.estimator.quotient(metric))
-        return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval, set())
+        return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval)
     assert metric.formula
     names = {cell: f"{count:,}" for cell, count in zip(CELLS, counts, strict=True)}
     worked: Text = metric.formula.write(names | {"β": f"{beta.value:g}"})
     if isinstance(metric.formula, ClassAverage) and not all(evaluation.matrix.row_totals):
         worked = ""  # The printed form assumes that both classes occur.
-    return Explanation(
-        str(metric.formula), worked or None, meaning, interval, metric.formula.cells()
-    )
+    return Explanation(str(metric.formula), worked or None, meaning, interval)
 
 
 def other_names(metric: Metric, words: Wording) -> Listing:
-    """Its synonyms, and its name in the vocabulary that is not in use."""
-    plain, clinical = (replace(words, clinical=choice) for choice in (False, True))
-    synonyms = re.split(", |、", plain(metric.synonyms or ""))
-    names = {name.lower(): name for name in (plain(metric.name), clinical(metric.name), *synonyms)}
+    """Its names in the other fields, then its synonyms."""
+    fields = (replace(words, vocabulary=each) for each in ("ml", "diagnostic", "inspection"))
+    synonyms = re.split(", |、", replace(words, vocabulary="ml")(metric.synonyms or ""))
+    names: dict[str, str] = {}
+    for name in (*(field(metric.name) for field in fields), *synonyms):
+        names.setdefault(name.lower(), name)
     return Listing(
         tuple(n for key, n in names.items() if key not in ("", words(metric.name).lower()))
     )
+
+
+def cells_used(metric: Metric) -> set[str]:
+    return metric.formula.cells() if isinstance(metric, MatrixMetric) and metric.formula else set()
+
+
+def fraction(evaluation: Evaluation, metric: Metric) -> str:
+    """47/50, for a metric that is a share of some cases."""
+    if not isinstance(metric, MatrixMetric) or metric.uncertainty != "proportion":
+        return ""
+    part, whole = evaluation.estimator.quotient(metric)
+    return f"{int(part):,}/{int(whole):,}"
 
 
 def _term(value: float) -> Text:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from engine.data.matrix import CELLS, Array, Matrix
-from engine.text import Message, msg
+from engine.text import Message, Text, msg
 
 Layout: TypeAlias = Literal["positive_first", "sklearn", "clinical"]
 
@@ -21,23 +21,30 @@ class Arrangement:
     positive: int | None
     order: tuple[int, ...]  # The class at each row, and at each column.
     transposed: bool  # Predicted on rows.
+    axis_names: tuple[str, str] = ("", "")
 
     @classmethod
-    def of(cls, matrix: Matrix, positive: int | None, layout: Layout) -> "Arrangement":
+    def of(
+        cls,
+        matrix: Matrix,
+        positive: int | None,
+        layout: Layout,
+        axis_names: tuple[str, str] = ("", ""),
+    ) -> "Arrangement":
         if positive is None:
             order = tuple(range(matrix.size))
         else:
             order = (1 - positive, positive) if layout == "sklearn" else (positive, 1 - positive)
-        return cls(matrix, positive, order, layout == "clinical")
+        return cls(matrix, positive, order, layout == "clinical", axis_names)
 
     @property
     def labels(self) -> list[str]:
         return [self.matrix.labels[index] for index in self.order]
 
     @property
-    def titles(self) -> tuple[Message, Message]:
+    def titles(self) -> tuple[Text, Text]:
         """Of the rows, and of the columns."""
-        titles = msg("Actual"), msg("Predicted")
+        titles = self.axis_names[0] or msg("Actual"), self.axis_names[1] or msg("Predicted")
         return titles[::-1] if self.transposed else titles
 
     def cell(self, row: int, column: int) -> tuple[int, int]:

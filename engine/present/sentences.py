@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.data.curve import Curve
 from engine.data.slices import Between, Condition, Field, Not, OneOf, Slice
+from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Cut, Fit
 from engine.stats.intervals import METHOD_NAMES
@@ -77,7 +78,7 @@ def cases_of(data: Message, conditions: Slice) -> Message:
     return msg("all the cases of {data}", data=data)
 
 
-def decision_rule(evaluation: Evaluation) -> Message | None:
+def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | None:
     """How cases came to be called positive; None for counts that were typed."""
     dataset, cut = evaluation.dataset, evaluation.cut
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
@@ -89,7 +90,8 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
         return _joined(given, _resting_threshold(evaluation))
     if evaluation.curve is None:
         return None
-    rule = threshold_rule(evaluation.curve, Figure(cut.threshold, "exact"))
+    threshold = evaluation.threshold_shown if is_short else cut.threshold
+    rule = threshold_rule(evaluation.curve, Figure(threshold, "exact"))
     if cut.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
     elif evaluation.own_fit is None:
@@ -144,12 +146,16 @@ def apart_from_threshold(evaluation: Evaluation) -> Message | None:
     return None
 
 
+def stands_for(each: Class) -> Message:
+    return msg(
+        "“{name}” stands for {labels} in the data.", name=each.name, labels=quoted(each.members)
+    )
+
+
 def changes_since_import(evaluation: Evaluation) -> list[Message]:
     answers = evaluation.answers
     changes = [
-        msg(
-            "“{name}” stands for {labels} in the data.", name=each.name, labels=quoted(each.members)
-        )
+        stands_for(each)
         for each in evaluation.classes.items
         if each.members and not each.is_as_imported
     ]
@@ -169,6 +175,10 @@ def origin(evaluation: Evaluation) -> Message:
     """Where the matrix came from."""
     record = evaluation.record
     source: Text = record.file_name if record else msg("the synthetic example")
+    if evaluation.is_estimated:
+        return msg(
+            "What-if: these counts are an estimate for another threshold, and were not measured."
+        )
     if evaluation.is_what_if:
         return msg(
             "What-if: these counts were edited by hand and are not what {source} measured.",
@@ -189,6 +199,17 @@ def origin(evaluation: Evaluation) -> Message:
             n=record.rows_left_out,
         )
     return msg("Measured from {source}.", source=source)
+
+
+def subject_name(evaluation: Evaluation, length: int) -> Text:
+    """What the user would call the figures in view."""
+    if evaluation.is_what_if:
+        return msg("What-if")
+    dataset = evaluation.dataset
+    if dataset is None:
+        return msg("Your counts")
+    has_own_name = len(dataset.cases.models) > 1
+    return shorten(evaluation.model_title if has_own_name else dataset.name, length)
 
 
 def narrowing(evaluation: Evaluation) -> Message | None:
@@ -218,10 +239,10 @@ def unanswered(evaluation: Evaluation) -> Message | None:
 
 
 def lacks_rows(evaluation: Evaluation) -> Message | None:
-    if evaluation.is_what_if:
-        return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
     if evaluation.dataset is None or not evaluation.dataset.has_rows:
         return msg("This needs a file with one row a case.")
+    if evaluation.is_what_if:
+        return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
     return None
 
 

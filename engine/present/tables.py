@@ -6,13 +6,22 @@ from dataclasses import replace
 
 from engine.data.matrix import CELLS
 from engine.present.blocks import Cell, Column, Table
+from engine.present.explanation import fraction
+from engine.present.fields_of_work import FIELDS
 from engine.present.layout import Arrangement
-from engine.present.sentences import narrowing, origin
+from engine.present.sentences import narrowing, origin, threshold_rule
 from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.many_class import ACCURACY, AVERAGES, PER_CLASS
-from engine.stats.records import Difference, Estimate, MatrixMetric, Metric
+from engine.stats.records import (
+    Difference,
+    Estimate,
+    MatrixMetric,
+    Metric,
+    interval_text,
+    needs_brackets,
+)
 from engine.stats.two_class import FBETA
 from engine.text import Figure, Text, Wording, msg
 from engine.text.messages import Scale
@@ -95,6 +104,7 @@ class Tables:
 
     def metrics(self, metrics: Sequence[Metric], methods: bool = True) -> Table:
         words, rows = self.words, []
+        bracketed = needs_brackets(map(self.evaluation.estimate, metrics))
         for metric in metrics:
             estimate = self.evaluation.estimate(metric)
             remark: Text = estimate.undefined or (
@@ -105,10 +115,12 @@ class Tables:
             value = self.figure_cell(estimate.value, metric.scale)
             if self.evaluation.counts and isinstance(metric, MatrixMetric):
                 value = replace(value, metric=metric)
+            if FIELDS[words.vocabulary].shows_fractions and estimate.value is not None:
+                value = replace(value, detail=fraction(self.evaluation, metric))
             row = (
                 Cell(words(metric_name(self.evaluation, metric))),
                 value,
-                self._interval(estimate),
+                self._interval(estimate, bracketed),
             )
             rows.append((*row, Cell(words(remark))) if methods else row)
         columns = (
@@ -199,18 +211,24 @@ class Tables:
         )
         return Table(columns, tuple(cells))
 
+    def rule_cell(self, model: Evaluation) -> Cell:
+        if model.curve is None or model.threshold is None:
+            return Cell("")
+        return Cell(self.words(threshold_rule(model.curve, Figure(model.threshold, "exact"))))
+
     def figure_cell(self, value: float | None, scale: Scale, signed: bool = False) -> Cell:
         value = None if value is None or math.isnan(value) else value
         return Cell(self.words(Figure(value, scale, signed)), value, scale)
 
-    def _interval(self, estimate: Estimate | Difference) -> Cell:
+    def _interval(self, estimate: Estimate | Difference, bracketed: bool = True) -> Cell:
         if estimate.low is None or estimate.high is None:
             return Cell("")
         limits = estimate.low, estimate.high
-        return Cell(self.words(estimate.interval), scale=estimate.metric.scale, limits=limits)
+        text = interval_text(*limits, estimate.metric.scale, bracketed)
+        return Cell(self.words(text), scale=estimate.metric.scale, limits=limits)
 
-    def estimate_cell(self, estimate: Estimate) -> Cell:
-        interval = self._interval(estimate)
+    def estimate_cell(self, estimate: Estimate, bracketed: bool = False) -> Cell:
+        interval = self._interval(estimate, bracketed or needs_brackets([estimate]))
         value = self.figure_cell(estimate.value, estimate.metric.scale)
         return replace(value, limits=interval.limits, detail=interval.text)
 

@@ -19,6 +19,7 @@ from engine.project.subject import Measured, Subject, Typed, View
 from engine.stats import catalogue
 from engine.stats.estimates import Estimator, ManyClassEstimator, TwoClassEstimator, estimator_for
 from engine.stats.intervals import SEED
+from engine.stats.likely_curve import LikelyCurve, likely_through
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import SCORE_METRICS, score_estimate
 from engine.stats.thresholds import Goal, Search
@@ -51,7 +52,7 @@ class Evaluation:
 
     @property
     def is_what_if(self) -> bool:
-        return isinstance(self.subject, Typed) and self.subject.based_on is not None
+        return isinstance(self.subject, Typed) and self.subject.is_what_if
 
     @lazy
     def basis(self) -> "Evaluation":
@@ -132,6 +133,21 @@ class Evaluation:
         """The data's curve. It is still there during a what-if, which does not lie on it."""
         return self.answers.curve if self.answers and self.positive is not None else None
 
+    @lazy
+    def likely(self) -> LikelyCurve | None:
+        """An estimate of the curve, through the user's own counts, where there are no scores."""
+        counts, subject = self.counts, self.subject
+        if counts is None or self.curve is not None:
+            return None
+        if isinstance(subject, Typed) and subject.moved_from is not None:
+            counts = Matrix(self.classes.names, subject.moved_from).against_rest(self.positive or 0)
+        return likely_through(counts)
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the counts in view are another point of the likely curve."""
+        return isinstance(self.subject, Typed) and self.subject.moved_from is not None
+
     @property
     def cut(self) -> Cut | None:
         """The rule that made the matrix in view, if a threshold did."""
@@ -149,8 +165,10 @@ class Evaluation:
 
     @lazy
     def threshold_shown(self) -> float | None:
-        """The threshold, or one that gives the same counts as the file's own predictions."""
+        """A fitted one in the fewest digits, or one that gives the file's own predictions."""
         curve, counts = self.curve, self.counts
+        if self.own_fit and self.threshold is not None and curve is not None:
+            return curve.shortest_threshold(curve.index_at(self.threshold))
         if self.threshold is not None or curve is None or counts is None:
             return self.threshold
         if self.is_what_if:
@@ -216,11 +234,6 @@ class Evaluation:
     def first_metrics(self) -> tuple[Metric, ...]:
         first = catalogue.MANY_CLASS_FIRST if self.positive is None else catalogue.TWO_CLASS_FIRST
         return *first, *self._score_metrics[:2]
-
-    def headline(self, clinical: bool) -> tuple[Metric, ...]:
-        if clinical and self.positive is not None:
-            return *catalogue.CLINICAL_FIRST, *self._score_metrics[:1]
-        return self.first_metrics
 
     @lazy
     def more_metrics(self) -> tuple[Metric, ...]:

@@ -10,6 +10,7 @@ from engine.project.rule import AsGiven, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Stakes
+from engine.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class ReportOptions:
     sections: tuple[str, ...] | None = None  # None is all but the rows of the data.
     paper: Literal["a4", "us-letter"] = "a4"
     language: str | None = None  # None follows the window.
-    clinical: bool | None = None
+    vocabulary: Vocabulary | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,7 @@ class Project:
     stakes: Stakes = field(default_factory=Stakes)
     intervals: IntervalRule = field(default_factory=IntervalRule)
     study_settings: dict[type, Any] = field(default_factory=dict)
+    axis_names: tuple[str, str] = ("", "")  # The user's own for "Actual" and "Predicted".
     sample: str | None = None  # The built-in example that these figures are.
     report: ReportOptions = field(default_factory=ReportOptions)
 
@@ -63,7 +65,7 @@ class Project:
 
     @property
     def is_what_if(self) -> bool:
-        return isinstance(self.shown, Typed) and self.shown.based_on is not None
+        return isinstance(self.shown, Typed) and self.shown.is_what_if
 
     def dataset_named(self, name: str) -> Dataset:
         return {dataset.name: dataset for dataset in self.datasets}[name]
@@ -85,8 +87,11 @@ class Project:
     def as_measured(self) -> "Project":
         """Without the what-if: classes that it added go, and classes that it removed come back."""
         typed, before = self.shown, self.data_classes
-        if not isinstance(typed, Typed) or typed.based_on is None:
+        if not isinstance(typed, Typed) or not typed.is_what_if:
             return self
+        if typed.based_on is None:
+            assert typed.moved_from is not None
+            return replace(self, shown=Typed(typed.classes, typed.moved_from))
         placed = typed.classes.members
         items = [each for each in typed.classes.items if each.members]
         items += [each for each in before.items if placed.isdisjoint(each.members)]

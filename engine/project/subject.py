@@ -27,6 +27,11 @@ class Typed(Struct, frozen=True, eq=False, tag="typed"):
     classes: Classes
     counts: Array
     based_on: View | None = None  # Counts typed over a measurement are a what-if.
+    moved_from: Array | None = None  # So are those moved along the likely curve of these.
+
+    @property
+    def is_what_if(self) -> bool:
+        return self.based_on is not None or self.moved_from is not None
 
 
 class Pin(Struct, frozen=True):

@@ -19,6 +19,7 @@ TWO_CLASS_MORE = (
     *two.FURTHER,
     many.BALANCED_ACCURACY,
     many.KAPPA,
+    many.AC1,
     many.NO_INFORMATION_RATE,
     *(metric for metrics in many.AVERAGES.values() for metric in metrics),
 )
@@ -33,6 +34,7 @@ MANY_CLASS_FIRST = (
 MANY_CLASS_MORE = (
     *many.AVERAGES["weighted"],
     *many.AVERAGES["micro"],
+    many.AC1,
     many.NO_INFORMATION_RATE,
     *many.ORDERED,
 )
@@ -44,18 +46,3 @@ METRICS: dict[str, Metric] = {
     **MATRIX_METRICS,
     **{metric.id: metric for metric in (*MANY_CLASS_SCORE_METRICS, *SCORE_METRICS)},
 }
-
-# What a paper on a diagnostic test reports.
-CLINICAL_FIRST = tuple(
-    MATRIX_METRICS[name]
-    for name in (
-        "recall",
-        "specificity",
-        "precision",
-        "npv",
-        "lr_pos",
-        "lr_neg",
-        "accuracy",
-        "prevalence",
-    )
-)

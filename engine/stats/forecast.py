@@ -1,13 +1,18 @@
 """What a classifier will do where positives are rarer or commoner than in the test."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.data.matrix import Counts
+from engine.stats.catalogue import MATRIX_METRICS
+from engine.stats.estimates import TwoClassEstimator
 from engine.stats.thresholds import Stakes
 from engine.text import Figure, Message, msg
+
+Limits: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,30 @@ class Forecast:
     cost: float
     precision: float | None
     npv: float | None
+    precision_interval: Limits | None
+    npv_interval: Limits | None
+    false_alerts_interval: Limits
+    misses_interval: Limits
+
+    @property
+    def answer(self) -> Message:
+        """No miss in the test is no promise of none in use."""
+        misses, false = (
+            msg("about {n}", n=Figure(n, "amount"))
+            if n or not most
+            else msg("up to {n}", n=Figure(most, "amount"))
+            for n, (_, most) in (
+                (self.misses, self.misses_interval),
+                (self.false_alerts, self.false_alerts_interval),
+            )
+        )
+        return msg(
+            "With {prevalence} positive, expect {misses} missed and {false} flagged wrongly in {volume} cases.",
+            prevalence=Figure(self.prevalence, "percent"),
+            volume=self.volume,
+            false=false,
+            misses=misses,
+        )
 
     @property
     def sentence(self) -> Message:
@@ -63,14 +92,20 @@ def at_prevalence(counts: Counts, prevalence: ArrayLike) -> Counts:
     )
 
 
-def forecast(counts: Counts, use: Use, stakes: Stakes) -> Forecast | None:
+def forecast(estimator: TwoClassEstimator, use: Use, stakes: Stakes) -> Forecast | None:
     """None unless both classes were measured."""
+    counts = estimator.counts
     if not (counts.tp + counts.fn and counts.fp + counts.tn):
         return None
     prevalence = use.prevalence
     if prevalence is None:
         prevalence = (counts.tp + counts.fn) / sum(counts)
     c = Counts(*(float(share) * use.volume for share in at_prevalence(counts, prevalence)))
+
+    def among(cases: float, part: int, whole: int) -> Limits:
+        low, high = estimator.rule.proportion(part, whole)
+        return cases * float(low), cases * float(high)
+
     return Forecast(
         use.volume,
         prevalence,
@@ -80,4 +115,20 @@ def forecast(counts: Counts, use: Use, stakes: Stakes) -> Forecast | None:
         cost=float(stakes.cost(c)),
         precision=c.tp / (c.tp + c.fp) if c.tp + c.fp else None,
         npv=c.tn / (c.tn + c.fn) if c.tn + c.fn else None,
+        precision_interval=_interval(estimator, "precision", use) if c.tp + c.fp else None,
+        npv_interval=_interval(estimator, "npv", use) if c.tn + c.fn else None,
+        false_alerts_interval=among(c.fp + c.tn, counts.fp, counts.fp + counts.tn),
+        misses_interval=among(c.tp + c.fn, counts.fn, counts.tp + counts.fn),
     )
+
+
+def _interval(estimator: TwoClassEstimator, name: str, use: Use) -> Limits | None:
+    """A given prevalence has no error, so the likelihood ratio's limits carry over (Mercaldo 2007)."""
+    share, ratio = use.prevalence, {"precision": "lr_pos", "npv": "lr_neg"}[name]
+    estimate = estimator.estimate(MATRIX_METRICS[name if share is None else ratio])
+    if estimate.low is None or estimate.high is None or share in (0, 1):
+        return None
+    if share is None:
+        return estimate.low, estimate.high
+    low, high = (1 - (1 - share) / (1 - share + share * lr) for lr in (estimate.low, estimate.high))
+    return (low, high) if name == "precision" else (1 - high, 1 - low)

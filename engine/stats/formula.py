@@ -100,13 +100,16 @@ class Root(Formula):
 
 @dataclass(frozen=True)
 class Square(Formula):
-    inner: Symbol
+    inner: Formula
 
     def compute(self, values: Mapping[str, Any]) -> Any:
         return self.inner.compute(values) ** 2
 
     def write(self, names: Mapping[str, str], sheet: bool = False) -> str:
-        return self.inner.write(names) + ("^2" if sheet else "²")
+        inner = self.inner.write(names, sheet)
+        return (inner if isinstance(self.inner, Symbol) else f"({inner})") + (
+            "^2" if sheet else "²"
+        )
 
 
 @dataclass(frozen=True)

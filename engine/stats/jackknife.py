@@ -175,6 +175,23 @@ class OfKappa(_OfAgreement):
         return self._covariance_without(matrix, cells, taken), by_chance
 
 
+class OfAc1(Jackknife):
+    least = -1.0
+
+    def _without(self, matrix: Matrix, cells: Cells, taken: Array) -> tuple[Array, Array]:
+        both, is_wrong = matrix.row_totals + matrix.column_totals, cells.actual != cells.predicted
+        lost = 2 * (4.0 * matrix.total - both[cells.actual] - both[cells.predicted])
+        unlike = _unlike_pairs(both, both) - taken * lost + 2 * taken**2 * is_wrong
+        cases = matrix.total - taken
+        beyond_chance = cases - unlike / (4 * cases * (matrix.size - 1))
+        wrong = matrix.total - matrix.counts.trace() - taken * is_wrong
+        return beyond_chance - wrong, beyond_chance
+
+    def _most_cases(self, matrix: Matrix) -> float:
+        both = matrix.row_totals + matrix.column_totals
+        return 2 * matrix.total - _unlike_pairs(both, both) / (2 * matrix.total * (matrix.size - 1))
+
+
 @dataclass(frozen=True)
 class OfOrderedKappa(Jackknife):
     power: int

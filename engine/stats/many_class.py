@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from engine.data.matrix import CELLS, Array, Counts
-from engine.stats.formula import ALL, FN, FP, TN, TP, TWO, ClassAverage, Larger, Root
-from engine.stats.jackknife import OfAverage, OfKappa, OfMcc, OfOrderedKappa
+from engine.stats.formula import ALL, FN, FP, ONE, TN, TP, TWO, ClassAverage, Larger, Root, Square
+from engine.stats.jackknife import OfAc1, OfAverage, OfKappa, OfMcc, OfOrderedKappa
 from engine.stats.records import Gap, ManyClassForm, MatrixMetric
 from engine.stats.two_class import ANY_EMPTY_MARGIN, F1, PRECISION, RECALL, SENSITIVITY
 from engine.text import Message, msg
@@ -46,6 +46,14 @@ def _mcc(counts: Counts, _: Array) -> tuple[Array, Array]:
 def _kappa(counts: Counts, _: Array) -> tuple[Array, Array]:
     c = counts.floats()
     return _covariance(c), ((c.tp + c.fn) * (c.fn + c.tn)).sum(axis=-1)
+
+
+def _ac1(counts: Counts, table: Array) -> tuple[Array, Array]:
+    c = counts.floats()
+    cases = _cases(c)
+    spread = ((2 * c.tp + c.fn + c.fp) * (2 * c.tn + c.fn + c.fp)).sum(axis=-1)
+    beyond_chance = cases - spread / (4 * cases * (table.shape[-1] - 1))
+    return beyond_chance - c.fn.sum(axis=-1), beyond_chance
 
 
 def _ordered_kappa(power: int) -> Quotient:
@@ -131,6 +139,19 @@ KAPPA = MatrixMetric(
     advice=msg(
         "It is usual for agreement between two raters. It depends on class sizes, so do not compare it across data sets."
     ),
+)
+AC1 = MatrixMetric(
+    id="ac1",
+    name=msg("Gwet’s AC1"),
+    formula=ONE
+    - TWO * TWO * (FN + FP) * ALL / (Square(TWO * TP + FN + FP) + Square(TWO * TN + FN + FP)),
+    many=ManyClassForm(
+        msg("agreement beyond chance / the most there could be"), _ac1, jackknife=OfAc1()
+    ),
+    bounds=(-1.0, 1.0),
+    symmetric=True,
+    meaning=msg("By Gwet’s measure of chance, agreement goes {value} of the way to perfect."),
+    advice=msg("Unlike kappa, it stays high when two raters agree and one class is rare."),
 )
 BALANCED_ACCURACY = MatrixMetric(
     id="balanced_accuracy",

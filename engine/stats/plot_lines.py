@@ -44,8 +44,13 @@ def histogram(curve: Curve, bins: int) -> tuple[Array, Array, Array]:
     edges = np.linspace(low, high if high > low else low + 1, bins + 1)
     # An edge meant as 0.15 must be 0.15 exactly, or that score falls in the bin below.
     edges[1:-1] = np.clip([float(f"{edge:.14g}") for edge in edges[1:-1]], low, edges[-1])
+    return edges, *cases_between(curve, edges)
+
+
+def cases_between(curve: Curve, edges: Array) -> tuple[Array, Array]:
+    """The positives and the negatives. The last bin holds its upper edge."""
     points = np.array([curve.index_at(edge) for edge in (*edges[:-1], np.inf)])
-    return edges, np.abs(np.diff(curve.tp[points])), np.abs(np.diff(curve.fp[points]))
+    return np.abs(np.diff(curve.tp[points])), np.abs(np.diff(curve.fp[points]))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What is known about a metric. Tables, help, reports and law tests iterate over these records."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -80,7 +80,7 @@ class Estimate:
 
     @property
     def interval(self) -> Text:
-        return interval_text(self.low, self.high, self.metric.scale)
+        return interval_text(self.low, self.high, self.metric.scale, needs_brackets([self]))
 
 
 @dataclass(frozen=True)
@@ -104,12 +104,16 @@ class Difference:
 
     @property
     def interval(self) -> Text:
-        return interval_text(self.low, self.high, self.metric.scale)
+        return interval_text(self.low, self.high, self.metric.scale, bracketed=True)
 
 
-def interval_text(low: float | None, high: float | None, scale: Scale) -> Text:
+def needs_brackets(estimates: Iterable[Estimate]) -> bool:
+    """A dash beside a minus sign would be misread, and a table keeps to one style."""
+    return any((estimate.low or 0) < 0 for estimate in estimates)
+
+
+def interval_text(low: float | None, high: float | None, scale: Scale, bracketed: bool) -> Text:
     if low is None:
         return ""
-    # A dash beside a minus sign would be misread.
-    template = "{low}–{high}" if low >= 0 else "[{low}, {high}]"
+    template = "[{low}, {high}]" if bracketed else "{low}–{high}"
     return Message(template, {"low": Figure(low, scale), "high": Figure(high, scale)})

@@ -20,6 +20,7 @@ from engine.stats.intervals import IntervalRule, effective_cases, share_limits
 from engine.stats.records import Estimate, Metric
 from engine.stats.two_class import NO_NEGATIVES, NO_POSITIVES
 from engine.text import Message, msg
+from engine.text.messages import Scale
 
 _NOT_PROBABILITIES = msg("The scores are not probabilities: some lie outside 0–1.")
 
@@ -30,6 +31,11 @@ class ScoreMetric(Metric):
     field: str = ""  # In a curve's summary.
     interval: Callable[[Curve, IntervalRule], tuple[float, float, str]] | None = None
     needs_probabilities: bool = False
+
+    @property
+    def scale(self) -> Scale:
+        """Papers write an area as 0.731, even among percentages."""
+        return "index" if super().scale == "share" else super().scale
 
 
 ROC_AUC = ScoreMetric(

@@ -34,7 +34,9 @@ class Target:
     @property
     def text(self) -> Text:
         sign = "≥" if self.sign == ">=" else "≤"
-        return Listing((METRICS[self.metric].name, sign, Figure(self.limit, "exact")), " ")
+        metric = METRICS[self.metric]
+        limit = Figure(self.limit, "typed" if metric.scale == "share" else "exact")
+        return Listing((metric.name, sign, limit), " ")
 
     def status(self, estimate: Estimate) -> Status:
         """Missed by the estimate; met only by the whole interval."""

@@ -103,7 +103,7 @@ class Goal:
         return template.fill(
             metric=self.metric.name,
             floored=self.floored.name if self.floored else "",
-            floor=Figure(self.limit, "exact"),
+            floor=Figure(self.limit, "typed"),
         )
 
 
@@ -122,7 +122,7 @@ class Search:
         merit = np.empty(len(curve))
         for start in range(0, len(curve), BLOCK):
             block = slice(start, start + BLOCK)
-            merit[block] = self._merit(curve.counts(block).floats())
+            merit[block] = self.merit(curve.counts(block).floats())
         top = merit.max()
         if top == -np.inf:
             raise InputError(self._how_near(curve))
@@ -161,7 +161,7 @@ class Search:
         place = bisect_left(sizes, floor, key=lambda n: float(self.rule.proportion(rate * n, n)[0]))
         return place + 1, rate
 
-    def _merit(self, counts: Counts) -> Array:
+    def merit(self, counts: Counts) -> Array:
         merit = self.achieved(counts) if self.goal.metric else -self.stakes.cost(counts)
         allowed = ~np.isnan(merit)
         if self.goal.floored:
@@ -188,8 +188,8 @@ class Search:
         near = msg(
             "No threshold brings {metric} to {floor}. The nearest is {value}, at threshold {threshold}.",
             metric=msg("the lower limit of {metric}", metric=name) if self.goal.assured else name,
-            floor=Figure(self.goal.limit, "exact"),
-            value=Figure(float(reached[nearest])),
+            floor=Figure(self.goal.limit, "typed"),
+            value=Figure(float(reached[nearest]), "answered"),
             threshold=Figure(float(curve.thresholds[nearest]), "exact"),
         )
         needed = self.needed_to_assure(curve) if self.goal.assured else None

@@ -175,6 +175,16 @@ FURTHER = (
             "It describes the data, not the model. If it differs in service, precision and accuracy will differ too."
         ),
     ),
+    MatrixMetric(
+        id="alert_rate",
+        name=msg("Share called positive"),
+        synonyms=msg("alert rate"),
+        formula=(TP + FP) / ALL,
+        uncertainty="proportion",
+        better=None,
+        meaning=msg("Of {whole} {whole:case|cases}, {part} {part:was|were} called “{positive}”."),
+        advice=msg("It is the workload, where every positive call is checked again."),
+    ),
     YOUDEN,
     MatrixMetric(
         id="markedness",

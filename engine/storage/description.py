@@ -67,6 +67,7 @@ class Decisions(Struct):
     intervals: IntervalRule
     sample: str | None
     report: ReportOptions
+    axis_names: tuple[str, str] = ("", "")
 
 
 class Description(Struct):
@@ -127,6 +128,7 @@ def _check(project: Project) -> None:
         if isinstance(typed, Typed):
             _check_classes(typed.classes)
             require(typed.counts.shape == (len(typed.classes.items),) * 2)
+            require(typed.moved_from is None or typed.moved_from.shape == typed.counts.shape)
     views = [*project.other_views, *filter(None, [project.view])]
     require(sorted(view.dataset for view in views) == sorted({d.name for d in project.datasets}))
     for view in views:

@@ -17,7 +17,8 @@ class SavedWork:
     keeps_all_columns: bool | None = None
 
     def kept_columns(self, dataset: Dataset) -> tuple[str, ...]:
-        if self.keeps_all_columns or dataset.record is None:
+        # Without its file, the project may hold the only copy of its columns.
+        if self.keeps_all_columns or dataset.record is None or dataset.lacks_columns:
             return dataset.columns
         project = self.project
         views = (v for v in (project.view, *project.other_views) if v and v.dataset == dataset.name)

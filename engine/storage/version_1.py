@@ -51,7 +51,8 @@ def description_of(old: Json) -> Description:
             ]
         datasets = [cases | {"name": name, "record": record and _record(old), "table": old["rows"]}]
     is_typed = old["typed"] is not None
-    report = old["report"]
+    vocabulary = {None: None, False: "ml", True: "diagnostic"}[old["report"]["clinical"]]
+    report = old["report"] | {"vocabulary": vocabulary}
     project = {
         "shown": _typed(classes, old["typed"]) | {"based_on": view} if is_typed else view,
         "data_classes": _measured_classes(old) if is_typed else classes,

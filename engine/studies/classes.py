@@ -1,18 +1,44 @@
 """Each class against the rest, and which are taken for which."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
+
+from engine.data.matrix import Counts
 from engine.present.blocks import Block, Heading, Paragraph
 from engine.present.sentences import apart_from_threshold
+from engine.project.classes import Classes
+from engine.project.evaluation import Evaluation
+from engine.stats.two_class import F1
 from engine.studies.study import Page, Study, Topic
+from engine.system.lazy import lazy
 from engine.text import msg
+
+_MOST_CURVES = 30
 
 
 class EachClass(Study):
     id = "classes"
     topic = Topic("classes", msg("Each class"))
 
+    @lazy
+    def curves(self) -> tuple[tuple[int, Counts], ...]:
+        """Points for drawing, of the classes with the least F1. Too slow to prepare unasked."""
+        project, found = self.project.as_measured(), []
+        if self.evaluation.answers is None or not self.evaluation.answers.model.scores:
+            return ()
+        for index in np.argsort(Evaluation(project).class_values(F1))[:_MOST_CURVES].tolist():
+            self.progress.step()
+            classes = Classes(project.data_classes.items, index)
+            curve = Evaluation(replace(project, data_classes=classes)).curve
+            if curve is not None and curve.positives:
+                found.append((index, curve.counts(curve.outline(200))))
+        return tuple(found)
+
     def blocks(self, page: Page) -> Iterator[Block]:
+        if not page.field.has_truth:
+            return
         if note := apart_from_threshold(self.evaluation):
             yield Paragraph(page.words(note), "note")
         yield page.tables.classes()

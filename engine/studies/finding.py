@@ -13,7 +13,9 @@ SEVERITY_NAMES = {PROBLEM: msg("Problem"), CAUTION: msg("Caution"), REMARK: msg(
 class Place:
     """Where a finding can be seen."""
 
-    kind: Literal["metric", "plot", "cell", "classes", "groups", "in_use", "import"]
+    kind: Literal[
+        "metric", "plot", "cell", "classes", "groups", "in_use", "import", "rivals", "other_cases"
+    ]
     target: str = ""
     cell: tuple[int, int] | None = None
 

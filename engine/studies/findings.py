@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from engine.present.blocks import Block, Bullets, Heading
+from engine.present.fields_of_work import FieldOfWork
+from engine.stats.estimates import NO_CASES
 from engine.studies.checks import CHECKS
-from engine.studies.finding import SEVERITY_NAMES, Finding
+from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
-from engine.text import Wording, msg
+from engine.text import Message, Wording, msg
 
 MOST_FINDINGS, FIRST_PAGE_FINDINGS = 8, 5
 
@@ -18,11 +20,30 @@ class Findings(Study):
 
     @lazy
     def ranked(self) -> tuple[Finding, ...]:
-        if not self.evaluation.matrix.total:
+        if not self.evaluation.matrix.total or self.evaluation.is_estimated:
             return ()
         found = [finding for study in self.results for finding in study.findings()]
         found.sort(key=lambda finding: list(SEVERITY_NAMES).index(finding.severity))
         return tuple(found[:MOST_FINDINGS])
+
+    def shown_in(self, field: FieldOfWork) -> list[Finding]:
+        return [finding for finding in self.ranked if field.suits(finding.id)]
+
+    def answer(self, field: FieldOfWork) -> Message:
+        severities = [finding.severity for finding in self.shown_in(field)]
+        if self.evaluation.is_estimated:
+            return msg("An estimate gives no findings.")
+        if not self.evaluation.matrix.total:
+            return NO_CASES
+        if problems := severities.count(PROBLEM):
+            return msg("{n} {n:problem needs|problems need} attention first.", n=problems)
+        if cautions := severities.count(CAUTION):
+            return msg("{n} {n:point calls|points call} for caution.", n=cautions)
+        if severities:
+            return msg("{n} {n:point is|points are} worth knowing.", n=len(severities))
+        if field.has_truth:
+            return msg("Nothing stands out in these results.")
+        return msg("Most checks need a truth, and were not made.")
 
     def prepare(self) -> None:
         _ = self.ranked
@@ -35,15 +56,15 @@ class Findings(Study):
         yield Heading(page.words(msg("Findings")))
         lines = [
             msg("{severity}: {text}", severity=SEVERITY_NAMES[finding.severity], text=finding.text)
-            for finding in self.ranked[:most]
+            for finding in self.shown_in(page.field)[:most]
         ]
         if lines:
             yield Bullets(tuple(map(page.words, lines)))
         else:
-            yield page.paragraph(msg("Nothing stands out in these results."))
+            yield page.paragraph(self.answer(page.field))
 
     def blocks(self, page: Page) -> Iterable[Block]:
-        return self.listing(page) if len(self.ranked) > FIRST_PAGE_FINDINGS else ()
+        return self.listing(page) if len(self.shown_in(page.field)) > FIRST_PAGE_FINDINGS else ()
 
     def terminal_blocks(self, page: Page) -> Iterable[Block]:
         return self.listing(page)

@@ -16,7 +16,7 @@ class Formulas(Study):
     def blocks(self, page: Page) -> Iterator[Block]:
         evaluation, rows = self.evaluation, []
         for metric in evaluation.metrics:
-            if not metric.id.startswith(("micro_", "weighted_")):
+            if page.field.suits(metric.id) and not metric.id.startswith(("micro_", "weighted_")):
                 told = explain(evaluation, metric)
                 steps = filter(
                     None, (told.formula, told.worked, evaluation.estimate(metric).figure)

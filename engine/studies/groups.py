@@ -1,6 +1,6 @@
 """Each group’s results, and whether any does worse than the others."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,7 +29,7 @@ from engine.project.project import Project
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.estimates import Estimator
 from engine.stats.many_class import ACCURACY
-from engine.stats.records import Estimate, MatrixMetric
+from engine.stats.records import Estimate, MatrixMetric, needs_brackets
 from engine.stats.significance import ALPHA, fisher_greater, holm
 from engine.stats.targets import STATUS_NAMES, Requirements
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
@@ -151,14 +151,15 @@ class Groups(Study):
 
     @property
     def verdict(self) -> Message:
-        worse = [group.name for group in self.groups if group.does_worse]
+        worse = [(g.name, g.shortfall.metric) for g in self.groups if g.shortfall and g.does_worse]
         template = (
             msg("Significantly worse than the others in {metrics}: {groups}.")
             if worse
             else msg("No group is shown to do worse than the others in {metrics}.")
         )
-        names = Listing(tuple(metric.name for metric in self.tested), " / ")
-        return template.fill(metrics=names, groups=quoted(worse))
+        metrics = [m for m in self.tested if not worse or any(m is each for _, each in worse)]
+        names = Listing(tuple(metric.name for metric in metrics), " / ")
+        return template.fill(metrics=names, groups=quoted([name for name, _ in worse]))
 
     def prepare(self) -> None:
         _ = self.problem, self.forest()
@@ -180,9 +181,12 @@ class Groups(Study):
             )
             yield Finding("group_does_worse", CAUTION, text, Place("groups", name))
 
-    def table(self, tables: Tables, counts: bool = True, metrics: bool = True) -> Table:
-        """With each group's counts and test, its metrics, or both."""
+    def table(
+        self, tables: Tables, counts: bool = True, metrics: Sequence[MatrixMetric] | None = None
+    ) -> Table:
+        """With each group's counts and test, and these metrics or else all."""
         words, groups = tables.words, self.groups
+        metrics = self.metrics if metrics is None else metrics
         columns = [(Column(words(self._title), "text"), [Cell(g.name) for g in groups])]
         if counts and any(map(_remark, groups)):
             columns.append(
@@ -202,9 +206,12 @@ class Groups(Study):
             for outcomes in zip(*(g.outcomes for g in groups), strict=True):
                 statuses = [Cell(words(STATUS_NAMES[each.status])) for each in outcomes]
                 columns.append((Column(words(outcomes[0].target.text), "text"), statuses))
-        for metric in self.metrics if metrics else ():
+        bracketed = needs_brackets(e for group in groups for e in group.estimates.values())
+        for metric in metrics:
             title = Column(words(short_name(self.evaluation, metric)), "estimate")
-            columns.append((title, [tables.estimate_cell(g.estimates[metric.id]) for g in groups]))
+            columns.append(
+                (title, [tables.estimate_cell(g.estimates[metric.id], bracketed) for g in groups])
+            )
         if counts:
             tests = [
                 tables.figure_cell(g.shortfall.p, "p") if g.shortfall else Cell("") for g in groups
@@ -219,7 +226,7 @@ class Groups(Study):
         if self.groups:
             yield page.paragraph(self.verdict)
             yield self.table(page.tables, counts=False)
-            yield self.table(page.tables, metrics=False)
+            yield self.table(page.tables, metrics=())
             yield page.picture(CHARTS["groups"], (6.4, 1.3 + 0.2 * min(len(self.groups), 20)))
 
     def json(self, words: Wording) -> Json:
@@ -243,10 +250,13 @@ class Groups(Study):
                 "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
             )
 
+    def metric(self, metric_id: str) -> MatrixMetric:
+        return next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
+
     def forest(self, metric_id: str = RECALL.id) -> Forest | None:
         if not self.groups:
             return None
-        metric = next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
+        metric = self.metric(metric_id)
         rows = (
             ForestRow(g.name, g.estimates[metric.id], g.small, g.does_worse) for g in self.groups
         )

@@ -1,12 +1,14 @@
 """One model under one rule on each data set of the project, in the order in which they came."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
 from engine.data.slices import as_options
 from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.charts.scene import Forest, ForestRow
+from engine.present.charts.trend import TREND
 from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.sentences import p_text, slice_text
 from engine.present.tables import Tables, count_cell, short_name
@@ -107,6 +109,20 @@ class History(Study):
         shown = [each.sentence for each in self.trends if each.direction]
         return shown or [msg("No trend is shown in {metrics}.", metrics=names)]
 
+    @property
+    def answer(self) -> Message:
+        return self.sentences()[0]
+
+    def trend(self, metric_id: str = "recall") -> Forest:
+        """For the chart."""
+        metric = next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
+        rows = (
+            ForestRow(each.view.dataset, each.estimate(metric), False, False)
+            for each in self.periods
+            if each.view
+        )
+        return Forest(msg("Data set"), metric, tuple(rows), None)
+
     def table(self, tables: Tables) -> Table:
         """One row for each period."""
         words = tables.words
@@ -133,9 +149,7 @@ class History(Study):
     def findings(self) -> Iterator[Finding]:
         for each in self.trends:
             if each.direction == "falling":
-                yield Finding(
-                    "falling_trend", CAUTION, each.sentence, Place("metric", each.metric.id)
-                )
+                yield Finding("falling_trend", CAUTION, each.sentence, Place("other_cases"))
 
     def blocks(self, page: Page) -> Iterator[Block]:
         is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source
@@ -143,6 +157,7 @@ class History(Study):
             yield Heading(page.words(msg("History")))
             yield page.paragraph(*self.sentences())
             yield self.table(page.tables)
+            yield page.picture(TREND, (6.4, 2.2), replace(page.scene, forest=self.trend()))
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)

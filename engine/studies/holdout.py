@@ -67,10 +67,10 @@ class WillItHold(Study):
             return None
         assert cut and cut.fit
         return _FLOOR[floor.status].fill(
-            floor=Figure(floor.target.limit, "exact"),
+            floor=Figure(floor.target.limit, "typed"),
             metric=floor.estimate.metric.name,
-            value=floor.estimate.figure,
-            low=Figure(floor.estimate.low),
+            value=Figure(floor.estimate.value, "answered"),
+            low=Figure(floor.estimate.low, "answered"),
             cases=chosen_on(self.evaluation, cut.fit),
         )
 
@@ -140,8 +140,8 @@ class WillItHold(Study):
             "The assured threshold is {threshold}, where {metric} is {price} in place of {now}.",
             threshold=Figure(assured.threshold, "exact"),
             metric=assured.maximised.metric.name,
-            price=assured.maximised.figure,
-            now=self.evaluation.estimate(assured.maximised.metric).figure,
+            price=Figure(assured.maximised.value, "answered"),
+            now=Figure(self.evaluation.estimate(assured.maximised.metric).value, "answered"),
         )
 
     def _expectation(self) -> Iterator[Message]:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from engine.present.blocks import Block, Heading
 from engine.present.charts.scene import Scene
+from engine.stats.estimates import TwoClassEstimator
 from engine.stats.forecast import Forecast, Use, forecast
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
@@ -18,8 +19,10 @@ class InUse(Study):
 
     @lazy
     def forecast(self) -> Forecast | None:
-        counts = self.evaluation.counts
-        return forecast(counts, self.project.settings(Use), self.project.stakes) if counts else None
+        estimator = self.evaluation.estimator
+        if not isinstance(estimator, TwoClassEstimator):
+            return None
+        return forecast(estimator, self.project.settings(Use), self.project.stakes)
 
     def terms(self) -> list[Message]:
         assert self.forecast
@@ -30,7 +33,8 @@ class InUse(Study):
 
     def blocks(self, page: Page) -> Iterator[Block]:
         stakes = self.project.stakes
-        if self.forecast and (self.project.settings(Use) != Use() or stakes.has_costs):
+        is_asked = self.project.settings(Use) != Use() or stakes.has_costs
+        if self.forecast and is_asked and page.field.has_truth:
             yield Heading(page.words(msg("In use")))
             yield page.paragraph(self.forecast.sentence, stakes.sentence, *self.terms())
 

@@ -1,9 +1,11 @@
 """All the models in order, and which of them cannot be told from the best."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+
+import numpy as np
 
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.json_parts import estimates_json
@@ -11,7 +13,7 @@ from engine.present.tables import Tables, count_cell, metric_name, short_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.records import Estimate, MatrixMetric, Metric, needs_brackets
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import holm
 from engine.stats.thresholds import Aim
@@ -19,7 +21,7 @@ from engine.stats.two_class import RECALL
 from engine.studies.pairing import Entrant, Pair, on_common_cases
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
-from engine.text import Message, Wording, msg
+from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import quoted, shorten
 
 _PAGE_MODELS, _PAGE_CLASSES = 8, 40
@@ -136,11 +138,15 @@ class Leaderboard(Study):
         assert answers
         return answers.cases.total
 
-    def table(self, tables: Tables) -> Table:
-        """One row for each standing."""
+    def table(self, tables: Tables, beside: Sequence[Metric] = ()) -> Table:
+        """One row for each standing. The metrics `beside` are at each model's own threshold."""
         words = tables.words
+        has_cuts = bool(beside) and any(each.evaluation.cut for each in self.standings)
+        bracketed = needs_brackets(each.estimate for each in self.standings)
         columns = (
             Column(words(msg("Model")), "text"),
+            *[Column(words(msg("Threshold")))] * has_cuts,
+            *(Column(words(short_name(self.evaluation, metric))) for metric in beside),
             Column(words(short_name(self.evaluation, self.metric)), "estimate"),
             Column(words(msg("Note")), "text"),
         )
@@ -154,7 +160,13 @@ class Leaderboard(Study):
             return Cell(words(msg("Best") if is_alone else msg("May be the best")))
 
         rows = (
-            (Cell(words(each.name)), tables.estimate_cell(each.estimate), note(each))
+            (
+                Cell(words(each.name)),
+                *[tables.rule_cell(each.evaluation)] * has_cuts,
+                *(tables.figure_cell(each.evaluation.estimate(m).value, m.scale) for m in beside),
+                tables.estimate_cell(each.estimate, bracketed),
+                note(each),
+            )
             for each in self.standings
         )
         return Table(columns, tuple(rows))
@@ -183,6 +195,24 @@ class Leaderboard(Study):
             for label, cases, *row in zip(matrix.labels, matrix.row_totals, *values, strict=True)
         )
         return Table(columns, rows, len(models) > _PAGE_MODELS or len(rows) > _PAGE_CLASSES)
+
+    def widest_gap(self, metric: MatrixMetric) -> Message:
+        """The class on which the models' estimates lie furthest apart."""
+        assert metric.formula
+        models = on_common_cases([each.evaluation for each in self.standings])
+        values = np.array([metric.formula.evaluate(each.matrix.per_class) for each in models])
+        lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
+        gaps = np.nan_to_num(highs - lows)
+        if not gaps.any():
+            return msg("The models do not differ in {metric} for any class.", metric=metric.name)
+        place = int(gaps.argmax())
+        return msg(
+            "{metric} differs most for “{name}”, from {low} to {high}.",
+            metric=metric.name,
+            name=shorten(models[0].matrix.labels[place], 24),
+            low=Figure(float(lows[place])),
+            high=Figure(float(highs[place])),
+        )
 
     def prepare(self) -> None:
         _ = self.standings

@@ -21,9 +21,10 @@ class AllMetrics(Study):
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         evaluation, words = self.evaluation, page.words
-        yield page.tables.metrics(evaluation.metrics)
+        metrics = [metric for metric in evaluation.metrics if page.field.suits(metric.id)]
+        yield page.tables.metrics(metrics)
         noted: dict[str, list[Text]] = {}
-        for estimate in map(evaluation.estimate, evaluation.metrics):
+        for estimate in map(evaluation.estimate, metrics):
             if estimate.note:
                 noted.setdefault(words(estimate.note), []).append(estimate.metric.name)
         for note, names in noted.items():

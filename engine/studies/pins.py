@@ -8,7 +8,7 @@ import numpy as np
 from engine.present.blocks import Block, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.json_parts import differences_json, matrix_json
-from engine.present.layout import Arrangement
+from engine.present.sentences import subject_name
 from engine.present.tables import PAGE_CLASSES, Tables, short_name
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
@@ -83,9 +83,8 @@ class Pinned:
             for metric in self.now.first_metrics
             if isinstance(metric, MatrixMetric) and self.is_comparable
         )
-        return tables.comparison(
-            tables.words(self.title(18)), tables.words(msg("This matrix")), rows
-        )
+        names = self.title(18), subject_name(self.now, 18)
+        return tables.comparison(tables.words(names[0]), tables.words(names[1]), rows)
 
 
 class Pins(Study):
@@ -103,7 +102,7 @@ class Pins(Study):
             yield page.paragraph(*pinned.sentences())
             if matrix.size <= PAGE_CLASSES:
                 positive = pinned.evaluation.positive if matrix.size == 2 else None
-                yield _static(page.tables.matrix(Arrangement.of(matrix, positive, page.layout)))
+                yield _static(page.tables.matrix(page.arranged(matrix, positive)))
             if (table := pinned.table(page.tables)).rows:
                 yield table
 

@@ -18,11 +18,17 @@ class Plots(Study):
         if self.evaluation.all_classes.size == 2:
             skipped.add("heat_map")
         if self.results.is_reported(Summary.topic):
-            skipped.add("tradeoff")
+            skipped.add(page.first_chart.id)
+        if page.field.chart != "rates":
+            skipped.add("rates")
         if not self.project.stakes.has_costs:
             skipped.add("cost")
         for chart in CHARTS.values():
-            if chart.id not in skipped and not chart.lacks(page.scene):
+            if (
+                chart.id not in skipped
+                and page.field.suits(chart.id)
+                and not chart.lacks(page.scene)
+            ):
                 yield page.picture(chart, (6.4, 4.8 if chart.id == "heat_map" else 2.7))
 
     def terminal_blocks(self, page: Page) -> Iterable[Block]:

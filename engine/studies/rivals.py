@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.json_parts import differences_json, estimates_json, figures_json
-from engine.present.sentences import p_text, threshold_rule
+from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
@@ -73,6 +73,10 @@ class Rival:
     def ranking_verdict(self) -> verdicts.Verdict | None:
         return verdicts.ranking_verdict(self.pair)
 
+    @property
+    def answer(self) -> Message:
+        return verdicts.calls_answer(self.pair)
+
     def estimate(self, metric: Metric) -> Estimate | None:
         own = self.pair.second
         return own.estimate(metric) if metric in own.metrics else None
@@ -97,7 +101,7 @@ class Rival:
         main, own = self.pair.first, self.pair.second
         rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
         if main.cut or own.cut:
-            rows.append((msg("Threshold"), _rule(main, tables), _rule(own, tables), None))
+            rows.append((msg("Threshold"), tables.rule_cell(main), tables.rule_cell(own), None))
         rows += [
             (
                 short_name(main, metric),
@@ -153,7 +157,7 @@ class Rivals(Study):
     def findings(self) -> Iterator[Finding]:
         for rival in self.rivals:
             if text := reversal(rival.pair.second):
-                yield Finding("rival_reversed", PROBLEM, text, Place("plot", "roc"))
+                yield Finding("rival_reversed", PROBLEM, text, Place("rivals"))
 
     def headlines(self) -> Iterable[Message]:
         order = [standing.name for standing in self.results[Leaderboard].standings]
@@ -306,12 +310,6 @@ def reversal(model: Evaluation) -> Message | None:
         auc=auc.figure,
         flipped=Figure(1 - auc.value),
     )
-
-
-def _rule(model: Evaluation, tables: Tables) -> Cell:
-    if model.curve is None or model.threshold is None:
-        return Cell("")
-    return Cell(tables.words(threshold_rule(model.curve, Figure(model.threshold, "exact"))))
 
 
 def _corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:

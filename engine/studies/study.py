@@ -5,15 +5,19 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
+from engine.data.matrix import Matrix
 from engine.present.blocks import Block, Heading, Paragraph, Picture
+from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Chart, Scene
-from engine.present.layout import Layout
+from engine.present.fields_of_work import FIELDS, FieldOfWork
+from engine.present.layout import Arrangement, Layout
 from engine.present.tables import Tables
 from engine.project.evaluation import Evaluation
 from engine.studies.finding import Finding
 from engine.system.lazy import lazy
 from engine.system.progress import Progress
 from engine.text import Message, Text, Wording, msg
+from engine.text.vocabulary import Vocabulary
 
 Json: TypeAlias = dict[str, Any]
 S = TypeVar("S", bound="Study")
@@ -106,6 +110,20 @@ class Page:
     results: Results
     words: Wording
     layout: Layout = "positive_first"
+    lead: Vocabulary = "ml"  # The field whose metrics and plot come first.
+
+    @property
+    def field(self) -> FieldOfWork:
+        return FIELDS[self.lead]
+
+    @property
+    def first_chart(self) -> Chart:
+        chart = CHARTS[self.field.chart]
+        return CHARTS["tradeoff"] if chart.lacks(self.scene) else chart
+
+    def arranged(self, matrix: Matrix, positive: int | None) -> Arrangement:
+        names = self.results.evaluation.project.axis_names
+        return Arrangement.of(matrix, positive, self.layout, names)
 
     @lazy
     def tables(self) -> Tables:
@@ -121,9 +139,12 @@ class Page:
     def paragraph(self, *sentences: Text | None) -> Paragraph:
         return Paragraph(self.words.sentences(filter(None, sentences)))
 
-    def picture(self, chart: Chart, size: tuple[float, float]) -> Picture:
-        render = cache(partial(_render, chart, self.scene, size))
-        return Picture(self.words(chart.title), self.words(chart.caption(self.scene)), render)
+    def picture(
+        self, chart: Chart, size: tuple[float, float], scene: Scene | None = None
+    ) -> Picture:
+        scene = scene or self.scene
+        render = cache(partial(_render, chart, scene, size))
+        return Picture(self.words(chart.title), self.words(chart.caption(scene)), render)
 
 
 def _render(chart: Chart, scene: Scene, size: tuple[float, float], file_format: str) -> bytes:

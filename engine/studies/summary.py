@@ -8,9 +8,7 @@ from engine.data.slices import (
     single_value,
 )
 from engine.present.blocks import Block, Paragraph
-from engine.present.charts.catalogue import CHARTS
 from engine.present.json_parts import figures_json
-from engine.present.layout import Arrangement
 from engine.present.sentences import (
     changes_since_import,
     decision_rule,
@@ -34,8 +32,8 @@ class Summary(Study):
 
     def blocks(self, page: Page) -> Iterator[Block]:
         yield from self.terminal_blocks(page)
-        yield page.tables.metrics(self.evaluation.headline(page.words.clinical), methods=False)
-        yield page.picture(CHARTS["tradeoff"], (6.4, 2.5))
+        yield page.tables.metrics(page.field.leading(self.evaluation), methods=False)
+        yield page.picture(page.first_chart, (6.4, 2.5))
         for study in self.results:
             if self.results.is_reported(study.topic):
                 yield from map(page.paragraph, study.headlines())
@@ -86,7 +84,7 @@ class Summary(Study):
 
     def matrix(self, page: Page) -> Iterator[Block]:
         matrix = self.evaluation.matrix
-        view = Arrangement.of(matrix, self.evaluation.positive, page.layout)
+        view = page.arranged(matrix, self.evaluation.positive)
         if matrix.size > PAGE_CLASSES:
             note = msg("The matrix is too large for a page. These are its most frequent errors.")
             yield Paragraph(page.words(note), "note")

@@ -13,10 +13,16 @@ from engine.studies.study import Json, Page, Study
 from engine.studies.summary import Summary
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import in_percent
 
 _DOES_NOT_APPLY = msg(
     "It does not apply to these results: it may need scores, or a positive class."
 )
+_ANSWERS = {
+    "met": msg("{n:Target|Targets} met."),
+    "not_shown": msg("{n:Target|Targets} not shown."),
+    "missed": msg("{n:Target|Targets} missed."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,13 @@ class Outcome:
             said = msg("{status}: {target}. It is {value}, with no interval.")
         else:
             said = msg("{status}: {target}. It is {value}, with the interval {interval}.")
-        return said.fill(
-            status=STATUS_NAMES[self.status],
-            target=self.target.text,
-            value=estimate.figure,
-            interval=estimate.interval,
+        return in_percent(
+            said.fill(
+                status=STATUS_NAMES[self.status],
+                target=self.target.text,
+                value=estimate.figure,
+                interval=estimate.interval,
+            )
         )
 
     def json(self) -> Json:
@@ -98,6 +106,13 @@ class Targets(Study):
                 "The threshold was chosen on these same cases, so confirm the targets on others."
             )
         return None
+
+    @property
+    def answer(self) -> Message | None:
+        """A word to go before the headline."""
+        status = worst_status(self.outcomes)
+        n = sum(each.status == status for each in self.outcomes)
+        return _ANSWERS[status].fill(n=n) if status else None
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if self.outcomes:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.data.slices import field_of
 from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.fields_of_work import FIELDS
 from engine.present.json_parts import figures_json
 from engine.present.sentences import cases_of, chosen_on, p_text
 from engine.present.tables import Tables, count_cell, short_name
@@ -12,6 +13,7 @@ from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Cut, Fit
 from engine.stats.catalogue import METRICS
+from engine.stats.records import needs_brackets
 from engine.stats.shifts import score_shift, shares_differ
 from engine.stats.significance import ALPHA, holm
 from engine.studies.finding import CAUTION, Finding, Place
@@ -80,6 +82,12 @@ class Transfer(Study):
         corrected = holm([shift.p for shift in shifts])
         return tuple(replace(shift, p=p) for shift, p in zip(shifts, corrected, strict=True))
 
+    @property
+    def answer(self) -> Message | None:
+        if self.fit is None:
+            return None
+        return self._overlap() or self.results[WillItHold].floor_sentence() or self.sentences()[0]
+
     def sentences(self) -> list[Message]:
         main = self.evaluation
         if self.fit is None:
@@ -107,13 +115,16 @@ class Transfer(Study):
         words, sides = tables.words, (self.source, self.evaluation)
         titles = msg("Where chosen"), msg("Where measured")
         rows = [(Cell(words(msg("Cases"))), *(count_cell(each.matrix.total) for each in sides))]
+        leading = FIELDS[words.vocabulary].leading(self.evaluation)
+        metrics = [m for m in self.source.metrics if m is _PREVALENCE and m not in leading]
+        metrics += [metric for metric in leading if metric in self.source.metrics]
+        bracketed = needs_brackets(each.estimate(m) for each in sides for m in metrics)
         rows += [
             (
                 Cell(words(short_name(self.evaluation, metric))),
-                *(tables.estimate_cell(each.estimate(metric)) for each in sides),
+                *(tables.estimate_cell(each.estimate(metric), bracketed) for each in sides),
             )
-            for metric in (_PREVALENCE, *self.evaluation.first_metrics)
-            if metric in self.source.metrics
+            for metric in metrics
         ]
         columns = (
             Column(words(msg("Metric")), "text"),
@@ -134,11 +145,11 @@ class Transfer(Study):
 
     def findings(self) -> Iterator[Finding]:
         if text := self._overlap():
-            yield Finding("judged_where_chosen", CAUTION, text, Place("in_use"))
+            yield Finding("judged_where_chosen", CAUTION, text, Place("other_cases"))
         for shift in self.shifts:
             if shift.is_shown and shift.is_large:
                 is_share = shift.id == "share_of_positives"
-                place = Place("metric", _PREVALENCE.id) if is_share else Place("in_use")
+                place = Place("metric", _PREVALENCE.id) if is_share else Place("other_cases")
                 yield Finding(
                     "share_shifted" if is_share else "scores_shifted",
                     CAUTION,

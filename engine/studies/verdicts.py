@@ -63,25 +63,34 @@ def is_non_inferior(change: Difference, margin: float) -> bool:
     return change.low is not None and change.low > -margin
 
 
-def calls_sentence(pair: Pair) -> Message:
-    verdict, changes = calls_verdict(pair), judged(pair)
+def calls_answer(pair: Pair) -> Message:
+    verdict, changes = calls_verdict(pair), _evidence(pair)
     if not changes:
         return _named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
-    if verdict == "trade_off" and pair.first.positive is None:
-        changes.append(pair.differences[BALANCED_ACCURACY.id])
-    said = _CALLS[verdict].fill(
+    return _named(pair, _CALLS[verdict]).fill(
         metrics=_names([each for each in changes if each.side] or changes),
         higher=_names([each for each in changes if each.value > 0]),
         lower=_names([each for each in changes if each.value < 0]),
     )
-    if verdict == "cannot_tell" and (pooled := pair.differences[ACCURACY.id]).side:
+
+
+def calls_sentence(pair: Pair) -> Message:
+    """The answer, with its evidence."""
+    said, changes = calls_answer(pair), _evidence(pair)
+    if (
+        changes
+        and calls_verdict(pair) == "cannot_tell"
+        and (pooled := pair.differences[ACCURACY.id]).side
+    ):
         changes.append(pooled)
-        said = msg(
-            "{first} {second}",
-            first=_named(pair, said),
-            second=msg("Only with the two classes pooled is there a difference."),
-        )
+        pooling = msg("Only with the two classes pooled is there a difference.")
+        said = msg("{first} {second}", first=said, second=pooling)
     return _backed(pair, said, changes)
+
+
+def _evidence(pair: Pair) -> list[Difference]:
+    is_offset = calls_verdict(pair) == "trade_off" and pair.first.positive is None
+    return judged(pair) + ([pair.differences[BALANCED_ACCURACY.id]] if is_offset else [])
 
 
 def ranking_sentence(pair: Pair) -> Message | None:
@@ -95,7 +104,7 @@ def margin_sentences(pair: Pair, margin: float) -> Iterator[Message]:
             said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
         else:
             said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
-        yield said.fill(metric=change.metric.name, margin=Figure(margin, "exact"))
+        yield said.fill(metric=change.metric.name, margin=Figure(margin, "typed"))
 
 
 def _named(pair: Pair, said: Message) -> Message:
@@ -127,4 +136,4 @@ def _legibly(change: Difference) -> tuple[Figure, Text]:
     if not change.side or min(map(abs, limits)) >= 0.0005:
         return change.figure, change.interval
     value, low, high = (float(f"{each:.2g}") for each in (change.value, *limits))
-    return Figure(value, "exact", signed=True), interval_text(low, high, "exact")
+    return Figure(value, "exact", signed=True), interval_text(low, high, "exact", bracketed=True)

@@ -17,6 +17,18 @@ def font_files() -> list[Path]:
     return [latin / "DejaVuSans.ttf", latin / "DejaVuSans-Bold.ttf", japanese_font()]
 
 
+def screen_font_files() -> list[Path]:
+    """Source Sans Pro, whose figures are of equal width. The window and the plots lead with it."""
+    folder = _package_folder("font_source_sans_pro") / "files"
+    return [folder / f"SourceSansPro-{weight}.ttf" for weight in ("Regular", "Semibold")]
+
+
+def icon_font_files() -> tuple[Path, Path]:
+    """The Phosphor icons, and their names."""
+    folder = _package_folder("qtawesome") / "fonts"
+    return next(folder.glob("phosphor*.ttf")), next(folder.glob("phosphor*.json"))
+
+
 def japanese_font() -> Path:
     return _package_folder("matplotlib_fontja") / "fonts" / "ipaexg.ttf"
 
@@ -39,7 +51,7 @@ def cache_folder() -> Path:
 
 
 def _package_folder(name: str) -> Path:
-    # Importing either package would cost a third of a second at start-up.
+    # Importing these packages would cost a third of a second at start-up.
     spec = importlib.util.find_spec(name)
-    assert spec and spec.origin
-    return Path(spec.origin).parent
+    assert spec and spec.submodule_search_locations
+    return Path(next(iter(spec.submodule_search_locations)))

@@ -15,23 +15,36 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
         text = "∞"
     elif figure.scale == "exact":
         text = repr(size).removesuffix(".0")
+    elif figure.scale == "typed":
+        text = f"{size * 100:.10g}%"
     elif figure.scale == "percent":
         text = f"{size * 100:.3g}%" if size < 0.9995 else f"{size * 100:.6g}%"
     elif figure.scale == "p":
         text = "< 0.001" if size < 0.001 else _rounded(size, 3)
     elif figure.scale == "amount":
         text = f"{size:.2g}" if size < 1 else _rounded(size, int(size < 10)).removesuffix(".0")
-    elif figure.scale == "share" and percent:
-        text = _rounded(size, max(digits - 2, 0), shift=2) + "%"
+    elif figure.scale == "answered" or (figure.scale == "share" and percent):
+        text = (
+            _rounded(size, max(digits - 2, 0) + _more_digits(figure, max(digits, 2)), shift=2) + "%"
+        )
     elif figure.scale == "ratio" and size >= 1e7:
         text = f"{size:.{digits - 1}e}"
     elif figure.scale == "ratio":
         text = _rounded(size, max(digits - len(str(int(size))) + 1, 0))
     else:
-        text = _rounded(size, digits)
+        text = _rounded(size, digits + _more_digits(figure, digits))
     if not text.strip("0.%"):
         return text
     return ("−" if figure.value < 0 else "+" if figure.signed else "") + text
+
+
+def _more_digits(figure: Figure, digits: int) -> int:
+    """Up to two, so that a share with any mistake in it does not read as perfect."""
+    assert figure.value is not None
+    if figure.scale == "index" or figure.signed or not 1e-12 < figure.value < 1 - 1e-12:
+        return 0
+    gap = min(figure.value, 1 - figure.value)
+    return sum(gap <= 0.5 * 10.0 ** -(digits + more) for more in range(2))
 
 
 def _rounded(size: float, places: int, shift: int = 0) -> str:

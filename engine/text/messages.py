@@ -5,7 +5,10 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 # A share may be shown as a percentage; an index (MCC) never is; a ratio has no upper bound.
-Scale: TypeAlias = Literal["share", "index", "ratio", "percent", "amount", "p", "exact"]
+# A limit that the user typed is a percentage with all its digits, and is `answered` in percent.
+Scale: TypeAlias = Literal[
+    "share", "index", "ratio", "percent", "amount", "p", "exact", "typed", "answered"
+]
 
 
 class Figure(Struct, frozen=True, tag="figure"):
@@ -35,6 +38,17 @@ Text: TypeAlias = str | int | Figure | Listing | Message
 
 def msg(template: str, /, **values: Text) -> Message:
     return Message(template, values)
+
+
+def in_percent(message: Message) -> Message:
+    """With its shares as percentages, to stand beside a limit that was typed as one."""
+    values = dict(message.values)
+    for name, value in message.values.items():
+        if isinstance(value, Message):
+            values[name] = in_percent(value)
+        elif isinstance(value, Figure) and value.scale == "share":
+            values[name] = Figure(value.value, "answered", value.signed)
+    return Message(message.template, values)
 
 
 def quoted(words: "list[str] | tuple[str, ...]", most: int = 6) -> Listing:

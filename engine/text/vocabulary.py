@@ -1,38 +1,149 @@
-"""The clinical vocabulary, as a glossary laid over the machine-learning wording."""
+"""Each field's own words, laid over the machine-learning wording."""
 
 import re
+from functools import cache
+from typing import Literal, TypeAlias
 
-_WHOLE_TEXTS = {
-    "Actual": "Condition",
-    "Predicted": "Test result",
-    "Negative predictive value": "NPV",
-    "実際": "疾患の有無",
-    "予測": "検査結果",
+from engine.text.messages import Message, msg
+
+Vocabulary: TypeAlias = Literal["ml", "diagnostic", "inspection", "agreement"]
+
+_TRUE_AND_FALSE = {
+    "found": msg("true positive"),
+    "missed": msg("false negative"),
+    "false alarm": msg("false positive"),
+    "cleared": msg("true negative"),
+}
+# Whole texts that a field puts another way, by their English.
+_REWORDED: dict[Vocabulary, dict[str, Message]] = {
+    "diagnostic": {
+        **_TRUE_AND_FALSE,
+        "Fewer false alarms": msg("Fewer false positives"),
+        "Fewer misses": msg("Fewer false negatives"),
+        "{m} “{name}”: {tp} found, {fn} missed": msg(
+            "{m} “{name}”: {tp} test positive, {fn} negative"
+        ),
+        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+            "{n} “{name}”: {fp} test positive, {tn} negative"
+        ),
+        "Actual": msg("Condition"),
+        "Predicted": msg("Test result"),
+        "Negative predictive value": msg("NPV"),
+        "Confusion matrix": msg("2×2 table"),
+        "Plot of the groups": msg("Forest plot"),
+    },
+    "inspection": {
+        "found": msg("detected"),
+        "missed": msg("slipped through"),
+        "false alarm": msg("over-detected"),
+        "cleared": msg("passed"),
+        "Actual": msg("True state"),
+        "Predicted": msg("Judged"),
+        "False negative rate": msg("Miss rate"),
+        "False positive rate": msg("Over-detection rate"),
+        "Share called positive": msg("Sent to a second look"),
+        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+            "{n} “{name}”: {fp} over-detected, {tn} passed"
+        ),
+        "Choose a column such as site, fold, month or sex.": msg(
+            "Choose a column such as line, shift or month."
+        ),
+    },
+    "agreement": {
+        "found": msg("both positive"),
+        "missed": msg("comparator only"),
+        "false alarm": msg("new method only"),
+        "cleared": msg("both negative"),
+        "Actual": msg("Comparator"),
+        "Predicted": msg("New method"),
+        "Error rate": msg("Disagreement"),
+        "{m} “{name}”: {tp} found, {fn} missed": msg(
+            "{m} “{name}” by the comparator: agreed on {tp}, not on {fn}"
+        ),
+        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+            "{n} “{name}” by the comparator: agreed on {tn}, not on {fp}"
+        ),
+        "Fewer false alarms": msg("Fewer positive calls"),
+        "Fewer misses": msg("More positive calls"),
+        "Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} found.": msg(
+            "Of {whole} {whole:case|cases} that the comparator calls “{positive}”, the new method agrees on {part}."
+        ),
+        "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly cleared.": msg(
+            "Of {whole} {whole:case|cases} that the comparator calls “{negative}”, the new method agrees on {part}."
+        ),
+        "Of {whole} {whole:case|cases}, {part} {part:was|were} classified wrongly.": msg(
+            "Of {whole} {whole:case|cases}, the two differ on {part}."
+        ),
+        "Of {whole} {whole:case|cases}, {part} {part:was|were} classified correctly.": msg(
+            "Of {whole} {whole:case|cases}, the two agree on {part}."
+        ),
+        "Rely on it when misses are costly. Never read it alone: calling everything positive makes it 1.": msg(
+            "It changes if the two methods are exchanged, and does not say which of them is right."
+        ),
+        "It does not depend on how common positives are. When they are rare, even a high value can leave most alerts false.": msg(
+            "It changes if the two methods are exchanged, and does not say which of them is right."
+        ),
+        "Fine when the classes are of like size and all errors cost the same. With a rare class it flatters: read MCC instead.": msg(
+            "With a rare class it is high almost by itself. Read it beside the agreement in each class."
+        ),
+        "Agreement with the truth goes {value} of the way from chance to perfect.": msg(
+            "Their agreement goes {value} of the way from chance to perfect."
+        ),
+        "The shade is a cell’s share of its actual class; the diagonal is correct.": msg(
+            "The shade is a cell’s share of the comparator’s class; on the diagonal the two agree."
+        ),
+    },
 }
 
-# A term that maps to itself shields a shorter one inside it.
-_TERMS = {
-    "average precision": "average precision",
-    "balanced accuracy": "balanced accuracy",
-    "precision": "PPV",
-    "recall": "sensitivity",
-    "threshold": "cut-off",
-    "error rate": "misclassification rate",
-    "share of positives": "prevalence",
-    "平均適合率": "平均適合率",
-    "適合率": "陽性的中率",
-    "再現率": "感度",
-    "正解率": "正診率",
-    "誤答率": "誤分類率",
-    "正例の割合": "有病率",
-    "しきい値": "カットオフ値",
-    "混同行列": "分割表",
+# Terms that change inside any text. One that maps to itself shields a shorter one within it.
+_SHIELDED = ("average precision", "balanced accuracy", "平均適合率", "バランス正解率")
+_TERMS: dict[Vocabulary, dict[str, str]] = {
+    "diagnostic": {
+        "precision": "PPV",
+        "recall": "sensitivity",
+        "threshold": "cut-off",
+        "error rate": "misclassification rate",
+        "share of positives": "prevalence",
+        "適合率": "陽性的中率",
+        "再現率": "感度",
+        "正解率": "正診率",
+        "バランス正解率": "バランス正診率",
+        "誤答率": "誤分類率",
+        "陽性の割合": "有病率",
+        "しきい値": "カットオフ値",
+        "混同行列": "分割表",
+    },
+    "inspection": {
+        "recall": "detection rate",
+        "再現率": "検出率",
+        "誤答率": "誤判定率",
+        "誤警報": "過検出",
+    },
+    "agreement": {
+        "recall": "positive agreement",
+        "specificity": "negative agreement",
+        "accuracy": "overall agreement",
+        "再現率": "陽性一致率",
+        "特異度": "陰性一致率",
+        "正解率": "全体一致率",
+    },
 }
-_TERMS |= {old.capitalize(): new[0].upper() + new[1:] for old, new in _TERMS.items()}
-_PLACE_OR_TERM = re.compile("|".join([r"\{[^}]*\}", *sorted(_TERMS, key=len, reverse=True)]))
 
 
-def to_clinical(template: str) -> str:
-    if template in _WHOLE_TEXTS:
-        return _WHOLE_TEXTS[template]
-    return _PLACE_OR_TERM.sub(lambda found: _TERMS.get(found[0], found[0]), template)
+def reworded(english: str, vocabulary: Vocabulary) -> str:
+    other = _REWORDED.get(vocabulary, {}).get(english)
+    return other.template if other else english
+
+
+def in_terms(template: str, vocabulary: Vocabulary) -> str:
+    if vocabulary not in _TERMS:
+        return template
+    terms, place_or_term = _glossary(vocabulary)
+    return place_or_term.sub(lambda found: terms.get(found[0], found[0]), template)
+
+
+@cache
+def _glossary(vocabulary: Vocabulary) -> tuple[dict[str, str], re.Pattern[str]]:
+    terms = {term: term for term in _SHIELDED} | _TERMS[vocabulary]
+    terms |= {old.capitalize(): new[0].upper() + new[1:] for old, new in terms.items()}
+    return terms, re.compile("|".join([r"\{[^}]*\}", *sorted(terms, key=len, reverse=True)]))

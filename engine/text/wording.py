@@ -9,7 +9,7 @@ from functools import cache
 from engine import RESOURCES
 from engine.text.figures import format_figure
 from engine.text.messages import Figure, Listing, Message, Text, msg
-from engine.text.vocabulary import to_clinical
+from engine.text.vocabulary import Vocabulary, in_terms, reworded
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -19,7 +19,7 @@ PLACE = re.compile(r"\{(\w+)(?::([^|{}]*)\|([^{}]*))?\}")
 @dataclass(frozen=True)
 class Wording:
     language: str = "en"
-    clinical: bool = False
+    vocabulary: Vocabulary = "ml"
     percent: bool = False
     digits: int = 3
 
@@ -28,7 +28,7 @@ class Wording:
             case str():
                 return printable(text)
             case Message():
-                template = _template(text.template, self.language, self.clinical)
+                template = _template(text.template, self.language, self.vocabulary)
                 return PLACE.sub(lambda place: self._filled(place, text), template)
             case Figure(value=None):
                 return self(msg("undefined"))
@@ -62,6 +62,5 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 @cache
-def _template(english: str, language: str, clinical: bool) -> str:
-    template = _catalogue(language).gettext(english)
-    return to_clinical(template) if clinical else template
+def _template(english: str, language: str, vocabulary: Vocabulary) -> str:
+    return in_terms(_catalogue(language).gettext(reworded(english, vocabulary)), vocabulary)

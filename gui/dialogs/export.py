@@ -49,7 +49,7 @@ class ExportDialog(Dialog):
         )
         self.language = self._choice(msg("Language"), as_window | LANGUAGES, options.language)
         self.vocabulary = self._choice(
-            msg("Vocabulary"), as_window | VOCABULARIES, options.clinical
+            msg("Vocabulary"), as_window | VOCABULARIES, options.vocabulary
         )
         self.paper = self._choice(msg("Paper"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
         form = QFormLayout()
@@ -131,10 +131,10 @@ class ExportDialog(Dialog):
     def _render(self) -> None:
         session, ratio = self._session, self.devicePixelRatioF()
         evaluation = session.evaluation
-        words, layout = session.words, session.preferences.layout
+        words, layout, lead = session.words, session.preferences.layout, session.preferences.lead
 
         def work(progress: Progress) -> list[QImage]:
-            page = page_of(evaluation, words, layout, progress)
+            page = page_of(evaluation, words, layout, progress, lead)
             return list(map(QImage.fromData, preview_pages(page, _PREVIEW_PPI * ratio, progress)))
 
         self.lane.start(work, self._show_pages, msg("Making the preview…"))

@@ -1,26 +1,35 @@
-"""Asks for the numbers that a goal needs, and says how near one can get if it cannot be met."""
+"""Asks for a goal's numbers, and for the cases to choose the threshold on."""
 
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from engine.data.slices import Condition, Slice, complement
+from engine.present.sentences import cases_of
 from engine.project import edits
+from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.project.subject import View
+from engine.stats.floors import FloorOptions, floor_options
 from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.system.progress import Progress
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
 from engine.text.typed_settings import as_percentage, parse_cost, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
+from gui.dialogs.floor_choice import FloorChoice
 from gui.session import Session
-from gui.widgets.controls import Label, column, set_colour
+from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
+from gui.worker import Lane
 
 GOAL_TITLES: dict[Aim, Message] = {
     Aim.F1: msg("Highest F1"),
-    Aim.FBETA: msg("Highest Fβ"),
+    Aim.FBETA: msg("Highest Fβ (β = {beta})"),
     Aim.MCC: msg("Highest MCC"),
     Aim.YOUDEN: msg("Highest Youden index"),
     Aim.COST: msg("Least cost"),
@@ -43,30 +52,41 @@ _HINTS = {
     ),
     Aim.MAX_ALERTS: msg("Within that number, the threshold with the best recall is taken."),
 }
+_SPLIT = "split"
 
 
 class GoalDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, kind: Aim) -> None:
-        super().__init__(parent, session.words, GOAL_TITLES[kind])
-        words, self._session, self._kind = self.words, session, kind
-        form = QFormLayout()
-        self.fields = []
-        for title, value in self._asked():
-            self.fields.append(QLineEdit(words(value)))
-            form.addRow(words(title), self.fields[-1])
-        self.assured = QCheckBox(words(msg("Require it of the interval’s lower limit (safer)")))
-        self.problem = Label(wrap=True)
+        super().__init__(parent, session.words, msg("Reach a goal"))
+        words, self._session, self._lane = self.words, session, Lane(self)
+        self._view = session.project.view if session.evaluation.curve is not None else None
+        self._judged: Slice | None = None  # The rest, where the data has been split.
+        beta = Figure(session.project.stakes.beta, "exact")
+        self.kind = Choice(words(msg("Goal")), lambda _: self._show_kind(), 30)
+        self.kind.offer(
+            ((k, words(title.fill(beta=beta))) for k, title in GOAL_TITLES.items()), kind
+        )
+        self.cases = Choice(words(msg("Choose on")), self._choose_cases, 30)
+        self.fields, self._titles = [QLineEdit(), QLineEdit()], [Label(), Label()]
+        self._form = QFormLayout()
+        self._form.addRow(self.kind.accessibleName(), self.kind)
+        for title, field in zip(self._titles, self.fields, strict=True):
+            self._form.addRow(title, field)
+        self._form.addRow(self.cases.accessibleName(), self.cases)
+        self._form.setRowVisible(self.cases, self._view is not None)
+        self.hint, self.problem = Label(muted=True, wrap=True), Label(wrap=True)
         set_colour(self.problem, QPalette.ColorRole.WindowText, theme.warning())
+        self.floors = FloorChoice(session.tables)
         self.add_buttons(msg("Find"), CANCEL)
-        hint = Label(words(_HINTS[kind]), muted=True, wrap=True)
-        strip = ProgressStrip(words, session.editing)
-        parts = form, self.assured, hint, self.problem, None, strip, self.buttons
-        self.setLayout(column(*parts, margin=12, spacing=8))
-        self.assured.setVisible(Goal(kind).floored is not None)
-        self.assured.setChecked(bool(session.evaluation.goal and session.evaluation.goal.assured))
-        self.setMinimumSize(460, 230)
-        self.fields[0].selectAll()
-        self.fields[0].setFocus()
+        strip = ProgressStrip(words, session.editing, self._lane)
+        parts = self._form, self.hint, self.floors, self.problem, None, strip, self.buttons
+        self.setLayout(column(*parts, margin=theme.WIDE, spacing=theme.GAP))
+        self.setMinimumSize(*(680, 440) if self._view else (500, 240))
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self._preview)
+        self.fields[0].textChanged.connect(lambda: self._pause.start())
+        self._offer_cases(self._view)
+        self._show_kind()
 
     def accept(self) -> None:
         try:
@@ -74,41 +94,134 @@ class GoalDialog(Dialog):
         except InputError as error:
             self._complain(error.message)
             return
+        if goal.floored and self._view and self.floors.shown_for != (goal, self.cases.value):
+            self._preview()  # Which of the two is taken must be seen first.
+            return
+        goal = replace(goal, assured=bool(goal.floored and self._view and self.floors.is_assured))
+        there, judged = self.cases.value, self._judged
+        is_elsewhere = there != self._view
 
         def change(project: Project) -> Project:
-            return edits.find_best(replace(project, stakes=stakes), goal)
+            project = replace(project, stakes=stakes)
+            if not is_elsewhere:
+                return edits.reach_goal(project, goal)
+            project = edits.find_best_on(project, goal, there.dataset, there.slice)
+            is_split = judged is not None and there.dataset == edits.view_of(project).dataset
+            return edits.set_filter(project, judged) if is_split and judged else project
 
-        self._session.request(change, done=self._found, failed=self._complain)
+        def done() -> None:
+            if is_elsewhere:
+                self._session.look_at(page="compare", compare_view="over_time")
+            Dialog.accept(self)
+
+        self._session.request(change, done=done, failed=self._complain)
 
     def reject(self) -> None:
         self._session.editing.cancel()
         super().reject()
 
+    def _offer_cases(self, chosen: View | None) -> None:
+        """Those in view, each other data set as it was left, and any part that was split off."""
+        view, project = self._view, self._session.project
+        if view is None or chosen is None:
+            return
+        others = (
+            View(other.dataset, view.model, other.slice)
+            for other in project.other_views
+            if view.model in project.dataset_named(other.dataset).cases.model_names
+        )
+        options: list[tuple[View | str, str]] = [
+            (each, self.words(cases_of(msg("“{word}”", word=each.dataset), each.slice)))
+            for each in dict.fromkeys((view, *others, chosen))
+        ]
+        if project.dataset and project.dataset.table:
+            options.append(
+                (_SPLIT, self.words(msg("A part of these cases, and judge on the rest…")))
+            )
+        self.cases.offer(options, chosen)
+
+    def _choose_cases(self, chosen: View | str) -> None:
+        from gui.dialogs.filter import FilterDialog
+
+        if chosen == _SPLIT:
+            self._offer_cases(self._view)
+            FilterDialog(self, self._session, self._split).open()
+        self._preview()
+
+    def _split(self, condition: Condition) -> None:
+        view = self._view
+        assert view
+        self._judged = (*view.slice, complement(condition))
+        self._offer_cases(View(view.dataset, view.model, (*view.slice, condition)))
+        self._preview()
+
+    def _show_kind(self) -> None:
+        asked, words = self._asked(), self.words
+        for place, field in enumerate(self.fields):
+            self._form.setRowVisible(field, place < len(asked))
+        for (title, value), label, field in zip(asked, self._titles, self.fields, strict=False):
+            label.setText(words(title))
+            field.setAccessibleName(words(title))
+            field.setText(words(value))
+        self.hint.setText(words(_HINTS.get(self.kind.value, "")))
+        self.fields[0].selectAll()
+        self.fields[0].setFocus()
+        self._preview()
+
+    def _preview(self) -> None:
+        self._pause.stop()
+        self._lane.cancel()
+        self.problem.clear()
+        self.floors.clear()
+        project, there = self._session.project.as_measured(), self.cases.value
+        try:
+            goal, _ = self._entered()
+        except InputError:
+            return
+
+        def work(_: Progress) -> FloorOptions:
+            evaluation = Evaluation(project, project.measured(there))
+            if evaluation.curve is None:
+                raise InputError(edits.NEEDS_SCORES)
+            return floor_options(evaluation.curve, evaluation.search(goal))
+
+        if goal.floored and self._view:
+            self._lane.start(
+                work,
+                lambda found: self.floors.offer(found, (goal, there)),
+                msg("Calculating…"),
+                self._complain,
+            )
+
     def _asked(self) -> list[tuple[Message, Text]]:
-        stakes, goal = self._session.project.stakes, self._session.evaluation.goal
-        if self._kind is Aim.COST:
+        stakes, goal, kind = (
+            self._session.project.stakes,
+            self._session.evaluation.goal,
+            self.kind.value,
+        )
+        if kind is Aim.COST:
             return [
                 (msg("Cost of a false alarm (FP)"), Figure(stakes.cost_fp, "exact")),
                 (msg("Cost of a miss (FN)"), Figure(stakes.cost_fn, "exact")),
             ]
-        title, usual = _QUESTIONS[self._kind]
-        if goal is None or goal.kind != self._kind:
+        if kind not in _QUESTIONS:
+            return []
+        title, usual = _QUESTIONS[kind]
+        if goal is None or goal.kind != kind:
             return [(title, usual)]
-        return [(title, f"{goal.limit * 100:.10g}%" if goal.floored else int(goal.limit))]
+        return [(title, Figure(goal.limit, "typed") if goal.floored else int(goal.limit))]
 
     def _entered(self) -> tuple[Goal, Stakes]:
         texts, stakes = [field.text() for field in self.fields], self._session.project.stakes
-        if self._kind is Aim.COST:
+        kind = self.kind.value
+        if kind is Aim.COST:
             cost_fp, cost_fn = map(parse_cost, texts)
-            return Goal(Aim.COST), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
-        if self._kind is Aim.MAX_ALERTS:
-            return Goal(self._kind, parse_count(texts[0])), stakes
-        floor = parse_share(as_percentage(texts[0], above=1))
-        return Goal(self._kind, floor, self.assured.isChecked()), stakes
+            return Goal(kind), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
+        if kind not in _QUESTIONS:
+            return Goal(kind), stakes
+        is_count = kind is Aim.MAX_ALERTS
+        limit = parse_count(texts[0]) if is_count else parse_share(as_percentage(texts[0], above=1))
+        return Goal(kind, limit), stakes
 
     def _complain(self, problem: Message) -> None:
         self.problem.setText(self.words(problem))
-
-    def _found(self) -> None:
-        self._session.look_at(detail="in_use")
-        super().accept()

@@ -1,10 +1,11 @@
 """Short questions and messages."""
 
+import html
 from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from engine.storage import SUFFIX
 from engine.text import Text, Wording, msg
@@ -41,13 +42,37 @@ def ask_name(parent: QWidget, words: Wording, title: Text, name: str) -> str | N
     return dialog.textValue() if _run(dialog) else None
 
 
+def ask_which(parent: QWidget, words: Wording, text: str, options: Sequence[str]) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Fourfold")
+    dialog.setComboBoxItems(list(options))
+    dialog.setCancelButtonText(words(msg("Cancel")))
+    dialog.setLabelText(f"<qt>{html.escape(text)}</qt>")
+    for label in dialog.findChildren(QLabel):
+        label.setWordWrap(True)
+    return dialog.textValue() if _run(dialog) else None
+
+
 def file_to_open(parent: QWidget, words: Wording, title: Text) -> Path | None:
+    return _chosen_file(
+        _opening_dialog(parent, words, title, QFileDialog.FileMode.ExistingFile), words
+    )
+
+
+def files_to_open(parent: QWidget, words: Wording, title: Text) -> list[Path]:
+    dialog = _opening_dialog(parent, words, title, QFileDialog.FileMode.ExistingFiles)
+    return list(map(Path, dialog.selectedFiles())) if _chosen_file(dialog, words) else []
+
+
+def _opening_dialog(
+    parent: QWidget, words: Wording, title: Text, mode: QFileDialog.FileMode
+) -> QFileDialog:
     patterns = " ".join([*(f"*.{ending}" for ending in _DATA_ENDINGS.split()), f"*{SUFFIX}"])
     kinds = [words(msg("Data and projects")) + f" ({patterns})", words(msg("All files")) + " (*)"]
     dialog = QFileDialog(parent, words(title), _folder())
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setFileMode(mode)
     dialog.setNameFilters(kinds)
-    return _chosen_file(dialog, words)
+    return dialog
 
 
 def file_to_write(parent: QWidget, words: Wording, title: Text, name: str) -> Path | None:

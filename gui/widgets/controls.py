@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QPalette, QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from gui import theme
+from gui.widgets.icons import draw_icon
 
 
 def tooltip(text: str) -> str:
@@ -37,10 +40,7 @@ def set_colour(widget: QWidget, role: QPalette.ColorRole, colour: QColor | str) 
 
 
 def scale_font(widget: QWidget, factor: float = 1.0, bold: bool = False) -> None:
-    font = widget.font()
-    font.setPointSizeF(font.pointSizeF() * factor)
-    font.setBold(bold)
-    widget.setFont(font)
+    widget.setFont(theme.font(round(theme.BODY * factor), bold))
 
 
 class Label(QLabel):
@@ -74,10 +74,16 @@ class OneLine(Label):
 class Choice(QComboBox):
     """`chosen` hears only what the user picks."""
 
-    def __init__(self, name: str, chosen: Callable[[Any], object], length: int = 10) -> None:
+    def __init__(
+        self, name: str, chosen: Callable[[Any], object], length: int = 10, chip: bool = False
+    ) -> None:
         super().__init__()
         self._options: list[tuple[Any, str]] = []
+        self._is_chip = chip
         self.setAccessibleName(name)
+        if chip:
+            self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+            self.currentTextChanged.connect(self.updateGeometry)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(length)
         self.activated.connect(lambda place: chosen(self._options[place][0]))
@@ -95,18 +101,42 @@ class Choice(QComboBox):
     def value(self) -> Any:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
+    def sizeHint(self) -> QSize:
+        fitted = min(self.fontMetrics().horizontalAdvance(self.currentText()) + 44, 260)
+        return QSize(fitted if self._is_chip else super().sizeHint().width() + 10, theme.CONTROL)
+
+    def minimumSizeHint(self) -> QSize:
+        return (
+            self.sizeHint().boundedTo(QSize(90, theme.CONTROL))
+            if self._is_chip
+            else self.sizeHint()
+        )
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 600))
+        super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        muted, box = theme.current().muted, self.rect()
+        radius = box.height() / 2 if self._is_chip else theme.RADIUS - 1
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.tint(muted, 0.1 if self._is_chip else 0.4))
+            painter.setBrush(theme.tint(muted, 0.1 * self._is_chip))
+            painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+            painter.setPen(self.palette().color(QPalette.ColorRole.ButtonText))
+            box.adjust(12 if self._is_chip else 8, 0, -28, 0)
+            text = self.fontMetrics().elidedText(
+                self.currentText(), Qt.TextElideMode.ElideMiddle, box.width()
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
+            draw_icon(painter, QRect(box.right() + 4, 1, 14, box.height()), "caret-down", 13)
+
 
 def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButton:
     made = QPushButton(text, autoDefault=False)
     made.setToolTip(tooltip(tip))
     made.clicked.connect(lambda: pressed())
-    return made
-
-
-def small_button(sign: str, name: str, pressed: Callable[[], object]) -> QPushButton:
-    made = button(sign, pressed, name)
-    made.setAccessibleName(name)
-    made.setFixedWidth(made.sizeHint().height() + 2)
     return made
 
 
@@ -117,12 +147,6 @@ def filled_when_shown(menu: QMenu, fill: Callable[[QMenu], object]) -> QMenu:
 
     menu.aboutToShow.connect(refill)
     return menu
-
-
-def menu_button(text: str, fill: Callable[[QMenu], object]) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setMenu(filled_when_shown(QMenu(made), fill))
-    return made
 
 
 def add_item(
@@ -136,9 +160,9 @@ def add_item(
 
 
 def captioned(text: str, control: QWidget) -> QHBoxLayout:
-    label = Label(text)
+    label = Label(text, muted=True)
     label.setBuddy(control)
-    return row(label, control, spacing=4)
+    return row(label, control)
 
 
 def row(*items: QWidget | QLayout | None, margin: int = 0, spacing: int = 6) -> QHBoxLayout:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPalette, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.text import Wording, msg
 from engine.text.errors import InputError
 from gui import theme
-from gui.widgets.controls import set_colour, tooltip
+from gui.widgets.controls import tooltip
 
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
 _NOTCH = 120
@@ -56,13 +56,16 @@ class LiveField(Field):
         self.setAccessibleName(name)
         self.setAcceptDrops(False)  # A dropped file is for the window.
         if characters:
-            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 14)
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 18)
         self.textEdited.connect(self._typed)
         self.returnPressed.connect(self.finish)
 
-    def show_value(self, text: str) -> None:
-        """Typing in progress is left alone, unless something else has changed the value."""
-        is_own = self._is_entering or (self._is_typed and text == self._good)
+    def show_value(self, text: str, keeps_typing: bool = False) -> None:
+        """Typing in progress is left alone, unless something else has changed the value.
+
+        `keeps_typing` is for a value that comes late, and so cannot be told from such a change.
+        """
+        is_own = self._is_entering or (self._is_typed and (keeps_typing or text == self._good))
         self._good = text
         if not is_own and (self.text() != text or self.problem):
             self._reset()
@@ -111,11 +114,10 @@ class LiveField(Field):
         self.problem = problem
         self.setToolTip(tooltip(problem))
         self.setAccessibleDescription(problem)
-        font = self.font()
-        font.setUnderline(bool(problem))
-        self.setFont(font)
-        ink = theme.warning() if problem else theme.current().ink
-        set_colour(self, QPalette.ColorRole.Text, ink)
+        alarm = theme.current().alarm
+        self.setStyleSheet(
+            f"QLineEdit {{ color: {alarm}; border-bottom: 2px solid {alarm} }}" if problem else ""
+        )
         self.complained.emit(problem)
 
     def _take_step(self, by: int) -> None:
@@ -150,6 +152,16 @@ class LiveField(Field):
             self.paste_block(pasted)
         elif not (event.matches(_Keys.Undo) or event.matches(_Keys.Redo)):
             super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt cuts a long text off with no sign that there is more."""
+        metrics, room = self.fontMetrics(), self.width() - 4
+        if self.hasFocus() or self.hasFrame() or metrics.horizontalAdvance(self.text()) <= room:
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideMiddle, room)
+            painter.drawText(self.rect().adjusted(2, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # A touch pad sends many small turns.

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 
 from engine.data.spelling import natural_order
@@ -60,6 +60,7 @@ class TableView(QTableView):
     def __init__(self, words: Wording, name: Text, copied: Callable[[], Table]) -> None:
         super().__init__()
         self.words, self.copied = words, copied
+        self._needed: list[int] = []
         self.setAccessibleName(words(name))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -73,7 +74,7 @@ class TableView(QTableView):
         rows.hide()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
+        rows.setDefaultSectionSize(theme.CONTROL - 2)
         columns.setHighlightSections(False)
         columns.setResizeContentsPrecision(40)
 
@@ -82,9 +83,32 @@ class TableView(QTableView):
             part.viewport().update()
 
     def fit_columns(self) -> None:
-        self.resizeColumnsToContents()
-        for place in range(self.model().columnCount()):
-            self.setColumnWidth(place, min(self.columnWidth(place) + 10, _WIDEST_COLUMN))
+        places = range(self.model().columnCount())
+        self._needed = [
+            min(max(self.sizeHintForColumn(p), self._title_width(p)) + 4, _WIDEST_COLUMN)
+            for p in places
+        ]
+        self._share_width()
+
+    def whole_width(self) -> int:
+        return sum(self._needed) + self.verticalScrollBar().sizeHint().width()
+
+    def whole_height(self) -> int:
+        return self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 2
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _title_width(self, place: int) -> int:
+        return (
+            self.fontMetrics().horizontalAdvance(self.model().headerData(place, ACROSS) or "") + 8
+        )
+
+    def _share_width(self) -> None:
+        spare = max(self.viewport().width() - sum(self._needed), 0) // max(len(self._needed), 1)
+        for place, width in enumerate(self._needed):
+            self.setColumnWidth(place, width + spare)
 
     def fill_menu(self, menu: QMenu) -> None:
         for text, copy in TABLE_COPIES:
@@ -108,18 +132,24 @@ class TableView(QTableView):
 
 class _BlockModel(SizedModel):
     table = Table((), ())
+    is_brief = False  # Intervals are left to the tips, as the table would not fit otherwise.
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         cell = self.table.rows[index.row()][index.column()]
         if role == DISPLAY:
-            return full_text(cell)
+            is_brief = self.is_brief and cell.limits is not None
+            return self._indent(index.column()) + (cell.text if is_brief else full_text(cell))
         if role == ALIGNMENT:
             return self.headerData(index.column(), ACROSS, role)
         if role == BACKGROUND and cell.shade:
             colours = theme.current()
             ink = {"correct": colours.main, "error": colours.mark, "total": colours.muted}
             return theme.tint(ink[cell.shade], 0.12)
-        return tooltip(full_text(cell)) if role == TIP and len(cell.text) > 20 else None
+        return (
+            tooltip(full_text(cell))
+            if role == TIP and (cell.detail or len(cell.text) > 20)
+            else None
+        )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != ACROSS or section >= len(self.table.columns):
@@ -127,7 +157,12 @@ class _BlockModel(SizedModel):
         heading = self.table.columns[section]
         if role == ALIGNMENT:
             return LEFT if heading.kind == "text" else RIGHT
-        return heading.title if role == DISPLAY else None
+        return self._indent(section) + heading.title if role == DISPLAY else None
+
+    def _indent(self, place: int) -> str:
+        """Text that follows a figure would otherwise touch it."""
+        kinds = [column.kind for column in self.table.columns[max(place - 1, 0) : place + 1]]
+        return "    " if kinds[-1] == "text" != kinds[0] else ""
 
 
 class BlockTable(TableView):
@@ -142,8 +177,10 @@ class BlockTable(TableView):
         name: Text,
         sortable: bool = True,
         for_copying: Callable[[Table], Table] = lambda table: table,
+        copied: Callable[[], Table] | None = None,
     ) -> None:
-        super().__init__(words, name, lambda: for_copying(self._model.table))
+        """Unless `copied` gives another, the table is copied as it is shown."""
+        super().__init__(words, name, copied or (lambda: for_copying(self._model.table)))
         self._model = _BlockModel(self)
         self._given = Table((), ())
         self._order: list[int] = []
@@ -169,7 +206,19 @@ class BlockTable(TableView):
         if table != self._given:
             self._given = table
             self._sort()
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit()
+
+    def _fit(self) -> None:
+        for is_brief in (False, True):
+            self._model.is_brief = is_brief
             self.fit_columns()
+            if sum(self._needed) <= self.viewport().width():
+                break
 
     def _sort(self) -> None:
         rows, header, selected = self._given.rows, self.horizontalHeader(), self.selected

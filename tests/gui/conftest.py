@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import Qt
+from matplotlib.text import Text
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
@@ -31,8 +32,16 @@ class User:
         return self.window.workbench
 
     @property
+    def page(self):
+        return self.bench.book.current
+
+    @property
+    def bar(self):
+        return self.bench.book.tradeoff.bar
+
+    @property
     def canvas(self):
-        return self.bench.plots.canvas
+        return self.page.plot.canvas
 
     @property
     def dialog(self):
@@ -70,7 +79,7 @@ class User:
 
     def cell(self, name):
         tiles = (tile for row in self.bench.matrix.two_by_two.tiles for tile in row)
-        return next(tile for tile in tiles if tile.name.whole.startswith(name))
+        return next(tile for tile in tiles if tile.code == name)
 
     def counts(self):
         return tuple(self.cell(name).field.text() for name in ("TP", "FN", "FP", "TN"))
@@ -89,10 +98,10 @@ class User:
             )
 
     def set_threshold(self, text):
-        self.type(self.bench.plots.threshold.value, text)
+        self.type(self.bar.value, text)
 
     def problem(self):
-        return self.bench.matrix.two_by_two.problem.whole
+        return self.window.toast.message.text()
 
     def press(self, keys):
         self.window.activateWindow()
@@ -103,19 +112,31 @@ class User:
     def tab(self, **focus):
         self.session.look_at(**focus)
         self.wait()
-        return (self.bench.tables if "table" in focus else self.bench.details).current
+        return self.page
 
     def rows(self, view):
         model = (view if isinstance(view, TableView) else view.table).model()
         columns = range(model.columnCount())
-        return [[model.index(r, c).data() for c in columns] for r in range(model.rowCount())]
+        return [
+            [model.index(r, c).data().lstrip() for c in columns] for r in range(model.rowCount())
+        ]
+
+    def metrics(self):
+        model = self.bench.metrics.model
+        return [model.row(place) for place in range(model.rowCount())]
 
     def metric(self, name):
-        return next(
-            row[1:]
-            for row in self.rows(self.bench.tables.panels["metrics"])
-            if row[0].startswith(name)
-        )
+        return next(row for row in self.metrics() if row.name.startswith(name))
+
+    def explanation(self):
+        return " ".join(remark.text for remark in self.bench.metrics.model.remarks)
+
+    def plotted_texts(self):
+        return [text.get_text() for text in self.canvas.figure.findobj(Text)]
+
+    def pixel(self, x, y):
+        across, up = self.canvas.axes.transData.transform((x, y)) / self.canvas.devicePixelRatioF()
+        return QPoint(round(across), round(self.canvas.height() - up))
 
     def line(self, name):
         return next(line for line in self.canvas.axes.lines if line.get_gid() == name)
@@ -157,3 +178,17 @@ def user(prepared, qtbot, tmp_path):
 def answer(monkeypatch):
     """Say beforehand what the user will reply to a prompt."""
     return lambda prompt, reply: monkeypatch.setattr(prompts, prompt, lambda *_: reply)
+
+
+@pytest.fixture
+def replies(monkeypatch):
+    """Presses the buttons with these texts in turn, and keeps the questions."""
+    asked, wanted = [], []
+
+    def choose(_, words, question, answers):
+        asked.append(words(question))
+        return [words(answer) for answer in answers].index(wanted.pop(0))
+
+    monkeypatch.setattr(prompts, "choose", choose)
+    yield lambda *texts: (wanted.extend(texts), asked)[1]
+    assert wanted == []

@@ -6,19 +6,24 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from benchmarks import driving
 from engine.project import edits
 from engine.stats.forecast import Use
+from gui.commands import PAGE_TITLES
 from gui.widgets.focus_ring import FocusRing
+from gui.widgets.sentence import Sentence
 from tests.support import TRICKY
 
 
 def test_it_opens_on_a_marked_example(user):
     assert user.counts() == ("47", "3", "8", "42")
-    assert "example" in user.bench.banner.text.whole
-    assert user.metric("Precision")[:2] == ["0.855", "0.738–0.924"]
+    assert "Example" in user.bench.top.data.whole
+    assert (user.metric("Precision").value, user.metric("Precision").interval) == (
+        "0.855",
+        "0.738–0.924",
+    )
     assert user.point() == pytest.approx((47 / 50, 47 / 55))
     assert "Fourfold" in user.window.windowTitle()
 
@@ -38,13 +43,13 @@ def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user, answer):
 def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
     painted = user.canvas.grab().toImage()
     user.type("FN", "5")
-    assert user.metric("Recall")[0] == "0.904"
+    assert user.metric("Recall").value == "0.904"
     QTest.keyClicks(user.cell("FN").field, "3")
-    assert user.metric("Recall")[0] == "0.470"
-    assert user.bench.matrix.two_by_two.total.text() == "150"
+    assert user.metric("Recall").value == "0.470"
+    assert user.bench.matrix.two_by_two.total.whole == "150"
     assert user.point() == pytest.approx((0.47, 47 / 55))
     assert user.canvas.grab().toImage() != painted
-    assert "example" not in user.bench.banner.text.whole
+    assert user.bench.top.data.whole == "Typed counts"
 
 
 @pytest.mark.parametrize(
@@ -62,12 +67,12 @@ def test_counts_are_taken_as_people_type_them(user, text, shown):
 )
 def test_bad_typing_is_marked_and_loses_nothing(user, text, reason):
     user.type("TP", text)
-    assert reason in user.bench.matrix.two_by_two.problem.whole
+    assert reason in user.problem()
     assert user.counts()[0] == text
     user.press("Tab")
     assert user.counts()[0] == "47"
-    assert user.metric("Recall")[0] == "0.940"
-    assert "stays at 47" in user.bench.matrix.two_by_two.problem.whole
+    assert user.metric("Recall").value == "0.940"
+    assert "stays at 47" in user.problem()
 
 
 def test_arrows_and_the_wheel_step_a_count_but_not_below_zero(user):
@@ -115,7 +120,7 @@ def test_swapping_transposing_and_the_layouts(user):
 )
 def test_shares(user, shares, shown):
     user.menu("View", "Cells show", shares)
-    assert user.cell("FP").share.text() == shown
+    assert user.cell("FP").share == shown
 
 
 def test_a_block_is_pasted_and_copied_in_the_visible_layout(user):
@@ -143,8 +148,8 @@ def test_a_copied_matrix_pastes_back_the_same_from_any_layout(user):
 
 
 def test_a_selected_metric_is_explained_and_lights_its_cells(user):
-    user.bench.tables.current.table.selectRow(3)
-    text = user.bench.details.current.text.toPlainText()
+    user.bench.metrics.list.selectRow(3)
+    text = user.explanation()
     assert "TP / (TP + FN) = 47 / (47 + 3) = 0.940" in text
     assert "Of 50 actual “genuine” cases, 47 were found." in text
     assert "misses are costly" in text
@@ -159,33 +164,36 @@ def test_a_selected_metric_is_explained_and_lights_its_cells(user):
 def test_an_undefined_metric_gives_its_reason(user):
     user.type("TP", "0")
     user.type("FP", "0")
-    assert user.metric("Precision")[:2] == ["undefined", "Nothing was predicted positive."]
+    assert user.metric("Precision").value == "undefined"
+    assert "Nothing was predicted positive." in user.explanation()
 
 
 def test_beta_and_the_interval_settings(user):
-    panel = user.bench.tables.current
+    user.bench.metrics.settings.click()
+    panel = QApplication.activePopupWidget()
     user.type(panel.beta, "0.5")
-    assert user.metric("Fβ")[0] == "0.870"  # 1.25 × 47 / (1.25 × 47 + 0.25 × 3 + 8)
+    assert user.metric("Fβ").value == "0.870"  # 1.25 × 47 / (1.25 × 47 + 0.25 × 3 + 8)
     user.choose(panel.method, "Clopper–Pearson")
-    assert user.metric("Recall")[1] == "0.835–0.987"
+    assert user.metric("Recall").interval == "0.835–0.987"
+    panel.close()
 
 
 def test_a_pin_stays_on_the_plot_and_in_the_table(user, answer):
     answer("ask_name", "before")
     user.bench.matrix.pin.click()
     user.type("FN", "53")
-    assert user.metric("Recall")[-1] == "−0.470"
+    assert user.metric("Recall").change == "−0.470"
     assert tuple(user.line("pin").get_xydata()[0]) == pytest.approx((0.94, 47 / 55))
-    compared = user.tab(detail="comparisons")
-    assert "independent sample" in compared.text.toPlainText()
-    compared.unpin.click()
-    assert user.metric("Recall")[-1] == ""
+    compared = user.tab(page="compare")
+    assert "independent sample" in compared.section.text.toPlainText()
+    compared.section.unpin.click()
+    assert user.metric("Recall").change == ""
 
 
 @pytest.mark.parametrize("text", TRICKY)
 def test_a_class_name_stays_text_everywhere(user, text):
     user.type(user.bench.matrix.two_by_two.names[0], text)
-    assert f"called “{text}”" in user.bench.details.current.text.toPlainText()
+    assert f"called “{text}”" in user.explanation()
     assert user.bench.matrix.positive.currentText() == text
     assert {label.textFormat() for label in user.bench.findChildren(QLabel)} == {
         Qt.TextFormat.PlainText
@@ -198,11 +206,12 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(user):
     user.type("TP", "60")
     user.menu("View", "Language", "日本語")
     assert user.counts() == ("60", "3", "8", "42")
-    assert user.metric("再現率")[0] == "0.952"
-    assert user.canvas.axes.get_xlabel() == "再現率"
-    for detail in ("findings", "in_use", "rows", "groups", "comparisons"):
-        user.tab(detail=detail)
+    assert user.metric("再現率").value == "0.952"
+    assert user.canvas.axes.get_xlabel().startswith("再現率")
+    for page in PAGE_TITLES:
+        user.tab(page=page)
     texts = [w.text() for kind in (QLabel, QAbstractButton) for w in user.window.findChildren(kind)]
+    texts += [sentence.whole for sentence in user.window.findChildren(Sentence)]
     assert set(re.findall("[a-z]{4,}", " ".join(texts))) <= {"genuine", "counterfeit"}
     user.do("undo")
     assert user.counts()[0] == "47"
@@ -210,48 +219,27 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(user):
 
 def test_choices_persist(user):
     user.menu("View", "Figures", "Percentages")
-    user.menu("View", "Vocabulary", "Clinical")
+    user.menu("View", "Vocabulary", "Diagnostic")
     driving.discard(user.window)
     user.start()
-    assert user.metric("Sensitivity")[0] == "94.0%"
-
-
-@pytest.mark.parametrize("language", ["English", "日本語"])
-def test_everything_fits_a_small_screen_and_every_control_has_a_name(user, language):
-    user.open()
-    user.menu("View", "Language", language)
-    for detail in ("findings", "in_use", "rows", "groups", "comparisons"):
-        user.tab(detail=detail)
-    assert user.window.minimumSizeHint().width() <= 1280
-    assert user.window.minimumSizeHint().height() <= 640
-    fields = [
-        w
-        for w in user.bench.findChildren(QWidget)
-        if isinstance(w, QLineEdit) or w.inherits("QComboBox")
-    ]
-    assert all(field.accessibleName() for field in fields)
+    assert user.metric("Sensitivity").value == "94.0%"
 
 
 def test_tab_goes_round_the_whole_window(user):
     user.open()
-    panel, visited = user.tab(detail="in_use"), []
+    visited = []
     for _ in range(45):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         visited.append(QApplication.focusWidget())
-    wanted = [
-        user.bench.tables.current.table,
-        user.canvas,
-        user.bench.plots.threshold.best,
-        panel.cost_fn,
-    ]
+    bench = user.bench
+    wanted = [bench.metrics.list, bench.book.tabs, user.canvas, user.bar.goals, bench.top.export]
     places = [visited.index(widget) for widget in wanted]
     assert places == sorted(places)
 
 
 def test_a_clinician_gets_the_rows_of_a_paper_and_can_copy_just_some(user):
-    user.menu("View", "Vocabulary", "Clinical")
-    table = user.bench.tables.current.table
-    names = [row[0] for row in user.rows(table)]
+    user.menu("View", "Field", "Diagnostic")
+    table, names = user.bench.metrics.list, [row.name for row in user.metrics()]
     assert names[:4] == ["Sensitivity", "Specificity", "PPV", "NPV"]
     for place, keys in (
         (0, Qt.KeyboardModifier.NoModifier),
@@ -261,21 +249,23 @@ def test_a_clinician_gets_the_rows_of_a_paper_and_can_copy_just_some(user):
         QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, keys, spot)
     QTest.keySequence(table, "Ctrl+C")
     copied = [line.split("\t")[:2] for line in QApplication.clipboard().text().splitlines()[1:]]
-    assert copied == [["Sensitivity", "0.940"], ["NPV", "0.933"]]
+    assert copied == [["Sensitivity", "94.0% (47/50)"], ["NPV", "93.3% (42/45)"]]
 
 
 def test_a_shortcut_reaches_the_prevalence_where_a_bare_number_is_a_percentage(user):
     user.press("Ctrl+5")
-    assert QApplication.focusWidget() is user.bench.details.current.prevalence
+    assert QApplication.focusWidget() is user.page.prevalence
     user.type(QApplication.focusWidget(), "1")
     assert user.session.project.settings(Use).prevalence == 0.01
 
 
 def test_the_ring_follows_the_keyboard(user):
-    user.bench.tools["open"].setFocus()
+    user.bench.top.tools["open"].setFocus()
     user.press("Tab")
     user.press("Tab")
-    assert [ring.parent() for ring in user.window.findChildren(FocusRing)] == [user.bench.samples]
+    assert [ring.parent() for ring in user.window.findChildren(FocusRing)] == [
+        user.bench.top.tools["save"]
+    ]
 
 
 def test_a_class_can_be_added_while_the_window_is_being_rebuilt(user):

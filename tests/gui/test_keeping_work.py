@@ -52,7 +52,7 @@ def test_the_export_dialog_previews_and_writes_in_its_own_language(user, answer)
     user.wait()
     assert "| 再現率 | 0.940 |" in (user.folder / "r.md").read_text(encoding="utf-8")
     assert user.session.project.report.title == "<b>題</b>"
-    assert user.metric("Recall")[0] == "0.940"
+    assert user.metric("Recall").value == "0.940"
 
 
 def test_an_export_over_the_open_file_is_refused(user, answer):
@@ -65,7 +65,7 @@ def test_an_export_over_the_open_file_is_refused(user, answer):
 
 def test_a_saved_project_reopens_without_its_source(user, answer):
     source = user.open()
-    user.type(user.bench.plots.threshold.value, "0.7")
+    user.type(user.bar.value, "0.7")
     user.do("keep_columns")
     answer("file_to_write", user.folder / "p.fourfold")
     user.do("save")
@@ -75,8 +75,8 @@ def test_a_saved_project_reopens_without_its_source(user, answer):
     assert user.counts() == ("0", "0", "0", "0")
     user.menu("File", "Open recent", "p.fourfold")
     assert user.counts() == ("2", "2", "1", "5")
-    user.choose(user.tab(detail="groups").by, "site")
-    assert len(user.rows(user.bench.details.current)) == 2
+    user.pick(user.tab(page="groups").by.menu(), "site")
+    assert len(user.rows(user.page)) == 2
 
 
 def test_other_data_is_never_saved_over_the_open_project(user, answer):

@@ -43,7 +43,7 @@ def test_a_failed_or_cancelled_import_leaves_the_work(user):
 
 def test_a_bare_matrix_asks_for_its_axes_and_its_tp(user):
     QApplication.clipboard().setText("5\t1\n2\t9\n")
-    user.bench.tools["paste"].click()
+    user.bench.top.tools["paste"].click()
     dialog = user.dialog
     assert "TP is the bottom right cell: 9" in dialog.message.text()
     user.choose(dialog.form.choices["rows"], "Predicted classes")
@@ -97,8 +97,8 @@ def test_the_truth_can_come_from_a_second_file(user, answer):
     user.dialog.accept()
     assert user.counts() == ("1", "1", "0", "1")
     user.do("reload")
-    user.choose(user.tab(detail="groups").by, "site")
-    assert [row[0] for row in user.rows(user.bench.details.current)] == ["A", "B"]
+    user.pick(user.tab(page="groups").by.menu(), "site")
+    assert [row[0] for row in user.rows(user.page)] == ["A", "B"]
 
 
 def test_reloading_keeps_the_mapping_and_the_threshold(user):
@@ -107,7 +107,7 @@ def test_reloading_keeps_the_mapping_and_the_threshold(user):
     user.choose(user.dialog.form.choices["score"], "old")
     user.dialog.accept()
     user.wait()
-    user.type(user.bench.plots.threshold.value, "0.85")
+    user.type(user.bar.value, "0.85")
     path.write_text(path.read_text() + "11,A,1,0.1,0.99\n")
     user.do("reload")
     assert user.counts() == ("2", "3", "0", "6")
@@ -117,7 +117,7 @@ def test_with_many_rows_an_edit_runs_behind_and_loses_no_typing(user, monkeypatc
     monkeypatch.setattr(session_module, "QUICK_ROWS", 5)
     user.open()
     user.window.commands["swap"].trigger()
-    user.type(user.bench.plots.threshold.value, "0.7")
+    user.type(user.bar.value, "0.7")
     user.wait()
     assert user.counts() == ("5", "1", "2", "2")
 
@@ -127,7 +127,7 @@ def test_with_many_rows_an_edit_runs_behind_and_loses_no_typing(user, monkeypatc
     [("Digits 4", ("239", "11", "12", "238")), ("Call everything", ("250", "0", "250", "0"))],
 )
 def test_samples(user, title, counts):
-    user.pick(user.bench.samples.menu(), title)
+    user.pick(user.bench.top.data.menu(), title)
     assert user.counts() == counts
-    user.pick(user.bench.samples.menu(), "Inspection")
-    assert "synthetic" in user.bench.banner.text.whole
+    user.pick(user.bench.top.data.menu(), "An inspection")
+    assert "synthetic" in user.bench.notice.text.whole

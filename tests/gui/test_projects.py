@@ -2,33 +2,16 @@
 
 import json
 
-import pytest
-
 from engine.project.evaluation import Evaluation
 from engine.stats.forecast import Use
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
-from gui.dialogs import prompts
 from tests.gui.conftest import SCORES
 from tests.support import typed
 
 NEXT_MONTH = (
     "id,site,actual,score,old\n1,A,1,0.6,0.6\n2,B,1,0.8,0.4\n3,A,0,0.75,0.7\n4,B,0,0.1,0.2\n"
 )
-
-
-@pytest.fixture
-def replies(monkeypatch):
-    """Presses the buttons with these texts in turn, and keeps the questions."""
-    asked, wanted = [], []
-
-    def choose(_, words, question, answers):
-        asked.append(words(question))
-        return [words(answer) for answer in answers].index(wanted.pop(0))
-
-    monkeypatch.setattr(prompts, "choose", choose)
-    yield lambda *texts: (wanted.extend(texts), asked)[1]
-    assert wanted == []
 
 
 def saved_counts(path):
@@ -91,6 +74,17 @@ def test_next_months_file_can_join_the_project_at_its_threshold(user, replies):
     assert user.counts() == ("1", "1", "1", "1")
     user.menu("File", "Data sets", "october")
     assert user.counts() == ("2", "2", "1", "5")
+
+
+def test_a_score_under_another_name_keeps_the_threshold_if_the_user_says_so(user, replies):
+    user.open(name="october.csv")
+    user.set_threshold("0.7")
+    later = user.folder / "november.csv"
+    later.write_text("actual,score_v2\n1,0.6\n1,0.8\n0,0.75\n0,0.1\n")
+    asked = replies("Yes, keep the threshold")
+    user.window.opener.add(later)
+    user.wait()
+    assert ("“score_v2”" in asked[0], user.counts()) == (True, ("1", "1", "1", "1"))
 
 
 def test_the_first_save_says_what_is_kept_and_the_file_beside_it_gives_the_rest(

@@ -1,7 +1,7 @@
 """One threshold, linked everywhere. The file's scores are in conftest.py."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -11,12 +11,7 @@ from engine.present.charts.catalogue import CHARTS
 @pytest.fixture
 def bar(user):
     user.open()
-    return user.bench.plots.threshold
-
-
-def pixel(user, x, y):
-    across, up = user.canvas.axes.transData.transform((x, y)) / user.canvas.devicePixelRatioF()
-    return QPoint(round(across), round(user.canvas.height() - up))
+    return user.bar
 
 
 @pytest.mark.parametrize(
@@ -31,7 +26,7 @@ def pixel(user, x, y):
 )
 def test_dragging_on_a_plot_moves_the_threshold_in_one_undo_step(user, bar, chart, places):
     user.tab(chart=chart)
-    start, middle, end = (pixel(user, *place) for place in places)
+    start, middle, end = (user.pixel(*place) for place in places)
     QTest.mousePress(user.canvas, Qt.MouseButton.LeftButton, pos=start)
     assert user.counts() == ("2", "2", "0", "6")
     QTest.mouseMove(user.canvas, middle)
@@ -45,87 +40,97 @@ def test_dragging_on_a_plot_moves_the_threshold_in_one_undo_step(user, bar, char
 
 
 def test_hovering_reads_out_and_changes_nothing(user, bar):
-    QTest.mouseMove(user.canvas, pixel(user, 0.75, 0.75))
-    assert user.bench.plots.caption.whole == "Threshold 0.65: precision 0.750, recall 0.750"
+    QTest.mouseMove(user.canvas, user.pixel(0.75, 0.75))
+    assert user.page.note.whole == "Threshold 0.65: precision 0.750, recall 0.750"
     assert bar.value.text() == "0.5"
 
 
 def test_typing_stepping_and_sliding(user, bar):
     user.type(bar.value, "0.7")
-    assert (user.counts(), bar.slider.value()) == (("2", "2", "1", "5"), 700)
+    assert (user.counts(), bar.slider.value()) == (("2", "2", "1", "5"), 333)
     user.press("Up")
     assert (bar.value.text(), user.point()) == ("0.8", (0.5, 1))
-    bar.slider.setValue(100)
-    assert (bar.value.text(), user.counts()) == ("0.1", ("4", "0", "5", "1"))
+    bar.slider.setValue(900)
+    assert (bar.value.text(), user.counts()) == ("0.15", ("4", "0", "5", "1"))
     user.do("swap")
     assert (bar.rule.text(), user.counts()) == ("score <", ("1", "5", "0", "4"))
 
 
 def test_editing_measured_counts_is_a_marked_what_if_with_one_click_back(user, bar):
-    assert user.metric("ROC AUC")[0] == "0.833"
+    assert user.metric("ROC AUC").value == "0.833"
     user.type("TP", "30")
-    assert user.bench.banner.text.whole.startswith("What-if")
-    assert "ROC AUC" not in str(user.rows(user.bench.tables.current))
-    assert (bar.value.text(), user.bench.plots.caption.whole) == ("", "")
+    assert user.page.answer.whole.startswith("What-if")
+    assert "ROC AUC" not in [row.name for row in user.metrics()]
+    assert (bar.value.text(), user.page.plot.caption.items) == ("", ())
     assert len(user.line("curve").get_xdata()) == 11
-    user.bench.banner.back.click()
+    user.bench.top.what_if.click()
     assert user.counts() == ("3", "1", "2", "4")
 
 
 def test_find_best_says_whether_the_threshold_will_hold(user, bar):
-    user.pick(bar.best.menu(), "Highest F1")
-    assert (bar.value.text(), user.metric("F1")[0]) == ("0.65", "0.750")
-    assert "On new cases expect F1 score of about" in user.bench.details.current.text.toPlainText()
+    user.pick(bar.goals.menu(), "Highest F1")
+    assert (bar.value.text(), user.metric("F1").value) == ("0.65", "0.750")
+    assert "On new cases expect F1 score of about" in user.page.note.whole
 
 
-def test_a_floor_that_cannot_be_met_says_how_near_and_can_be_changed(user, bar):
-    user.pick(bar.best.menu(), "Keep recall")
-    dialog = user.dialog
-    dialog.assured.setChecked(True)
-    dialog.accept()
-    assert "The nearest is 0.510" in dialog.problem.text()
-    dialog.assured.setChecked(False)
-    dialog.accept()
+def test_a_floor_that_cannot_be_assured_says_what_it_would_take(user, bar):
+    user.pick(bar.goals.menu(), "Keep recall")
+    floors = user.dialog.floors
+    assert (floors.assured.isEnabled(), floors.plain.isChecked()) == (False, True)
+    assert "381" in floors.lack.text()  # The least n for which n / (n + 1.96²) reaches 0.99.
+    user.dialog.accept()
     assert user.counts() == ("4", "0", "3", "3")
 
 
 def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, bar):
-    user.pick(bar.best.menu(), "Least cost")
+    user.pick(bar.goals.menu(), "Least cost")
     user.dialog.fields[0].setText("5")
     user.dialog.accept()
     assert bar.value.text() == "0.8"
-    user.type(user.tab(detail="in_use").cost_fn, "100")
+    user.type(user.tab(page="plan").cost_fn, "100")
     assert bar.value.text() == "0.8"
-    assert "when a false alarm cost 5 and a miss 1" in user.bench.details.current.text.toPlainText()
-    user.pick(bar.best.menu(), "Least cost")
+    assert "when a false alarm cost 5 and a miss 1" in user.page.text.toPlainText()
+    user.tab(page="tradeoff")
+    user.pick(bar.goals.menu(), "Least cost")
     user.dialog.accept()
     assert bar.value.text() == "0.3"
 
 
 def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
-    panel = user.tab(detail="in_use")
+    panel = user.tab(page="plan")
     user.type(panel.prevalence, "1%")
-    assert "1,678 alerts, 1,584 of them false, and 6 misses" in panel.text.toPlainText()
-    assert user.metric("Precision")[0] == "0.855"
+    assert [panel.tiles[name].value.whole for name in ("alerts", "false", "misses")] == [
+        "1,678",
+        "1,584",
+        "6",
+    ]
+    # From LR+ = 5.875, whose log has the variance 3/(47 × 50) + 42/(8 × 50).
+    assert panel.tiles["precision"].remark.whole == "95% interval 0.030–0.101"
+    assert panel.dots.shown.dots == (9, 1, 158, 832)
+    user.type("FN", "0")
+    assert "up to 7.6 missed" in panel.answer.whole  # 100 × 1.96² / (47 + 1.96²)
+    assert user.metric("Precision").value == "0.855"
 
 
 def test_a_plot_says_what_it_needs(user):
-    user.bench.plots.tabs.setCurrentIndex(2)
-    assert "needs scores" in user.bench.plots.lack.text()
-    assert not user.canvas.isVisible()
+    offer = user.tab(chart="calibration").plot.offer
+    assert ("needs scores" in offer.text.text(), user.canvas.isVisible()) == (True, False)
+    offer.sample.click()
+    user.wait()
+    assert user.canvas.isVisible()
 
 
 @pytest.mark.parametrize("chart", CHARTS)
 def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
-    user.window.opener.open_sample("scored")
+    user.window.opener.open_sample("runs" if chart == "class_curves" else "scored")
     user.tab(chart=chart)
-    plots, whole = user.bench.plots, user.canvas.axes.viewLim.width
+    plots, whole = user.page.plot, user.canvas.axes.viewLim.width
     plots.zoom_in.click()
     assert user.canvas.axes.viewLim.width == pytest.approx(0.7 * whole)
-    user.pick(plots.actions_button.menu(), "Copy plot")
+    user.pick(plots.menu.menu(), "Copy plot")
     assert QApplication.clipboard().image().width() > 1000
     answer("file_to_write", user.folder / "plot.svg")
-    user.pick(plots.actions_button.menu(), "Save as SVG")
+    user.pick(plots.menu.menu(), "Save as SVG")
     assert "<svg" in (user.folder / "plot.svg").read_text(encoding="utf-8")
     plots.zoom_out.click()
     assert user.canvas.axes.viewLim.width == pytest.approx(whole)
@@ -140,4 +145,4 @@ def test_a_what_if_stays_marked_when_copied_or_pinned(user, answer):
     user.do("pin")
     user.do("back")
     assert user.line("pin").get_xydata()[0, 0] == pytest.approx(0.99)
-    assert "What-if: mine" in [text.get_text() for text in user.canvas.axes.get_legend().texts]
+    assert "What-if: mine" in user.plotted_texts()

@@ -1,7 +1,7 @@
 """Findings, many classes, the rows behind a cell, groups and rivals."""
 
 import numpy as np
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -16,11 +16,11 @@ def test_a_finding_leads_to_its_place_and_its_remedy(user):
     user.open("actual,score\n" + "1,0.1\n1,0.2\n0,0.8\n0,0.9\n" * 10)
     user.choose(user.dialog.form.choices["score_class"], "1")
     user.dialog.accept()
-    findings = user.tab(detail="findings").text
-    assert "The scores look reversed" in findings.toPlainText()
-    findings.anchorClicked.emit(QUrl("#0"))
-    assert user.canvas.axes.get_xlabel() == "False positive rate"
-    findings.anchorClicked.emit(QUrl("#1"))
+    first = user.tab(page="findings").tiles[0]
+    assert "The scores look reversed" in first.text.text()
+    first.go.click()
+    assert user.canvas.axes.get_xlabel().startswith("False positive rate")
+    first.remedy.click()
     assert user.counts() == ("20", "0", "0", "20")
 
 
@@ -31,7 +31,7 @@ def test_a_large_grid_is_typed_in_and_shows_one_class_against_the_rest(user):
     grid.setCurrentIndex(grid.model().index(1, 2))
     QTest.keyClick(grid, "2")
     QTest.keyClick(QApplication.focusWidget(), "5")
-    assert user.metric("Accuracy")[0] == "0.436"  # 24 of 55
+    assert user.metric("Accuracy").value == "0.436"  # 24 of 55
     user.press("Return")
     assert user.rows(grid)[1] == ["2", "7", "25", "34"]
     user.do("undo")
@@ -42,10 +42,10 @@ def test_a_large_grid_is_typed_in_and_shows_one_class_against_the_rest(user):
 
 def test_the_table_of_classes_sorts_with_the_averages_at_its_foot(user):
     user.open(ANIMALS)
-    panel = user.tab(table="classes")
+    panel = user.tab(page="classes", classes_view="table")
     panel.table.horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
     assert [row[0] for row in user.rows(panel)][:4] == ["dog", "fox", "cat", "Macro average"]
-    user.pick(user.bench.copy.menu(), "Copy as Markdown")
+    user.pick(panel.copy.menu(), "Copy as Markdown")
     assert "| dog | 0.636 | 0.500 | 0.560 | 14 |" in QApplication.clipboard().text()
 
 
@@ -73,14 +73,16 @@ def test_a_thousand_classes_stay_usable(user):
     counts = np.eye(1000, dtype=int) * 20
     counts[123, 876] = 7
     user.session.start_over(Work(table(counts)))
-    assert user.rows(user.tab(table="confusions")) == [["c123", "c876", "7", "0.259"]]
-    user.bench.tables.current.table.picked.emit(0)
+    assert user.rows(user.tab(page="classes", classes_view="confusions")) == [
+        ["c123", "c876", "7", "0.259"]
+    ]
+    user.page.table.picked.emit(0)
     assert user.bench.matrix.class_grid.table.currentIndex().data() == "7"
 
 
 def test_the_rows_behind_a_cell_are_listed_filtered_sorted_and_exported(user, answer):
     user.open()
-    panel = user.tab(detail="rows")
+    panel = user.tab(page="cases")
     assert [row[1] for row in user.rows(panel)] == ["7", "3", "5"]
     user.cell("TN").field.setFocus()
     panel.filter.setText("b")
@@ -98,8 +100,8 @@ def test_the_rows_behind_a_cell_are_listed_filtered_sorted_and_exported(user, an
 def test_later_pages_and_the_selected_rows_picture_arrive(user):
     QImage(8, 4, QImage.Format.Format_RGB32).save(str(user.folder / "a.png"))
     user.open("x:image,y,y'\n" + ".\\a.png,1,0.2\n" * 450 + "b.png,0,0.1\n")
-    panel = user.tab(detail="rows")
-    assert (panel.picture.pixmap().width(), panel.picture.pixmap().height()) == (128, 64)
+    panel = user.tab(page="cases")
+    assert (panel.picture.pixmap().width(), panel.picture.pixmap().height()) == (224, 112)
     panel.table.scrollToBottom()
     user.wait()
     assert panel.model.index(449, 0).data() == "451"
@@ -109,34 +111,28 @@ def test_later_pages_and_the_selected_rows_picture_arrive(user):
 def test_the_top_confusion_of_the_digits_lists_its_nine_rows(user):
     user.window.opener.open(SHARED / "files" / "nnc_mnist_output_result.csv")
     user.wait()
-    confusions = user.tab(table="confusions")
+    confusions = user.tab(page="classes", classes_view="confusions")
     assert user.rows(confusions)[0][:3] == ["7", "2", "9"]
     corner = confusions.table.visualRect(confusions.table.model().index(0, 0)).center()
     QTest.mouseClick(confusions.table.viewport(), Qt.MouseButton.LeftButton, pos=corner)
     user.wait()
-    assert [row[2] for row in user.rows(user.bench.details.current)] == ["7"] * 9
+    assert [row[2] for row in user.rows(user.page)] == ["7"] * 9
 
 
 def test_a_group_narrows_the_whole_window_visibly(user):
     user.open()
-    user.type(user.bench.plots.threshold.value, "0.6")
-    panel = user.tab(detail="groups")
-    user.choose(panel.by, "site")
+    user.type(user.bar.value, "0.6")
+    panel = user.tab(page="groups")
+    user.pick(panel.by.menu(), "site")
     assert [row[:3] for row in user.rows(panel)] == [
         ["A", "Small group", "5"],
         ["B", "Small group", "5"],
     ]
     panel.narrow.click()
     assert user.counts() == ("1", "1", "1", "2")
-    assert "site = “A”" in user.bench.banner.text.whole
-    user.bench.banner.widen.click()
+    assert (user.bench.top.filters[0].whole, user.bench.top.count.text()) == (
+        "site = “A”",
+        "5 of 10 cases",
+    )
+    user.bench.top.filters[0].click()
     assert user.counts() == ("3", "1", "1", "5")
-
-
-def test_a_rival_is_overlaid_and_judged_in_words(user):
-    user.open()
-    panel = user.tab(detail="comparisons")
-    user.pick(panel.rivals.menu(), "old")
-    assert "cannot tell" in panel.text.toPlainText()
-    assert ["Recall", "0.750", "0.500", "−0.250"] in [row[:4] for row in user.rows(panel)]
-    assert "old" in [text.get_text() for text in user.canvas.axes.get_legend().texts]

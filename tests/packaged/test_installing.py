@@ -8,7 +8,7 @@ import venv
 import pytest
 
 from benchmarks.screen import virtual_screen
-from engine.present.charts.scene import LIGHT
+from engine.present.palette import LIGHT
 from tests.support import ROOT
 
 pytestmark = pytest.mark.packaged

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from engine.data.dataset import Dataset
-from engine.data.limits import MAX_GROUPS
 from engine.data.spelling import loose_key
 from engine.data.table import DataTable
 from engine.importing.cases.profile import Profile
@@ -15,12 +14,6 @@ _LEAST_AUC, _LEAST_KAPPA = 0.6, 0.2
 
 def _profiles(table: DataTable) -> list[Profile]:
     return [Profile(i, name, table.sample) for i, name in enumerate(table.names[:_MOST_COLUMNS])]
-
-
-def group_columns(table: DataTable) -> list[str]:
-    """Those whose values repeat."""
-    distinct = {column.header: len(set(column.cells)) for column in _profiles(table)}
-    return [name for name, n in distinct.items() if n <= min(MAX_GROUPS, 0.9 * len(table.sample))]
 
 
 def rival_columns(dataset: Dataset) -> list[str]:

@@ -32,7 +32,7 @@ def tidy_score(score: float, span: float) -> float:
     return round(score, 3 - math.floor(math.log10(span))) + 0.0
 
 
-def _ascending(scene: Scene) -> tuple[Array, Counts]:
+def ascending(scene: Scene) -> tuple[Array, Counts]:
     """Thresholds from low to high. Each point holds from the threshold before it up to its own."""
     curve = scene.curve
     points = curve.outline(scene.detail)
@@ -43,14 +43,14 @@ def _ascending(scene: Scene) -> tuple[Array, Counts]:
     return thresholds, curve.counts(points)
 
 
-def _score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> None:
+def score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> None:
     parts.label_axes(axes, scene, x, y, shares)
     low, high = score_span(scene.curve)
     margin = high / 50 - low / 50
     axes.set_xlim(low - margin, high + margin)
 
 
-def _threshold_mark(scene: Scene) -> list[Line]:
+def threshold_mark(scene: Scene) -> list[Line]:
     shown = scene.evaluation.threshold_shown
     return parts.upright(
         scene, None if shown is None else min(shown, score_span(scene.curve)[1]), THRESHOLD
@@ -58,9 +58,9 @@ def _threshold_mark(scene: Scene) -> list[Line]:
 
 
 def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    _score_axis(axes, scene, THRESHOLD, msg("Value"), "y")
+    score_axis(axes, scene, THRESHOLD, msg("Value"), "y")
     stakes, palette = scene.evaluation.project.stakes, scene.palette
-    thresholds, counts = _ascending(scene)
+    thresholds, counts = ascending(scene)
     cost = stakes.cost(counts)
     series: list[tuple[str, Text, Array]] = [
         (metric.id, name, parts.values(metric, counts, stakes.beta))
@@ -83,8 +83,8 @@ def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    _score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
-    thresholds, counts = _ascending(scene)
+    score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
+    thresholds, counts = ascending(scene)
     cost = scene.evaluation.project.stakes.cost(counts)
     axes.set_ylim(0, 1.05 * (cost.max() or 1))
     return [
@@ -104,7 +104,7 @@ def _cost_caption(scene: Scene) -> Text:
 
 
 def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    _score_axis(axes, scene, msg("Score"), msg("Share of the class"), "")
+    score_axis(axes, scene, msg("Score"), msg("Share of the class"), "")
     curve, evaluation, palette = scene.curve, scene.evaluation, scene.palette
     edges, positives, negatives = histogram(
         curve, 20 if curve.positives + curve.negatives < 1000 else 50
@@ -112,7 +112,7 @@ def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     lines, tallest = [], 0.0
     for name, cases, label, colour, dashes in (
         ("positives", positives, evaluation.positive_label, palette.main, "-"),
-        ("negatives", negatives, evaluation.negative_label, palette.others[2], "--"),
+        ("negatives", negatives, evaluation.negative_label, palette.other(1), "--"),
     ):
         shares = cases / cases.sum()
         tallest = max(tallest, shares.max())
@@ -141,12 +141,12 @@ def _by_score(
         title=title,
         lacks=lacks_scores,
         backdrop=backdrop,
-        marks=_threshold_mark,
+        marks=threshold_mark,
         caption=(lambda _: "") if backdrop is _distribution_backdrop else _cost_caption,
         score_at=lambda _, x: x,
     )
 
 
-METRICS_BY_THRESHOLD = _by_score("threshold", THRESHOLD, _metrics_backdrop)
+METRICS_BY_THRESHOLD = _by_score("threshold", msg("Metrics by threshold"), _metrics_backdrop)
 COST = _by_score("cost", msg("Cost"), _cost_backdrop)
 DISTRIBUTION = _by_score("distribution", msg("Score distribution"), _distribution_backdrop)

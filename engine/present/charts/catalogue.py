@@ -1,12 +1,14 @@
 """Every chart, in the order offered."""
 
-from engine.present.charts import by_score, overviews, tradeoff, usefulness
+from engine.present.charts import by_score, many_classes, overviews, rates, tradeoff, usefulness
 
 CHARTS = {
     chart.id: chart
     for chart in (
         tradeoff.TRADEOFF,
         tradeoff.ROC,
+        usefulness.PREVALENCE,
+        rates.RATES,
         by_score.METRICS_BY_THRESHOLD,
         by_score.DISTRIBUTION,
         by_score.COST,
@@ -14,8 +16,8 @@ CHARTS = {
         usefulness.DECISION,
         usefulness.GAIN,
         usefulness.LIFT,
-        usefulness.PREVALENCE,
         overviews.HEAT_MAP,
+        many_classes.CLASS_CURVES,
         overviews.FOREST,
     )
 }

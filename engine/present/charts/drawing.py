@@ -2,16 +2,23 @@
 
 import io
 import textwrap
+from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 
-from engine.present.charts.scene import Chart, Line, Palette, Scene
-from engine.system.locations import japanese_font
+from engine.data.matrix import Array
+from engine.present.charts.labels import Labels
+from engine.present.charts.scene import Area, Chart, Limits, Line, Scene
+from engine.present.palette import Palette
+from engine.system.locations import japanese_font, screen_font_files
 
 # For scripts that the bundled fonts lack, where the system has them.
 _SYSTEM_FONTS = (
@@ -25,17 +32,19 @@ _SYSTEM_FONTS = (
 
 
 def _configure() -> None:
-    font_manager.fontManager.addfont(japanese_font())
+    for file in (screen_font_files()[0], japanese_font()):
+        font_manager.fontManager.addfont(file)
     installed = {font.name for font in font_manager.fontManager.ttflist}
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(
         {
             "font.family": [
+                "Source Sans Pro",
                 "DejaVu Sans",
                 "IPAexGothic",
                 *(f for f in _SYSTEM_FONTS if f in installed),
             ],
-            "font.size": 9,
+            "font.size": 9.5,
             "text.parse_math": False,  # Labels are the user's text, and may hold dollar signs.
             "lines.linewidth": 1.4,
             "axes.formatter.useoffset": False,
@@ -48,37 +57,58 @@ _configure()
 
 
 def new_figure(size: tuple[float, float] = (6.4, 3.6)) -> Figure:
-    return Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.08))
+    return Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.03))
 
 
-def draw(figure: Figure, chart: Chart, scene: Scene) -> tuple[Axes, list[Line2D]]:
-    """Replace the figure's content. Returns the axes and the marks on it."""
-    figure.clear()
-    figure.set_facecolor(scene.palette.paper)
-    axes = figure.add_subplot()
-    _style(axes, scene.palette)
-    backdrop = chart.backdrop(axes, scene)
-    marks = chart.marks(scene)
-    lines = [*marks, *backdrop]
-    artists = [_add(axes, line) for line in lines]
-    named = [
-        (a, scene.words(line.label))
-        for a, line in zip(artists, lines, strict=True)
-        if line.label is not None
-    ]
-    if named:
-        handles, labels = zip(*named[:14], strict=True)
-        axes.legend(
-            handles,
-            labels,
-            loc="upper left",
-            bbox_to_anchor=(1.01, 1),
-            borderaxespad=0,
-            frameon=False,
-            fontsize=8,
-            labelcolor=scene.palette.ink,
-        )
-    return axes, artists[: len(marks)]
+class Drawing:
+    """It replaces the figure's content. With `is_live` the marks are left for `draw_marks`."""
+
+    def __init__(self, figure: Figure, chart: Chart, scene: Scene, is_live: bool = False) -> None:
+        figure.clear()
+        figure.set_facecolor(scene.palette.paper)
+        self.axes = figure.add_subplot()
+        self._words, self._is_live = scene.words, is_live
+        _style(self.axes, scene.palette)
+        self._still = self._add(chart.backdrop(self.axes, scene), None)[1]
+        self._marks: list[Line2D | Polygon] = []
+        self._moving: list[Artist] = []
+        self._kinds: object = None
+        self.set_marks(chart.marks(scene))
+
+    def set_marks(self, lines: list[Line]) -> None:
+        kinds = [(line.name, line.label) for line in lines]
+        if kinds == self._kinds:
+            for mark, line in zip(self._marks, lines, strict=True):
+                if isinstance(mark, Polygon):
+                    mark.set_xy(_corners(line))
+                else:
+                    mark.set_data(line.x, line.y)
+            return
+        for artist in self._moving:
+            artist.remove()
+        self._kinds, (self._marks, labels) = kinds, self._add(lines, self._still)
+        self._still.keep_clear = [mark for mark in self._marks if isinstance(mark, Line2D)]
+        self._moving = sorted([*self._marks, labels], key=Artist.get_zorder)
+        for artist in self._moving:
+            artist.set_animated(self._is_live)
+
+    def draw_marks(self, renderer: Any, is_hurried: bool = False) -> None:
+        """In a hurry, labels go along with their lines and do not look for a better place."""
+        for artist in self._moving:
+            if isinstance(artist, Labels) and is_hurried and artist.is_placed:
+                artist.follow(renderer)
+            else:
+                artist.draw(renderer)
+
+    def _add(
+        self, lines: list[Line], under: Labels | None
+    ) -> tuple[list[Line2D | Polygon], Labels]:
+        artists = [_artist(self.axes, line) for line in lines]
+        drawn = [(a, line) for a, line in zip(artists, lines, strict=True) if isinstance(a, Line2D)]
+        named = [(a, self._words(line.label), line.along) for a, line in drawn if line.label]
+        labels = Labels(self.axes, named, [artist for artist, _ in drawn], under)
+        self.axes.add_artist(labels)
+        return artists, labels
 
 
 def picture(
@@ -87,10 +117,10 @@ def picture(
     file_format: str,
     size: tuple[float, float] = (6.4, 3.6),
     captioned: bool = False,
-    limits: tuple[tuple[float, float], tuple[float, float]] | None = None,
+    limits: Limits | None = None,
 ) -> bytes:
     figure = new_figure(size)
-    axes, _ = draw(figure, chart, scene)
+    axes = Drawing(figure, chart, scene).axes
     if limits:
         axes.set(xlim=limits[0], ylim=limits[1])
     if captioned:
@@ -109,17 +139,28 @@ def picture(
 def _style(axes: Axes, palette: Palette) -> None:
     axes.set_facecolor(palette.paper)
     axes.set_autoscale_on(False)
-    axes.tick_params(colors=palette.muted, labelsize=8)
-    axes.grid(color=palette.faint, linewidth=0.5)
+    axes.tick_params(colors=palette.muted, length=0)
+    axes.grid(color=palette.tint(palette.faint, 0.55), linewidth=0.6)
     axes.set_axisbelow(True)
+    edge = palette.tint(palette.muted, 0.45)
     for side, spine in axes.spines.items():
-        spine.set(color=palette.muted, linewidth=0.7, visible=side in ("left", "bottom"))
+        spine.set(color=edge, linewidth=0.8, visible=side in ("left", "bottom"))
     for axis in (axes.xaxis, axes.yaxis):
-        axis.label.set_color(palette.ink)
+        axis.label.set_color(palette.muted)
 
 
-def _add(axes: Axes, line: Line) -> Line2D:
-    artist = Line2D(line.x, line.y, gid=line.name, in_layout=False, **line.style)
+def _corners(area: Line) -> Array:
+    corners = np.column_stack([area.x, area.y])
+    return np.asarray(corners[np.isfinite(corners).all(axis=1)])
+
+
+def _artist(axes: Axes, line: Line) -> Line2D | Polygon:
+    look = {"gid": line.name, "in_layout": False, **line.style}
+    artist = (
+        Polygon(_corners(line), **look)
+        if isinstance(line, Area)
+        else Line2D(line.x, line.y, **look)
+    )
     if line.name == "upright":
         artist.set_transform(axes.get_xaxis_transform())
     axes.add_artist(artist)

@@ -1,13 +1,16 @@
 """The heat map of the classes and the forest plot of the groups."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, ForestRow, Line, Scene
+from engine.present.charts.target_lines import target_lines
 from engine.present.layout import Arrangement
+from engine.present.palette import contrast
 from engine.stats.confusions import top_confusions
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import shorten
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _LABELLED_CLASSES = 25
-_COUNTED_CLASSES = 12
+_COUNTED_CLASSES = 15
 _VISIBLE_CELLS, _MARKED_CELLS = 80, 200
 _FOREST_ROWS = 20
 
@@ -28,14 +31,18 @@ def _rgb(colour: str) -> list[int]:
 def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
     matrix = evaluation.all_classes
-    view = Arrangement.of(matrix, evaluation.positive if matrix.size == 2 else None, scene.layout)
+    positive = evaluation.positive if matrix.size == 2 else None
+    view = Arrangement.of(matrix, positive, scene.layout, evaluation.project.axis_names)
     shares = matrix.counts / np.maximum(matrix.row_totals, 1)[:, None]
     shares = (shares.T if view.transposed else shares)[np.ix_(view.order, view.order)]
-    ink = np.where(
-        np.eye(matrix.size, dtype=bool)[..., None], _rgb(palette.main), _rgb(palette.mark)
-    )
     # The root keeps a few errors in a large class visible.
-    strength = 0.85 * np.sqrt(shares, dtype=np.float32)[..., None]
+    strength = np.sqrt(shares, dtype=np.float32)[..., None] * (1 if matrix.size > 3 else 0.4)
+    is_right = np.eye(matrix.size, dtype=bool)[..., None]
+    pale, full = (
+        np.where(is_right, _rgb(right), _rgb(wrong)).astype(np.float32)
+        for right, wrong in (palette.vivid, (palette.main, palette.mark))
+    )
+    ink = pale + strength * (full - pale)
     image = (strength * ink + (1 - strength) * _rgb(palette.paper)).astype(np.uint8)
     axes.imshow(
         image, aspect="auto", interpolation="nearest" if matrix.size <= 200 else "antialiased"
@@ -47,7 +54,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     ticks = range(0, matrix.size, -(-matrix.size // _LABELLED_CLASSES))
     labels = [shorten(view.labels[place], 14) for place in ticks]
     slanted = max(map(len, labels)) * len(labels) > 50
-    size = 8 if len(labels) <= 15 else 6.5
+    size = "medium" if len(labels) <= 15 else "small"
     axes.set_xticks(
         ticks,
         labels,
@@ -60,7 +67,9 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     if matrix.size <= _COUNTED_CLASSES:
         for row, column in zip(*np.nonzero(shares), strict=True):
             count = view.count(row, column)
-            colour = palette.paper if shares[row, column] > 0.6 else palette.ink
+            colour = max(
+                ("#000000", "#ffffff"), key=partial(contrast, f"#{bytes(image[row, column]).hex()}")
+            )
             text = f"{count:,}" if count < 10**6 else f"{count:.1e}"
             axes.text(
                 column,
@@ -68,7 +77,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
                 text,
                 ha="center",
                 va="center",
-                fontsize=7.5,
+                fontsize="xx-large" if matrix.size <= 3 else "medium",
                 color=colour,
                 clip_on=True,
             )
@@ -82,7 +91,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 def _lacks_groups(scene: Scene) -> Message | None:
     if scene.forest is None:
-        return msg("This plot needs groups. Choose a column on the Groups tab.")
+        return msg("This plot needs groups. Choose a column on the Groups page.")
     return None
 
 
@@ -97,26 +106,28 @@ def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     if len(rows) > _FOREST_ROWS:
         rows = sorted(rows, key=lambda row: np.nan_to_num(_value(row), nan=2))[:_FOREST_ROWS]
     limits = np.array([[row.estimate.low, row.estimate.high] for row in rows], dtype=float)
-    axes.hlines(range(len(rows)), limits[:, 0], limits[:, 1], color=palette.main, linewidth=1.3)
+    axes.hlines(range(len(rows)), limits[:, 0], limits[:, 1], color=palette.main, linewidth=2)
     parts.label_axes(axes, scene, forest.metric.name, shorten(scene.words(forest.title), 30), "x")
     axes.set_yticks(range(len(rows)), [shorten(row.name, 18) for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    lowest = np.fmin.reduce([*limits[:, 0], *map(_value, rows)], initial=0.95)
+    targets = target_lines(scene, across=forest.metric, span=(-0.5, len(rows)))
+    places = [*limits[:, 0], *map(_value, rows), *(np.min(line.x) for line in targets)]
+    lowest = np.fmin.reduce(places, initial=0.95)
     axes.set_xlim(lowest - (1 - lowest) / 20, 1 + (1 - lowest) / 50)
-    kinds: tuple[tuple[Message, str, str, Callable[[ForestRow], bool]], ...] = (
+    kinds: tuple[tuple[Message | None, str, str, Callable[[ForestRow], bool]], ...] = (
         (msg("Does significantly worse"), palette.mark, "X", lambda r: r.does_worse),
         (msg("Small group"), palette.muted, "v", lambda r: r.is_small and not r.does_worse),
-        (msg("Group"), palette.main, "o", lambda r: not (r.is_small or r.does_worse)),
+        (None, palette.main, "o", lambda r: not (r.is_small or r.does_worse)),
     )
     lines = [
-        parts.dot("groups", [_value(rows[p]) for p in places], places, label, colour, marker, 7)
+        parts.dot("groups", [_value(rows[p]) for p in where], where, label, colour, marker, 7)
         for label, colour, marker, is_kind in kinds
-        if (places := [place for place, row in enumerate(rows) if is_kind(row)])
+        if (where := [place for place, row in enumerate(rows) if is_kind(row)])
     ]
     if forest.overall is not None:
         across, ends = [forest.overall] * 2, [-0.5, len(rows)]
-        lines.append(parts.guide("overall", scene, across, ends, msg("All groups")))
-    return lines
+        lines.append(parts.guide("overall", scene, across, ends, msg("All groups"), 0.15))
+    return [*lines, *targets]
 
 
 def _forest_caption(scene: Scene) -> Text:
@@ -140,7 +151,7 @@ HEAT_MAP = Chart(
 )
 FOREST = Chart(
     id="groups",
-    title=msg("Groups"),
+    title=msg("Plot of the groups"),
     lacks=_lacks_groups,
     backdrop=_forest_backdrop,
     depends_on=lambda scene: scene.forest,

@@ -6,31 +6,70 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
+from engine.present.blocks import text_width
 from engine.present.charts.scene import Line, Projection, Scene
+from engine.present.sentences import subject_name
 from engine.stats.records import MatrixMetric, Metric
+from engine.stats.two_class import PRECISION, RECALL
 from engine.text import Figure, Listing, Text, msg
 from engine.text.messages import shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-UNIT = (-0.02, 1.03)
 LABEL_LENGTH = 22
 DASHES = ("--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
 
+_MEANINGS = {
+    "recall": msg("{name}: the share of “{positive}” that is found"),
+    "precision": msg("{name}: the share of “{positive}” calls that is right"),
+    "fpr": msg("{name}: the share of “{negative}” called “{positive}”"),
+}
+_INCHES_A_CHARACTER, _INCHES_OF_MARGIN = 0.06, 0.55
 
-def label_axes(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str = "xy") -> None:
+
+def padded(low: float, high: float) -> tuple[float, float]:
+    return low - (high - low) / 100, high + (high - low) / 50
+
+
+def label_axes(
+    axes: "Axes", scene: Scene, x: Text | Metric, y: Text | Metric, shares: str = "xy"
+) -> None:
     """`shares` names the axes that run from 0 to 1."""
-    axes.set_xlabel(scene.words(x))
-    axes.set_ylabel(scene.words(y))
+    width, height = (side / axes.figure.dpi for side in axes.figure.bbox.size)
+    axes.set_xlabel(_axis_title(scene, x, width - _INCHES_OF_MARGIN))
+    axes.set_ylabel(_axis_title(scene, y, height))
     for name, axis, set_limits in (
         ("x", axes.xaxis, axes.set_xlim),
         ("y", axes.yaxis, axes.set_ylim),
     ):
         if name in shares:
-            set_limits(*UNIT)
-            if scene.words.percent:
-                axis.set_major_formatter(lambda value, _: f"{value * 100:.6g}%")
+            set_limits(*padded(0, 1))
+            axis.set_major_formatter(lambda value, _: f"{value * 100:.6g}%".replace("-", "−"))
+
+
+def _axis_title(scene: Scene, title: Text | Metric, inches: float) -> str:
+    """A metric comes with its meaning, where there is room."""
+    if not isinstance(title, Metric):
+        return scene.words(title)
+    evaluation, name = scene.evaluation, title.name
+    if (title.id, scene.words.vocabulary) == ("fpr", "diagnostic"):
+        name = msg("1 − specificity")
+    meaning = _MEANINGS[title.id].fill(
+        name=name,
+        positive=shorten(evaluation.positive_label, 14),
+        negative=shorten(evaluation.negative_label, 14),
+    )
+    text = scene.words(meaning)
+    fits = text_width(text) * _INCHES_A_CHARACTER < inches - _INCHES_OF_MARGIN
+    return text if fits else scene.words(name)
+
+
+def recall_precision(counts: Counts) -> tuple[Array, Array]:
+    recall, precision = values(RECALL, counts), values(PRECISION, counts)
+    if precision.ndim and len(precision) > 1 and np.isnan(precision[0]):
+        precision[0] = precision[1]  # The first step reaches back to recall 0.
+    return recall, precision
 
 
 def values(metric: MatrixMetric, counts: Counts, beta: float = 1.0) -> Array:
@@ -47,13 +86,9 @@ def curves(scene: Scene, project: Projection, **style: Any) -> list[Line]:
     evaluation, palette, lines = scene.evaluation, scene.palette, []
     rivals = scene.rivals()
     if evaluation.curve is not None:
-        label: Text = msg("Measured curve")
-        if rivals:
-            label = shorten(evaluation.model_name, LABEL_LENGTH)
+        label = shorten(evaluation.model_title, LABEL_LENGTH)
         x, y = project(outline(scene, evaluation.curve))
-        lines.append(
-            Line("curve", x, y, label, color=palette.main, linewidth=1.8, zorder=3, **style)
-        )
+        lines.append(Line("curve", x, y, label, color=palette.main, linewidth=2, zorder=3, **style))
     for index, (name, curve) in enumerate(rivals):
         x, y = project(outline(scene, curve))
         dashes = DASHES[index % len(DASHES)]
@@ -78,7 +113,7 @@ def dot(
     label: Text | None,
     colour: str,
     marker: str = "o",
-    size: float = 8,
+    size: float = 9,
     **style: Any,
 ) -> Line:
     return Line(
@@ -100,7 +135,18 @@ def current_point(scene: Scene, project: Projection) -> Line:
     if scene.evaluation.is_what_if:
         hollow: dict[str, Any] = {"markerfacecolor": scene.palette.paper, "markeredgewidth": 2}
         return dot("point", x, y, msg("What-if"), scene.palette.mark, **hollow)
-    return dot("point", x, y, msg("This matrix"), scene.palette.mark)
+    return dot("point", x, y, point_name(scene), scene.palette.mark)
+
+
+def point_name(scene: Scene) -> Text:
+    evaluation = scene.evaluation
+    if evaluation.cut:
+        return msg("Threshold")
+    return (
+        subject_name(evaluation, LABEL_LENGTH)
+        if evaluation.curve is None
+        else msg("As in the file")
+    )
 
 
 def other_points(scene: Scene, project: Projection) -> list[Line]:
@@ -124,11 +170,11 @@ def other_points(scene: Scene, project: Projection) -> list[Line]:
     ]
 
 
-def guide(name: str, scene: Scene, x: Any, y: Any, label: Text | None) -> Line:
-    return Line(name, x, y, label, color=scene.palette.muted, linestyle=":", linewidth=1.1)
+def guide(name: str, scene: Scene, x: Any, y: Any, label: Text | None, along: float = 0.5) -> Line:
+    return Line(name, x, y, label, along, color=scene.palette.muted, linestyle=":", linewidth=1.1)
 
 
-def upright(scene: Scene, x: float | None, label: Text) -> list[Line]:
+def upright(scene: Scene, x: float | None, label: Text | None) -> list[Line]:
     """A line across the whole height."""
     place = np.nan if x is None else x
     return [
@@ -137,6 +183,7 @@ def upright(scene: Scene, x: float | None, label: Text) -> list[Line]:
             [place, place],
             [0, 1],
             label,
+            along=0.9,
             color=scene.palette.mark,
             linewidth=1.6,
             zorder=5,

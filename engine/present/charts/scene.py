@@ -9,56 +9,26 @@ from numpy.typing import ArrayLike
 from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts, Matrix
 from engine.present.layout import Layout
+from engine.present.palette import LIGHT, Palette
 from engine.project.evaluation import Evaluation
 from engine.stats.records import Estimate, Metric
+from engine.stats.targets import Requirements
 from engine.text import Message, Text, Wording, msg
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True)
-class Palette:
-    """Okabe and Ito's colours, which colour-blind readers can tell apart."""
-
-    paper: str
-    ink: str
-    muted: str
-    faint: str
-    main: str
-    mark: str
-    others: tuple[str, ...]
-
-    def other(self, index: int) -> str:
-        return self.others[index % len(self.others)]
-
-
-LIGHT = Palette(
-    "#ffffff",
-    "#1c2430",
-    "#5b6675",
-    "#dde2e9",
-    "#0072b2",
-    "#d55e00",
-    ("#009e73", "#cc79a7", "#b8860b", "#56b4e9"),
-)
-DARK = Palette(
-    "#1e2228",
-    "#e8ebef",
-    "#a3adba",
-    "#3a414b",
-    "#56b4e9",
-    "#f5913e",
-    ("#2fc79b", "#e39ac5", "#f0e442", "#9aa7ff"),
-)
+Limits: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 
 LAYERS = {
     "uncertainty": msg("Uncertainty"),
     "iso_f": msg("Lines of equal Fβ"),
-    "no_skill": msg("No-skill level"),
-    "reach": msg("Reachable by chance, beside the curve"),
+    "best": msg("The point of best Fβ"),
+    "no_skill": msg("The level of guessing"),
+    "reach": msg("If some calls were changed at random"),
 }
-DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "no_skill"})
+DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "best", "no_skill"})
 
 
 @dataclass(frozen=True)
@@ -102,6 +72,8 @@ class Scene:
     overlays: tuple[Overlay, ...] = ()
     forest: Forest | None = None
     prevalence_in_use: float | None = None
+    # By class, weakest first. None until they are worked out.
+    class_curves: tuple[tuple[int, Counts], ...] | None = None
     detail: int = 1000
 
     @property
@@ -119,12 +91,23 @@ class Scene:
 
 
 class Line:
-    """A line or markers, with matplotlib's Line2D properties. A labelled one enters the legend."""
+    """A line or markers, with matplotlib's Line2D properties. Its label stands `along` it, from 0 to 1."""
 
     def __init__(
-        self, name: str, x: ArrayLike, y: ArrayLike, label: Text | None = None, **style: Any
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        label: Text | None = None,
+        along: float = 0.5,
+        **style: Any,
     ) -> None:
         self.name, self.x, self.y, self.label, self.style = name, x, y, label, style
+        self.along = along
+
+
+class Area(Line):
+    """Filled, with a Polygon's properties."""
 
 
 # Where a curve's points lie on a chart.
@@ -140,6 +123,8 @@ class Chart:
     lacks: Callable[[Scene], Message | None]  # What it needs, if it cannot be drawn yet.
     backdrop: Callable[["Axes", Scene], list[Line]]
     marks: Callable[[Scene], list[Line]] = field(default=lambda _: [])
+    # The limits that the backdrop takes, where they depend on the marks.
+    frame: Callable[[Scene], Limits] | None = None
     # What the backdrop shows besides the curves, the classes, the pins and the settings.
     depends_on: Callable[[Scene], Hashable] = field(default=lambda _: None)
     caption: Callable[[Scene], Text] = field(default=lambda _: "")
@@ -154,7 +139,13 @@ class Chart:
         return (
             (scene.words, scene.palette, scene.layers, scene.layout),
             (answers and (answers.cases, answers.model, answers.rule.ranking), evaluation.classes),
-            (scene.overlays, project.stakes, project.intervals),
+            (
+                scene.overlays,
+                project.stakes,
+                project.intervals,
+                project.axis_names,
+                project.settings(Requirements),
+            ),
             self.depends_on(scene),
         )
 

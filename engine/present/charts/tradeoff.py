@@ -1,34 +1,33 @@
 """Precision against recall, and the ROC plot."""
 
+import math
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.data.matrix import Array, Counts, Matrix
-from engine.present.charts import parts
-from engine.present.charts.scene import Chart, Line, Projection, Scene, lacks_positive
+from engine.data.matrix import Array, Counts
+from engine.present.charts import many_classes, parts
+from engine.present.charts.scene import Area, Chart, Limits, Line, Projection, Scene, lacks_positive
+from engine.present.charts.target_lines import target_lines
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.plot_lines import iso_f, reachable
 from engine.stats.records import MatrixMetric
 from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC
-from engine.stats.two_class import F1, PRECISION, RECALL
+from engine.stats.thresholds import Aim, Goal
+from engine.stats.two_class import F1, FBETA, PRECISION, RECALL
 from engine.text import Figure, Text, msg
-from engine.text.messages import shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FPR = MATRIX_METRICS["fpr"]
-_LEVELS = (0.2, 0.4, 0.6, 0.8, 0.9)
-_NAMED_CLASSES = 5
-
-
-def _recall_precision(counts: Counts) -> tuple[Array, Array]:
-    recall, precision = parts.values(RECALL, counts), parts.values(PRECISION, counts)
-    if precision.ndim and len(precision) > 1 and np.isnan(precision[0]):
-        precision[0] = precision[1]  # The first step reaches back to recall 0.
-    return recall, precision
+FPR, PREVALENCE = MATRIX_METRICS["fpr"], MATRIX_METRICS["prevalence"]
+GUESSING = msg("Guessing")
+_LEVELS = (0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
+_CLOSE_UPS = (0.01, 0.02, 0.05, 0.1, 0.2)
+_ESTIMATED = msg(
+    "The dashed curve assumes bell-shaped scores of equal spread; real scores give the real curve."
+)
 
 
 def _roc_point(counts: Counts) -> tuple[Array, Array]:
@@ -36,180 +35,170 @@ def _roc_point(counts: Counts) -> tuple[Array, Array]:
 
 
 def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
-    beta = scene.evaluation.project.stakes.beta
-    lines: list[Line] = []
+    """Each is named where it meets the right edge."""
+    beta, palette = scene.evaluation.project.stakes.beta, scene.palette
     low, high = axes.get_ylim()
-    span = (high - low) / 1.05
-    for level in (1 - span * (1 - each) for each in _LEVELS):
-        label = None if lines else msg("Equal F{beta}", beta=Figure(beta, "exact"))
+    lines: list[Line] = []
+    height = low - 0.17 * (high - low)
+    for level in _LEVELS:
         recall, precision = iso_f(level, beta)
-        lines.append(
-            Line(
-                "iso_f",
-                recall,
-                precision,
-                label,
-                color=scene.palette.muted,
-                alpha=0.35,
-                linewidth=0.8,
-                zorder=1,
+        if height + 0.2 * (high - low) < precision[0] < high and len(lines) < 3:
+            height = precision[0]
+            lines.append(
+                Line("iso_f", recall, precision, color=palette.muted, alpha=0.3, linewidth=0.8)
             )
-        )
-        # Each is named over the end at which the lines lie furthest apart.
-        is_above = beta >= 1
-        axes.annotate(
-            f"{level:.4g}",
-            (recall[-1], 1.0) if is_above else (1.0, precision[0]),
-            (0, 2),
-            textcoords="offset points",
-            ha="center" if is_above else "right",
-            va="bottom",
-            color=scene.palette.muted,
-            fontsize=7,
-        )
-    return lines
-
-
-def _frame_classes(axes: "Axes", matrices: list[Matrix]) -> float:
-    """A good model's classes would otherwise be one blot in the corner. Returns the span shown."""
-    values = [parts.values(m, each.per_class) for each in matrices for m in (RECALL, PRECISION)]
-    lowest = float(np.fmin.reduce(np.concatenate(values), initial=1))
-    span = next(
-        (span for span in (0.025, 0.05, 0.1, 0.2, 0.3, 0.5) if 1 - lowest < 0.9 * span), 1.0
-    )
-    limits = 1 - 1.02 * span, 1 + 0.03 * span
-    axes.set(xlim=limits, ylim=limits)
-    return span
-
-
-def _name_weakest(axes: "Axes", scene: Scene, recall: Array, precision: Array, span: float) -> None:
-    """Each name has a line of its own, clear of the points, with a leader to its class."""
-    evaluation, gap = scene.evaluation, 0.075 * span
-    is_drawn = np.isfinite(recall + precision)
-    weakest = [index for index in np.argsort(evaluation.class_values(F1)) if is_drawn[index]]
-    named = sorted(weakest[:_NAMED_CLASSES], key=lambda index: -precision[index])
-    height = np.inf
-    for above, index in enumerate(named):
-        x, y = float(recall[index]), float(precision[index])
-        height = max(min(y, height - gap), 1 - span + gap * (len(named) - above - 1))
-        name = shorten(evaluation.matrix.labels[index], 16)
-        room = (0.08 + 0.025 * (len(name) if name.isascii() else 2 * len(name))) * span
-        side = -1 if x > room + 0.2 * span else 1
-        is_near = (abs(precision - height) < gap) & (abs(recall - x) < 0.2 * span)
-        edge = side * (side * np.append(recall[is_near], x)).max()
-        if side < 0:
-            axes.set_xlim(left=min(axes.get_xlim()[0], edge - room))
-        axes.annotate(
-            name,
-            (x, y),
-            (edge + side * 0.05 * span, height),
-            ha="right" if side < 0 else "left",
-            va="center",
-            color=scene.palette.ink,
-            bbox={"color": scene.palette.paper, "alpha": 0.85, "pad": 1},
-            arrowprops={"arrowstyle": "-", "color": scene.palette.muted, "linewidth": 0.6},
-            in_layout=False,
-            zorder=6,
-        )
-
-
-def _class_points(axes: "Axes", scene: Scene) -> list[Line]:
-    evaluation = scene.evaluation
-    recall, precision = evaluation.class_values(RECALL), evaluation.class_values(PRECISION)
-    others = [
-        (scene.words(each.name), each.matrix)
-        for each in scene.overlays
-        if each.matrix and each.positive is None
-    ]
-    span = _frame_classes(axes, [evaluation.matrix, *(matrix for _, matrix in others)])
-    _name_weakest(axes, scene, recall, precision, span)
-    size = 7 if evaluation.matrix.size <= 20 else 4
-    lines = [
-        parts.dot(
-            "classes",
-            recall,
-            precision,
-            shorten(evaluation.model_name, parts.LABEL_LENGTH)
-            if evaluation.rivals
-            else msg("Each class"),
-            scene.palette.main,
-            size=size,
-            alpha=0.8,
-        )
-    ]
-    for index, (name, matrix) in enumerate(others):
-        recall, precision = (parts.values(m, matrix.per_class) for m in (RECALL, PRECISION))
-        lines.append(
-            parts.dot(
-                "other",
-                recall,
-                precision,
-                shorten(name, parts.LABEL_LENGTH),
-                scene.palette.other(index),
-                "Ds^v"[index % 4],
-                size - 1,
-                markerfacecolor="none",
+            name, edge = f"F{beta:g} = {level:g}", axes.get_yaxis_transform()
+            axes.annotate(
+                name,
+                (1, height),
+                (2, 0),
+                edge,
+                "offset points",
+                va="center",
+                color=palette.muted,
+                size="small",
+                annotation_clip=True,
             )
-        )
     return lines
 
 
 def _tradeoff_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    parts.label_axes(axes, scene, RECALL.name, PRECISION.name)
     if scene.evaluation.positive is None:
-        lines = _class_points(axes, scene)
+        parts.label_axes(axes, scene, RECALL.name, PRECISION.name)
+        lines = many_classes.class_points(scene)
     else:
-        lines = parts.curves(scene, _recall_precision, drawstyle="steps-pre")
-        lines += parts.other_points(scene, _recall_precision)
+        parts.label_axes(axes, scene, RECALL, PRECISION)
+        lines = parts.curves(scene, parts.recall_precision, drawstyle="steps-pre")
+        lines += parts.other_points(scene, parts.recall_precision)
+        lines += [*_best_on_curve(scene), *target_lines(scene, RECALL, PRECISION)]
+    across, up = _tradeoff_frame(scene)
+    axes.set(xlim=across, ylim=up)
     return lines + (_iso_lines(axes, scene) if "iso_f" in scene.layers else [])
+
+
+def _best_mark(scene: Scene, counts: Counts) -> Line:
+    label = msg("Best F{beta}", beta=Figure(scene.evaluation.project.stakes.beta, "exact"))
+    place = parts.recall_precision(counts)
+    return parts.dot("best", *place, label, scene.palette.ink, "D", 11, markerfacecolor="none")
+
+
+def _best_on_curve(scene: Scene) -> list[Line]:
+    curve = scene.evaluation.curve
+    if curve is None or not curve.positives or "best" not in scene.layers:
+        return []
+    drawn = parts.outline(scene, curve)
+    best = np.nanargmax(parts.values(FBETA, drawn, scene.evaluation.project.stakes.beta))
+    return [_best_mark(scene, Counts(*(column[best] for column in drawn)))]
+
+
+def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
+    evaluation, palette = scene.evaluation, scene.palette
+    if (likely := evaluation.likely) is None:
+        return []
+    dashed: dict[str, Any] = {
+        "color": palette.main,
+        "linestyle": (0, (4, 2)),
+        "linewidth": 2,
+        "zorder": 3,
+    }
+    label = msg("Estimated from these four counts")
+    marks = [Line("likely", *project(likely.whole_line()), label, along=0.45, **dashed)]
+    if "uncertainty" in scene.layers:
+        reach = evaluation.project.intervals.z * likely.error
+        upper, lower = (np.array(project(likely.whole_line(shift))) for shift in (reach, -reach))
+        x, y = np.hstack([upper, lower[:, ::-1]])
+        marks.append(Area("band", x, y, color=palette.vivid[0], alpha=0.12, linewidth=0, zorder=2))
+    if evaluation.counts != likely.own:
+        marks.append(parts.dot("own", *project(likely.own), msg("Your counts"), palette.mark))
+    return marks
 
 
 def _point_marks(
     scene: Scene, project: Projection, across: MatrixMetric, up: MatrixMetric
 ) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
-    marks = [parts.current_point(scene, project)]
-    if "uncertainty" in scene.layers:
+    marks = [parts.current_point(scene, project), *_likely_marks(scene, project)]
+    if "uncertainty" in scene.layers and not evaluation.is_estimated:
         x, y = evaluation.estimate(across), evaluation.estimate(up)
         xs = np.array([x.low, x.high, None, x.value, x.value], dtype=float)
         ys = np.array([y.value, y.value, None, y.low, y.high], dtype=float)
-        level = Figure(evaluation.project.intervals.level, "percent")
-        label = msg("{level} interval", level=level)
-        marks.append(
-            Line("uncertainty", xs, ys, label, color=palette.mark, linewidth=1.3, zorder=4)
-        )
-    if evaluation.curve is None or "reach" in scene.layers:
-        colour = palette.main if evaluation.curve is None else palette.mark
-        label = msg("If some predictions\nwere changed at random")
-        marks.append(
-            Line(
-                "reach",
-                *project(reachable(scene.counts)),
-                label,
-                color=colour,
-                linestyle="--",
-                linewidth=1.4,
-            )
-        )
+        marks.append(Line("uncertainty", xs, ys, color=palette.mark, linewidth=1.3, zorder=4))
+    if "reach" in scene.layers:
+        label, place = msg("If some calls were changed at random"), project(reachable(scene.counts))
+        marks.append(Line("reach", *place, label, color=palette.mark, linestyle=(0, (1, 1))))
     return marks
 
 
 def _tradeoff_marks(scene: Scene) -> list[Line]:
-    if scene.evaluation.positive is None:
+    evaluation = scene.evaluation
+    if evaluation.positive is None:
         return []
-    marks = _point_marks(scene, _recall_precision, RECALL, PRECISION)
+    marks = _point_marks(scene, parts.recall_precision, RECALL, PRECISION)
+    if evaluation.likely and "best" in scene.layers:
+        best = evaluation.likely.best(evaluation.search(Goal(Aim.FBETA)), most=200)
+        marks.append(_best_mark(scene, evaluation.likely.at(best or 0)))
     if "no_skill" in scene.layers:
-        level = float(parts.values(MATRIX_METRICS["prevalence"], scene.counts))
-        marks.append(parts.guide("no_skill", scene, [0, 1], [level, level], msg("No skill")))
+        level = float(parts.values(PREVALENCE, scene.counts))
+        marks.append(parts.guide("no_skill", scene, [0, 1], [level, level], GUESSING, along=0))
     return marks
+
+
+def _anchors(scene: Scene) -> list[Counts]:
+    """The points that the plot is about. None of them moves in a drag."""
+    evaluation = scene.evaluation
+    anchors = [
+        each.matrix.against_rest(each.positive)
+        for each in scene.overlays
+        if each.matrix and each.positive is not None
+    ]
+    for curve in (evaluation.curve, *(curve for _, curve in scene.rivals())):
+        if curve is not None and curve.positives:
+            drawn = curve.counts(curve.outline(50))
+            balanced = np.nanargmax(parts.values(F1, drawn))
+            anchors.append(Counts(*(column[balanced] for column in drawn)))
+    if evaluation.curve is None:
+        anchors.append(evaluation.likely.own if evaluation.likely else scene.counts)
+    return anchors
+
+
+def _close_up(scene: Scene, first: MatrixMetric, second: MatrixMetric) -> float | None:
+    """How much of the best corner to show, where all that matters lies in it."""
+
+    def gap(counts: Counts) -> float:
+        worst = min(float(parts.values(metric, counts)) for metric in (first, second))
+        return 1 if math.isnan(worst) else 1 - worst
+
+    # With few cases the next mistake would be far away.
+    needed = 3.5 * max([*map(gap, _anchors(scene)), 2 / max(scene.counts.tp + scene.counts.fn, 1)])
+    span = next((span for span in _CLOSE_UPS if span >= needed), None)
+    return span if span and gap(scene.counts) < span else None
+
+
+def _tradeoff_frame(scene: Scene) -> Limits:
+    if scene.evaluation.positive is None:
+        return many_classes.frame(scene)
+    if span := _close_up(scene, RECALL, PRECISION):
+        return parts.padded(1 - span, 1), parts.padded(1 - span, 1)
+    points = scene.counts, *_anchors(scene)
+    heights = [
+        parts.values(PREVALENCE, scene.counts),
+        *(parts.values(PRECISION, c) for c in points),
+    ]
+    lowest = float(np.fmin.reduce(heights)) if sum(scene.counts) else 0
+    if (likely := scene.evaluation.likely) and likely.separation < 2 * likely.error:
+        lowest = 0  # Its band may lie under the level of guessing.
+    return parts.padded(0, 1), parts.padded(min(max(math.floor(5 * lowest - 0.1) / 5, 0), 0.6), 1)
+
+
+def _roc_frame(scene: Scene) -> Limits:
+    span = _close_up(scene, RECALL, MATRIX_METRICS["specificity"]) or 1
+    return parts.padded(0, span), parts.padded(1 - span, 1)
 
 
 def _tradeoff_caption(scene: Scene) -> Text:
     if scene.evaluation.positive is None:
         return msg("One point a class, each against the rest. The weakest are named.")
-    if scene.evaluation.curve is None:
-        return msg("One matrix is one point. A real curve needs a score for each case.")
-    return parts.area_caption(scene, AVERAGE_PRECISION)
+    return _ESTIMATED if scene.evaluation.likely else parts.area_caption(scene, AVERAGE_PRECISION)
 
 
 def _classes_shown(scene: Scene) -> Hashable:
@@ -217,22 +206,26 @@ def _classes_shown(scene: Scene) -> Hashable:
 
 
 def _roc_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-    parts.label_axes(axes, scene, FPR.name, RECALL.name)
+    parts.label_axes(axes, scene, FPR, RECALL)
+    across, up = _roc_frame(scene)
+    axes.set(xlim=across, ylim=up)
     lines = [*parts.curves(scene, _roc_point), *parts.other_points(scene, _roc_point)]
+    lines += target_lines(scene, FPR, RECALL)
     if "no_skill" in scene.layers:
-        lines.append(parts.guide("no_skill", scene, [0, 1], [0, 1], msg("No skill")))
+        lines.append(parts.guide("no_skill", scene, [0, 1], [0, 1], GUESSING))
     return lines
 
 
 TRADEOFF = Chart(
     id="tradeoff",
-    title=msg("Trade-off"),
+    title=msg("Precision and recall"),
     lacks=lambda _: None,
     backdrop=_tradeoff_backdrop,
     marks=_tradeoff_marks,
+    frame=_tradeoff_frame,
     depends_on=_classes_shown,
     caption=_tradeoff_caption,
-    projection=_recall_precision,
+    projection=parts.recall_precision,
 )
 ROC = Chart(
     id="roc",
@@ -240,6 +233,7 @@ ROC = Chart(
     lacks=lacks_positive,
     backdrop=_roc_backdrop,
     marks=lambda scene: _point_marks(scene, _roc_point, FPR, RECALL),
-    caption=lambda scene: parts.area_caption(scene, ROC_AUC),
+    frame=_roc_frame,
+    caption=lambda s: _ESTIMATED if s.evaluation.likely else parts.area_caption(s, ROC_AUC),
     projection=_roc_point,
 )

@@ -13,6 +13,7 @@ from engine.present.charts.scene import (
     lacks_probabilities,
     lacks_scores,
 )
+from engine.present.sentences import subject_name
 from engine.stats.catalogue import MATRIX_METRICS, METRICS
 from engine.stats.forecast import at_prevalence
 from engine.stats.plot_lines import calibration, decision_curve, gain, lift, net_benefit
@@ -54,7 +55,7 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             "calibration",
             bins.stated,
             bins.observed,
-            msg("Measured"),
+            shorten(scene.evaluation.model_title, parts.LABEL_LENGTH),
             color=scene.palette.main,
             marker="o",
             markersize=5,
@@ -116,7 +117,7 @@ def _gain_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, _FLAGGED, msg("Share of positives found"))
     return [
         *parts.curves(scene, gain),
-        parts.guide("no_skill", scene, [0, 1], [0, 1], msg("No skill")),
+        parts.guide("no_skill", scene, [0, 1], [0, 1], msg("Guessing")),
     ]
 
 
@@ -124,7 +125,7 @@ def _lift_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, _FLAGGED, msg("Lift"), "x")
     lines = parts.curves(scene, lift)
     axes.set_ylim(0, 1.08 * max(np.fmax.reduce(line.y, initial=1) for line in lines))
-    return [*lines, parts.guide("no_skill", scene, [0, 1], [1, 1], msg("No skill"))]
+    return [*lines, parts.guide("no_skill", scene, [0, 1], [1, 1], msg("Guessing"))]
 
 
 def _prevalence_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
@@ -150,7 +151,13 @@ def _prevalence_marks(scene: Scene) -> list[Line]:
             color=palette.others[0],
             linestyle="--",
         ),
-        parts.dot("point", here[:1] * 2, here[1:], msg("This matrix"), palette.mark),
+        parts.dot(
+            "point",
+            here[:1] * 2,
+            here[1:],
+            subject_name(scene.evaluation, parts.LABEL_LENGTH),
+            palette.mark,
+        ),
     ]
     in_use = scene.prevalence_in_use
     return marks if in_use is None else marks + parts.upright(scene, in_use, msg("In use"))
@@ -193,9 +200,11 @@ LIFT = Chart(
 )
 PREVALENCE = Chart(
     id="prevalence",
-    title=msg("If positives were rarer or commoner"),
+    title=msg("Prevalence"),
     lacks=lacks_both_classes,
     backdrop=_prevalence_backdrop,
     marks=_prevalence_marks,
-    caption=lambda _: msg("Recall and specificity are held as they are here."),
+    caption=lambda _: msg(
+        "If positives were rarer or commoner, with recall and specificity as they are here."
+    ),
 )

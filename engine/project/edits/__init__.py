@@ -12,7 +12,9 @@ from engine.project.edits.classes import (
     swap_positive,
 )
 from engine.project.edits.counts import (
+    adopt_counts,
     back_to_measured,
+    name_axes,
     pin_matrix,
     set_count,
     set_counts,
@@ -28,6 +30,7 @@ from engine.project.edits.datasets import (
     replace_dataset,
     with_table,
 )
+from engine.project.edits.likely import NO_CURVE, move_along, reach_goal
 from engine.project.edits.names import unused_name
 from engine.project.edits.thresholds import (
     NEEDS_SCORES,
@@ -48,20 +51,25 @@ from engine.project.edits.views import (
 
 __all__ = [
     "NEEDS_SCORES",
+    "NO_CURVE",
     "add_class",
     "add_dataset",
     "add_model",
+    "adopt_counts",
     "back_to_measured",
     "find_best",
     "find_best_on",
     "flip_model",
     "flip_scores",
     "merge_classes",
+    "move_along",
     "move_class",
+    "name_axes",
     "narrow_to_group",
     "order_by_confusion",
     "pin_matrix",
     "project_of",
+    "reach_goal",
     "remove_classes",
     "remove_dataset",
     "remove_model",

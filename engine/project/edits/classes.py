@@ -9,6 +9,7 @@ from msgspec import structs
 from engine.data.matrix import MAX_CLASSES, checked_counts
 from engine.project.classes import Class, Classes
 from engine.project.edits.counts import counts_of, set_counts
+from engine.project.edits.likely import unmoved
 from engine.project.edits.names import clean_name, unused_name
 from engine.project.edits.views import checked
 from engine.project.evaluation import Evaluation
@@ -56,7 +57,7 @@ def rename_class(project: Project, index: int, name: str) -> Project:
 
 
 def add_class(project: Project, stem: str) -> Project:
-    items = project.classes.items
+    project, items = unmoved(project), project.classes.items
     if len(items) >= MAX_CLASSES:
         raise InputError(msg("There can be at most {limit} classes.", limit=MAX_CLASSES))
     name = unused_name(stem, project.classes.names, first=len(items) + 1)
@@ -102,7 +103,7 @@ def _with_classes(project: Project, classes: Classes) -> Project:
 def _regroup(project: Project, groups: list[list[int]]) -> Project:
     if len(groups) < 2:
         raise InputError(msg("At least two classes must remain."))
-    old = project.classes
+    project, old = unmoved(project), project.classes
     names = [" + ".join(old.items[index].name for index in group) for group in groups]
     if len(set(names)) < len(names):
         raise InputError(_NAME_TAKEN.fill(name=max(names, key=names.count)))

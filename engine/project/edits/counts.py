@@ -6,6 +6,7 @@ from engine.data.cases import Cases
 from engine.data.matrix import Array, checked_counts
 from engine.data.notices import NOTICES
 from engine.project.classes import Class, Classes
+from engine.project.edits.likely import unmoved
 from engine.project.edits.names import clean_name, free_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -23,17 +24,44 @@ def set_counts(project: Project, counts: Array) -> Project:
     return replace(project, shown=typed, sample=project.sample if project.datasets else None)
 
 
-def set_count(project: Project, actual: int, predicted: int, count: int) -> Project:
+def set_count(
+    project: Project, actual: int, predicted: int, count: int, keeps_total: bool = False
+) -> Project:
+    """A move along the likely curve ends first, so that no estimate passes for a count."""
+    project = unmoved(project)
     counts = counts_of(project)
     if counts[actual, predicted] == count:
         return project
     counts = counts.copy()
+    if keeps_total:
+        _make_room(counts[actual], actual, predicted, count)
     counts[actual, predicted] = count
     return set_counts(project, counts)
 
 
+def _make_room(row: Array, actual: int, predicted: int, count: int) -> None:
+    """Mistakes come from the correct cases of their class, and with two classes the reverse."""
+    if actual == predicted and len(row) > 2:
+        raise InputError(msg("While the totals are locked, edit the mistakes."))
+    other = 1 - actual if actual == predicted else actual
+    most = int(row[other] + row[predicted])
+    if count > most:
+        raise InputError(msg("The totals are locked, so this can be at most {n}.", n=most))
+    row[other] = most - count
+
+
+def adopt_counts(project: Project) -> Project:
+    """A what-if over typed counts takes their place."""
+    return set_counts(project, counts_of(project))
+
+
+def name_axes(project: Project, actual: str, predicted: str) -> Project:
+    return replace(project, axis_names=(clean_name(actual), clean_name(predicted)))
+
+
 def transpose(project: Project) -> Project:
     """For counts that were entered with the axes the other way round."""
+    project = unmoved(project)
     dataset = project.dataset
     if dataset is None or dataset.record is None or dataset.has_rows or project.is_what_if:
         return set_counts(project, counts_of(project).T)

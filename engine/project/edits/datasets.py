@@ -10,6 +10,7 @@ from engine.data.dataset import Dataset
 from engine.data.record import JoinedModel
 from engine.project.classes import Class, Classes, rest_label
 from engine.project.edits.counts import pin_matrix
+from engine.project.edits.likely import unmoved
 from engine.project.edits.names import free_name
 from engine.project.edits.new_labels import with_classes_of_data
 from engine.project.edits.thresholds import with_first_rule
@@ -39,6 +40,7 @@ def project_of(dataset: Dataset, positive: int | None) -> Project:
 def add_dataset(project: Project, new: Project, pin_name: str) -> Project:
     """Puts the data set of `new` in view. Counts that were typed stay, as a pin."""
     [dataset] = new.datasets
+    project = unmoved(project)
     if isinstance(project.shown, Typed) and project.shown.counts.any():
         is_example = project.sample and not project.is_what_if
         project = project if is_example else pin_matrix(project, pin_name)
@@ -75,13 +77,13 @@ def add_dataset(project: Project, new: Project, pin_name: str) -> Project:
         return project
 
 
-def replace_dataset(project: Project, new: Project) -> Project:
+def replace_dataset(project: Project, new: Project, is_another_model: bool = False) -> Project:
     """The data set in view, read again."""
     view, old = view_of(project), project.dataset
     assert old and new.dataset
     dataset = replace(new.dataset, name=old.name)
     rules = project.rules
-    if _score_columns(old) != _score_columns(dataset) and len(project.datasets) == 1:
+    if is_another_model and len(project.datasets) == 1:
         # Another column is another model, though its predictions give it the same name.
         rules = {name: rules[name] for name in rules if name != old.cases.models[0].name}
     view = structs.replace(view, model=_same_model(view, dataset))
@@ -154,12 +156,6 @@ def _same_model(view: View, dataset: Dataset) -> str:
     return view.model if view.model in names else names[0]
 
 
-def _score_columns(dataset: Dataset) -> set[str]:
-    """Of a lone score: one score for each class may gain a column with a new class."""
-    columns = dataset.record.roles.get("score", ()) if dataset.record else ()
-    return set(columns) if len(columns) == 1 else set()
-
-
 def _with_first_rules(project: Project, dataset: Dataset) -> Project:
     """The model in view comes first, as the others follow it."""
     in_view = view_of(project).model
@@ -178,4 +174,4 @@ def _with_what_if_of(before: Project, after: Project) -> Project:
         now = dict.fromkeys(after.data_classes.holding(member) for member in each.members)
         items.append(Class(each.name, tuple(m for old in now if old for m in old.members)))
     classes = Classes(tuple(items), typed.classes.positive)
-    return replace(after, shown=Typed(classes, typed.counts, after.view))
+    return replace(after, shown=Typed(classes, typed.counts, after.view, typed.moved_from))

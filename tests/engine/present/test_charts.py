@@ -1,21 +1,28 @@
 """What each chart draws: its numbers, and the user's text as it is."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from matplotlib.text import Text
 
 from engine.present.charts.catalogue import CHARTS
-from engine.present.charts.drawing import draw, new_figure
+from engine.present.charts.drawing import Drawing, new_figure
+from engine.present.charts.scene import LAYERS
 from engine.project import edits
+from engine.studies.classes import EachClass
 from tests.support import calibrated, page, scored, table, typed
 
 TRUTH, SCORES = calibrated(np.random.default_rng(0), 200)
 
 
 def drawn(project, chart, language="en"):
-    return draw(new_figure(), CHARTS[chart], page(project, language, "clinical").scene)[0]
+    shown = page(project, language, "clinical")
+    scene = replace(
+        shown.scene, layers=frozenset(LAYERS), class_curves=shown.results[EachClass].curves
+    )
+    return Drawing(new_figure(), CHARTS[chart], scene).axes
 
 
 def points(axes, name):
@@ -27,6 +34,8 @@ USERS_TEXT = {
     "roc": {"_猫", "m0", "m1"},
     "threshold": {"再現率", "適合率"},
     "distribution": {"_x", "$1_$2 #a"},
+    "rates": {"偽陰性率", "偽陽性率"},
+    "class_curves": {"_x", "$1_$2 #a"},
     "cost": {"しきい値"},
     "calibration": {"$1_$2 #a", "m1"},
     "decision": {"m1"},

@@ -150,3 +150,22 @@ def test_a_lone_score_comes_back_from_a_what_if_that_merged_its_classes():
     project = read(text, score_class="dent")
     what_if = edits.merge_classes(edits.add_class(project, "new"), [0, 1])
     assert Evaluation(edits.back_to_measured(what_if)).counts == (1, 0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "bring", [again.reloaded, lambda p, new, progress: again.added(p, new, "", progress)]
+)
+def test_a_heading_or_a_label_in_other_letter_case_keeps_the_threshold(bring):
+    worded = [
+        text.replace(",1,", ",defect,").replace(",0,", ",ok,") for text in (OCTOBER, NOVEMBER)
+    ]
+    fitted = edits.find_best(read(worded[0], score="score"), NO_MISSES)
+    later = worded[1].replace("score", "Score").replace("defect", "Defect").replace("ok", "OK")
+    result = Evaluation(bring(fitted, read(later, "november.csv", score="Score"), Progress()))
+    assert (result.threshold, result.counts) == (0.3, (1, 2, 1, 1))
+
+
+def test_a_rival_added_in_a_later_month_is_fitted_on_the_first(october):
+    fitted = edits.find_best(october, NO_MISSES)
+    both = again.added(fitted, read_next(fitted, NOVEMBER), "typed", Progress())
+    assert as_json(add_rival(both, "old"))["versus"]["old"]["threshold"] == 0.1

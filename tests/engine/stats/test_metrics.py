@@ -5,6 +5,7 @@ import warnings
 from dataclasses import replace
 
 import numpy as np
+import pycm
 import pytest
 from scipy import stats
 from sklearn import metrics as sk
@@ -16,6 +17,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS, TWO_CLASS_FIRST, TWO_CLASS_MORE
 from engine.stats.intervals import IntervalRule
+from engine.stats.jackknife import Cells
 from engine.text import Wording
 from tests.support import table, typed
 
@@ -143,6 +145,22 @@ def test_many_classes_agree_with_scikit_learn_even_where_some_are_absent(seed):
             expected |= dict(zip(names, scores, strict=False))
     found = {name: value(table(counts), MATRIX_METRICS[name]) for name in expected}
     assert found == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "counts", [[[47, 3], [8, 42]], [[118, 5], [2, 0]], [[8, 1, 0], [2, 7, 5], [0, 3, 9]]]
+)
+def test_ac1_agrees_with_pycm_and_its_jackknife_with_leaving_each_case_out(counts):
+    ac1, counts = MATRIX_METRICS["ac1"], np.array(counts)
+    found = value(table(counts), ac1)
+    assert found == pytest.approx(pycm.ConfusionMatrix(*as_cases(counts)).AC1)
+    matrix = Evaluation(table(counts)).matrix
+    cells, expected = Cells.of(matrix), []
+    for cell in zip(cells.actual, cells.predicted, strict=True):
+        fewer = counts.copy()
+        fewer[cell] -= 1
+        expected.append(value(table(fewer), ac1) - found)
+    assert ac1.many.jackknife.changes(matrix, cells, found) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("method", "theirs"), [("wilson", "wilson"), ("exact", "beta")])

@@ -115,7 +115,7 @@ def test_the_best_threshold_is_the_highest_that_brute_force_finds(kind, goal):
 
 
 def test_a_goal_out_of_reach_says_how_near_one_can_get():
-    with pytest.raises(InputError, match=r"nearest is 0\.667, at threshold 0\.7"):
+    with pytest.raises(InputError, match=r"nearest is 66\.7%, at threshold 0\.7"):
         edits.find_best(scored([0, 1, 1, 0], [0.9, 0.8, 0.7, 0.1]), Goal(Aim.MIN_PRECISION, 0.9))
 
 

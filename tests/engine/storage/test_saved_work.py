@@ -92,6 +92,14 @@ def test_a_fit_on_a_group_survives_grouping_by_another_column(evaluate):
     assert evaluate.json("p.fourfold") == as_json(project)
 
 
+def test_a_column_whose_only_copy_is_in_the_project_stays_there(evaluate):
+    file = evaluate.write("id,site,actual,score\n1,A,1,0.9\n2,B,0,0.2\n3,A,0,0.7\n")
+    evaluate.json(file, "--by", "site", "-o", "p.fourfold")
+    path = Path("p.fourfold")
+    save_project(SavedWork(group_by(open_project(path).project, None)), path)
+    assert open_project(path).project.dataset.columns == ("site",)
+
+
 def test_what_would_not_open_again_never_replaces_a_project(tmp_path):
     path, project = tmp_path / "p.fourfold", rich()
     save_project(SavedWork(project), path)

@@ -52,7 +52,7 @@ def test_an_undefined_metric_meets_no_target(evaluate):
     text = evaluate.run("--tp", 0, "--fn", 5, "--fp", 0, "--tn", 5, "--require", "precision>=0.5")[
         1
     ]
-    assert "Not shown: Precision ≥ 0.5. Nothing was predicted positive." in text
+    assert "Not shown: Precision ≥ 50%. Nothing was predicted positive." in text
 
 
 def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
@@ -60,7 +60,7 @@ def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
         evaluate.run(*COUNTS, "--require", "recall>=0.99", "-o", "r.md", "-o", "p.fourfold")[0] == 3
     )
     report = (evaluate.folder / "r.md").read_text(encoding="utf-8")
-    assert report.index("Missed: Recall ≥ 0.99") < report.index("100 cases")
+    assert report.index("Missed: Recall ≥ 99%") < report.index("100 cases")
     assert evaluate.run("p.fourfold")[0] == 3
     assert [
         t["limit"] for t in evaluate.json("p.fourfold", "--require", "recall>=0.5")["targets"]
@@ -116,11 +116,11 @@ def test_a_plain_floor_is_not_shown_and_names_the_assured_threshold_with_its_pri
     best = evaluate.json(file, "--min-recall", 0.9)["best"]
     assert (best["shown"], best["options"]["assured"]["threshold"]) == (False, expected)
     text = evaluate.run(file, "--min-recall", 0.9)[1]
-    assert "The floor of 0.9 is not shown" in text
-    assert f"threshold is {expected}, where Precision is {precision[expected]:.3f}" in text
+    assert "The floor of 90% is not shown" in text
+    assert f"threshold is {expected}, where Precision is {precision[expected]:.1%}" in text
     assured = evaluate.json(file, "--min-recall", 0.9, "--assured")
     assert (assured["best"]["shown"], assured["threshold"]) == (True, expected)
-    assert "The floor of 0.9 is shown" in evaluate.run(file, "--min-recall", 0.9, "--assured")[1]
+    assert "The floor of 90% is shown" in evaluate.run(file, "--min-recall", 0.9, "--assured")[1]
 
 
 @pytest.mark.parametrize(("method", "peer"), [("wilson", "wilson"), ("exact", "beta")])

@@ -112,7 +112,7 @@ def test_the_verdict_follows_the_users_level_and_owns_up_to_slight_evidence(eval
 
 def test_a_limit_that_decides_the_verdict_is_not_rounded_to_0(evaluate):
     text = compare(evaluate, (90, 0, 0, 10), (99_000, 10, 40, 950))[1]
-    assert "Specificity differs by +0.0003 (95% interval 0.00017–0.00045)" in text
+    assert "Specificity differs by +0.0003 (95% interval [0.00017, 0.00045])" in text
 
 
 def test_non_inferiority_needs_a_margin_and_a_lower_limit_above_it(evaluate):

@@ -57,21 +57,31 @@ def test_figures_round_halves_up_as_a_spreadsheet_does():
     assert Wording()(Figure(-0.0001, "index", signed=True)) == "0.000"
 
 
+def test_a_share_with_a_mistake_in_it_does_not_read_as_perfect():
+    shares = [Figure(share) for share in (1.0, 0.9994, 0.99981, 0.00019, 0.0)]
+    assert list(map(Wording(), shares)) == ["1.000", "0.999", "0.9998", "0.0002", "0.000"]
+    assert Wording(percent=True)(shares[2]) == "99.98%"
+
+
 def test_users_text_is_never_read_as_a_template_or_put_in_clinical_terms():
     sentence = msg("The positive class is “{label}”.", label="{label} recall")
-    assert Wording(clinical=True)(sentence) == "The positive class is “{label} recall”."
+    assert Wording(vocabulary="diagnostic")(sentence) == "The positive class is “{label} recall”."
 
 
 def test_both_vocabularies_use_the_terms_of_the_field():
     names = [msg("Precision"), msg("Recall"), msg("Accuracy"), msg("Average precision (AP)")]
     assert list(map(Wording("ja"), names)) == ["適合率", "再現率", "正解率", "平均適合率 (AP)"]
-    assert list(map(Wording("ja", True), names)) == [
+    assert list(map(Wording("ja", "diagnostic"), names)) == [
         "陽性的中率",
         "感度",
         "正診率",
         "平均適合率 (AP)",
     ]
-    assert not [text for text in TRANSLATED.values() if re.search("精度|混合行列|疑陽性", text)]
+    assert not [
+        text
+        for text in TRANSLATED.values()
+        if re.search("精度|混合行列|疑陽性|正例|当て推量", text)
+    ]
 
 
 def test_every_text_has_a_translation_with_the_same_places():

@@ -1,0 +1,61 @@
+"""Whether a new reading has a project's labels and model under other spellings or names."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from engine.data.dataset import Dataset
+from engine.data.spelling import loose_key
+from engine.project import edits
+from engine.project.project import Project
+from engine.project.rule import Cut
+
+
+def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut] | None:
+    """The score's old and new column, where it is in doubt whether a threshold carries over."""
+    old, fresh = project.dataset, new.dataset
+    if old is None or fresh is None:
+        return None
+    before, after = _score_column(old), _score_column(fresh)
+    if not (before and after) or loose_key(before) == loose_key(after):
+        return None
+    rule = project.measured(
+        structs.replace(edits.view_of(project), model=old.cases.models[0].name)
+    ).rule
+    is_decided = isinstance(rule, Cut) and (rule.is_chosen or rule.fit is not None)
+    return (before, after, rule) if isinstance(rule, Cut) and is_decided else None
+
+
+def spelt_like(project: Project, new: Project, is_same_model: bool = False) -> Project:
+    """`new`, with the project's names for what differs from them only in letter case."""
+    old, fresh = project.dataset, new.dataset
+    if old is None or fresh is None:
+        return new
+    cases, known = fresh.cases, {loose_key(m): m for m in project.data_classes.members}
+    labels = tuple(
+        label if label in project.data_classes.members else known.get(loose_key(label), label)
+        for label in cases.labels
+    )
+    first, name = cases.models[0], old.cases.models[0].name
+    is_alike = loose_key(_score_column(old) or name) == loose_key(
+        _score_column(fresh) or first.name
+    )
+    if not (is_same_model or is_alike or loose_key(name) == loose_key(first.name)):
+        name = first.name
+    labels = labels if len(set(labels)) == len(labels) else cases.labels
+    if (labels, name) == (cases.labels, first.name) or name in cases.model_names[1:]:
+        return new
+    cases = replace(cases, labels=labels, models=(replace(first, name=name), *cases.models[1:]))
+    studied = new.data_classes.studied
+    positive = fresh.cases.labels.index(studied.members[0]) if studied else None
+    return edits.project_of(replace(fresh, cases=cases), positive)
+
+
+def is_other_score(old: Dataset, new: Dataset) -> bool:
+    return loose_key(_score_column(old)) != loose_key(_score_column(new))
+
+
+def _score_column(dataset: Dataset) -> str:
+    """Of a lone score: one score for each class may gain a column with a new class."""
+    columns = dataset.record.roles.get("score", ()) if dataset.record else ()
+    return columns[0] if len(columns) == 1 else ""

@@ -1,0 +1,122 @@
+"""The sentences that a result opens with."""
+
+import numpy as np
+
+from engine.data.matrix import Counts
+from engine.project.evaluation import Evaluation
+from engine.stats.confusions import top_confusions
+from engine.stats.estimates import NO_CASES
+from engine.text import Listing, Message, Text, msg
+from engine.text.messages import shorten
+from engine.text.vocabulary import Vocabulary
+
+_NAME = 24
+
+
+def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
+    matrix, counts = evaluation.matrix, evaluation.counts
+    right, total = int(matrix.counts.trace()), matrix.total
+    if not total:
+        return NO_CASES
+    if vocabulary == "agreement":
+        said = msg("The two agree on {right} of {n} {n:case|cases}.", right=right, n=total)
+    elif evaluation.is_estimated:
+        said = _price(evaluation)
+    elif counts is None:
+        said = msg(
+            "It gets {right} of {n} {n:case|cases} right, across {k} classes.",
+            right=right,
+            n=total,
+            k=matrix.size,
+        )
+    else:
+        said = _two_classes(counts, vocabulary).fill(
+            positive=shorten(evaluation.positive_label, _NAME),
+            negative=shorten(evaluation.negative_label, _NAME),
+            **counts._asdict(),
+            m=counts.tp + counts.fn,
+            n=counts.fp + counts.tn,
+            calls=counts.tp + counts.fp,
+        )
+    return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
+
+
+def _price(evaluation: Evaluation) -> Message:
+    """What a move along the likely curve gains and costs."""
+    assert evaluation.likely and evaluation.counts
+    own, now = evaluation.likely.own, evaluation.counts
+    found, false = now.tp - own.tp, now.fp - own.fp
+    gain = msg("{n} more found") if found > 0 else msg("{n} more missed")
+    cost = (
+        msg("about {n} more false {n:alarm|alarms}")
+        if false > 0
+        else msg("about {n} fewer false {n:alarm|alarms}")
+        if false
+        else msg("about as many false alarms")
+    )
+    changes = Listing((gain.fill(n=abs(found)), cost.fill(n=abs(false))))
+    return msg("{changes}.", changes=changes)
+
+
+def worst_confusion(evaluation: Evaluation) -> Message:
+    matrix = evaluation.all_classes
+    worst = top_confusions(matrix, 2)
+    if not worst:
+        return msg("No class is taken for another.") if matrix.total else NO_CASES
+    is_tied = len(worst) > 1 and worst[0].cases == worst[1].cases
+    template = (
+        msg("No mistake is commoner than “{actual}” taken for “{predicted}”: {n} {n:case|cases}.")
+        if is_tied
+        else msg("The commonest mistake is “{actual}” taken for “{predicted}”: {n} {n:case|cases}.")
+    )
+    actual, predicted = (shorten(matrix.labels[index], _NAME) for index in worst[0][:2])
+    return template.fill(actual=actual, predicted=predicted, n=worst[0].cases)
+
+
+def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
+    """How many cases a cell holds, or with None all the mistakes."""
+    matrix, counts = evaluation.matrix, evaluation.counts
+    if cell:
+        actual, predicted = (shorten(matrix.labels[index], _NAME) for index in cell)
+        return msg(
+            "{n} “{actual}” {n:case was|cases were} called “{predicted}”.",
+            n=int(matrix.counts[cell]),
+            actual=actual,
+            predicted=predicted,
+        )
+    wrong = matrix.total - int(np.trace(matrix.counts))
+    template = (
+        msg(
+            "{wrong} of {n} {n:case|cases} {wrong:is|are} wrong: {fn} missed, and {fp} false {fp:alarm|alarms}."
+        )
+        if counts and wrong
+        else msg("{wrong} of {n} {n:case|cases} {wrong:is|are} wrong.")
+    )
+    return template.fill(wrong=wrong, n=matrix.total, **(counts._asdict() if counts else {}))
+
+
+def switched_cases(right: Evaluation, wrong: Evaluation, actual: str | None) -> Message:
+    template = (
+        msg("The cases that “{right}” gets right and “{wrong}” gets wrong.")
+        if actual is None
+        else msg("The “{actual}” cases that “{right}” gets right and “{wrong}” gets wrong.")
+    )
+    return template.fill(right=right.model_title, wrong=wrong.model_title, actual=actual or "")
+
+
+def _two_classes(counts: Counts, vocabulary: Vocabulary) -> Message:
+    if not counts.tp + counts.fn:
+        return msg("No case is “{positive}”, and {fp} of {n} {fp:is|are} called so.")
+    if not counts.tp + counts.fp:
+        return msg("It calls nothing “{positive}”, and so misses {m} of {m}.")
+    if vocabulary == "diagnostic":
+        return msg(
+            "The test finds {tp} of {m} “{positive}” {m:case|cases}, and clears {tn} of {n} “{negative}”."
+        )
+    if vocabulary == "inspection":
+        return msg(
+            "It misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
+        )
+    return msg(
+        "It finds {tp} of {m} “{positive}” {m:case|cases}, and {fp} of its {calls} {calls:call|calls} {fp:is a false alarm|are false alarms}."
+    )

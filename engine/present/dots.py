@@ -1,0 +1,57 @@
+"""How many dots stand for each of the four cells, and what is written beside them."""
+
+import numpy as np
+
+from engine.data.matrix import Counts
+from engine.text import Figure, Message, msg
+from engine.text.messages import shorten
+
+ONE_FOR_ONE = 200
+
+
+def dots_for(counts: Counts) -> Counts:
+    """The cases themselves where they are few, else 100 dots, or 1,000 if a cell would vanish."""
+    total = sum(counts)
+    if total <= ONE_FOR_ONE:
+        return counts
+    smallest_class = min(counts.tp + counts.fn, counts.fp + counts.tn)
+    if 10 * smallest_class >= total and 100 * min(filter(None, counts)) >= total:
+        return shared_out(counts, 100)
+    return counts if total <= 1000 else shared_out(counts, 1000)
+
+
+def shared_out(counts: Counts, dots: int, least: int = 1) -> Counts:
+    """By largest remainders, except that a cell with any case has at least `least`."""
+    exact = np.array(counts, dtype=np.float64) * dots / float(sum(counts))
+    whole = np.where(exact > 0, np.maximum(np.floor(exact + 1e-9), least), 0).astype(int)
+    spare = dots - int(whole.sum())
+    if spare < 0:
+        whole[whole.argmax()] += spare
+    else:
+        whole[np.argsort(whole - exact, kind="stable")[:spare]] += 1
+    return Counts(*whole.tolist())
+
+
+def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Message]:
+    """For the two classes. Expected counts need not be whole."""
+    tp, fn, fp, tn, m, n = (
+        each if isinstance(each, int) else Figure(each, "amount")
+        for each in (*counts, counts.tp + counts.fn, counts.fp + counts.tn)
+    )
+    return (
+        msg("{m} “{name}”: {tp} found, {fn} missed", m=m, name=shorten(positive, 16), tp=tp, fn=fn),
+        msg(
+            "{n} “{name}”: {fp} flagged, {tn} cleared",
+            n=n,
+            name=shorten(negative, 16),
+            fp=fp,
+            tn=tn,
+        ),
+    )
+
+
+def dot_key(counts: Counts, dots: Counts, positive: str) -> Message:
+    key = msg("Filled: called “{positive}”.", positive=shorten(positive, 16))
+    if dots == counts:
+        return key
+    return msg("{first} {second}", first=key, second=msg("Scaled to {n} dots.", n=sum(dots)))

@@ -1,0 +1,60 @@
+"""What-ifs along the likely curve of counts that have no scores behind them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.project.edits.thresholds import find_best
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.project.subject import Typed
+from engine.stats.likely_curve import LikelyCurve
+from engine.stats.thresholds import Goal
+from engine.text import msg
+from engine.text.errors import InputError
+
+NO_CURVE = msg("A curve can be estimated only when each class occurs and is called.")
+
+
+def move_along(project: Project, found: int) -> Project:
+    """To the point that finds so many positives. The actual totals stay."""
+    likely, own = _likely(project), unmoved(project)
+    if found == likely.own.tp:
+        return own
+    before, counts = (
+        (each.swapped() if project.classes.positive else each).table()
+        for each in (likely.own, likely.at(found))
+    )
+    return replace(project, shown=Typed(project.classes, counts, project.view, before))
+
+
+def reach_goal(project: Project, goal: Goal) -> Project:
+    """On the real curve, where there is one."""
+    if Evaluation(project).curve is not None:
+        return find_best(project, goal)
+    found = _likely(project).best(Evaluation(project).search(goal))
+    if found is None:
+        raise InputError(
+            msg("No point on the estimated curve gives the {goal}.", goal=goal.description)
+        )
+    return move_along(project, found)
+
+
+def unmoved(project: Project) -> Project:
+    """With the counts that the curve was drawn through."""
+    typed = project.shown
+    if not isinstance(typed, Typed) or typed.moved_from is None:
+        return project
+    measured = project.as_measured()
+    if np.array_equal(Evaluation(measured).all_classes.counts, typed.moved_from):
+        return measured
+    return replace(project, shown=Typed(typed.classes, typed.moved_from, typed.based_on))
+
+
+def _likely(project: Project) -> LikelyCurve:
+    evaluation = Evaluation(project)
+    if evaluation.against_rest:
+        raise InputError(msg("This is a sum over classes. Choose All classes to edit the counts."))
+    if evaluation.likely is None:
+        raise InputError(NO_CURVE)
+    return evaluation.likely

@@ -1,0 +1,1 @@
+"""The matrix and its metrics, which are always in view."""

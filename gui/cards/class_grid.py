@@ -1,0 +1,209 @@
+"""The k×k grid: a heat map that can be typed in. Only the cells in view are ever read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from engine.present.layout import Arrangement
+from engine.project import edits
+from engine.text import Figure, msg
+from gui import theme
+from gui.panel import Panel
+from gui.session import Session
+from gui.widgets import tables
+from gui.widgets.controls import column, set_colour, tooltip
+from gui.widgets.fields import LiveField
+from gui.widgets.sentence import Sentence
+from gui.widgets.tables import Index, SizedModel, TableView
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter.value
+_NAME_WIDTHS, _LEAST_HEIGHT, _MANY = (56, 130), 14, 12
+
+
+class _Model(SizedModel):
+    """The last row and column are the totals."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session, self.is_numbered = session, False
+        self.view: Arrangement = session.arrangement
+
+    def is_total(self, index: Index) -> bool:
+        return max(index.row(), index.column()) >= self.view.matrix.size
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return plain if self.is_total(index) else plain | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
+        if role == tables.ALIGNMENT:
+            return _CENTRE
+        if role not in (tables.DISPLAY, tables.BACKGROUND, tables.FOREGROUND, tables.TIP):
+            return None
+        if self.is_total(index):
+            return self._total(index.row(), index.column(), role)
+        view, words, colours = self.view, self.session.words, theme.current()
+        place = index.row(), index.column()
+        count, (actual, predicted) = view.count(*place), view.cell(*place)
+        if role == tables.DISPLAY:
+            shares = self.session.preferences.shares
+            share = view.share(*place, shares) if shares and count else None
+            return words(count if share is None else Figure(share, "percent"))
+        if role == tables.TIP:
+            names = {"actual": view.labels[actual], "predicted": view.labels[predicted]}
+            return tooltip(
+                words(msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names))
+            )
+        if role == tables.FOREGROUND:
+            return None if count else QColor(colours.muted)
+        strength = (view.matrix.share(actual, predicted, "actual") or 0) ** 0.5
+        ink = colours.main if actual == predicted else colours.mark
+        return theme.tint(ink, 0.08 + 0.35 * strength) if count else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY
+    ) -> Any:
+        if role not in (tables.DISPLAY, tables.TIP):
+            return None
+        labels = self.view.matrix.labels
+        name = labels[section] if section < len(labels) else self.session.words(msg("Total"))
+        if role == tables.TIP:
+            return tooltip(name)
+        if self.is_numbered and section < len(labels):
+            return str(section + 1) if orientation == tables.ACROSS else f"{section + 1} {name}"
+        return name
+
+    def _total(self, down: int, across: int, role: int) -> Any:
+        view = self.view
+        if role != tables.DISPLAY:
+            return theme.tint(theme.current().muted, 0.1) if role == tables.BACKGROUND else None
+        if down < view.matrix.size:
+            return f"{view.row_total(down):,}"
+        return f"{view.column_total(across) if across < view.matrix.size else view.matrix.total:,}"
+
+
+class _Editing(QStyledItemDelegate):
+    """The editor changes the project as it is typed in, so there is nothing to commit."""
+
+    def __init__(self, grid: "ClassGrid") -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        field = self._grid.count_field(msg("Count"), index.row(), index.column())
+        field.setParent(parent)
+        field.setStyleSheet("padding: 0; border-radius: 0")
+        return field
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        self._grid.refresh()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, LiveField)
+        editor.finish()
+
+
+class _View(TableView):
+    paste: Callable[[int, int, str], object]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            corner = self.currentIndex()
+            text = QApplication.clipboard().text()
+            self.paste(max(corner.row(), 0), max(corner.column(), 0), text)
+        else:
+            super().keyPressEvent(event)
+
+
+class ClassGrid(Panel):
+    def __init__(self, session: Session, paste: Callable[[int, int, str], object]) -> None:
+        super().__init__(session)
+        self.model = _Model(session, self)
+        self.axes = Sentence(theme.SMALL, "muted")
+        self.table = _View(
+            self.words,
+            msg("Confusion matrix"),
+            lambda: session.for_copying(session.tables.matrix(session.arrangement)),
+        )
+        self.table.paste = paste
+        self.table.setModel(self.model)
+        self.table.setItemDelegate(_Editing(self))
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        # The usual highlight would pass for a cell of the diagonal.
+        set_colour(self.table, QPalette.ColorRole.Highlight, theme.current().ink)
+        set_colour(self.table, QPalette.ColorRole.HighlightedText, theme.current().paper)
+        self.table.verticalHeader().show()
+        self.table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.setStyleSheet("QHeaderView::section { padding: 0 }")
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.table.horizontalHeader().setMinimumSectionSize(1)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        for header in (self.table.verticalHeader(), self.table.horizontalHeader()):
+            header.sectionDoubleClicked.connect(self._study)
+        self.table.selectionModel().currentChanged.connect(self._choose)
+        self.setLayout(column(self.axes, self.table, spacing=0))
+        self._fitted = 0, 0, 0, 0
+
+    def refresh(self) -> None:
+        view = self.model.view = self.session.arrangement
+        self.model.reshape(view.matrix.size + 1, view.matrix.size + 1)
+        rows, columns = view.titles
+        axes = msg("Rows: {rows}. Columns: {columns}.", rows=rows, columns=columns)
+        self.axes.say(self.words(axes))
+        self._fit(view)
+        if cell := self.session.focus.cell:
+            self.table.setCurrentIndex(self.model.index(*view.cell(*cell)))
+        current = self.table.currentIndex()
+        if isinstance(editor := self.table.indexWidget(current), LiveField):
+            editor.show_value(f"{view.count(current.row(), current.column()):,}")
+        self.table.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit(self.model.view)
+
+    def _fit(self, view: Arrangement) -> None:
+        """The cells share the space. Where the names do not fit over them, they are numbered."""
+        table, size, labels = self.table, view.matrix.size, view.matrix.labels[:50]
+        font, header = theme.font(theme.SMALL if size <= _MANY else 11), table.horizontalHeader()
+        advance = QFontMetrics(font).horizontalAdvance
+        most = int(max(view.matrix.row_totals.max(), view.matrix.column_totals.max()))
+        texts = f"{most:,}", str(size), "88.8%" if self.session.preferences.shares else ""
+        least, longest = max(map(advance, texts)) + 7, max(map(advance, labels))
+        totals = max(map(advance, (f"{view.matrix.total:,}", self.words(msg("Total"))))) + 8
+        room = self.width() - totals
+        names = min(max(room - size * least, _NAME_WIDTHS[0]), _NAME_WIDTHS[1])
+        names = min(names, max(longest + 22, totals))
+        width = max((room - names) // size, least)
+        self.model.is_numbered = longest + 2 > width
+        height = (self.height() - self.axes.height() - _LEAST_HEIGHT - 8) // (size + 1)
+        if (width, height, size, names) != self._fitted:
+            self._fitted = width, height, size, names
+            for part in (table, header, table.verticalHeader()):
+                part.setFont(font)
+            header.setFixedHeight(_LEAST_HEIGHT + 6)
+            header.setDefaultSectionSize(width)
+            table.verticalHeader().setDefaultSectionSize(max(height, _LEAST_HEIGHT))
+            table.verticalHeader().setFixedWidth(names)
+        table.setColumnWidth(size, totals)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            place = index.row(), index.column()
+            self.session.look_at(
+                cell=None if self.model.is_total(index) else self.model.view.cell(*place)
+            )
+
+    def _study(self, index: int) -> None:
+        if index < self.model.view.matrix.size:
+            self.session.request(lambda project: edits.set_positive(project, index))

@@ -1,0 +1,90 @@
+"""The matrix, with its positive class and what can be done to it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from engine.project import edits
+from engine.text import msg
+from engine.text.errors import InputError
+from gui import theme
+from gui.cards.class_grid import ClassGrid
+from gui.cards.two_by_two import TwoByTwo
+from gui.commands import Commands
+from gui.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import Choice, captioned, column, row
+from gui.widgets.pills import Pill
+
+
+class MatrixPanel(Panel):
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__(session)
+        words, self._commands = self.words, commands
+        self.positive = Choice(words(msg("Positive class")), self._set_positive, chip=True)
+        self.swap = Pill.of_action(commands["swap"], "arrows-left-right")
+        self.lock = Pill.of_action(commands["lock"], "lock-simple-open")
+        self.pin = Pill.of_action(commands["pin"], "push-pin")
+        self.menu = Pill(icon="dots-three", tip=words(msg("More about the matrix"))).opening(
+            self._fill_menu
+        )
+        self.two_by_two = TwoByTwo(session, self._paste)
+        self.class_grid = ClassGrid(session, self._paste)
+        self._grids = QStackedWidget()
+        self._grids.addWidget(self.two_by_two)
+        self._grids.addWidget(self.class_grid)
+        positive = captioned(words(msg("Positive class")), self.positive)
+        layout = column(
+            row(positive, self.swap, None, self.lock, self.pin, self.menu, spacing=2), self._grids
+        )
+        layout.setContentsMargins(theme.WIDE - 2, theme.GAP, theme.WIDE - 2, theme.GAP - 2)
+        self.setLayout(layout)
+        self._turn_to_grid()
+
+    def refresh(self) -> None:
+        classes = self.session.project.classes
+        has_many = len(classes.items) > 2
+        everyone = [(None, self.words(msg("All classes")))] if has_many else []
+        self.positive.offer([*everyone, *enumerate(classes.names)], classes.positive)
+        self.swap.setVisible(not has_many)
+        if self.session.focus.locks_totals:
+            self.lock.change(look="chosen", icon="lock-simple")
+        else:
+            self.lock.change(look="plain", icon="lock-simple-open")
+        self._turn_to_grid()
+
+    def focus_grid(self) -> None:
+        is_large = self.session.evaluation.positive is None
+        target = self.class_grid.table if is_large else self.two_by_two.tiles[0][0].field
+        target.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
+        self.two_by_two.tiles[0][0].field.selectAll()
+
+    def _turn_to_grid(self) -> None:
+        self._grids.setCurrentIndex(self.session.evaluation.positive is None)
+
+    def _set_positive(self, index: int | None) -> None:
+        self.session.request(lambda project: edits.set_positive(project, index))
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        self._commands.fill(
+            menu,
+            (
+                *("layout", "shares", None, "classes", "axes", "transpose", "adopt", None),
+                *("copy_matrix", "copy_counts"),
+            ),
+        )
+
+    def _paste(self, down: int, across: int, text: str) -> None:
+        from engine.importing.matrices.pasted import block_of_counts
+
+        view = self.session.arrangement
+        size = view.matrix.size
+        try:
+            block = block_of_counts(text, (size, size))
+            if block is None or self.session.evaluation.against_rest:
+                self._commands["paste"].trigger()
+                return
+            corner = min(down, size - block.shape[0]), min(across, size - block.shape[1])
+            counts = view.with_block(block, *corner)
+            self.session.edit(lambda project: edits.set_counts(project, counts))
+        except InputError as error:
+            self.session.refused.emit(error.message)

@@ -1,0 +1,76 @@
+"""β and the interval's settings, in a small pop-up that leaves the plot in view."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from engine.stats.intervals import METHOD_NAMES
+from engine.text import Figure, msg
+from engine.text.typed_settings import as_percentage, parse_beta, parse_level
+from gui import theme
+from gui.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import Choice
+
+_BETAS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10)
+
+
+class MetricSettings(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.beta = self.field(
+            msg("β, the weight of recall in Fβ"),
+            lambda text, how: session.set_stakes(how, beta=parse_beta(text)),
+            self._step_beta,
+            8,
+        )
+        self.level = self.field(
+            msg("Interval level"),
+            lambda text, how: session.set_intervals(
+                how, level=parse_level(as_percentage(text, above=1))
+            ),
+            None,
+            8,
+        )
+        self.method = Choice(
+            self.words(msg("Interval method for proportions")),
+            lambda method: session.set_intervals(method=method),
+            14,
+        )
+        self.auc = Choice(
+            self.words(msg("Interval method for ROC AUC")),
+            lambda auc: session.set_intervals(auc=auc),
+            18,
+        )
+        form = QFormLayout(self)
+        for control in (self.beta, self.level, self.method, self.auc):
+            form.addRow(control.accessibleName(), control)
+
+    def pop_up(self, button: QWidget) -> None:
+        self.setParent(button, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        corner = button.mapToGlobal(button.rect().bottomRight())
+        self.move(corner.x() - self.sizeHint().width(), corner.y() + theme.TIGHT)
+        self.show()
+        self.beta.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def refresh(self) -> None:
+        words, project = self.words, self.session.project
+        self.beta.show_value(words(Figure(project.stakes.beta, "exact")))
+        self.level.show_value(words(Figure(project.intervals.level, "percent")))
+        methods = ((method, words(METHOD_NAMES[method])) for method in ("wilson", "exact"))
+        self.method.offer(methods, project.intervals.method)
+        areas = {"wilson": METHOD_NAMES["wilson_effective"], "delong": METHOD_NAMES["delong"]}
+        self.auc.offer(((auc, words(name)) for auc, name in areas.items()), project.intervals.auc)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.current().muted))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def _step_beta(self, by: int, gesture: object) -> None:
+        beta = self.session.project.stakes.beta
+        further = [each for each in _BETAS if (each - beta) * by > 0]
+        if further:
+            nearest = min(further, key=lambda each: abs(each - beta))
+            self.session.set_stakes(gesture, beta=float(nearest))

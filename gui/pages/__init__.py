@@ -1,0 +1,1 @@
+"""The pages on the right. Each opens with its answer."""

@@ -1,0 +1,1 @@
+"""The Compare page: models against each other, data sets over time, and pinned matrices."""

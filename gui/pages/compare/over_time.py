@@ -1,0 +1,69 @@
+"""A threshold on cases that it was not chosen on, and one data set after another."""
+
+from engine.present.charts.trend import TREND
+from engine.studies.history import History
+from engine.studies.study import Results
+from engine.studies.transfer import Transfer
+from engine.text import Text, msg
+from gui import theme
+from gui.commands import Commands
+from gui.pages.compare.section import Section
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.controls import Choice, column, row
+from gui.widgets.pills import Pill
+from gui.widgets.prose import Passage, Prose
+
+
+class OverTime(Section):
+    title = msg("On other cases")
+
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, commands, saver)
+        words = self.words
+        self.view = Choice(words(msg("Show")), lambda _: session.changed.emit(), chip=True)
+        self.plotted = Choice(
+            words(msg("Metric")), lambda name: session.look_at(group_metric=name), chip=True
+        )
+        self.apply = Pill.of_action(
+            commands["apply"], "calendar-plus", commands["apply"].text(), "link"
+        )
+        self.plot, self._tools = self.new_plot()
+        self.text = Prose(words, msg("Verdict"))
+        layout = column(
+            row(self.view, self.plotted, self.apply, None, *self._tools),
+            self.table,
+            self.plot,
+            self.text,
+            spacing=theme.GAP,
+        )
+        for place, share in ((1, 9), (2, 4), (3, 1)):
+            layout.setStretch(place, share)
+        self.setLayout(layout)
+        self._usual: str | None = None
+
+    @staticmethod
+    def applies(results: Results) -> bool:
+        return bool(results[Transfer].source or results[History].periods)
+
+    def show_results(self, results: Results) -> Text:
+        transfer, history, words = results[Transfer], results[History], self.words
+        views = {"sides": msg("Chosen and measured")} if transfer.source else {}
+        views |= {"history": msg("History")} if history.periods else {}
+        usual = "history" if len(history.periods) > 2 else next(iter(views))
+        shown = self.view.value if self.view.value in views and usual == self._usual else usual
+        self._usual = usual
+        self.view.offer(((name, words(title)) for name, title in views.items()), shown)
+        self.apply.setVisible(self.apply.isEnabled())
+        is_history = shown == "history"
+        for part in (self.plotted, self.plot, *self._tools):
+            part.setVisible(is_history)
+        self.table.show_table((history if is_history else transfer).table(self.tables(results)))
+        self.table.setMaximumHeight(self.table.whole_height())
+        if is_history:
+            trend = history.trend(self.session.focus.group_metric)
+            self.plotted.offer(((m.id, words(m.name)) for m in history.metrics), trend.metric.id)
+            self.plot.show_chart(TREND, trend)
+        sentences = [*transfer.sentences(), *(history.sentences() if is_history else ())]
+        self.text.say([Passage(words.sentences(sentences))])
+        return transfer.answer or history.answer

@@ -1,0 +1,92 @@
+"""Offers those comparisons that the project allows."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from engine.text import msg
+from gui.commands import Commands
+from gui.pages.compare.over_time import OverTime
+from gui.pages.compare.pins import PinnedMatrices
+from gui.pages.compare.ranking import ByClass, Ranking
+from gui.pages.compare.section import Section
+from gui.pages.compare.two_models import TwoModels
+from gui.pages.page import Page
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.controls import follow_in_tab_order, row
+from gui.widgets.pills import Pill
+
+_SECTIONS: dict[str, type[Section]] = {
+    "ranking": Ranking,
+    "two_models": TwoModels,
+    "by_class": ByClass,
+    "over_time": OverTime,
+    "pins": PinnedMatrices,
+}
+_HOW = msg(
+    "Add another model, from a column or a file. Apply this set-up to next month’s file. Or pin this matrix, change the counts, and compare the two."
+)
+
+
+class ComparePage(Page):
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, commands)
+        words, self._saver = self.words, saver
+        self.views = {
+            name: Pill(words(kind.title), partial(session.look_at, compare_view=name), "chip")
+            for name, kind in _SECTIONS.items()
+        }
+        self.models, self.first_model = (
+            Pill(words(msg("Add a model")), look=look, icon="plus").opening(commands.fill_rivals)
+            for look in ("link", "outline")
+        )
+        self.apply = Pill(
+            commands["apply"].text(), commands["apply"].trigger, "outline", "calendar-plus"
+        )
+        pin = Pill.of_action(commands["pin"], "push-pin", commands["pin"].text(), "outline")
+        self.offer.add_ways(self.first_model, self.apply, pin)
+        self.copy = Pill(icon="copy", tip=words(msg("Copy"))).opening(self._fill_copies)
+        self._sections: dict[str, Section] = {}
+        self._stack = QStackedWidget()
+        self.fill(row(*self.views.values(), None, self.models, self.copy), self._stack, stretched=1)
+
+    @property
+    def section(self) -> Section:
+        section = self._stack.currentWidget()
+        assert isinstance(section, Section)
+        return section
+
+    def refresh(self) -> None:
+        session, results = self.session, self.session.finished
+        can_add = self.commands["apply"].isEnabled()
+        for button in (self.models, self.first_model, self.apply):
+            button.setVisible(can_add)
+        offered = [name for name, kind in _SECTIONS.items() if results and kind.applies(results)]
+        if results is None or not offered:
+            self._explain_lack(can_add)
+            return
+        shown = session.focus.compare_view if session.focus.compare_view in offered else offered[0]
+        for name, chip in self.views.items():
+            chip.setVisible(name in offered)
+            chip.change(look="chosen" if name == shown else "chip")
+        if shown not in self._sections:
+            self._sections[shown] = _SECTIONS[shown](session, self.commands, self._saver)
+            self._stack.addWidget(self._sections[shown])
+            follow_in_tab_order(self.copy, self._sections[shown])
+        self._stack.setCurrentWidget(self._sections[shown])
+        self.say(self.section.show_results(results), session.is_studied)
+
+    def _explain_lack(self, has_file: bool) -> None:
+        session = self.session
+        if not session.is_studied:
+            self.lack(msg("Calculating…"), "")
+        elif session.evaluation.is_what_if and session.evaluation.rivals:
+            self.lacks_rows("")
+        else:
+            self.lack(
+                msg("There is nothing to compare with yet."), _HOW, "" if has_file else "scored"
+            )
+
+    def _fill_copies(self, menu: QMenu) -> None:
+        self.section.table.fill_menu(menu)

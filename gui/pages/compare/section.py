@@ -1,0 +1,44 @@
+"""One view of the Compare page."""
+
+from typing import ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from engine.present.tables import Tables
+from engine.studies.study import Results
+from engine.text import Message, Text
+from gui.commands import Commands
+from gui.panel import Panel
+from gui.plots.plot_view import PlotView
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.tables import BlockTable
+
+
+class Section(Panel):
+    """Its page says when it is to `show`, so it does not follow the session itself."""
+
+    title: ClassVar[Message]
+
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session)
+        self.commands, self._saver = commands, saver
+        self.table = BlockTable(self.words, self.title, False, session.for_copying)
+
+    @staticmethod
+    def applies(results: Results) -> bool:
+        raise NotImplementedError
+
+    def show_results(self, results: Results) -> Text:
+        """Returns the answer."""
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        pass
+
+    def tables(self, results: Results) -> Tables:
+        return Tables(results.evaluation, self.words)
+
+    def new_plot(self) -> tuple[PlotView, tuple[QWidget, ...]]:
+        plot = PlotView(self.session, self.commands, self._saver)
+        return plot, plot.tools

@@ -1,0 +1,123 @@
+"""One rival against the model in view: the verdict, its own threshold, and the cases it changes."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+
+from engine.present.sentences import threshold_rule
+from engine.project import edits
+from engine.studies.rivals import Margin, Rival, Rivals
+from engine.studies.study import Results
+from engine.text import Figure, Text, msg
+from engine.text.typed_numbers import parse_threshold
+from engine.text.typed_settings import as_percentage, parse_share
+from gui import theme
+from gui.commands import Commands
+from gui.pages.compare.section import Section
+from gui.saving import Saver
+from gui.session import Session, Switched
+from gui.widgets.controls import Choice, Label, captioned, column, row
+from gui.widgets.pills import Pill
+from gui.widgets.prose import Passage, Prose
+from gui.widgets.tables import BlockTable
+
+_FIXED_COLUMN = 2
+
+
+class TwoModels(Section):
+    title = msg("Two models")
+
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, commands, saver)
+        words = self.words
+        self.other = Choice(words(msg("Compare with")), lambda _: session.changed.emit(), chip=True)
+        self.rule = Label(muted=True)
+        self.threshold = self.field(msg("The rival’s threshold"), self._set_threshold, None, 9)
+        self.flip = Pill(
+            words(msg("Flip")),
+            self._flip,
+            "link",
+            "arrows-left-right",
+            words(msg("Read the rival’s score the other way round")),
+        )
+        self.margin = self.field(msg("Non-inferiority margin"), self._set_margin, None, 5)
+        self._margin_title = Label(self.margin.accessibleName(), muted=True)
+        self.switches = BlockTable(words, msg("Cases fixed and broken"), sortable=False)
+        self.switches.clicked.connect(self._list_cell)
+        self.fixed = Pill("", partial(self._list, True, None), "link")
+        self.broken = Pill("", partial(self._list, False, None), "link")
+        self.text = Prose(words, msg("Verdict"))
+        controls = row(
+            captioned(self.other.accessibleName(), self.other),
+            self.rule,
+            self.threshold,
+            self.flip,
+            None,
+            self._margin_title,
+            self.margin,
+        )
+        changes = column(self.switches, row(self.fixed, None), row(self.broken, None), spacing=0)
+        evidence = row(self.table, changes, spacing=theme.WIDE)
+        evidence.setStretch(0, 67)
+        evidence.setStretch(1, 33)
+        layout = column(controls, evidence, self.text)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._rival: Rival
+
+    @staticmethod
+    def applies(results: Results) -> bool:
+        return bool(results[Rivals].rivals)
+
+    def show_results(self, results: Results) -> Text:
+        words, tables = self.words, self.tables(results)
+        rivals = {rival.pair.second.model_name: rival for rival in results[Rivals].rivals}
+        name = self.other.value if self.other.value in rivals else next(iter(rivals))
+        self.other.offer(((key, rival.name) for key, rival in rivals.items()), name)
+        self._rival = rival = rivals[name]
+        own = rival.pair.second
+        for control in (self.rule, self.threshold, self.flip):
+            control.setVisible(own.curve is not None)
+        for part in (self._margin_title, self.margin):
+            part.setVisible(own.positive is not None)
+        if self.session.is_studied:  # An older result would undo what is being typed.
+            self._show_settings(rival)
+        self.table.show_table(rival.table(tables))
+        self.table.setFixedHeight(self.table.whole_height())
+        self.switches.show_table(rival.switches_table(tables))
+        self.fixed.change(words(msg("List the {n} fixed", n=rival.pair.switches.fixed)))
+        self.broken.change(words(msg("List the {n} broken", n=rival.pair.switches.broke)))
+        self.text.say([Passage(words.sentences(rival.sentences()))])
+        return rival.answer
+
+    def _show_settings(self, rival: Rival) -> None:
+        own, words = rival.pair.second, self.words
+        if own.curve is not None:
+            self.rule.setText(words(threshold_rule(own.curve, "")).strip())
+            self.threshold.show_value(
+                "" if own.threshold is None else words(Figure(own.threshold, "exact")),
+                keeps_typing=True,
+            )
+        self.margin.show_value(
+            "" if rival.margin is None else words(Figure(rival.margin, "typed")), keeps_typing=True
+        )
+
+    def _set_threshold(self, text: str, gesture: object) -> None:
+        change = partial(
+            edits.set_model_threshold, model=self.other.value, threshold=parse_threshold(text)
+        )
+        self.session.edit(change, gesture)
+
+    def _set_margin(self, text: str, gesture: object) -> None:
+        size = parse_share(as_percentage(text, above=1)) if text.strip() else None
+        self.session.set_study(Margin(size), gesture)
+
+    def _flip(self) -> None:
+        self.session.request(partial(edits.flip_model, model=self.other.value))
+
+    def _list_cell(self, index: QModelIndex) -> None:
+        if index.column() >= _FIXED_COLUMN:
+            self._list(index.column() == _FIXED_COLUMN, index.row())
+
+    def _list(self, are_fixed: bool, actual: int | None) -> None:
+        self.session.look_at(page="cases", switched=Switched(self.other.value, are_fixed, actual))

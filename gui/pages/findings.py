@@ -1,0 +1,141 @@
+"""The ranked findings, each with a way to the place that shows it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from engine.present.sentences import lacks_rows
+from engine.project import edits
+from engine.stats.thresholds import Aim, Goal
+from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding, Place
+from engine.studies.findings import MOST_FINDINGS, Findings
+from engine.text import Message, Wording, msg
+from gui import theme
+from gui.commands import Commands
+from gui.pages.page import Page
+from gui.saving import Saver
+from gui.session import Change, Session
+from gui.widgets.controls import Label, column, row, set_colour
+from gui.widgets.icons import draw_icon
+from gui.widgets.pills import Pill
+
+_REMEDIES: dict[str, tuple[Message, Change]] = {
+    "flip": (msg("Flip the scores"), edits.flip_scores),
+    "best_mcc": (msg("Use that threshold"), partial(edits.find_best, goal=Goal(Aim.MCC))),
+}
+_ICON_ROOM = 46
+
+
+class FindingTile(QWidget):
+    def __init__(
+        self, words: Wording, show: Callable[[Place], object], mend: Callable[[Change], object]
+    ) -> None:
+        super().__init__()
+        self._words = words
+        self.finding: Finding
+        self.severity, self.text = Label(), Label(wrap=True)
+        self.severity.setFont(theme.font(theme.SMALL, strong=True))
+        self.go = Pill(words(msg("Show")), lambda: show(self.finding.place), "link")
+        self.remedy = Pill("", lambda: mend(_REMEDIES[self.finding.remedy or ""][1]), "outline")
+        layout = row(
+            column(self.severity, self.text, spacing=0), self.remedy, self.go, spacing=theme.GAP
+        )
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(_ICON_ROOM, theme.GAP, theme.GAP, theme.GAP + 2)
+        self.setLayout(layout)
+
+    def show_finding(self, finding: Finding) -> None:
+        self.finding = finding
+        self.severity.setText(self._words(SEVERITY_NAMES[finding.severity]))
+        set_colour(self.severity, QPalette.ColorRole.WindowText, self._look()[1])
+        self.text.setText(self._words(finding.text))
+        self.remedy.setVisible(finding.remedy is not None)
+        if finding.remedy:
+            self.remedy.change(self._words(_REMEDIES[finding.remedy][0]))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        icon, colour = self._look()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.tint(colour, 0.07))
+            painter.setBrush(theme.tint(colour, 0.07))
+            painter.drawRoundedRect(self.rect(), theme.RADIUS, theme.RADIUS)
+            painter.setPen(QColor(colour))
+            draw_icon(painter, QRect(0, 0, _ICON_ROOM, self.height()), icon, 22)
+
+    def _look(self) -> tuple[str, str]:
+        colours = theme.current()
+        grave = {PROBLEM: ("warning-octagon", colours.alarm), CAUTION: ("warning", colours.mark)}
+        return grave.get(self.finding.severity, ("info", colours.main))
+
+
+class FindingsPage(Page):
+    def __init__(self, session: Session, commands: Commands, _: Saver) -> None:
+        super().__init__(session, commands)
+        self.tiles = [
+            FindingTile(self.words, self._go_to, session.request) for _ in range(MOST_FINDINGS)
+        ]
+        sheet = QWidget()
+        sheet.setLayout(column(*self.tiles, None, spacing=theme.GAP))
+        scrolled = QScrollArea(widgetResizable=True)
+        scrolled.setFrameShape(QFrame.Shape.NoFrame)
+        scrolled.setAccessibleName(self.words(msg("Findings")))
+        scrolled.setWidget(sheet)
+        scrolled.setBackgroundRole(QPalette.ColorRole.Base)
+        sheet.setBackgroundRole(QPalette.ColorRole.Base)
+        self.fill(scrolled, stretched=0)
+        for tile in self.tiles:
+            tile.hide()
+
+    def refresh(self) -> None:
+        finished, is_fresh = self.session.finished, self.session.is_studied
+        if self.session.evaluation.is_estimated:
+            self.lack(
+                self.session.results[Findings].answer(self.session.field), "", is_what_if=True
+            )
+            return
+        if finished is None:
+            self.lack(msg("Calculating…"), "")
+            return
+        study, field = finished[Findings], self.session.field
+        found, answer = study.shown_in(field), study.answer(field)
+        if not found:
+            checked = msg(
+                "Fourfold looked at chance, balance, the number of cases and which way the errors lean; with a file, also at the threshold, calibration and the groups that you chose."
+            )
+            self.lack(answer, checked if study.evaluation.matrix.total and field.has_truth else "")
+            return
+        self.say(answer, is_fresh)
+        for place, tile in enumerate(self.tiles):
+            if place < len(found):
+                tile.show_finding(found[place])
+            tile.setVisible(place < len(found))
+            tile.setEnabled(is_fresh)
+
+    def _go_to(self, place: Place) -> None:
+        session = self.session
+        match place.kind:
+            case "metric":
+                session.show_metric(place.target)
+            case "plot":
+                session.look_at(page="tradeoff", chart=place.target)
+            case "cell" if lacks_rows(session.evaluation):
+                session.look_at(cell=place.cell, page="classes", classes_view="confusions")
+            case "cell":
+                session.look_at(cell=place.cell, page="cases")
+            case "classes":
+                session.look_at(page="classes", classes_view="table")
+            case "groups":
+                session.look_at(page="groups")
+            case "in_use":
+                session.look_at(page="plan")
+            case "rivals":
+                session.look_at(page="compare", compare_view="two_models")
+            case "other_cases":
+                session.look_at(page="compare", compare_view="over_time")
+            case "import":
+                self.commands["import_record"].trigger()

@@ -1,0 +1,65 @@
+"""Each target with its outcome, which follows every edit."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from engine.stats.targets import STATUS_NAMES
+from engine.studies.targets import Outcome, Targets, remove_target
+from engine.text import msg
+from gui.panel import Panel
+from gui.session import Session
+from gui.widgets.controls import add_item, row, tooltip
+from gui.widgets.pills import Look, Pill
+
+_CHIPS = 3
+_LOOKS: dict[str, tuple[Look, str]] = {
+    "met": ("chosen", "check-circle"),
+    "not_shown": ("chip", "question"),
+    "missed": ("detour", "warning"),
+}
+
+
+class TargetChips(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.chips = [
+            Pill(look="chip").opening(partial(self._fill_menu, slice(n, n + 1)))
+            for n in range(_CHIPS)
+        ]
+        self.more = Pill(look="chip").opening(partial(self._fill_menu, slice(_CHIPS, None)))
+        self.setLayout(row(*self.chips, self.more, None))
+
+    @property
+    def _outcomes(self) -> list[Outcome]:
+        """The worst first, so that it is never among those folded away."""
+        order = list(STATUS_NAMES)
+        return sorted(
+            self.session.results[Targets].outcomes, key=lambda each: -order.index(each.status)
+        )
+
+    def refresh(self) -> None:
+        words, outcomes = self.words, self._outcomes
+        for place, chip in enumerate(self.chips):
+            chip.setVisible(place < len(outcomes))
+        for chip, outcome in zip(self.chips, outcomes, strict=False):
+            text = msg(
+                "{severity}: {text}",
+                severity=STATUS_NAMES[outcome.status],
+                text=outcome.target.text,
+            )
+            chip.change(words(text), *_LOOKS[outcome.status])
+            chip.setToolTip(tooltip(words(outcome.sentence)))
+        self.more.setVisible(len(outcomes) > _CHIPS)
+        self.more.change(f"+{len(outcomes) - _CHIPS}")
+
+    def _fill_menu(self, which: slice, menu: QMenu) -> None:
+        for outcome in self._outcomes[which]:
+            add_item(
+                menu,
+                self.words(outcome.sentence),
+                partial(self.session.show_metric, outcome.target.metric),
+            )
+            remove = partial(self.session.edit, partial(remove_target, target=outcome.target))
+            add_item(menu, self.words(msg("Remove this target")), remove)
+            menu.addSeparator()

@@ -1,0 +1,156 @@
+"""The slider between fewer false alarms and fewer misses, the threshold, and the goals."""
+
+from bisect import bisect_left
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from engine.data.curve import Curve
+from engine.present.charts.by_score import score_span
+from engine.present.sentences import threshold_rule
+from engine.project import edits
+from engine.stats.thresholds import Aim, Goal
+from engine.text import Figure, msg
+from engine.text.typed_numbers import parse_threshold
+from gui import theme
+from gui.dialogs.goal import GOAL_TITLES, GoalDialog
+from gui.panel import Panel
+from gui.plots.moving import can_move, move_along, move_threshold
+from gui.session import Session
+from gui.widgets.controls import Label, add_item, row
+from gui.widgets.pills import Pill
+from gui.widgets.slider import Slider
+
+_POSITIONS = 1000
+_PLAIN_GOALS: tuple[Aim, ...] = (Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN)
+
+
+class TradeBar(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        words = self.words
+        ends = [
+            Label(words(end), muted=True)
+            for end in (msg("Fewer false alarms"), msg("Fewer misses"))
+        ]
+        self.slider = Slider()
+        self.slider.setMaximum(_POSITIONS)
+        self.slider.setAccessibleName(" ↔ ".join(end.text() for end in ends))
+        self.slider.setSingleStep(_POSITIONS // 100)
+        self.slider.setPageStep(_POSITIONS // 10)
+        self.slider.setMinimumHeight(theme.CONTROL - theme.TIGHT)
+        self._gesture = object()
+        self.slider.valueChanged.connect(self._slide)
+        self.slider.sliderPressed.connect(self._new_gesture)
+        self.slider.sliderReleased.connect(self._new_gesture)
+        self.rule = Label()
+        self.value = self.field(
+            msg("Threshold"),
+            lambda text, how: move_threshold(session, parse_threshold(text), how),
+            self._step_threshold,
+            11,
+        )
+        self.rule.setBuddy(self.value)
+        self.goals = Pill(words(msg("Reach a goal")), look="outline").opening(self._fill_goals)
+        parts = ends[0], self.slider, ends[1], self.rule, self.value, self.goals
+        layout = row(*parts, spacing=theme.GAP)
+        layout.insertSpacing(3, theme.GAP)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        evaluation, words = self.session.evaluation, self.words
+        for control in (self.slider, self.goals):
+            control.setEnabled(can_move(self.session))
+        for part in (self.rule, self.value):
+            part.setVisible(evaluation.curve is not None)
+        if evaluation.curve is not None:
+            shown, is_what_if = evaluation.threshold_shown, evaluation.is_what_if
+            self.rule.setText(words(threshold_rule(evaluation.curve, "")).strip())
+            self.value.show_value("" if shown is None else words(Figure(shown, "exact")))
+            self.value.setPlaceholderText(
+                words(msg("What-if") if is_what_if else msg("As in the file"))
+            )
+        if not self.slider.isSliderDown() and (along := self._along()) is not None:
+            self.slider.blockSignals(True)
+            self.slider.setValue(round(along * _POSITIONS))
+            self.slider.blockSignals(False)
+
+    def reach(self, kind: Aim) -> None:
+        if kind in _PLAIN_GOALS:
+            self.session.request(partial(edits.reach_goal, goal=Goal(kind)))
+        else:
+            self._ask(kind)
+
+    def _ask(self, kind: Aim) -> None:
+        GoalDialog(self.window(), self.session, kind).open()
+
+    def _along(self) -> float | None:
+        """From 0, where nothing is called positive, to 1."""
+        evaluation = self.session.evaluation
+        curve, likely, shown = evaluation.curve, evaluation.likely, evaluation.threshold_shown
+        if likely and evaluation.counts:
+            place = likely.place_of(evaluation.counts.tp)
+            return 0.5 + place / (2 * likely.place_of(likely.positives))
+        if curve is None or shown is None:
+            return None
+        return _called(curve, curve.index_at(shown))
+
+    def _new_gesture(self) -> None:
+        self._gesture = object()
+
+    def _slide(self, position: int) -> None:
+        session, along, before = self.session, position / _POSITIONS, self._along()
+        evaluation = session.evaluation
+        curve, likely, shown = evaluation.curve, evaluation.likely, evaluation.threshold_shown
+
+        def moved(place: int, now: int | None, last: int) -> int:
+            """A key must always reach the next case, however far along that lies."""
+            if place != now or before is None or self.slider.isSliderDown():
+                return place
+            return min(max(place + (1 if along > before else -1), 0), last)
+
+        if curve is not None:
+            last = len(curve) - 1
+            above = min(bisect_left(range(last), along, key=partial(_called, curve)), last)
+            index = min(max(above - 1, 0), above, key=lambda i: abs(_called(curve, i) - along))
+            index = moved(index, None if shown is None else curve.index_at(shown), last)
+            move_threshold(session, curve.shortest_threshold(index), self._gesture)
+        elif likely and evaluation.counts:
+            found = likely.found_at((2 * along - 1) * likely.place_of(likely.positives))
+            move_along(session, moved(found, evaluation.counts.tp, likely.positives), self._gesture)
+
+    def _step_threshold(self, by: int, gesture: object) -> None:
+        """To the next distinct score, so that every step changes the matrix."""
+        curve, start = self.session.evaluation.curve, self.session.evaluation.threshold_shown
+        assert curve is not None
+        index = curve.index_at(sum(score_span(curve)) / 2 if start is None else start)
+        index += by if curve.below else -by
+        move_threshold(
+            self.session, curve.shortest_threshold(min(max(index, 0), len(curve) - 1)), gesture
+        )
+
+    def _fill_goals(self, menu: QMenu) -> None:
+        words, evaluation = self.words, self.session.evaluation
+        beta = Figure(evaluation.project.stakes.beta, "exact")
+        for kind, title in GOAL_TITLES.items():
+            is_current = evaluation.goal is not None and evaluation.goal.kind == kind
+            text = words(title.fill(beta=beta)) + ("" if kind in _PLAIN_GOALS else "…")
+            add_item(menu, text, partial(self.reach, kind), is_current or None)
+        if evaluation.curve is None or evaluation.answers is None:
+            return
+        menu.addSeparator()
+        kind = evaluation.goal.kind if evaluation.goal else Aim.MIN_RECALL
+        add_item(menu, words(msg("Choose on other cases…")), partial(self._ask, kind))
+        if evaluation.answers.model.predicted is not None:
+            add_item(
+                menu,
+                words(msg("Use the file’s own predictions")),
+                lambda: self.session.request(lambda project: edits.set_threshold(project, None)),
+            )
+
+
+def _called(curve: Curve, point: int) -> float:
+    """The mean share of each class that is called positive. Scores often crowd at one end."""
+    sides = (curve.tp, curve.positives), (curve.fp, curve.negatives)
+    shares = [int(running[point]) / whole for running, whole in sides if whole]
+    return sum(shares) / len(shares) if shares else 0.0

@@ -1,0 +1,1 @@
+"""The plots and the pictures of cases that pages show."""

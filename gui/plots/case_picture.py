@@ -1,0 +1,55 @@
+"""The cases beside the plot: as dots, or spread along the score."""
+
+from engine.present.dots import dot_key, dots_for
+from engine.present.explanation import cells_used
+from engine.text import msg
+from gui import theme
+from gui.panel import Panel
+from gui.plots.dots import Dots
+from gui.plots.spread import Spread
+from gui.session import Session
+from gui.widgets.controls import column, row
+from gui.widgets.pills import Pill
+from gui.widgets.sentence import Sentence
+
+
+class CasePicture(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.dots, self.spread = Dots(self.words), Spread(session)
+        self.key = Sentence(theme.SMALL, "muted", lines=2)
+        self.switch = Pill("", self._switch, "link")
+        self.setLayout(column(self.dots, self.spread, row(self.key, self.switch), spacing=0))
+        self.setMinimumWidth(210)
+
+    def refresh(self) -> None:
+        session, words, evaluation = self.session, self.words, self.session.evaluation
+        counts, has_scores = evaluation.counts, evaluation.curve is not None
+        if counts is None:
+            return
+        can_spread = has_scores or bool(evaluation.likely and session.field.has_truth)
+        is_spread = (
+            can_spread
+            and (session.focus.picture or ("spread" if has_scores else "dots")) == "spread"
+        )
+        self.dots.setVisible(not is_spread)
+        self.spread.setVisible(is_spread)
+        self.switch.setVisible(can_spread)
+        if is_spread:
+            key = (
+                msg("Drag the line. Heights are square roots.")
+                if has_scores
+                else msg("Assumed shapes, with mistakes in orange.")
+            )
+            self.spread.setAccessibleName(words(msg("Score distribution")))
+            self.spread.update()
+            self.switch.change(words(msg("Dots")))
+        else:
+            dots, labels = dots_for(counts), (evaluation.positive_label, evaluation.negative_label)
+            self.dots.show_cases(dots, counts, labels, cells_used(session.metric))
+            key = dot_key(counts, dots, labels[0])
+            self.switch.change(words(msg("Scores") if has_scores else msg("Bells")))
+        self.key.say(words(key))
+
+    def _switch(self) -> None:
+        self.session.look_at(picture="dots" if self.dots.isHidden() else "spread")

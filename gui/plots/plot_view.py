@@ -1,0 +1,208 @@
+"""One chart on a page, with its tools: zooming, copying and saving."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from engine.data.matrix import Counts
+from engine.present.charts.many_classes import CLASS_CURVES
+from engine.present.charts.overviews import FOREST
+from engine.present.charts.scene import Chart, Forest, Scene
+from engine.present.palette import LIGHT
+from engine.project import edits
+from engine.project.edits import NO_CURVE
+from engine.studies.catalogue import results_of
+from engine.studies.classes import EachClass
+from engine.studies.groups import Groups
+from engine.studies.in_use import InUse
+from engine.studies.pins import Pins
+from engine.studies.rivals import Rivals
+from engine.text import Message, Text, msg
+from gui import theme
+from gui.clipboard import copy_picture
+from gui.commands import Commands
+from gui.pages.page import Offer
+from gui.plots.moving import move_along, move_threshold
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.controls import add_item, column
+from gui.widgets.pills import Pill
+from gui.worker import Lane
+
+if TYPE_CHECKING:
+    from gui.plots.canvas import Canvas
+    from gui.plots.pointing import Target
+
+
+class PlotView(QWidget):
+    """Its page shows the `tools` and the `caption`, and calls `show_chart` at each change."""
+
+    hovered = Signal()
+
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__()
+        self.session, self._commands, self._saver = session, commands, saver
+        words = self._words = session.words
+        self.canvas: Canvas | None = None
+        self.chart: Chart | None = None
+        self.caption: Text = ""
+        self.readout: Message | None = None
+        self.tools = self.zoom_in, self.zoom_out, self.menu = (
+            Pill(
+                "", partial(self._zoom, 1), icon="magnifying-glass-plus", tip=words(msg("Zoom in"))
+            ),
+            Pill(
+                "",
+                partial(self._zoom, -1),
+                icon="magnifying-glass-minus",
+                tip=words(msg("Zoom out")),
+            ),
+            Pill(icon="download-simple", tip=words(msg("Copy or save the plot"))).opening(
+                self._fill_menu
+            ),
+        )
+        self.offer = Offer(session, commands)
+        self.offer.hide()
+        self._layout = column(self.offer)
+        self.setLayout(self._layout)
+        self.setMinimumSize(280, 170)
+        self._read_from: object = None
+        self._forest: Forest | None = None
+        self._lane = Lane(self)
+        self._curves_for: Hashable = None
+        self._curves: tuple[tuple[int, Counts], ...] | None = None
+
+    @property
+    def scene(self) -> Scene:
+        session, preferences = self.session, self.session.preferences
+        scene = Scene(
+            session.evaluation, self._words, theme.current(), preferences.layers, preferences.layout
+        )
+        if self._forest:
+            return replace(scene, forest=self._forest)
+        if self.chart is FOREST and session.finished:
+            return replace(
+                scene, forest=session.finished[Groups].forest(session.focus.group_metric)
+            )
+        if self.chart is CLASS_CURVES:
+            return replace(scene, class_curves=self._class_curves())
+        for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.
+            scene = session.results[study].add_to(scene)
+        return scene
+
+    def show_chart(self, chart: Chart, forest: Forest | None = None) -> None:
+        self.chart, self._forest = chart, forest
+        scene = self.scene
+        if self._read_from is not scene.evaluation:
+            self.readout = None
+        lack = chart.lacks(scene)
+        self.caption = "" if lack else chart.caption(scene)
+        self.offer.setVisible(lack is not None)
+        if lack:
+            answers = scene.evaluation.answers
+            wants_data = not (answers and answers.model.scores) and lack != NO_CURVE
+            sample = "runs" if chart is CLASS_CURVES else "scored"
+            self.offer.say(lack, sample if wants_data else "")
+        if self.canvas:
+            self.canvas.setVisible(lack is None)
+            if lack is None:
+                self.canvas.setAccessibleName(self._words(chart.title))
+                self.canvas.show_chart(chart, scene)
+        self._enable_tools()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # matplotlib is loaded only once the metrics are on the screen.
+        if self.canvas is None:
+            QTimer.singleShot(0, self, self._add_canvas)
+
+    def picture(self, file_format: str) -> bytes:
+        """As it is on the screen, zoom and all, but always on white."""
+        from engine.present.charts.drawing import picture
+
+        assert self.canvas and self.chart
+        scene, limits = replace(self.scene, palette=LIGHT), self.canvas.zoom_limits
+        return picture(self.chart, scene, file_format, (6.4, 4.8), captioned=True, limits=limits)
+
+    def _class_curves(self) -> tuple[tuple[int, Counts], ...] | None:
+        evaluation = self.session.evaluation.basis
+        answers = evaluation.answers
+
+        def show(curves: tuple[tuple[int, Counts], ...]) -> None:
+            self._curves = curves
+            self.session.changed.emit()
+
+        if self._curves_for != (
+            key := answers and (answers.cases, answers.model, answers.classes.items)
+        ):
+            self._curves_for, self._curves = key, None
+            self._lane.start(
+                lambda progress: results_of(evaluation, progress)[EachClass].curves, show
+            )
+        return self._curves
+
+    def _add_canvas(self) -> None:
+        from gui.plots.canvas import Canvas
+
+        if self.canvas is None and self.chart:
+            self.canvas = canvas = Canvas()
+            canvas.hovered.connect(self._hover)
+            canvas.pointed.connect(self._point)
+            canvas.zoomed.connect(self._enable_tools)
+            canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            canvas.customContextMenuRequested.connect(self.menu.showMenu)
+            canvas.resize(self.size())
+            self._layout.addWidget(canvas)
+            self.setTabOrder(self.menu, canvas)
+            self.show_chart(self.chart, self._forest)
+            self.repaint()  # Before the findings' worker begins to compete with it.
+            if not self.session.is_studied:
+                self.session.study()
+
+    def _enable_tools(self) -> None:
+        is_drawn = self.canvas is not None and self.offer.isHidden()
+        self.zoom_in.setEnabled(is_drawn)
+        self.zoom_out.setEnabled(is_drawn and bool(self.canvas and self.canvas.zoom_limits))
+        self.menu.setEnabled(is_drawn)
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        words = self._words
+        add_item(menu, words(msg("Copy plot")), lambda: copy_picture(self.picture("png")))
+        for file_format in ("png", "svg"):
+            text = words(msg("Save as {format}…", format=file_format.upper()))
+            add_item(menu, text, partial(self._save, file_format))
+        menu.addSeparator()
+        add_item(menu, words(msg("Show the whole plot")), self._show_whole)
+        self._commands.fill(menu, ("layers",))
+
+    def _save(self, file_format: str) -> None:
+        assert self.chart
+        self._saver.save_picture(self.picture(file_format), self.chart.id, f".{file_format}")
+
+    def _zoom(self, steps: int) -> None:
+        if self.canvas:
+            self.canvas.zoom(steps)
+
+    def _show_whole(self) -> None:
+        if self.canvas:
+            self.canvas.set_limits(None)
+
+    def _hover(self, target: "Target | None") -> None:
+        self.readout, self._read_from = target.readout if target else None, self.session.evaluation
+        self.hovered.emit()
+
+    def _point(self, target: "Target", drag: object) -> None:
+        session = self.session
+        if target.studied is not None:
+            self.readout = None
+            session.request(partial(edits.set_positive, positive=target.studied))
+        elif target.cell:
+            session.show_cell(target.cell)
+        elif target.found is not None:
+            move_along(session, target.found, drag)
+        elif target.threshold is not None:
+            move_threshold(session, target.threshold, drag)

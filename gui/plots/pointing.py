@@ -1,0 +1,115 @@
+"""What lies under the pointer on a plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from engine.data.matrix import Array, Counts
+from engine.present.charts import parts
+from engine.present.charts.by_score import tidy_score
+from engine.present.charts.scene import Chart, Scene
+from engine.present.layout import Arrangement
+from engine.stats.likely_curve import LikelyCurve
+from engine.stats.two_class import PRECISION, RECALL
+from engine.text import Figure, Message, Text, msg
+
+_REACH_PIXELS, _LIKELY_POINTS = 12, 1500
+
+
+@dataclass(frozen=True)
+class Target:
+    readout: Message
+    threshold: float | None = None
+    found: int | None = None  # On the likely curve.
+    studied: int | None = None
+    cell: tuple[int, int] | None = None
+
+
+class Pointer:
+    """It serves one drawing of one chart, and keeps that drawing's points."""
+
+    def __init__(self, chart: Chart, scene: Scene, axes: Axes) -> None:
+        self._chart, self._scene, self._axes = chart, scene, axes
+        self._outline: tuple[Array, tuple[Array, Array]] | None = None
+
+    def target(self, x: float, y: float) -> Target | None:
+        """At a place in the plot's own units."""
+        chart, scene = self._chart, self._scene
+        if chart.id == "heat_map":
+            return self._cell(round(y), round(x))
+        if scene.evaluation.positive is None:
+            return self._class(x, y) if chart.id == "tradeoff" else None
+        if scene.evaluation.curve is None:
+            likely = None if scene.evaluation.against_rest else scene.evaluation.likely
+            return self._along(likely, x, y) if likely else None
+        if chart.score_at:
+            left, right = self._axes.get_xlim()
+            return self._at_threshold(tidy_score(chart.score_at(scene, x), right - left))
+        if chart.projection is None:
+            return None
+        if self._outline is None:
+            points = scene.curve.outline(scene.detail)
+            self._outline = points, chart.projection(scene.curve.counts(points))
+        points, places = self._outline
+        nearest = int(points[self._distances(*places, x, y).argmin()])
+        return self._at_threshold(scene.curve.shortest_threshold(nearest))
+
+    def _along(self, likely: LikelyCurve, x: float, y: float) -> Target | None:
+        if self._chart.score_at:
+            found = likely.found_at(float(likely.places[-1]) * (1 - 2 * x))
+        elif self._chart.projection:
+            if self._outline is None:
+                points = likely.candidates(_LIKELY_POINTS)
+                self._outline = points, self._chart.projection(likely.expected(points))
+            points, places = self._outline
+            found = int(points[self._distances(*places, x, y).argmin()])
+        else:
+            return None
+        return Target(_readout(msg("Estimated here"), likely.at(found)), found=found)
+
+    def _distances(self, xs: Array, ys: Array, x: float, y: float) -> Array:
+        """Squared, in pixels."""
+        axes = self._axes
+        across, up = axes.bbox.width / axes.viewLim.width, axes.bbox.height / axes.viewLim.height
+        return np.asarray(np.fmin(((xs - x) * across) ** 2 + ((ys - y) * up) ** 2, np.inf))
+
+    def _at_threshold(self, threshold: float) -> Target:
+        curve = self._scene.curve
+        place = msg("Threshold {threshold}", threshold=Figure(threshold, "exact"))
+        return Target(_readout(place, curve.counts_at(threshold)), threshold)
+
+    def _class(self, x: float, y: float) -> Target | None:
+        evaluation = self._scene.evaluation
+        recall, precision = map(evaluation.class_values, (RECALL, PRECISION))
+        distances = self._distances(recall, precision, x, y)
+        index = int(distances.argmin())
+        if distances[index] > _REACH_PIXELS**2:
+            return None
+        matrix = evaluation.matrix
+        return Target(_readout(matrix.labels[index], matrix.against_rest(index)), studied=index)
+
+    def _cell(self, down: int, across: int) -> Target | None:
+        evaluation = self._scene.evaluation
+        matrix = evaluation.all_classes
+        if not (0 <= down < matrix.size and 0 <= across < matrix.size):
+            return None
+        positive = evaluation.positive if matrix.size == 2 else None
+        actual, predicted = Arrangement.of(matrix, positive, self._scene.layout).cell(down, across)
+        readout = msg(
+            "{actual}→{predicted} ({n} {n:case|cases})",
+            actual=matrix.labels[actual],
+            predicted=matrix.labels[predicted],
+            n=int(matrix.counts[actual, predicted]),
+        )
+        return Target(readout, cell=None if evaluation.against_rest else (actual, predicted))
+
+
+def _readout(place: Text, counts: Counts) -> Message:
+    precision, recall = (float(parts.values(metric, counts)) for metric in (PRECISION, RECALL))
+    return msg(
+        "{place}: precision {precision}, recall {recall}",
+        place=place,
+        precision=Figure(None if np.isnan(precision) else precision),
+        recall=Figure(None if np.isnan(recall) else recall),
+    )

@@ -1,0 +1,198 @@
+"""The two classes along the score, with the threshold between them. It can be dragged.
+
+Real scores are two histograms, one above the other. Counts alone get two overlapping bells.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.data.curve import Curve
+from engine.data.matrix import CELLS, Array
+from engine.present.charts.by_score import tidy_score
+from engine.present.dots import captions
+from engine.present.explanation import cells_used
+from engine.stats.likely_curve import LikelyCurve
+from engine.stats.plot_lines import cases_between, histogram
+from engine.text import Figure, msg
+from gui import theme
+from gui.plots.moving import move_along, move_threshold
+from gui.session import Session
+
+_Align = Qt.AlignmentFlag
+_NAMES, _CAPTION, _AXIS, _BINS, _TAILS = 44, 46, 20, 25, 3.2
+
+
+@dataclass(frozen=True)
+class Outlines:
+    x: Array
+    heights: tuple[Array, Array]  # Of the positives and the negatives, up to 1.
+
+    @classmethod
+    def of_scores(cls, curve: Curve, threshold: float | None) -> "Outlines":
+        """The bar that the threshold falls in is split, so that no case is on the wrong side."""
+        edges, *whole = histogram(curve, _BINS)
+        if threshold is not None and edges[0] < threshold < edges[-1]:
+            edges = np.sort(np.append(edges, threshold))
+        # Roots, or the few cases on the wrong side could not be seen.
+        first, second = (
+            np.sqrt(cases / max(bars.max(), 1)).repeat(2)
+            for cases, bars in zip(cases_between(curve, edges), whole, strict=True)
+        )
+        return cls(edges.repeat(2)[1:-1], (first, second))
+
+    @classmethod
+    def of_bells(cls, likely: LikelyCurve) -> "Outlines":
+        """With the positives' mean at 0."""
+        means = 0, -likely.separation
+        reach = max(_TAILS, likely.place_of(likely.positives))
+        x = np.linspace(min(means) - reach, max(means) + reach, 90)
+        first, second = (np.exp(-((x - mean) ** 2) / 2) for mean in means)
+        return cls(x, (first, second))
+
+
+class Spread(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._words = session, session.words
+        self._gesture = object()
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    @property
+    def outlines(self) -> Outlines | None:
+        evaluation = self._session.evaluation
+        if evaluation.curve is not None:
+            return Outlines.of_scores(evaluation.curve, evaluation.threshold_shown)
+        return Outlines.of_bells(evaluation.likely) if evaluation.likely else None
+
+    def cut(self) -> float | None:
+        evaluation = self._session.evaluation
+        if evaluation.likely and evaluation.counts:
+            return -evaluation.likely.place_of(evaluation.counts.tp)
+        return evaluation.threshold_shown
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        evaluation, outlines, colours = self._session.evaluation, self.outlines, theme.current()
+        if outlines is None or evaluation.counts is None:
+            return
+        low, high, width = outlines.x[0], outlines.x[-1], self.width()
+        cut = self.cut()
+        at = (
+            None
+            if cut is None
+            else float(np.clip((cut - low) / (high - low) * width, 1, width - 1))
+        )
+        labels = evaluation.positive_label, evaluation.negative_label
+        texts = list(map(self._words, captions(evaluation.counts, *labels)))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(theme.font(theme.SMALL))
+            boxes, across = self._boxes(), (outlines.x - low) / (high - low) * width
+            shapes = [
+                _shape(box, across, heights)
+                for (box, _), heights in zip(boxes, outlines.heights, strict=True)
+            ]
+            self._fill(painter, shapes, at)
+            if evaluation.likely:
+                self._name_bells(painter, across, outlines, boxes[0][0].top())
+            for side, (box, caption_box) in enumerate(boxes):
+                is_dashed = side and evaluation.likely
+                painter.setPen(
+                    QPen(
+                        QColor(colours.muted),
+                        1,
+                        Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine,
+                    )
+                )
+                painter.drawPolyline(shapes[side])
+                painter.setPen(QPen(QColor(colours.ink), 2))
+                painter.drawText(
+                    caption_box,
+                    _Align.AlignBottom.value | Qt.TextFlag.TextWordWrap.value,
+                    texts[side],
+                )
+                if at is not None:
+                    painter.drawLine(QPointF(at, box.top()), QPointF(at, box.bottom() + 3))
+            painter.setPen(QColor(colours.muted))
+            foot = QRectF(0, box.bottom() + 3, width, _AXIS)
+            for end, align in zip(
+                self._ends(low, high), (_Align.AlignLeft, _Align.AlignRight), strict=True
+            ):
+                painter.drawText(foot, align, end)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._gesture = object()
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        session, outlines = self._session, self.outlines
+        if outlines is None or event.buttons() != Qt.MouseButton.LeftButton:
+            return
+        low, span = float(outlines.x[0]), float(outlines.x[-1] - outlines.x[0])
+        place = low + span * min(max(event.position().x() / self.width(), 0), 1)
+        if likely := session.evaluation.likely:
+            move_along(session, likely.found_at(-place), self._gesture)
+        else:
+            move_threshold(session, tidy_score(place, span), self._gesture)
+
+    def _boxes(self) -> list[tuple[QRectF, QRectF]]:
+        """Of each class's outline and its caption."""
+        width, room = self.width(), self.height() - 2 * _CAPTION - _AXIS - 4
+        if self._session.evaluation.likely:
+            shared = QRectF(0, _NAMES, width, min(room - _NAMES, 0.9 * width))
+            top = shared.bottom() + _AXIS
+            return [
+                (shared, QRectF(0, top + side * (_CAPTION - 8), width, _CAPTION - 8))
+                for side in (0, 1)
+            ]
+        tops = 0, _CAPTION + room / 2
+        return [
+            (QRectF(0, top + _CAPTION, width, room / 2), QRectF(0, top, width, _CAPTION - 4))
+            for top in tops
+        ]
+
+    def _ends(self, low: float, high: float) -> list[str]:
+        if self._session.evaluation.likely:
+            return [self._words(msg("low score")), self._words(msg("high score"))]
+        return [self._words(Figure(float(f"{end:.4g}"), "exact")) for end in (low, high)]
+
+    def _name_bells(self, painter: QPainter, across: Array, outlines: Outlines, top: float) -> None:
+        """Each name runs outwards from its peak, so that the two never meet."""
+        evaluation, peaks = self._session.evaluation, [across[h.argmax()] for h in outlines.heights]
+        middle = (peaks[0] + peaks[1]) / 2
+        painter.setPen(QColor(theme.current().ink))
+        for side, label in enumerate((evaluation.positive_label, evaluation.negative_label)):
+            is_right = (peaks[0] >= peaks[1]) != side
+            left, right = (middle + 6, self.width()) if is_right else (0, middle - 6)
+            name = painter.fontMetrics().elidedText(
+                label, Qt.TextElideMode.ElideMiddle, int(right - left)
+            )
+            align = _Align.AlignLeft if is_right else _Align.AlignRight
+            painter.drawText(QRectF(left, top - _AXIS, right - left, _AXIS), align, name)
+
+    def _fill(self, painter: QPainter, shapes: list[QPolygonF], at: float | None) -> None:
+        """The mistakes come last, so that they show where the bells overlap."""
+        colours, curve = theme.current(), self._session.evaluation.curve
+        lit, cut = cells_used(self._session.metric) or CELLS, at or 0
+        left, right = QRectF(0, 0, cut, self.height()), QRectF(cut, 0, self.width(), self.height())
+        called, not_called = (left, right) if curve is not None and curve.below else (right, left)
+        painter.setPen(Qt.PenStyle.NoPen)
+        counts = dict(zip(CELLS, self._session.evaluation.counts or (), strict=True))
+        for cell in (cell for cell in ("TN", "TP", "FN", "FP") if counts[cell] or at is None):
+            ink, strength = (colours.main, 0.5) if cell[0] == "T" else (colours.mark, 1)
+            strength *= 1 if cell in lit else 0.4
+            painter.setBrush(
+                theme.tint(colours.muted, 0.3) if at is None else theme.tint(ink, strength)
+            )
+            painter.setClipRect(called if cell[1] == "P" else not_called)
+            painter.drawPolygon(shapes[cell in ("FP", "TN")])
+        painter.setClipping(False)
+
+
+def _shape(box: QRectF, across: Array, heights: Array) -> QPolygonF:
+    top = map(QPointF, across.tolist(), (box.bottom() - heights * box.height()).tolist())
+    return QPolygonF([box.bottomLeft(), *top, box.bottomRight()])
