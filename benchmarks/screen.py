@@ -13,6 +13,8 @@ import numpy as np
 from engine.data.matrix import Array
 
 WIDTH, HEIGHT = 1280, 720
+# Clear of the dots and the slider, which are painted before the plot is.
+_PARTS = {"matrix": np.s_[::2, :430:2], "plot": np.s_[200:560:2, 460:970:2]}
 
 
 @dataclass(frozen=True)
@@ -20,16 +22,15 @@ class Screen:
     display: str
     pixels: Array  # 0xRRGGBB, live.
 
-    def count(self, colour: str, half: str) -> int:
-        """Of every fourth pixel in the "left" or the "right" half."""
-        columns = slice(0, WIDTH // 2, 2) if half == "left" else slice(WIDTH // 2, WIDTH, 2)
-        return int(np.count_nonzero(self.pixels[::2, columns] & 0xFFFFFF == int(colour[1:], 16)))
+    def count(self, colour: str, part: str) -> int:
+        """Of every fourth pixel."""
+        return int(np.count_nonzero(self.pixels[_PARTS[part]] & 0xFFFFFF == int(colour[1:], 16)))
 
-    def wait_for(self, colour: str, half: str, at_least: int = 8, seconds: float = 60) -> None:
+    def wait_for(self, colour: str, part: str, at_least: int = 8, seconds: float = 60) -> None:
         deadline = time.monotonic() + seconds
-        while self.count(colour, half) < at_least:
+        while self.count(colour, part) < at_least:
             if time.monotonic() > deadline:
-                raise TimeoutError(f"{colour} never appeared on the {half}")
+                raise TimeoutError(f"{colour} never appeared on the {part}")
             time.sleep(0.005)
 
 

@@ -1,6 +1,7 @@
 """Whether intervals cover, verdicts are true, and the corrected figure is nearer the truth."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -74,6 +75,11 @@ def _worst(what: str, found: dict[str, float], target: float = 0.9) -> Result:
     return Result(f"worst coverage of 95%: {what}", found[where], detail, at_least=target)
 
 
+def _within_error(figure: float, samples: int) -> float:
+    """The coverage that the method is meant to have, less two standard errors of the simulation."""
+    return round(figure - 2 * math.sqrt(figure * (1 - figure) / samples), 3)
+
+
 def _covers(limits: Estimate | Difference, truth: float) -> bool:
     return limits.low is not None and limits.high is not None and limits.low <= truth <= limits.high
 
@@ -99,9 +105,9 @@ def _erring(classes: int, rate: float) -> np.ndarray:
 def _many_classes() -> Iterator[Result]:
     plain = ["macro_f1", "macro_precision", "weighted_f1", "balanced_accuracy", "mcc", "kappa"]
     ordered = ["kappa_linear", "kappa_quadratic"]
-    for what, names, sizes in (
-        ("many classes", plain, (3, 10, 30, 100)),
-        ("ordered kappas", ordered, (3, 5, 10)),
+    for what, names, sizes, figure in (
+        ("many classes", plain, (3, 10, 30, 100), 0.929),
+        ("ordered kappas", ordered, (3, 5, 10), 0.935),
     ):
         found: dict[str, float] = {}
         for classes, each, rate, skew in itertools.product(sizes, (10, 50), (0.6, 0.95), (1, 5)):
@@ -112,7 +118,7 @@ def _many_classes() -> Iterator[Result]:
                 f"{m}, {classes} classes of {each}, rate {rate}, skew {skew}": c
                 for m, c in covered.items()
             }
-        yield _worst(what, found, 0.91)
+        yield _worst(what, found, _within_error(figure, 500))
     shares = _erring(1000, 0.8) / 1000
     yield _worst(
         "1,000 classes of 20", _matrix_coverage(shares, 20_000, plain[::3] + plain[4:], 200), 0.9
@@ -129,7 +135,7 @@ def _scores() -> Iterator[Result]:
         found[f"{m} and {n} cases, AUC {area}, spread {spread}"] = float(
             np.mean([_covers(each, area) for each in estimates])
         )
-    yield _worst(ROC_AUC.id, found)
+    yield _worst(ROC_AUC.id, found, _within_error(0.913, 1000))
 
     precisions, briers = {}, {}
     for size, prevalence, gap in itertools.product((60, 300, 3000), (0.5, 0.1), (0.8, 2.3, 3.3)):
@@ -147,7 +153,7 @@ def _scores() -> Iterator[Result]:
         where = f"n {size}, prevalence {prevalence}, gap {gap}"
         precisions[where], briers[where] = map(float, map(np.mean, hits))
     yield _worst(AVERAGE_PRECISION.id, precisions)
-    yield _worst(BRIER.id, briers, 0.93)
+    yield _worst(BRIER.id, briers, _within_error(0.947, 1000))
 
     found = {}
     for classes, each, area in itertools.product((3, 8), (8, 40), (0.75, 0.95)):
@@ -157,7 +163,7 @@ def _scores() -> Iterator[Result]:
             macro = ManyClassScores.of(dict(enumerate(columns)), actual, None).estimates(_RULE)[0]
             covered.append(_covers(macro, area))
         found[f"{classes} classes of {each}, AUC {area}"] = float(np.mean(covered))
-    yield _worst("macro_roc_auc", found, 0.91)
+    yield _worst("macro_roc_auc", found, _within_error(0.928, 500))
 
 
 def _pair(actual: np.ndarray, first: Model, second: Model) -> Pair:
@@ -175,7 +181,7 @@ def _differences() -> Iterator[Result]:
         found[f"n {size}, switching {shares}"] = float(
             np.mean([low <= shares[0] - shares[1] <= high for low, high in limits])
         )
-    yield _worst("paired rates", found, 0.93)
+    yield _worst("paired rates", found, _within_error(0.94, 2000))
 
     found = {}
     for (m, n), areas in itertools.product(
@@ -192,7 +198,7 @@ def _differences() -> Iterator[Result]:
             covered.append(change is not None and _covers(change, areas[1] - areas[0]))
         found[f"{m} and {n} cases, AUCs {areas}"] = float(np.mean(covered))
     few = {where: found.pop(where) for where in list(found) if not where.startswith("30")}
-    yield _worst("paired ROC AUC, few cases", few, 0.92)
+    yield _worst("paired ROC AUC, few cases", few, _within_error(0.942, 2000))
     yield _worst("paired DeLong, at its fewest cases", found)
 
     found, metrics = (
@@ -227,7 +233,7 @@ def _differences() -> Iterator[Result]:
             f"{m}, {classes} classes of {each}, rates {rates}": float(np.mean(h))
             for m, h in hits.items()
         }
-    yield _worst("paired, many classes", found, 0.92)
+    yield _worst("paired, many classes", found, _within_error(0.938, 400))
 
 
 def coverage(_: Path) -> Iterator[Result]:

@@ -28,15 +28,15 @@ application.exec()
 
 
 def _launch(program: Path, screen: Screen, home: Path) -> tuple[float, float]:
-    """Seconds until the mark's colour is on the left (the grid) and on the right (the plot)."""
+    """Seconds until the mark's colour is on the matrix, and on the plot."""
     start, times = time.perf_counter(), []
     environment = {"DISPLAY": screen.display, "HOME": str(home), "LANG": "C.UTF-8"}
     with subprocess.Popen([program], env=environment, stderr=subprocess.DEVNULL) as process:
-        for half in ("left", "right"):
-            screen.wait_for(LIGHT.mark, half)
+        for part in ("matrix", "plot"):
+            screen.wait_for(LIGHT.mark, part)
             times.append(time.perf_counter() - start)
         process.terminate()
-    while screen.count(LIGHT.mark, "left"):
+    while screen.count(LIGHT.mark, "matrix"):
         time.sleep(0.05)
     return times[0], times[1]
 

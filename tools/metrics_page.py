@@ -30,6 +30,8 @@ Rows are actual classes and columns predicted ones. FN is a positive that was ca
 | Other metrics, more classes | Wilson’s interval on an effective number of cases from the jackknife, widened for bias. It is withheld for macro F1 and the precision averages when there are 30 or more classes and a tenth have two cases or fewer. The method is Fourfold’s own, backed by simulation only. |
 | ROC AUC, its macro average, Brier score | Wilson’s interval on an effective number of cases, found from how much the cases vary; also Fourfold’s own. For ROC AUC, plain DeLong by choice, unless its variance is 0. |
 | Average precision | Summed by steps. Its interval is Wilson’s on the number of positives. |
+| The likely curve | With h = (TP + ½)/(TP + FN + 1) and f = (FP + ½)/(FP + TN + 1), d′ = Φ⁻¹(h) − Φ⁻¹(f) is held fixed while h moves, and the halves are taken off again, so that the curve passes through the counts. The band is d′ ± z standard errors (delta method). Near full recall it understates the false alarms of a larger sample. |
+| In use | At a given share of positives, the predictive values take their limits from the likelihood ratios’ (Mercaldo 2007). |
 | Findings | One that rests on a test is made at the 5% level, with Holm’s correction across groups. |
 """,
     "ja": """# 指標
@@ -51,6 +53,8 @@ Rows are actual classes and columns predicted ones. FN is a positive that was ca
 | その他の指標（3 クラス以上） | ジャックナイフ法で求めた有効件数に基づく Wilson 区間を、偏りの分だけ広げます。30 クラス以上あり、その 1 割が 2 件以下のときは、マクロ F1 と適合率の平均には示しません。Fourfold 独自の方法で、根拠はシミュレーションのみです。 |
 | ROC AUC とそのマクロ平均、ブライアスコア | ケースのばらつきから求めた有効件数に基づく Wilson 区間で、これも Fourfold 独自の方法です。ROC AUC では、分散が 0 でなければ通常の DeLong 法も選べます。 |
 | 平均適合率 | 階段状に合計します。区間は陽性の件数に基づく Wilson 法です。 |
+| 推定曲線 | h = (TP + ½)/(TP + FN + 1)、f = (FP + ½)/(FP + TN + 1) として d′ = Φ⁻¹(h) − Φ⁻¹(f) を一定に保ったまま h を動かし、加えた ½ を戻します。このため曲線は入力した件数を通ります。帯は d′ ± z × 標準誤差（デルタ法）です。再現率 100% の近くでは、より大きな標本での誤警報を少なめに見積もります。 |
+| 運用時の見込み | 陽性の割合を指定したときの的中率の区間は、尤度比の区間から求めます（Mercaldo 2007）。 |
 | 所見 | 検定に基づく所見の有意水準は 5% です。グループ間ではホルム法で補正します。 |
 """,
 }

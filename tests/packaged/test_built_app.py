@@ -114,7 +114,7 @@ def running(app, folder, *arguments):
         )
         try:
             keyboard.expect(MAIN_WINDOW)
-            screen.wait_for(LIGHT.mark, "right")
+            screen.wait_for(LIGHT.mark, "plot")
             yield keyboard
             keyboard.xdo("key", "ctrl+q")
             errors = process.communicate(timeout=60)[1]
@@ -163,7 +163,7 @@ def test_a_file_given_as_an_argument_is_shown_with_its_curve(app, tmp_path):
     file = Path(shutil.copy(SHARED / "files" / "mljar_income_scores_only.csv", tmp_path))
     with running(app, tmp_path, file) as keyboard:
         keyboard.expect(f"{file.name} – Fourfold")
-        keyboard.screen.wait_for(LIGHT.main, "right", at_least=200)
+        keyboard.screen.wait_for(LIGHT.main, "plot", at_least=100)
         assert four_counts(json.loads(keyboard.export("r.json"))) == (1011, 557, 254, 4690)
 
 
@@ -187,7 +187,16 @@ def test_the_command_line_works_in_japanese_with_no_environment(app, tmp_path):
 
 def test_the_app_carries_its_licences_its_manual_and_a_desktop_entry(app):
     licences = (app.parent / "THIRD-PARTY-LICENCES.txt").read_text(encoding="utf-8")
-    for bundled in ("GNU LESSER", "duckdb", "typst", "IPA Font License", "DejaVu", "Python 3"):
+    for bundled in (
+        "GNU LESSER",
+        "duckdb",
+        "typst",
+        "IPA Font License",
+        "DejaVu",
+        "Phosphor",
+        "SIL OPEN FONT",
+        "Python 3",
+    ):
         assert bundled in licences
     assert (app.parent / "_internal" / "docs" / "ja" / "use.md").exists()
     assert "Exec=fourfold %f" in (app.parent / "fourfold.desktop").read_text(encoding="utf-8")
