@@ -77,7 +77,7 @@ NOTICES = {
     ),
     # A finished matrix
     "axes_assumed": msg(
-        "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
+        "It is not clear which side holds the actual classes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
     ),
     "totals_match": msg("The totals match the counts, and were not counted again."),
     "empty_cells": msg("Read {n} empty {n:cell|cells} as 0."),
@@ -99,6 +99,9 @@ NOTICES = {
     "repeated": msg("it repeats an earlier row with the same “{name}”"),
     "no_prediction": msg("a row of the truth file has no prediction"),
     # Only in projects that earlier versions saved
+    "axes_unnamed": msg(
+        "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
+    ),
     "totals_dropped": msg("The last row and column are totals, and were not counted."),
     "stacked_pooled": msg(
         "Each “{case}” occurs once for each “{model}”, so the file stacks several models and the overall figures pool them. Split it by “{model}” to judge each one."
