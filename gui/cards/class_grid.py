@@ -36,6 +36,7 @@ class _Model(SizedModel):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, self.is_numbered = session, False
+        self.name_room = parent.fontMetrics(), _NAME_WIDTHS[1]
         self.view: Arrangement = session.arrangement
 
     def is_total(self, index: Index) -> bool:
@@ -79,9 +80,11 @@ class _Model(SizedModel):
         name = labels[section] if section < len(labels) else self.session.words(msg("Total"))
         if role == tables.TIP:
             return tooltip(name)
-        if self.is_numbered and section < len(labels):
-            return str(section + 1) if orientation == tables.ACROSS else f"{section + 1} {name}"
-        return name
+        number = str(section + 1) if self.is_numbered and section < len(labels) else ""
+        if orientation == tables.ACROSS:
+            return number or name
+        metrics, room = self.name_room
+        return metrics.elidedText(f"{number} {name}".lstrip(), Qt.TextElideMode.ElideMiddle, room)
 
     def _total(self, down: int, across: int, role: int) -> Any:
         view = self.view
@@ -143,7 +146,6 @@ class ClassGrid(Panel):
         set_colour(self.table, QPalette.ColorRole.Highlight, theme.current().ink)
         set_colour(self.table, QPalette.ColorRole.HighlightedText, theme.current().paper)
         self.table.verticalHeader().show()
-        self.table.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.setStyleSheet("QHeaderView::section { padding: 0 }")
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
@@ -186,6 +188,7 @@ class ClassGrid(Panel):
         names = min(names, max(longest + 22, totals))
         width = max((room - names) // size, least)
         self.model.is_numbered = longest + 2 > width
+        self.model.name_room = QFontMetrics(font), names - 3
         height = (self.height() - self.axes.height() - _LEAST_HEIGHT - 8) // (size + 1)
         if (width, height, size, names) != self._fitted:
             self._fitted = width, height, size, names

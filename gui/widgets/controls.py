@@ -127,7 +127,9 @@ class Choice(QComboBox):
             painter.setPen(self.palette().color(QPalette.ColorRole.ButtonText))
             box.adjust(12 if self._is_chip else 8, 0, -28, 0)
             text = self.fontMetrics().elidedText(
-                self.currentText(), Qt.TextElideMode.ElideMiddle, box.width()
+                self.currentText() or self.placeholderText(),
+                Qt.TextElideMode.ElideMiddle,
+                box.width(),
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
             draw_icon(painter, QRect(box.right() + 4, 1, 14, box.height()), "caret-down", 13)

@@ -74,10 +74,13 @@ class Keyboard:
         self.xdo("type", "--delay", "4", text)
         self.xdo("key", "Return")
 
-    def open(self, name):
+    def open(self, name, is_confirmed=False):
         self.xdo("key", "ctrl+o")
         self.expect("Open")
         self.enter(str(self.folder / name))
+        if is_confirmed:
+            self.expect("Import")
+            self.xdo("key", "Return")
         self.expect(name + MAIN_WINDOW)
 
     def export(self, name):
@@ -154,7 +157,7 @@ def test_every_container_is_imported(app, tmp_path):
                 ["良品", "良品"],
             ]
             TABLES[name](tmp_path / name, rows)
-            keyboard.open(name)
+            keyboard.open(name, is_confirmed=name == "excel.csv")  # Its encoding is a guess.
             assert four_counts(json.loads(keyboard.export(f"r{found}.json"))) == (found, 1, 0, 1)
 
 

@@ -61,7 +61,7 @@ class Labels(Artist):
         passing = np.zeros(shape)
         for line, cells in points.items():
             layer = passing if line in self.keep_clear else self.taken
-            layer[tuple(cells.astype(int).T)] = line.get_alpha() or 1
+            layer[tuple(cells.astype(int).T)] = (line.get_alpha() or 1) ** 3
             for across, up in cells[:200].astype(int) if _is_dots(line) else ():
                 layer[max(across - 1, 0) : across + 2, max(up - 1, 0) : up + 2] = 1
         self._ties = {}
@@ -88,9 +88,13 @@ class Labels(Artist):
         box = self._plot.bbox
         for text, (line, nearest, offset) in self._ties.items():
             picture, vertices = self._picture(text, renderer), _pixels(line)
-            place = vertices[min(nearest, len(vertices) - 1)] + offset
+            vertex = vertices[min(nearest, len(vertices) - 1)]
+            place = vertex + offset
             if np.isfinite(place).all():
                 place = np.minimum(np.maximum(place, box.p0), box.p1 - picture.shape[1::-1])
+                if _is_dots(line):
+                    cell = renderer.points_to_pixels(_CELL_POINTS)
+                    self._lead(renderer, vertex, place, np.array(picture.shape[1::-1]), cell)
                 renderer.draw_image(renderer.new_gc(), *place.round(), picture)
 
     def _lead(self, renderer: Any, dot: Array, corner: Array, size: Array, cell: float) -> None:
@@ -146,6 +150,9 @@ def _best_corner(
     anchor, side = np.nonzero(fits)
     corners, (width, height) = corners[fits], size.astype(int)
     dislike = 1.5 * np.abs(anchor / len(anchors) - along) + side / 20
+    dislike += (
+        1.5 * is_dots * (side // len(_SIDES)) ** 2
+    )  # Far from its dot, it may pass for another's.
     best, least = None, np.inf
     for place in np.argsort(dislike):
         if dislike[place] >= least:

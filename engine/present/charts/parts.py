@@ -25,7 +25,7 @@ _MEANINGS = {
     "precision": msg("{name}: the share of “{positive}” calls that is right"),
     "fpr": msg("{name}: the share of “{negative}” called “{positive}”"),
 }
-_INCHES_A_CHARACTER, _INCHES_OF_MARGIN = 0.06, 0.55
+_INCHES_A_LETTER, _INCHES_A_KANJI, _INCHES_OF_MARGIN = 0.058, 0.135, 0.55
 
 
 def padded(low: float, high: float) -> tuple[float, float]:
@@ -61,7 +61,9 @@ def _axis_title(scene: Scene, title: Text | Metric, inches: float) -> str:
         negative=shorten(evaluation.negative_label, 14),
     )
     text = scene.words(meaning)
-    fits = text_width(text) * _INCHES_A_CHARACTER < inches - _INCHES_OF_MARGIN
+    wide = text_width(text) - len(text)
+    needed = wide * _INCHES_A_KANJI + (len(text) - wide) * _INCHES_A_LETTER
+    fits = needed < inches - _INCHES_OF_MARGIN
     return text if fits else scene.words(name)
 
 

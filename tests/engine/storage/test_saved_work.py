@@ -28,7 +28,18 @@ from engine.studies.groups import Groups, group_by
 from engine.system.files import write_file
 from engine.system.progress import Progress
 from engine.text.errors import InputError
-from tests.support import ROOT, SITE, TRICKY, as_json, calibrated, scored, study, table, typed
+from tests.support import (
+    ROOT,
+    SITE,
+    TRICKY,
+    as_json,
+    calibrated,
+    four_counts,
+    scored,
+    study,
+    table,
+    typed,
+)
 
 FIXTURE = ROOT / "tests" / "fixtures" / "version-1.fourfold"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux limits and signals")
@@ -79,6 +90,21 @@ def test_a_project_of_format_1_still_opens_whole():
     assert [model.name for model in project.dataset.cases.models] == ["スコア", "旧"]
     assert (evaluation.record.file_name, evaluation.record.rows_left_out) == ("検査.csv", 1)
     assert project.dataset.columns == ("ID", "ライン", "実際", "スコア", "旧")
+
+
+def test_a_project_of_format_2_still_opens_whole():
+    """The fixture was saved from the window and must never be replaced."""
+    project = open_project(FIXTURE.with_name("version-2.fourfold")).project
+    assert [dataset.name for dataset in project.datasets] == ["10月", "11月"]
+    assert (project.is_what_if, Evaluation(project).counts) == (True, (7, 1, 1, 1))
+    result = as_json(edits.back_to_measured(project))
+    assert (result["positive"], result["where"], result["threshold"]) == ("欠陥", ["ライン=A"], 0.3)
+    assert four_counts(result) == (1, 1, 1, 1)
+    assert result["best"]["chosen_on"] == {"dataset": "10月", "where": [], "in_view": False}
+    assert (result["versus"]["旧"]["threshold"], list(result["pins"])) == (0.1, ["最初"])
+    assert [(t["metric"], t["limit"]) for t in result["targets"]] == [("fnr", 0.01)]
+    assert (list(result["groups"]), project.axis_names) == (["A", "B"], ("目視", "AI"))
+    assert (project.report.notes, project.report.vocabulary) == ("一行目\n二行目", "inspection")
 
 
 def test_a_fit_on_a_group_survives_grouping_by_another_column(evaluate):
