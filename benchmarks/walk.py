@@ -25,7 +25,7 @@ from engine.stats.thresholds import Aim, Goal
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
 from gui import preferences
-from gui.commands import PAGE_TITLES
+from gui.command_table import PAGE_TITLES
 from gui.dialogs import prompts
 from gui.window import MainWindow
 
@@ -165,7 +165,7 @@ class Walk:
             self.window.opener.open_sample(self.random.choice(list(SAMPLES)))
         else:
             opener = self.window.opener
-            self.random.choice([opener.open, opener.open, opener.add])(
+            self.random.choice([opener.open, opener.open, opener.updates.add])(
                 self.random.choice(self.files)
             )
             settle(self.window)

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from engine.studies.findings import Findings
 from engine.text import msg
 from gui import theme
-from gui.commands import PAGE_TITLES, Commands
+from gui.command_table import PAGE_TITLES
+from gui.commands import Commands
 from gui.pages.page import Page
 from gui.pages.tradeoff import TradeOffPage
 from gui.panel import Panel

@@ -1,7 +1,7 @@
 // Every string comes from JSON and is shown as it is; none is evaluated.
 #let report = json(bytes(sys.inputs.report))
 #let muted = rgb("#5b6675")
-#let accent = rgb("#005a8f")
+#let accent = rgb("#0a68b0")
 #let rule = rgb("#c9d0da")
 
 #set document(title: report.title, author: if report.author == "" { () } else { report.author })

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 from benchmarks import driving
 from engine.project import edits
 from engine.stats.forecast import Use
-from gui.commands import PAGE_TITLES
+from gui.command_table import PAGE_TITLES
 from gui.widgets.focus_ring import FocusRing
 from gui.widgets.sentence import Sentence
 from tests.support import TRICKY

@@ -18,7 +18,7 @@ from engine.samples.catalogue import sample_project
 from engine.stats.targets import Target
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.targets import set_target
-from gui.commands import PAGE_TITLES
+from gui.command_table import PAGE_TITLES
 from gui.history import Work
 from gui.plots.canvas import Canvas
 

@@ -82,7 +82,7 @@ def test_a_score_under_another_name_keeps_the_threshold_if_the_user_says_so(user
     later = user.folder / "november.csv"
     later.write_text("actual,score_v2\n1,0.6\n1,0.8\n0,0.75\n0,0.1\n")
     asked = replies("Yes, keep the threshold")
-    user.window.opener.add(later)
+    user.window.opener.updates.add(later)
     user.wait()
     assert ("“score_v2”" in asked[0], user.counts()) == (True, ("1", "1", "1", "1"))
 

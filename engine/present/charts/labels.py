@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
@@ -102,7 +103,10 @@ class Labels(Artist):
         end = np.clip(dot, corner, corner + size)
         if (length := float(np.hypot(*(end - dot)))) > 4.5 * cell:
             start = dot + (end - dot) * 2 * cell / length
-            Line2D(*np.transpose([start, end]), color="grey", linewidth=0.6).draw(renderer)
+            pen = renderer.new_gc()
+            pen.set_foreground("grey")
+            pen.set_linewidth(0.6)
+            renderer.draw_path(pen, Path([start, end]), IdentityTransform())
 
     def _picture(self, text: Text, renderer: Any) -> Array:
         """Setting type takes most of a keystroke's time, so a label that moves is set once."""
