@@ -63,6 +63,13 @@ class Notice(Panel):
             sentences.append(msg("The project does not hold the file’s other columns."))
         wider = (each for each in evaluation.classes.items if len(each.members) > 1)
         sentences += [stands_for(each) for each in wider if " + " not in each.name]
+        if record and dataset and evaluation.model_name != dataset.cases.models[0].name:
+            sentences.append(
+                msg(
+                    "“{name}” is in view, in place of the model that was imported.",
+                    name=evaluation.model_title,
+                )
+            )
         if evaluation.is_flipped:
             sentences.append(msg("The scores are flipped."))
         return list(filter(None, sentences))

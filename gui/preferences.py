@@ -81,6 +81,7 @@ def recent_files() -> list[Path]:
 def remember_file(path: Path) -> None:
     paths = list(dict.fromkeys([path.absolute(), *recent_files()]))[:_RECENT_FILES]
     QSettings().setValue("recent", "\n".join(map(str, paths)))
+    QSettings().setValue("folder", str(paths[0].parent))
 
 
 def forget_files() -> None:

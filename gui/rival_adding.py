@@ -12,6 +12,7 @@ from engine.project.project import Project
 from engine.studies.rivals import reversal
 from engine.system.progress import Progress
 from engine.text import Message, msg
+from engine.text.errors import InputError
 from gui.dialogs import prompts
 from gui.history import Work
 from gui.session import Session
@@ -75,6 +76,11 @@ class RivalAdder:
                     project = add_rival_file(project, importer, on, progress=progress)
             except Question as question:
                 return question.message
+            except InputError as error:
+                none = msg("None of the files was added.")
+                raise InputError(
+                    msg("{first} {second}", first=error.message, second=none)
+                ) from None
             return Evaluation(project).prepared().project
 
         def show(found: Project | Message) -> None:

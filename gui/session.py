@@ -14,6 +14,7 @@ from engine.present.sentences import lacks_rows
 from engine.present.tables import Tables, marked
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.project.rule import Cut
 from engine.stats.records import Metric
 from engine.studies.catalogue import results_of
 from engine.studies.study import Results
@@ -54,6 +55,7 @@ class Focus:
     group_metric: str = "recall"
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
+    unlocked: Cut | None = None  # A threshold from other cases that may be moved all the same.
 
 
 @dataclass(frozen=True)

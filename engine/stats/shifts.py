@@ -48,3 +48,17 @@ def trend(shares: Sequence[tuple[float, float]]) -> tuple[float, float]:
     overall, squares = parts.sum() / wholes.sum(), (wholes * steps**2).sum()
     slope = float((steps * (parts - wholes * overall)).sum() / squares)
     return slope, normal_two_sided(slope / math.sqrt(overall * (1 - overall) / squares))
+
+
+def departure_from_line(shares: Sequence[tuple[float, float]], slope: float) -> float:
+    """The p-value of what the trend leaves unexplained."""
+    from scipy.special import chdtrc
+
+    parts, wholes = np.array(shares, dtype=np.float64).T
+    used = wholes > 0
+    if used.sum() < 3 or not 0 < parts.sum() < wholes.sum():
+        return 1.0
+    steps = np.arange(len(shares)) - np.average(np.arange(len(shares)), weights=wholes)
+    overall = parts.sum() / wholes.sum()
+    misses = (parts - wholes * (overall + slope * steps))[used] ** 2 / wholes[used]
+    return float(chdtrc(used.sum() - 2, misses.sum() / (overall * (1 - overall))))

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from engine.stats.catalogue import METRICS
 from engine.stats.metric_names import metric_named
-from engine.stats.records import Estimate
+from engine.stats.records import Estimate, Metric
 from engine.text import Figure, Listing, Text, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
@@ -17,6 +17,8 @@ Status: TypeAlias = Literal["met", "not_shown", "missed"]
 
 STATUS_NAMES = {"met": msg("Met"), "not_shown": msg("Not shown"), "missed": msg("Missed")}
 
+_PAIRS = ("recall", "fnr"), ("specificity", "fpr"), ("precision", "fdr"), ("accuracy", "error_rate")
+COMPLEMENT = {**dict(_PAIRS), **{second: first for first, second in _PAIRS}}
 _TARGET = re.compile(r"(.+?)(>=|≥|≧|<=|≤|≦)(.+)", re.DOTALL)
 
 
@@ -37,6 +39,12 @@ class Target:
         metric = METRICS[self.metric]
         limit = Figure(self.limit, "typed" if metric.scale == "share" else "exact")
         return Listing((metric.name, sign, limit), " ")
+
+    def limit_on(self, metric: Metric) -> float | None:
+        """Where it lies on that metric's scale, if that is its own or its complement."""
+        if COMPLEMENT.get(self.metric) == metric.id:
+            return round(1 - self.limit, 12)
+        return self.limit if metric.id == self.metric else None
 
     def status(self, estimate: Estimate) -> Status:
         """Missed by the estimate; met only by the whole interval."""

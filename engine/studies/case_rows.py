@@ -21,8 +21,11 @@ from engine.text import Text, msg
 class CaseRows:
     table: DataTable
     places: Array  # In the table, in the order shown.
-    titles: tuple[Text, ...]  # The line number's, then the table's columns'.
+    titles: tuple[Text, ...]  # The line number's, the calls', then the table's columns'.
     file_rows: Array | None = None  # Where the table lacks rows that the file had.
+    # For models whose calls the table does not show: a code for each of its rows, into `labels`.
+    calls: tuple[Array, ...] = ()
+    labels: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.places)
@@ -58,6 +61,11 @@ class CaseRows:
         """Only the rows that hold `text`, sorted by one of `titles` or else as they were."""
         if not len(self) or (not text and column is None):
             return self
+        if column and column <= len(self.calls):
+            codes = self.calls[column - 1][self.places]
+            ordered = self.places[np.argsort(-codes if descending else codes, kind="stable")]
+            return replace(self, places=ordered).refined(text, None, False, progress)
+        column = column and column - len(self.calls)
         cells = ", ".join(f"c{place}" for place in range(len(self.table.names)))
         holds = (
             f"contains(lower(concat_ws(chr(31), {cells})), lower({literal(text)}))"
@@ -79,7 +87,8 @@ class CaseRows:
     def _cells(self, row: tuple[int | str | None, ...]) -> list[str]:
         assert isinstance(row[0], int)
         place = row[0] if self.file_rows is None else int(self.file_rows[row[0]])
-        return [str(place + self.table.first_line), *(str(cell or "") for cell in row[1:])]
+        calls = (self.labels[codes[row[0]]] for codes in self.calls)
+        return [str(place + self.table.first_line), *calls, *(str(cell or "") for cell in row[1:])]
 
 
 def rows_behind(
@@ -96,7 +105,9 @@ def rows_behind(
     confidence = _confidence(evaluation, answers, entries, called[entries])
     if confidence is not None:
         entries = entries[np.argsort(-confidence, kind="stable")]
-    return _rows_at(evaluation, entries, progress)
+    joined = evaluation.dataset.joined if evaluation.dataset else ()
+    is_from_another_file = any(each.name == evaluation.model_name for each in joined)
+    return _rows_at(evaluation, entries, progress, [evaluation] * is_from_another_file)
 
 
 def rows_switched(
@@ -109,10 +120,12 @@ def rows_switched(
     is_wanted = (right.answers.called() == actual) & (wrong.answers.called() != actual)
     if actual_class is not None:
         is_wanted &= actual == actual_class
-    return _rows_at(right, np.flatnonzero(is_wanted), progress)
+    return _rows_at(right, np.flatnonzero(is_wanted), progress, [right, wrong])
 
 
-def _rows_at(evaluation: Evaluation, entries: Array, progress: Progress) -> CaseRows:
+def _rows_at(
+    evaluation: Evaluation, entries: Array, progress: Progress, callers: list[Evaluation]
+) -> CaseRows:
     answers, dataset = evaluation.answers, evaluation.dataset
     assert answers and dataset
     rows = entries if answers.cases.rows is None else answers.cases.rows[entries]
@@ -127,7 +140,15 @@ def _rows_at(evaluation: Evaluation, entries: Array, progress: Progress) -> Case
         file_rows = dataset.cases.rows
         rows = rows if file_rows is None else np.searchsorted(file_rows, rows)
     table.stored(progress)
-    return CaseRows(table, rows.astype(np.int64), (msg("Line"), *titles), file_rows)
+    calls = tuple(np.zeros(table.rows, np.int16) for _ in callers)
+    for codes, caller in zip(calls, callers, strict=True):
+        assert caller.answers
+        codes[rows] = caller.answers.called()[entries]
+    called = (msg("Called by “{name}”", name=each.model_title) for each in callers)
+    titles = msg("Line"), *called, *titles
+    return CaseRows(
+        table, rows.astype(np.int64), titles, file_rows, calls, evaluation.matrix.labels
+    )
 
 
 def _confidence(

@@ -15,9 +15,9 @@ from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import MatrixMetric
-from engine.stats.shifts import trend
+from engine.stats.shifts import departure_from_line, trend
 from engine.stats.significance import ALPHA, holm
-from engine.stats.targets import STATUS_NAMES
+from engine.stats.targets import COMPLEMENT, STATUS_NAMES
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import outcomes_of, worst_status
@@ -33,15 +33,30 @@ class Trend:
     metric: MatrixMetric
     slope: float  # From one data set to the next.
     p: float  # With Holm's correction.
+    uneven_p: float  # Of the departure from a straight line, likewise.
+    lowest: tuple[str, float]  # A data set, and its value.
+
+    @property
+    def is_uneven(self) -> bool:
+        return self.uneven_p < ALPHA
 
     @property
     def direction(self) -> str | None:
-        if self.p >= ALPHA:
+        """One bad month among good ones tilts a line too, but is no trend."""
+        if self.p >= ALPHA or self.is_uneven:
             return None
         return "rising" if self.slope > 0 else "falling"
 
     @property
     def sentence(self) -> Message:
+        if self.is_uneven:
+            return msg(
+                "{metric} differs between the data sets, but not steadily (corrected p {p}). It is lowest in “{name}”, at {value}.",
+                metric=self.metric.name,
+                p=p_text(self.uneven_p),
+                name=self.lowest[0],
+                value=Figure(self.lowest[1]),
+            )
         said = (
             msg(
                 "{metric} is rising, by about {slope} from one data set to the next (corrected p {p})."
@@ -51,7 +66,9 @@ class Trend:
                 "{metric} is falling, by about {slope} from one data set to the next (corrected p {p})."
             )
         )
-        return said.fill(metric=self.metric.name, slope=Figure(abs(self.slope)), p=p_text(self.p))
+        return said.fill(
+            metric=self.metric.name, slope=Figure(abs(self.slope), "index"), p=p_text(self.p)
+        )
 
 
 class History(Study):
@@ -95,10 +112,23 @@ class History(Study):
         metrics = [
             each for each in self.metrics if each.id in ("accuracy", "recall", "specificity")
         ]
-        tests = [trend([each.estimator.quotient(metric) for each in periods]) for metric in metrics]
-        return tuple(
-            map(Trend, metrics, [slope for slope, _ in tests], holm([p for _, p in tests]))
-        )
+        shares = [[each.estimator.quotient(metric) for each in periods] for metric in metrics]
+        slopes, p_values = zip(*map(trend, shares), strict=True)
+        uneven = holm(list(map(departure_from_line, shares, slopes)))
+        names = [each.view.dataset if each.view else "" for each in periods]
+        lowest = [
+            min(
+                (
+                    (name, part / whole)
+                    for name, (part, whole) in zip(names, found, strict=True)
+                    if whole
+                ),
+                key=lambda entry: entry[1],
+                default=("", 0.0),
+            )
+            for found in shares
+        ]
+        return tuple(map(Trend, metrics, slopes, holm(list(p_values)), uneven, lowest))
 
     def sentences(self) -> list[Message]:
         if not self.trends:
@@ -106,16 +136,22 @@ class History(Study):
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")
             ]
         names = Listing(tuple(each.metric.name for each in self.trends), " / ")
-        shown = [each.sentence for each in self.trends if each.direction]
+        shown = [each.sentence for each in self.trends if each.direction or each.is_uneven]
         return shown or [msg("No trend is shown in {metrics}.", metrics=names)]
 
     @property
     def answer(self) -> Message:
         return self.sentences()[0]
 
-    def trend(self, metric_id: str = "recall") -> Forest:
+    def metrics_in(self, words: Wording) -> list[MatrixMetric]:
+        """Inspection counts what goes wrong."""
+        swapped = ("recall", "specificity") if words.vocabulary == "inspection" else ()
+        return [MATRIX_METRICS[COMPLEMENT[m.id]] if m.id in swapped else m for m in self.metrics]
+
+    def trend(self, words: Wording, metric_id: str = "recall") -> Forest:
         """For the chart."""
-        metric = next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
+        metrics, wanted = self.metrics_in(words), (metric_id, COMPLEMENT.get(metric_id))
+        metric = next((each for each in metrics if each.id in wanted), metrics[0])
         rows = (
             ForestRow(each.view.dataset, each.estimate(metric), False, False)
             for each in self.periods
@@ -125,18 +161,18 @@ class History(Study):
 
     def table(self, tables: Tables) -> Table:
         """One row for each period."""
-        words = tables.words
+        words, metrics = tables.words, self.metrics_in(tables.words)
         columns = [
             Column(words(msg("Data set")), "text"),
             Column(words(msg("Cases"))),
-            *(Column(words(short_name(self.evaluation, m)), "estimate") for m in self.metrics),
+            *(Column(words(short_name(self.evaluation, m)), "estimate") for m in metrics),
         ]
         if outcomes_of(self.evaluation):
             columns.append(Column(words(msg("Targets")), "text"))
         rows = []
         for period in self.periods:
             row = [Cell(words(_title(period))), count_cell(period.matrix.total)]
-            row += [tables.estimate_cell(period.estimate(metric)) for metric in self.metrics]
+            row += [tables.estimate_cell(period.estimate(metric)) for metric in metrics]
             if status := worst_status(outcomes_of(period)):
                 row.append(Cell(words(STATUS_NAMES[status])))
             rows.append(tuple(row))
@@ -148,7 +184,9 @@ class History(Study):
 
     def findings(self) -> Iterator[Finding]:
         for each in self.trends:
-            if each.direction == "falling":
+            if each.is_uneven:
+                yield Finding("uneven_history", CAUTION, each.sentence, Place("other_cases"))
+            elif each.direction == "falling":
                 yield Finding("falling_trend", CAUTION, each.sentence, Place("other_cases"))
 
     def blocks(self, page: Page) -> Iterator[Block]:
@@ -157,7 +195,9 @@ class History(Study):
             yield Heading(page.words(msg("History")))
             yield page.paragraph(*self.sentences())
             yield self.table(page.tables)
-            yield page.picture(TREND, (6.4, 2.2), replace(page.scene, forest=self.trend()))
+            yield page.picture(
+                TREND, (6.4, 2.2), replace(page.scene, forest=self.trend(page.words))
+            )
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)
@@ -174,7 +214,13 @@ class History(Study):
             }
 
         trends = {
-            t.metric.id: {"slope": t.slope, "p": t.p, "direction": t.direction} for t in self.trends
+            t.metric.id: {
+                "slope": t.slope,
+                "p": t.p,
+                "direction": t.direction,
+                "uneven": t.is_uneven,
+            }
+            for t in self.trends
         }
         periods = list(map(of_period, self.periods))
         return {"history": {"datasets": periods, "trends": trends}} if periods else {}
@@ -182,7 +228,7 @@ class History(Study):
     def methods(self) -> Iterable[Message]:
         if self.trends:
             yield msg(
-                "Trends were tested by the Cochran–Armitage test with Holm’s correction, over the data sets in the order added, without any that the threshold was chosen on."
+                "Trends were tested by the Cochran–Armitage test and its test of departure from a line, with Holm’s correction, over the data sets in the order added, without any that the threshold was chosen on."
             )
 
 

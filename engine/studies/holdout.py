@@ -16,6 +16,7 @@ from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import Outcome, outcome_of
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import in_percent
 
 _FLOOR = {
     "met": msg("The floor of {floor} is shown: the lower limit of {metric} is {low}."),
@@ -66,13 +67,14 @@ class WillItHold(Study):
         if floor is None or floor.estimate.value is None:
             return None
         assert cut and cut.fit
-        return _FLOOR[floor.status].fill(
+        said = _FLOOR[floor.status].fill(
             floor=Figure(floor.target.limit, "typed"),
             metric=floor.estimate.metric.name,
-            value=Figure(floor.estimate.value, "answered"),
-            low=Figure(floor.estimate.low, "answered"),
+            value=floor.estimate.figure,
+            low=Figure(floor.estimate.low),
             cases=chosen_on(self.evaluation, cut.fit),
         )
+        return in_percent(said, floor.target.limit)
 
     def sentences(self) -> list[Message]:
         if self.evaluation.own_fit is None:

@@ -141,12 +141,6 @@ class Rivals(Study):
         main = self.evaluation
         return () if main.is_what_if else self._compared(main, main.rivals)
 
-    def between(self, first: str, second: str) -> Rival:
-        """Any two models by name, whichever is in view."""
-        main = self.evaluation.basis
-        models = {each.model_name: each for each in (main, *main.rivals)}
-        return self._compared(models[first], [models[second]])[0]
-
     def prepare(self) -> None:
         _ = self.rivals
 

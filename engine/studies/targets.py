@@ -49,7 +49,8 @@ class Outcome:
                 target=self.target.text,
                 value=estimate.figure,
                 interval=estimate.interval,
-            )
+            ),
+            self.target.limit,
         )
 
     def json(self) -> Json:

@@ -21,6 +21,7 @@ from engine.studies.holdout import WillItHold
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import shorten
 
 _PREVALENCE = METRICS["prevalence"]
 # A shift is a finding only if it is this large, so that a million cases do not make one of each.
@@ -113,7 +114,13 @@ class Transfer(Study):
         """Where there is a `source`."""
         assert self.source
         words, sides = tables.words, (self.source, self.evaluation)
-        titles = msg("Where chosen"), msg("Where measured")
+        titles = [msg("Where chosen"), msg("Where measured")]
+        if self.source.dataset is not self.evaluation.dataset:
+            names = (shorten(each.view.dataset if each.view else "", 20) for each in sides)
+            titles = [
+                msg("{column} ({part})", column=t, part=n)
+                for t, n in zip(titles, names, strict=True)
+            ]
         rows = [(Cell(words(msg("Cases"))), *(count_cell(each.matrix.total) for each in sides))]
         leading = FIELDS[words.vocabulary].leading(self.evaluation)
         metrics = [m for m in self.source.metrics if m is _PREVALENCE and m not in leading]

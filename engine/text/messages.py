@@ -1,5 +1,6 @@
 """Text that has no language yet, so that a report's can differ from the window's."""
 
+import math
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -40,14 +41,18 @@ def msg(template: str, /, **values: Text) -> Message:
     return Message(template, values)
 
 
-def in_percent(message: Message) -> Message:
-    """With its shares as percentages, to stand beside a limit that was typed as one."""
+def in_percent(message: Message, limit: float) -> Message:
+    """With its shares as percentages, in digits enough to be told from a limit typed as one."""
     values = dict(message.values)
     for name, value in message.values.items():
         if isinstance(value, Message):
-            values[name] = in_percent(value)
+            values[name] = in_percent(value, limit)
         elif isinstance(value, Figure) and value.scale == "share":
-            values[name] = Figure(value.value, "answered", value.signed)
+            share, gap = value.value, abs((value.value or 0) - limit)
+            if share is not None and 1e-12 < gap < 0.0005:
+                values[name] = Figure(round(share, -math.floor(math.log10(gap))), "typed")
+            else:
+                values[name] = Figure(share, "answered")
     return Message(message.template, values)
 
 

@@ -34,7 +34,9 @@ class FilterDialog(Dialog):
         assert dataset and dataset.table
         self._dataset, self._lane = dataset, Lane(self)
         self._tests: dict[Field, list[str]] = {}
-        for offer in offers(dataset.table):
+        roles = dataset.record.roles.values() if dataset.record else ()
+        in_use = {*dataset.cases.model_names}.union(*roles)
+        for offer in sorted(offers(dataset.table), key=lambda each: each.column in in_use):
             if offer.is_ordered:
                 self._tests[Field(offer.column)] = ["between"]
             for field in offer.groups:
@@ -51,6 +53,11 @@ class FilterDialog(Dialog):
         self._form = QFormLayout()
         for control in (self.field, self.test, self.values, self.low, self.high):
             self._form.addRow(control.accessibleName(), control)
+        if take:
+            hint = msg(
+                "The threshold is chosen on the cases that you pick here, and judged on the rest."
+            )
+            self._form.insertRow(0, Label(words(hint), muted=True, wrap=True))
         self.problem = Label(wrap=True)
         set_colour(self.problem, QPalette.ColorRole.WindowText, theme.warning())
         self.add_buttons(msg("Set") if take else msg("Filter"), CANCEL).setEnabled(

@@ -13,6 +13,7 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import View
 from engine.stats.floors import FloorOptions, floor_options
+from engine.stats.targets import Requirements
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.system.progress import Progress
 from engine.text import Figure, Message, Text, msg
@@ -207,6 +208,11 @@ class GoalDialog(Dialog):
         if kind not in _QUESTIONS:
             return []
         title, usual = _QUESTIONS[kind]
+        floored = Goal(kind).floored
+        targets = self._session.project.settings(Requirements).targets
+        for target in targets:
+            if floored and (limit := target.limit_on(floored)) is not None:
+                return [(title, Figure(limit, "typed"))]
         if goal is None or goal.kind != kind:
             return [(title, usual)]
         return [(title, Figure(goal.limit, "typed") if goal.floored else int(goal.limit))]

@@ -15,7 +15,14 @@ from engine.text.typed_numbers import parse_threshold
 from gui import theme
 from gui.dialogs.goal import GOAL_TITLES, GoalDialog
 from gui.panel import Panel
-from gui.plots.moving import can_move, move_along, move_threshold
+from gui.plots.moving import (
+    LOCKED,
+    can_move,
+    is_from_elsewhere,
+    is_locked,
+    move_along,
+    move_threshold,
+)
 from gui.session import Session
 from gui.widgets.controls import Label, add_item, row
 from gui.widgets.pills import Pill
@@ -50,17 +57,28 @@ class TradeBar(Panel):
             self._step_threshold,
             11,
         )
+        self.lock = Pill(
+            "", self._toggle_lock, "chosen", "lock-simple", words(msg("Lock or free the threshold"))
+        )
+        self.value.why_fixed = LOCKED
         self.rule.setBuddy(self.value)
         self.goals = Pill(words(msg("Reach a goal")), look="outline").opening(self._fill_goals)
-        parts = ends[0], self.slider, ends[1], self.rule, self.value, self.goals
+        parts = ends[0], self.slider, ends[1], self.rule, self.value, self.lock, self.goals
         layout = row(*parts, spacing=theme.GAP)
         layout.insertSpacing(3, theme.GAP)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         evaluation, words = self.session.evaluation, self.words
-        for control in (self.slider, self.goals):
-            control.setEnabled(can_move(self.session))
+        locked = is_locked(self.session)
+        self.goals.setEnabled(can_move(self.session))
+        self.slider.setEnabled(can_move(self.session) and not locked)
+        self.value.setReadOnly(locked)
+        self.lock.setVisible(is_from_elsewhere(self.session))
+        if locked:
+            self.lock.change(look="chosen", icon="lock-simple")
+        else:
+            self.lock.change(look="plain", icon="lock-simple-open")
         for part in (self.rule, self.value):
             part.setVisible(evaluation.curve is not None)
         if evaluation.curve is not None:
@@ -94,6 +112,10 @@ class TradeBar(Panel):
         if curve is None or shown is None:
             return None
         return _called(curve, curve.index_at(shown))
+
+    def _toggle_lock(self) -> None:
+        session = self.session
+        session.look_at(unlocked=session.evaluation.cut if is_locked(session) else None)
 
     def _new_gesture(self) -> None:
         self._gesture = object()

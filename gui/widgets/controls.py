@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -51,24 +51,6 @@ class Label(QLabel):
         self.setText(text)
         if muted:
             self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-
-
-class OneLine(Label):
-    """It takes the width it is given, and has the whole text as a tip where that is too little."""
-
-    def __init__(self, muted: bool = False) -> None:
-        super().__init__(muted=muted)
-        self.whole = ""
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def say(self, text: str) -> None:
-        self.whole = text
-        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
-        self.setText(shown)
-        self.setToolTip("" if shown == text else tooltip(text))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.say(self.whole)
 
 
 class Choice(QComboBox):
@@ -190,8 +172,7 @@ def _fill(
         elif isinstance(item, QLayout):
             layout.addLayout(item)
         else:
-            # What takes any width it is given gets the spare room.
-            layout.addWidget(item, isinstance(item, OneLine) and isinstance(layout, QHBoxLayout))
+            layout.addWidget(item)
 
 
 def follow_in_tab_order(first: QWidget, container: QWidget) -> None:

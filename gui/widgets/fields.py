@@ -50,6 +50,7 @@ class LiveField(Field):
         self.words, self._enter, self._step = words, enter, step
         self.paste_block: Callable[[str], object] | None = None
         self.problem = ""
+        self.why_fixed = msg("This is a sum over classes. Choose All classes to edit the counts.")
         self._good, self._gesture = "", object()
         self._is_entering = self._is_typed = False
         self._turned = 0
@@ -136,11 +137,7 @@ class LiveField(Field):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         pasted = QApplication.clipboard().text() if event.matches(_Keys.Paste) else ""
         if self.isReadOnly() and event.text().isalnum():
-            self.complained.emit(
-                self.words(
-                    msg("This is a sum over classes. Choose All classes to edit the counts.")
-                )
-            )
+            self.complained.emit(self.words(self.why_fixed))
         elif self._step and event.key() in _STEPS:
             self._take_step(_STEPS[Qt.Key(event.key())])
         elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(_Keys.Undo)):

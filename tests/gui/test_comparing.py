@@ -28,7 +28,7 @@ def test_the_monthly_job(user, answer):
     user.dialog.accept()
     assert user.page.answer.whole.startswith("Target missed.")
     user.pick(user.bar.goals.menu(), "Keep recall")
-    user.dialog.fields[0].setText("90")
+    assert user.dialog.fields[0].text() == "90%"
     assert [row[0] for row in user.rows(user.dialog.floors)] == ["Plain", "Assured"]
     user.dialog.accept()
     found, threshold = int(user.counts()[0]), user.session.evaluation.threshold
@@ -51,6 +51,12 @@ def test_the_monthly_job(user, answer):
         "january",
     ]
     assert "Recall is falling" in page.section.text.toPlainText()
+    user.tab(page="tradeoff")
+    QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.pixel(0.9, 0.6))
+    assert (user.session.evaluation.threshold, "locked" in user.problem()) == (threshold, True)
+    user.bar.lock.click()
+    QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.pixel(0.9, 0.6))
+    assert user.session.evaluation.threshold != threshold
     user.do("apply")
     assert len(user.session.project.datasets) == 4
 
@@ -107,7 +113,9 @@ def test_runs_in_files_of_their_own_are_ranked_and_their_changes_listed(user, re
     QTest.mouseClick(pair.switches.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     user.wait()
     fixed = (truth == "dog") & (calls["b"] == truth) & (calls["d"] != truth)
-    assert {int(row[1]) for row in user.rows(user.page)} == set(ids[fixed])
+    assert {(*row[1:3], int(row[3])) for row in user.rows(user.page)} == {
+        ("dog", call, case) for call, case in zip(calls["d"][fixed], ids[fixed], strict=True)
+    }
 
 
 def test_the_class_on_which_models_differ_most_is_named(user):

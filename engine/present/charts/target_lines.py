@@ -4,9 +4,6 @@ from engine.present.charts.scene import Line, Scene
 from engine.stats.records import Metric
 from engine.stats.targets import Requirements
 
-_PAIRS = ("recall", "fnr"), ("specificity", "fpr"), ("precision", "fdr"), ("accuracy", "error_rate")
-_COMPLEMENT = {**dict(_PAIRS), **{second: first for first, second in _PAIRS}}
-
 
 def target_lines(
     scene: Scene,
@@ -18,8 +15,8 @@ def target_lines(
     lines = []
     for target in scene.evaluation.project.settings(Requirements).targets:
         for metric in filter(None, (across, up)):
-            if metric.id in (target.metric, _COMPLEMENT.get(target.metric)):
-                level = [target.limit if metric.id == target.metric else 1 - target.limit] * 2
+            if (limit := target.limit_on(metric)) is not None:
+                level = [limit] * 2
                 x, y = (level, span) if metric is across else (span, level)
                 lines.append(
                     Line(

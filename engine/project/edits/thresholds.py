@@ -1,6 +1,7 @@
 """The only edits that change a threshold.
 
-A rule that is set for one model carries over to the others, unless the user has set theirs.
+A fit, and any rule of the data's own model, carries over to the models whose rule the user has
+not set.
 """
 
 from bisect import bisect_left
@@ -149,6 +150,9 @@ def _decide(evaluation: Evaluation, rule: Rule) -> Project:
     view = evaluation.view
     assert view and evaluation.dataset
     project = _with_rule(evaluation.project, view.model, rule)
+    is_fit = isinstance(rule, Cut) and rule.fit is not None
+    if not is_fit and view.model != evaluation.dataset.cases.models[0].name:
+        return project
     lead = Evaluation(project)
     for name in evaluation.dataset.cases.model_names:
         other = project.measured(structs.replace(view, model=name))

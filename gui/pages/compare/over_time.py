@@ -3,6 +3,7 @@
 from engine.present.charts.trend import TREND
 from engine.studies.history import History
 from engine.studies.study import Results
+from engine.studies.targets import Targets
 from engine.studies.transfer import Transfer
 from engine.text import Text, msg
 from gui import theme
@@ -40,6 +41,7 @@ class OverTime(Section):
         for place, share in ((1, 9), (2, 4), (3, 1)):
             layout.setStretch(place, share)
         self.setLayout(layout)
+        self.text.setMinimumHeight(4 * self.fontMetrics().lineSpacing() + theme.GAP)
         self._usual: str | None = None
 
     @staticmethod
@@ -61,9 +63,12 @@ class OverTime(Section):
         self.table.show_table((history if is_history else transfer).table(self.tables(results)))
         self.table.setMaximumHeight(self.table.whole_height())
         if is_history:
-            trend = history.trend(self.session.focus.group_metric)
-            self.plotted.offer(((m.id, words(m.name)) for m in history.metrics), trend.metric.id)
+            trend = history.trend(words, self.session.focus.group_metric)
+            self.plotted.offer(
+                ((m.id, words(m.name)) for m in history.metrics_in(words)), trend.metric.id
+            )
             self.plot.show_chart(TREND, trend)
-        sentences = [*transfer.sentences(), *(history.sentences() if is_history else ())]
-        self.text.say([Passage(words.sentences(sentences))])
-        return transfer.answer or history.answer
+        answer = transfer.answer or history.answer
+        sentences = [*(history.sentences() if is_history else ()), *transfer.sentences()]
+        self.text.say([Passage(words.sentences(each for each in sentences if each != answer))])
+        return words.sentences(filter(None, [results[Targets].answer, answer]))

@@ -87,6 +87,8 @@ class TwoModels(Section):
         self.switches.show_table(rival.switches_table(tables))
         self.fixed.change(words(msg("List the {n} fixed", n=rival.pair.switches.fixed)))
         self.broken.change(words(msg("List the {n} broken", n=rival.pair.switches.broke)))
+        self.fixed.setEnabled(bool(rival.pair.switches.fixed))
+        self.broken.setEnabled(bool(rival.pair.switches.broke))
         self.text.say([Passage(words.sentences(rival.sentences()))])
         return rival.answer
 

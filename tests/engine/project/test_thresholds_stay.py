@@ -169,3 +169,9 @@ def test_a_rival_added_in_a_later_month_is_fitted_on_the_first(october):
     fitted = edits.find_best(october, NO_MISSES)
     both = again.added(fitted, read_next(fitted, NOVEMBER), "typed", Progress())
     assert as_json(add_rival(both, "old"))["versus"]["old"]["threshold"] == 0.1
+
+
+def test_typing_a_rivals_threshold_with_it_in_view_moves_no_other(october):
+    rival_in_view = edits.show_model(add_rival(october, "old"), "old")
+    typed = edits.set_threshold(rival_in_view, 0.25)
+    assert Evaluation(edits.show_model(typed, "score")).threshold == 0.5

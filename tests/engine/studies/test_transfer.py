@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.stats import chi2, chi2_contingency
 from sklearn import metrics as sk
 from statsmodels.stats.contingency_tables import Table
 
 from engine.data.curve import Curve
-from engine.stats.shifts import score_shift, trend
+from engine.stats.shifts import departure_from_line, score_shift, trend
 from tests.support import csv_of, four_counts
 
 
@@ -220,3 +221,36 @@ def test_folds_have_a_mean_and_sd_and_other_groups_do_not(evaluate):
         }
         assert folds[name] == pytest.approx(expected)
     assert "folds" not in evaluate.json(file, "--by", "line")
+
+
+@pytest.mark.parametrize(
+    ("found", "said"),
+    [
+        ((96, 96, 80, 97), "not steadily"),
+        ((96, 91, 86, 81), "Recall is falling"),
+        ((96, 95, 96, 95), "No trend"),
+    ],
+)
+def test_one_bad_month_is_named_and_is_no_trend(evaluate, found, said):
+    for number, share in enumerate(found):
+        rows = (
+            f"actual,predicted,count\n1,1,{4 * share}\n1,0,{400 - 4 * share}\n0,0,{900 + number}\n"
+        )
+        like = ["--like", f"{number - 1}.fourfold"] if number else []
+        text = evaluate.run(
+            evaluate.write(rows, f"m{number}.csv"), *like, "-o", f"{number}.fourfold"
+        )[1]
+    assert said in text
+    assert ("lowest in “m2”, at 0.800" in text, "falling" in text) == (
+        "steadily" in said,
+        "falling" in said,
+    )
+
+
+def test_the_departure_from_a_line_is_chi_square_less_the_trend():
+    shares = [(384, 400), (383, 400), (318, 400), (290, 300)]
+    slope, p = trend(shares)
+    whole = chi2_contingency([[part, n - part] for part, n in shares]).statistic
+    assert departure_from_line(shares, slope) == pytest.approx(
+        chi2.sf(whole - chi2.isf(p, 1), 2), rel=1e-6, abs=0
+    )

@@ -241,7 +241,7 @@ def test_switches_are_counted_for_hundreds_of_classes():
 
 def test_the_cases_fixed_and_broken_open_as_lists():
     project = calling([0, 0, 1, 1, 2, 2], a=[0, 1, 0, 1, 2, 0], b=[0, 0, 1, 0, 2, 1], c=[0] * 6)
-    pair = study(edits.show_model(project, "c"), Rivals).between("a", "b").pair
+    pair = study(project, Rivals).rivals[0].pair
 
     def lines(fixed, actual_class):
         return [row[0] for row in rows_switched(pair, fixed, actual_class, Progress()).page(0, 9)]
