@@ -50,7 +50,7 @@ def test_the_monthly_job(user, answer):
         "december",
         "january",
     ]
-    assert "Recall is falling" in page.section.text.toPlainText()
+    assert "The scores of “1” cases have shifted down" in page.section.text.toPlainText()
     user.tab(page="tradeoff")
     QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.pixel(0.9, 0.6))
     assert (user.session.evaluation.threshold, "locked" in user.problem()) == (threshold, True)

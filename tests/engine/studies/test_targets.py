@@ -70,7 +70,7 @@ def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
 def test_a_limit_just_short_of_its_target_does_not_read_as_the_target(evaluate):
     counts = "--tp", 380, "--fn", 0, "--fp", 5, "--tn", 500
     text = evaluate.run(*counts, "--require", "recall>=99%")[1]
-    assert "interval 98.999%–100.0%" in text  # 380 / (380 + 1.96²)
+    assert "interval 98.9992%–100.0%" in text  # 380 / (380 + 1.96²)
 
 
 def test_each_group_has_its_own_outcome(evaluate):
