@@ -30,6 +30,8 @@ from gui.preferences import Preferences
 from gui.window import MainWindow
 from gui.worker import Lane
 
+_ALONG_THE_TOP = [QPoint(x, 20) for x in range(200, 430, 25)]  # Each is nearest another point.
+
 
 def _window(folder: Path, name: str) -> MainWindow:
     if QApplication.instance() is None:
@@ -84,7 +86,7 @@ def drag_step(folder: Path) -> Iterator[Result]:
     """Each step changes the counts."""
     window = _window(folder, "drag step")
     canvas, button = _canvas(window), Qt.MouseButton.LeftButton
-    places = itertools.cycle([QPoint(x, 20) for x in range(200, 430, 25)])
+    places = itertools.cycle(_ALONG_THE_TOP)
 
     def step() -> None:
         before = window.session.evaluation.counts
@@ -104,7 +106,7 @@ def drag_step(folder: Path) -> Iterator[Result]:
 def drag(folder: Path) -> Iterator[Result]:
     window = _window(folder, "drag")
     canvas, button = _canvas(window), Qt.MouseButton.LeftButton
-    places = itertools.cycle([QPoint(x, 120) for x in range(150, 500, 7)])
+    places = itertools.cycle(_ALONG_THE_TOP)
 
     def step() -> None:
         QTest.mouseMove(canvas, next(places))

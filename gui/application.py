@@ -23,6 +23,8 @@ from gui.recovery import RunFolder
 from gui.widgets.focus_ring import follow_focus
 from gui.window import MainWindow
 
+_FIRST_COLLECTION_MS = 3000  # The start makes many objects, and next to no garbage.
+
 
 def prepare(application: QApplication) -> None:
     application.setOrganizationName("fourfold")
@@ -108,7 +110,7 @@ def _collect_garbage_here(application: QApplication) -> None:
     gc.disable()
     timer = QTimer(application, interval=200)
     timer.timeout.connect(collect)
-    timer.start()
+    QTimer.singleShot(_FIRST_COLLECTION_MS, timer, timer.start)
 
 
 class _FileOpening(QObject):

@@ -1,5 +1,8 @@
 """The matrix, with its positive class and what can be done to it."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
@@ -7,13 +10,15 @@ from engine.project import edits
 from engine.text import msg
 from engine.text.errors import InputError
 from gui import theme
-from gui.cards.class_grid import ClassGrid
 from gui.cards.two_by_two import TwoByTwo
 from gui.commands import Commands
 from gui.panel import Panel
 from gui.session import Session
-from gui.widgets.controls import Choice, captioned, column, row
+from gui.widgets.controls import Choice, captioned, column, follow_in_tab_order, row
 from gui.widgets.pills import Pill
+
+if TYPE_CHECKING:
+    from gui.cards.class_grid import ClassGrid
 
 
 class MatrixPanel(Panel):
@@ -28,10 +33,8 @@ class MatrixPanel(Panel):
             self._fill_menu
         )
         self.two_by_two = TwoByTwo(session, self._paste)
-        self.class_grid = ClassGrid(session, self._paste)
         self._grids = QStackedWidget()
         self._grids.addWidget(self.two_by_two)
-        self._grids.addWidget(self.class_grid)
         positive = captioned(words(msg("Positive class")), self.positive)
         layout = column(
             row(positive, self.swap, None, self.lock, self.pin, self.menu, spacing=2), self._grids
@@ -39,6 +42,16 @@ class MatrixPanel(Panel):
         layout.setContentsMargins(theme.WIDE - 2, theme.GAP, theme.WIDE - 2, theme.GAP - 2)
         self.setLayout(layout)
         self._turn_to_grid()
+
+    @cached_property
+    def class_grid(self) -> "ClassGrid":
+        """Built when first needed, to keep the start quick."""
+        from gui.cards.class_grid import ClassGrid
+
+        grid = ClassGrid(self.session, self._paste)
+        self._grids.addWidget(grid)
+        follow_in_tab_order(self.menu, grid)
+        return grid
 
     def refresh(self) -> None:
         classes = self.session.project.classes
@@ -59,7 +72,8 @@ class MatrixPanel(Panel):
         self.two_by_two.tiles[0][0].field.selectAll()
 
     def _turn_to_grid(self) -> None:
-        self._grids.setCurrentIndex(self.session.evaluation.positive is None)
+        is_large = self.session.evaluation.positive is None
+        self._grids.setCurrentWidget(self.class_grid if is_large else self.two_by_two)
 
     def _set_positive(self, index: int | None) -> None:
         self.session.request(lambda project: edits.set_positive(project, index))

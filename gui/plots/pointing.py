@@ -14,7 +14,7 @@ from engine.stats.likely_curve import LikelyCurve
 from engine.stats.two_class import PRECISION, RECALL
 from engine.text import Figure, Message, Text, msg
 
-_REACH_PIXELS, _LIKELY_POINTS = 12, 1500
+_REACH_PIXELS, _LIKELY_POINTS, _DETAIL = 12, 1500, 400
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Pointer:
         if chart.projection is None:
             return None
         if self._outline is None:
-            points = scene.curve.outline(scene.detail)
+            points = scene.curve.outline(_DETAIL)
             self._outline = points, chart.projection(scene.curve.counts(points))
         points, places = self._outline
         nearest = int(points[self._distances(*places, x, y).argmin()])

@@ -10,7 +10,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
@@ -57,7 +57,8 @@ _configure()
 
 
 def new_figure(size: tuple[float, float] = (6.4, 3.6)) -> Figure:
-    return Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.03))
+    # One pass over the texts, where the constrained layout takes two.
+    return Figure(figsize=size, layout=TightLayoutEngine(pad=0.3))
 
 
 class Drawing:

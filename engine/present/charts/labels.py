@@ -15,7 +15,7 @@ from matplotlib.transforms import IdentityTransform
 from engine.data.matrix import Array
 
 _CELL_POINTS = 3  # The grain of the map of what is taken.
-_SAMPLES, _ANCHORS = 240, 30
+_SAMPLES, _ANCHORS, _MOST_VERTICES = 240, 30, 3000
 # Where a label may stand, from its anchor: beside it first, then on the diagonals.
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (-1, 1), (1, -1)])
 _TAKEN_BY_TEXT = 4.0
@@ -120,7 +120,8 @@ class Labels(Artist):
 
     def _cells(self, line: Line2D, cell: float) -> Array:
         """Places on the line that are in view, evenly spaced."""
-        points = (_pixels(line) - self._plot.bbox.p0) / cell
+        points = _pixels(line)
+        points = (points[:: len(points) // _MOST_VERTICES + 1] - self._plot.bbox.p0) / cell
         shape = np.array(self.taken.shape)
         is_known = np.isfinite(points).all(axis=1)
         if not _is_dots(line) and is_known.sum() > 1:
