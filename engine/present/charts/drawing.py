@@ -10,7 +10,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import TightLayoutEngine
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
@@ -57,8 +57,7 @@ _configure()
 
 
 def new_figure(size: tuple[float, float] = (6.4, 3.6)) -> Figure:
-    # One pass over the texts, where the constrained layout takes two.
-    return Figure(figsize=size, layout=TightLayoutEngine(pad=0.3))
+    return Figure(figsize=size, layout=ConstrainedLayoutEngine(w_pad=0.03))
 
 
 class Drawing:
