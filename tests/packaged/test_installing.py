@@ -45,6 +45,6 @@ def test_an_installed_fourfold_works(programs, tmp_path, source):
         environment = {"DISPLAY": screen.display, "HOME": tmp_path}
         with subprocess.Popen([programs / "fourfold"], cwd=tmp_path, env=environment) as window:
             try:
-                screen.wait_for(LIGHT.mark, "right")
+                screen.wait_for(LIGHT.mark, "plot")
             finally:
                 window.kill()
