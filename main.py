@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 USAGE = """usage: fourfold [FILE]          open the window
@@ -36,6 +37,14 @@ def _prepare_environment() -> None:
         pass
 
 
+def _command(name: str) -> Callable[[list[str]], int] | None:
+    if name == "evaluate":
+        from engine.cli.evaluate import evaluate
+
+        return evaluate
+    return None
+
+
 def main() -> int:
     # Installed from a wheel, engine/ and gui/ lie beside this file and not on the path.
     if not getattr(sys, "frozen", False):
@@ -51,18 +60,18 @@ def main() -> int:
     if first in ("-h", "--help"):
         print(USAGE)
         return 0
-    if first != "evaluate" and (first.startswith("-") or len(arguments) > 1):
+    _prepare_environment()
+    command = _command(first)
+    if command is None and (first.startswith("-") or len(arguments) > 1):
         print(USAGE, file=sys.stderr)
         return 2
-    _prepare_environment()
-    if first == "evaluate":
-        from engine.cli.evaluate import evaluate
+    if command:
         from engine.system import scratch
 
         scratch.sweep()
         scratch.clear_on_signals()
         try:
-            return evaluate(arguments[1:])
+            return command(arguments[1:])
         except (BrokenPipeError, KeyboardInterrupt):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1

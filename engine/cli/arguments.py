@@ -1,24 +1,16 @@
 """The options of `fourfold evaluate`."""
 
 import argparse
-from typing import NoReturn
 
+from engine.cli.command import Parser
 from engine.present.fields_of_work import FIELDS
 from engine.present.layout import LAYOUTS
-from engine.text import LANGUAGES, msg
-from engine.text.errors import InputError
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(msg("The options are not right: {problem}", problem=message), "--help")
+from engine.text import LANGUAGES
 
 
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
-    parser = _Parser(
-        prog="fourfold evaluate",
-        description="Judge a classifier from four counts, a data file, a saved matrix or a project.",
-        allow_abbrev=False,
+    parser = Parser(
+        "evaluate", "Judge a classifier from four counts, a data file, a saved matrix or a project."
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="- is standard input")
 
@@ -92,6 +84,19 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
 
     add = parser.add_argument_group("the analysis").add_argument
     add("--positive", metavar="LABEL")
+    add("--order", metavar="A,B,C", help="the classes have this order")
+    add(
+        "--undecided",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="a prediction that is no decision; may repeat",
+    )
+    add(
+        "--cluster",
+        metavar="COL",
+        help='cases that share this value are not independent; "" says that they are',
+    )
     add("--beta", metavar="B", help="of the F-beta score (default 2)")
     add("--interval", choices=["wilson", "exact"])
     add("--auc-interval", choices=["wilson", "delong"])
@@ -108,6 +113,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         metavar="COL[:PART]",
         help="the same results for each group; PART is day, week, month, weekday, hour or quartile",
     )
+    add("--slices", action="store_true", help="search the columns for weak slices")
     add(
         "--require",
         action="append",
@@ -125,6 +131,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--best", choices=["f1", "fbeta", "mcc", "youden", "cost"])
     add("--min-recall", metavar="X", help="the best precision above this floor")
     add("--min-precision", metavar="X", help="the best recall above this floor")
+    add("--min-specificity", metavar="X", help="the best recall above this floor")
+    add("--min-npv", metavar="X", help="the best specificity above this floor")
+    add("--grey", metavar="LOW,HIGH", help="scores from LOW up to HIGH are undecided")
     add("--max-alerts", metavar="N", help="the best recall with at most N cases called positive")
     add = group.add_argument
     add(
@@ -168,8 +177,14 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         action="append",
         default=[],
         metavar="FILE",
-        help="also write .pdf .html .xlsx .docx .md .csv .json .png .svg or .fourfold; may repeat",
+        help="also write a report (.pdf .html .docx .pptx .xlsx .md .csv .json), "
+        "a figure (.png .svg .tiff .eps) or a project (.fourfold); may repeat",
     )
+    add("--report", choices=["brief", "paper", "full"], help="the kind of report (default full)")
+    add("--plot", metavar="ID", help="write this plot as a figure, such as roc, tradeoff or matrix")
+    add("--width-mm", metavar="W", help="of a figure")
+    add("--dpi", metavar="N", help="of a figure")
+    add("--monochrome", action="store_true", help="a figure in black and white")
     add("--thresholds", metavar="FILE", help="also write the table of all thresholds as CSV")
     add("--title")
     add("--author")

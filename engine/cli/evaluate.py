@@ -1,12 +1,11 @@
 """Runs `fourfold evaluate`."""
 
-import locale
-import os
 import sys
 from argparse import Namespace
 from pathlib import Path
 
 from engine.cli.arguments import parse_arguments
+from engine.cli.command import run_command
 from engine.cli.comparing import rival_files
 from engine.cli.judging import exit_status
 from engine.cli.loading import load
@@ -25,28 +24,12 @@ from engine.text.errors import InputError
 
 
 def evaluate(arguments: list[str]) -> int:
-    words = Wording(_system_language())
-    try:
-        options = parse_arguments(arguments)
-        percent = options.percent or FIELDS[options.field or "ml"].percent
-        words = Wording(options.lang or words.language, percent=percent, digits=options.digits)
-        return _run(options, words)
-    except InputError as error:
-        message = error.message
-        if error.option:
-            message = msg("{problem} (See {option}.)", problem=message, option=error.option)
-        print(f"fourfold: {Wording(words.language)(message)}", file=sys.stderr)
-        return 2
+    return run_command(lambda: parse_arguments(arguments), _run)
 
 
-def _system_language() -> str:
-    named = next(
-        filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), None
-    )
-    return "ja" if (named or locale.getlocale()[0] or "").lower().startswith("ja") else "en"
-
-
-def _run(options: Namespace, words: Wording) -> int:
+def _run(options: Namespace, language: str) -> int:
+    percent = options.percent or FIELDS[options.field or "ml"].percent
+    words = Wording(language, percent=percent, digits=options.digits)
     outputs = [Path(name) for name in options.output]
     for path in outputs:
         if path.suffix.lower() not in (*FORMATS, SUFFIX):
