@@ -8,11 +8,19 @@ import numpy as np
 
 from engine.data.curve import BLOCK, Curve
 from engine.data.matrix import MAX_TOTAL, Array, Counts
-from engine.stats.formula import FN, FP, TN, TP
+from engine.stats.formula import FN, FP, TN, TP, Operation
 from engine.stats.intervals import IntervalRule
 from engine.stats.many_class import MCC
 from engine.stats.records import MatrixMetric
-from engine.stats.two_class import F1, FBETA, PRECISION, RECALL, YOUDEN
+from engine.stats.two_class import (
+    F1,
+    FBETA,
+    NPV_METRIC,
+    PRECISION,
+    RECALL,
+    SPECIFICITY_METRIC,
+    YOUDEN,
+)
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 
@@ -25,6 +33,8 @@ class Aim(StrEnum):
     COST = "cost"
     MIN_RECALL = "min_recall"
     MIN_PRECISION = "min_precision"
+    MIN_SPECIFICITY = "min_specificity"
+    MIN_NPV = "min_npv"
     MAX_ALERTS = "max_alerts"
 
 
@@ -35,9 +45,26 @@ _MAXIMISED = {
     Aim.YOUDEN: YOUDEN,
     Aim.MIN_RECALL: PRECISION,
     Aim.MIN_PRECISION: RECALL,
+    Aim.MIN_SPECIFICITY: RECALL,
+    Aim.MIN_NPV: SPECIFICITY_METRIC,
     Aim.MAX_ALERTS: RECALL,
 }
-_FLOORED = {Aim.MIN_RECALL: RECALL, Aim.MIN_PRECISION: PRECISION}
+FLOORED = {
+    Aim.MIN_RECALL: RECALL,
+    Aim.MIN_PRECISION: PRECISION,
+    Aim.MIN_SPECIFICITY: SPECIFICITY_METRIC,
+    Aim.MIN_NPV: NPV_METRIC,
+}
+_IT_WOULD_TAKE = {
+    Aim.MIN_RECALL: msg(
+        "It would take {n} positive cases with none missed, and there {m:is|are} {m}."
+    ),
+    Aim.MIN_PRECISION: msg("At a precision of {rate} it would take {n} alerts."),
+    Aim.MIN_SPECIFICITY: msg(
+        "It would take {n} negative cases with none flagged, and there {k:is|are} {k}."
+    ),
+    Aim.MIN_NPV: msg("At an NPV of {rate} it would take {n} cases called negative."),
+}
 
 # One division of exact products, so that equal values come out equal.
 _YOUDEN_EXACTLY = (TP * TN - FP * FN) / ((TP + FN) * (FP + TN))
@@ -86,7 +113,7 @@ class Goal:
 
     @property
     def floored(self) -> MatrixMetric | None:
-        return _FLOORED.get(self.kind)
+        return FLOORED.get(self.kind)
 
     @property
     def description(self) -> Message:
@@ -127,6 +154,9 @@ class Search:
         if top == -np.inf:
             raise InputError(self._how_near(curve))
         tied = np.flatnonzero(merit >= top - abs(top) * _ROUNDING)
+        if self.goal.kind in (Aim.MIN_SPECIFICITY, Aim.MIN_NPV):
+            # These tie in one class only, and one of them is the best in the other.
+            tied = tied[-1:] if self.goal.kind is Aim.MIN_NPV else tied[:1]
         index = tied[0]
         if curve.below:
             # The highest threshold comes last here; it is not raised just to add false alarms.
@@ -145,16 +175,16 @@ class Search:
     def needed_to_assure(self, curve: Curve) -> tuple[int, float] | None:
         """How many cases would bring the lower limit to the floor, and at what rate.
 
-        The cases are positives with none missed, or alerts at the most promising precision seen.
+        They are cases of the class with no mistake, or calls at the most promising predictive value.
         """
         rate, floor = 1.0, self.goal.limit
-        if self.goal.floored is PRECISION:
-            counts = curve.counts(curve.outline()).floats()
-            above = counts.tp > floor * (counts.tp + counts.fp)
+        if self.goal.floored in (PRECISION, NPV_METRIC):
+            hits, calls = self._floored_quotient(curve.counts(curve.outline()))
+            above = hits > floor * calls
             if not above.any():
                 return None
-            hits, alerts = counts.tp[above], (counts.tp + counts.fp)[above]
-            rate = float((hits / alerts)[self.rule.proportion(hits, alerts)[0].argmax()])
+            hits, calls = hits[above], calls[above]
+            rate = float((hits / calls)[self.rule.proportion(hits, calls)[0].argmax()])
         if rate <= floor:
             return None
         sizes = range(1, MAX_TOTAL // 1000)
@@ -170,15 +200,20 @@ class Search:
             allowed &= counts.tp + counts.fp <= self.goal.limit
         return np.where(allowed, merit, -np.inf)
 
+    def _floored_quotient(self, counts: Counts) -> tuple[Array, Array]:
+        formula = self.goal.floored and self.goal.floored.formula
+        assert isinstance(formula, Operation)
+        return formula.left.evaluate(counts), formula.right.evaluate(counts)
+
     def _floored_value(self, counts: Counts) -> Array:
-        whole = counts.tp + (counts.fn if self.goal.floored is RECALL else counts.fp)
+        part, whole = self._floored_quotient(counts)
         if not self.goal.assured:
             with np.errstate(invalid="ignore"):
-                return np.asarray(counts.tp / whole)
-        return np.where(whole > 0, self.rule.proportion(counts.tp, whole)[0], np.nan)
+                return np.asarray(part / whole)
+        return np.where(whole > 0, self.rule.proportion(part, whole)[0], np.nan)
 
     def _how_near(self, curve: Curve) -> Message:
-        if not self.goal.floored or not curve.positives:
+        if not self.goal.floored or not self._floored_quotient(curve.counts())[1].any():
             return msg(
                 "No threshold can be chosen for this goal: it needs cases of both classes and more than one score."
             )
@@ -195,12 +230,9 @@ class Search:
         needed = self.needed_to_assure(curve) if self.goal.assured else None
         if needed is None:
             return near
-        takes = (
-            msg("It would take {n} positive cases with none missed, and there {m:is|are} {m}.")
-            if self.goal.floored is RECALL
-            else msg("At a precision of {rate} it would take {n} alerts.")
+        takes = _IT_WOULD_TAKE[self.goal.kind].fill(
+            n=needed[0], m=curve.positives, k=curve.negatives, rate=Figure(needed[1])
         )
-        takes = takes.fill(n=needed[0], m=curve.positives, rate=Figure(needed[1]))
         return msg("{first} {second}", first=near, second=takes)
 
 

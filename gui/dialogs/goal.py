@@ -36,11 +36,15 @@ GOAL_TITLES: dict[Aim, Message] = {
     Aim.COST: msg("Least cost"),
     Aim.MIN_RECALL: msg("Keep recall above a floor (few misses)"),
     Aim.MIN_PRECISION: msg("Keep precision above a floor (few false alarms)"),
+    Aim.MIN_SPECIFICITY: msg("Keep specificity above a floor (to rule in)"),
+    Aim.MIN_NPV: msg("Keep NPV above a floor (to rule out)"),
     Aim.MAX_ALERTS: msg("At most so many alerts"),
 }
 _QUESTIONS = {
     Aim.MIN_RECALL: (msg("Recall of at least"), "99%"),
     Aim.MIN_PRECISION: (msg("Precision of at least"), "90%"),
+    Aim.MIN_SPECIFICITY: (msg("Specificity of at least"), "90%"),
+    Aim.MIN_NPV: (msg("NPV of at least"), "95%"),
     Aim.MAX_ALERTS: (msg("Most cases called positive"), "100"),
 }
 _HINTS = {
@@ -50,6 +54,12 @@ _HINTS = {
     ),
     Aim.MIN_PRECISION: msg(
         "Of the thresholds that reach the floor, the one with the best recall is taken."
+    ),
+    Aim.MIN_SPECIFICITY: msg(
+        "Of the thresholds that reach the floor, the one with the best recall is taken."
+    ),
+    Aim.MIN_NPV: msg(
+        "Of the thresholds that reach the floor, the one with the best specificity is taken. NPV holds only where the share of positives is as in these cases."
     ),
     Aim.MAX_ALERTS: msg("Within that number, the threshold with the best recall is taken."),
 }

@@ -114,6 +114,34 @@ def test_the_best_threshold_is_the_highest_that_brute_force_finds(kind, goal):
         assert best.fit.ties == sum(merit == max(allowed)[0] for merit, _ in allowed) - 1
 
 
+@pytest.mark.parametrize("assured", [False, True])
+@pytest.mark.parametrize("aim", [Aim.MIN_SPECIFICITY, Aim.MIN_NPV])
+@pytest.mark.parametrize("kind", ["plain", "tied", "counted"])
+def test_a_floor_on_the_negatives_takes_the_best_point_that_keeps_it(kind, aim, assured):
+    truth, scores, weights = sample(kind, 1)
+    project = scored(truth, scores, weights)
+    points = [counts_by_hand(truth, scores, weights, t) for t in (np.inf, *scores)]
+
+    def merit(point):
+        tp, fn, fp, tn = point
+        whole = tn + (fn if aim is Aim.MIN_NPV else fp)
+        if not whole:
+            return ()
+        reached = proportion_confint(tn, whole, method="wilson")[0] if assured else tn / whole
+        return () if reached < 0.55 else (tn, tp) if aim is Aim.MIN_NPV else (tp, tn)
+
+    goal = Goal(aim, 0.55, assured)
+    assert Evaluation(edits.find_best(project, goal)).counts == max(points, key=merit)
+    swapped = Evaluation(edits.find_best(edits.swap_positive(project), goal))
+    assert swapped.counts == max((point[::-1] for point in points), key=merit)
+
+
+def test_an_assured_specificity_out_of_reach_says_how_many_negatives_it_takes():
+    project = scored([0, 1, 1, 0, 0], [0.9, 0.8, 0.7, 0.1, 0.2])
+    with pytest.raises(InputError, match="35 negative cases with none flagged, and there are 3"):
+        edits.find_best(project, Goal(Aim.MIN_SPECIFICITY, 0.9, assured=True))
+
+
 def test_a_goal_out_of_reach_says_how_near_one_can_get():
     with pytest.raises(InputError, match=r"nearest is 66\.7%, at threshold 0\.7"):
         edits.find_best(scored([0, 1, 1, 0], [0.9, 0.8, 0.7, 0.1]), Goal(Aim.MIN_PRECISION, 0.9))
