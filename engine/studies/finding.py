@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.data.slices import ALL, Slice
 from engine.text import Message, msg
 
 PROBLEM, CAUTION, REMARK = "problem", "caution", "remark"
@@ -27,3 +28,9 @@ class Finding:
     text: Message
     place: Place
     remedy: Literal["flip", "best_mcc"] | None = None
+    conditions: Slice = ALL  # The cases that it is about. One click adds these to the filter.
+    comes_first: bool = False  # Whatever its severity.
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        return not self.comes_first, list(SEVERITY_NAMES).index(self.severity)

@@ -19,12 +19,20 @@ class Findings(Study):
     topic = METRICS_TOPIC
 
     @lazy
-    def ranked(self) -> tuple[Finding, ...]:
+    def _by_study(self) -> dict[Study, tuple[Finding, ...]]:
         if not self.evaluation.matrix.total or self.evaluation.is_estimated:
-            return ()
-        found = [finding for study in self.results for finding in study.findings()]
-        found.sort(key=lambda finding: list(SEVERITY_NAMES).index(finding.severity))
-        return tuple(found[:MOST_FINDINGS])
+            return {}
+        return {study: tuple(study.findings()) for study in self.results}
+
+    def take_in(self, study: Study) -> None:
+        """For a study whose findings come later than the rest."""
+        if study in self._by_study:
+            self._by_study[study] = tuple(study.findings())
+
+    @property
+    def ranked(self) -> tuple[Finding, ...]:
+        found = [finding for each in self._by_study.values() for finding in each]
+        return tuple(sorted(found, key=lambda finding: finding.rank)[:MOST_FINDINGS])
 
     def shown_in(self, field: FieldOfWork) -> list[Finding]:
         return [finding for finding in self.ranked if field.suits(finding.id)]

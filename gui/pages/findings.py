@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from engine.present.sentences import lacks_rows
 from engine.project import edits
+from engine.project.project import Project
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding, Place
 from engine.studies.findings import MOST_FINDINGS, Findings
@@ -31,14 +32,14 @@ _ICON_ROOM = 46
 
 class FindingTile(QWidget):
     def __init__(
-        self, words: Wording, show: Callable[[Place], object], mend: Callable[[Change], object]
+        self, words: Wording, show: Callable[[Finding], object], mend: Callable[[Change], object]
     ) -> None:
         super().__init__()
         self._words = words
         self.finding: Finding
         self.severity, self.text = Label(), Label(wrap=True)
         self.severity.setFont(theme.font(theme.SMALL, strong=True))
-        self.go = Pill(words(msg("Show")), lambda: show(self.finding.place), "link")
+        self.go = Pill(words(msg("Show")), lambda: show(self.finding), "link")
         self.remedy = Pill("", lambda: mend(_REMEDIES[self.finding.remedy or ""][1]), "outline")
         layout = row(
             column(self.severity, self.text, spacing=0), self.remedy, self.go, spacing=theme.GAP
@@ -52,6 +53,7 @@ class FindingTile(QWidget):
         self.severity.setText(self._words(SEVERITY_NAMES[finding.severity]))
         set_colour(self.severity, QPalette.ColorRole.WindowText, self._look()[1])
         self.text.setText(self._words(finding.text))
+        self.go.change(self._words(msg("Show only these") if finding.conditions else msg("Show")))
         self.remedy.setVisible(finding.remedy is not None)
         if finding.remedy:
             self.remedy.change(self._words(_REMEDIES[finding.remedy][0]))
@@ -77,7 +79,7 @@ class FindingsPage(Page):
     def __init__(self, session: Session, commands: Commands, _: Saver) -> None:
         super().__init__(session, commands)
         self.tiles = [
-            FindingTile(self.words, self._go_to, session.request) for _ in range(MOST_FINDINGS)
+            FindingTile(self.words, self._show, session.request) for _ in range(MOST_FINDINGS)
         ]
         sheet = QWidget()
         sheet.setLayout(column(*self.tiles, None, spacing=theme.GAP))
@@ -115,6 +117,15 @@ class FindingsPage(Page):
                 tile.show_finding(found[place])
             tile.setVisible(place < len(found))
             tile.setEnabled(is_fresh)
+
+    def _show(self, finding: Finding) -> None:
+        def narrow(project: Project) -> Project:
+            return edits.set_filter(project, (*edits.view_of(project).slice, *finding.conditions))
+
+        if finding.conditions:
+            self.session.request(narrow, done=lambda: self._go_to(finding.place))
+        else:
+            self._go_to(finding.place)
 
     def _go_to(self, place: Place) -> None:
         session = self.session

@@ -6,8 +6,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.data.slices import OneOf
+from engine.studies.finding import REMARK, Finding, Place
+from engine.studies.findings import Findings
+from engine.studies.groups import Groups
+from engine.text import msg
 from gui.history import Work
-from tests.support import SHARED, needs_shared, table
+from tests.support import SHARED, SITE, needs_shared, table
 
 ANIMALS = "actual,cat,dog,fox\ncat,8,1,0\ndog,2,7,5\nfox,0,3,9\n"
 
@@ -22,6 +27,22 @@ def test_a_finding_leads_to_its_place_and_its_remedy(user):
     assert user.canvas.axes.get_xlabel().startswith("False positive rate")
     first.remedy.click()
     assert user.counts() == ("20", "0", "0", "20")
+
+
+def test_a_late_finding_can_come_first_and_one_click_makes_it_the_filter(user, monkeypatch):
+    user.open()
+    page, results = user.tab(page="findings"), user.session.finished
+    late = Finding(
+        "late", REMARK, msg("Findings"), Place("cell"), None, (OneOf(SITE, ("A",)),), True
+    )
+    monkeypatch.setattr(results[Groups], "findings", lambda: [late])
+    results[Findings].take_in(results[Groups])
+    user.session.studied.emit()
+    user.wait()
+    assert (page.tiles[0].finding, page.tiles[1].finding.severity) == (late, "problem")
+    page.tiles[0].go.click()
+    user.wait()
+    assert (user.bench.top.count.text(), user.session.focus.page) == ("5 of 10 cases", "cases")
 
 
 def test_a_large_grid_is_typed_in_and_shows_one_class_against_the_rest(user):
