@@ -1,10 +1,10 @@
 """What a report is made of. All text is final, plain, and never markup."""
 
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from engine.present.charts.scene import Chart, Scene
 from engine.present.palette import LIGHT
 from engine.stats.records import MatrixMetric
 from engine.text import Wording
@@ -44,6 +44,7 @@ class Table:
     columns: tuple[Column, ...]
     rows: tuple[tuple[Cell, ...], ...]
     only_in_sheets: bool = False  # Too wide for a page.
+    caption: str = ""  # A study's tables that have one are those that a paper prints.
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,22 @@ class Bullets:
 class Picture:
     title: str
     caption: str
-    render: Callable[[str], bytes]  # From "svg" or "png".
+    chart: Chart
+    scene: Scene
+    size: tuple[float, float]  # In inches.
+    _drawn: dict[str, bytes] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, chart: Chart, scene: Scene, size: tuple[float, float]) -> "Picture":
+        return cls(scene.words(chart.title), scene.words(chart.caption(scene)), chart, scene, size)
+
+    def render(self, file_format: str) -> bytes:
+        """As "svg" or "png"."""
+        from engine.present.charts.drawing import picture  # Text and JSON never pay for matplotlib.
+
+        if file_format not in self._drawn:
+            self._drawn[file_format] = picture(self.chart, self.scene, file_format, self.size)
+        return self._drawn[file_format]
 
     @property
     def legend(self) -> str:
