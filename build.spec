@@ -24,12 +24,13 @@ analysis = Analysis(
         *((str(file), "font_source_sans_pro/files") for file in locations.screen_font_files()),
         *((str(file), "qtawesome/fonts") for file in locations.icon_font_files()),
         *collect_data_files("docx"),
+        *collect_data_files("pptx"),
         *copy_metadata("duckdb"),
     ],
     hiddenimports=["matplotlib_fontja", *collect_submodules("fontTools.ttLib.tables")],
-    hooksconfig={"matplotlib": {"backends": ["Agg", "QtAgg", "SVG"]}},
-    # python-docx finds its templates through folders that must exist on the disk.
-    module_collection_mode={"docx": "pyz+py"},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "QtAgg", "SVG", "PDF", "PS"]}},
+    # python-docx and python-pptx find their templates through folders that must exist on the disk.
+    module_collection_mode={"docx": "pyz+py", "pptx": "pyz+py"},
     excludes=bundling.UNUSED_MODULES,
 )
 analysis.binaries = bundling.without_unused(analysis.binaries)

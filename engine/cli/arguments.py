@@ -188,6 +188,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--thresholds", metavar="FILE", help="also write the table of all thresholds as CSV")
     add("--title")
     add("--author")
+    add("--index-test", metavar="NAME", help="what a paper calls the test")
+    add("--reference-standard", metavar="NAME", help="what a paper calls the truth")
     add("--notes")
     add("--paper", choices=["a4", "letter"])
     add("--sections", metavar="A,B", help="the report's sections; see the manual")

@@ -13,6 +13,7 @@ from engine.stats.thresholds import Stakes
 from engine.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
+ReportKind = Literal["brief", "paper", "full"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class ReportOptions:
     paper: Literal["a4", "us-letter"] = "a4"
     language: str | None = None  # None follows the window.
     vocabulary: Vocabulary | None = None
+    kind: ReportKind | None = None  # None is the one that suits the field.
+    plots: tuple[str, ...] = ()  # Those that the user opened or ticked, beyond the field's own.
+    index_tests: dict[str, str] = field(default_factory=dict)  # A paper's name for each model.
+    reference_standard: str = ""
 
 
 @dataclass(frozen=True, eq=False)

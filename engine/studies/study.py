@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
 from engine.data.matrix import Matrix
@@ -142,12 +141,4 @@ class Page:
     def picture(
         self, chart: Chart, size: tuple[float, float], scene: Scene | None = None
     ) -> Picture:
-        scene = scene or self.scene
-        render = cache(partial(_render, chart, scene, size))
-        return Picture(self.words(chart.title), self.words(chart.caption(scene)), render)
-
-
-def _render(chart: Chart, scene: Scene, size: tuple[float, float], file_format: str) -> bytes:
-    from engine.present.charts.drawing import picture  # Text and JSON never pay for matplotlib.
-
-    return picture(chart, scene, file_format, size)
+        return Picture.of(chart, scene or self.scene, size)
