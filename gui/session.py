@@ -16,7 +16,6 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import Cut
 from engine.stats.records import Metric
-from engine.studies.catalogue import results_of
 from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Message, msg
@@ -80,7 +79,7 @@ class Session(QObject):
         self.history = History(Work(project))
         self.file: ProjectFile | None = None
         self.keeps_all_columns: bool | None = None  # None until the user has been asked.
-        self.results = results_of(Evaluation(project))
+        self.results = Results(Evaluation(project))
         self.finished: Results | None = None  # With the slow parts done. It follows after a moment.
         self._kept: Work | None = self.work
         self.editing, self._studying = Lane(self), Lane(self)
@@ -270,7 +269,7 @@ class Session(QObject):
             self.finished = results
             self.studied.emit()
 
-        self._studying.start(lambda progress: results_of(evaluation, progress).prepared(), done)
+        self._studying.start(lambda progress: Results(evaluation, progress).prepared(), done)
 
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:
@@ -283,7 +282,7 @@ class Session(QObject):
     def _show(self, evaluation: Evaluation | None = None) -> None:
         if self.project is not self.evaluation.project:
             labels = self.evaluation.matrix.labels
-            self.results = results_of(evaluation or Evaluation(self.project))
+            self.results = Results(evaluation or Evaluation(self.project))
             if self.evaluation.matrix.labels != labels:
                 self.focus = replace(self.focus, cell=None, switched=None)
             self._studying.cancel()

@@ -75,7 +75,7 @@ def check_holdout(
     )
 
 
-def _resample(cases: Array, generator: np.random.Generator) -> tuple[Array, Array]:
+def _resample(cases: Array, generator: "np.random.Generator") -> tuple[Array, Array]:
     """Running totals of the cases drawn and of those left out."""
     drawn = generator.multinomial(cases, _CHANCES)
     return np.append(0, np.cumsum(drawn @ _TIMES)), np.append(0, np.cumsum(drawn[:, 0]))

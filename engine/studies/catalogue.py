@@ -46,4 +46,4 @@ TOPICS = {study.topic.id: study.topic for study in STUDIES}
 
 
 def results_of(evaluation: Evaluation, progress: Progress | None = None) -> Results:
-    return Results(evaluation, STUDIES, progress)
+    return Results(evaluation, progress)

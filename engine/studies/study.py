@@ -1,6 +1,6 @@
 """What every study is, and the results of all of them for one subject."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
@@ -79,17 +79,19 @@ class Study:
 
 
 class Results:
-    def __init__(
-        self, evaluation: Evaluation, kinds: Sequence[type[Study]], progress: Progress | None = None
-    ) -> None:
+    """Each study is made when it is first asked for."""
+
+    def __init__(self, evaluation: Evaluation, progress: Progress | None = None) -> None:
         self.evaluation, self.progress = evaluation, progress or Progress()
-        self._studies = {kind: kind(self) for kind in kinds}
+        self._studies: dict[type[Study], Study] = {}
 
     def __iter__(self) -> Iterator[Study]:
-        return iter(self._studies.values())
+        from engine.studies.catalogue import STUDIES  # The window starts without most of them.
+
+        return (self[kind] for kind in STUDIES)
 
     def __getitem__(self, kind: type[S]) -> S:
-        return cast(S, self._studies[kind])
+        return cast(S, self._studies.get(kind) or self._studies.setdefault(kind, kind(self)))
 
     def prepared(self) -> "Results":
         for study in self:

@@ -16,17 +16,18 @@ from engine.present.charts.scene import Chart, Forest, Scene
 from engine.present.palette import LIGHT
 from engine.project import edits
 from engine.project.edits import NO_CURVE
-from engine.studies.catalogue import results_of
 from engine.studies.classes import EachClass
 from engine.studies.groups import Groups
 from engine.studies.in_use import InUse
 from engine.studies.pins import Pins
 from engine.studies.rivals import Rivals
+from engine.studies.study import Results
 from engine.text import Message, Text, msg
 from gui import theme
 from gui.clipboard import copy_picture
 from gui.commands import Commands
 from gui.pages.page import Offer
+from gui.plots.loading import load_matplotlib
 from gui.plots.moving import move_along, move_threshold
 from gui.saving import Saver
 from gui.session import Session
@@ -140,12 +141,11 @@ class PlotView(QWidget):
             key := answers and (answers.cases, answers.model, answers.classes.items)
         ):
             self._curves_for, self._curves = key, None
-            self._lane.start(
-                lambda progress: results_of(evaluation, progress)[EachClass].curves, show
-            )
+            self._lane.start(lambda progress: Results(evaluation, progress)[EachClass].curves, show)
         return self._curves
 
     def _add_canvas(self) -> None:
+        load_matplotlib()
         from gui.plots.canvas import Canvas
 
         if self.canvas is None and self.chart:
