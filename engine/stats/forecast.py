@@ -39,17 +39,17 @@ class Forecast:
     npv: float | None
     precision_interval: Limits | None
     npv_interval: Limits | None
-    false_alerts_interval: Limits
-    misses_interval: Limits
+    false_alerts_interval: Limits | None
+    misses_interval: Limits | None
 
     @property
     def answer(self) -> Message:
         """No miss in the test is no promise of none in use."""
         misses, false = (
             msg("about {n}", n=Figure(n, "amount"))
-            if n or not most
-            else msg("up to {n}", n=Figure(most, "amount"))
-            for n, (_, most) in (
+            if n or not (limits and limits[1])
+            else msg("up to {n}", n=Figure(limits[1], "amount"))
+            for n, limits in (
                 (self.misses, self.misses_interval),
                 (self.false_alerts, self.false_alerts_interval),
             )
@@ -102,9 +102,11 @@ def forecast(estimator: TwoClassEstimator, use: Use, stakes: Stakes) -> Forecast
         prevalence = (counts.tp + counts.fn) / sum(counts)
     c = Counts(*(float(share) * use.volume for share in at_prevalence(counts, prevalence)))
 
-    def among(cases: float, part: int, whole: int) -> Limits:
-        low, high = estimator.rule.proportion(part, whole)
-        return cases * float(low), cases * float(high)
+    def among(cases: float, name: str) -> Limits | None:
+        rate = estimator.estimate(MATRIX_METRICS[name])
+        if rate.low is None or rate.high is None:
+            return None
+        return cases * rate.low, cases * rate.high
 
     return Forecast(
         use.volume,
@@ -117,8 +119,8 @@ def forecast(estimator: TwoClassEstimator, use: Use, stakes: Stakes) -> Forecast
         npv=c.tn / (c.tn + c.fn) if c.tn + c.fn else None,
         precision_interval=_interval(estimator, "precision", use) if c.tp + c.fp else None,
         npv_interval=_interval(estimator, "npv", use) if c.tn + c.fn else None,
-        false_alerts_interval=among(c.fp + c.tn, counts.fp, counts.fp + counts.tn),
-        misses_interval=among(c.tp + c.fn, counts.fn, counts.tp + counts.fn),
+        false_alerts_interval=among(c.fp + c.tn, "fpr"),
+        misses_interval=among(c.tp + c.fn, "fnr"),
     )
 
 

@@ -97,7 +97,7 @@ class PairedMatrices:
         self._positive, self._beta, self._rule = positive, beta, rule
 
     def difference(self, metric: MatrixMetric, before: float, after: float) -> Difference:
-        if switches := self._switches(metric):
+        if switches := self.switches(metric):
             low, high = switches.limits(self._rule.z)
             low, high = (-high, -low) if metric.better == "lower" else (low, high)
             return Difference(metric, after - before, low, high, switches.p)
@@ -105,7 +105,7 @@ class PairedMatrices:
             return self._by_jackknife(metric, before, after)
         return self._by_posterior(metric, after - before)
 
-    def _switches(self, metric: MatrixMetric) -> Switches | None:
+    def switches(self, metric: MatrixMetric) -> Switches | None:
         """For a metric that is the share of some cases that are right, or wrong."""
         if metric is ERROR_RATE or metric.formula is ACCURACY.formula:
             return self._joint.overall

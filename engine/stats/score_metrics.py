@@ -16,6 +16,7 @@ from engine.stats.areas import (
     placements,
     summarise,
 )
+from engine.stats.calibration_line import calibration_line
 from engine.stats.intervals import IntervalRule, effective_cases, share_limits
 from engine.stats.records import Estimate, Metric
 from engine.stats.two_class import NO_NEGATIVES, NO_POSITIVES
@@ -35,7 +36,7 @@ class ScoreMetric(Metric):
     @property
     def scale(self) -> Scale:
         """Papers write an area as 0.731, even among percentages."""
-        return "index" if super().scale == "share" else super().scale
+        return "ratio" if self.bounds == (0.0, math.inf) else "index"
 
 
 ROC_AUC = ScoreMetric(
@@ -90,6 +91,36 @@ BRIER = ScoreMetric(
         "Use it when the probabilities themselves are acted on. It is small by itself when one class is rare."
     ),
 )
+CALIBRATION_SLOPE = ScoreMetric(
+    id="calibration_slope",
+    name=msg("Calibration slope"),
+    text=msg("the slope of a logistic regression of the outcome on ln(p / (1 − p))"),
+    field="slope",
+    needs_probabilities=True,
+    bounds=(-math.inf, math.inf),
+    better=None,
+    symmetric=True,
+    meaning=msg(
+        "The observed log odds rise by {value} for each unit of the stated ones; 1 is right."
+    ),
+    advice=msg(
+        "Below 1 the probabilities are too extreme, as after overfitting. Above 1 they are too timid."
+    ),
+)
+CALIBRATION_INTERCEPT = ScoreMetric(
+    id="calibration_intercept",
+    name=msg("Calibration intercept"),
+    synonyms=msg("calibration-in-the-large"),
+    text=msg("the intercept of a logistic regression on ln(p / (1 − p)), with the slope held at 1"),
+    field="intercept",
+    needs_probabilities=True,
+    bounds=(-math.inf, math.inf),
+    better=None,
+    meaning=msg("Adding {value} to the log odds of “{positive}” makes them right on average."),
+    advice=msg(
+        "0 is right. Below 0 the probabilities are too high on the whole, and above 0 too low."
+    ),
+)
 SCORE_METRICS = (
     ROC_AUC,
     AVERAGE_PRECISION,
@@ -105,6 +136,8 @@ SCORE_METRICS = (
     ),
     BRIER,
     LOG_LOSS,
+    CALIBRATION_SLOPE,
+    CALIBRATION_INTERCEPT,
 )
 
 MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION = (
@@ -134,10 +167,12 @@ MANY_CLASS_SCORE_METRICS = (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION, LOG_LOSS, *T
 
 
 def score_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Estimate:
-    summary = summarise(curve)
-    value: float = getattr(summary, metric.field)
     if metric.needs_probabilities and not curve.is_probability:
         return Estimate(metric, None, undefined=_NOT_PROBABILITIES)
+    if metric in (CALIBRATION_SLOPE, CALIBRATION_INTERCEPT):
+        return _calibration_estimate(metric, curve, rule)
+    summary = summarise(curve)
+    value: float = getattr(summary, metric.field)
     if math.isnan(value):
         gap = NO_NEGATIVES if curve.positives else NO_POSITIVES
         return Estimate(metric, None, undefined=gap.reason)
@@ -146,6 +181,20 @@ def score_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Est
         return Estimate(metric, value, *metric.interval(curve, rule))
     note = _clipping_note(summary.clipped) if metric is LOG_LOSS else None
     return Estimate(metric, value, note=note)
+
+
+def _calibration_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Estimate:
+    line = calibration_line(curve)
+    if (fitted := getattr(line, metric.field)) is None:
+        reason = msg("It needs cases of both classes whose probabilities lie strictly within 0–1.")
+        overlap = msg("The probabilities of the two classes do not overlap enough to fit a slope.")
+        return Estimate(metric, None, undefined=overlap if line.intercept else reason)
+    note = msg(
+        "{n} {n:case|cases} with a probability of exactly 0 or 1 {n:is|are} left out.",
+        n=line.left_out,
+    )
+    limits = fitted.value - rule.z * fitted.error, fitted.value + rule.z * fitted.error
+    return Estimate(metric, fitted.value, *limits, "wald", note=note if line.left_out else None)
 
 
 class _MacroSpread:

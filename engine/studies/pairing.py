@@ -79,6 +79,10 @@ class Pair:
     def switches(self) -> Switches:
         return self.joint.overall
 
+    def switches_in(self, metric: MatrixMetric) -> Switches | None:
+        """Among the cases that the metric is a share of, if both models have the same ones."""
+        return self._matrices.switches(metric)
+
     @lazy
     def auc_change(self) -> AucChange | None:
         change = self._score_change(ROC_AUC)

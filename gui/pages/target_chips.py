@@ -13,6 +13,7 @@ from gui.widgets.controls import add_item, row, tooltip
 from gui.widgets.pills import Look, Pill
 
 _CHIPS = 3
+_HOW_MANY = msg("How many cases would show it?")
 _LOOKS: dict[str, tuple[Look, str]] = {
     "met": ("chosen", "check-circle"),
     "not_shown": ("chip", "question"),
@@ -28,7 +29,8 @@ class TargetChips(Panel):
             for n in range(_CHIPS)
         ]
         self.more = Pill(look="chip").opening(partial(self._fill_menu, slice(_CHIPS, None)))
-        self.setLayout(row(*self.chips, self.more, None))
+        self.plan = Pill(self.words(_HOW_MANY), lambda: self._plan(self._to_plan[0]), "link")
+        self.setLayout(row(*self.chips, self.more, self.plan, None))
 
     @property
     def _outcomes(self) -> list[Outcome]:
@@ -37,6 +39,18 @@ class TargetChips(Panel):
         return sorted(
             self.session.results[Targets].outcomes, key=lambda each: -order.index(each.status)
         )
+
+    @property
+    def _to_plan(self) -> list[Outcome]:
+        from engine.studies.planning import floor_of  # The start needs no plans.
+
+        return [
+            each
+            for each in self._outcomes
+            if each.status == "not_shown"
+            and each.estimate.value is not None
+            and floor_of(each.target)
+        ]
 
     def refresh(self) -> None:
         words, outcomes = self.words, self._outcomes
@@ -52,6 +66,14 @@ class TargetChips(Panel):
             chip.setToolTip(tooltip(words(outcome.sentence)))
         self.more.setVisible(len(outcomes) > _CHIPS)
         self.more.change(f"+{len(outcomes) - _CHIPS}")
+        # Beside three chips there is no room, and each chip's menu has it.
+        self.plan.setVisible(bool(self._to_plan) and len(outcomes) < _CHIPS)
+
+    def _plan(self, outcome: Outcome) -> None:
+        from engine.studies.planning import plan_for_target
+
+        self.session.edit(partial(plan_for_target, outcome=outcome))
+        self.session.look_at(page="plan", plan_view="sizes")
 
     def _fill_menu(self, which: slice, menu: QMenu) -> None:
         for outcome in self._outcomes[which]:
@@ -60,6 +82,8 @@ class TargetChips(Panel):
                 self.words(outcome.sentence),
                 partial(self.session.show_metric, outcome.target.metric),
             )
+            if outcome in self._to_plan:
+                add_item(menu, self.words(_HOW_MANY), partial(self._plan, outcome))
             remove = partial(self.session.edit, partial(remove_target, target=outcome.target))
             add_item(menu, self.words(msg("Remove this target")), remove)
             menu.addSeparator()

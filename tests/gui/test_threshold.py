@@ -87,9 +87,9 @@ def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, b
     user.dialog.fields[0].setText("5")
     user.dialog.accept()
     assert bar.value.text() == "0.8"
-    user.type(user.tab(page="plan").cost_fn, "100")
+    user.type(user.tab(page="plan").section.cost_fn, "100")
     assert bar.value.text() == "0.8"
-    assert "when a false alarm cost 5 and a miss 1" in user.page.text.toPlainText()
+    assert "when a false alarm cost 5 and a miss 1" in user.page.section.text.toPlainText()
     user.tab(page="tradeoff")
     user.pick(bar.goals.menu(), "Least cost")
     user.dialog.accept()
@@ -97,7 +97,7 @@ def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, b
 
 
 def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
-    panel = user.tab(page="plan")
+    panel = user.tab(page="plan").section
     user.type(panel.prevalence, "1%")
     assert [panel.tiles[name].value.whole for name in ("alerts", "false", "misses")] == [
         "1,678",
@@ -108,7 +108,7 @@ def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
     assert panel.tiles["precision"].remark.whole == "95% interval 0.030–0.101"
     assert panel.dots.shown.dots == (9, 1, 158, 832)
     user.type("FN", "0")
-    assert "up to 7.6 missed" in panel.answer.whole  # 100 × 1.96² / (47 + 1.96²)
+    assert "up to 7.6 missed" in user.page.answer.whole  # 100 × 1.96² / (47 + 1.96²)
     assert user.metric("Precision").value == "0.855"
 
 

@@ -1,6 +1,14 @@
 """Every chart, in the order offered."""
 
-from engine.present.charts import by_score, many_classes, overviews, rates, tradeoff, usefulness
+from engine.present.charts import (
+    by_score,
+    many_classes,
+    nomogram,
+    overviews,
+    rates,
+    tradeoff,
+    usefulness,
+)
 
 CHARTS = {
     chart.id: chart
@@ -8,6 +16,7 @@ CHARTS = {
         tradeoff.TRADEOFF,
         tradeoff.ROC,
         usefulness.PREVALENCE,
+        nomogram.NOMOGRAM,
         rates.RATES,
         by_score.METRICS_BY_THRESHOLD,
         by_score.DISTRIBUTION,

@@ -14,9 +14,10 @@ from engine.present.charts.scene import (
     lacks_scores,
 )
 from engine.present.sentences import subject_name
-from engine.stats.catalogue import MATRIX_METRICS, METRICS
+from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.forecast import at_prevalence
 from engine.stats.plot_lines import calibration, decision_curve, gain, lift, net_benefit
+from engine.stats.score_metrics import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE
 from engine.stats.two_class import NPV_METRIC, PRECISION
 from engine.text import msg
 from engine.text.messages import shorten
@@ -169,7 +170,9 @@ CALIBRATION = Chart(
     lacks=lacks_probabilities,
     backdrop=_calibration_backdrop,
     marks=_probability_mark,
-    caption=lambda scene: parts.area_caption(scene, METRICS["brier"], METRICS["log_loss"]),
+    caption=lambda scene: parts.area_caption(
+        scene, CALIBRATION_SLOPE, CALIBRATION_INTERCEPT, BRIER
+    ),
     score_at=_probability_of_positive,
 )
 DECISION = Chart(

@@ -81,7 +81,8 @@ def test_areas_agree_with_scikit_learn(kind, seed):
     if kind != "negative":
         expected["brier"] = sk.brier_score_loss(truth, scores, sample_weight=weights)
         expected["log_loss"] = sk.log_loss(truth, scores, sample_weight=weights)
-    assert {name: estimate.value for name, estimate in found.items()} == pytest.approx(expected)
+    values = {name: each.value for name, each in found.items() if "calibration" not in name}
+    assert values == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("kind", KINDS)

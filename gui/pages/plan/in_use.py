@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -17,14 +16,14 @@ from engine.studies.holdout import WillItHold
 from engine.studies.in_use import InUse
 from engine.text import Figure, Listing, Text, msg
 from engine.text.messages import Scale
-from engine.text.typed_settings import as_percentage, parse_cost, parse_share, parse_volume
+from engine.text.typed_settings import parse_cost, parse_volume
 from gui import theme
 from gui.commands import Commands
-from gui.pages.page import Page
+from gui.pages.plan.view import PlanView
 from gui.plots.dots import Dots
 from gui.saving import Saver
 from gui.session import Session
-from gui.widgets.controls import Label, captioned, column, row
+from gui.widgets.controls import captioned, column, row
 from gui.widgets.figure_tile import FigureTile
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.sentence import Sentence, Tone
@@ -40,20 +39,17 @@ _TILES: dict[str, tuple[Text, Tone]] = {
 }
 
 
-class PlanPage(Page):
-    def __init__(self, session: Session, commands: Commands, _: Saver) -> None:
-        super().__init__(session, commands)
-        words, use, stake = self.words, self._use, session.set_stakes
-        fields = self.prevalence, self.volume, self.cost_fp, self.cost_fn = (
-            self.field(
-                msg("Share of positives"),
-                lambda text, how: use(how, prevalence=_parse_prevalence(text)),
-                None,
-                6,
-            ),
+class InUseView(PlanView):
+    title = msg("In use")
+
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, commands, saver)
+        words, stake = self.words, session.set_stakes
+        self.prevalence, share = self.prevalence_field(msg("Share of positives"))
+        fields = self.volume, self.cost_fp, self.cost_fn = (
             self.field(
                 msg("Number of cases"),
-                lambda text, how: use(how, volume=parse_volume(text)),
+                self._set_volume,
                 None,
                 9,
             ),
@@ -70,8 +66,7 @@ class PlanPage(Page):
                 6,
             ),
         )
-        pairs = [captioned(field.accessibleName(), field) for field in fields]
-        pairs[0].addWidget(Label("%"))
+        pairs = [share, *(captioned(field.accessibleName(), field) for field in fields)]
         self.tiles = {
             name: FigureTile(words(title), tone) for name, (title, tone) in _TILES.items()
         }
@@ -80,38 +75,24 @@ class PlanPage(Page):
         for place, tile in enumerate(self.tiles.values()):
             grid.addWidget(tile, *divmod(place, 2))
         self.text, self.dots = Prose(words, msg("In use")), Dots(words)
-        self.title, self.key = Sentence(strong=True), Sentence(theme.SMALL, "muted")
+        self.heading, self.key = Sentence(strong=True), Sentence(theme.SMALL, "muted")
         figures = column(grid, self.text, spacing=theme.GAP)
         figures.setStretch(0, 1)
         figures.setStretch(1, 1)
         evidence = row(
-            figures, column(self.title, self.dots, self.key, spacing=0), spacing=theme.WIDE
+            figures, column(self.heading, self.dots, self.key, spacing=0), spacing=theme.WIDE
         )
         evidence.setStretch(0, 1)
         evidence.setStretch(1, 1)
-        evidence.setContentsMargins(0, theme.GAP, 0, 0)
-        self.fill(row(*pairs, None, spacing=theme.WIDE), evidence, stretched=1)
+        layout = column(row(*pairs, None, spacing=theme.WIDE), evidence, spacing=theme.GAP)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
-    def refresh(self) -> None:
+    def present(self) -> Text:
         words, project, study = self.words, self.session.project, self.session.results[InUse]
-        if not self.session.field.has_truth:
-            self.lack(
-                msg("A forecast needs a truth to judge the calls by."),
-                msg("Choose another field if the comparator is the truth."),
-            )
-            return
-        if (forecast := study.forecast) is None:
-            advice = msg(
-                "This page shows what to expect where positives are rarer or commoner than in your test."
-            )
-            self.lack(msg("This needs a positive class, and cases of both classes."), advice)
-            return
-        self.say(forecast.answer)
-        use = project.settings(Use)
-        self.prevalence.show_value("" if use.prevalence is None else f"{use.prevalence * 100:.10g}")
-        self.prevalence.setPlaceholderText(
-            words(Figure(forecast.prevalence, "percent")).removesuffix("%")
-        )
+        forecast, use = study.forecast, project.settings(Use)
+        assert forecast
+        self.show_prevalence(self.prevalence)
         self.volume.show_value(words(use.volume))
         self.cost_fp.show_value(words(Figure(project.stakes.cost_fp, "exact")))
         self.cost_fn.show_value(words(Figure(project.stakes.cost_fn, "exact")))
@@ -121,6 +102,7 @@ class PlanPage(Page):
         self.text.say(
             [*self._holdout(), Passage(words.sentences([assumed, *study.terms()[1:]]), "muted")]
         )
+        return forecast.answer
 
     def _show_tiles(self, forecast: Forecast) -> None:
         words, tiles = self.words, self.tiles
@@ -152,7 +134,7 @@ class PlanPage(Page):
             *(float(share) * _PICTURED for share in at_prevalence(evaluation.counts, prevalence))
         )
         labels = evaluation.positive_label, evaluation.negative_label
-        self.title.say(self.words(msg("What happens to {n} cases", n=_PICTURED)))
+        self.heading.say(self.words(msg("What happens to {n} cases", n=_PICTURED)))
         dots = shared_out(expected, _PICTURED, least=0)
         # Less than one case may have no dot, but must not be captioned as none.
         self.dots.show_cases(
@@ -160,8 +142,9 @@ class PlanPage(Page):
         )
         self.key.say(self.words(msg("Filled: called “{positive}”.", positive=labels[0])))
 
-    def _use(self, gesture: object, **values: Any) -> None:
-        self.session.set_study(replace(self.session.project.settings(Use), **values), gesture)
+    def _set_volume(self, text: str, gesture: object) -> None:
+        use = replace(self.session.project.settings(Use), volume=parse_volume(text))
+        self.session.set_study(use, gesture)
 
     def _holdout(self) -> Iterator[Passage]:
         session, evaluation, details = self.session, self.session.evaluation, []
@@ -177,7 +160,3 @@ class PlanPage(Page):
         elif evaluation.curve is not None:
             hint = msg("Use Reach a goal to choose a threshold and check it on resampled cases.")
             yield Passage(hint, "muted", msg("Will it hold?"))
-
-
-def _parse_prevalence(text: str) -> float | None:
-    return parse_share(as_percentage(text)) if text.strip() else None

@@ -1,0 +1,106 @@
+"""A planned size in words: the answer, and the sentences for a protocol."""
+
+from engine.stats.intervals import METHOD_NAMES, IntervalRule
+from engine.stats.plans import Question, Share, Size, Terms
+from engine.text import Figure, Message, Text, msg
+
+CONCERNED: dict[Share, Message] = {
+    "recall": msg("{n} positive {n:case|cases}"),
+    "specificity": msg("{n} negative {n:case|cases}"),
+    "precision": msg("{n} {n:case|cases} called positive"),
+    "npv": msg("{n} {n:case|cases} called negative"),
+    "accuracy": msg("{n} {n:case|cases}"),
+}
+CONCERNED_TITLES: dict[Share, Message] = {
+    "recall": msg("Positive cases"),
+    "specificity": msg("Negative cases"),
+    "precision": msg("Cases called positive"),
+    "npv": msg("Cases called negative"),
+    "accuracy": msg("Cases"),
+}
+# As they read inside a sentence.
+_NAMES: dict[str, Text] = {
+    "recall": msg("recall"),
+    "specificity": msg("specificity"),
+    "precision": msg("precision"),
+    "npv": msg("NPV"),
+    "accuracy": msg("accuracy"),
+}
+_ANSWERS = {
+    Question.WIDTH: msg("It takes {cases} to know {metric} within an interval {width} wide."),
+    Question.FLOOR: msg("It takes {cases} to show that {metric} is at least {floor}."),
+    Question.MISSES: msg(
+        "It takes {cases} with {misses} wrong to show that {metric} is at least {floor}."
+    ),
+    Question.AUC: msg("It takes {cases} and {negatives} to show an AUC above {auc_floor}."),
+    Question.PAIR: msg("It takes {cases} to tell the two tests apart in {metric}."),
+}
+_PROTOCOLS = {
+    Question.WIDTH: msg(
+        "Assuming {metric} of {expected}, a two-sided {level} {method} interval no wider than {points} percentage points requires {cases}."
+    ),
+    Question.FLOOR: msg(
+        "Assuming {metric} of {expected}, it requires {cases} for a power of at least {power} to show that the lower limit of the two-sided {level} {method} interval is {floor} or more. The goal is met if at least {mark} of them are called correctly."
+    ),
+    Question.MISSES: msg(
+        "With {cases}, the lower limit of the two-sided {level} {method} interval of {metric} is {floor} or more if at least {mark} of them are called correctly."
+    ),
+    Question.AUC: msg(
+        "Assuming a ROC AUC of {auc}, it requires {cases} and {negatives} for a power of {power} to show that it exceeds {auc_floor}, at a two-sided significance level of {alpha} (Obuchowski’s method)."
+    ),
+    Question.PAIR: msg(
+        "Assuming that {fixed} are called correctly by the new test only and {broke} by the old test only, it requires {cases}, each given both tests, for a power of at least {power} to detect the difference in {metric} by the exact McNemar test, at a two-sided significance level of {alpha}."
+    ),
+}
+_TOTALS = {
+    "prevalence": msg(
+        "With a share of positives of {share}, that means about {total} cases in all."
+    ),
+    "called": msg("With {share} called positive, that means about {total} cases in all."),
+}
+_FEW_FOR_AUC = 30
+
+
+def plan_answer(terms: Terms, size: Size, rule: IntervalRule) -> Message:
+    return _filled(_ANSWERS[terms.question], terms, size, rule)
+
+
+def protocol(terms: Terms, size: Size, rule: IntervalRule) -> list[Message]:
+    said = [_filled(_PROTOCOLS[terms.question], terms, size, rule)]
+    if size.total and size.negatives is None and (term := terms.share_term):
+        share = Figure(getattr(terms, term), "typed")
+        said.append(_TOTALS[term].fill(share=share, total=size.total))
+    return said
+
+
+def plan_caveats(terms: Terms, size: Size) -> list[Message]:
+    if terms.question is Question.MISSES:
+        return [
+            msg(
+                "This is the least that can pass, and one more mistake fails it. For a good chance of passing, plan with power."
+            )
+        ]
+    if size.negatives and min(size.cases, size.negatives) < _FEW_FOR_AUC:
+        rough = msg(
+            "The formula is an approximation, and is rough with under {n} cases of a class."
+        )
+        return [rough.fill(n=_FEW_FOR_AUC)]
+    return []
+
+
+def _filled(template: Message, terms: Terms, size: Size, rule: IntervalRule) -> Message:
+    shares = "expected", "width", "floor", "power", "fixed", "broke"
+    return template.fill(
+        **{name: Figure(getattr(terms, name), "typed") for name in shares},
+        metric=_NAMES[terms.metric],
+        cases=CONCERNED[terms.metric].fill(n=size.cases),
+        negatives=CONCERNED["specificity"].fill(n=size.negatives or 0),
+        points=Figure(round(100 * terms.width, 10), "exact"),
+        misses=int(terms.misses),
+        mark=size.pass_mark or 0,
+        auc=Figure(terms.auc, "exact"),
+        auc_floor=Figure(terms.auc_floor, "exact"),
+        level=Figure(rule.level, "typed"),
+        alpha=Figure(round(1 - rule.level, 10), "typed"),
+        method=METHOD_NAMES[rule.method],
+    )

@@ -1,0 +1,197 @@
+"""The questions that a study's size can answer, and the size for each."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any, Literal, TypeAlias
+
+from engine.stats import sample_size
+from engine.stats.intervals import IntervalRule
+from engine.text import Figure, Message, msg
+from engine.text.errors import InputError
+
+Term: TypeAlias = Literal[
+    "expected",
+    "width",
+    "floor",
+    "power",
+    "misses",
+    "auc",
+    "auc_floor",
+    "fixed",
+    "broke",
+    "prevalence",
+    "called",
+]
+Share: TypeAlias = Literal["recall", "specificity", "precision", "npv", "accuracy"]
+
+
+class Question(StrEnum):
+    WIDTH = "width"
+    FLOOR = "floor"
+    MISSES = "misses"
+    AUC = "auc"
+    PAIR = "pair"
+
+
+# What each question needs. The first is its goal, against which the size is plotted.
+TERMS: dict[Question, tuple[Term, ...]] = {
+    Question.WIDTH: ("width", "expected"),
+    Question.FLOOR: ("floor", "expected", "power"),
+    Question.MISSES: ("floor", "misses"),
+    Question.AUC: ("auc", "auc_floor", "power"),
+    Question.PAIR: ("fixed", "broke", "power"),
+}
+_SHARE_OF_ALL: dict[Share, Term] = {
+    "recall": "prevalence",
+    "specificity": "prevalence",
+    "precision": "called",
+    "npv": "called",
+}
+_CURVE_STEPS = 12
+
+
+@dataclass(frozen=True)
+class Terms:
+    question: Question
+    metric: Share = "recall"
+    expected: float = 0.9
+    width: float = 0.1  # From one limit to the other.
+    floor: float = 0.8
+    power: float = 0.8
+    misses: float = 0
+    auc: float = 0.8
+    auc_floor: float = 0.5
+    fixed: float = 0.15  # The share that only the new test gets right.
+    broke: float = 0.05
+    prevalence: float | None = None
+    called: float | None = None  # The share called positive.
+
+    @property
+    def share_term(self) -> Term | None:
+        """The one that leads from the cases concerned to all the cases."""
+        return _SHARE_OF_ALL.get(self.metric)
+
+    @property
+    def share_concerned(self) -> float | None:
+        share: float | None = getattr(self, self.share_term) if self.share_term else 1.0
+        is_rest = self.metric in ("specificity", "npv")
+        return 1 - share if share is not None and is_rest else share
+
+    @property
+    def goal(self) -> float:
+        return float(getattr(self, TERMS[self.question][0]))
+
+    def changed(self, values: dict[Term, Any]) -> "Terms":
+        return replace(self, **{str(term): value for term, value in values.items()})
+
+
+@dataclass(frozen=True)
+class Size:
+    cases: int  # Of those that the metric is a share of.
+    total: int | None = None
+    pass_mark: int | None = None
+    power: float | None = None  # As reached with whole cases.
+    negatives: int | None = None  # For an AUC.
+
+
+def size_of(terms: Terms, rule: IntervalRule) -> Size:
+    """Raises InputError, with the term at fault as its option."""
+    _check(terms)
+    match terms.question:
+        case Question.WIDTH:
+            size = Size(sample_size.cases_for_width(terms.expected, terms.width, rule))
+        case Question.FLOOR:
+            cases = sample_size.cases_for_floor(terms.floor, terms.expected, terms.power, rule)
+            mark = int(sample_size.pass_marks(cases, terms.floor, rule))
+            power = float(sample_size.chance_of_passing(mark, cases, terms.expected))
+            size = Size(cases, pass_mark=mark, power=power)
+        case Question.MISSES:
+            cases = sample_size.cases_with_misses(terms.floor, int(terms.misses), rule)
+            size = Size(cases, pass_mark=cases - int(terms.misses))
+        case Question.AUC:
+            return _size_for_auc(terms, rule)
+        case Question.PAIR:
+            cases = sample_size.cases_for_pair(terms.fixed, terms.broke, terms.power, rule)
+            power = sample_size.power_of_pair(cases, terms.fixed, terms.broke, rule)
+            size = Size(cases, power=power)
+    share = terms.share_concerned
+    return size if share is None else replace(size, total=_rounded_up(size.cases / share))
+
+
+def sizes_by_goal(terms: Terms, rule: IntervalRule) -> tuple[tuple[float, int], ...]:
+    """From a goal twice as hard to one half as hard, as far as those can be asked."""
+    hardest = {
+        Question.WIDTH: 0.0,
+        Question.FLOOR: terms.expected,
+        Question.MISSES: 1.0,
+        Question.AUC: terms.auc_floor,
+        Question.PAIR: terms.broke,
+    }[terms.question]
+    sizes = []
+    for step in range(-_CURVE_STEPS, _CURVE_STEPS + 1):
+        goal = hardest + (terms.goal - hardest) * 2 ** (step / _CURVE_STEPS) if step else terms.goal
+        with suppress(InputError):
+            sizes.append(
+                (goal, size_of(terms.changed({TERMS[terms.question][0]: goal}), rule).cases)
+            )
+    return tuple(sorted(sizes))
+
+
+def _size_for_auc(terms: Terms, rule: IntervalRule) -> Size:
+    ratio = 1 / (terms.prevalence or 0.5) - 1
+    positives = _rounded_up(
+        sample_size.positives_for_auc(terms.auc_floor, terms.auc, ratio, terms.power, rule)
+    )
+    negatives = _rounded_up(ratio * positives)
+    return Size(positives, positives + negatives, negatives=negatives)
+
+
+def _rounded_up(cases: float) -> int:
+    return max(math.ceil(cases * (1 - 1e-12)), 1)
+
+
+def _check(terms: Terms) -> None:
+    t, inside = terms, msg("{name} must lie above 0 and below 100%.")
+    is_floor, share = t.question is Question.FLOOR, t.share_concerned
+    checks: list[tuple[Term | None, bool, Message]] = [
+        ("width", 0 < t.width < 1, inside.fill(name=msg("The width"))),
+        ("floor", 0 < t.floor < 1, inside.fill(name=msg("The floor"))),
+        ("expected", 0 <= t.expected <= 1, msg("Give a share between 0 and 100%, such as 2%.")),
+        (
+            "expected",
+            t.expected > t.floor or not is_floor,
+            msg(
+                "No number of cases can show a floor of {floor} when {expected} is expected. Expect more, or lower the floor.",
+                floor=Figure(t.floor, "typed"),
+                expected=Figure(t.expected, "typed"),
+            ),
+        ),
+        ("power", 0.5 <= t.power <= 0.999, msg("The power must lie between 50% and 99.9%.")),
+        (
+            "misses",
+            0 <= t.misses < sample_size.MOST_CASES,
+            msg("Allow fewer than {n} mistakes.", n=sample_size.MOST_CASES),
+        ),
+        (
+            "auc",
+            0.5 <= t.auc_floor < t.auc < 1,
+            msg(
+                "The expected AUC must lie below 1 and above the AUC to beat, which is 0.5 or more."
+            ),
+        ),
+        (
+            "fixed",
+            min(t.fixed, t.broke) >= 0 and t.fixed != t.broke and t.fixed + t.broke <= 1 + 1e-12,
+            msg("The two shares must differ, and add up to 100% at most."),
+        ),
+        (
+            t.share_term,
+            t.share_term is None or share is None or 1e-9 < share < 1,
+            inside.fill(name=msg("The share of all cases")),
+        ),
+    ]
+    for term, is_sound, problem in checks:
+        if not is_sound and term in (*TERMS[t.question], t.share_term):
+            raise InputError(problem, f"--{term}")

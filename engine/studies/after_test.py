@@ -1,0 +1,99 @@
+"""What a positive and a negative result each make of the probability before the test."""
+
+from collections.abc import Iterator
+
+from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.charts.nomogram import NOMOGRAM
+from engine.present.tables import Tables
+from engine.stats.forecast import Use
+from engine.stats.post_test import After, PostTest, post_test
+from engine.stats.records import Estimate
+from engine.stats.two_class import PRECISION
+from engine.studies.study import METRICS_TOPIC, Json, Page, Study
+from engine.system.lazy import lazy
+from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import shorten
+
+
+class AfterTest(Study):
+    id = "post_test"
+    topic = METRICS_TOPIC
+
+    @lazy
+    def found(self) -> PostTest | None:
+        return post_test(self.evaluation.estimator, self._given)
+
+    @property
+    def answer(self) -> Message:
+        assert self.found
+        positive, negative = self.found.positive.probability, self.found.negative.probability
+        if positive is None or negative is None:
+            return msg("Only one of the two results occurs, so the test tells nothing.")
+        return msg(
+            "The probability of “{positive}” goes from {before} to {if_positive} after a positive result, and to {if_negative} after a negative one.",
+            positive=shorten(self.evaluation.positive_label, 24),
+            before=Figure(self.found.before, "percent"),
+            if_positive=Figure(positive, "answered"),
+            if_negative=Figure(negative, "answered"),
+        )
+
+    @property
+    def basis(self) -> Message:
+        if self._given is None:
+            return msg(
+                "It starts from the share of positives in these cases. Type the probability for your own patient or setting."
+            )
+        return msg(
+            "The intervals carry over those of the likelihood ratios. The probability before the test is taken as exact."
+        )
+
+    def table(self, tables: Tables) -> Table:
+        assert self.found
+        words, before = tables.words, self.found.before
+        columns = (
+            Column(words(msg("Result")), "text"),
+            Column(words(msg("Before the test"))),
+            Column(words(msg("Likelihood ratio")), "estimate"),
+            Column(words(msg("After the test")), "estimate"),
+        )
+        rows = tuple(
+            (
+                Cell(words(name)),
+                tables.figure_cell(before, "share"),
+                tables.estimate_cell(after.ratio),
+                tables.estimate_cell(Estimate(PRECISION, after.probability, *after.limits or ())),
+            )
+            for name, after in (
+                (msg("Positive result"), self.found.positive),
+                (msg("Negative result"), self.found.negative),
+            )
+        )
+        return Table(columns, rows)
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self._is_reported(page):
+            yield from self.terminal_blocks(page)
+            yield page.picture(NOMOGRAM, (4.8, 3.8))
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        if self._is_reported(page):
+            yield Heading(page.words(msg("Before and after the test")))
+            yield page.paragraph(self.answer, self.basis)
+            yield self.table(page.tables)
+
+    def json(self, words: Wording) -> Json:
+        def of_result(after: After) -> Json:
+            low, high = after.limits or (None, None)
+            return {"value": after.probability, "low": low, "high": high}
+
+        if (found := self.found) is None:
+            return {}
+        after = {"positive": of_result(found.positive), "negative": of_result(found.negative)}
+        return {"post_test": {"before": found.before, **after}}
+
+    @property
+    def _given(self) -> float | None:
+        return self.project.settings(Use).prevalence
+
+    def _is_reported(self, page: Page) -> bool:
+        return self._given is not None and page.field.has_truth and self.found is not None

@@ -1,0 +1,217 @@
+"""How many cases the next study needs. Whatever the user has not typed comes from this one."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from typing import cast, get_args
+
+from engine.present.blocks import Block, Heading, Paragraph
+from engine.present.charts.scene import Chart
+from engine.present.charts.sizes import size_chart
+from engine.present.protocol import plan_answer, plan_caveats, protocol
+from engine.project.project import Project
+from engine.stats.catalogue import MATRIX_METRICS
+from engine.stats.intervals import IntervalRule
+from engine.stats.plans import TERMS, Question, Share, Size, Term, Terms, size_of, sizes_by_goal
+from engine.stats.score_metrics import ROC_AUC
+from engine.stats.targets import Requirements, Target
+from engine.studies.pairing import pair_up
+from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.targets import Outcome
+from engine.system.lazy import lazy
+from engine.text import Message, Wording, msg
+from engine.text.errors import InputError
+
+SHARES: tuple[Share, ...] = get_args(Share)
+_OF_THE_METRIC = "expected", "floor", "fixed", "broke"
+
+
+@dataclass(frozen=True)
+class Plan:
+    question: Question | None = None  # None until the user has planned something.
+    metric: Share = "recall"
+    typed: dict[Term, float] = field(default_factory=dict)
+
+    def about(self, metric: Share) -> "Plan":
+        """What was typed about one metric does not pass for another."""
+        kept = {term: value for term, value in self.typed.items() if term not in _OF_THE_METRIC}
+        return self if metric == self.metric else replace(self, metric=metric, typed=kept)
+
+
+def floor_of(target: Target) -> tuple[str, float] | None:
+    """The metric and its floor, for a target that a plan can serve."""
+    if target.metric == ROC_AUC.id:
+        return (ROC_AUC.id, target.limit) if target.sign == ">=" else None
+    for name in SHARES:
+        limit = target.limit_on(MATRIX_METRICS[name])
+        if limit is not None and (target.metric == name) == (target.sign == ">="):
+            return name, limit
+    return None
+
+
+def plan_for_target(project: Project, outcome: Outcome) -> Project:
+    found, plan, estimate = floor_of(outcome.target), project.settings(Plan), outcome.estimate
+    assert found
+    name, floor = found
+    if name == ROC_AUC.id:
+        plan = replace(plan, question=Question.AUC, typed=plan.typed | {"auc_floor": floor})
+        return project.with_settings(plan)
+    # No mistake so far, or no room above the floor, gives no rate to reckon the power from.
+    has_rate = estimate.value not in (None, 0, 1) and not math.isclose(
+        estimate.value or 0, outcome.target.limit
+    )
+    plan = plan.about(cast(Share, name))
+    question = Question.FLOOR if has_rate else Question.MISSES
+    return project.with_settings(
+        replace(plan, question=question, typed=plan.typed | {"floor": floor})
+    )
+
+
+def plan_json(terms: Terms, size: Size, rule: IntervalRule, words: Wording) -> Json:
+    asked = {
+        term: getattr(terms, term) for term in (*TERMS[terms.question], terms.share_term) if term
+    }
+    return {
+        "question": terms.question,
+        "metric": ROC_AUC.id if terms.question is Question.AUC else terms.metric,
+        "terms": asked | {"interval": rule.method, "level": rule.level},
+        **asdict(size),
+        "sentence": words.sentences(protocol(terms, size, rule)),
+    }
+
+
+class Planning(Study):
+    id = "plan"
+    topic = Topic("plan", msg("Sample size"))
+    Settings = Plan
+
+    @lazy
+    def question(self) -> Question:
+        question = self.project.settings(Plan).question
+        return question if question and question in self.questions else Question.WIDTH
+
+    @property
+    def questions(self) -> list[Question]:
+        is_two = self.evaluation.positive is not None
+        return [each for each in Question if is_two or each is not Question.AUC]
+
+    @property
+    def metrics(self) -> tuple[Share, ...]:
+        """Those that the question can be about. An AUC's size is counted in positives."""
+        if self.evaluation.positive is None:
+            return ("accuracy",)
+        if self.question is Question.AUC:
+            return ("recall",)
+        return ("recall", "specificity", "accuracy") if self.question is Question.PAIR else SHARES
+
+    @lazy
+    def terms(self) -> Terms:
+        plan = self.project.settings(Plan)
+        metric = plan.metric if plan.metric in self.metrics else self.metrics[0]
+        measured = {term: _tidy(value) for term, value in self._measured(metric).items()}
+        terms = Terms(self.question, metric).changed(measured | plan.about(metric).typed)
+        floors: dict[Term, float] = {
+            "floor": self._floor(metric) or _step_below(terms.expected),
+            "auc_floor": self._floor(ROC_AUC.id) or max(_step_below(terms.auc), 0.5),
+        }
+        return terms.changed(floors | plan.about(metric).typed)
+
+    @lazy
+    def size(self) -> Size | Message:
+        """Or why there is none."""
+        try:
+            return size_of(self.terms, self.project.intervals)
+        except InputError as error:
+            return error.message
+
+    @lazy
+    def chart(self) -> Chart | None:
+        if not isinstance(self.size, Size):
+            return None
+        return size_chart(self.terms, sizes_by_goal(self.terms, self.project.intervals))
+
+    @property
+    def answer(self) -> Message:
+        if not isinstance(self.size, Size):
+            return self.size
+        return plan_answer(self.terms, self.size, self.project.intervals)
+
+    def protocol(self) -> list[Message]:
+        size = self.size
+        return protocol(self.terms, size, self.project.intervals) if isinstance(size, Size) else []
+
+    def caveats(self) -> list[Message]:
+        if not isinstance(self.size, Size):
+            return []
+        said = plan_caveats(self.terms, self.size)
+        taken = self._measured(self.terms.metric).keys() - self.project.settings(Plan).typed.keys()
+        if taken & {"expected", "auc", "fixed"} & {*TERMS[self.question]}:
+            said.append(
+                msg(
+                    "What is expected was taken from the cases in view. New cases may do worse, so a cautious value is safer."
+                )
+            )
+        return said
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self._is_asked:
+            yield page.paragraph(*self.protocol() or [self.answer])
+            if caveats := self.caveats():
+                yield Paragraph(page.words.sentences(caveats), "note")
+            if self.chart:
+                yield page.picture(self.chart, (6.4, 2.7))
+
+    def terminal_blocks(self, page: Page) -> Iterable[Block]:
+        if not self._is_asked:
+            return ()
+        said = self.protocol() or [self.answer]
+        return Heading(page.words(self.topic.title)), page.paragraph(*said, *self.caveats())
+
+    def json(self, words: Wording) -> Json:
+        if not self._is_asked:
+            return {}
+        if not isinstance(self.size, Size):
+            return {"plan": {"question": self.question, "cases": None, "problem": words(self.size)}}
+        return {"plan": plan_json(self.terms, self.size, self.project.intervals, words)}
+
+    @property
+    def _is_asked(self) -> bool:
+        return self.project.settings(Plan).question is not None
+
+    def _measured(self, metric: Share) -> dict[Term, float]:
+        evaluation, found = self.evaluation, dict[Term, float]()
+        value = evaluation.estimator.value
+        if (expected := value(MATRIX_METRICS[metric])) is not None:
+            found["expected"] = expected
+        if evaluation.positive is not None:
+            shares: dict[Term, str] = {"prevalence": "prevalence", "called": "alert_rate"}
+            for term, name in shares.items():
+                if (share := value(MATRIX_METRICS[name])) and share < 1:
+                    found[term] = share
+        if (auc := evaluation.score_estimates.get(ROC_AUC.id)) and auc.value is not None:
+            found["auc"] = min(auc.value, 0.999)
+        if self.question is Question.PAIR and evaluation.rivals and not evaluation.is_what_if:
+            changed = pair_up(evaluation, evaluation.rivals[0]).switches_in(MATRIX_METRICS[metric])
+            if changed and changed.fixed != changed.broke:
+                found["fixed"] = changed.fixed / changed.cases
+                found["broke"] = changed.broke / changed.cases
+        return found
+
+    def _floor(self, name: str) -> float | None:
+        """That of a target, or else the one that the threshold was chosen for."""
+        floors = dict(filter(None, map(floor_of, self.project.settings(Requirements).targets)))
+        goal = self.evaluation.goal
+        if goal and goal.floored:
+            floors.setdefault(goal.floored.id, goal.limit)
+        return floors.get(name)
+
+
+def _tidy(share: float) -> float:
+    """In three digits, or more where it is near 0 or 1."""
+    gap = min(share, 1 - share)
+    return round(share, max(3, 1 - math.floor(math.log10(gap)))) if gap > 0 else share
+
+
+def _step_below(expected: float) -> float:
+    """A round floor that leaves some room."""
+    return max(math.floor(20 * expected - 1 + 1e-9), 1) / 20

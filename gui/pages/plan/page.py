@@ -1,0 +1,62 @@
+"""Offers the views that look ahead."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from engine.studies.in_use import InUse
+from engine.text import msg
+from gui.commands import Commands
+from gui.pages.page import Page
+from gui.pages.plan.after_test import AfterTestView
+from gui.pages.plan.in_use import InUseView
+from gui.pages.plan.sizes import SizesView
+from gui.pages.plan.view import PlanView
+from gui.saving import Saver
+from gui.session import Session
+from gui.widgets.controls import follow_in_tab_order, row
+from gui.widgets.pills import Pill
+
+_VIEWS: dict[str, type[PlanView]] = {
+    "in_use": InUseView,
+    "after_test": AfterTestView,
+    "sizes": SizesView,
+}
+
+
+class PlanPage(Page):
+    def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
+        super().__init__(session, commands)
+        self._saver = saver
+        self.views = {
+            name: Pill(self.words(kind.title), partial(session.look_at, plan_view=name), "chip")
+            for name, kind in _VIEWS.items()
+        }
+        self._built: dict[str, PlanView] = {}
+        self._stack = QStackedWidget()
+        self.fill(row(*self.views.values(), None), self._stack, stretched=1)
+
+    @property
+    def section(self) -> PlanView:
+        view = self._stack.currentWidget()
+        assert isinstance(view, PlanView)
+        return view
+
+    def refresh(self) -> None:
+        session = self.session
+        can_forecast = session.field.has_truth and session.results[InUse].forecast is not None
+        shown = session.focus.plan_view if can_forecast else "sizes"
+        if session.field.has_truth:
+            why_not = msg("This needs a positive class, and cases of both classes.")
+        else:
+            why_not = msg("A forecast needs a truth to judge the calls by.")
+        for name, chip in self.views.items():
+            chip.change(look="chosen" if name == shown else "chip")
+            chip.setEnabled(can_forecast or name == shown)
+            chip.setToolTip("" if chip.isEnabled() else self.words(why_not))
+        if shown not in self._built:
+            self._built[shown] = _VIEWS[shown](session, self.commands, self._saver)
+            self._stack.addWidget(self._built[shown])
+            follow_in_tab_order(self.views["sizes"], self._built[shown])
+        self._stack.setCurrentWidget(self._built[shown])
+        self.say(self.section.present())
