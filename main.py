@@ -9,6 +9,7 @@ from pathlib import Path
 
 USAGE = """usage: fourfold [FILE]          open the window
        fourfold evaluate ...    results without a window; see fourfold evaluate --help
+       fourfold plan ...        how many cases a study needs
        fourfold --version"""
 
 
@@ -42,6 +43,10 @@ def _command(name: str) -> Callable[[list[str]], int] | None:
         from engine.cli.evaluate import evaluate
 
         return evaluate
+    if name == "plan":
+        from engine.cli.plan import plan
+
+        return plan
     return None
 
 

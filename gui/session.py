@@ -51,6 +51,7 @@ class Focus:
     page: str = "tradeoff"
     classes_view: str = "heat_map"
     compare_view: str = "ranking"
+    plan_view: str = "in_use"
     group_metric: str = "recall"
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False

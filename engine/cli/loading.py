@@ -19,7 +19,7 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.forecast import Use
 from engine.stats.targets import Requirements
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.thresholds import FLOORED, Aim, Goal
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
@@ -241,9 +241,9 @@ def _sections(text: str) -> tuple[str, ...]:
 
 
 def _goal(options: Namespace, has_targets: bool) -> Goal | None:
-    for floor in ("min_recall", "min_precision"):
+    for floor in FLOORED:
         if getattr(options, floor) is not None:
-            return Goal(Aim(floor), read(options, floor, parse_share), options.assured)
+            return Goal(floor, read(options, floor, parse_share), options.assured)
     if options.assured and not has_targets:
         raise InputError(
             msg("Only a floor or a target can be required of the lower limit."),

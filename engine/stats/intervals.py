@@ -20,6 +20,7 @@ METHOD_NAMES = {
     "log": msg("Log method"),
     "bayesian": msg("Bayesian"),
     "delong": msg("DeLong"),
+    "wald": msg("Wald"),
     "wilson_effective": msg("Wilson, effective cases"),
     "jackknife": msg("Wilson, by jackknife"),
     "wilson_positives": msg("Wilson, on the positives"),

@@ -1,6 +1,7 @@
 """Every study, in the order of a report."""
 
 from engine.project.evaluation import Evaluation
+from engine.studies.after_test import AfterTest
 from engine.studies.classes import EachClass
 from engine.studies.findings import Findings
 from engine.studies.folds import Folds
@@ -14,6 +15,7 @@ from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.mistakes import Mistakes
 from engine.studies.pins import Pins
+from engine.studies.planning import Planning
 from engine.studies.plots import Plots
 from engine.studies.rivals import Rivals
 from engine.studies.study import Results, Study
@@ -30,6 +32,7 @@ STUDIES: tuple[type[Study], ...] = (
     Transfer,
     History,
     InUse,
+    AfterTest,
     EachClass,
     Plots,
     Pins,
@@ -37,6 +40,7 @@ STUDIES: tuple[type[Study], ...] = (
     Folds,
     Leaderboard,
     Rivals,
+    Planning,
     Findings,
     Formulas,
     Mistakes,

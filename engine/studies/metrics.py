@@ -56,6 +56,10 @@ class AllMetrics(Study):
             )
         if any(estimate.method == "delong" for estimate in scores):
             yield msg("The interval of ROC AUC is DeLong’s.")
+        if any(estimate.method == "wald" for estimate in scores):
+            yield msg(
+                "The calibration slope is from a logistic regression on the log odds, and the intercept from a second with the slope held at 1. Both have Wald intervals."
+            )
         if ROC_AUC.id in self.evaluation.score_estimates:
             yield msg(
                 "Average precision is summed by steps, with a Wilson interval on the number of positives."

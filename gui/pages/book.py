@@ -58,8 +58,9 @@ class Book(Panel):
 
     def _build(self, name: str) -> Page:
         # Loaded here, to keep the start quick.
-        from gui.pages import cases, classes, findings, groups, plan
+        from gui.pages import cases, classes, findings, groups
         from gui.pages.compare.page import ComparePage
+        from gui.pages.plan.page import PlanPage
 
         return {
             "classes": classes.ClassesPage,
@@ -67,5 +68,5 @@ class Book(Panel):
             "cases": cases.CasesPage,
             "groups": groups.GroupsPage,
             "compare": ComparePage,
-            "plan": plan.PlanPage,
+            "plan": PlanPage,
         }[name](*self._given)

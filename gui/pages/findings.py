@@ -143,7 +143,7 @@ class FindingsPage(Page):
             case "groups":
                 session.look_at(page="groups")
             case "in_use":
-                session.look_at(page="plan")
+                session.look_at(page="plan", plan_view="in_use")
             case "rivals":
                 session.look_at(page="compare", compare_view="two_models")
             case "other_cases":
