@@ -71,6 +71,7 @@ def main() -> int:
         print(USAGE, file=sys.stderr)
         return 2
     if command:
+        gc.freeze()  # What has been loaded is no garbage.
         from engine.system import scratch
 
         scratch.sweep()

@@ -5,17 +5,18 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import MILLION, Result, data_file, whole_process
+from benchmarks.measuring import MILLION, Result, data_file, log_file, whole_process
 from engine import RESOURCES
 
 _PEER = """
 import sys, pandas
 from sklearn import metrics
 data = pandas.read_csv(sys.argv[1])
-metrics.confusion_matrix(data.actual, data.score >= 0.5)
-metrics.precision_recall_curve(data.actual, data.score)
-metrics.average_precision_score(data.actual, data.score)
-metrics.roc_auc_score(data.actual, data.score)
+actual = data.actual == "defect" if "id" in data else data.actual
+metrics.confusion_matrix(actual, data.score >= 0.5)
+metrics.precision_recall_curve(actual, data.score)
+metrics.average_precision_score(actual, data.score)
+metrics.roc_auc_score(actual, data.score)
 """
 
 
@@ -33,18 +34,16 @@ def _compare(
 
 
 def evaluate(folder: Path) -> Iterator[Result]:
-    path = data_file(folder, 10 * MILLION)
-    time, memory, peer_time, peer_memory = _compare(
-        _fourfold(path), [sys.executable, "-c", _PEER, path]
-    )
-    detail = f"{time:.1f} s against {peer_time:.1f} s"
-    yield Result(
-        "10M scored rows: speed / pandas + scikit-learn", peer_time / time, detail, at_least=4
-    )
-    detail = f"{memory:.0f} MB against {peer_memory:.0f} MB"
-    yield Result(
-        "10M scored rows: memory / pandas + scikit-learn", memory / peer_memory, detail, at_most=1
-    )
+    for name, make in (("scored", data_file), ("logged", log_file)):
+        path = make(folder, 10 * MILLION)
+        time, memory, peer_time, peer_memory = _compare(
+            _fourfold(path), [sys.executable, "-c", _PEER, path]
+        )
+        what = f"10M {name} rows: {{}} / pandas + scikit-learn".format
+        detail = f"{time:.1f} s against {peer_time:.1f} s"
+        yield Result(what("speed"), peer_time / time, detail, at_least=6)
+        detail = f"{memory:.0f} MB against {peer_memory:.0f} MB"
+        yield Result(what("memory"), memory / peer_memory, detail, at_most=0.6)
 
 
 def scaling(folder: Path) -> Iterator[Result]:

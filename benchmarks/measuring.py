@@ -69,3 +69,17 @@ def data_file(folder: Path, rows: int, scored: bool = True) -> Path:
                 str(path)
             )
     return path
+
+
+def log_file(folder: Path, rows: int) -> Path:
+    """As a tool exports it: an id, a word for the class, and a score of seven digits."""
+    path = folder / f"log-{rows}.csv"
+    if not path.exists():
+        label = "if(actual = 1, 'defect', 'good') AS actual"
+        cells = (
+            f"printf('P%08d', row_number() OVER ()) AS id, {label}, printf('%.7f', score) AS score"
+        )
+        with duckdb.connect() as database:
+            database.execute("SET enable_progress_bar = false")
+            database.read_csv(str(data_file(folder, rows))).project(cells).write_csv(str(path))
+    return path

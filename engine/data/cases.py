@@ -10,7 +10,7 @@ from engine.system.lazy import Memo
 
 NO_CALL = -1  # In place of a predicted class. A missing score is NaN.
 
-_ROWS_A_PASS = 1 << 20
+_ROWS_A_PASS = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +85,10 @@ def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -
         for column, size in zip(columns[1:], shape[1:], strict=True):
             cells *= size
             cells += column[part]
-        # Not bincount's weights: they are floats, and counts must stay exact.
-        np.add.at(table, cells, 1 if weights is None else weights[part])
+        if weights is None and len(table) <= len(cells):
+            table += np.bincount(cells, minlength=len(table))
+        else:  # Not bincount's weights: they are floats, and counts must stay exact.
+            np.add.at(table, cells, 1 if weights is None else weights[part])
     return table.reshape(shape)
 
 

@@ -32,21 +32,10 @@ class Curve:
         if weights is None:
             ordered, positive = _sorted_with_classes(scores, is_positive)
         else:
-            order = np.argsort(scores)
+            order = np.argsort(scores)[::-1]
             order = order[weights[order] > 0]
             ordered, positive, weights = scores[order], is_positive[order], weights[order]
-        descending, positive = ordered[::-1], positive[::-1]
-        ends = np.ones(len(ordered), dtype=bool)
-        np.not_equal(descending[:-1], descending[1:], out=ends[:-1])
-        thresholds = np.concatenate(([np.inf], descending[ends]))
-        thresholds += 0.0  # No negative zero.
-        del ordered, descending
-        if weights is None:
-            return cls(thresholds, _running(positive, ends), _running(~positive, ends))
-        weights = weights[::-1]
-        return cls(
-            thresholds, _running(weights * positive, ends), _running(weights * ~positive, ends)
-        )
+        return cls(*_points(ordered, positive, weights))
 
     def for_other_class(self) -> "Curve":
         """The same decisions, seen with the other class as the positive one."""
@@ -107,9 +96,11 @@ class Curve:
                 return rounded
         return threshold
 
-    def steps(self) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
+    def steps(
+        self, part: int = 0, parts: int = 1
+    ) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
         """Blocks of (score, positives at it, negatives at it, TP after it, FP after it)."""
-        for start in range(0, len(self) - 1, BLOCK):
+        for start in range(part * BLOCK, len(self) - 1, parts * BLOCK):
             tp = self.tp[start : start + BLOCK + 1].astype(np.float64)
             fp = self.fp[start : start + BLOCK + 1].astype(np.float64)
             yield self.scores[start : start + BLOCK], np.diff(tp), np.diff(fp), tp[1:], fp[1:]
@@ -137,22 +128,51 @@ class Curve:
 
 
 def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Array]:
-    # Two plain sorts and a merge are several times quicker than one argsort.
-    positives = int(np.count_nonzero(is_positive))
-    ordered = np.empty(len(scores))
-    for part, chosen in ((ordered[:positives], is_positive), (ordered[positives:], ~is_positive)):
-        filled = 0
-        for start in range(0, len(scores), BLOCK):
-            picked = scores[start : start + BLOCK].compress(chosen[start : start + BLOCK])
-            part[filled : filled + len(picked)] = picked
-            filled += len(picked)
-        part.sort()
-    positive = np.argsort(ordered, kind="stable") < positives
-    ordered.sort(kind="stable")
+    """From high to low, by one plain sort, which is several times quicker than an argsort.
+
+    Floats of one sign sort as their bits do, and without the sign there is a bit for the class.
+    """
+    keys = np.asarray(scores, np.float64).view(np.uint64) << 1
+    keys |= is_positive
+    is_minus = np.signbit(scores)
+    plus = len(keys) - int(np.count_nonzero(is_minus))
+    if plus < len(keys):
+        keys = np.concatenate((keys[~is_minus], keys[is_minus]))
+    np.invert(keys[:plus], out=keys[:plus])
+    keys[:plus].sort()
+    keys[plus:].sort()
+    np.invert(keys[:plus], out=keys[:plus])
+    positive = (keys.astype(np.uint8) & 1).view(bool)
+    keys >>= 1
+    ordered = keys.view(np.float64)
+    ordered[plus:] *= -1
     return ordered, positive
 
 
-def _running(amounts: Array, ends: Array) -> Array:
+def _points(
+    descending: Array, positive: Array, weights: Array | None
+) -> tuple[Array, Array, Array]:
+    """Each distinct score, and the positives and negatives at or above it."""
+    is_last = np.ones(len(descending), dtype=bool)
+    np.not_equal(descending[:-1], descending[1:], out=is_last[:-1])
+    size = np.count_nonzero(is_last) + 1
     # A file has too few rows to overflow 32 bits; a count column may not.
-    kind = np.int32 if amounts.dtype == bool else np.int64
-    return np.concatenate((np.zeros(1, kind), np.cumsum(amounts, dtype=kind)[ends]))
+    kind: type[np.signedinteger] = np.int32 if weights is None else np.int64
+    thresholds, tp, fp = np.empty(size), np.zeros(size, kind), np.zeros(size, kind)
+    thresholds[0], filled, positives, cases = np.inf, 1, 0, 0
+    for start in range(0, len(descending), BLOCK):
+        block = slice(start, start + BLOCK)
+        scores, count = descending[block], int(np.count_nonzero(is_last[block]))
+        if weights is None:
+            found = np.cumsum(positive[block], dtype=kind)
+            passed = np.arange(1, len(scores) + 1, dtype=kind)
+        else:
+            found, passed = np.cumsum(weights[block] * positive[block]), np.cumsum(weights[block])
+        found += positives
+        passed += cases
+        ends = np.flatnonzero(is_last[block]) if count < len(scores) else slice(None)
+        points = slice(filled, filled + count)
+        np.add(scores[ends], 0.0, out=thresholds[points])  # No negative zero.
+        tp[points], fp[points] = found[ends], (passed - found)[ends]
+        filled, positives, cases = points.stop, found[-1], passed[-1]
+    return thresholds, tp, fp

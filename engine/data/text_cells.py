@@ -8,6 +8,7 @@ from engine.data.workspace import literal
 from engine.system.progress import Progress
 
 _MOST_SPELLINGS = 8 * MAX_CLASSES
+_QUICKER_ONE_BY_ONE = 4
 
 
 @dataclass
@@ -30,6 +31,9 @@ def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | Non
 
 def code_sql(column: int, spellings: list[str]) -> str:
     """Each cell's place among the spellings, or −1."""
+    if len(spellings) <= _QUICKER_ONE_BY_ONE:
+        tests = " ".join(f"WHEN {literal(s)} THEN {code}" for code, s in enumerate(spellings))
+        return f"(CASE coalesce(c{column}, '') {tests} ELSE -1 END)::SMALLINT"
     known = ", ".join(map(literal, spellings))
     return f"coalesce(enum_code(TRY_CAST(coalesce(c{column}, '') AS ENUM({known})))::SMALLINT, -1)"
 

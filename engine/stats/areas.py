@@ -1,16 +1,19 @@
 """Summaries of a whole curve, and their intervals."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.data.curve import Curve
+from engine.data.curve import BLOCK, Curve
 from engine.data.matrix import Array
 from engine.stats.intervals import IntervalRule, effective_cases, share_limits, wilson
 
 CLIP = float(np.finfo(np.float64).eps)
+_PARTS = 2  # Not the number of cores, or the last digits would depend on the machine.
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,13 @@ def summarise(curve: Curve) -> Summary:
     return _summaries[curve]
 
 
-def _summarise(curve: Curve) -> Summary:
+def _sums(curve: Curve, part: int) -> Array:
+    """Over one part of the curve. The first is a maximum."""
     p, n = np.float64(curve.positives), np.float64(curve.negatives)
     # Sums over the cases of their DeLong placements, as losses: 1 − the usual placement.
     lost = lost_squared_pos = lost_squared_neg = precisions = ks = np.float64(0)
     squared_error = fourth_powers = surprise = clipped = np.float64(0)
-    for score, pos, neg, tp, fp in curve.steps():
+    for score, pos, neg, tp, fp in curve.steps(part, _PARTS):
         negatives_ahead, positives_behind = fp - neg / 2, p - tp + pos / 2
         weighted = pos * negatives_ahead
         lost += weighted.sum()
@@ -62,6 +66,18 @@ def _summarise(curve: Curve) -> Summary:
             for cases, probability in ((own, score), (other, rest)):
                 surprise -= (cases * np.log(np.clip(probability, CLIP, 1 - CLIP))).sum()
                 clipped += cases[probability < CLIP].sum()
+    of_ranks = lost, lost_squared_pos, lost_squared_neg, precisions
+    return np.array([ks, *of_ranks, squared_error, fourth_powers, surprise, clipped])
+
+
+def _summarise(curve: Curve) -> Summary:
+    p, n = np.float64(curve.positives), np.float64(curve.negatives)
+    with ThreadPoolExecutor(_PARTS) as threads:
+        each = threads.map if len(curve) > BLOCK else map
+        parts = np.array(list(each(partial(_sums, curve), range(_PARTS))))
+    ks, sums = parts[:, 0].max(), parts[:, 1:].sum(axis=0)
+    lost, lost_squared_pos, lost_squared_neg, precisions = sums[:4]
+    squared_error, fourth_powers, surprise, clipped = sums[4:]
     loss = lost / (p * n)
     of_positives = np.maximum(lost_squared_pos / (n * n) - p * loss**2, 0)
     of_negatives = np.maximum(lost_squared_neg / (p * p) - n * loss**2, 0)

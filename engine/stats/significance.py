@@ -6,13 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 ALPHA = 0.05
+_UNDERFLOW = 750  # exp(−750) is 0.
 
 
 def binomial_at_least(successes: int, trials: int, chance: float) -> float:
-    from scipy.special import betainc
-
     if successes <= 0:
         return 1.0
+    # By Hoeffding's bound one tail is too small for a float, and scipy is slow to load.
+    excess = successes - trials * chance
+    if 2 * (abs(excess) - 1) ** 2 > _UNDERFLOW * trials:
+        return 0.0 if excess > 0 else 1.0
+    from scipy.special import betainc
+
     return float(betainc(float(successes), float(trials - successes + 1), chance))
 
 

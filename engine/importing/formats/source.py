@@ -14,6 +14,7 @@ from engine.data.table import DataTable
 from engine.data.workspace import Workspace
 from engine.importing.choices import Choices, Question
 from engine.importing.formats.encodings import detect_encoding
+from engine.importing.formats.first_pass import first_pass
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.json_files import looks_like_json, read_json
 from engine.importing.formats.parquet_files import read_parquet
@@ -54,7 +55,9 @@ def open_source(
     path: Path, choices: Choices, legacy: tuple[str, ...], workspace: Workspace, progress: Progress
 ) -> Source:
     """`legacy` are the encodings to expect besides Unicode."""
-    digest, signature, sample = _fingerprint(path, progress)
+    copy = workspace.new_file(".txt")
+    passed = first_pass(path, copy, progress)
+    digest, signature = passed.sha256, passed.signature
     if not signature:
         raise InputError(msg("The file is empty."))
     if signature.startswith(b"\x1f\x8b") and path.suffix != _UNPACKED:
@@ -72,16 +75,18 @@ def open_source(
         raise InputError(msg("The file is compressed. Unpack it and open what is inside."))
     if signature.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
         raise InputError(_NOT_A_TABLE)
-    return _open_text(
-        path, digest, choices.encoding or detect_encoding(sample, legacy), workspace, progress
-    )
+    encoding = choices.encoding or detect_encoding(passed.sample, legacy)
+    lines = None if choices.encoding else passed.copied_lines
+    if lines is None:
+        lines = copy_as_utf8(path, encoding, copy, progress)
+    return Source(path.name, digest, _read_text(copy, lines, workspace, progress), encoding)
 
 
 def source_of_text(text: str, name: str, workspace: Workspace, progress: Progress) -> Source:
-    path = workspace.new_file(".txt")
-    path.write_bytes(text.encode(errors="replace"))
-    source = _open_text(path, _fingerprint(path, progress)[0], "utf_8", workspace, progress)
-    return replace(source, name=name, encoding=None)
+    path, copy = workspace.new_file(".txt"), workspace.new_file(".txt")
+    path.write_bytes(content := text.encode(errors="replace"))
+    table = _read_text(copy, copy_as_utf8(path, "utf_8", copy, progress), workspace, progress)
+    return Source(name, hashlib.sha256(content).hexdigest(), table)
 
 
 def stored(stream: BinaryIO | gzip.GzipFile, target: Path, progress: Progress) -> Path:
@@ -107,11 +112,9 @@ def _unpacked(path: Path, workspace: Workspace, progress: Progress) -> Path:
         raise InputError(msg("The file is corrupt or cut short. Export it again.")) from None
 
 
-def _open_text(
-    path: Path, digest: str, encoding: str, workspace: Workspace, progress: Progress
-) -> Source:
-    copy = workspace.new_file(".txt")
-    lines = copy_as_utf8(path, encoding, copy, progress)
+def _read_text(
+    copy: Path, lines: int, workspace: Workspace, progress: Progress
+) -> Grid | DataTable:
     with copy.open(encoding="utf-8") as file:
         start = file.read(BLOCK)
     if len(re.findall("[\x01-\x08\x0e-\x19\ue000-\uf8ff]", start[:4096])) > len(start[:4096]) / 50:
@@ -119,23 +122,8 @@ def _open_text(
     if re.match(r"\s*<(?:!doctype|html|\?xml|table)", start, re.IGNORECASE):
         raise InputError(_NOT_A_TABLE)
     if looks_like_json(start):
-        return Source(path.name, digest, read_json(copy, start, workspace, progress), encoding)
-    return Source(path.name, digest, grid_of_text(copy, lines, start), encoding)
-
-
-def _fingerprint(path: Path, progress: Progress) -> tuple[str, bytes, bytes]:
-    """The file's hash, its first bytes, and the first block that says anything of its encoding."""
-    digest, signature, sample = hashlib.sha256(), b"", b""
-    with path.open("rb") as file:
-        while block := file.read(BLOCK):
-            progress.step()
-            digest.update(block)
-            signature = signature or block[:8]
-            if not sample and not block.isascii():
-                # Cut at a line end, and at an even length for UTF-16, so no character is split.
-                end = (max(block.rfind(b"\n"), block.rfind(b"\r")) + 1) // 2 * 2
-                sample = block[:end] if len(block) == BLOCK else block
-    return digest.hexdigest(), signature, sample
+        return read_json(copy, start, workspace, progress)
+    return grid_of_text(copy, lines, start)
 
 
 def _choose_sheet(book: Workbook, wanted: str | None) -> tuple[str, Grid]:

@@ -1,6 +1,7 @@
 """Compressed and piped input, encodings, and what a workbook hides."""
 
 import gzip
+import hashlib
 import json
 import subprocess
 import sys
@@ -9,7 +10,11 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from engine.data.text_cells import read_coded
+from engine.importing.choices import Choices
 from engine.importing.formats import json_files, source
+from engine.importing.importer import Importer
+from engine.system.progress import Progress
 from tests.support import ROOT, four_counts
 
 TEXT = "actual,predicted\n1,1\n1,0\n0,0\n0,0\n"
@@ -148,3 +153,14 @@ def test_a_project_keeps_how_its_file_was_read(evaluate, text, options):
     assert again["import"] == first["import"]
     if first["import"]["roles"]:
         assert four_counts(evaluate.json("saved.fourfold", "--keep", "NA")) == COUNTS
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_file_that_changes_while_open_does_no_harm(tmp_path, line_end):
+    content = line_end.join(["actual,predicted,site", *["1,1,A", "0,1,B"] * 30_000]).encode()
+    (path := tmp_path / "log.csv").write_bytes(content)
+    dataset = Importer(path).read(Choices()).project.dataset
+    path.write_bytes(content.replace(b"A", b"Z")[:1000])
+    sites = read_coded(dataset.table, 2, Progress())
+    assert [sites.spellings[code] for code in sites.codes] == ["A", "B"] * 30_000
+    assert dataset.record.sha256 == hashlib.sha256(content).hexdigest()

@@ -16,6 +16,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.areas import summarise
 from engine.stats.plot_lines import histogram
+from engine.stats.significance import binomial_at_least
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.studies.holdout import WillItHold
 from engine.text import Figure, Wording
@@ -284,3 +285,26 @@ def test_the_table_of_thresholds_agrees_with_scikit_learn(evaluate):
 def test_a_score_on_the_edge_of_a_bin_belongs_to_the_bin_above(bins):
     curve = Curve.of(np.arange(100) / 100, np.ones(100, bool))
     assert histogram(curve, bins)[1].tolist() == [100 // bins] * bins
+
+
+@pytest.mark.parametrize(("digits", "is_weighted"), [(1, False), (15, False), (4, True)])
+def test_a_curve_of_many_blocks_and_both_signs_agrees_with_scikit_learn(digits, is_weighted):
+    random = np.random.default_rng(digits)
+    actual = random.random(200_000) < 0.3
+    scores = (random.normal(size=len(actual)) + actual).round(digits)
+    weights = random.integers(1, 4, len(actual)) if is_weighted else None
+    curve = Curve.of(scores, actual, weights)
+    fpr, tpr, thresholds = sk.roc_curve(
+        actual, scores, sample_weight=weights, drop_intermediate=False
+    )
+    assert np.array_equal(curve.thresholds, thresholds)
+    assert np.allclose(curve.tp / curve.positives, tpr, rtol=1e-12)
+    assert np.allclose(curve.fp / curve.negatives, fpr, rtol=1e-12)
+    assert summarise(curve).auc == pytest.approx(sk.auc(fpr, tpr), abs=1e-12)
+    assert summarise(curve).ks == pytest.approx((tpr - fpr).max(), abs=1e-12)
+
+
+@pytest.mark.parametrize("successes", [1, 400_000, 499_000, 501_000, 515_000, 600_000])
+def test_far_tails_of_the_binomial_agree_with_scipy(successes):
+    expected = stats.binom.sf(successes - 1, 10**6, 0.5)
+    assert binomial_at_least(successes, 10**6, 0.5) == pytest.approx(expected, rel=1e-8, abs=0)
