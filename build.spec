@@ -48,6 +48,7 @@ def program(name, console):
         exclude_binaries=True,
         name=name,
         console=console,
+        append_pkg=sys.platform != "win32",
         upx=False,
         icon=None if sys.platform == "linux" else "resources/icon/fourfold.png",
         version=bundling.windows_version(name) if sys.platform == "win32" else None,

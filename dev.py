@@ -4,6 +4,7 @@ python dev.py run [ARGS]     start Fourfold
 python dev.py test [ARGS]    run the tests
 python dev.py check          lint, formatting, types and layers
 python dev.py build          make the packaged app in dist/
+python dev.py installer      make the Windows installer from that
 python dev.py bench [NAMES]  measure speed and coverage
 python dev.py generate       refresh the translations and the metrics page
 """
@@ -109,6 +110,11 @@ def build(arguments: list[str]) -> None:
     call(environment(".venv-build", "app", "build"), "-m", "tools.package", *arguments)
 
 
+def installer(_: list[str]) -> None:
+    install_system_packages({"makensis": "nsis"})
+    call(environment(".venv-build", "app", "build"), "-m", "tools.installer")
+
+
 def bench(arguments: list[str]) -> None:
     install_system_packages(DISPLAY_PROGRAMS | BUILD_PROGRAMS)
     call(environment(".venv", "app", "dev"), "-m", "benchmarks", *arguments)
@@ -121,7 +127,7 @@ def generate(_: list[str]) -> None:
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (run, test, check, build, bench, generate)}
+    tasks = {task.__name__: task for task in (run, test, check, build, installer, bench, generate)}
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Fourfold needs Python 3.11 or newer.")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:

@@ -76,11 +76,7 @@ def main() -> int:
 
         scratch.sweep()
         scratch.clear_on_signals()
-        try:
-            return command(arguments[1:])
-        except (BrokenPipeError, KeyboardInterrupt):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 1
+        return command(arguments[1:])
     gc.disable()  # The window collects on its own schedule, and loading it makes no garbage.
     from gui.application import run
 

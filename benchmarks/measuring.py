@@ -4,6 +4,7 @@ import math
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ def medians(*works: Callable[[], object], repeats: int) -> list[float]:
 
 def whole_process(*command: str | Path) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
+    if sys.platform == "win32":
+        raise NotImplementedError("The benchmarks run on Linux only.")
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 import tempfile
 import traceback
@@ -18,6 +19,7 @@ from engine.system import scratch
 from engine.text import msg
 from engine.text.errors import InputError
 from gui import theme
+from gui.desktop import qt_settings
 from gui.dialogs import prompts
 from gui.recovery import RunFolder
 from gui.widgets.focus_ring import follow_focus
@@ -74,7 +76,9 @@ def _run_folder(home: Path) -> RunFolder | None:
 
 
 def run(path: Path | None) -> int:
-    application = QApplication(sys.argv[:1])
+    os.environ.update(qt_settings(os.environ))
+    # With the arguments: macOS also sends them as events, and Qt drops those that it knows.
+    application = QApplication(sys.argv)
     window = start(application, path)
     status = application.exec()
     window.deleteLater()

@@ -16,11 +16,20 @@ _COMMON = Path("/usr/share/common-licenses")
 _QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.html). They are unmodified shared libraries in the
 PySide6 folder, where you may replace them. Their source is at https://download.qt.io."""
+_ICU = """Qt uses International Components for Unicode, which the Linux build holds.
+Copyright (C) 2016 and later: Unicode, Inc. and others. https://www.unicode.org/copyright.html"""
+_TYPST_FONTS = """Typst holds these fonts.
+Libertinus Serif: (C) The Libertinus Project Authors, under the SIL Open Font License below.
+New Computer Modern: (C) Antonis Tsolomitis, under the GUST Font License, which gives the terms
+of the LaTeX Project Public License below. https://tug.org/fonts/licenses/GUST-FONT-LICENSE.txt
+DejaVu Sans Mono: under the DejaVu licence, which stands under matplotlib."""
 
 
 def write(folder: Path, binaries: list[str]) -> Path:
     parts = [
-        ("Qt", _QT),
+        ("Qt", _with_terms(_QT, "LGPL-3.0", "GPL-3.0")),
+        ("ICU", _with_terms(_ICU, "ICU")),
+        ("Typst's fonts", _with_terms(_TYPST_FONTS, "OFL-1.1", "LPPL-1.3c")),
         ("Phosphor Icons", _icons()),
         *_python(),
         *_packages(),
@@ -37,6 +46,12 @@ def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace")
 
 
+def _with_terms(notice: str, *licences: str) -> str:
+    """For wheels that come without their licences' texts."""
+    texts = Path(str(metadata.distribution("spdx").locate_file("spdx/data")))
+    return "\n\n".join([notice, *(_read(texts / f"{name}.txt") for name in licences)])
+
+
 def _icons() -> str:
     """QtAwesome carries the font without its notice. Its terms are MIT's, as Fourfold's are."""
     terms = _read(RESOURCES.parent / "LICENSE")
@@ -45,8 +60,10 @@ def _icons() -> str:
 
 def _python() -> Iterator[tuple[str, str]]:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    file = next(place / "LICENSE.txt" for place in places if (place / "LICENSE.txt").exists())
-    yield f"Python {sysconfig.get_python_version()}", _read(file)
+    files = [file for place in places for file in sorted(place.glob("LICEN[CS]E*"))]
+    if not files:
+        sys.exit(f"No licence was found for Python in {places[0]} or {places[1]}.")
+    yield f"Python {sysconfig.get_python_version()}", _read(files[0])
 
 
 def _packages() -> Iterator[tuple[str, str]]:
@@ -78,5 +95,5 @@ def _system_libraries(binaries: list[str]) -> Iterator[tuple[str, str]]:
     for package in sorted({line.partition(":")[0] for line in owners.splitlines()}):
         if (file := Path("/usr/share/doc") / package / "copyright").exists():
             yield package, _read(file)
-    for name in ("LGPL-3", "GPL-3", "LGPL-2.1", "GPL-2", "Apache-2.0"):
+    for name in ("LGPL-2.1", "GPL-2", "Apache-2.0"):
         yield name, _read(_COMMON / name)

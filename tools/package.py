@@ -20,6 +20,10 @@ def main() -> None:
     # Modules are stored as they are: that starts sooner, and the archive packs them better.
     environment = os.environ | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"}
     subprocess.run(build, cwd=ROOT, check=True, env=environment)
+    if sys.platform == "win32":
+        # Each program finds the modules in the .pkg of its own name, so these two share one.
+        (APP / "fourfold-console.exe").rename(APP / "fourfold.com")
+        (APP / "fourfold-console.pkg").unlink()
     for notice in ("LICENSE", "THIRD-PARTY-LICENCES.txt"):
         shutil.copy(APP / "_internal" / notice, APP)
     if sys.platform == "linux":
@@ -35,14 +39,14 @@ def _pack(name: str) -> Path:
         # The bundled libraries need the glibc they were built against, so the name states it.
         archive = DIST / f"{name}-glibc{platform.libc_ver()[1]}.tar.xz"
         command = ["tar", "--owner=0", "--group=0", "-cJf", archive.name, APP.name]
+        environment = os.environ | {"XZ_OPT": "-T0 --x86 --lzma2=preset=4"}
+        subprocess.run(command, cwd=DIST, check=True, env=environment)
     elif sys.platform == "darwin":
         archive = DIST / f"{name}.zip"
         command = ["ditto", "-c", "-k", "--keepParent", "Fourfold.app", archive.name]
+        subprocess.run(command, cwd=DIST, check=True)
     else:
-        return Path(shutil.make_archive(str(DIST / name), "zip", DIST, APP.name))
-    subprocess.run(
-        command, cwd=DIST, check=True, env=os.environ | {"XZ_OPT": "-T0 --x86 --lzma2=preset=4"}
-    )
+        archive = Path(shutil.make_archive(str(DIST / name), "zip", DIST, APP.name))
     return archive
 
 

@@ -13,9 +13,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-2022, macos-latest]
+        os: [ubuntu-24.04, windows-2022, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     env:
       PYTHONUTF8: "1"
     steps:
@@ -34,7 +34,7 @@ jobs:
         shell: bash
         run: |
           case "$RUNNER_OS" in
-            Windows) program=dist/fourfold/fourfold-console.exe ;;
+            Windows) program=dist/fourfold/fourfold.com ;;
             macOS) program=dist/Fourfold.app/Contents/MacOS/fourfold ;;
             *) program=dist/fourfold/fourfold ;;
           esac
@@ -43,8 +43,9 @@ jobs:
         if: runner.os == 'Windows'
         shell: pwsh
         run: |
-          $version = python -c "import engine; print(engine.__version__)"
-          & "${env:ProgramFiles(x86)}\Inno Setup 6\ISCC.exe" "/DVersion=$version" tools\windows\installer.iss
+          choco install nsis --no-progress
+          $env:PATH += ";${env:ProgramFiles(x86)}\NSIS"
+          python dev.py installer
       - uses: actions/upload-artifact@v4
         with:
           name: fourfold-${{ runner.os }}

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import Event, MouseButton, MouseEvent
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from engine.present.charts import drawing
@@ -23,6 +23,7 @@ _PAN_KEYS = {
 }
 _DEEPEST_ZOOM = 1e-4
 _SETTLING_MS = 300
+_NOTCH = 120  # Of a mouse wheel, in eighths of a degree.
 
 
 class Canvas(FigureCanvasQTAgg):
@@ -53,7 +54,6 @@ class Canvas(FigureCanvasQTAgg):
         self.mpl_connect("button_press_event", self._press)
         self.mpl_connect("motion_notify_event", self._move)
         self.mpl_connect("button_release_event", self._release)
-        self.mpl_connect("scroll_event", self._scroll)
         self.mpl_connect("figure_leave_event", lambda _: self.hovered.emit(None))
 
     def show_chart(self, chart: Chart, scene: Scene) -> None:
@@ -122,6 +122,13 @@ class Canvas(FigureCanvasQTAgg):
             self.set_limits(None)
         else:
             event.ignore()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """By the angle: outside X11, matplotlib takes each pixel of a trackpad for a whole notch."""
+        x, y = self.mouseEventCoords(event)  # type: ignore[no-untyped-call]
+        if self.axes and self.axes.bbox.contains(x, y):
+            notches = event.angleDelta().y() / _NOTCH
+            self.zoom(max(min(notches, 2), -2), *self.axes.transData.inverted().transform((x, y)))
 
     def _redraw(self) -> None:
         if self._shown:
@@ -211,11 +218,6 @@ class Canvas(FigureCanvasQTAgg):
     def _release(self, _: Event) -> None:
         self._drag = self._grip = None
         self._settling.start()
-
-    def _scroll(self, event: Event) -> None:
-        assert isinstance(event, MouseEvent)
-        if event.inaxes:
-            self.zoom(max(min(event.step, 2), -2), *self._place(event))
 
 
 def _span(limits: tuple[float, float]) -> float:

@@ -1,6 +1,6 @@
 import pytest
 from matplotlib.text import Text
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
@@ -161,6 +161,7 @@ class User:
 
 @pytest.fixture(scope="session")
 def prepared(qapp):
+    QLocale.setDefault(QLocale("en_US"))  # Outside Linux, LANGUAGE does not reach Qt.
     application.prepare(qapp)
 
 

@@ -199,6 +199,8 @@ def test_the_app_carries_its_licences_its_manual_and_a_desktop_entry(app):
         "Phosphor",
         "SIL OPEN FONT",
         "Python 3",
+        "Unicode, Inc.",
+        "New Computer Modern",
     ):
         assert bundled in licences
     assert (app.parent / "_internal" / "docs" / "ja" / "use.md").exists()
