@@ -10,7 +10,7 @@ from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.studies.case_rows import CaseRows
 from engine.system.progress import Progress
-from engine.text import Wording
+from engine.text import Wording, msg
 
 _THRESHOLD_METRICS = (
     "precision",
@@ -53,8 +53,12 @@ def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> 
 
 
 def write_rows(rows: CaseRows, words: Wording, path: Path, progress: Progress) -> None:
+    """Where there are marks, a last column has the class that the review gave."""
+    added = [msg("Reviewed class")] if rows.verdicts else []
     with path.open("w", encoding=ENCODING, newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(as_text(words(title)) for title in rows.titles)
-        for block in rows.blocks(progress):
-            writer.writerows([as_text(cell) for cell in row] for row in block)
+        writer.writerow(as_text(words(title)) for title in (*rows.titles, *added))
+        for place, cells in enumerate(rows.source.stream(rows.rows, progress)):
+            if added:
+                cells.append(verdict.truth if (verdict := rows.verdict(place)) else "")
+            writer.writerow(map(as_text, (*map(words, rows.known(place)), *cells)))

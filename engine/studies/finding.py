@@ -15,7 +15,16 @@ class Place:
     """Where a finding can be seen."""
 
     kind: Literal[
-        "metric", "plot", "cell", "classes", "groups", "in_use", "import", "rivals", "other_cases"
+        "metric",
+        "plot",
+        "cell",
+        "classes",
+        "groups",
+        "in_use",
+        "import",
+        "rivals",
+        "other_cases",
+        "marks",
     ]
     target: str = ""
     cell: tuple[int, int] | None = None

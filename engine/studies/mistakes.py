@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.present.blocks import Block, Cell, Column, Table
-from engine.present.sentences import (
-    lacks_rows,
-)
+from engine.present.sentences import lacks_rows
 from engine.studies.study import Page, Study, Topic
 from engine.text import msg
 from engine.text.messages import shorten
@@ -22,19 +20,14 @@ class Mistakes(Study):
 
         if lacks_rows(self.evaluation):
             return
-        rows, record = rows_behind(self.evaluation, None, self.progress), self.evaluation.record
-        # A page has room for the columns in use and a few more.
-        in_use = [columns[0] for columns in record.roles.values()] if record else []
-        places = sorted(
-            range(len(rows.titles)),
-            key=lambda place: place > 0 and rows.titles[place] not in in_use,
-        )
-        places = sorted(places[:_COLUMNS])
+        rows = rows_behind(self.evaluation, "mistakes", self.progress)
+        places = [p for p in rows.shown_columns if p != rows.review_column or rows.verdicts]
+        places = places[:_COLUMNS]
         if len(rows):
             yield Table(
                 tuple(Column(page.words(rows.titles[place]), "text") for place in places),
                 tuple(
-                    tuple(Cell(page.words(shorten(row[place], 60))) for place in places)
+                    tuple(Cell(shorten(page.words(row[place]), 60)) for place in places)
                     for row in rows.page(0, _ROWS)
                 ),
             )

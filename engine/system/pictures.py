@@ -2,9 +2,23 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 IMAGE_NAME = re.compile(r".+\.(?:png|jpe?g|bmp|gif|tiff?|webp|p[gp]m)", re.IGNORECASE)
+_NAMES_TRIED = 30
+
+
+def picture_column(rows: Sequence[Sequence[str]], folder: Path | None) -> tuple[int | None, bool]:
+    """The column that names pictures, if there is one, and whether they are to be found."""
+    naming = None
+    for place, cells in enumerate(zip(*rows[:_NAMES_TRIED], strict=True)):
+        names = [cell for cell in cells if len(cell) < 4096 and IMAGE_NAME.fullmatch(cell.strip())]
+        if any(local_image(name, folder) for name in names):
+            return place, True
+        if naming is None and 2 * len(names) > len(cells):
+            naming = place
+    return naming, False
 
 
 def local_image(cell: str, folder: Path | None) -> Path | None:

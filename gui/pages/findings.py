@@ -137,7 +137,9 @@ class FindingsPage(Page):
             case "cell" if lacks_rows(session.evaluation):
                 session.look_at(cell=place.cell, page="classes", classes_view="confusions")
             case "cell":
-                session.look_at(cell=place.cell, page="cases")
+                session.look_at(cell=place.cell, cases_list="mistakes", page="cases")
+            case "marks":
+                session.look_at(cell=None, cases_list="marked", page="cases")
             case "classes":
                 session.look_at(page="classes", classes_view="table")
             case "groups":

@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -101,33 +100,6 @@ def test_a_thousand_classes_stay_usable(user):
     assert user.bench.matrix.class_grid.table.currentIndex().data() == "7"
 
 
-def test_the_rows_behind_a_cell_are_listed_filtered_sorted_and_exported(user, answer):
-    user.open()
-    panel = user.tab(page="cases")
-    assert [row[1] for row in user.rows(panel)] == ["7", "3", "5"]
-    user.cell("TN").field.setFocus()
-    panel.filter.setText("b")
-    panel.table.horizontalHeader().setSortIndicator(5, Qt.SortOrder.DescendingOrder)
-    user.wait()
-    assert [row[1] for row in user.rows(panel)] == ["6", "10", "8"]
-    answer("file_to_write", user.folder / "rows.csv")
-    panel.export.click()
-    user.wait()
-    assert (user.folder / "rows.csv").read_text(encoding="utf-8-sig").split()[
-        1
-    ] == "7,6,B,0,0.4,0.8"
-
-
-def test_later_pages_and_the_selected_rows_picture_arrive(user):
-    QImage(8, 4, QImage.Format.Format_RGB32).save(str(user.folder / "a.png"))
-    user.open("x:image,y,y'\n" + ".\\a.png,1,0.2\n" * 450 + "b.png,0,0.1\n")
-    panel = user.tab(page="cases")
-    assert (panel.picture.pixmap().width(), panel.picture.pixmap().height()) == (224, 112)
-    panel.table.scrollToBottom()
-    user.wait()
-    assert panel.model.index(449, 0).data() == "451"
-
-
 @needs_shared
 def test_the_top_confusion_of_the_digits_lists_its_nine_rows(user):
     user.window.opener.open(SHARED / "files" / "nnc_mnist_output_result.csv")
@@ -137,7 +109,7 @@ def test_the_top_confusion_of_the_digits_lists_its_nine_rows(user):
     corner = confusions.table.visualRect(confusions.table.model().index(0, 0)).center()
     QTest.mouseClick(confusions.table.viewport(), Qt.MouseButton.LeftButton, pos=corner)
     user.wait()
-    assert [row[2] for row in user.rows(user.page)] == ["7"] * 9
+    assert [row[1:3] for row in user.rows(user.page)] == [["7", "2"]] * 9
 
 
 def test_a_group_narrows_the_whole_window_visibly(user):

@@ -139,9 +139,10 @@ def test_rows_keep_their_line_numbers_in_a_project(evaluate):
     file = evaluate.write("March\n\nactual,score\n1,0.9\n,0.5\n0,0.2\n0,0.7\n")
     evaluate.json(file, "-o", "p.fourfold")
     evaluation = Evaluation(open_project(Path("p.fourfold")).project)
-    assert rows_behind(evaluation, None, Progress()).page(0, 9) == [["7", "0", "0.7"]]
+    [row] = rows_behind(evaluation, "mistakes", Progress()).page(0, 9)
+    assert (row[0], row[-2:]) == ("7", ["0", "0.7"])
     evaluate.json("p.fourfold", "--sections", "rows", "-o", "r.md")
-    assert "| 7 | 0 | 0.7 |" in Path("r.md").read_text(encoding="utf-8")
+    assert "| 7 | 0 | 1 | false alarm | 0.7 |" in Path("r.md").read_text(encoding="utf-8")
 
 
 def test_a_project_holds_only_the_columns_in_use_and_needs_no_source(evaluate):

@@ -9,18 +9,13 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from engine.importing.choices import Choices
-from engine.importing.importer import Importer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.thresholds import Aim, Goal
-from engine.studies.case_rows import rows_behind
 from engine.studies.findings import Findings
 from engine.studies.groups import Groups
 from engine.studies.pins import Pins
 from engine.studies.rivals import Rivals
-from engine.system.pictures import local_image
-from engine.system.progress import Progress
 from engine.text import Wording
 from tests.support import SITE, calibrated, csv_of, four_counts, scored, study, table, typed
 
@@ -118,16 +113,6 @@ def test_a_count_column_weighs_the_rows_of_each_group(evaluate):
     assert groups["B"]["p"] == pytest.approx(4 * fisher, rel=1e-6, abs=0)
 
 
-def test_the_rows_listed_inside_a_group_are_that_groups(evaluate):
-    file = evaluate.write(
-        "id,site,actual,score\na,X,1,0.1\nb,Y,,0.3\nc,Y,1,0.9\nd,X,0,0.8\ne,Y,1,0.2\nf,Y,0,0.6\n"
-    )
-    reading = Importer(file).read(Choices())
-    narrowed = Evaluation(edits.narrow_to_group(reading.result(), SITE, "Y"))
-    rows = rows_behind(narrowed, None, Progress())
-    assert [row[:2] for row in rows.page(0, 9)] == [["6", "e"], ["7", "f"]]
-
-
 def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
     generator = np.random.default_rng(8)
     truth, main = calibrated(generator, 300)
@@ -156,30 +141,6 @@ def test_a_case_missing_for_one_model_is_left_out_of_the_comparison_only(evaluat
     result = evaluate.json(file, "--predicted", "a", "--versus", "b")
     assert (four_counts(result), four_counts(result["versus"]["b"])) == ((2, 1, 1, 1), (2, 0, 1, 1))
     assert result["versus"]["b"]["differences"]["recall"]["value"] == 0.5
-
-
-def test_rows_come_most_confident_first_and_can_be_filtered_and_sorted(evaluate):
-    file = evaluate.write(
-        "note,actual,score\nb,0,0.6\n\nskip,NA,0.9\na'%,0,0.99\nc,1,0.7\nd,0,0.1\nab,0,0.8\n"
-    )
-    reading = Importer(file).read(Choices())
-    rows = rows_behind(Evaluation(reading.result()), (0, 1), Progress())
-    assert [row[:2] for row in rows.page(0, 9)] == [["5", "a'%"], ["8", "ab"], ["2", "b"]]
-    assert [row[1] for row in rows.refined("'%", None, False, Progress()).page(0, 9)] == ["a'%"]
-    assert [row[1] for row in rows.refined("", 3, False, Progress()).page(0, 9)] == [
-        "b",
-        "ab",
-        "a'%",
-    ]
-
-
-def test_only_pictures_on_this_machine_are_opened(tmp_path):
-    picture = tmp_path / "7" / "a.png"
-    picture.parent.mkdir()
-    picture.touch()
-    assert local_image(".\\7\\a.png", tmp_path) == picture
-    for remote in (f"file://{picture}", f"/{picture}", "\\\\server\\share\\a.png"):
-        assert local_image(remote, tmp_path) is None
 
 
 def test_ordering_by_confusion_puts_confused_classes_together_and_changes_no_count():

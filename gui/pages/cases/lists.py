@@ -1,0 +1,111 @@
+"""The lists that the page offers: their names, their answers and their rows."""
+
+from typing import TypeAlias
+
+from engine.data.matrix import CELLS
+from engine.present.answers import cases_in, switched_cases
+from engine.project.evaluation import Evaluation
+from engine.studies.case_rows import CaseRows, Named, rows_behind, rows_switched
+from engine.studies.pairing import pair_up
+from engine.studies.review import Review
+from engine.system.progress import Progress
+from engine.text import Text, msg
+from engine.text.messages import shorten
+from gui.session import Session, Switched
+
+Listed: TypeAlias = Switched | tuple[int, int] | Named
+
+_NAMES: dict[Named, Text] = {
+    "mistakes": msg("All mistakes"),
+    "all": msg("All cases"),
+    "marked": msg("Marked cases"),
+}
+
+
+def listed_in(session: Session) -> Listed:
+    focus = session.focus
+    if focus.switched and _rival(session.evaluation, focus.switched):
+        return focus.switched
+    return focus.cell or next((name for name in _NAMES if name == focus.cases_list), "mistakes")
+
+
+def choose_list(session: Session, listed: Listed) -> None:
+    if isinstance(listed, Switched):
+        session.look_at(switched=listed)
+    elif isinstance(listed, tuple):
+        session.look_at(cell=listed)
+    else:
+        session.look_at(cell=None, cases_list=listed)
+
+
+def answer_of(session: Session, listed: Listed) -> Text:
+    evaluation = session.evaluation
+    if isinstance(listed, Switched):
+        rival = _rival(evaluation, listed)
+        assert rival
+        actual = None if listed.actual is None else evaluation.matrix.labels[listed.actual]
+        right, wrong = (rival, evaluation) if listed.are_fixed else (evaluation, rival)
+        return switched_cases(right, wrong, actual)
+    if listed == "marked":
+        return session.results[Review].answer
+    cell = listed if isinstance(listed, tuple) else None
+    return cases_in(evaluation, cell) if session.field.has_truth else _agreement(evaluation, cell)
+
+
+def _agreement(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
+    matrix = evaluation.matrix
+    if cell is None:
+        differing = matrix.total - int(matrix.counts.trace())
+        template = msg("Of {whole} {whole:case|cases}, the two differ on {part}.")
+        return template.fill(whole=matrix.total, part=differing)
+    return msg(
+        "{n} {n:case is|cases are} “{actual}” to the first of the two, and “{predicted}” to the second.",
+        n=int(matrix.counts[cell]),
+        actual=shorten(matrix.labels[cell[0]], 24),
+        predicted=shorten(matrix.labels[cell[1]], 24),
+    )
+
+
+def options_of(session: Session, listed: Listed) -> list[tuple[Listed, Text]]:
+    evaluation = session.evaluation
+    return [
+        *_NAMES.items(),
+        *_cell_options(evaluation, listed),
+        *_switch_options(evaluation, listed),
+    ]
+
+
+def rows_of(evaluation: Evaluation, listed: Listed, progress: Progress) -> CaseRows:
+    if not isinstance(listed, Switched):
+        return rows_behind(evaluation, listed, progress)
+    rival = _rival(evaluation, listed)
+    assert rival
+    return rows_switched(pair_up(evaluation, rival), listed.are_fixed, listed.actual, progress)
+
+
+def _rival(evaluation: Evaluation, switched: Switched) -> Evaluation | None:
+    return next((each for each in evaluation.rivals if each.model_name == switched.rival), None)
+
+
+def _cell_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, Text]]:
+    labels, positive = evaluation.matrix.labels, evaluation.positive
+    named = [("", listed)] if isinstance(listed, tuple) else []
+    if positive is not None:
+        order = positive, 1 - positive
+        named = list(zip(CELLS, ((a, p) for a in order for p in order), strict=True))
+    return [(cell, f"{name} {labels[cell[0]]}→{labels[cell[1]]}".strip()) for name, cell in named]
+
+
+def _switch_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, Text]]:
+    titles = {each.model_name: each.model_title for each in evaluation.rivals}
+    offered = [Switched(name, are_fixed) for name in titles for are_fixed in (True, False)]
+    options: list[tuple[Listed, Text]] = []
+    for each in dict.fromkeys([*offered, *([listed] if isinstance(listed, Switched) else [])]):
+        title = msg("Fixed by “{name}”") if each.are_fixed else msg("Broken by “{name}”")
+        title = title.fill(name=titles[each.rival])
+        if each.actual is not None:
+            title = msg(
+                "{column} ({part})", column=title, part=evaluation.matrix.labels[each.actual]
+            )
+        options.append((each, title))
+    return options

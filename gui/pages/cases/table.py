@@ -1,0 +1,64 @@
+"""The cases as a table. Long texts give way, so that it fits the page where it can."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+
+from engine.present.blocks import Table
+from engine.text import msg
+from gui.pages.cases.model import CaseModel
+from gui.widgets.tables import ACROSS, TableView
+
+_MEASURED_COLUMNS, _MEASURED_ROWS = 40, 30
+_NARROWEST, _WIDEST, _PADDING, _REVIEW = 64, 900, 14, 104
+
+
+class CaseTableView(TableView):
+    def __init__(self, cases: CaseModel, copied: Callable[[], Table]) -> None:
+        super().__init__(cases.words, msg("Rows"), copied)
+        self._cases = cases
+        self._widths: list[int] = []
+        self.setModel(cases)
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        self.selectionModel().currentRowChanged.connect(lambda index: cases.select(index.row()))
+        cases.modelReset.connect(self.fit_columns)
+        cases.shown.connect(self._follow)
+
+    def fit_columns(self) -> None:
+        cases, width_of = self._cases, self.fontMetrics().horizontalAdvance
+        self._widths = []
+        for column in range(min(cases.shape[1], _MEASURED_COLUMNS)):
+            texts = [
+                cases.index(r, column).data() for r in range(min(cases.shape[0], _MEASURED_ROWS))
+            ]
+            texts.append(cases.headerData(column, ACROSS))
+            self._widths.append(min(max(map(width_of, texts)) + _PADDING, _WIDEST))
+        if rows := cases.rows:
+            last_line = str(rows.source.table.first_line + int(rows.rows.max()))
+            self._widths[0] = max(self._widths[0], width_of(last_line) + _PADDING)
+            self._widths[rows.review_column] = max(self._widths[rows.review_column], _REVIEW)
+        self._spread()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spread()
+
+    def _spread(self) -> None:
+        room = self.viewport().width()
+        caps = range(_WIDEST, _NARROWEST, -2)
+        # Where nothing makes them fit, they may as well be readable.
+        cap = next((c for c in caps if sum(min(w, c) for w in self._widths) <= room), 200)
+        widths = [min(width, cap) for width in self._widths]
+        spare = max(room - sum(widths), 0) // max(len(widths), 1)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + spare)
+
+    def _follow(self) -> None:
+        place, current = self._cases.selected, self.currentIndex()
+        if place is not None and place != current.row():
+            self.setCurrentIndex(self._cases.index(place, max(current.column(), 0)))
+        self.viewport().update()
