@@ -47,6 +47,9 @@ class Focus:
     metric: str = "precision"
     cell: tuple[int, int] | None = None  # Actual and predicted, in the matrix in view.
     switched: Switched | None = None  # Listed in place of the cell's cases.
+    cases_list: str = "mistakes"  # Listed while no cell is chosen.
+    cases_view: str = "gallery"  # Where there are pictures.
+    picture_folders: tuple[tuple[str, Path], ...] = ()  # Chosen for a data set, by its name.
     chart: str = "tradeoff"
     page: str = "tradeoff"
     classes_view: str = "heat_map"
@@ -218,6 +221,7 @@ class Session(QObject):
         self.history, self._kept = History(work), work if is_kept else None
         self.file, self.keeps_all_columns, self.finished = file, keeps_all_columns, None
         self.focus = replace(self.focus, cell=None, switched=None, locks_totals=False)
+        self.focus = replace(self.focus, cases_list="mistakes", picture_folders=())
         if self.focus.page == "classes" and len(work.project.classes.items) == 2:
             self.focus = replace(self.focus, page="tradeoff")
         self._show()

@@ -11,6 +11,7 @@ from engine.importing.formats.encodings import is_legacy
 from engine.importing.importer import Importer
 from engine.importing.likeness import is_other_score, spelt_like
 from engine.importing.reading import Reading
+from engine.importing.recognising import with_marks_moved
 from engine.importing.rival_files import with_joined_models
 from engine.importing.rivals import add_rival
 from engine.project import edits
@@ -53,7 +54,7 @@ def reloaded(
     assert old and new.dataset
     is_another = not is_same_model and is_other_score(old, new.dataset)
     new = with_joined_models(old, _with_rivals_of(project, new, progress), progress)
-    return edits.replace_dataset(project, new, is_another)
+    return with_marks_moved(edits.replace_dataset(project, new, is_another), old, progress)
 
 
 def added(

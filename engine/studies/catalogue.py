@@ -17,6 +17,7 @@ from engine.studies.mistakes import Mistakes
 from engine.studies.pins import Pins
 from engine.studies.planning import Planning
 from engine.studies.plots import Plots
+from engine.studies.review import Review
 from engine.studies.rivals import Rivals
 from engine.studies.study import Results, Study
 from engine.studies.summary import Summary
@@ -41,6 +42,7 @@ STUDIES: tuple[type[Study], ...] = (
     Leaderboard,
     Rivals,
     Planning,
+    Review,
     Findings,
     Formulas,
     Mistakes,

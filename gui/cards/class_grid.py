@@ -153,7 +153,8 @@ class ClassGrid(Panel):
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         for header in (self.table.verticalHeader(), self.table.horizontalHeader()):
             header.sectionDoubleClicked.connect(self._study)
-        self.table.selectionModel().currentChanged.connect(self._choose)
+        self.table.selectionModel().currentChanged.connect(self._move)
+        self.table.pressed.connect(self._choose)
         self.setLayout(column(self.axes, self.table, spacing=0))
         self._fitted = 0, 0, 0, 0
 
@@ -199,6 +200,11 @@ class ClassGrid(Panel):
             table.verticalHeader().setDefaultSectionSize(max(height, _LEAST_HEIGHT))
             table.verticalHeader().setFixedWidth(names)
         table.setColumnWidth(size, totals)
+
+    def _move(self, index: QModelIndex, before: QModelIndex) -> None:
+        # Qt goes to the first cell when the grid gets the keyboard, and that is no one's choice.
+        if before.isValid() or index.row() or index.column():
+            self._choose(index)
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

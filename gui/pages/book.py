@@ -58,14 +58,15 @@ class Book(Panel):
 
     def _build(self, name: str) -> Page:
         # Loaded here, to keep the start quick.
-        from gui.pages import cases, classes, findings, groups
+        from gui.pages import classes, findings, groups
+        from gui.pages.cases.page import CasesPage
         from gui.pages.compare.page import ComparePage
         from gui.pages.plan.page import PlanPage
 
         return {
             "classes": classes.ClassesPage,
             "findings": findings.FindingsPage,
-            "cases": cases.CasesPage,
+            "cases": CasesPage,
             "groups": groups.GroupsPage,
             "compare": ComparePage,
             "plan": PlanPage,
