@@ -45,7 +45,9 @@ def typed(tp, fn, fp, tn, labels=("yes", "no")):
 
 def table(counts, labels=None):
     labels = labels or [f"c{i}" for i in range(len(counts))]
-    return Project.of_matrix(Matrix.of(tuple(labels), counts), 0 if len(counts) == 2 else None)
+    if len(counts) == 2:
+        return Project.of_matrix(Matrix.of(tuple(labels), counts), 0)
+    return edits.set_ordered(Project.of_matrix(Matrix.of(tuple(labels), counts), None), True)
 
 
 def scored(truth, scores, weights=None, rivals=(), groups=None):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.cli import comparing, judging
+from engine.cli import comparing, deciding, judging
 from engine.cli.applying import refuse_idle_options
 from engine.cli.options import importer_of, naming, read
 from engine.data.conditions import condition_in, field_in, parse_condition, parse_field
@@ -14,6 +14,7 @@ from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Condition, Field, field_of
 from engine.importing.choices import Choices
 from engine.importing.labels import named_class
+from engine.importing.undecided import absent_words
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -71,6 +72,12 @@ def load(options: Namespace, language: str) -> Project:
         project = _saved(Path(options.file), choices, bool(comparing.rival_files(options)))
     else:
         project = _imported(options, choices, language)
+    if options.file and options.undecided_counts is not None:
+        raise InputError(
+            msg("Undecided counts go with four counts. In a file, name their label."),
+            "--undecided LABEL",
+        )
+    project = deciding.with_order(project, options)
     project = _with_view(_with_settings(project, options), options, conditions, field)
     compared = comparing.with_rivals(project, options, language)
     refuse_idle_options(Evaluation(compared), options)
@@ -95,6 +102,7 @@ def _choices(options: Namespace) -> Choices:
         predicted=options.predicted,
         score=options.score,
         count=options.count,
+        cluster=options.cluster,
         rivals=tuple(text for text in options.versus if not comparing.rival_file(text)),
         positive=options.positive,
         score_class=options.score_for,
@@ -106,6 +114,8 @@ def _choices(options: Namespace) -> Choices:
         relabel_actual=_mapping(options.map_actual),
         relabel_predicted=_mapping(options.map_predicted),
         ignore=tuple(options.ignore),
+        undecided=tuple(options.undecided),
+        blank=options.blank,
         join_on=options.on if options.truth else None,
         pool=options.pool or None,
     )
@@ -120,6 +130,7 @@ def _mapping(pairs: list[str]) -> dict[str, str]:
 def _typed(options: Namespace) -> Project:
     counts = Counts(*(read(options, cell, parse_count) for cell in _CELLS))
     project = Project.of_matrix(Matrix.of(("positive", "negative"), counts.table()), 0)
+    project = deciding.with_undecided_counts(project, options)
     if options.positive == "negative":
         return edits.swap_positive(project)
     return edits.rename_class(project, 0, options.positive) if options.positive else project
@@ -127,7 +138,13 @@ def _typed(options: Namespace) -> Project:
 
 def _imported(options: Namespace, choices: Choices, language: str) -> Project:
     importer = importer_of(Path(options.file), options, language)
-    return importer.read(replace(choices, is_flipped=options.flip or None)).result()
+    reading = importer.read(replace(choices, is_flipped=options.flip or None))
+    project = reading.result()
+    # A rival may be the one that has the word.
+    if (absent := absent_words(reading.undecided_words, choices)) and not options.versus:
+        problem = msg("No prediction is {labels}.", labels=quoted(absent))
+        raise InputError(problem, "--undecided LABEL")
+    return project
 
 
 def _like(options: Namespace, choices: Choices, language: str) -> Project:
@@ -244,7 +261,7 @@ def _goal(options: Namespace, has_targets: bool) -> Goal | None:
     for floor in FLOORED:
         if getattr(options, floor) is not None:
             return Goal(floor, read(options, floor, parse_share), options.assured)
-    if options.assured and not has_targets:
+    if options.assured and not (has_targets or options.grey_floors):
         raise InputError(
             msg("Only a floor or a target can be required of the lower limit."),
             "--min-recall X, --min-precision X, --require TARGET",
@@ -257,11 +274,12 @@ def _goal(options: Namespace, has_targets: bool) -> Goal | None:
 def _with_threshold(project: Project, options: Namespace, language: str) -> Project:
     goal = _goal(options, bool(project.settings(Requirements).targets))
     is_tuned = options.tune or options.tune_where
-    if is_tuned and goal is None:
+    is_grey = options.grey is not None or options.grey_floors is not None
+    if is_tuned and goal is None and not options.grey_floors:
         raise InputError(
             msg("Say what the threshold is to be chosen for."), "--best GOAL, --min-recall X"
         )
-    if not (goal or options.flip or options.thresholds or options.threshold is not None):
+    if not (goal or is_grey or options.flip or options.thresholds or options.threshold is not None):
         return project
     if Evaluation(project).curve is None:
         raise InputError(edits.NEEDS_SCORES, "--score COLUMN, --positive LABEL")
@@ -269,6 +287,9 @@ def _with_threshold(project: Project, options: Namespace, language: str) -> Proj
         project = edits.flip_scores(project)
     if options.threshold is not None:
         return edits.set_threshold(project, read(options, "threshold", parse_threshold))
-    if goal and is_tuned:
-        return judging.tuned(project, goal, options, language)
+    project, on = judging.tuning_cases(project, options, language) if is_tuned else (project, None)
+    if is_grey:
+        return deciding.with_grey_zone(project, options, on)
+    if goal and on:
+        return edits.find_best_on(project, goal, *on)
     return edits.find_best(project, goal) if goal else project

@@ -22,6 +22,7 @@ class Model:
     scores: dict[int, Array] = field(default_factory=dict)  # By the class each speaks for.
     confidence: Array | None = None  # In the predicted class; it only orders mistakes.
     is_measurement: bool = False  # Its scores are no probabilities, even if they lie in 0–1.
+    undecided: Array | None = None  # Which of the cases with NO_CALL it could not decide.
 
     def take(self, entries: Array) -> "Model":
         return replace(
@@ -29,6 +30,7 @@ class Model:
             predicted=_take(self.predicted, entries),
             scores={code: scores[entries] for code, scores in self.scores.items()},
             confidence=_take(self.confidence, entries),
+            undecided=_take(self.undecided, entries),
         )
 
 
@@ -39,12 +41,16 @@ class Cases:
     models: tuple[Model, ...]
     weights: Array | None = None  # How many cases each entry stands for.
     rows: Array | None = None  # Each entry's row in its table, where some rows are left out.
+    clusters: Array | None = None  # Entries with the same code, such as a patient's, are related.
     memo: Memo = field(default_factory=partial(Memo, 48), init=False, repr=False)
 
     @classmethod
     def from_table(cls, labels: tuple[str, ...], table: Array) -> "Cases":
+        """A column beyond those of the labels holds the undecided cases."""
         actual, predicted = np.nonzero(table)
-        model = Model("", predicted.astype(np.int16))
+        undecided = predicted == len(labels)
+        calls = np.where(undecided, NO_CALL, predicted).astype(np.int16)
+        model = Model("", calls, undecided=undecided if undecided.any() else None)
         return cls(labels, actual.astype(np.int16), (model,), table[actual, predicted])
 
     @property
@@ -54,6 +60,13 @@ class Cases:
     @property
     def total(self) -> int:
         return self.entries if self.weights is None else int(self.weights.sum())
+
+    @property
+    def cluster_count(self) -> int:
+        clusters = self.clusters
+        if clusters is None:
+            return self.total
+        return self.memo.get("clusters", lambda: int(np.count_nonzero(np.bincount(clusters))))
 
     @property
     def model_names(self) -> tuple[str, ...]:
@@ -69,6 +82,7 @@ class Cases:
             tuple(model.take(entries) for model in self.models),
             _take(self.weights, entries),
             entries.astype(np.int32) if self.rows is None else self.rows[entries],
+            _take(self.clusters, entries),
         )
 
     def pick(self, by_row: Array) -> Array:

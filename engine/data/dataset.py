@@ -52,6 +52,10 @@ class Dataset:
         return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
 
     @property
+    def cluster_column(self) -> str:
+        return self.record.roles.get("cluster", ("",))[0] if self.record else ""
+
+    @property
     def joined(self) -> tuple[JoinedModel, ...]:
         return self.record.joined if self.record else ()
 
@@ -104,8 +108,10 @@ class Dataset:
                     found, limit = reader.beside(high.value)
                     meets &= found <= limit if high.is_included else found < limit
                 return meets
-            case AnsweredBy(name, by_score):
+            case AnsweredBy(name, by_score, or_undecided):
                 model = self.cases.model(name)
                 if by_score:
                     return np.asarray(~np.isnan(sum(model.scores.values())))
+                if or_undecided and model.undecided is not None:
+                    return np.asarray((model.predicted != NO_CALL) | model.undecided)
                 return np.asarray(model.predicted != NO_CALL)

@@ -58,7 +58,14 @@ NOTICES = {
         "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”."
     ),
     "score_speaks_for": msg("A higher “{name}” speaks for “{label}”."),
+    "clustered": msg(
+        "The cases come from {n} {n:value|values} of “{name}”, and those that share one are not independent. The intervals allow for that."
+    ),
+    "never_clustered": msg("No value of “{name}” comes twice, so the cases count as independent."),
+    "said_independent": msg("“{name}” repeats, but you said that the cases are independent."),
     # The classes
+    "undecided": msg("The result {labels} was read as undecided, and not as a class."),
+    "nothing_undecided": msg("No case has the result {labels}, so none is undecided for that."),
     "numbers_named": msg(
         "The numbered classes were named after the score columns, in their order: {labels}."
     ),
@@ -92,6 +99,7 @@ NOTICES = {
     "pair": msg("“{old}” as “{new}”"),
     # Why a row was left out
     "no_label": msg("no label in “{name}”"),
+    "no_result": msg("no result in “{name}”, which counts as undecided"),
     "no_score": msg("no readable score in “{name}”"),
     "ignored": msg("its actual class is {labels}"),
     "under_the_table": msg("it stands under the table, with labels that the table does not have"),

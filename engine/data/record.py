@@ -10,6 +10,7 @@ ROLE_NAMES = {
     "predicted": msg("Predicted class"),
     "score": msg("Score"),
     "count": msg("Count"),
+    "cluster": msg("Patient or unit"),
 }
 
 
@@ -18,6 +19,7 @@ class LeftOut:
     reason: Message
     rows: int
     lines: tuple[int, ...]  # The first of them.
+    are_undecided: bool = False  # They are out of the matrix, but still cases.
 
 
 @dataclass(frozen=True)
@@ -64,3 +66,8 @@ class ImportRecord:
     @property
     def rows_left_out(self) -> int:
         return sum(entry.rows for entry in self.left_out)
+
+    @property
+    def rows_lost(self) -> int:
+        """Those that count nowhere, not even as undecided."""
+        return sum(entry.rows for entry in self.left_out if not entry.are_undecided)

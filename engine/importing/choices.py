@@ -24,6 +24,7 @@ class Choices:
     predicted: str | None = None
     score: str | None = None
     count: str | None = None
+    cluster: str | None = None  # Cases that share its value are not independent.
     # These two are only set aside, so that no role is guessed for them. They are read later.
     split_by: tuple[str, ...] = ()  # The columns of the filters and the groups.
     rivals: tuple[str, ...] = ()
@@ -37,6 +38,8 @@ class Choices:
     relabel_actual: dict[str, str] = field(default_factory=dict)
     relabel_predicted: dict[str, str] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()  # Actual classes whose cases are left out.
+    undecided: tuple[str, ...] = ()  # Predictions that are no class, besides the usual words.
+    blank: Literal["undecided", "omit"] | None = None  # What a case with no prediction is.
     join_on: str | None = None  # One name, OWN=OTHER for two, or "" for the rows' order.
     pool: bool | None = None  # Stacked models' rows may be counted together.
     only: dict[str, str] = field(default_factory=dict)  # The values that pick out one of them.
@@ -71,6 +74,7 @@ OPTIONS = {
     "predicted": "--predicted COLUMN, --score COLUMN, --range B2:D4",
     "score": "--score COLUMN",
     "count": '--count COLUMN, --count ""',
+    "cluster": '--cluster COLUMN, --cluster ""',
     "split_by": "--by COLUMN, --where CONDITION",
     "pool": "--by COLUMN, --where CONDITION, --pool",
     "rivals": "--versus COLUMN",

@@ -11,6 +11,7 @@ from engine.importing.formats.area import Area
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
+from engine.importing.undecided import undecided_notices, undecided_words
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.text import Message
@@ -33,6 +34,9 @@ class Reading:
     labelling: Labelling | None = None
     labels: tuple[str, ...] = ()
     missing_words: tuple[str, ...] = ()
+    undecided_words: tuple[str, ...] = ()
+    has_blank_results: bool = False
+    repeating: str | None = None  # The column of patients that is being asked about.
     positive: int | None = None
     score_class: str | None = None
     score_kind: str | None = None
@@ -90,6 +94,10 @@ class Reading:
         self.labelling = labelling
         self.merges = labelling.spelling_merges + labelling.mapped_merges
         self.notices += labelling.notices
+
+    def take_undecided(self, spellings: set[str]) -> None:
+        self.undecided_words = undecided_words(spellings)
+        self.notices += undecided_notices(self.undecided_words, self.choices)
 
     def state_positive(self, positive: Positive) -> None:
         if positive.notice and positive.is_guess:

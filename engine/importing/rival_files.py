@@ -122,7 +122,15 @@ def _choices_of(dataset: Dataset) -> Choices:
     """Those that may hold for another model's file. The comparison itself shows a reversed score."""
     assert dataset.record
     like = Choices.restored(dataset.record.choices | dataset.record.settled)
-    return replace(like, encoding=None, sheet=None, range=None, join_on=None, is_flipped=True)
+    return replace(
+        like,
+        encoding=None,
+        sheet=None,
+        range=None,
+        join_on=None,
+        is_flipped=True,
+        cluster=NO_COLUMN,
+    )
 
 
 def _read(importer: Importer, dataset: Dataset, progress: Progress) -> Reading:
@@ -238,6 +246,9 @@ def _with_truth_of(
         shape="cases",
         actual=truth,
         count=NO_COLUMN,
+        cluster=NO_COLUMN,
+        undecided=like.undecided,
+        blank=like.blank,
         positive=like.positive,
         keep_words=like.keep_words,
         relabel_predicted=like.relabel | like.relabel_predicted,
@@ -320,4 +331,5 @@ def _moved(
     if predicted is None and not scores:
         raise InputError(msg("Its score is for a class that the data does not have."))
     calls = None if predicted is None else codes[predicted]
-    return replace(taken, predicted=calls, scores=scores), tuple(labels)
+    undecided = None if taken.undecided is None else taken.undecided & ~is_absent
+    return replace(taken, predicted=calls, scores=scores, undecided=undecided), tuple(labels)

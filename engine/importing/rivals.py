@@ -18,6 +18,7 @@ from engine.importing.cases.profile import Profile
 from engine.importing.cases.score_meaning import class_of_score, model_scoring
 from engine.importing.choices import Choices, Question, column_named
 from engine.importing.labels import find_label
+from engine.importing.undecided import undecided_among
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.progress import Progress
@@ -99,6 +100,10 @@ def _predicting(
     kept = {loose_key(word) for word in choices.keep_words} - {""}
     found = +Counter(dict(zip(coded.spellings, times, strict=True)))
     answers = Counter({s: n for s, n in found.items() if not is_missing(s) or loose_key(s) in kept})
+    undecided = undecided_among(found, labels, choices)
+    if choices.blank == "omit":
+        undecided &= answers.keys()
+    answers = Counter({s: n for s, n in answers.items() if s not in undecided})
     if not answers:
         raise Question(msg("“{name}” is empty.", name=name), "rivals")
     check_classes(name, answers, "rivals", 1.0, cases.weights is not None)
@@ -120,4 +125,5 @@ def _predicting(
         choices.maps_labels,
     )
     recoded = np.array([code_of.get(spelling, NO_CALL) for spelling in coded.spellings], np.int16)
-    return Model(name, recoded[codes]), tuple(labels)
+    is_undecided = np.array([spelling in undecided for spelling in coded.spellings])[codes]
+    return Model(name, recoded[codes], undecided=is_undecided if undecided else None), tuple(labels)

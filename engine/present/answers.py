@@ -3,6 +3,8 @@
 import numpy as np
 
 from engine.data.matrix import Counts
+from engine.present.raters import axis_names, raters
+from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
 from engine.stats.estimates import NO_CASES
@@ -16,10 +18,12 @@ _NAME = 24
 def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
     matrix, counts = evaluation.matrix, evaluation.counts
     right, total = int(matrix.counts.trace()), matrix.total
-    if not total:
+    if evaluation.has_undecided:
+        said = undecided_answer(evaluation, vocabulary)
+    elif not total:
         return NO_CASES
-    if vocabulary == "agreement":
-        said = msg("The two agree on {right} of {n} {n:case|cases}.", right=right, n=total)
+    elif vocabulary == "agreement":
+        said = _agreement(evaluation).fill(right=right, n=total)
     elif evaluation.is_estimated:
         said = _price(evaluation)
     elif counts is None:
@@ -39,6 +43,13 @@ def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
             calls=counts.tp + counts.fp,
         )
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
+
+
+def _agreement(evaluation: Evaluation) -> Message:
+    if all(axis_names(evaluation, "agreement")):
+        template = msg("{rater_1} and {rater_2} agree on {right} of {n} {n:case|cases}.")
+        return template.fill(**raters(evaluation))
+    return msg("The two agree on {right} of {n} {n:case|cases}.")
 
 
 def _price(evaluation: Evaluation) -> Message:

@@ -3,6 +3,8 @@
 import numpy as np
 
 from engine.data.matrix import Counts
+from engine.present.raters import COMPARATOR, raters
+from engine.project.evaluation import Evaluation
 from engine.text import Figure, Message, msg
 from engine.text.messages import shorten
 
@@ -32,21 +34,32 @@ def shared_out(counts: Counts, dots: int, least: int = 1) -> Counts:
     return Counts(*whole.tolist())
 
 
+def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
+    """For the two classes in view, with any of their cases that are undecided."""
+    assert evaluation.counts
+    labels, zones = (evaluation.positive_label, evaluation.negative_label), evaluation.zones
+    first, second = (
+        each.fill(**raters(evaluation)) for each in captions(evaluation.counts, *labels)
+    )
+    if not evaluation.has_undecided:
+        return first, second
+    more = msg("{caption}, {n} {undecided}", undecided=msg("undecided"))
+    return (
+        more.fill(caption=first.fill(m=zones.positives), n=zones.undecided_positives),
+        more.fill(caption=second.fill(n=zones.negatives), n=zones.undecided_negatives),
+    )
+
+
 def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Message]:
     """For the two classes. Expected counts need not be whole."""
     tp, fn, fp, tn, m, n = (
         each if isinstance(each, int) else Figure(each, "amount")
         for each in (*counts, counts.tp + counts.fn, counts.fp + counts.tn)
     )
+    places = {"m": m, "n": n, "tp": tp, "fn": fn, "fp": fp, "tn": tn, "rater_1": COMPARATOR}
     return (
-        msg("{m} “{name}”: {tp} found, {fn} missed", m=m, name=shorten(positive, 16), tp=tp, fn=fn),
-        msg(
-            "{n} “{name}”: {fp} flagged, {tn} cleared",
-            n=n,
-            name=shorten(negative, 16),
-            fp=fp,
-            tn=tn,
-        ),
+        msg("{m} “{name}”: {tp} found, {fn} missed", name=shorten(positive, 16), **places),
+        msg("{n} “{name}”: {fp} flagged, {tn} cleared", name=shorten(negative, 16), **places),
     )
 
 

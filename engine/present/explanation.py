@@ -4,11 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from engine.data.matrix import CELLS
+from engine.present.layout import UNDECIDED_CELL
+from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
 from engine.stats.formula import ClassAverage
 from engine.stats.intervals import METHOD_NAMES
+from engine.stats.many_class import NO_ORDER
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
+from engine.stats.undecided import UNDECIDED_RATE, UndecidedMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 CELL_NAMES = {
@@ -16,6 +20,7 @@ CELL_NAMES = {
     "FN": msg("missed"),
     "FP": msg("false alarm"),
     "TN": msg("cleared"),
+    UNDECIDED_CELL: msg("undecided"),
 }
 
 
@@ -35,19 +40,23 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
         positive=evaluation.positive_label,
         negative=evaluation.negative_label,
         beta=beta,
+        **raters(evaluation),
     )
     if estimate.undefined:
         meaning = msg("It is undefined here. {reason}", reason=estimate.undefined)
     interval = _interval_sentence(evaluation, estimate)
     if isinstance(metric, ScoreMetric):
         return Explanation(metric.text, None, meaning, interval)
+    if share := _part_and_whole(evaluation, metric):
+        meaning = meaning.fill(part=share[0], whole=share[1])
+    if isinstance(metric, UndecidedMetric):
+        return Explanation(metric.text, share and Listing(share, " / "), meaning, interval)
     assert isinstance(metric, MatrixMetric)
-    if metric.uncertainty == "proportion":
-        part, whole = evaluation.estimator.quotient(metric)
-        meaning = meaning.fill(part=int(part), whole=int(whole))
     counts = evaluation.counts
     if counts is None:
         assert metric.many
+        if estimate.undefined is NO_ORDER:
+            return Explanation(metric.many.text, None, meaning, interval)
         quotient = tuple(_term(value) for value in evaluation.estimator.quotient(metric))
         return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval)
     assert metric.formula
@@ -71,15 +80,24 @@ def other_names(metric: Metric, words: Wording) -> Listing:
 
 
 def cells_used(metric: Metric) -> set[str]:
+    if isinstance(metric, UndecidedMetric):
+        return {UNDECIDED_CELL, *(() if metric is UNDECIDED_RATE else cells_used(metric.base))}
     return metric.formula.cells() if isinstance(metric, MatrixMetric) and metric.formula else set()
 
 
 def fraction(evaluation: Evaluation, metric: Metric) -> str:
     """47/50, for a metric that is a share of some cases."""
-    if not isinstance(metric, MatrixMetric) or metric.uncertainty != "proportion":
-        return ""
-    part, whole = evaluation.estimator.quotient(metric)
-    return f"{int(part):,}/{int(whole):,}"
+    return "/".join(f"{each:,}" for each in _part_and_whole(evaluation, metric) or ())
+
+
+def _part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[int, int] | None:
+    if isinstance(metric, UndecidedMetric):
+        part, whole = evaluation.undecided_figures.quotient(metric)
+    elif isinstance(metric, MatrixMetric) and metric.uncertainty == "proportion":
+        part, whole = evaluation.estimator.quotient(metric)
+    else:
+        return None
+    return int(part), int(whole)
 
 
 def _term(value: float) -> Text:

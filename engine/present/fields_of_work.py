@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
 from engine.stats.records import Metric
+from engine.stats.undecided import with_worst_cases
 from engine.text import Message, msg
 from engine.text.vocabulary import Vocabulary
 
 _NEED_NO_TRUTH = {
-    *("recall", "specificity", "accuracy", "error_rate", "ac1"),
+    *("recall", "specificity", "accuracy", "error_rate", "ac1", "pabak"),
+    *("undecided_rate", "worst_recall", "worst_specificity", "worst_accuracy"),
     *("kappa", "kappa_linear", "kappa_quadratic"),
     *("heat_map", "roc", "groups"),
     *("too_few_cases", "rows_left_out", "top_confusions", "group_does_worse"),
@@ -35,7 +37,12 @@ class FieldOfWork:
     def leading(self, evaluation: Evaluation) -> tuple[Metric, ...]:
         ids = self.many_class if evaluation.positive is None else self.two_class
         known = {metric.id: metric for metric in evaluation.metrics}
-        return tuple(known[name] for name in ids if name in known) or evaluation.first_metrics
+        metrics = tuple(known[name] for name in ids if name in known)
+        if not metrics or evaluation.undecided is None:
+            return metrics or evaluation.first_metrics
+        # The first two speak for the two classes. The undecided are now the ones looked at again.
+        judged = ids[:1] if evaluation.positive is None else ids[:2]
+        return with_worst_cases((m for m in metrics if m.id != "alert_rate"), judged)
 
     def metrics(self, evaluation: Evaluation) -> tuple[Metric, ...]:
         leading = self.leading(evaluation)
@@ -72,8 +79,8 @@ FIELDS: dict[Vocabulary, FieldOfWork] = {
         msg("Agreement"),
         ("heat_map", "roc"),
         layout="clinical",
-        two_class=("recall", "specificity", "accuracy", "kappa", "ac1"),
-        many_class=("accuracy", "kappa", "ac1"),
+        two_class=("recall", "specificity", "accuracy", "kappa", "ac1", "pabak"),
+        many_class=("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "ac1", "pabak"),
         has_truth=False,
     ),
 }

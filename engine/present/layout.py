@@ -15,13 +15,19 @@ LAYOUTS: dict[Layout, Message] = {
 }
 
 
+UNDECIDED, UNDECIDED_CELL = msg("Undecided"), "?"
+
+
 @dataclass(frozen=True)
 class Arrangement:
+    """Undecided cases stand after the predicted classes, as if of one more. Totals include them."""
+
     matrix: Matrix
     positive: int | None
     order: tuple[int, ...]  # The class at each row, and at each column.
     transposed: bool  # Predicted on rows.
     axis_names: tuple[str, str] = ("", "")
+    undecided: tuple[int, ...] | None = None  # For each actual class.
 
     @classmethod
     def of(
@@ -30,12 +36,25 @@ class Arrangement:
         positive: int | None,
         layout: Layout,
         axis_names: tuple[str, str] = ("", ""),
+        undecided: tuple[int, ...] | None = None,
     ) -> "Arrangement":
         if positive is None:
             order = tuple(range(matrix.size))
         else:
             order = (1 - positive, positive) if layout == "sklearn" else (positive, 1 - positive)
-        return cls(matrix, positive, order, layout == "clinical", axis_names)
+        return cls(matrix, positive, order, layout == "clinical", axis_names, undecided)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        actual, predicted = self.matrix.size, self.matrix.size + (self.undecided is not None)
+        return (predicted, actual) if self.transposed else (actual, predicted)
+
+    @property
+    def total(self) -> int:
+        return self.matrix.total + sum(self.undecided or ())
+
+    def is_undecided(self, row: int, column: int) -> bool:
+        return max(row, column) == self.matrix.size
 
     @property
     def labels(self) -> list[str]:
@@ -49,29 +68,32 @@ class Arrangement:
 
     def cell(self, row: int, column: int) -> tuple[int, int]:
         """The actual and the predicted class at a place."""
-        classes = self.order[row], self.order[column]
+        classes = self._class_at(row), self._class_at(column)
         return classes[::-1] if self.transposed else classes
 
     def cell_name(self, row: int, column: int) -> str:
+        if self.is_undecided(row, column):
+            return UNDECIDED_CELL
         actual, predicted = self.cell(row, column)
         return CELLS[2 * (actual != self.positive) + (predicted != self.positive)]
 
     def count(self, row: int, column: int) -> int:
-        return int(self.matrix.counts[self.cell(row, column)])
+        actual, predicted = self.cell(row, column)
+        if self.undecided and self.is_undecided(row, column):
+            return self.undecided[actual]
+        return int(self.matrix.counts[actual, predicted])
 
     def share(self, row: int, column: int, of: str) -> float | None:
         """A cell as a share of its "row", its "column" or "all"."""
-        wholes = ("predicted", "actual") if self.transposed else ("actual", "predicted")
-        whole = dict(zip(("row", "column"), wholes, strict=True)).get(of, of)
-        return self.matrix.share(*self.cell(row, column), whole)
+        wholes = {"row": self.row_total(row), "column": self.column_total(column)}
+        whole = wholes.get(of, self.total)
+        return self.count(row, column) / whole if whole else None
 
     def row_total(self, row: int) -> int:
-        totals = self.matrix.column_totals if self.transposed else self.matrix.row_totals
-        return int(totals[self.order[row]])
+        return self._called(row) if self.transposed else self._actual(row)
 
     def column_total(self, column: int) -> int:
-        totals = self.matrix.row_totals if self.transposed else self.matrix.column_totals
-        return int(totals[self.order[column]])
+        return self._actual(column) if self.transposed else self._called(column)
 
     def with_block(self, block: Array, row: int = 0, column: int = 0) -> Array:
         """The counts after pasting a block with its corner at a visible place."""
@@ -80,3 +102,15 @@ class Arrangement:
         columns = list(self.order[column : column + block.shape[1]])
         (counts.T if self.transposed else counts)[rows, columns] = block
         return counts
+
+    def _class_at(self, place: int) -> int:
+        return self.order[place] if place < self.matrix.size else place
+
+    def _actual(self, place: int) -> int:
+        index = self.order[place]
+        return int(self.matrix.row_totals[index]) + (self.undecided[index] if self.undecided else 0)
+
+    def _called(self, place: int) -> int:
+        if place == self.matrix.size:
+            return sum(self.undecided or ())
+        return int(self.matrix.column_totals[self.order[place]])

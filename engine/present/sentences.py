@@ -6,7 +6,7 @@ from engine.data.curve import Curve
 from engine.data.slices import Between, Condition, Field, Not, OneOf, Slice
 from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
-from engine.project.rule import Cut, Fit
+from engine.project.rule import Band, BandFit, Cut, Fit
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.thresholds import Aim
 from engine.text import Figure, Listing, Message, Text, msg
@@ -60,7 +60,13 @@ def threshold_rule(curve: Curve, threshold: Text) -> Message:
     return template.fill(threshold=threshold)
 
 
-def chosen_on(evaluation: Evaluation, fit: Fit) -> Message:
+def grey_zone_text(band: Band) -> Message:
+    return msg(
+        "{low} ≤ score < {high}", low=Figure(band.low, "exact"), high=Figure(band.high, "exact")
+    )
+
+
+def chosen_on(evaluation: Evaluation, fit: Fit | BandFit) -> Message:
     """The cases that a threshold was fitted to."""
     source = next((d for d in evaluation.project.datasets if d.version == fit.version), None)
     if source is None and any(d.name == fit.dataset for d in evaluation.project.datasets):
@@ -83,6 +89,8 @@ def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | N
     dataset, cut = evaluation.dataset, evaluation.cut
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
         return None
+    if evaluation.band:
+        return _grey_zone_rule(evaluation, evaluation.band)
     if cut is None:
         given = msg("The predictions are those in the file.")
         if len(dataset.cases.models) > 1:
@@ -141,7 +149,7 @@ def other_stakes(evaluation: Evaluation) -> Message | None:
 
 def apart_from_threshold(evaluation: Evaluation) -> Message | None:
     """One class's threshold does not say which of the others a case would be called."""
-    if evaluation.against_rest and evaluation.cut:
+    if evaluation.against_rest and (evaluation.cut or evaluation.band):
         return msg("This table uses the file’s own predictions, not the threshold.")
     return None
 
@@ -192,11 +200,11 @@ def origin(evaluation: Evaluation) -> Message:
         )
     if record is None:
         return msg("A built-in example of synthetic data: no real cases were measured.")
-    if record.rows_left_out:
+    if record.rows_lost:
         return msg(
             "Measured from {source}; {n} {n:row was|rows were} left out.",
             source=source,
-            n=record.rows_left_out,
+            n=record.rows_lost,
         )
     return msg("Measured from {source}.", source=source)
 
@@ -224,7 +232,7 @@ def unanswered(evaluation: Evaluation) -> Message | None:
     if answers is None or evaluation.is_what_if:
         return None
     total, name = answers.cases.total, shorten(evaluation.model_title, 40)
-    if lacking := total - evaluation.matrix.total:
+    if lacking := total - evaluation.matrix.total - evaluation.zones.undecided:
         return msg(
             "{n} {n:case has|cases have} no answer from “{name}”, and {n:is|are} left out.",
             n=lacking,
@@ -236,6 +244,20 @@ def unanswered(evaluation: Evaluation) -> Message | None:
             n=lacking,
         )
     return None
+
+
+def clustering(evaluation: Evaluation) -> Message | None:
+    answers, dataset = evaluation.answers, evaluation.dataset
+    if not (evaluation.is_clustered and answers and dataset):
+        return None
+    if evaluation.is_what_if:
+        return msg("The measured cases are clustered, so a what-if over them has no intervals.")
+    return msg(
+        "The {n} {n:case comes|cases come} from {k} {k:cluster|clusters} of “{name}”. The intervals allow for that, and those that cannot are withheld.",
+        n=answers.cases.total,
+        k=answers.cases.cluster_count,
+        name=dataset.cluster_column,
+    )
 
 
 def lacks_rows(evaluation: Evaluation) -> Message | None:
@@ -250,7 +272,35 @@ def _joined(first: Message, second: Message | None) -> Message:
     return msg("{first} {second}", first=first, second=second) if second else first
 
 
-def _other_positive(evaluation: Evaluation, fit: Fit) -> Message | None:
+def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
+    assert evaluation.answers
+    labels = evaluation.negative_label, evaluation.positive_label
+    below, above = labels[::-1] if evaluation.answers.is_below else labels
+    rule = (
+        msg("A case is “{below}” under {low}, “{above}” from {high}, and undecided between them.")
+        if band.low < band.high
+        else msg("A case is “{below}” under {low}, and else “{above}”: the grey zone is empty.")
+    ).fill(below=below, above=above, low=Figure(band.low, "exact"), high=Figure(band.high, "exact"))
+    if band.fit is None:
+        return rule
+    floors = band.fit.floors
+    chosen = (
+        msg(
+            "It was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
+        )
+        if floors.assured
+        else msg(
+            "It was chosen on {cases} for a recall of {recall} and a specificity of {specificity} or more, with the undecided counted as right."
+        )
+    ).fill(
+        cases=chosen_on(evaluation, band.fit),
+        recall=Figure(floors.recall, "typed"),
+        specificity=Figure(floors.specificity, "typed"),
+    )
+    return _joined(_joined(rule, chosen), _other_positive(evaluation, band.fit))
+
+
+def _other_positive(evaluation: Evaluation, fit: Fit | BandFit) -> Message | None:
     studied = evaluation.classes.studied
     if studied is None or set(studied.members) == set(fit.positive):
         return None

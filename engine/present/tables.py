@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 
 from engine.data.matrix import CELLS
 from engine.present.blocks import Cell, Column, Table
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import FIELDS
-from engine.present.layout import Arrangement
-from engine.present.sentences import narrowing, origin, threshold_rule
+from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
+from engine.present.sentences import grey_zone_text, narrowing, origin, threshold_rule
 from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
 from engine.stats.intervals import METHOD_NAMES
@@ -42,6 +43,8 @@ def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
             name=metric.name,
             beta=Figure(evaluation.project.stakes.beta, "exact"),
         )
+    if metric.id == "alert_rate" and evaluation.undecided is not None:
+        return msg("Share of the decided called positive")  # It is no longer the second look.
     return metric.name
 
 
@@ -59,38 +62,33 @@ class Tables:
 
     def matrix(self, view: Arrangement, numbered: bool = False) -> Table:
         """With `numbered` the columns carry the rows' numbers, as their names would not fit."""
-        words, places = self.words, range(len(view.order))
+        words, (downs, acrosses) = self.words, map(range, view.shape)
         on_rows, on_columns = map(words, view.titles)
-        labels = (
-            [f"{place + 1}. {label}" for place, label in enumerate(view.labels)]
-            if numbered
-            else view.labels
-        )
-        heads = [str(place + 1) for place in places] if numbered else labels
-        two = view.positive is not None
+        numbers = [str(place + 1) for place in range(view.matrix.size)]
+        labels = list(map("{}. {}".format, numbers, view.labels)) if numbered else view.labels
+        heads = [*(numbers if numbered else labels), words(UNDECIDED)]
+        labels = [*labels, words(UNDECIDED)]
 
         def total(count: int, cells: Iterable[tuple[int, int]]) -> Cell:
-            names = tuple(view.cell_name(*cell) for cell in cells) if two else ()
+            names = () if view.positive is None else tuple(view.cell_name(*c) for c in cells)
+            # A spreadsheet's formulas know only the four cells.
+            names = () if UNDECIDED_CELL in names else names
             return replace(count_cell(count), shade="total", names=names)
 
         rows = [
             (
                 Cell(labels[row]),
-                *(self._matrix_cell(view, row, column) for column in places),
-                total(view.row_total(row), ((row, column) for column in places)),
+                *(self._matrix_cell(view, row, column) for column in acrosses),
+                total(view.row_total(row), product([row], acrosses)),
             )
-            for row in places
+            for row in downs
         ]
-        totals = (
-            total(view.column_total(column), ((row, column) for row in places)) for column in places
-        )
-        everything = replace(
-            count_cell(view.matrix.total), shade="total", names=CELLS if two else ()
-        )
+        totals = (total(view.column_total(column), product(downs, [column])) for column in acrosses)
+        everything = total(view.total, product(downs, acrosses))
         return Table(
             (
                 Column(f"{on_rows} ↓ / {on_columns} →", "text"),
-                *map(Column, heads),
+                *map(Column, heads[: len(acrosses)]),
                 Column(words(msg("Total"))),
             ),
             (*rows, (Cell(words(msg("Total")), shade="total"), *totals, everything)),
@@ -98,6 +96,8 @@ class Tables:
 
     def _matrix_cell(self, view: Arrangement, row: int, column: int) -> Cell:
         count = view.count(row, column)
+        if view.is_undecided(row, column):
+            return count_cell(count)
         name = "" if view.positive is None else view.cell_name(row, column)
         shade = "correct" if row == column else "error" if count or name else None
         return Cell(f"{count:,}", count, detail=name, shade=shade, names=(name,) if name else ())  # type: ignore[arg-type]
@@ -110,7 +110,8 @@ class Tables:
             remark: Text = estimate.undefined or (
                 METHOD_NAMES[estimate.method] if estimate.method else ""
             )
-            if estimate.note and estimate.method is None and isinstance(metric, MatrixMetric):
+            is_withheld = isinstance(metric, MatrixMetric) or self.evaluation.is_clustered
+            if estimate.note and estimate.method is None and is_withheld:
                 remark = msg("No interval: see the note below.")
             value = self.figure_cell(estimate.value, metric.scale)
             if self.evaluation.counts and isinstance(metric, MatrixMetric):
@@ -212,6 +213,8 @@ class Tables:
         return Table(columns, tuple(cells))
 
     def rule_cell(self, model: Evaluation) -> Cell:
+        if model.band:
+            return Cell(self.words(grey_zone_text(model.band)))
         if model.curve is None or model.threshold is None:
             return Cell("")
         return Cell(self.words(threshold_rule(model.curve, Figure(model.threshold, "exact"))))

@@ -1,17 +1,31 @@
 """The user's classes, and the labels in the data that each stands for."""
 
 from collections.abc import Iterable
+from decimal import Decimal
+from itertools import pairwise
 
 from msgspec import Struct
+
+from engine.text.typed_numbers import parse_decimal
 
 
 class Class(Struct, frozen=True):
     name: str
     members: tuple[str, ...] = ()
+    rank: int | None = None  # Its place in an order that the user set, whatever the order shown.
 
     @property
     def is_as_imported(self) -> bool:
         return self.members == (self.name,)
+
+    @property
+    def numbers(self) -> list[Decimal]:
+        """Those that it stands for, in rising order. Empty for a word."""
+        for words in ((self.name,), self.members):
+            numbers = [n for n in map(parse_decimal, words) if n is not None]
+            if len(numbers) == len(words):
+                return sorted(numbers)
+        return []
 
 
 class Classes(Struct, frozen=True):
@@ -55,6 +69,34 @@ class Classes(Struct, frozen=True):
     @property
     def members(self) -> set[str]:
         return {member for each in self.items for member in each.members}
+
+    @property
+    def is_ranked(self) -> bool:
+        return all(each.rank is not None for each in self.items)
+
+    @property
+    def order(self) -> tuple[int, ...] | None:
+        """The classes from lowest to highest: as the user set them, or else as numbers."""
+        places = range(len(self.items))
+        if self.is_ranked:
+            return tuple(sorted(places, key=lambda index: self.items[index].rank or 0))
+        if not all(each.numbers for each in self.items):
+            return None
+        numbers = [each.numbers for each in self.items]
+        order = tuple(sorted(places, key=numbers.__getitem__))
+        return order if all(numbers[a][-1] < numbers[b][0] for a, b in pairwise(order)) else None
+
+    def folded(self, by_class: tuple[int, ...]) -> tuple[int, ...]:
+        """A count for each class, as one for each row of the matrix in view."""
+        if self.positive is None or not self.against_rest:
+            return by_class
+        return by_class[self.positive], sum(by_class) - by_class[self.positive]
+
+    def without_data(self) -> "Classes":
+        """For counts that stand alone. They keep their order."""
+        ranks = {index: rank for rank, index in enumerate(self.order or ())}
+        items = (Class(each.name, rank=ranks.get(i)) for i, each in enumerate(self.items))
+        return Classes(tuple(items), self.positive)
 
     def holding(self, label: str) -> Class | None:
         return next((each for each in self.items if label in each.members), None)

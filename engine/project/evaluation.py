@@ -12,24 +12,42 @@ from engine.data.dataset import Dataset
 from engine.data.matrix import Array, Counts, Matrix
 from engine.data.record import ImportRecord
 from engine.data.slices import Slice
+from engine.data.zones import Zones
+from engine.project.estimators import Estimators
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
-from engine.project.rule import Cut, Fit
+from engine.project.rule import Band, BandFit, Cut, Fit
 from engine.project.subject import Measured, Subject, Typed, View
 from engine.stats import catalogue
-from engine.stats.estimates import Estimator, ManyClassEstimator, TwoClassEstimator, estimator_for
+from engine.stats.clustered import NOT_INDEPENDENT
+from engine.stats.estimates import Estimator
 from engine.stats.intervals import SEED
 from engine.stats.likely_curve import LikelyCurve, likely_through
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.score_metrics import SCORE_METRICS, score_estimate
 from engine.stats.thresholds import Goal, Search
+from engine.stats.undecided import (
+    UNDECIDED_RATE,
+    WORST_CASE,
+    UndecidedFigures,
+    UndecidedMetric,
+    with_worst_cases,
+)
 from engine.system.lazy import lazy
+from engine.text import Message
 
 
 class Evaluation:
     """Of the subject in view, unless another is given: a rival, a group or a pin."""
 
-    def __init__(self, project: Project, subject: Subject | None = None, seed: int = SEED) -> None:
+    def __init__(
+        self,
+        project: Project,
+        subject: Subject | None = None,
+        seed: int = SEED,
+        as_wrong: bool = False,
+    ) -> None:
+        self.as_wrong = as_wrong  # Undecided cases count as mistakes: see `worst_case`.
         self.project, self.subject, self._seed = project, subject or project.subject, seed
         self.classes = (
             self.subject.classes if isinstance(self.subject, Typed) else project.data_classes
@@ -65,13 +83,15 @@ class Evaluation:
             return self.basis.answers if self.is_what_if else None
         view = self.subject.view
         cases = self.project.dataset_named(view.dataset).cases_in(view.slice)
-        return ModelCases(cases, cases.model(view.model), self.classes, self.subject.rule)
+        return ModelCases(
+            cases, cases.model(view.model), self.classes, self.subject.rule, self.as_wrong
+        )
 
     def narrowed(self, conditions: Slice) -> "Evaluation":
         """The same model under the same rule, on other cases of its data set."""
         assert isinstance(self.subject, Measured)
         view = structs.replace(self.subject.view, slice=conditions)
-        return Evaluation(self.project, Measured(view, self.subject.rule))
+        return Evaluation(self.project, Measured(view, self.subject.rule), as_wrong=self.as_wrong)
 
     @lazy
     def rivals(self) -> tuple["Evaluation", ...]:
@@ -137,7 +157,7 @@ class Evaluation:
     def likely(self) -> LikelyCurve | None:
         """An estimate of the curve, through the user's own counts, where there are no scores."""
         counts, subject = self.counts, self.subject
-        if counts is None or self.curve is not None:
+        if counts is None or self.curve is not None or self.has_undecided:
             return None
         if isinstance(subject, Typed) and subject.moved_from is not None:
             counts = Matrix(self.classes.names, subject.moved_from).against_rest(self.positive or 0)
@@ -153,6 +173,67 @@ class Evaluation:
         """The rule that made the matrix in view, if a threshold did."""
         rule = self.subject.rule if isinstance(self.subject, Measured) else None
         return rule if isinstance(rule, Cut) else None
+
+    @property
+    def band(self) -> Band | None:
+        """The rule that made the matrix in view, if a grey zone did."""
+        rule = self.subject.rule if isinstance(self.subject, Measured) else None
+        return rule if isinstance(rule, Band) else None
+
+    @lazy
+    def undecided(self) -> tuple[int, ...] | None:
+        """The undecided cases of each row of the matrix in view. None where there can be none."""
+        subject, answers = self.subject, self.answers
+        if isinstance(subject, Typed):
+            return subject.undecided and self.classes.folded(subject.undecided)
+        assert answers
+        if self.as_wrong or self.cut:
+            return None
+        if self.band:
+            both = answers.zones.undecided_positives, answers.zones.undecided_negatives
+            return both[::-1] if self.positive else both
+        return answers.undecided_by_class and self.classes.folded(answers.undecided_by_class)
+
+    @property
+    def has_undecided(self) -> bool:
+        return any(self.undecided or ())
+
+    @lazy
+    def zones(self) -> Zones:
+        undecided, matrix = self.undecided or (0,) * self.matrix.size, self.matrix
+        if self.counts is None or self.positive is None:
+            right = int(matrix.counts.trace())
+            return Zones(right, matrix.total - right, 0, 0, sum(undecided), 0)
+        return Zones(*self.counts, undecided[self.positive], undecided[1 - self.positive])
+
+    @lazy
+    def undecided_figures(self) -> UndecidedFigures:
+        return self._estimators.undecided(self.zones)
+
+    def undecided_among(self, entries: Array) -> UndecidedFigures:
+        """For some of the cases in view, such as a group."""
+        return self._estimators.undecided_among(entries)
+
+    def undecided_estimate(self, metric: UndecidedMetric, entries: Array) -> Estimate:
+        return self.undecided_among(entries).estimate(metric)
+
+    @property
+    def worst_case(self) -> "Evaluation":
+        """With the undecided cases as mistakes. Among many classes they have no cell, and stay out."""
+        if self.has_undecided and self.positive is not None and isinstance(self.subject, Measured):
+            return Evaluation(self.project, self.subject, self._seed, as_wrong=True)
+        return self
+
+    @property
+    def is_clustered(self) -> bool:
+        if isinstance(self.subject, Typed) and self.subject.is_clustered:
+            return True
+        return self.dataset is not None and self.dataset.cases.clusters is not None
+
+    @property
+    def not_independent(self) -> Message | None:
+        """The reason to give wherever a test or an interval is withheld."""
+        return NOT_INDEPENDENT if self.is_clustered else None
 
     @property
     def threshold(self) -> float | None:
@@ -171,7 +252,7 @@ class Evaluation:
             return curve.shortest_threshold(curve.index_at(self.threshold))
         if self.threshold is not None or curve is None or counts is None:
             return self.threshold
-        if self.is_what_if:
+        if self.is_what_if or self.undecided is not None:
             return None
         if curve.counts_at(0.5) == counts:
             return 0.5
@@ -185,11 +266,16 @@ class Evaluation:
     @lazy
     def own_fit(self) -> Fit | None:
         """The threshold's fit, if it was made on the very cases and class in view."""
-        fit, dataset, studied = self.cut and self.cut.fit, self.dataset, self.classes.studied
-        if not (fit and dataset and self.view and studied):
-            return None
+        fit = self.cut and self.cut.fit
+        return fit if fit and self.is_of(fit) else None
+
+    def is_of(self, fit: Fit | BandFit) -> bool:
+        """Whether the cases and the class in view are those that it was made on."""
+        dataset, studied = self.dataset, self.classes.studied
+        if not (dataset and self.view and studied):
+            return False
         here = dataset.version, set(self.view.slice), set(studied.members)
-        return fit if (fit.version, set(fit.slice), set(fit.positive)) == here else None
+        return (fit.version, set(fit.slice), set(fit.positive)) == here
 
     @property
     def goal(self) -> Goal | None:
@@ -199,18 +285,18 @@ class Evaluation:
     def search(self, goal: Goal) -> Search:
         return Search(goal, self.project.stakes, self.project.intervals)
 
-    def estimator_of(self, matrix: Matrix) -> Estimator:
-        stakes, intervals = self.project.stakes, self.project.intervals
-        return estimator_for(matrix, self.positive, stakes.beta, intervals, self._seed)
+    def estimator_of(self, matrix: Matrix, entries: Array | None = None) -> Estimator:
+        """Of some of the cases in view. Clustered ones have intervals only with their `entries`."""
+        return self._estimators.of_part(matrix, entries)
 
     @lazy
     def estimator(self) -> Estimator:
-        return self.estimator_of(self.matrix)
+        return self._estimators.in_view(self.matrix)
 
     @lazy
     def all_classes_estimator(self) -> Estimator:
         if self.against_rest:
-            return ManyClassEstimator(self.all_classes, self.project.intervals)
+            return self._estimators.by_class(self.all_classes, None)
         return self.estimator
 
     @lazy
@@ -228,17 +314,29 @@ class Evaluation:
                 for metric in SCORE_METRICS
                 if curve.is_probability or not metric.needs_probabilities
             ]
-        return {estimate.metric.id: estimate for estimate in estimates}
+        return {each.metric.id: self._estimators.for_scores(each) for each in estimates}
+
+    @lazy
+    def undecided_metrics(self) -> tuple[UndecidedMetric, ...]:
+        """The share undecided, and then the first worst cases."""
+        if self.undecided is None:
+            return ()
+        judged = ("accuracy",) if self.positive is None else ("recall", "specificity")
+        return UNDECIDED_RATE, *(WORST_CASE[name] for name in judged)
 
     @lazy
     def first_metrics(self) -> tuple[Metric, ...]:
         first = catalogue.MANY_CLASS_FIRST if self.positive is None else catalogue.TWO_CLASS_FIRST
-        return *first, *self._score_metrics[:2]
+        metrics = *first, *self._score_metrics[:2]
+        judged = [each.base.id for each in self.undecided_metrics[1:]]
+        return with_worst_cases(metrics, judged) if judged else metrics
 
     @lazy
     def more_metrics(self) -> tuple[Metric, ...]:
         more = catalogue.MANY_CLASS_MORE if self.positive is None else catalogue.TWO_CLASS_MORE
-        return *self._score_metrics[2:], *more
+        has_more = self.undecided is not None and self.positive is not None
+        worst = (WORST_CASE[name] for name in ("accuracy", "fnr", "fpr") if has_more)
+        return *worst, *self._score_metrics[2:], *more
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
@@ -251,6 +349,8 @@ class Evaluation:
     def estimate(self, metric: Metric) -> Estimate:
         if isinstance(metric, MatrixMetric):
             return self.estimator.estimate(metric)
+        if isinstance(metric, UndecidedMetric):
+            return self.undecided_figures.estimate(metric)
         return self.score_estimates[metric.id]
 
     def class_values(self, metric: MatrixMetric) -> Array:
@@ -259,12 +359,18 @@ class Evaluation:
         return metric.formula.evaluate(self.all_classes.per_class, self.project.stakes.beta)
 
     def class_estimator(self, index: int) -> Estimator:
-        counts = self.all_classes.against_rest(index)
-        return TwoClassEstimator(counts, self.project.stakes.beta, self.project.intervals)
+        return self._estimators.by_class(self.all_classes, index)
 
     def prepared(self) -> "Evaluation":
         """Do the passes over the rows now, so that a worker can spare the window them."""
-        _ = self.matrix, self.all_classes, self.curve, self.score_estimates
+        _ = self.matrix, self.all_classes, self.curve, self.score_estimates, self.undecided
+        if clustering := self.estimator.clustering:
+            _ = clustering.counts
         for rival in self.rivals:
             _ = rival.curve, rival.matrix
         return self
+
+    @lazy
+    def _estimators(self) -> Estimators:
+        rows = self.answers if isinstance(self.subject, Measured) else None
+        return Estimators(self.project, self.classes, rows, self.is_clustered, self._seed)

@@ -8,22 +8,29 @@ import numpy as np
 from engine.data.cases import NO_CALL, Cases, Model, tally
 from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts, Matrix
+from engine.data.zones import Zones
 from engine.project.classes import Classes
-from engine.project.rule import Cut, Rule
+from engine.project.rule import AsGiven, Band, Cut, Rule
 from engine.stats.score_metrics import ManyClassScores
 from engine.system.lazy import lazy
 
 
 class ModelCases:
-    """A case that the model has no answer for is left out of whatever needs that answer."""
+    """A case that the model has no answer for is left out of whatever needs that answer.
 
-    def __init__(self, cases: Cases, model: Model, classes: Classes, rule: Rule) -> None:
+    So is an undecided one, unless such cases count `as_wrong`, which needs two classes in view.
+    """
+
+    def __init__(
+        self, cases: Cases, model: Model, classes: Classes, rule: Rule, as_wrong: bool = False
+    ) -> None:
         self.cases, self.model, self.classes, self.rule = cases, model, classes, rule
+        self._as_wrong = as_wrong
         self._code = {label: code for code, label in enumerate(cases.labels)}
 
     @property
     def has_calls(self) -> bool:
-        return self.model.predicted is not None or isinstance(self.rule, Cut)
+        return self.model.predicted is not None or not isinstance(self.rule, AsGiven)
 
     @lazy
     def all_classes(self) -> Matrix:
@@ -33,12 +40,38 @@ class ModelCases:
 
     @lazy
     def matrix(self) -> Matrix:
-        if not isinstance(self.rule, Cut):
+        if self._as_wrong:
+            return self._two_by_two(self.zones.as_wrong())
+        if isinstance(self.rule, AsGiven):
             return self.given_matrix
-        curve = self.curve
-        return self._two_by_two(
-            Counts(0, 0, 0, 0) if curve is None else curve.counts_at(self.rule.threshold)
-        )
+        return self._two_by_two(self.zones.decided())
+
+    @lazy
+    def zones(self) -> Zones:
+        """For two classes in view."""
+        rule, positive = self.rule, self.classes.positive_in_view or 0
+        if isinstance(rule, AsGiven):
+            given = self.classes.folded(self.undecided_by_class or (0,) * len(self._members))
+            decided = self.given_matrix.against_rest(positive)
+            return Zones(*decided, given[positive], given[1 - positive])
+        if self.curve is None:
+            return Zones(0, 0, 0, 0, 0, 0)
+        ends = (rule.threshold,) if isinstance(rule, Cut) else (rule.low, rule.high)
+        return Zones.between(*(self.curve.counts_at(end) for end in (ends[0], ends[-1])))
+
+    @lazy
+    def undecided_by_class(self) -> tuple[int, ...] | None:
+        """Among the model's own predictions, for each actual class."""
+        undecided = self.model.undecided
+        if undecided is None:
+            return None
+
+        def count() -> tuple[int, ...]:
+            actual, weights = self._only(undecided, self.cases.actual)
+            sizes = tally([self._class_of_label[actual]], (len(self._members),), weights)
+            return tuple(sizes.tolist())
+
+        return self.cases.memo.get(("undecided", self.model, self._members), count)
 
     @lazy
     def given_matrix(self) -> Matrix:
@@ -105,12 +138,26 @@ class ModelCases:
         return np.asarray(self._place_of_label[self.cases.actual])
 
     def called(self) -> Array:
-        """Each case's column in the matrix in view, or NO_CALL."""
-        if not isinstance(self.rule, Cut):
+        """Each case's column in the matrix in view, or NO_CALL, as an undecided one has."""
+        places, undecided = self._calls(), self.undecided_cases()
+        if undecided is not None:
+            places[undecided] = 1 - self.actual()[undecided] if self._as_wrong else NO_CALL
+        return places
+
+    def undecided_cases(self) -> Array | None:
+        """A mask, or None where the rule decides every case that has an answer."""
+        if isinstance(self.rule, Band):
+            scores = self.scores()
+            return np.asarray((scores >= self.rule.low) & (scores < self.rule.high))
+        return self.model.undecided if isinstance(self.rule, AsGiven) else None
+
+    def _calls(self) -> Array:
+        rule = self.rule
+        if isinstance(rule, AsGiven):
             assert self.model.predicted is not None
             return np.asarray(self._place_of_label[self.model.predicted])
-        scores = self.scores()
-        is_positive = (scores >= self.rule.threshold) != self.is_below
+        scores, threshold = self.scores(), rule.threshold if isinstance(rule, Cut) else rule.high
+        is_positive = (scores >= threshold) != self.is_below
         positive = self.classes.positive_in_view or 0
         places = np.where(is_positive, np.int16(positive), np.int16(1 - positive))
         places[np.isnan(scores)] = NO_CALL

@@ -96,7 +96,9 @@ class Project:
             return self
         if typed.based_on is None:
             assert typed.moved_from is not None
-            return replace(self, shown=Typed(typed.classes, typed.moved_from))
+            return replace(
+                self, shown=Typed(typed.classes, typed.moved_from, undecided=typed.undecided)
+            )
         placed = typed.classes.members
         items = [each for each in typed.classes.items if each.members]
         items += [each for each in before.items if placed.isdisjoint(each.members)]

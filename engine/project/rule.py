@@ -54,4 +54,34 @@ class Cut(Struct, frozen=True, tag="cut"):
             raise ValueError("a threshold must be a number")
 
 
-Rule: TypeAlias = AsGiven | Cut
+class Floors(Struct, frozen=True):
+    """What a grey zone is to leave: so much of each class is called rightly or undecided."""
+
+    recall: float
+    specificity: float
+    assured: bool = False  # Required of the intervals' lower limits.
+
+
+class BandFit(Struct, frozen=True):
+    floors: Floors
+    positive: tuple[str, ...]  # Sorted.
+    dataset: str
+    version: str
+    slice: Slice
+
+
+class Band(Struct, frozen=True, tag="band"):
+    """A grey zone: scores from `low` up to but not including `high` are undecided."""
+
+    ranking: Ranking
+    low: float
+    high: float
+    fit: BandFit | None = None
+    is_chosen: bool = True
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.high:
+            raise ValueError("a grey zone needs two numbers, the lower one first")
+
+
+Rule: TypeAlias = AsGiven | Cut | Band

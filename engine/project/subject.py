@@ -28,6 +28,10 @@ class Typed(Struct, frozen=True, eq=False, tag="typed"):
     counts: Array
     based_on: View | None = None  # Counts typed over a measurement are a what-if.
     moved_from: Array | None = None  # So are those moved along the likely curve of these.
+    undecided: tuple[int, ...] | None = (
+        None  # For each actual class, where the grid has the column.
+    )
+    is_clustered: bool = False  # They were counted from cases that are not independent.
 
     @property
     def is_what_if(self) -> bool:

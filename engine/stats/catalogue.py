@@ -4,6 +4,7 @@ from engine.stats import many_class as many
 from engine.stats import two_class as two
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.score_metrics import MANY_CLASS_SCORE_METRICS, SCORE_METRICS
+from engine.stats.undecided import UNDECIDED_METRICS
 
 TWO_CLASS_FIRST = (
     many.ACCURACY,
@@ -20,6 +21,7 @@ TWO_CLASS_MORE = (
     many.BALANCED_ACCURACY,
     many.KAPPA,
     many.AC1,
+    many.PABAK,
     many.NO_INFORMATION_RATE,
     *(metric for metrics in many.AVERAGES.values() for metric in metrics),
 )
@@ -35,6 +37,7 @@ MANY_CLASS_MORE = (
     *many.AVERAGES["weighted"],
     *many.AVERAGES["micro"],
     many.AC1,
+    many.PABAK,
     many.NO_INFORMATION_RATE,
     *many.ORDERED,
 )
@@ -45,4 +48,5 @@ MATRIX_METRICS: dict[str, MatrixMetric] = {
 METRICS: dict[str, Metric] = {
     **MATRIX_METRICS,
     **{metric.id: metric for metric in (*MANY_CLASS_SCORE_METRICS, *SCORE_METRICS)},
+    **{metric.id: metric for metric in UNDECIDED_METRICS},
 }

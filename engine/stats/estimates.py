@@ -2,14 +2,17 @@
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.data.matrix import Array, Counts, Matrix
+from engine.stats.clustered import NO_CLUSTERED_FORM, cases_behind_share
 from engine.stats.formula import ClassAverage, Operation
-from engine.stats.intervals import SEED, IntervalRule, dirichlet_draws, prior
+from engine.stats.intervals import SEED, IntervalRule, dirichlet_draws, prior, share_limits
 from engine.stats.jackknife import Cells
+from engine.stats.many_class import ACCURACY, NO_INFORMATION_RATE, NO_ORDER, ORDERED, PABAK
 from engine.stats.records import Estimate, MatrixMetric
 from engine.system.lazy import lazy
 from engine.text import Message, msg
@@ -21,10 +24,25 @@ POSTERIOR_MIN_CASES = 20
 NO_CASES = msg("There are no cases.")
 
 
+@dataclass(frozen=True)
+class Clustering:
+    """Says that the cases are not independent. Without `count` nothing has an interval."""
+
+    count: Callable[[], Counts] | None = None  # For each cluster, laid out as `Zones` are.
+
+    @lazy
+    def counts(self) -> Counts | None:
+        return self.count() if self.count else None
+
+
 class Estimator(ABC):
-    def __init__(self, total: int, rule: IntervalRule) -> None:
+    def __init__(
+        self, total: int, classes: int, rule: IntervalRule, clustering: Clustering | None
+    ) -> None:
         self.total = total
         self.rule = rule
+        self.clustering = clustering
+        self._classes = classes
         self._known: dict[str, Estimate] = {}
 
     def estimate(self, metric: MatrixMetric) -> Estimate:
@@ -45,6 +63,10 @@ class Estimator(ABC):
         """The metric's posterior, or None where it cannot be trusted."""
 
     @abstractmethod
+    def _of_clusters(self, metric: MatrixMetric, counts: Counts) -> tuple[Array, Array]:
+        """Each cluster's part and whole of a proportion."""
+
+    @abstractmethod
     def _value(self, metric: MatrixMetric) -> float: ...
 
     @abstractmethod
@@ -62,10 +84,32 @@ class Estimator(ABC):
             return Estimate(
                 metric, None, undefined=self._reason(metric) if self.total else NO_CASES
             )
+        if metric is PABAK:
+            return self._from_accuracy(value)
+        if self.clustering:
+            return self._clustered(Estimate(metric, value, note=self._note(metric)), metric)
         if metric.uncertainty == "proportion":
             low, high = map(float, self.rule.proportion(*self.quotient(metric)))
             return Estimate(metric, value, min(low, value), max(high, value), self.rule.method)
         return self._with_other_interval(Estimate(metric, value, note=self._note(metric)), metric)
+
+    def _from_accuracy(self, value: float) -> Estimate:
+        accuracy, k = self.estimate(ACCURACY), self._classes
+        if accuracy.low is None or accuracy.high is None:
+            return Estimate(PABAK, value, note=accuracy.note)
+        low, high = ((k * limit - 1) / (k - 1) for limit in (accuracy.low, accuracy.high))
+        return Estimate(PABAK, value, min(low, value), max(high, value), accuracy.method)
+
+    def _clustered(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
+        assert self.clustering and plain.value is not None
+        # Which class is the largest is not a matter of any one cluster.
+        is_share = metric.uncertainty == "proportion" and metric is not NO_INFORMATION_RATE
+        if not is_share or self.clustering.counts is None:
+            return _withheld(plain, NO_CLUSTERED_FORM)
+        cases = cases_behind_share(*self._of_clusters(metric, self.clustering.counts))
+        return Estimate(
+            metric, plain.value, *share_limits(plain.value, cases, self.rule.z), "clustered"
+        )
 
     def _note(self, metric: MatrixMetric) -> Message | None:
         if not isinstance(metric.formula, ClassAverage):
@@ -79,8 +123,15 @@ class Estimator(ABC):
 
 
 class TwoClassEstimator(Estimator):
-    def __init__(self, counts: Counts, beta: float, rule: IntervalRule, seed: int = SEED) -> None:
-        super().__init__(sum(counts), rule)
+    def __init__(
+        self,
+        counts: Counts,
+        beta: float,
+        rule: IntervalRule,
+        seed: int = SEED,
+        clustering: Clustering | None = None,
+    ) -> None:
+        super().__init__(sum(counts), 2, rule, clustering)
         self.counts = counts
         self.beta = beta
         self._seed = seed
@@ -90,13 +141,16 @@ class TwoClassEstimator(Estimator):
         return Counts(*dirichlet_draws(np.array(self.counts) + prior(2).ravel(), self._seed))
 
     def quotient(self, metric: MatrixMetric) -> tuple[float, float]:
-        assert isinstance(metric.formula, Operation)
-        part, whole = metric.formula.left, metric.formula.right
-        return float(part.evaluate(self.counts)), float(whole.evaluate(self.counts))
+        part, whole = self._of_clusters(metric, self.counts)
+        return float(part), float(whole)
 
-    def draws(self, metric: MatrixMetric) -> Array:
+    def draws(self, metric: MatrixMetric) -> Array | None:
         assert metric.formula
-        return metric.formula.evaluate(self.posterior, self.beta)
+        return None if self.clustering else metric.formula.evaluate(self.posterior, self.beta)
+
+    def _of_clusters(self, metric: MatrixMetric, counts: Counts) -> tuple[Array, Array]:
+        assert isinstance(metric.formula, Operation)
+        return metric.formula.left.evaluate(counts), metric.formula.right.evaluate(counts)
 
     def _value(self, metric: MatrixMetric) -> float:
         assert metric.formula
@@ -111,7 +165,8 @@ class TwoClassEstimator(Estimator):
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
         assert metric.formula and plain.value is not None
         if metric.log_variance is None:
-            low, high = self.rule.of_draws(self.draws(metric), plain.value)
+            draws = metric.formula.evaluate(self.posterior, self.beta)
+            low, high = self.rule.of_draws(draws, plain.value)
             low, high = max(low, metric.bounds[0]), min(high, metric.bounds[1])
             return replace(plain, low=low, high=high, method="bayesian")
         counts, note = self.counts, None
@@ -126,9 +181,21 @@ class TwoClassEstimator(Estimator):
 
 
 class ManyClassEstimator(Estimator):
-    def __init__(self, matrix: Matrix, rule: IntervalRule, seed: int = SEED) -> None:
-        super().__init__(matrix.total, rule)
-        self.matrix = matrix
+    """`order` lists the classes from lowest to highest. Empty is as they stand, and None is no order."""
+
+    def __init__(
+        self,
+        matrix: Matrix,
+        rule: IntervalRule,
+        seed: int = SEED,
+        clustering: Clustering | None = None,
+        order: tuple[int, ...] | None = (),
+    ) -> None:
+        super().__init__(matrix.total, matrix.size, rule, clustering)
+        if order:
+            labels = tuple(matrix.labels[index] for index in order)
+            matrix = Matrix(labels, matrix.counts[np.ix_(order, order)])
+        self.matrix, self._is_ordered = matrix, order is not None
         self._seed = seed
 
     @lazy
@@ -159,18 +226,27 @@ class ManyClassEstimator(Estimator):
         return float(part), float(whole)
 
     def draws(self, metric: MatrixMetric) -> Array | None:
-        if not self.has_posterior:
+        if self.clustering or not self.has_posterior:
             return None
         part, whole = many_class_quotient(metric, *self._posterior)
         return np.asarray(part / whole)
 
+    def _of_clusters(self, metric: MatrixMetric, counts: Counts) -> tuple[Array, Array]:
+        as_one_class = Counts(*(count[:, None] for count in counts))
+        return many_class_quotient(metric, as_one_class, self.matrix.counts)
+
+    def _lacks_order(self, metric: MatrixMetric) -> bool:
+        return not self._is_ordered and any(metric is each for each in ORDERED)
+
     def _value(self, metric: MatrixMetric) -> float:
+        if self._lacks_order(metric):
+            return math.nan
         part, whole = self.quotient(metric)
         return part / whole if whole else math.nan
 
     def _reason(self, metric: MatrixMetric) -> Message:
         assert metric.many and metric.many.undefined
-        return metric.many.undefined
+        return NO_ORDER if self._lacks_order(metric) else metric.many.undefined
 
     def _each_class(self) -> Counts:
         return self.matrix.per_class
@@ -179,9 +255,9 @@ class ManyClassEstimator(Estimator):
         assert metric.many and metric.many.jackknife and plain.value is not None
         jackknife = metric.many.jackknife
         if not jackknife.is_reliable(self.matrix):
-            withheld = msg("No interval: too many classes have only one or two cases.")
-            both = msg("{first} {second}", first=plain.note or "", second=withheld)
-            return replace(plain, note=both if plain.note else withheld)
+            return _withheld(
+                plain, msg("No interval: too many classes have only one or two cases.")
+            )
         low, high = jackknife.limits(self.matrix, self._cells, plain.value, self.rule.z)
         low, high = min(low, plain.value), max(high, plain.value)
         return replace(plain, low=low, high=high, method="jackknife")
@@ -194,8 +270,19 @@ def many_class_quotient(metric: MatrixMetric, counts: Counts, table: Array) -> t
 
 
 def estimator_for(
-    matrix: Matrix, positive: int | None, beta: float, rule: IntervalRule, seed: int = SEED
+    matrix: Matrix,
+    positive: int | None,
+    beta: float,
+    rule: IntervalRule,
+    seed: int = SEED,
+    clustering: Clustering | None = None,
+    order: tuple[int, ...] | None = (),
 ) -> Estimator:
     if positive is None:
-        return ManyClassEstimator(matrix, rule, seed)
-    return TwoClassEstimator(matrix.against_rest(positive), beta, rule, seed)
+        return ManyClassEstimator(matrix, rule, seed, clustering, order)
+    return TwoClassEstimator(matrix.against_rest(positive), beta, rule, seed, clustering)
+
+
+def _withheld(plain: Estimate, reason: Message) -> Estimate:
+    both = msg("{first} {second}", first=plain.note or "", second=reason)
+    return replace(plain, note=both if plain.note else reason)

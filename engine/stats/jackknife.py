@@ -192,6 +192,18 @@ class OfAc1(Jackknife):
         return 2 * matrix.total - _unlike_pairs(both, both) / (2 * matrix.total * (matrix.size - 1))
 
 
+class OfPabak(Jackknife):
+    least = -1.0
+
+    def _without(self, matrix: Matrix, cells: Cells, taken: Array) -> tuple[Array, Array]:
+        right = matrix.counts.trace() - taken * (cells.actual == cells.predicted)
+        cases = matrix.total - taken
+        return matrix.size * right - cases, (matrix.size - 1) * cases
+
+    def _most_cases(self, matrix: Matrix) -> float:
+        return matrix.total
+
+
 @dataclass(frozen=True)
 class OfOrderedKappa(Jackknife):
     power: int

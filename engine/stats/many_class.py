@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.data.matrix import CELLS, Array, Counts
 from engine.stats.formula import ALL, FN, FP, ONE, TN, TP, TWO, ClassAverage, Larger, Root, Square
-from engine.stats.jackknife import OfAc1, OfAverage, OfKappa, OfMcc, OfOrderedKappa
+from engine.stats.jackknife import OfAc1, OfAverage, OfKappa, OfMcc, OfOrderedKappa, OfPabak
 from engine.stats.records import Gap, ManyClassForm, MatrixMetric
 from engine.stats.two_class import ANY_EMPTY_MARGIN, F1, PRECISION, RECALL, SENSITIVITY
 from engine.text import Message, msg
@@ -19,6 +19,9 @@ _AVERAGED: dict[str, Literal["precision", "recall", "f1"]] = {
     RECALL.id: "recall",
     F1.id: "f1",
 }
+NO_ORDER = msg(
+    "It needs classes with an order. Drag them into order under Edit classes, or give --order."
+)
 _ONE_CLASS_ONLY = msg("Every case is of one class and was predicted as that class.")
 _CHANCE_DISAGREEMENT = (TP + FP) * (FP + TN) + (TP + FN) * (FN + TN)
 
@@ -54,6 +57,11 @@ def _ac1(counts: Counts, table: Array) -> tuple[Array, Array]:
     spread = ((2 * c.tp + c.fn + c.fp) * (2 * c.tn + c.fn + c.fp)).sum(axis=-1)
     beyond_chance = cases - spread / (4 * cases * (table.shape[-1] - 1))
     return beyond_chance - c.fn.sum(axis=-1), beyond_chance
+
+
+def _pabak(counts: Counts, table: Array) -> tuple[Array, Array]:
+    c, others = counts.floats(), table.shape[-1] - 1
+    return others * c.tp.sum(axis=-1) - c.fn.sum(axis=-1), others * _cases(c)
 
 
 def _ordered_kappa(power: int) -> Quotient:
@@ -152,6 +160,23 @@ AC1 = MatrixMetric(
     symmetric=True,
     meaning=msg("By Gwet’s measure of chance, agreement goes {value} of the way to perfect."),
     advice=msg("Unlike kappa, it stays high when two raters agree and one class is rare."),
+)
+PABAK = MatrixMetric(
+    id="pabak",
+    name=msg("PABAK"),
+    synonyms=msg("prevalence- and bias-adjusted kappa"),
+    formula=(TP + TN - FN - FP) / ALL,
+    many=ManyClassForm(
+        msg("(classes × cases agreed on − all cases) / ((classes − 1) × all cases)"),
+        _pabak,
+        jackknife=OfPabak(),
+    ),
+    bounds=(-1.0, 1.0),
+    symmetric=True,
+    meaning=msg("If chance chose every class equally often, kappa would be {value}."),
+    advice=msg(
+        "It only rescales the share agreed on. Far above kappa, it shows that kappa is held down by a rare class."
+    ),
 )
 BALANCED_ACCURACY = MatrixMetric(
     id="balanced_accuracy",
@@ -258,12 +283,12 @@ ORDERED = (
         "kappa_linear",
         msg("Kappa, linear weights"),
         1,
-        msg("Only for ordered classes, in the order shown. An error costs its distance."),
+        msg("Only for ordered classes. An error costs its distance."),
     ),
     _weighted_kappa(
         "kappa_quadratic",
         msg("Kappa, quadratic weights"),
         2,
-        msg("Only for ordered classes, in the order shown. An error costs its distance squared."),
+        msg("Only for ordered classes. An error costs its distance squared."),
     ),
 )

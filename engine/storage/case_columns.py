@@ -17,11 +17,13 @@ def columns_of(cases: Cases) -> dict[str, Array]:
         "actual": cases.actual,
         "count": cases.weights,
         "row": cases.rows,
+        "cluster": cases.clusters,
     }
     for place, model in enumerate(cases.models):
         columns |= {
             f"model{place}_predicted": model.predicted,
             f"model{place}_confidence": model.confidence,
+            f"model{place}_undecided": model.undecided,
         }
         columns |= {f"model{place}_score{code}": scores for code, scores in model.scores.items()}
     return {
@@ -71,18 +73,32 @@ def read_cases(
             all(code in range(len(labels)) and not np.isinf(s).any() for code, s in scores.items())
         )
         confidence = columns.get(f"{stem}confidence")
-        models.append(Model(model.name, predicted, scores, confidence, model.is_measurement))
+        undecided = columns.get(f"{stem}undecided")
+        if undecided is not None:
+            require(predicted is not None and (predicted[undecided] == NO_CALL).all())
+        models.append(
+            Model(model.name, predicted, scores, confidence, model.is_measurement, undecided)
+        )
     actual, weights = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
     assert actual is not None
     require(0 < len({model.name for model in models}) == len(models))
     require(weights is None or weights.sum(dtype=np.float64) <= MAX_TOTAL)
-    return Cases(labels, actual, tuple(models), weights, within("row", 0, MAX_ROWS))
+    rows, clusters = within("row", 0, MAX_ROWS), within("cluster", 0, len(actual))
+    return Cases(labels, actual, tuple(models), weights, rows, clusters)
 
 
-_INVALID = {"DOUBLE": "'NaN'::DOUBLE", "BIGINT": "-1", "INTEGER": "-1", "SMALLINT": "-1::SMALLINT"}
+_INVALID = {
+    "DOUBLE": "'NaN'::DOUBLE",
+    "BIGINT": "-1",
+    "INTEGER": "-1",
+    "SMALLINT": "-1::SMALLINT",
+    "BOOLEAN": "false",
+}
 
 
 def _type(name: str) -> str:
     if "_score" in name or name.endswith("_confidence"):
         return "DOUBLE"
-    return {"count": "BIGINT", "row": "INTEGER"}.get(name, "SMALLINT")
+    if name.endswith("_undecided"):
+        return "BOOLEAN"
+    return {"count": "BIGINT", "row": "INTEGER", "cluster": "INTEGER"}.get(name, "SMALLINT")

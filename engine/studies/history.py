@@ -1,6 +1,6 @@
 """One model under one rule on each data set of the project, in the order in which they came."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import structs
@@ -14,10 +14,12 @@ from engine.present.sentences import p_text, slice_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.records import MatrixMetric
+from engine.stats.clustered import NOT_INDEPENDENT
+from engine.stats.records import MatrixMetric, Metric
 from engine.stats.shifts import departure_from_line, trend
 from engine.stats.significance import ALPHA, holm
 from engine.stats.targets import COMPLEMENT, STATUS_NAMES
+from engine.stats.undecided import WORST_CASE, with_worst_cases
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import outcomes_of, worst_status
@@ -91,7 +93,11 @@ class History(Study):
                     structs.replace(views[dataset.name], model=main.model_name)
                 )
                 other = Evaluation(project, subject)
-                if other.cut == main.cut and other.answers and other.answers.has_calls:
+                if (
+                    (other.cut, other.band) == (main.cut, main.band)
+                    and other.answers
+                    and other.answers.has_calls
+                ):
                     periods.append(other)
         return tuple(periods) if len(periods) > 1 else ()
 
@@ -106,8 +112,8 @@ class History(Study):
     @lazy
     def trends(self) -> tuple[Trend, ...]:
         """Without the cases that the threshold was chosen on, which flatter it."""
-        periods = [each for each in self.periods if not each.own_fit]
-        if len(periods) < _LEAST_FOR_A_TREND:
+        periods = [each for each in self.periods if not _is_chosen_on(each)]
+        if len(periods) < _LEAST_FOR_A_TREND or any(each.is_clustered for each in periods):
             return ()
         metrics = [
             each for each in self.metrics if each.id in ("accuracy", "recall", "specificity")
@@ -131,6 +137,8 @@ class History(Study):
         return tuple(map(Trend, metrics, slopes, holm(list(p_values)), uneven, lowest))
 
     def sentences(self) -> list[Message]:
+        if not self.trends and any(each.is_clustered for each in self.periods):
+            return [NOT_INDEPENDENT]
         if not self.trends:
             return [
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")
@@ -161,7 +169,7 @@ class History(Study):
 
     def table(self, tables: Tables) -> Table:
         """One row for each period."""
-        words, metrics = tables.words, self.metrics_in(tables.words)
+        words, metrics = tables.words, self._with_undecided(self.metrics_in(tables.words))
         columns = [
             Column(words(msg("Data set")), "text"),
             Column(words(msg("Cases"))),
@@ -208,8 +216,10 @@ class History(Study):
             return matrix_json(period) | {
                 "dataset": period.view.dataset,
                 "where": as_options(period.view.slice),
-                "chosen_here": bool(period.own_fit),
-                "metrics": estimates_json(map(period.estimate, self.metrics), words),
+                "chosen_here": _is_chosen_on(period),
+                "metrics": estimates_json(
+                    map(period.estimate, self._with_undecided(self.metrics)), words
+                ),
                 "targets": [outcome.json() for outcome in outcomes_of(period)],
             }
 
@@ -231,11 +241,21 @@ class History(Study):
                 "Trends were tested by the Cochran–Armitage test and its test of departure from a line, with Holm’s correction, over the data sets in the order added, without any that the threshold was chosen on."
             )
 
+    def _with_undecided(self, metrics: list[MatrixMetric]) -> Sequence[Metric]:
+        if not any(each.has_undecided for each in self.periods):
+            return metrics
+        return with_worst_cases(metrics, WORST_CASE)
+
+
+def _is_chosen_on(period: Evaluation) -> bool:
+    fit = period.band and period.band.fit
+    return bool(period.own_fit or (fit and period.is_of(fit)))
+
 
 def _title(period: Evaluation) -> Text:
     assert period.view
     name, conditions = period.view.dataset, period.view.slice
     remarks = [slice_text(conditions)] if conditions else []
-    if period.own_fit:
+    if _is_chosen_on(period):
         remarks.append(msg("threshold chosen here"))
     return msg("{column} ({part})", column=name, part=Listing(tuple(remarks))) if remarks else name

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
+from engine.data.matrix import Array
 from engine.present.blocks import Block, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.json_parts import differences_json, matrix_json
@@ -12,10 +14,11 @@ from engine.present.sentences import subject_name
 from engine.present.tables import PAGE_CLASSES, Tables, short_name
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
-from engine.project.subject import Pin, Typed
+from engine.project.subject import Pin
 from engine.stats.intervals import SEED
 from engine.stats.many_class import ACCURACY
 from engine.stats.records import Difference, MatrixMetric, Metric
+from engine.stats.undecided import UndecidedMetric
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Message, Text, Wording, msg
@@ -42,16 +45,16 @@ class Pinned:
         return (self.evaluation.positive is None) == (self.now.positive is None)
 
     def change(self, metric: Metric) -> float | None:
-        if not (isinstance(metric, MatrixMetric) and self.is_comparable):
+        if not (isinstance(metric, MatrixMetric | UndecidedMetric) and self.is_comparable):
             return None
-        before, now = self.evaluation.estimator.value(metric), self.now.estimator.value(metric)
+        before, now = (_value(each, metric) for each in (self.evaluation, self.now))
         return None if before is None or now is None or np.isnan(now - before) else now - before
 
     def difference(self, metric: Metric) -> Difference | None:
         change = self.change(metric)
-        if change is None or not isinstance(metric, MatrixMetric):
+        if change is None or not isinstance(metric, MatrixMetric | UndecidedMetric):
             return None
-        now, before = self.now.estimator.draws(metric), self.evaluation.estimator.draws(metric)
+        now, before = (_draws(each, metric) for each in (self.now, self.evaluation))
         if now is None or before is None:
             return Difference(metric, change)
         return Difference(
@@ -61,6 +64,10 @@ class Pinned:
     def sentences(self) -> list[Message]:
         if not self.is_comparable:
             return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
+        if reason := self.now.not_independent or self.evaluation.not_independent:
+            return [reason]
+        if self.now.has_undecided or self.evaluation.has_undecided:
+            return [msg("Some cases are undecided, so compare the worst cases too."), _INDEPENDENT]
         change = self.difference(ACCURACY)
         if change is None or change.low is None or change.high is None:
             return [_INDEPENDENT]
@@ -73,15 +80,16 @@ class Pinned:
         return [verdict.fill(name=self.title()), _INDEPENDENT]
 
     def table(self, tables: Tables) -> Table:
+        more = (m for m in self.evaluation.undecided_metrics if m not in self.now.first_metrics)
         rows = (
             (
                 short_name(self.now, metric),
-                tables.figure_cell(self.evaluation.estimator.value(metric), metric.scale),
-                tables.figure_cell(self.now.estimator.value(metric), metric.scale),
+                tables.figure_cell(_value(self.evaluation, metric), metric.scale),
+                tables.figure_cell(_value(self.now, metric), metric.scale),
                 self.difference(metric),
             )
-            for metric in self.now.first_metrics
-            if isinstance(metric, MatrixMetric) and self.is_comparable
+            for metric in (*self.now.first_metrics, *more)
+            if isinstance(metric, MatrixMetric | UndecidedMetric) and self.is_comparable
         )
         names = self.title(18), subject_name(self.now, 18)
         return tables.comparison(tables.words(names[0]), tables.words(names[1]), rows)
@@ -102,7 +110,10 @@ class Pins(Study):
             yield page.paragraph(*pinned.sentences())
             if matrix.size <= PAGE_CLASSES:
                 positive = pinned.evaluation.positive if matrix.size == 2 else None
-                yield _static(page.tables.matrix(page.arranged(matrix, positive)))
+                view = page.arranged(matrix, positive)
+                yield _static(
+                    page.tables.matrix(replace(view, undecided=pinned.pin.subject.undecided))
+                )
             if (table := pinned.table(page.tables)).rows:
                 yield table
 
@@ -126,9 +137,21 @@ class Pins(Study):
         subject, label = pin.subject, self.evaluation.positive_label
         if label in subject.classes.names:
             classes = Classes(subject.classes.items, subject.classes.names.index(label))
-            subject = Typed(classes, subject.counts)
+            subject = structs.replace(subject, classes=classes)
         # Its own seed: the draws of two independent samples must be independent too.
         return Pinned(pin, Evaluation(self.project, subject, SEED + 1), self.evaluation)
+
+
+def _value(evaluation: Evaluation, metric: MatrixMetric | UndecidedMetric) -> float | None:
+    if isinstance(metric, UndecidedMetric):
+        return evaluation.estimate(metric).value
+    return evaluation.estimator.value(metric)
+
+
+def _draws(evaluation: Evaluation, metric: MatrixMetric | UndecidedMetric) -> Array | None:
+    if isinstance(metric, UndecidedMetric):
+        return evaluation.undecided_figures.counting(metric.recount).draws(metric.base)
+    return evaluation.estimator.draws(metric)
 
 
 def _static(table: Table) -> Table:

@@ -76,7 +76,9 @@ class Transfer(Study):
 
     @lazy
     def shifts(self) -> tuple[Shift, ...]:
-        """None are tested where the two sets of cases overlap."""
+        """None are tested where the two sets of cases overlap, or either is clustered."""
+        if self._not_independent:
+            return ()
         if self.source is None or self.shared_cases or not self.evaluation.matrix.total:
             return ()
         shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
@@ -103,6 +105,7 @@ class Transfer(Study):
             ),
             self._overlap() or self.results[WillItHold].floor_sentence(),
             *(shift.sentence for shift in self.shifts if shift.is_shown),
+            self._not_independent,
         ]
         if self.shifts and not any(shift.is_shown for shift in self.shifts):
             said.append(
@@ -192,6 +195,12 @@ class Transfer(Study):
             yield msg(
                 "Shifts since the threshold was chosen were tested by Fisher’s test for the share of positives and by the Kolmogorov–Smirnov test for each class’s scores, with Holm’s correction."
             )
+
+    @property
+    def _not_independent(self) -> Message | None:
+        if self.source is None:
+            return None
+        return self.source.not_independent or self.evaluation.not_independent
 
     def _overlap(self) -> Message | None:
         if not self.shared_cases:

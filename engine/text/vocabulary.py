@@ -42,6 +42,13 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "False negative rate": msg("Miss rate"),
         "False positive rate": msg("Over-detection rate"),
         "Share called positive": msg("Sent to a second look"),
+        "Share undecided": msg("Sent to a second look"),
+        "Undecided": msg("Second look"),
+        "undecided": msg("second look"),
+        "Undecided cases": msg("Cases sent to a second look"),
+        "Of {whole} {whole:case|cases}, {part} {part:is|are} undecided.": msg(
+            "Of {whole} {whole:case|cases}, {part} {part:is|are} sent to a second look."
+        ),
         "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
             "{n} “{name}”: {fp} over-detected, {tn} passed"
         ),
@@ -51,31 +58,31 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
     },
     "agreement": {
         "found": msg("both positive"),
-        "missed": msg("comparator only"),
-        "false alarm": msg("new method only"),
+        "missed": msg("{short_1} only"),
+        "false alarm": msg("{short_2} only"),
         "cleared": msg("both negative"),
         "Actual": msg("Comparator"),
         "Predicted": msg("New method"),
         "Error rate": msg("Disagreement"),
         "{m} “{name}”: {tp} found, {fn} missed": msg(
-            "{m} “{name}” by the comparator: agreed on {tp}, not on {fn}"
+            "{m} “{name}” by {rater_1}: agreed on {tp}, not on {fn}"
         ),
         "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
-            "{n} “{name}” by the comparator: agreed on {tn}, not on {fp}"
+            "{n} “{name}” by {rater_1}: agreed on {tn}, not on {fp}"
         ),
         "Fewer false alarms": msg("Fewer positive calls"),
         "Fewer misses": msg("More positive calls"),
         "Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} found.": msg(
-            "Of {whole} {whole:case|cases} that the comparator calls “{positive}”, the new method agrees on {part}."
+            "Of {whole} {whole:case|cases} that {rater_1} calls “{positive}”, {rater_2} agrees on {part}."
         ),
         "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly cleared.": msg(
-            "Of {whole} {whole:case|cases} that the comparator calls “{negative}”, the new method agrees on {part}."
+            "Of {whole} {whole:case|cases} that {rater_1} calls “{negative}”, {rater_2} agrees on {part}."
         ),
         "Of {whole} {whole:case|cases}, {part} {part:was|were} classified wrongly.": msg(
-            "Of {whole} {whole:case|cases}, the two differ on {part}."
+            "Of {whole} {whole:case|cases}, {rater_1} and {rater_2} differ on {part}."
         ),
         "Of {whole} {whole:case|cases}, {part} {part:was|were} classified correctly.": msg(
-            "Of {whole} {whole:case|cases}, the two agree on {part}."
+            "Of {whole} {whole:case|cases}, {rater_1} and {rater_2} agree on {part}."
         ),
         "Rely on it when misses are costly. Never read it alone: calling everything positive makes it 1.": msg(
             "It changes if the two methods are exchanged, and does not say which of them is right."
@@ -118,6 +125,7 @@ _TERMS: dict[Vocabulary, dict[str, str]] = {
         "再現率": "検出率",
         "誤答率": "誤判定率",
         "誤警報": "過検出",
+        "判定保留": "再検査",
     },
     "agreement": {
         "recall": "positive agreement",

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.present.explanation import CELL_NAMES, cells_used
+from engine.present.raters import raters
 from engine.project import edits
 from engine.text import Figure, msg
 from gui import theme
@@ -147,7 +148,11 @@ class TwoByTwo(Panel):
                 percent = "" if share is None else words(Figure(share, "percent"))
                 tile.field.setReadOnly(is_fixed)
                 tile.show_cell(
-                    code, words(CELL_NAMES[code]), view.count(place, across), percent, code in lit
+                    code,
+                    words(CELL_NAMES[code].fill(**raters(session.evaluation))),
+                    view.count(place, across),
+                    percent,
+                    code in lit,
                 )
         self._fit([*view.labels, words(on_rows)], self.total.whole)
 

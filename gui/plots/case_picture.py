@@ -1,6 +1,6 @@
 """The cases beside the plot: as dots, or spread along the score."""
 
-from engine.present.dots import dot_key, dots_for
+from engine.present.dots import captions_of, dot_key, dots_for
 from engine.present.explanation import cells_used
 from engine.text import msg
 from gui import theme
@@ -45,9 +45,9 @@ class CasePicture(Panel):
             self.spread.update()
             self.switch.change(words(msg("Dots")))
         else:
-            dots, labels = dots_for(counts), (evaluation.positive_label, evaluation.negative_label)
-            self.dots.show_cases(dots, counts, labels, cells_used(session.metric))
-            key = dot_key(counts, dots, labels[0])
+            dots = dots_for(counts)
+            self.dots.show_captioned(dots, captions_of(evaluation), cells_used(session.metric))
+            key = dot_key(counts, dots, evaluation.positive_label)
             self.switch.change(words(msg("Scores") if has_scores else msg("Bells")))
         self.key.say(words(key))
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.data.matrix import CELLS, Counts
 from engine.present.dots import captions
-from engine.text import Wording
+from engine.text import Message, Wording
 from gui import theme
 
 _CAPTION, _WIDEST_PITCH, _UNLIT = 40, 44, 0.5
@@ -35,7 +35,12 @@ class Dots(QWidget):
         self, dots: Counts, counts: Counts, labels: tuple[str, str], lit: Collection[str]
     ) -> None:
         """`counts` are what the captions give. With no cell `lit`, all are."""
-        first, second = map(self._words, captions(counts, *labels))
+        self.show_captioned(dots, captions(counts, *labels), lit)
+
+    def show_captioned(
+        self, dots: Counts, texts: tuple[Message, Message], lit: Collection[str]
+    ) -> None:
+        first, second = map(self._words, texts)
         if (shown := Shown(dots, (first, second), lit or CELLS)) != self.shown:
             self.shown = shown
             self.setAccessibleName(f"{first}. {second}")

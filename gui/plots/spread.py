@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.data.curve import Curve
 from engine.data.matrix import CELLS, Array
 from engine.present.charts.by_score import tidy_score
-from engine.present.dots import captions
+from engine.present.dots import captions_of
 from engine.present.explanation import cells_used
 from engine.stats.likely_curve import LikelyCurve
 from engine.stats.plot_lines import cases_between, histogram
@@ -86,8 +86,7 @@ class Spread(QWidget):
             if cut is None
             else float(np.clip((cut - low) / (high - low) * width, 1, width - 1))
         )
-        labels = evaluation.positive_label, evaluation.negative_label
-        texts = list(map(self._words, captions(evaluation.counts, *labels)))
+        texts = list(map(self._words, captions_of(evaluation)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(theme.font(theme.SMALL))

@@ -20,7 +20,7 @@ class Exclusions:
         self.kept &= ~rows
         return ignored
 
-    def leave_out(self, rows: Array, reason: Message) -> None:
+    def leave_out(self, rows: Array, reason: Message, are_undecided: bool = False) -> None:
         """A row is counted under the first reason that applies to it."""
         if not rows.any():
             return
@@ -28,4 +28,4 @@ class Exclusions:
         if len(places):
             self.kept[places] = False
             lines = places[:MAX_LISTED_LINES] + self._first_line
-            self.left_out.append(LeftOut(reason, len(places), tuple(lines.tolist())))
+            self.left_out.append(LeftOut(reason, len(places), tuple(lines.tolist()), are_undecided))

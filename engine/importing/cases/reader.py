@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.cases import Cases, Model, tally
+from engine.data.cases import NO_CALL, Cases, Model, tally
 from engine.data.matrix import MAX_CLASSES, Array
 from engine.data.notices import NOTICES
 from engine.data.spelling import UNCALCULATED, loose_key, natural_order, tidy
 from engine.data.table import DataTable
 from engine.data.text_cells import Coded
 from engine.importing.cases import plausibility
+from engine.importing.cases.clusters import settle_clusters
 from engine.importing.cases.columns import Columns, read_columns, spelling_counts, too_many_values
 from engine.importing.cases.guess_actual import guess_actual
 from engine.importing.cases.guess_count import guess_count, mention_weights
@@ -25,6 +26,7 @@ from engine.importing.choices import Choices, Question
 from engine.importing.labels import ACTUAL, PREDICTED, choose_positive, find_label, settle_labels
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
+from engine.importing.undecided import undecided_among
 from engine.importing.words.conventions import counterpart
 from engine.project.classes import rest_label
 from engine.system.progress import Progress
@@ -62,7 +64,10 @@ class CaseReader:
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
-        return Cases(reading.labels, actual, (model,), weights, rows)
+        if model.predicted is not None and (undecided := model.predicted == NO_CALL).any():
+            model = replace(model, undecided=undecided)
+        clusters = settle_clusters(casting, rows, reading, self.progress)
+        return Cases(reading.labels, actual, (model,), weights, rows, clusters)
 
     def _cast(self) -> Casting:
         if not self.sample:
@@ -120,6 +125,8 @@ class CaseReader:
         found = [spelling_counts(truth), Counter[str]()]
         if self.call is not None:
             found[PREDICTED] = spelling_counts(columns.labels[self.call])
+        if self.roles.predicted is not None:
+            self._set_undecided_aside(found)
         is_known = set(map(loose_key, found[PREDICTED])) <= set(map(loose_key, found[ACTUAL]))
         if self.roles.predicted is None and not is_known:
             # Predictions that were not asked for must not add classes or stop the import.
@@ -158,6 +165,17 @@ class CaseReader:
         if unseen and len(reading.labels) > 2:
             reading.notices.append(NOTICES["never_actual"].fill(labels=quoted(unseen)))
         return actual, _recoded(columns.labels[self.call], labelling.label_of[PREDICTED], code_of)
+
+    def _set_undecided_aside(self, found: list[Counter[str]]) -> None:
+        classes = [*found[ACTUAL], *self.roles.class_scores.values()]
+        undecided = undecided_among(found[PREDICTED], classes, self.choices)
+        self.reading.take_undecided(undecided)
+        for spelling in undecided:
+            del found[PREDICTED][spelling]
+        if not found[PREDICTED]:
+            assert self.call is not None
+            problem = msg("“{name}” decides no case.", name=self.names[self.call])
+            raise Question(problem, "predicted")
 
     def _with_numbers_named(self, columns: Columns) -> Choices:
         """Classes numbered 0, 1, … take the names of their scores' columns, if the scores agree."""
@@ -211,8 +229,10 @@ class CaseReader:
         return tidy(name) if place is None else labels[place]
 
     def _check_stacking(self, casting: Casting) -> None:
+        taken = self.roles.used() - {self.roles.cluster}
+
         def stacked_by(within: set[int]) -> list[str]:
-            others = [c for c in casting.columns if c.index not in self.roles.used()]
+            others = [c for c in casting.columns if c.index not in taken]
             count = self.roles.count
             return stacking_columns(self.table, others, self.actual, count, within, self.progress)
 
@@ -274,7 +294,9 @@ class CaseReader:
 
 def _recoded(coded: Coded, label_of: dict[str, str], code_of: dict[str, int]) -> Array:
     """In place and in parts: a second copy of a hundred million codes would not be small."""
-    new = np.array([code_of.get(label_of.get(s, ""), 0) for s in coded.spellings], dtype=np.int16)
+    new = np.array(
+        [code_of.get(label_of.get(s, ""), NO_CALL) for s in coded.spellings], dtype=np.int16
+    )
     for start in range(0, len(coded.codes), _PASS):
         part = coded.codes[start : start + _PASS]
         part[:] = new.take(part)

@@ -22,6 +22,7 @@ class Roles:
     score: int | None = None
     class_scores: Family = field(default_factory=dict)
     count: int | None = None
+    cluster: int | None = None
     # Columns that the user has other plans for: groups, filters and rivals.
     set_aside: set[int] = field(default_factory=set)
     # Predictions that are not to be used, but may tell what the score means.
@@ -33,6 +34,7 @@ class Roles:
             "predicted": [self.predicted],
             "score": [self.score, *self.class_scores],
             "count": [self.count],
+            "cluster": [self.cluster],
         }
         used = {role: [i for i in places if i is not None] for role, places in columns.items()}
         return {role: places for role, places in used.items() if places}
@@ -51,7 +53,7 @@ class Casting:
         self.columns = [Profile(i, name, sample) for i, name in enumerate(table.names)]
         self.notices: list[Message] = []
         self.to_confirm: dict[str, Message] = {}
-        for role in ("actual", "predicted", "score", "count"):
+        for role in ROLE_NAMES:
             if name := getattr(choices, role):
                 setattr(roles, role, column_named(table, name, role))
         rivals = [column_named(table, name, "rivals") for name in choices.rivals]

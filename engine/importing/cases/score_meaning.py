@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.data.cases import Model
+from engine.data.cases import NO_CALL, Model
 from engine.data.matrix import Array
 from engine.data.notices import NOTICES
 from engine.data.spelling import label_key, squeezed
@@ -46,6 +46,7 @@ def model_of_score(
         reading.notices.append(NOTICES["confidence_turned"].fill(name=name, label=labels[code]))
         # Rounded, so that 1 − 0.9 ties with 0.1.
         turned = np.round(np.where(predicted == code, scores, whole - scores) / whole, 15)
+        turned[predicted == NO_CALL] = np.nan
         return Model(name, predicted, {code: turned})
     if choices.score_kind == "confidence" and predicted is None:
         raise Question(
@@ -155,6 +156,7 @@ def _is_confidence(
     by_name = squeezed(name).endswith(tools.CONFIDENCE_NAMES)
     never_below_half = (low >= 0.5 and high <= 1) or (low >= 50 and high <= 100)
     thresholded = _called_at_high_scores(scores, predicted)
+    predicted = predicted[predicted != NO_CALL]
     if never_below_half:
         if by_name:
             return True

@@ -34,6 +34,7 @@ class UsableRows:
         self.truth = columns.labels[roles.actual]
         self.labelled = [c for c in (roles.actual, roles.predicted) if c is not None]
         self.exclusions = Exclusions(table.rows, table.first_line)
+        self._undecided = np.zeros(table.rows, dtype=bool)  # For want of any prediction.
 
     def keep(self, progress: Progress) -> Array | None:
         """Drops the others from the columns. Returns the places of the rest, if any were dropped."""
@@ -45,7 +46,7 @@ class UsableRows:
         for reason, rows in self.table.ruled_out:
             exclusions.leave_out(rows, reason)
         self._leave_out_ignored()
-        self._leave_out_unlabelled()
+        self._leave_out_unlabelled(blank)
         if blank is not None and reading.grid and not reading.choices.range:
             self._leave_out_footer(blank)
         self._settle_score_gaps()
@@ -56,12 +57,13 @@ class UsableRows:
         reading.rows_used = int(np.count_nonzero(exclusions.kept))
         if not reading.rows_used:
             raise no_usable_rows([entry.reason for entry in exclusions.left_out])
-        if reading.rows_used == self.table.rows:
+        cases = exclusions.kept | self._undecided
+        if cases.all():
             return None
         for coded in columns.labels.values():
-            coded.codes = coded.codes[exclusions.kept]
-        columns.numbers = {c: numbers[exclusions.kept] for c, numbers in columns.numbers.items()}
-        return np.arange(self.table.rows, dtype=np.int32)[exclusions.kept]
+            coded.codes = coded.codes[cases]
+        columns.numbers = {c: numbers[cases] for c, numbers in columns.numbers.items()}
+        return np.arange(self.table.rows, dtype=np.int32)[cases]
 
     def _skip_summaries(self) -> None:
         marked = self.columns.is_summary
@@ -80,16 +82,45 @@ class UsableRows:
                 )
             reason = NOTICES["ignored"].fill(labels=quoted(choices.ignore))
             self.exclusions.leave_out(_rows_with(self.truth, ignored.__contains__), reason)
+        # Where the truth itself is undecided, a case cannot be judged.
+        if named := {loose_key(word) for word in choices.undecided if not is_missing(word)}:
+            reason = NOTICES["ignored"].fill(labels=quoted(choices.undecided))
+            self.exclusions.leave_out(
+                _rows_with(self.truth, lambda s: loose_key(s) in named), reason
+            )
 
-    def _leave_out_unlabelled(self) -> None:
+    def _leave_out_unlabelled(self, blank: Array | None) -> None:
         labels, reading = self.columns.labels, self.reading
         kept_words = {loose_key(word) for word in reading.choices.keep_words}
         words = {s for column in self.labelled for s in labels[column].spellings if is_missing(s)}
         reading.missing_words = tuple(sorted({tidy(word) for word in words} - {""}))
         missing = {word for word in words if loose_key(word) not in kept_words or not tidy(word)}
         for column in self.labelled:
-            reason = NOTICES["no_label"].fill(name=self.table.names[column])
-            self.exclusions.leave_out(_rows_with(labels[column], missing.__contains__), reason)
+            name, rows = self.table.names[column], _rows_with(labels[column], missing.__contains__)
+            if column == self.roles.predicted and (rows & self.exclusions.kept).any():
+                cases = self._cases_among(rows, blank)
+                reading.has_blank_results = bool(cases.any())
+                if reading.choices.blank != "omit":
+                    self._undecided = cases
+                    self.exclusions.leave_out(cases, NOTICES["no_result"].fill(name=name), True)
+            self.exclusions.leave_out(rows, NOTICES["no_label"].fill(name=name))
+
+    def _cases_among(self, unanswered: Array, blank: Array | None) -> Array:
+        """A note has no prediction either, but it has no known class, or stands under the table."""
+        answered = self.exclusions.kept & ~unanswered
+        known = {
+            loose_key(side.spellings[code])
+            for side in map(self.columns.labels.__getitem__, self.labelled)
+            for code in np.flatnonzero(np.bincount(side.codes[answered]))
+        }
+        cases = unanswered & self.exclusions.kept
+        cases &= _rows_with(self.truth, lambda spelling: loose_key(spelling) in known)
+        if blank is not None and answered.any():
+            last = int(np.flatnonzero(answered)[-1])
+            cases[last:] &= np.cumsum(blank[last:]) == 0
+        if self.roles.count is not None:
+            cases &= _are_counts(self.columns.numbers[self.roles.count])
+        return np.asarray(cases)
 
     def _leave_out_footer(self, blank: Array) -> None:
         """Notes and summaries under the table, which a blank line and labels of their own betray."""
@@ -146,7 +177,7 @@ class UsableRows:
     def _check_counts(self, column: int) -> None:
         name, counts = self.table.names[column], self.columns.numbers[column]
         kept = self.exclusions.kept
-        bad = np.flatnonzero(kept & ~((counts >= 0) & (counts % 1 == 0) & (counts <= MAX_COUNT)))
+        bad = np.flatnonzero(kept & ~_are_counts(counts))
         # The sample shows what a number cannot: 1.200 may be a fraction or thousands.
         for cell in {row[column] for row in self.table.sample}:
             try:
@@ -162,11 +193,15 @@ class UsableRows:
                 name=name,
             )
             raise Question(message, "count")
-        total = counts[kept].sum()
+        total = counts[kept | self._undecided].sum()
         if total > MAX_TOTAL:
             raise InputError(msg("The counts add up to more than 10¹⁸, which is the limit."))
         if kept.any() and not total:
             raise Question(msg("Every count in “{name}” is 0.", name=name), "count")
+
+
+def _are_counts(numbers: Array) -> Array:
+    return np.asarray((numbers >= 0) & (numbers % 1 == 0) & (numbers <= MAX_COUNT))
 
 
 def _is_no_case(labels: list[str], known: set[str]) -> bool:

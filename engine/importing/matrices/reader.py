@@ -15,12 +15,14 @@ from engine.importing.labels import (
     PREDICTED,
     Labelling,
     choose_positive,
+    find_label,
     ignored_spellings,
     settle_labels,
 )
 from engine.importing.matrices.cells import FoundMatrix, Matched, read_counts, too_many_classes
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
+from engine.importing.undecided import undecided_among
 from engine.importing.words import tools
 from engine.importing.words.conventions import conventional_positive
 from engine.importing.words.names import is_no_answer
@@ -47,7 +49,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     reading.rows = choices.rows or found.rows or "actual"
     if reading.rows == "predicted":
         actual, predicted, cells = predicted, actual, cells.T
-    actual, predicted, cells = _without_blanks(actual, predicted, cells, reading)
+    actual, predicted, cells, undecided = _decided(actual, predicted, cells, reading)
 
     labelling = settle_labels(Counter(actual), Counter(predicted), choices)
     reading.take_labels(labelling)
@@ -59,7 +61,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     on_columns = [labelling.label_of[PREDICTED][name] for name in predicted]
     ignored = ignored_spellings(labelling, choices)
     labels, table = _table(
-        on_rows, on_columns, cells, [name in ignored for name in actual], reading
+        on_rows, on_columns, cells, undecided, [name in ignored for name in actual], reading
     )
     reading.labels = labels
 
@@ -70,17 +72,23 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     return Cases.from_table(labels, table)
 
 
-def _without_blanks(
+def _decided(
     rows: list[str], columns: list[str], cells: Array, reading: Reading
-) -> tuple[list[str], list[str], Array]:
-    kept = [
-        [place for place, name in enumerate(side) if name not in tools.NO_LABEL_HEADINGS]
-        for side in (rows, columns)
-    ]
-    labelled = cells[np.ix_(*kept)]
-    if lacking := int(cells.sum() - labelled.sum()):
+) -> tuple[list[str], list[str], Array, Array]:
+    """The part that has a class on both sides, and the undecided cases of each of its rows."""
+    choices, blanks = reading.choices, set(tools.NO_LABEL_HEADINGS)
+    unjudged = blanks | {row for row in rows if find_label(row, choices.undecided) is not None}
+    words = undecided_among(set(columns) - blanks, rows, choices)
+    reading.take_undecided(words)
+    reading.has_blank_results = not blanks.isdisjoint(columns)
+    counted = words if choices.blank == "omit" else words | blanks
+    kept = [place for place, name in enumerate(rows) if name not in unjudged]
+    called = [place for place, name in enumerate(columns) if name not in words | blanks]
+    labelled = cells[np.ix_(kept, called)]
+    undecided = cells[kept][:, [name in counted for name in columns]].sum(axis=1)
+    if lacking := int(cells.sum() - labelled.sum() - undecided.sum()):
         reading.notices.append(NOTICES["cases_unlabelled"].fill(n=lacking))
-    return [rows[i] for i in kept[0]], [columns[i] for i in kept[1]], labelled
+    return [rows[i] for i in kept], [columns[i] for i in called], labelled, undecided
 
 
 def _check_leftovers(labelling: Labelling) -> None:
@@ -135,15 +143,19 @@ def _with_partners(
 
 
 def _table(
-    rows: list[str], columns: list[str], cells: Array, ignored: list[bool], reading: Reading
+    rows: list[str],
+    columns: list[str],
+    cells: Array,
+    undecided: Array,
+    ignored: list[bool],
+    reading: Reading,
 ) -> tuple[tuple[str, ...], Array]:
-    """The counts with the same classes on both axes."""
+    """The counts with the same classes on both axes, and then a column of the undecided."""
     if any(ignored):
         gone = [label for label, is_ignored in zip(rows, ignored, strict=True) if is_ignored]
-        reading.notices.append(
-            NOTICES["cases_ignored"].fill(n=int(cells[ignored].sum()), labels=quoted(gone))
-        )
-        cells = cells[np.logical_not(ignored)]
+        cases = int(cells[ignored].sum() + undecided[ignored].sum())
+        reading.notices.append(NOTICES["cases_ignored"].fill(n=cases, labels=quoted(gone)))
+        cells, undecided = (each[np.logical_not(ignored)] for each in (cells, undecided))
         rows = [label for label, is_ignored in zip(rows, ignored, strict=True) if not is_ignored]
         used = [place for place, c in enumerate(columns) if c not in gone or cells[:, place].any()]
         columns, cells = [columns[place] for place in used], cells[:, used]
@@ -153,8 +165,9 @@ def _table(
     if len(labels) < 2 or not rows:
         raise Question(msg("At least two classes must remain."), "relabel")
     code_of = {label: code for code, label in enumerate(labels)}
-    table = np.zeros((len(labels), len(labels)), dtype=np.int64)
-    np.add.at(table, np.ix_([code_of[r] for r in rows], [code_of[c] for c in columns]), cells)
+    table = np.zeros((len(labels), len(labels) + 1), dtype=np.int64)
+    places = np.ix_([code_of[r] for r in rows], [*(code_of[c] for c in columns), len(labels)])
+    np.add.at(table, places, np.column_stack([cells, undecided]))
     return labels, table
 
 

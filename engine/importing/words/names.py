@@ -75,9 +75,19 @@ _RESULTS = re.compile(
     r"|errorrate|count|(?:正解|正答|適合|再現|検出|誤答|見逃し|一致|不良)[率数]|感度|特異度|f値|件数|精度"
 )
 _PROBABILITY = re.compile(r"prob|conf|propensity|^\.pred|^pr?(?:$|[\W\d_])|'|確率|確信度|信頼度")
-_NO_ANSWER = _set(
-    "unknown other others none invalid unparsed abstain reject rejected undecided indeterminate"
-    " inconclusive equivocal unclassified background 不明 その他 判定保留 保留 判定不能 再検査"
+_NO_ANSWER = _set("other others none reject rejected unclassified background その他")
+_UNDECIDED = _set(
+    "undecided indeterminate undetermined inconclusive equivocal unsure notsure uncertain unclear"
+    " unknown borderline grey gray greyzone grayzone abstain abstained invalid unparsed ungradable"
+    " uninterpretable unreadable nondiagnostic retest recheck"
+    " 不明 判定保留 保留 判定不能 判定不可 判定困難 判別不能 鑑別困難 再検査 要再検査 再検 要再検 要確認"
+    " グレー グレーゾーン 境界域"
+)
+_UNDECIDED_MARKS = _set("? ± +/- (±) △")
+_PATIENT = re.compile(
+    "(?:(?:study|anon)?(?:patient|subject|participant|subj|person|animal|mouse|donor)s?"
+    "|患者|被験者|被検者|対象者|受診者|参加者)(?:id|uid|no|num|number|code|key|name|番号|名|氏名|コード)?"
+    "|(?:pt|pat|sub|カルテ|症例)(?:id|no|番号)|pid|mrn|usubjid"
 )
 _WEIGHTS = re.compile(
     "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
@@ -182,7 +192,15 @@ def is_result(cell: str) -> bool:
 
 def is_no_answer(label: str) -> bool:
     """A class that a model may give though no case belongs to it."""
-    return squeezed(label) in _NO_ANSWER or label in tools.NO_LABEL_HEADINGS
+    return squeezed(label) in _NO_ANSWER or is_undecided(label) or label in tools.NO_LABEL_HEADINGS
+
+
+def is_undecided(label: str) -> bool:
+    return squeezed(label) in _UNDECIDED or folded(label) in _UNDECIDED_MARKS
+
+
+def names_a_patient(header: str) -> bool:
+    return bool(_PATIENT.fullmatch(squeezed(header)))
 
 
 def is_an_input(header: str) -> bool:

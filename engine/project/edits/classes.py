@@ -43,13 +43,15 @@ def rename_class(project: Project, index: int, name: str) -> Project:
 
     def renamed(old: Classes) -> Classes:
         items = list(old.items)
-        items[index] = Class(name, items[index].members)
+        items[index] = structs.replace(items[index], name=name)
         return Classes(tuple(items), old.positive)
 
     def following(pin: Pin) -> Pin:
         if pin.subject.classes.names != classes.names:
             return pin
-        return structs.replace(pin, subject=Typed(renamed(pin.subject.classes), pin.subject.counts))
+        return structs.replace(
+            pin, subject=structs.replace(pin.subject, classes=renamed(pin.subject.classes))
+        )
 
     return replace(
         _with_classes(project, renamed(classes)), pins=tuple(map(following, project.pins))
@@ -90,6 +92,20 @@ def move_class(project: Project, index: int, place: int) -> Project:
     return reorder_classes(project, order)
 
 
+def set_ordered(project: Project, is_ordered: bool) -> Project:
+    """Says that the classes rise or fall in the order shown, or takes that back."""
+    classes = project.classes
+    items = tuple(
+        structs.replace(each, rank=place if is_ordered else None)
+        for place, each in enumerate(classes.items)
+    )
+    return (
+        project
+        if items == classes.items
+        else _with_classes(project, Classes(items, classes.positive))
+    )
+
+
 def order_by_confusion(project: Project) -> Project:
     return reorder_classes(project, confused_order(Evaluation(project).all_classes))
 
@@ -108,7 +124,11 @@ def _regroup(project: Project, groups: list[list[int]]) -> Project:
     if len(set(names)) < len(names):
         raise InputError(_NAME_TAKEN.fill(name=max(names, key=names.count)))
     items = [
-        Class(name, tuple(member for index in group for member in old.items[index].members))
+        Class(
+            name,
+            tuple(member for index in group for member in old.items[index].members),
+            _shared_rank(old, group),
+        )
         for name, group in zip(names, groups, strict=True)
     ]
     studied = next((items[i] for i, group in enumerate(groups) if old.positive in group), None)
@@ -117,7 +137,18 @@ def _regroup(project: Project, groups: list[list[int]]) -> Project:
         starts = np.cumsum([0, *map(len, groups[:-1])])
         counts = project.shown.counts[np.ix_(order, order)]
         counts = np.add.reduceat(np.add.reduceat(counts, starts, axis=0), starts, axis=1)
-        project = replace(
-            project, shown=structs.replace(project.shown, counts=checked_counts(counts))
-        )
+        before = project.shown.undecided
+        undecided = before and tuple(sum(before[index] for index in group) for group in groups)
+        typed = structs.replace(project.shown, counts=checked_counts(counts), undecided=undecided)
+        project = replace(project, shown=typed)
     return _with_classes(project, Classes.studying(items, studied))
+
+
+def _shared_rank(classes: Classes, group: list[int]) -> int | None:
+    """Merged classes keep a place in the order only if they were neighbours in it."""
+    if len(group) > 1:
+        order = classes.order if classes.is_ranked else None
+        places = [order.index(index) for index in group] if order else []
+        if not places or max(places) - min(places) >= len(group):
+            return None
+    return classes.items[group[0]].rank

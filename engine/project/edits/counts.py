@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from engine.data.cases import Cases
 from engine.data.matrix import Array, checked_counts
 from engine.data.notices import NOTICES
@@ -19,8 +21,44 @@ def counts_of(project: Project) -> Array:
     return Evaluation(project).all_classes.counts
 
 
+def undecided_of(project: Project) -> tuple[int, ...] | None:
+    """The column that stands beside `counts_of`."""
+    if isinstance(project.shown, Typed):
+        return project.shown.undecided
+    evaluation = Evaluation(project)
+    assert evaluation.answers
+    return (
+        evaluation.answers.undecided_by_class if evaluation.against_rest else evaluation.undecided
+    )
+
+
 def set_counts(project: Project, counts: Array) -> Project:
-    typed = Typed(project.classes, checked_counts(counts), project.view)
+    return _typed(project, counts, undecided_of(project))
+
+
+def set_undecided(project: Project, actual: int, count: int) -> Project:
+    project = unmoved(project)
+    column = list(undecided_of(project) or (0,) * len(project.classes.items))
+    if column[actual] == count:
+        return project
+    column[actual] = count
+    return _typed(project, counts_of(project), tuple(column))
+
+
+def show_undecided(project: Project, is_shown: bool) -> Project:
+    """Gives the grid an empty column for undecided cases, or takes the column away."""
+    project = unmoved(project)
+    if is_shown == (undecided_of(project) is not None):
+        return project
+    column = (0,) * len(project.classes.items) if is_shown else None
+    return replace(_typed(project, counts_of(project), column), sample=project.sample)
+
+
+def _typed(project: Project, counts: Array, undecided: tuple[int, ...] | None) -> Project:
+    if undecided:
+        undecided += (0,) * (len(counts) - len(undecided))  # For a class that was just added.
+        checked_counts(np.column_stack([counts, undecided]))
+    typed = Typed(project.classes, checked_counts(counts), project.view, undecided=undecided)
     return replace(project, shown=typed, sample=project.sample if project.datasets else None)
 
 
@@ -63,6 +101,10 @@ def transpose(project: Project) -> Project:
     """For counts that were entered with the axes the other way round."""
     project = unmoved(project)
     dataset = project.dataset
+    if Evaluation(project).has_undecided:
+        raise InputError(
+            msg("Only predictions can be undecided, so these rows and columns cannot be exchanged.")
+        )
     if dataset is None or dataset.record is None or dataset.has_rows or project.is_what_if:
         return set_counts(project, counts_of(project).T)
     # A finished matrix that was read the wrong way round is still a measurement.
@@ -92,8 +134,13 @@ def pin_matrix(project: Project, name: str) -> Project:
     if not name:
         raise InputError(msg("A pinned matrix needs a name."))
     classes = Classes(tuple(map(Class, evaluation.matrix.labels)), evaluation.positive)
-    name = free_name(name, [pin.name for pin in project.pins])
-    pin = Pin(name, Typed(classes, evaluation.matrix.counts), project.is_what_if)
+    counts = Typed(
+        evaluation.classes.without_data() if evaluation.positive is None else classes,
+        evaluation.matrix.counts,
+        undecided=evaluation.undecided,
+        is_clustered=evaluation.is_clustered,
+    )
+    pin = Pin(free_name(name, [pin.name for pin in project.pins]), counts, project.is_what_if)
     return replace(project, pins=(*project.pins, pin))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from engine.data.cases import Cases, Model
+from engine.data.cases import Model
 from engine.data.dataset import Dataset
 from engine.data.record import JoinedModel
 from engine.project.classes import Class, Classes, rest_label
@@ -113,7 +113,7 @@ def add_model(
     dataset = project.dataset
     assert dataset
     old = dataset.cases
-    cases = Cases(labels, old.actual, (*old.models, model), old.weights, old.rows)
+    cases = replace(old, labels=labels, models=(*old.models, model))
     dataset = _with_joined(
         replace(dataset, cases=cases), (*dataset.joined, *filter(None, [source]))
     )
@@ -172,6 +172,8 @@ def _with_what_if_of(before: Project, after: Project) -> Project:
     items = []
     for each in typed.classes.items:
         now = dict.fromkeys(after.data_classes.holding(member) for member in each.members)
-        items.append(Class(each.name, tuple(m for old in now if old for m in old.members)))
+        items.append(
+            structs.replace(each, members=tuple(m for old in now if old for m in old.members))
+        )
     classes = Classes(tuple(items), typed.classes.positive)
-    return replace(after, shown=Typed(classes, typed.counts, after.view, typed.moved_from))
+    return replace(after, shown=structs.replace(typed, classes=classes, based_on=after.view))

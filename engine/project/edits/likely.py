@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from engine.project.edits.thresholds import find_best
 from engine.project.evaluation import Evaluation
@@ -25,7 +26,10 @@ def move_along(project: Project, found: int) -> Project:
         (each.swapped() if project.classes.positive else each).table()
         for each in (likely.own, likely.at(found))
     )
-    return replace(project, shown=Typed(project.classes, counts, project.view, before))
+    return replace(
+        project,
+        shown=Typed(project.classes, counts, project.view, before, Evaluation(project).undecided),
+    )
 
 
 def reach_goal(project: Project, goal: Goal) -> Project:
@@ -48,7 +52,7 @@ def unmoved(project: Project) -> Project:
     measured = project.as_measured()
     if np.array_equal(Evaluation(measured).all_classes.counts, typed.moved_from):
         return measured
-    return replace(project, shown=Typed(typed.classes, typed.moved_from, typed.based_on))
+    return replace(project, shown=structs.replace(typed, counts=typed.moved_from, moved_from=None))
 
 
 def _likely(project: Project) -> LikelyCurve:

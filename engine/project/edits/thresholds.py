@@ -14,13 +14,17 @@ from engine.data.slices import ALL, Slice
 from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.rule import AsGiven, Cut, Fit, Ranking, Rule
+from engine.project.rule import AsGiven, Band, BandFit, Cut, Fit, Floors, Ranking, Rule
 from engine.project.subject import View
+from engine.stats.grey_zone import narrowest_zone
 from engine.stats.thresholds import Goal, first_threshold
 from engine.text import msg
 from engine.text.errors import InputError
 
 NEEDS_SCORES = msg("A threshold needs scores for the positive class.")
+NOT_ASSURED = msg(
+    "A floor cannot be assured on clustered cases, since that needs independent ones. Ask for the plain floor, and set a target to check it."
+)
 
 
 def set_threshold(project: Project, threshold: float | None) -> Project:
@@ -44,15 +48,38 @@ def find_best(project: Project, goal: Goal) -> Project:
 def find_best_on(project: Project, goal: Goal, dataset: str, conditions: Slice) -> Project:
     """Chosen on those cases, for this model and its rivals alike, and applied to the ones in view."""
     here = Evaluation(project.as_measured())
-    model = view_of(project).model
-    if model not in project.dataset_named(dataset).cases.model_names:
-        raise InputError(msg("“{data}” has no model “{name}”.", data=dataset, name=model))
-    view = View(dataset, model, tuple(dict.fromkeys(conditions)))
-    there = Evaluation(checked(replace(here.project, shown=view)))
-    if _ranking(there) != _ranking(here):
-        raise InputError(NEEDS_SCORES)
+    there = _elsewhere(here, dataset, conditions)
     cut = _fitted(there, _fit_here(there, goal))
     return _decide(here, structs.replace(cut, is_chosen=True))
+
+
+def set_grey_zone(project: Project, low: float, high: float) -> Project:
+    """For the model in view alone. Its rivals keep their rules."""
+    evaluation = Evaluation(project.as_measured())
+    if low > high:
+        raise InputError(msg("The grey zone’s lower end cannot lie above its upper end."))
+    band = Band(_ranking(evaluation), low, high)
+    return _with_rule(evaluation.project, evaluation.model_name, band)
+
+
+def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None = None) -> Project:
+    """Chosen on the cases in view, or `on` a data set's cases that meet some conditions."""
+    here = Evaluation(project.as_measured())
+    there = _elsewhere(here, *on) if on else here
+    ranking, dataset, view, studied = (
+        _ranking(there),
+        there.dataset,
+        there.view,
+        there.classes.studied,
+    )
+    assert dataset and view and studied and there.curve is not None
+    if floors.assured and there.is_clustered:
+        raise InputError(NOT_ASSURED)
+    rule = project.intervals if floors.assured else None
+    ends = narrowest_zone(there.curve, floors.recall, floors.specificity, rule)
+    positive = tuple(sorted(studied.members))
+    fit = BandFit(floors, positive, dataset.name, dataset.version, view.slice)
+    return _with_rule(here.project, here.model_name, Band(ranking, *ends, fit))
 
 
 def flip_scores(project: Project) -> Project:
@@ -61,6 +88,15 @@ def flip_scores(project: Project) -> Project:
     assert evaluation.answers
     ranking = _ranking(evaluation)
     turned = Ranking(ranking.labels, not ranking.is_flipped)
+    if band := evaluation.band:
+        flipped = _with_rule(
+            evaluation.project, evaluation.model_name, Band(turned, band.low, band.high)
+        )
+        return (
+            fit_grey_zone(flipped, band.fit.floors)
+            if band.fit and evaluation.is_of(band.fit)
+            else flipped
+        )
     cut, fit = evaluation.cut, evaluation.own_fit
     rule = Cut(turned, cut.threshold, is_chosen=True) if cut else AsGiven(turned, is_chosen=True)
     flipped = _decide(evaluation, rule)
@@ -81,6 +117,8 @@ def flip_model(project: Project, model: str) -> Project:
     assert own.answers
     rule, ranking = own.answers.rule, _ranking(own)
     rule = structs.replace(rule, ranking=Ranking(ranking.labels, not ranking.is_flipped))
+    if isinstance(rule, Band):
+        rule = structs.replace(rule, fit=None)
     project = _with_rule(project, model, rule)
     if not rule.is_chosen:
         return _with_rule(project, model, _following(_in_view(project, model), lead))
@@ -115,6 +153,18 @@ def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
         return None
 
 
+def _elsewhere(here: Evaluation, dataset: str, conditions: Slice) -> Evaluation:
+    """The same model and score on other cases."""
+    project, model = here.project, view_of(here.project).model
+    if model not in project.dataset_named(dataset).cases.model_names:
+        raise InputError(msg("“{data}” has no model “{name}”.", data=dataset, name=model))
+    view = View(dataset, model, tuple(dict.fromkeys(conditions)))
+    there = Evaluation(checked(replace(project, shown=view)))
+    if _ranking(there) != _ranking(here):
+        raise InputError(NEEDS_SCORES)
+    return there
+
+
 def _in_view(project: Project, model: str) -> Evaluation:
     """A model on the cases in view."""
     project = project.as_measured()
@@ -133,6 +183,8 @@ def _fit_here(evaluation: Evaluation, goal: Goal) -> Fit:
     studied = evaluation.classes.studied
     if not (dataset and view and studied):
         raise InputError(NEEDS_SCORES)
+    if goal.assured and evaluation.is_clustered:
+        raise InputError(NOT_ASSURED)
     positive = tuple(sorted(studied.members))
     return Fit(
         goal, project.stakes, project.intervals, positive, dataset.name, dataset.version, view.slice
@@ -165,7 +217,7 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
     """The lead's fit is repeated on its cases. A bare number is shared only between probabilities."""
     own, cut = own.narrowed(ALL), lead.cut
     assert own.answers
-    if own.curve is None or own.model_name == lead.model_name:
+    if own.curve is None or own.model_name == lead.model_name or lead.band:
         return _first_rule(own)
     if cut and cut.fit:
         with suppress(InputError):

@@ -239,7 +239,8 @@ def test_the_shape_can_be_stated(evaluate):
     assert evaluate.json(file, *stated)["n"] == 2
 
 
-def test_an_indeterminate_row_is_a_prediction_of_its_own(evaluate):
+def test_an_indeterminate_row_holds_undecided_cases(evaluate):
     text = ",Disease present,Disease absent\nTest negative,5,57\nIndeterminate,2,3\nTest positive,31,7\n"
-    found = cells(evaluate.json(evaluate.write(text)))
-    assert [found["present", call] for call in ("present", "absent", "Indeterminate")] == [31, 5, 2]
+    result = evaluate.json(evaluate.write(text))
+    assert four_counts(result) == (31, 5, 7, 57)
+    assert result["undecided"]["by_class"] == {"present": 2, "absent": 3}

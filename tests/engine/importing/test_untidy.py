@@ -125,9 +125,9 @@ def test_labels_come_out_whole_in_every_encoding(evaluate, labels, legacy, copie
 
 
 def test_missing_labels_are_left_out_by_line_and_other_words_are_classes(evaluate):
-    file = evaluate.write("actual,predicted\na,a\nNA,a\na,\n#N/A,a\nNone,unknown\nNone,None\n")
+    file = evaluate.write("actual,predicted\na,a\nNA,a\na,\n#N/A,a\nNone,other\nNone,None\n")
     result = evaluate.json(file)
-    assert cells(result) == {("a", "a"): 1, ("None", "unknown"): 1, ("None", "None"): 1}
+    assert cells(result) == {("a", "a"): 1, ("None", "other"): 1, ("None", "None"): 1}
     assert result["import"]["rows_left_out"] == 3
     assert "lines 3, 5." in evaluate.run(file)[1]
     assert cells(evaluate.json(file, "--keep", "NA"))["NA", "a"] == 1

@@ -1,0 +1,71 @@
+"""Cases that are not independent, because several come from one patient or unit."""
+
+import numpy as np
+
+from engine.data.matrix import Array
+from engine.data.notices import NOTICES
+from engine.data.spelling import is_missing
+from engine.data.table import DataTable
+from engine.data.workspace import literal
+from engine.importing.cases.roles import Casting
+from engine.importing.choices import Question
+from engine.importing.reading import Reading
+from engine.importing.words.conventions import conventional_positive
+from engine.importing.words.names import names_a_patient
+from engine.system.progress import Progress
+from engine.text import msg
+
+
+def settle_clusters(
+    casting: Casting, rows: Array | None, reading: Reading, progress: Progress
+) -> Array | None:
+    """Each case's cluster, from 0. `rows` are the table's rows that are cases, unless all are."""
+    table, chosen = casting.table, casting.roles.cluster
+    if chosen is not None:
+        codes, name = _codes(table, chosen, [], rows, progress), table.names[chosen]
+        clusters = int(codes.max()) + 1
+        if clusters == len(codes):
+            reading.notices.append(NOTICES["never_clustered"].fill(name=name))
+            return None
+        reading.notices.append(NOTICES["clustered"].fill(n=clusters, name=name))
+        return codes
+    # A patient comes once for each of several stacked models, which are judged apart.
+    models = [table.names.index(name) for name in reading.stacked_by]
+    for column in casting.columns:
+        if not names_a_patient(column.header) or column.index in casting.roles.used():
+            continue
+        if column.is_free_text or conventional_positive(list(column.keys)) is not None:
+            continue  # A mail's subject line, or whether someone is a patient.
+        codes = _codes(table, column.index, models, rows, progress)
+        if (clusters := int(codes.max()) + 1) == len(codes):
+            continue
+        if casting.choices.cluster is not None:
+            reading.notices.append(NOTICES["said_independent"].fill(name=column.header))
+            return None
+        reading.repeating = column.header
+        question = msg(
+            "“{name}” repeats: {n} rows have {clusters} different {clusters:value|values}. Cases from one patient are alike, so ordinary intervals would be too narrow. Say whether to group the cases by it, or to count them as independent.",
+            name=column.header,
+            n=len(codes),
+            clusters=clusters,
+        )
+        raise Question(question, "cluster")
+    return None
+
+
+def _codes(
+    table: DataTable, column: int, within: list[int], rows: Array | None, progress: Progress
+) -> Array:
+    """A case with no value is a cluster of its own."""
+    cell = f"trim(coalesce(c{column}, ''), ' \t\u3000\u00a0')"
+    gaps = {row[column].strip() for row in table.sample if is_missing(row[column])}
+    key = ", ".join([f"lower({cell})", *(f"c{other}" for other in within)])
+    is_gap = f"{cell} IN ({', '.join(map(literal, {'', 'NA', *gaps}))})"
+    keys, is_alone = (
+        each if rows is None else each[rows]
+        for each in table.fetch([f"hash({key})", is_gap], progress)
+    )
+    codes = np.empty(len(keys), dtype=np.int32)
+    named, codes[~is_alone] = np.unique(keys[~is_alone], return_inverse=True)
+    codes[is_alone] = len(named) + np.arange(np.count_nonzero(is_alone))
+    return codes

@@ -1,0 +1,65 @@
+"""Where each case falls in the 3×2 table, for what must be counted by cluster or by group."""
+
+import numpy as np
+
+from engine.data.cases import NO_CALL, tally
+from engine.data.matrix import Array
+from engine.data.zones import Zones
+from engine.project.model_cases import ModelCases
+from engine.stats.areas import placements
+from engine.stats.clustered import cases_behind_auc
+from engine.system.lazy import lazy
+
+_UNDECIDED, _NOWHERE = Zones._fields.index("undecided_positives"), len(Zones._fields)
+
+
+class CaseZones:
+    """`studied` is the row of the matrix that counts as positive; None counts right and wrong."""
+
+    def __init__(self, answers: ModelCases, studied: int | None) -> None:
+        self._answers, self._cases, self._studied = answers, answers.cases, studied
+
+    def among(self, entries: Array) -> Zones:
+        counts = tally([self._zone[entries]], (_NOWHERE + 1,), self._weights(entries))
+        return Zones(*counts[:_NOWHERE].tolist())
+
+    def by_cluster(self, entries: Array | None = None) -> Zones:
+        clusters, zone, weights = self._cases.clusters, self._zone, self._cases.weights
+        assert clusters is not None
+        if entries is not None:
+            clusters = np.unique(clusters[entries], return_inverse=True)[1]
+            zone, weights = zone[entries], self._weights(entries)
+        shape = _NOWHERE + 1, int(clusters.max(initial=0)) + 1
+        return Zones(*tally([zone, clusters], shape, weights)[:_NOWHERE])
+
+    def cases_behind_auc(self) -> float:
+        """How many independent cases these clustered ones are worth. Both classes must occur."""
+        answers, curve, clusters = self._answers, self._answers.curve, self._cases.clusters
+        assert curve is not None and clusters is not None
+
+        def reduce() -> float:
+            scores = answers.scores()
+            scored = ~np.isnan(scores)
+            is_positive = answers.actual()[scored] == self._studied
+            each = placements(curve, scores[scored], is_positive)
+            return cases_behind_auc(each, is_positive, clusters[scored], self._weights(scored))
+
+        return self._cases.memo.get(("clustered auc", curve), reduce)
+
+    @lazy
+    def _zone(self) -> Array:
+        """Each case's place among the fields of `Zones`."""
+        answers = self._answers
+        actual, called, undecided = answers.actual(), answers.called(), answers.undecided_cases()
+        own = actual if self._studied is None else self._studied
+        is_negative = (actual != own).astype(np.int8)
+        zone = 2 * is_negative + (called != own)
+        has_no_call = called == NO_CALL
+        zone[has_no_call] = _NOWHERE
+        if undecided is not None:
+            undecided = undecided & has_no_call  # In the worst case they have a call.
+            zone[undecided] = _UNDECIDED + is_negative[undecided]
+        return np.asarray(zone)
+
+    def _weights(self, entries: Array) -> Array | None:
+        return None if self._cases.weights is None else self._cases.weights[entries]
