@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.present.blocks import Table
 from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.layout import Arrangement
+from engine.present.raters import axis_names
 from engine.present.sentences import lacks_rows
 from engine.present.tables import Tables, marked
 from engine.project.evaluation import Evaluation
@@ -117,9 +118,13 @@ class Session(QObject):
 
     @property
     def arrangement(self) -> Arrangement:
-        evaluation, names = self.evaluation, self.project.axis_names
+        evaluation, names = self.evaluation, axis_names(self.evaluation, self.words.vocabulary)
         return Arrangement.of(
-            evaluation.matrix, evaluation.positive, self.preferences.layout, names
+            evaluation.matrix,
+            evaluation.positive,
+            self.preferences.layout,
+            names,
+            evaluation.undecided,
         )
 
     @property

@@ -5,6 +5,7 @@ from engine.stats.catalogue import METRICS
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.score_metrics import ScoreMetric
+from engine.stats.undecided import UndecidedMetric
 from engine.system.locations import MANUAL
 from engine.text import Figure, Listing, Text, Wording
 
@@ -75,7 +76,7 @@ def page(language: str) -> str:
 
 
 def _entry(metric: Metric, words: Wording) -> str:
-    formula: Text = metric.text if isinstance(metric, ScoreMetric) else ""
+    formula: Text = metric.text if isinstance(metric, ScoreMetric | UndecidedMetric) else ""
     many: Text = ""
     gaps: Text = ""
     method: Text = ""

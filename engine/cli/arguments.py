@@ -17,6 +17,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add = parser.add_argument_group("four counts, in place of a file").add_argument
     for cell in ("tp", "fn", "fp", "tn"):
         add(f"--{cell}", metavar="N")
+    add("--undecided-counts", metavar="POS,NEG", help="the undecided cases of each actual class")
 
     add = parser.add_argument_group("reading the file").add_argument
     add("--actual", metavar="COL", help="the column of actual classes")
@@ -92,6 +93,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         metavar="LABEL",
         help="a prediction that is no decision; may repeat",
     )
+    add("--blank", choices=["undecided", "omit"], help="what a case with no prediction is")
     add(
         "--cluster",
         metavar="COL",
@@ -134,6 +136,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--min-specificity", metavar="X", help="the best recall above this floor")
     add("--min-npv", metavar="X", help="the best specificity above this floor")
     add("--grey", metavar="LOW,HIGH", help="scores from LOW up to HIGH are undecided")
+    add(
+        "--grey-floors",
+        metavar="RECALL,SPECIFICITY",
+        help="the narrowest grey zone that keeps both floors",
+    )
     add("--max-alerts", metavar="N", help="the best recall with at most N cases called positive")
     add = group.add_argument
     add(

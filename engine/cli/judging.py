@@ -5,12 +5,12 @@ from pathlib import Path
 
 from engine.cli.options import importer_of, naming
 from engine.data.conditions import condition_in, parse_condition
+from engine.data.slices import Slice
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.catalogue import METRICS
 from engine.stats.targets import parse_target
-from engine.stats.thresholds import Goal
 from engine.studies.targets import outcomes_of, set_target, worst_status
 from engine.system.progress import Progress
 from engine.text import msg
@@ -19,7 +19,10 @@ from engine.text.errors import InputError
 TARGET_NOT_KEPT = 3
 
 
-def tuned(project: Project, goal: Goal, options: Namespace, language: str) -> Project:
+def tuning_cases(
+    project: Project, options: Namespace, language: str
+) -> tuple[Project, tuple[str, Slice]]:
+    """The project with any tuning file, and the data set and conditions to choose on."""
     name = edits.view_of(project).dataset
     if options.tune:
         from engine.importing.repeating import add_tuning_file
@@ -32,7 +35,7 @@ def tuned(project: Project, goal: Goal, options: Namespace, language: str) -> Pr
         conditions = tuple(
             condition_in(dataset, parse_condition(text)) for text in options.tune_where
         )
-    return edits.find_best_on(project, goal, name, conditions)
+    return project, (name, conditions)
 
 
 def with_targets(project: Project, options: Namespace) -> Project:

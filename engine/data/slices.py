@@ -49,6 +49,7 @@ class AnsweredBy(Struct, frozen=True, tag="answered_by"):
 
     model: str
     by_score: bool
+    or_undecided: bool = False
 
 
 Condition: TypeAlias = OneOf | Not | Between | AnsweredBy

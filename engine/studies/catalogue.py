@@ -3,6 +3,7 @@
 from engine.project.evaluation import Evaluation
 from engine.studies.after_test import AfterTest
 from engine.studies.classes import EachClass
+from engine.studies.design import Design
 from engine.studies.findings import Findings
 from engine.studies.folds import Folds
 from engine.studies.formulas import Formulas
@@ -23,12 +24,15 @@ from engine.studies.study import Results, Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Targets
 from engine.studies.transfer import Transfer
+from engine.studies.undecided import UndecidedCases
 from engine.system.progress import Progress
 
 STUDIES: tuple[type[Study], ...] = (
     Targets,
     Summary,
+    Design,
     AllMetrics,
+    UndecidedCases,
     WillItHold,
     Transfer,
     History,

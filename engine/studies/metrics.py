@@ -33,6 +33,9 @@ class AllMetrics(Study):
 
     def methods(self) -> Iterator[Message]:
         rule = self.project.intervals
+        if self.evaluation.is_clustered:
+            yield msg("Intervals are two-sided at {level}.", level=Figure(rule.level, "percent"))
+            return
         yield msg(
             "Intervals are two-sided at {level}. Proportions have {method} intervals.",
             level=Figure(rule.level, "percent"),

@@ -10,6 +10,7 @@ from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Chart, Scene
 from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.layout import Arrangement, Layout
+from engine.present.raters import axis_names
 from engine.present.tables import Tables
 from engine.project.evaluation import Evaluation
 from engine.studies.finding import Finding
@@ -123,8 +124,10 @@ class Page:
         return CHARTS["tradeoff"] if chart.lacks(self.scene) else chart
 
     def arranged(self, matrix: Matrix, positive: int | None) -> Arrangement:
-        names = self.results.evaluation.project.axis_names
-        return Arrangement.of(matrix, positive, self.layout, names)
+        evaluation = self.results.evaluation
+        names = axis_names(evaluation, self.words.vocabulary)
+        undecided = evaluation.undecided if matrix is evaluation.matrix else None
+        return Arrangement.of(matrix, positive, self.layout, names, undecided)
 
     @lazy
     def tables(self) -> Tables:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.present.undecided import applies_undecided, beside_decided
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.catalogue import METRICS
@@ -29,6 +30,7 @@ _ANSWERS = {
 class Outcome:
     target: Target
     estimate: Estimate
+    beside: Message | None = None  # The share undecided and the worst case, where there are any.
 
     @property
     def status(self) -> Status:
@@ -43,15 +45,15 @@ class Outcome:
             said = msg("{status}: {target}. It is {value}, with no interval.")
         else:
             said = msg("{status}: {target}. It is {value}, with the interval {interval}.")
-        return in_percent(
-            said.fill(
-                status=STATUS_NAMES[self.status],
-                target=self.target.text,
-                value=estimate.figure,
-                interval=estimate.interval,
-            ),
-            self.target.limit,
+        said = said.fill(
+            status=STATUS_NAMES[self.status],
+            target=self.target.text,
+            value=estimate.figure,
+            interval=estimate.interval,
         )
+        if self.beside:
+            said = msg("{first} {second}", first=said, second=self.beside)
+        return in_percent(said, self.target.limit)
 
     def json(self) -> Json:
         found = self.estimate
@@ -73,9 +75,9 @@ def remove_target(project: Project, target: Target) -> Project:
 
 def outcome_of(target: Target, evaluation: Evaluation) -> Outcome:
     metric = METRICS[target.metric]
-    if metric not in evaluation.metrics:
+    if metric not in evaluation.metrics and not applies_undecided(evaluation, metric):
         return Outcome(target, Estimate(metric, None, undefined=_DOES_NOT_APPLY))
-    return Outcome(target, evaluation.estimate(metric))
+    return Outcome(target, evaluation.estimate(metric), beside_decided(evaluation, metric))
 
 
 def outcomes_of(evaluation: Evaluation) -> tuple[Outcome, ...]:
