@@ -30,7 +30,7 @@ class Canvas(FigureCanvasQTAgg):
     hovered = Signal(object)  # A target, or None.
     pointed = Signal(object, object)  # A target, and the drag that it is part of.
     zoomed = Signal()
-    _is_stale = False
+    _is_stale = _is_laid_out = False
 
     def __init__(self) -> None:
         super().__init__(drawing.new_figure())  # type: ignore[no-untyped-call]
@@ -44,6 +44,8 @@ class Canvas(FigureCanvasQTAgg):
         self._drawn_size = self.size()
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._settle)
+        self._laying_out = QTimer(self, singleShot=True, interval=0)
+        self._laying_out.timeout.connect(self._lay_out)
         self._drawn: tuple[object, ...] = (None,)
         self._backdrop: Any = None
         self._pointer: Pointer | None = None
@@ -93,17 +95,25 @@ class Canvas(FigureCanvasQTAgg):
         self.zoomed.emit()
 
     def draw(self) -> None:
-        self._is_stale = False
-        super().draw()  # type: ignore[no-untyped-call]
+        self._laying_out.stop()
+        engine = self.figure.get_layout_engine()
+        if self._is_laid_out:
+            self.figure.set_layout_engine("none")
+        self._is_stale = self._is_laid_out = False
+        try:
+            super().draw()  # type: ignore[no-untyped-call]
+        finally:
+            self.figure.set_layout_engine(engine)
 
     def draw_idle(self) -> None:
         """matplotlib's own hides errors, and draws again even when a draw has come between."""
-        self._is_stale = True
+        self._laying_out.stop()
+        self._is_stale, self._is_laid_out = True, False
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Straight from Agg's pixels: matplotlib's own copies and blends them first."""
-        if self._is_stale or self._backdrop is None:
+        if self._backdrop is None or (self._is_stale and not self._laying_out.isActive()):
             self.draw()
         pixels = self.renderer.buffer_rgba()
         image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
@@ -132,11 +142,21 @@ class Canvas(FigureCanvasQTAgg):
 
     def _redraw(self) -> None:
         if self._shown:
+            is_same_size = self.isVisible() and self.size() == self._drawn_size
             self._drawing = drawing.Drawing(self.figure, *self._shown, is_live=True)
             self.axes, self._pointer, self._drawn_size = self._drawing.axes, None, self.size()
             self._whole = self.axes.get_xlim(), self.axes.get_ylim()
             self._apply_limits()
             self.draw_idle()
+            # Building, laying out and drawing each get a turn, so that keys can come between.
+            if is_same_size:
+                self._laying_out.start()
+
+    def _lay_out(self) -> None:
+        if engine := self.figure.get_layout_engine():
+            engine.execute(self.figure)
+        self._is_laid_out = True
+        self.update()
 
     def _settle(self) -> None:
         """Once the typing or the drag has paused: the labels find room, and the frame is redone."""
