@@ -1,23 +1,18 @@
 """The commonest commands, and chips for what is in view."""
 
-from functools import partial
-
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from engine.data.slices import ALL, Slice
 from engine.present.fields_of_work import FIELDS
-from engine.present.sentences import condition_text
-from engine.project import edits
 from engine.samples.catalogue import SAMPLES
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
+from gui.filter_chips import FilterChips
 from gui.panel import Panel
 from gui.session import Session
-from gui.widgets.controls import Label, add_item, row
+from gui.widgets.controls import Label, column, row
 from gui.widgets.pills import Pill
-
-_FILTER_CHIPS = 2
 
 
 class TopBar(Panel):
@@ -33,12 +28,7 @@ class TopBar(Panel):
         }
         self.data = Pill(look="chip").opening(self._fill_data)
         self.model = Pill(look="chip").opening(commands.fill_models)
-        remove = words(msg("Remove this filter"))
-        self.filters = [
-            Pill("", partial(self._remove_filter, place), "chosen", tip=remove, trailer="x")
-            for place in range(_FILTER_CHIPS)
-        ]
-        self.many_filters = Pill(look="chosen").opening(self._fill_filters)
+        self._chips = FilterChips(session, commands)
         self.add_filter = Pill.of_action(commands["filter"], "plus", words(msg("Filter")), "link")
         back = commands["back"]
         self.what_if = Pill(words(msg("What-if")), back.trigger, "detour", "", back.text(), "x")
@@ -55,39 +45,25 @@ class TopBar(Panel):
         self.export = Pill.of_action(
             commands["export"], "export", words(msg("Export report")), "primary"
         )
-        chips = self.data, self.model, *self.filters, self.many_filters, self.what_if
-        layout = row(
-            *self.tools.values(),
-            *chips,
-            self.add_filter,
-            self.count,
-            None,
-            self.field_of_work,
-            self.export,
-        )
-        layout.insertSpacing(len(self.tools), theme.GAP)
+        chips = self.data, self.model, self._chips, self.what_if
+        self._parts = *self.tools.values(), *chips, self.add_filter, self.count
+        self._row, self._under = row(*self._parts, None, self.field_of_work, self.export), row(None)
+        self._row.insertSpacing(len(self.tools), theme.GAP)
+        layout = column(self._row, self._under, spacing=2)
         layout.setContentsMargins(theme.GAP + theme.TIGHT, theme.TIGHT, theme.GAP, theme.GAP - 1)
         self.setLayout(layout)
         self.setAutoFillBackground(True)
 
     @property
-    def _conditions(self) -> Slice:
-        view = self.session.project.view
-        return view.slice if view else ALL
+    def filters(self) -> list[Pill]:
+        return [chip for chip in self._chips.chips if not chip.isHidden()]
 
     def refresh(self) -> None:
-        words, project, conditions = self.words, self.session.project, self._conditions
+        words, project, conditions = self.words, self.session.project, self._chips.conditions
         dataset = project.dataset
         self.data.change(words(self._source()))
         self.model.setVisible(dataset is not None and len(dataset.cases.models) > 1)
         self.model.change(words(msg("Model: {name}", name=self.session.evaluation.model_title)))
-        are_many = len(conditions) > _FILTER_CHIPS
-        for place, chip in enumerate(self.filters):
-            chip.setVisible(place < len(conditions) and not are_many)
-            if place < len(conditions):
-                chip.change(words(condition_text(conditions[place])))
-        self.many_filters.setVisible(are_many)
-        self.many_filters.change(words(msg("{n} filters", n=len(conditions))))
         self.what_if.setVisible(project.is_what_if)
         has_rows = dataset is not None and dataset.has_rows and not project.is_what_if
         self.add_filter.setVisible(has_rows)
@@ -97,6 +73,24 @@ class TopBar(Panel):
             shown = dataset.cases_in(conditions).total
             self.count.setText(words(template.fill(n=shown, all=dataset.cases.total)))
         self.field_of_work.change(words(FIELDS[self.session.preferences.field].title))
+        self._place_filters()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_filters()
+
+    def _place_filters(self) -> None:
+        """Beside the other chips where they fit whole, and else on a line of their own."""
+        room = self.width() - 3 * theme.GAP - theme.TIGHT
+        width = self._chips.follow(room)
+        others = (*self._parts, self.field_of_work, self.export) if width else ()
+        shown = (part for part in others if part is not self._chips and not part.isHidden())
+        fits = width + sum(part.sizeHint().width() + self._row.spacing() for part in shown) <= room
+        if fits and self._row.indexOf(self._chips) < 0:
+            self._under.removeWidget(self._chips)
+            self._row.insertWidget(self._row.indexOf(self.what_if), self._chips)
+        elif not fits and self._under.indexOf(self._chips) < 0:
+            self._row.removeWidget(self._chips)
+            self._under.insertWidget(0, self._chips)
 
     def _source(self) -> Text:
         project = self.session.project
@@ -116,14 +110,3 @@ class TopBar(Panel):
         else:
             commands.fill_samples(menu)
             commands.fill(menu, (None, "new", "recent"))
-
-    def _fill_filters(self, menu: QMenu) -> None:
-        for place, condition in enumerate(self._conditions):
-            text = self.words(condition_text(condition))
-            add_item(menu, text, partial(self._remove_filter, place), True)
-        menu.addSeparator()
-        self._commands.fill(menu, ("unfilter",))
-
-    def _remove_filter(self, place: int) -> None:
-        kept = self._conditions[:place] + self._conditions[place + 1 :]
-        self.session.request(partial(edits.set_filter, conditions=kept))

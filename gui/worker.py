@@ -73,7 +73,7 @@ class Lane(QObject):
         if not self.jobs:
             self._timer.stop()
         elif self.jobs[0].future is None:
-            self.jobs[0].future = _THREADS.submit(self.jobs[0].work, self.jobs[0].progress)
+            self.jobs[0].future = _THREADS.submit(self.jobs[0].progress.run, self.jobs[0].work)
             self._timer.start()
 
     def _poll(self) -> None:

@@ -11,6 +11,7 @@ MAX_SHEET_CELLS = 60_000_000
 MAX_JSON_DOCUMENT_BYTES = 256 * 1024**2
 MAX_GROUPS = 500
 MAX_LISTED_LINES = 1000
+MAX_GROUPED_CELLS, MAX_GROUPED_CLASSES = 100_000_000, 50_000
 
 
 def check_columns(columns: int) -> None:
@@ -30,5 +31,19 @@ def check_rows(rows: int) -> None:
             msg(
                 "The file has more than {limit} rows, which is the limit. Group equal rows and add a count column.",
                 limit=MAX_ROWS,
+            )
+        )
+
+
+def check_grouped_json(groups: int, classes: int) -> None:
+    """Each group has a whole matrix, and the figures of every class."""
+    most = min(MAX_GROUPED_CELLS // classes**2, MAX_GROUPED_CLASSES // classes)
+    if groups > most:
+        raise InputError(
+            msg(
+                "With {classes} classes, JSON can hold {limit} groups, and there are {groups}. Filter the cases, or use another format, which has one row a group.",
+                classes=classes,
+                limit=most,
+                groups=groups,
             )
         )

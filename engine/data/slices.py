@@ -9,6 +9,8 @@ from engine.text.errors import InputError
 
 Part: TypeAlias = Literal["day", "week", "month", "weekday", "hour", "quartile"]
 PARTS: tuple[Part, ...] = get_args(Part)
+DateOrder: TypeAlias = Literal["ymd", "dmy", "mdy"]
+DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 BLANK = "—"  # The value of a case whose cell is empty.
 
 
@@ -17,9 +19,12 @@ class Field(Struct, frozen=True):
 
     column: str
     part: Part | None = None
+    cuts: tuple[str, ...] = ()  # In place of a part: the rising values at which a range begins.
+    order: DateOrder | None = None  # The user's answer, where the dates leave it open.
 
     def __str__(self) -> str:
-        return f"{self.column}:{self.part}" if self.part else self.column
+        part = f"cuts:{','.join(self.cuts)}" if self.cuts else self.part
+        return self.column + "".join(f":{each}" for each in (part, self.order) if each)
 
 
 class OneOf(Struct, frozen=True, tag="one_of"):
@@ -42,6 +47,7 @@ class Between(Struct, frozen=True, tag="between"):
     field: Field
     low: Bound | None = None
     high: Bound | None = None
+    wraps: bool = False  # From `low` round to `high`, as the hours from 20 to 8 go.
 
 
 class AnsweredBy(Struct, frozen=True, tag="answered_by"):
@@ -103,4 +109,7 @@ def complement(condition: Condition) -> Condition:
             return Between(field, high=Bound(value, not is_included))
         case Between(field, None, Bound(value, is_included)):
             return Between(field, low=Bound(value, not is_included))
+        case Between(field, Bound() as low, Bound() as high, True):
+            start, end = (Bound(each.value, not each.is_included) for each in (high, low))
+            return Between(field, start, end)
     raise InputError(msg("To split the cases in two, give only one limit."))

@@ -1,15 +1,56 @@
 """The result as strict JSON."""
 
+import io
 import json
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import numpy as np
 
 from engine import __version__
 from engine.studies.study import Json, Page
+from engine.system.progress import Progress
 from engine.text.strict_json import finite
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 
 
 def render(page: Page) -> bytes:
+    buffer = io.BytesIO()
+    write(page, buffer)
+    return buffer.getvalue()
+
+
+def write(page: Page, file: BinaryIO) -> None:
+    """Whatever a study refuses, it refuses before the first byte."""
     data: Json = {"version": __version__}
     for study in page.results:
+        page.results.progress.step()
         data |= study.json(page.words)
-    text = json.dumps(finite(data), ensure_ascii=False, allow_nan=False, indent=1)
-    return (text + "\n").encode(errors="replace")
+    for piece in _pieces(data, "\n", page.results.progress):
+        file.write(piece.encode(errors="replace"))
+    file.write(b"\n")
+
+
+def _pieces(value: Any, margin: str, progress: Progress) -> Iterator[str]:
+    """A large part may come as a function, which is called only when its turn comes."""
+    progress.step()
+    value, inner = value() if callable(value) else value, margin + " "
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        yield _ENCODER.encode(value.tolist()).replace(" ", "")
+    elif isinstance(value, dict) and not _is_flat(value.values()):
+        for place, (key, each) in enumerate(value.items()):
+            yield f"{',' if place else '{'}{inner}{_ENCODER.encode(str(key))}: "
+            yield from _pieces(each, inner, progress)
+        yield margin + "}"
+    elif isinstance(value, list | tuple | np.ndarray) and not _is_flat(value):
+        for place, each in enumerate(value):
+            yield f"{',' if place else '['}{inner}"
+            yield from _pieces(each, inner, progress)
+        yield margin + "]"
+    else:
+        yield _ENCODER.encode(finite(value))
+
+
+def _is_flat(values: Any) -> bool:
+    return all(each is None or isinstance(each, str | int | float) for each in values)

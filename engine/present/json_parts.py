@@ -7,7 +7,10 @@ from engine.data.matrix import CELLS
 from engine.project.evaluation import Evaluation
 from engine.stats.many_class import PER_CLASS
 from engine.stats.records import Difference, Estimate
+from engine.system.progress import running
 from engine.text import Wording
+
+_LISTED_CLASSES = 64  # A larger matrix stays an array, and is written a row at a time.
 
 
 def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
@@ -15,7 +18,7 @@ def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
     data = {
         "labels": list(matrix.labels),
         "positive": None if counts is None else evaluation.positive_label,
-        "matrix": matrix.counts.tolist(),
+        "matrix": matrix.counts if matrix.size > _LISTED_CLASSES else matrix.counts.tolist(),
         "n": matrix.total,
     }
     if counts is not None:
@@ -24,12 +27,14 @@ def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
-    classes = {}
+    classes, alike = {}, {}
     for index, label in enumerate(evaluation.all_classes.labels):
-        estimates = estimates_json(
-            map(evaluation.class_estimator(index).estimate, PER_CLASS), words
-        )
-        classes[label] = estimates | {"n": int(evaluation.all_classes.row_totals[index])}
+        running().step()
+        # Among thousands of small classes, many have the same counts.
+        if (counts := evaluation.all_classes.against_rest(index)) not in alike:
+            estimator = evaluation.class_estimator(index)
+            alike[counts] = estimates_json(map(estimator.estimate, PER_CLASS), words)
+        classes[label] = alike[counts] | {"n": int(evaluation.all_classes.row_totals[index])}
     rule = None
     if evaluation.cut and evaluation.answers:
         rule = "<" if evaluation.answers.is_below else ">="

@@ -22,13 +22,13 @@ _LOOK_ALIKES = {(4, 9): 2.0, (3, 5): 1.7, (7, 9): 1.3, (3, 8): 1.4, (2, 7): 1.1,
 
 
 def inspection_month(month: int, name: Text, words: Wording, size: int = 3000) -> Dataset:
-    """Two models' probabilities of a defect. Stains are hard to see, and line C is harder."""
+    """Two models' probabilities of a defect. Stains are hard to see, and line C is dim at night."""
     generator = np.random.default_rng(month + 20)
     day = np.sort(generator.integers(0, 30, size))
     line, shift = generator.integers(0, 3, size), generator.integers(0, 2, size)
     is_defect = generator.random(size) < _DEFECT_RATE
     kind = np.where(is_defect, generator.choice([1, 2, 3], size, p=[0.45, 0.35, 0.2]), 0)
-    clarity = np.array([0, 3.8, 3.4, 2.5])[kind] * np.where(line == 2, 0.7, 1)
+    clarity = np.array([0, 3.8, 3.5, 2.9])[kind] * np.where((line == 2) & (shift == 1), 0.55, 1)
     shared_noise = generator.normal(size=size)
 
     def model(title: str, skill: float) -> Model:

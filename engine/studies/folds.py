@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine.importing.words.names import words_of
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.tables import Tables, count_cell, short_name
-from engine.stats.records import MatrixMetric, Metric
+from engine.stats.records import Metric
 from engine.studies.groups import Groups
 from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
@@ -39,14 +39,9 @@ class Folds(Study):
         if not (_names_a_fold(groups.field.column) or all(map(_names_a_fold, names))):
             return ()
         pooled, spreads = groups.pooled, []
-        for metric in pooled.first_metrics:
-            if metric in groups.metrics:
-                found = [group.estimates[metric.id] for group in groups.groups]
-            elif isinstance(metric, MatrixMetric):
-                continue
-            else:
-                scores = (groups.evaluation_of(name).score_estimates for name in names)
-                found = [each[metric.id] for each in scores if metric.id in each]
+        metrics = [m for m in pooled.first_metrics if m in groups.metrics]
+        for metric in metrics:
+            found = [group.estimates[metric.id] for group in groups.groups]
             if len(values := [each.value for each in found if each.value is not None]) > 1:
                 mean, sd = statistics.fmean(values), statistics.stdev(values)
                 spreads.append(Spread(metric, pooled.estimate(metric).value, mean, sd, len(values)))

@@ -1,74 +1,40 @@
 """Each group’s results, and whether any does worse than the others."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
-import numpy as np
-
-from engine.data.cases import NO_CALL, tally
-from engine.data.matrix import CELLS, Array, Counts, Matrix
-from engine.data.slices import (
-    ALL,
-    Field,
-    OneOf,
-    Slice,
-    without_group,
-)
-from engine.present.blocks import Block, Cell, Column, Table
+from engine.data import dates
+from engine.data.cases import Cases
+from engine.data.limits import check_grouped_json
+from engine.data.slices import BLANK, DateOrder, Field, Slice, field_of, without_group
+from engine.present.blocks import Block, Paragraph
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
+from engine.present.charts.trend import Series
+from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.json_parts import figures_json
-from engine.present.sentences import (
-    field_name,
-    lacks_rows,
-    p_text,
-)
-from engine.present.tables import Tables, count_cell, short_name
+from engine.present.sentences import field_name, lacks_rows, p_text
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.estimates import Estimator
-from engine.stats.many_class import ACCURACY
-from engine.stats.records import Estimate, MatrixMetric, needs_brackets
-from engine.stats.significance import ALPHA, fisher_greater, holm
-from engine.stats.targets import STATUS_NAMES, Requirements
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.records import Metric
+from engine.stats.significance import ALPHA
+from engine.stats.targets import COMPLEMENT
+from engine.studies import groups_metrics
 from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.groups_figures import Group, group_of, on_cases, split
+from engine.studies.groups_tables import GroupTables
+from engine.studies.groups_tests import Drift, Shortfall, drift, rate_of, shortfalls
 from engine.studies.study import Json, Page, Study, Topic
-from engine.studies.targets import Outcome, outcome_of
 from engine.system.lazy import lazy
-from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.errors import InputError
-from engine.text.messages import quoted
+from engine.text.messages import shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
-
-
-@dataclass(frozen=True)
-class Shortfall:
-    """A group's rate against that of all other groups together."""
-
-    metric: MatrixMetric
-    value: float
-    elsewhere: float
-    p: float  # One-sided Fisher test, after Holm's correction.
-
-
-@dataclass(frozen=True)
-class Group:
-    name: str
-    total: int
-    correct: int
-    counts: Counts | None
-    small: bool
-    estimates: dict[str, Estimate]
-    outcomes: tuple[Outcome, ...]  # Of the user's targets.
-    shortfall: Shortfall | None = None  # The most significant of its tests.
-
-    @property
-    def does_worse(self) -> bool:
-        return self.shortfall is not None and self.shortfall.p < ALPHA
 
 
 @dataclass(frozen=True)
@@ -83,6 +49,13 @@ def group_by(project: Project, field: Field | None) -> Project:
     return project.with_settings(GroupBy(field))
 
 
+def date_orders(project: Project) -> dict[str, DateOrder]:
+    """How the user has said that each column's dates are written."""
+    conditions = project.view.slice if project.view else ()
+    fields = project.settings(GroupBy).field, *map(field_of, conditions)
+    return {field.column: field.order for field in fields if field and field.order}
+
+
 class Groups(Study):
     """Within the filters, but over all the groups even while the view is narrowed to one."""
 
@@ -93,6 +66,11 @@ class Groups(Study):
     @property
     def field(self) -> Field | None:
         return self.project.settings(GroupBy).field
+
+    @property
+    def title(self) -> Text:
+        assert self.field
+        return field_name(self.field)
 
     @lazy
     def problem(self) -> Message | None:
@@ -106,238 +84,265 @@ class Groups(Study):
         return None
 
     @lazy
-    def metrics(self) -> tuple[MatrixMetric, ...]:
-        return tuple(
-            metric
-            for metric in self.evaluation.first_metrics
-            if isinstance(metric, MatrixMetric)
-            and metric.id not in ("error_rate", "fbeta", "kappa")
-        )
-
-    @property
-    def tested(self) -> tuple[MatrixMetric, ...]:
-        # With two classes accuracy moves with the share of positives, which is no fault of the model.
-        return (ACCURACY,) if self.evaluation.positive is None else (RECALL, SPECIFICITY_METRIC)
+    def metrics(self) -> tuple[Metric, ...]:
+        return groups_metrics.measured(self.evaluation)
 
     @lazy
     def groups(self) -> tuple[Group, ...]:
-        evaluation = self.evaluation
-        if self.field is None or lacks_rows(evaluation) or self.problem:
+        """In the order of their values."""
+        dataset, groups = self.evaluation.dataset, []
+        if not (dataset and self.field) or lacks_rows(self.evaluation) or self.problem:
             return ()
-        groups, rates = [], []
-        for name, matrix in self._matrices(self.field):
-            estimator = evaluation.estimator_of(matrix)
-            counts = (
-                None if evaluation.positive is None else matrix.against_rest(evaluation.positive)
-            )
-            small = matrix.total < SMALL_GROUP or bool(
-                counts and min(matrix.row_totals) < SMALL_CLASS
-            )
-            estimates = {metric.id: estimator.estimate(metric) for metric in self.metrics}
+        titles = dataset.reader(self.field, self.progress).titles()
+        for name in self._cases:
+            self.progress.step()
             groups.append(
-                Group(
-                    name,
-                    matrix.total,
-                    int(matrix.counts.trace()),
-                    counts,
-                    small,
-                    estimates,
-                    self._outcomes(name, estimator),
-                )
+                group_of(name, titles.get(name, name), self.evaluation_of(name), self.metrics)
             )
-            rates.append([estimator.quotient(metric) for metric in self.tested])
-        shortfalls = _shortfalls(np.array(rates, dtype=np.int64), self.tested)
-        return tuple(replace(group, shortfall=shortfalls.get(i)) for i, group in enumerate(groups))
+        return tuple(groups)
 
-    @property
-    def verdict(self) -> Message:
-        worse = [(g.name, g.shortfall.metric) for g in self.groups if g.shortfall and g.does_worse]
-        template = (
-            msg("Significantly worse than the others in {metrics}: {groups}.")
-            if worse
-            else msg("No group is shown to do worse than the others in {metrics}.")
-        )
-        metrics = [m for m in self.tested if not worse or any(m is each for _, each in worse)]
-        names = Listing(tuple(metric.name for metric in metrics), " / ")
-        return template.fill(metrics=names, groups=quoted([name for name, _ in worse]))
-
-    def prepare(self) -> None:
-        _ = self.problem, self.forest()
-
-    def columns(self) -> Iterable[str]:
-        return [self.field.column] if self.field else []
-
-    def findings(self) -> Iterator[Finding]:
-        worse = [(g.shortfall, g.name) for g in self.groups if g.shortfall and g.does_worse]
-        for shortfall, name in sorted(worse, key=lambda entry: entry[0].p)[:2]:
-            text = msg(
-                "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p}).",
-                column=self._title,
-                group=name,
-                metric=shortfall.metric.name,
-                value=Figure(shortfall.value),
-                elsewhere=Figure(shortfall.elsewhere),
-                p=p_text(shortfall.p),
-            )
-            yield Finding("group_does_worse", CAUTION, text, Place("groups", name))
-
-    def table(
-        self, tables: Tables, counts: bool = True, metrics: Sequence[MatrixMetric] | None = None
-    ) -> Table:
-        """With each group's counts and test, and these metrics or else all."""
-        words, groups = tables.words, self.groups
-        metrics = self.metrics if metrics is None else metrics
-        columns = [(Column(words(self._title), "text"), [Cell(g.name) for g in groups])]
-        if counts and any(map(_remark, groups)):
-            columns.append(
-                (Column(words(msg("Note")), "text"), [Cell(words(_remark(g))) for g in groups])
-            )
-        if metrics:
-            columns.append((Column(words(msg("Cases"))), [count_cell(g.total) for g in groups]))
-        if counts:
-            names: tuple[Text, ...] = (
-                CELLS if self.evaluation.counts else (msg("Correct"), msg("Wrong"))
-            )
-            numbers = zip(
-                *(g.counts or (g.correct, g.total - g.correct) for g in groups), strict=True
-            )
-            for name, column in zip(names, numbers, strict=True):
-                columns.append((Column(words(name)), list(map(count_cell, column))))
-            for outcomes in zip(*(g.outcomes for g in groups), strict=True):
-                statuses = [Cell(words(STATUS_NAMES[each.status])) for each in outcomes]
-                columns.append((Column(words(outcomes[0].target.text), "text"), statuses))
-        bracketed = needs_brackets(e for group in groups for e in group.estimates.values())
-        for metric in metrics:
-            title = Column(words(short_name(self.evaluation, metric)), "estimate")
-            columns.append(
-                (title, [tables.estimate_cell(g.estimates[metric.id], bracketed) for g in groups])
-            )
-        if counts:
-            tests = [
-                tables.figure_cell(g.shortfall.p, "p") if g.shortfall else Cell("") for g in groups
-            ]
-            columns.append((Column(words(msg("Corrected p"))), tests))
-        return Table(
-            tuple(title for title, _ in columns),
-            tuple(zip(*(cells for _, cells in columns), strict=True)),
-        )
-
-    def blocks(self, page: Page) -> Iterator[Block]:
-        if self.groups:
-            yield page.paragraph(self.verdict)
-            yield self.table(page.tables, counts=False)
-            yield self.table(page.tables, metrics=())
-            yield page.picture(CHARTS["groups"], (6.4, 1.3 + 0.2 * min(len(self.groups), 20)))
-
-    def json(self, words: Wording) -> Json:
-        def of_group(group: Group) -> Json:
-            test = {"does_worse": group.does_worse, "p": group.shortfall and group.shortfall.p}
-            found = (
-                figures_json(self.evaluation_of(group.name), words) | {"small": group.small} | test
-            )
-            targets = [outcome.json() for outcome in group.outcomes]
-            return found | ({"targets": targets} if targets else {})
-
-        return (
-            {"groups": {group.name: of_group(group) for group in self.groups}}
-            if self.groups
-            else {}
-        )
-
-    def methods(self) -> Iterator[Message]:
-        if self.groups:
-            yield msg(
-                "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
-            )
-
-    def metric(self, metric_id: str) -> MatrixMetric:
-        return next((each for each in self.metrics if each.id == metric_id), self.metrics[0])
-
-    def forest(self, metric_id: str = RECALL.id) -> Forest | None:
-        if not self.groups:
+    @lazy
+    def only_class(self) -> int | None:
+        """The class that the column divides, where the other has no value in it: kinds of defect."""
+        positive = self.evaluation.positive
+        if positive is None or len(self.groups) < 2:
             return None
-        metric = self.metric(metric_id)
-        rows = (
-            ForestRow(g.name, g.estimates[metric.id], g.small, g.does_worse) for g in self.groups
-        )
-        return Forest(self._title, metric, tuple(rows), self.pooled.estimator.value(metric))
+        for actual in (positive, 1 - positive):
+            holders = [group for group in self.groups if group.cases[1 - actual]]
+            is_blank = all(group.name == BLANK or not group.cases[actual] for group in holders)
+            if len(holders) <= 1 and is_blank:
+                return actual
+        return None
 
-    def add_to(self, scene: Scene) -> Scene:
-        return replace(scene, forest=self.forest())
+    @lazy
+    def shown(self) -> tuple[Group, ...]:
+        only = self.only_class
+        return tuple(group for group in self.groups if only is None or group.cases[only])
+
+    @lazy
+    def shortfalls(self) -> dict[str, Shortfall]:
+        # A case with no kind is of no kind: it may only be one that nobody looked at.
+        tested = [g for g in self.shown if self.only_class is None or g.name != BLANK]
+        return {} if self._untested else shortfalls(tested, self.evaluation.positive)
+
+    @lazy
+    def drift(self) -> Drift | None:
+        dated, positive = [g for g in self.shown if g.name != BLANK], self.evaluation.positive
+        places = dates.places_in_time([group.name for group in dated])
+        if places is None or positive is None or self._untested:
+            return None
+        return drift(dated, places, positive)
 
     @lazy
     def pooled(self) -> Evaluation:
         return self.evaluation.narrowed(self._others)
 
     def evaluation_of(self, group: str) -> Evaluation:
-        assert self.field
-        return self.evaluation.narrowed((*self._others, OneOf(self.field, (group,))))
+        return on_cases(self.evaluation, self._cases[group])
 
-    def _outcomes(self, group: str, estimator: Estimator) -> tuple[Outcome, ...]:
-        """Only a target on the scores needs another pass over the rows."""
-        return tuple(
-            Outcome(target, estimator.estimate(metric))
-            if (metric := MATRIX_METRICS.get(target.metric)) and metric in self.evaluation.metrics
-            else outcome_of(target, self.evaluation_of(group))
-            for target in self.project.settings(Requirements).targets
+    def name_of(self, group: Group) -> Text:
+        if self.field and self.field.part == "weekday":
+            return dates.WEEKDAY_NAMES.get(group.name, msg("(blank)"))
+        return msg("(blank)") if group.name == BLANK else group.title
+
+    def size_of(self, group: Group) -> int:
+        return group.total if self.only_class is None else int(group.cases[self.only_class])
+
+    def is_small(self, group: Group) -> bool:
+        if self.only_class is not None:
+            return (self.size_of(group) or group.total) < SMALL_CLASS
+        return group.total < SMALL_GROUP or bool(group.counts and group.cases.min() < SMALL_CLASS)
+
+    def worse(self, group: Group, field: FieldOfWork = FIELDS["ml"]) -> Shortfall | None:
+        """How it does significantly worse, as a rate of errors for a field that leads with those."""
+        test = self.shortfalls.get(group.name)
+        if test is None or test.p >= ALPHA:
+            return None
+        return test.as_errors() if COMPLEMENT[test.metric.id] in field.two_class else test
+
+    def offered(self, field: FieldOfWork) -> list[Metric]:
+        only, positive = self.only_class, self.evaluation.positive
+        rate = None if only is None or positive is None else rate_of(only, positive)
+        return groups_metrics.offered(self.evaluation, self.metrics, field, rate)
+
+    def metric(self, field: FieldOfWork, wanted: str = "") -> Metric:
+        """Unless another is wanted, the one that the verdict is about."""
+        offered, tests = self.offered(field), [test for _, test in self._worst_first(field)]
+        named = [each.metric.id for each in (self.drift, *tests) if each]
+        chosen = next((metric for metric in offered if metric.id == wanted), None)
+        return chosen or groups_metrics.first(self.evaluation, offered, named)
+
+    def ranked(self, metric: Metric) -> list[Group]:
+        """The weakest first."""
+
+        def strength(group: Group) -> tuple[float, int]:
+            value = group.estimates[metric.id].value
+            sign = 1 if metric.better == "higher" else -1
+            return math.inf if value is None else sign * value, -group.total
+
+        return sorted(self.shown, key=strength)
+
+    def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
+        worse = self._worst_first(field)
+        if self.drift:
+            return _drift_text(self.drift, field)
+        if worse:
+            return self._worse_text(*worse[0], len(worse))
+        if len(self.shown) == 1:
+            return msg("There is only one group, so there is nothing to compare.")
+        if self._untested or not self.shortfalls:
+            return msg("The groups are listed weakest first, and were not tested.")
+        return msg("No group is shown to do worse than the others.")
+
+    def notes(self) -> Iterator[Message]:
+        if self.only_class is not None:
+            yield msg(
+                "Only “{name}” cases are divided by this column, so only they are counted.",
+                name=shorten(self.evaluation.matrix.labels[self.only_class], 30),
+            )
+        if self._untested:
+            yield self._untested
+
+    def forest(self, metric: Metric, words: Wording) -> Forest:
+        """Dates, hours and ranges keep their order."""
+        assert self.field
+        in_order = [group for group in self.shown if group.name != BLANK]
+        places = dates.places_in_time([group.name for group in in_order])
+        is_series = in_order and (places or self.field.part or self.field.cuts)
+        rows = tuple(
+            ForestRow(
+                words(self.name_of(g)),
+                g.estimates[metric.id],
+                self.is_small(g),
+                bool(self.worse(g)),
+            )
+            for g in (in_order if is_series else self.ranked(metric))
         )
+        overall = self._overall.get(metric.id)
+        if is_series:
+            return Series(self.title, metric, rows, overall, places or tuple(range(len(rows))))
+        return Forest(self.title, metric, rows, overall)
+
+    def prepare(self) -> None:
+        if self.groups:
+            _ = self.shortfalls, self.drift, self._overall
+
+    def columns(self) -> Iterable[str]:
+        return [self.field.column] if self.field else []
+
+    def findings(self) -> Iterator[Finding]:
+        for group, test in self._worst_first(FIELDS["ml"])[:2]:
+            text = msg(
+                "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
+            )
+            filled = self._filled(text, group, test).fill(p=p_text(test.p))
+            yield Finding("group_does_worse", CAUTION, filled, Place("groups", group.name))
+
+    def headlines(self) -> Iterator[Message]:
+        if self.drift:
+            yield self.verdict()
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if not self.groups:
+            return
+        field, metric = page.field, self.metric(page.field)
+        tables = GroupTables(self, page.tables, field, metric)
+        caption = page.words(msg("Results by {column}, weakest first", column=self.title))
+        yield page.paragraph(self.verdict(field))
+        yield replace(tables.metrics(groups_metrics.leading(self.offered(field))), caption=caption)
+        yield from (Paragraph(page.words(note), "note") for note in self.notes())
+        yield tables.counts()
+        forest = self.forest(metric, page.words)
+        height = 2.4 if isinstance(forest, Series) else 1.3 + 0.2 * min(len(forest.rows), 20)
+        yield page.picture(CHARTS["groups"], (6.4, height), replace(page.scene, forest=forest))
+
+    def json(self, words: Wording) -> Json:
+        def of_group(group: Group) -> Json:
+            test = self.shortfalls.get(group.name)
+            found = figures_json(self.evaluation_of(group.name), words)
+            found |= {"small": self.is_small(group), "does_worse": bool(self.worse(group))}
+            targets = [outcome.json() for outcome in group.outcomes]
+            return found | {"p": test and test.p} | ({"targets": targets} if targets else {})
+
+        if not self.groups:
+            return {}
+        check_grouped_json(len(self.groups), len(self.evaluation.classes.items))
+        data: Json = {"groups": {group.name: partial(of_group, group) for group in self.groups}}
+        if found := self.drift:
+            data["trend"] = {"metric": found.metric.id, "slope": found.slope, "p": found.p}
+        return data
+
+    def methods(self) -> Iterator[Message]:
+        if self.shortfalls and self.evaluation.positive is None:
+            yield msg(
+                "Each group’s errors were compared with those expected from its actual classes by one-sided binomial tests, with Holm’s correction."
+            )
+        elif self.shortfalls:
+            yield msg(
+                "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
+            )
+        if self.drift:
+            yield msg("The trend over time was tested by the Cochran–Armitage test.")
+
+    def add_to(self, scene: Scene) -> Scene:
+        if not self.groups:
+            return scene
+        metric = self.metric(FIELDS[scene.words.vocabulary])
+        return replace(scene, forest=self.forest(metric, scene.words))
 
     @property
-    def _title(self) -> Text:
-        assert self.field
-        return field_name(self.field)
+    def _untested(self) -> Message | None:
+        return self.evaluation.not_independent
 
     @property
     def _others(self) -> Slice:
         assert self.evaluation.view and self.field
         return without_group(self.evaluation.view.slice, self.field)
 
-    def _matrices(self, field: Field) -> Iterator[tuple[str, Matrix]]:
-        """One group at a time: a table of groups × classes² would not fit for many classes."""
-        dataset, answers = self.evaluation.dataset, self.evaluation.narrowed(ALL).answers
-        assert dataset and answers
-        levels, labels = (
-            dataset.reader(field, self.progress).levels(),
-            self.evaluation.matrix.labels,
+    @lazy
+    def _cases(self) -> dict[str, Cases]:
+        assert self.evaluation.dataset and self.field
+        return split(self.evaluation.dataset, self.field, self._others, self.progress)
+
+    @lazy
+    def _overall(self) -> dict[str, float | None]:
+        pooled = self.pooled
+        return {m.id: pooled.estimate(m).value for m in self.metrics if m in pooled.metrics}
+
+    def _worst_first(self, field: FieldOfWork) -> list[tuple[Group, Shortfall]]:
+        worse = [(group, test) for group in self.shown if (test := self.worse(group, field))]
+        return sorted(worse, key=lambda entry: entry[1].p)
+
+    def _worse_text(self, group: Group, test: Shortfall, count: int) -> Message:
+        if count > 1:
+            text = msg(
+                "{n} groups do worse, most clearly “{group}”. {metric} is {value}, against {elsewhere} elsewhere."
+            )
+        else:
+            text = msg(
+                "{column} “{group}” does worse. {metric} is {value}, against {elsewhere} elsewhere."
+            )
+        return self._filled(text, group, test).fill(n=count)
+
+    def _filled(self, text: Message, group: Group, test: Shortfall) -> Message:
+        name, elsewhere = self.name_of(group), Figure(test.elsewhere)
+        by_class = msg("{value} for the same classes", value=elsewhere)
+        return text.fill(
+            column=self.title,
+            group=shorten(name, 40) if isinstance(name, str) else name,
+            metric=test.metric.name,
+            value=Figure(test.value),
+            elsewhere=elsewhere if group.counts else by_class,
         )
-        actual, called, weights = answers.actual(), answers.called(), dataset.cases.weights
-        is_kept = np.logical_and.reduce([called != NO_CALL, *map(dataset.meeting, self._others)])
-        codes = np.where(is_kept, levels.codes, np.int16(len(levels.names)))
-        ends = np.cumsum(np.bincount(codes, minlength=len(levels.names) + 1))
-        parts = np.split(np.argsort(codes, kind="stable"), ends[:-1])
-        for name, entries in zip(levels.names, parts[:-1], strict=True):
-            self.progress.step()
-            if len(entries):
-                counted = None if weights is None else weights[entries]
-                yield (
-                    name,
-                    Matrix(
-                        labels,
-                        tally([actual[entries], called[entries]], (len(labels),) * 2, counted),
-                    ),
-                )
 
 
-def _remark(group: Group) -> Text:
-    if group.shortfall and group.does_worse:
-        return msg("Worse in {metric}", metric=group.shortfall.metric.name)
-    return msg("Small group") if group.small else ""
-
-
-def _shortfalls(rates: Array, tested: tuple[MatrixMetric, ...]) -> dict[int, Shortfall]:
-    """`rates` holds (right, of how many) for each group and tested metric."""
-    tests = []
-    for index, row in enumerate(rates):
-        for metric, own, everyone in zip(tested, row, rates.sum(axis=0), strict=True):
-            (right, whole), (other_right, other_whole) = own.tolist(), (everyone - own).tolist()
-            if whole and other_whole:
-                p = fisher_greater(other_right, other_whole, right, whole)
-                tests.append(
-                    (index, Shortfall(metric, right / whole, other_right / other_whole, p))
-                )
-    tests.sort(key=lambda test: test[1].p, reverse=True)
-    adjusted = holm([shortfall.p for _, shortfall in tests])
-    return {
-        index: replace(shortfall, p=p)
-        for (index, shortfall), p in zip(tests, adjusted, strict=True)
-    }
+def _drift_text(found: Drift, field: FieldOfWork) -> Message:
+    metric, rises = found.metric, found.slope > 0
+    if COMPLEMENT[metric.id] in field.two_class:
+        metric, rises = MATRIX_METRICS[COMPLEMENT[metric.id]], not rises
+    text = (
+        msg("{metric} rises over time (corrected p {p}).")
+        if rises
+        else msg("{metric} falls over time (corrected p {p}).")
+    )
+    return text.fill(metric=metric.name, p=p_text(found.p))

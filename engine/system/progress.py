@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Cancelled(Exception):
@@ -26,6 +30,14 @@ class Progress:
         if interrupt := self._interrupt:
             interrupt()
 
+    def run(self, work: Callable[["Progress"], T]) -> T:
+        """Within the work, `running()` gives this progress."""
+        token = _running.set(self)
+        try:
+            return work(self)
+        finally:
+            _running.reset(token)
+
     @contextmanager
     def interrupted_by(self, interrupt: Callable[[], None]) -> Iterator[None]:
         """Let a cancel reach into a library call that takes no steps."""
@@ -35,3 +47,11 @@ class Progress:
             yield
         finally:
             self._interrupt = None
+
+
+_running: ContextVar[Progress] = ContextVar("running")
+
+
+def running() -> Progress:
+    """That of the job under way. An edit takes none, but may have to read a column."""
+    return _running.get(Progress())

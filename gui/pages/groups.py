@@ -1,34 +1,44 @@
-"""Each group's results, and whether any does worse."""
+"""Each group's results, whether any does worse, and the weakest slice."""
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
+from engine.data.slices import Slice
 from engine.present.blocks import Table
 from engine.present.charts.overviews import FOREST
 from engine.present.sentences import field_name
-from engine.present.tables import Tables
+from engine.present.tables import Tables, marked
 from engine.project import edits
+from engine.stats.records import Metric
 from engine.studies.folds import Folds
-from engine.studies.groups import GroupBy, Groups, group_by
+from engine.studies.groups import GroupBy, Groups
+from engine.studies.groups_metrics import ALWAYS_SHOWN, leading
+from engine.studies.groups_tables import GroupTables
+from engine.studies.slices.study import WeakSlices
 from engine.text import msg
 from gui import theme
 from gui.commands import Commands
+from gui.pages.groups_menu import GroupMenu
 from gui.pages.page import Page
 from gui.plots.plot_view import PlotView
 from gui.saving import Saver
 from gui.session import Session
-from gui.widgets.controls import Choice, Label, add_item, captioned, column, row
+from gui.widgets.controls import Choice, Label, captioned, column, row
 from gui.widgets.pills import Pill
+from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
 
 _USE = msg("Groups show whether it does worse on some line, site, month or kind of case.")
+_TABLE_SHARE = 0.42  # The most that it takes of the page's height.
 
 
 class GroupsPage(Page):
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
         super().__init__(session, commands)
-        words = self.words
+        words, self.menu = self.words, GroupMenu(self, session)
+        self._shown: object = None
         self.by = Pill(look="chip").opening(self._fill_fields)
         self.plotted = Choice(
             words(msg("Metric")), lambda name: session.look_at(group_metric=name), chip=True
@@ -45,18 +55,29 @@ class GroupsPage(Page):
         self.plot = PlotView(session, commands, saver)
         self.folds = BlockTable(words, msg("Across the folds"), sortable=False)
         self.hint = Label(words(_USE), muted=True, wrap=True)
+        self.hint.setAlignment(theme.CENTRED)
+        self.note = Sentence(theme.SMALL, "muted")
+        self.slices = Sentence(tone="muted")
+        self.show_slice = Pill(
+            words(msg("Show only these")), self._narrow_to_slice, "link", "funnel"
+        )
         by = captioned(words(msg("Group by")), self.by)
         controls = row(by, self.plotted, self.narrow, None, self.copy, *self.plot.tools)
-        evidence = column(self.hint, self.table, row(self.plot, self.folds), spacing=theme.GAP)
-        evidence.setStretch(1, 1)
-        evidence.setStretch(2, 1)
-        self.hint.setAlignment(theme.CENTRED)
-        self.fill(controls, evidence, stretched=1)
+        evidence = column(self.hint, self.table, self.note, row(self.plot, self.folds))
+        for place in (0, 3):
+            evidence.setStretch(place, 1)
+        self.fill(controls, evidence, row(self.slices, self.show_slice), stretched=1)
 
     @property
     def _study(self) -> Groups | None:
         finished = self.session.finished
         return finished[Groups] if finished and finished[Groups].groups else None
+
+    @property
+    def _weakest_slice(self) -> Slice:
+        finished = self.session.finished
+        found = finished[WeakSlices].slices if finished and self.session.is_studied else ()
+        return found[0].conditions if found else ()
 
     def refresh(self) -> None:
         if self.lacks_rows(_USE):
@@ -67,11 +88,10 @@ class GroupsPage(Page):
         self.hint.setVisible(study is None)
         for part in (self.plotted, self.narrow, self.table, self.copy, self.plot, *self.plot.tools):
             part.setVisible(study is not None)
-        folds = session.finished[Folds] if session.finished else None
-        self.folds.setVisible(bool(folds and folds.spreads))
-        if folds and folds.spreads:
-            self.folds.show_table(folds.table(Tables(folds.evaluation, words)))
-            self.folds.setMinimumWidth(self.folds.whole_width())
+        self.note.say(words.sentences(study.notes()) if study else "")
+        self.note.setVisible(bool(self.note.whole))
+        self._show_folds()
+        self._show_slices()
         if study is None:
             problem = session.finished[Groups].problem if session.finished else None
             waiting = chosen and not session.is_studied
@@ -81,40 +101,73 @@ class GroupsPage(Page):
                 else problem or msg("Choose a column such as site, fold, month or sex.")
             )
             return
-        self.say(study.verdict, session.is_studied)
+        self.say(study.verdict(session.field), session.is_studied)
         self.narrow.setEnabled(session.is_studied)
-        metric = study.metric(session.focus.group_metric)
-        self.plotted.offer(((each.id, words(each.name)) for each in study.metrics), metric.id)
-        self.table.show_table(study.table(Tables(study.evaluation, words), metrics=[metric]))
-        self.table.setMaximumHeight(self.table.whole_height())
+        metric = study.metric(session.field, session.focus.group_metric)
+        offered = study.offered(session.field)
+        self.plotted.offer(((each.id, words(each.name)) for each in offered), metric.id)
+        if self._shown != (shown := (study, metric, offered, self.size())):
+            self._shown = shown
+            self._show_table(study, metric)
+        self.plot.show_chart(FOREST, study.forest(metric, words))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def _tables(self, study: Groups) -> GroupTables:
+        field = self.session.field
+        metric = study.metric(field, self.session.focus.group_metric)
+        return GroupTables(study, Tables(study.evaluation, self.words), field, metric)
+
+    def _show_table(self, study: Groups, metric: Metric) -> None:
+        """With as many of the field's metrics as fit. The AUC is the last to go."""
+        others = [
+            m for m in leading([metric, *study.offered(self.session.field)]) if m is not metric
+        ]
+        tables, room = self._tables(study), self.width() - 2 * theme.WIDE
+        while others and self.table.width_for(tables.overview(others)) > room:
+            spare = [m for m in others if m.id not in ALWAYS_SHOWN] or others
+            others.remove(spare[-1])
+        self.table.show_table(tables.overview(others))
+        self.table.setFixedHeight(self.table.height_within(int(self.height() * _TABLE_SHARE)))
         if self.table.selected is None:
             self.table.select(0)
-        self.plot.show_chart(FOREST)
+
+    def _show_folds(self) -> None:
+        folds = self.session.finished[Folds] if self.session.finished else None
+        self.folds.setVisible(bool(folds and folds.spreads))
+        if folds and folds.spreads:
+            self.folds.show_table(folds.table(Tables(folds.evaluation, self.words)))
+            self.folds.setMinimumWidth(self.folds.whole_width())
+
+    def _show_slices(self) -> None:
+        finished, has_slice = self.session.finished, bool(self._weakest_slice)
+        is_known = finished and self.session.is_studied and not finished[WeakSlices].is_due
+        text = self.words(finished[WeakSlices].answer) if finished and is_known else ""
+        self.slices.say(text, "mark" if has_slice else "muted")
+        self.slices.setFixedHeight(theme.CONTROL)
+        self.show_slice.setVisible(has_slice)
 
     def _whole_table(self) -> Table:
-        study = self._study
-        return study.table(Tables(study.evaluation, self.words)) if study else Table((), ())
+        if (study := self._study) is None:
+            return Table((), ())
+        table = self._tables(study).whole(study.offered(self.session.field))
+        return marked(table, study.pooled, self.words)
 
     def _fill_fields(self, menu: QMenu) -> None:
-        from engine.data.offered_fields import offers  # It loads DuckDB.
-
-        session, dataset = self.session, self.session.project.dataset
-        chosen = session.project.settings(GroupBy).field
-        offered = offers(dataset.table) if dataset and dataset.table else []
-        for field in (None, *(field for offer in offered for field in offer.groups)):
-            name = self.words(field_name(field) if field else msg("(none)"))
-            add_item(
-                menu,
-                name,
-                partial(session.request, partial(group_by, field=field)),
-                field == chosen,
-            )
+        self.menu.fill(menu)
+        dataset = self.session.project.dataset
         if dataset and dataset.lacks_columns:
             self.commands.fill(menu, (None, "locate"))
 
     def _narrow(self, place: int) -> None:
         study = self._study
         if study and study.field and self.session.is_studied:
-            self.session.request(
-                partial(edits.narrow_to_group, field=study.field, name=study.groups[place].name)
-            )
+            name = self._tables(study).groups[place].name
+            self.session.request(partial(edits.narrow_to_group, field=study.field, name=name))
+
+    def _narrow_to_slice(self) -> None:
+        if view := self.session.project.view:
+            conditions = (*view.slice, *self._weakest_slice)
+            self.session.request(partial(edits.set_filter, conditions=conditions))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEve
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 
 from engine.data.spelling import natural_order
-from engine.present.blocks import Cell, Table, full_text
+from engine.present.blocks import Cell, Table, full_text, text_width
 from engine.text import Text, Wording
 from gui import theme
 from gui.clipboard import TABLE_COPIES, copy_table
@@ -33,7 +33,7 @@ LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 ACROSS = Qt.Orientation.Horizontal
 
-_WIDEST_COLUMN = 260
+_WIDEST_COLUMN, _CELL_MARGINS = 260, 18
 
 
 class SizedModel(QAbstractTableModel):
@@ -207,6 +207,21 @@ class BlockTable(TableView):
             self._given = table
             self._sort()
             self._fit()
+
+    def width_for(self, table: Table) -> int:
+        """About what it would need, with every interval."""
+        advance, needed = self.fontMetrics().horizontalAdvance, 0
+        for place, heading in enumerate(table.columns):
+            longest = max((full_text(row[place]) for row in table.rows), key=text_width, default="")
+            indent = advance("    ") if place and heading.kind == "text" else 0
+            widest = max(advance(longest), advance(heading.title)) + indent
+            needed += min(widest + _CELL_MARGINS, _WIDEST_COLUMN)
+        return needed + self.verticalScrollBar().sizeHint().width()
+
+    def height_within(self, most: int) -> int:
+        """That of as many whole rows as fit."""
+        step = self.verticalHeader().defaultSectionSize()
+        return self.whole_height() - max(-((most - self.whole_height()) // step), 0) * step
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

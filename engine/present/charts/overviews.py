@@ -9,10 +9,17 @@ import numpy as np
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, ForestRow, Line, Scene
 from engine.present.charts.target_lines import target_lines
+from engine.present.charts.trend import (
+    Series,
+    figures_of,
+    interval_caption,
+    trend_backdrop,
+    value_limits,
+)
 from engine.present.layout import Arrangement
 from engine.present.palette import contrast
 from engine.stats.confusions import top_confusions
-from engine.text import Figure, Message, Text, msg
+from engine.text import Message, Text, msg
 from engine.text.messages import shorten
 
 if TYPE_CHECKING:
@@ -21,7 +28,7 @@ if TYPE_CHECKING:
 _LABELLED_CLASSES = 25
 _COUNTED_CLASSES = 15
 _VISIBLE_CELLS, _MARKED_CELLS = 80, 200
-_FOREST_ROWS = 20
+_FOREST_ROWS, _NAMES_AN_INCH = 20, 7.5
 
 
 def _rgb(colour: str) -> list[int]:
@@ -95,48 +102,44 @@ def _lacks_groups(scene: Scene) -> Message | None:
     return None
 
 
-def _value(row: ForestRow) -> float:
-    return np.nan if row.estimate.value is None else row.estimate.value
-
-
 def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     assert scene.forest
     forest, palette = scene.forest, scene.palette
-    rows = list(forest.rows)
-    if len(rows) > _FOREST_ROWS:
-        rows = sorted(rows, key=lambda row: np.nan_to_num(_value(row), nan=2))[:_FOREST_ROWS]
-    limits = np.array([[row.estimate.low, row.estimate.high] for row in rows], dtype=float)
-    axes.hlines(range(len(rows)), limits[:, 0], limits[:, 1], color=palette.main, linewidth=2)
-    parts.label_axes(axes, scene, forest.metric.name, shorten(scene.words(forest.title), 30), "x")
-    axes.set_yticks(range(len(rows)), [shorten(row.name, 18) for row in rows])
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    targets = target_lines(scene, across=forest.metric, span=(-0.5, len(rows)))
-    places = [*limits[:, 0], *map(_value, rows), *(np.min(line.x) for line in targets)]
-    lowest = np.fmin.reduce(places, initial=0.95)
-    axes.set_xlim(lowest - (1 - lowest) / 20, 1 + (1 - lowest) / 50)
+    if isinstance(forest, Series):
+        return trend_backdrop(axes, scene)
+    rows, (low, value, high) = forest.rows[:_FOREST_ROWS], figures_of(forest, _FOREST_ROWS)
+    axes.hlines(range(len(rows)), low, high, color=palette.main, linewidth=2)
+    title, shares = shorten(scene.words(forest.title), 30), "x" * (forest.metric.scale == "share")
+    parts.label_axes(axes, scene, forest.metric.name, title, shares)
+    # Names that would overlap are thinned: the table has them all.
+    room = max(int((axes.figure.bbox.height / axes.figure.dpi - 0.6) * _NAMES_AN_INCH), 1)
+    named = range(0, len(rows), -(-len(rows) // room))
+    axes.set_yticks(named, [shorten(rows[place].name, 18) for place in named])
+    ends = (len(rows) - 0.5, -0.6 - len(rows) / 12)  # With room above for the lines' labels.
+    axes.set_ylim(*ends)
     kinds: tuple[tuple[Message | None, str, str, Callable[[ForestRow], bool]], ...] = (
         (msg("Does significantly worse"), palette.mark, "X", lambda r: r.does_worse),
         (msg("Small group"), palette.muted, "v", lambda r: r.is_small and not r.does_worse),
         (None, palette.main, "o", lambda r: not (r.is_small or r.does_worse)),
     )
     lines = [
-        parts.dot("groups", [_value(rows[p]) for p in where], where, label, colour, marker, 7)
+        parts.dot("groups", value[where], where, label, colour, marker, 7)
         for label, colour, marker, is_kind in kinds
         if (where := [place for place, row in enumerate(rows) if is_kind(row)])
     ]
     if forest.overall is not None:
-        across, ends = [forest.overall] * 2, [-0.5, len(rows)]
-        lines.append(parts.guide("overall", scene, across, ends, msg("All groups"), 0.15))
-    return [*lines, *targets]
+        across = [forest.overall] * 2
+        lines.append(parts.guide("overall", scene, across, ends, msg("All groups"), 0.96))
+    lines += target_lines(scene, across=forest.metric, span=(ends[1], ends[0]))
+    axes.set_xlim(value_limits(forest, low, high, *(np.asarray(line.x, float) for line in lines)))
+    return lines
 
 
 def _forest_caption(scene: Scene) -> Text:
     assert scene.forest
-    if len(scene.forest.rows) > _FOREST_ROWS:
-        return msg("The {n} lowest of {all} groups.", n=_FOREST_ROWS, all=len(scene.forest.rows))
-    return msg(
-        "{level} interval", level=Figure(scene.evaluation.project.intervals.level, "percent")
-    )
+    if len(scene.forest.rows) > _FOREST_ROWS and not isinstance(scene.forest, Series):
+        return msg("The {n} weakest of {all} groups.", n=_FOREST_ROWS, all=len(scene.forest.rows))
+    return interval_caption(scene)
 
 
 HEAT_MAP = Chart(

@@ -45,6 +45,16 @@ def counted(keep):
         (["when:month=2027-01"], lambda row: row["when"].year == 2027),
         (["when:week=2026-W53"], lambda row: row["when"].isocalendar()[:2] == (2026, 53)),
         (["when:hour>=22"], lambda row: row["when"].hour >= 22),
+        (["when:hour>=20", "when:hour<8"], lambda row: not 8 <= row["when"].hour < 20),
+        (["when:hour=20-8"], lambda row: not 8 <= row["when"].hour < 20),
+        (["when:hour=8時〜20時"], lambda row: 8 <= row["when"].hour < 20),
+        (["when>=20:30", "when<8:00"], lambda row: not 8 <= row["when"].hour <= 20),
+        (
+            ["when:weekday>=Sat", "when:weekday<=Mon"],
+            lambda row: row["when"].weekday() in (5, 6, 0),
+        ),
+        (["when>=5 Jan 2027"], lambda row: row["when"] >= datetime(2027, 1, 5)),
+        (["size:cuts:60,50=50–<60"], lambda row: row["size"] != "" and 50 <= row["size"] < 60),
     ],
 )
 def test_a_filter_keeps_the_cases_that_it_names(evaluate, conditions, keep):
@@ -53,7 +63,7 @@ def test_a_filter_keeps_the_cases_that_it_names(evaluate, conditions, keep):
 
 
 @pytest.mark.parametrize(
-    "date_format", ["%Y-%m-%d %H:%M", "%Y/%m/%d %H:%M:%S", "%Y年%m月%d日 %H:%M"]
+    "date_format", ["%Y-%m-%dT%H:%M:%S.%f+09:00", "%Y年%m月%d日 %H:%M", "%m/%d/%Y %I:%M %p"]
 )
 @pytest.mark.parametrize(
     ("part", "name"),
@@ -94,6 +104,70 @@ def test_a_filter_that_cannot_be_meant_is_refused(evaluate, condition, cause):
     assert cause in evaluate.refusal(evaluate.write(written()), "--where", condition)
 
 
-def test_dates_that_could_be_read_two_ways_are_not_guessed(evaluate):
-    text = "when,actual,predicted\n01/02/2026,1,1\n03/04/2026,0,0\n"
-    assert "year first" in evaluate.refusal(evaluate.write(text), "--by", "when:month")
+def test_limits_the_wrong_way_round_wrap_only_on_a_clock(evaluate):
+    file = evaluate.write(
+        csv_of(hour=[3, 12, 22] * 4, kg=[3, 12, 52.5] * 4, actual="101" * 4, predicted="100" * 4)
+    )
+    result = evaluate.json(file, "--where", "hour>=20", "--where", "hour<8")
+    assert (result["n"], result["where"]) == (8, ["hour>=20", "hour<8"])
+    assert "hour ≥ 20 or < 8" in evaluate.run(file, "--where", "hour>=20", "--where", "hour<8")[1]
+    assert "no case" in evaluate.refusal(file, "--where", "kg>=20", "--where", "kg<8")
+
+
+@pytest.mark.parametrize(
+    ("fifth", "twentieth"),
+    [
+        ("2026/10/5", "2026/10/20"),
+        ("２０２６／１０／５", "2026.10.20"),
+        ("2026年10月5日(月)", "2026年10月20日 火曜日"),
+        ("令和8年10月5日", "R8.10.20"),
+        ("05-Oct-26", "20 October 2026"),
+        ('"Oct 5, 2026"', '"Tuesday, October 20th, 2026"'),
+        ("5.10.2026", "20.10.2026"),
+        ("10/5/2026", "10/20/2026"),
+        ("20261005", "20261020"),
+        ("46300", "46315.5"),
+    ],
+)
+def test_dates_as_people_write_them(evaluate, fifth, twentieth):
+    text = csv_of(date=[fifth, twentieth, twentieth, "n/a"], actual="1010", predicted="1100")
+    groups = evaluate.json(evaluate.write(text), "--by", "date:day")["groups"]
+    assert {name: g["n"] for name, g in groups.items()} == {
+        "2026-10-05": 1,
+        "2026-10-20": 2,
+        "—": 1,
+    }
+
+
+def test_dates_that_could_be_read_two_ways_are_asked_about(evaluate):
+    file = evaluate.write("when,actual,predicted\n01/02/2026,1,1\n03/04/2026,0,0\n")
+    assert "when[:PART]:dmy, when[:PART]:mdy" in evaluate.refusal(file, "--by", "when:month")
+    for order, months in (("dmy", ["2026-02", "2026-04"]), ("mdy", ["2026-01", "2026-03"])):
+        assert list(evaluate.json(file, "--by", f"when:month:{order}")["groups"]) == months
+    assert evaluate.json(file, "--where", "when:dmy>=02/03/2026")["n"] == 1
+
+
+def test_a_date_beyond_the_sample_is_neither_guessed_nor_dropped(evaluate):
+    def months(odd_one):
+        days = ["01/01/2026"] * 2500 + [odd_one] + ["01/01/2026"] * 499
+        text = csv_of(when=days, actual="10" * 1500, predicted="1100" * 750)
+        return evaluate.write(text), "--by", "when:month"
+
+    assert list(evaluate.json(*months("03/25/2026"))["groups"]) == ["2026-01", "2026-03"]
+    assert "which the month" in evaluate.refusal(*months("03/04/2026"))
+    assert "31/31/2026" in evaluate.refusal(*months("31/31/2026"))
+
+
+def test_cuts_make_ranges_of_numbers_and_of_dates(evaluate):
+    file = evaluate.write(written())
+    sizes = [row["size"] for row in ROWS if row["size"] != ""]
+    groups = evaluate.json(file, "--by", "size:cuts:60,45")["groups"]
+    assert {name: group["n"] for name, group in groups.items()} == {
+        "<45": sum(size < 45 for size in sizes),
+        "45–<60": sum(45 <= size < 60 for size in sizes),
+        "≥60": sum(size >= 60 for size in sizes),
+        "—": SIZE - len(sizes),
+    }
+    groups = evaluate.json(file, "--by", "when:cuts:2027-01-01")["groups"]
+    assert four_counts(groups["≥2027-01-01"]) == counted(lambda row: row["when"].year == 2027)
+    assert "all numbers" in evaluate.refusal(file, "--by", "size:cuts:50,2027-01-01")

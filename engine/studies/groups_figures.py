@@ -1,0 +1,138 @@
+"""Each group's own figures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from msgspec import structs
+
+from engine.data.cases import NO_CALL, Cases, tally
+from engine.data.dataset import Dataset
+from engine.data.matrix import Array, Counts, Matrix
+from engine.data.slices import ALL, Field, Slice
+from engine.project.evaluation import Evaluation
+from engine.project.subject import Measured
+from engine.stats.estimates import Clustering, estimator_for
+from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.targets import Requirements
+from engine.stats.undecided import UndecidedMetric
+from engine.studies.targets import Outcome, outcome_of
+from engine.system.lazy import Memo
+from engine.system.progress import Progress
+
+# With more, a table of classes² for each group would be nearly all zeros.
+DENSE_CLASSES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str  # As a filter takes it.
+    title: str
+    cases: Array  # By actual class, as is `right`.
+    right: Array
+    counts: Counts | None
+    estimates: dict[str, Estimate]
+    outcomes: tuple[Outcome, ...]  # Of the user's targets.
+
+    @property
+    def total(self) -> int:
+        return int(self.cases.sum())
+
+
+def split(dataset: Dataset, field: Field, others: Slice, progress: Progress) -> dict[str, Cases]:
+    """The latest is kept, with its curves, so that a new threshold reads no rows."""
+
+    def parts() -> dict[str, Cases]:
+        levels = dataset.reader(field, progress).levels()
+        codes = levels.codes
+        for condition in others:
+            codes = np.where(dataset.meeting(condition, progress), codes, len(levels.names))
+        ends = np.cumsum(tally([codes], (len(levels.names) + 1,), None))
+        entries = np.split(np.argsort(codes, kind="stable"), ends[:-1])
+        found = {}
+        for name, own in zip(levels.names, entries[:-1], strict=True):
+            progress.step()
+            if (cases := dataset.cases.take(own)).total:
+                found[name] = cases
+        return found
+
+    latest = dataset.cases.memo.get(("split",), lambda: Memo(1))
+    return latest.get((dataset.table, field, others), parts)
+
+
+def on_cases(evaluation: Evaluation, cases: Cases) -> Evaluation:
+    """The same model under the same rule, as if these were all of its data set."""
+    project, subject, dataset = evaluation.project, evaluation.subject, evaluation.dataset
+    assert dataset and isinstance(subject, Measured)
+    if not is_dense(evaluation):
+        cases = replace(cases)  # A copy, so that the kept one does not hold on to its tables.
+    alone = replace(project, datasets=(replace(dataset, cases=cases),))
+    return Evaluation(alone, Measured(structs.replace(subject.view, slice=ALL), subject.rule))
+
+
+def is_dense(evaluation: Evaluation) -> bool:
+    return len(evaluation.classes.items) <= DENSE_CLASSES
+
+
+def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]) -> Group:
+    targets = own.project.settings(Requirements).targets
+    if is_dense(own):
+        matrix, occurring = own.matrix, np.arange(own.matrix.size)
+        estimates = {m.id: own.estimate(m) for m in metrics if _applies(m, own)}
+    else:
+        matrix, occurring = _occurring(own)
+        estimates = {each.metric.id: each for each in _sparse_estimates(own, matrix, metrics)}
+    cases, right = np.zeros((2, len(own.classes.names_in_view)), np.int64)
+    cases[occurring], right[occurring] = matrix.row_totals, matrix.counts.diagonal()
+    return Group(
+        name,
+        title,
+        cases,
+        right,
+        None if own.positive is None else matrix.against_rest(own.positive),
+        {m.id: estimates.get(m.id, Estimate(m, None)) for m in metrics},
+        tuple(
+            Outcome(each, estimates[each.metric])
+            if each.metric in estimates and not is_dense(own)
+            else outcome_of(each, own)
+            for each in targets
+        ),
+    )
+
+
+def _applies(metric: Metric, own: Evaluation) -> bool:
+    """A group may have no scores."""
+    return isinstance(metric, MatrixMetric | UndecidedMetric) or metric.id in own.score_estimates
+
+
+def _occurring(own: Evaluation) -> tuple[Matrix, Array]:
+    """The matrix of the classes that occur, and their places."""
+    assert own.answers
+    names, called, weights = (
+        own.classes.names_in_view,
+        own.answers.called(),
+        own.answers.cases.weights,
+    )
+    has_call = called != NO_CALL
+    sides = own.answers.actual()[has_call], called[has_call]
+    occurring = np.union1d(np.union1d(*sides), [0, 1])
+    table = tally(
+        [np.searchsorted(occurring, side) for side in sides],
+        (len(occurring),) * 2,
+        None if weights is None else weights[has_call],
+    )
+    return Matrix(tuple(names[place] for place in occurring), table), occurring
+
+
+def _sparse_estimates(
+    own: Evaluation, matrix: Matrix, metrics: tuple[Metric, ...]
+) -> Iterator[Estimate]:
+    project, clustering = own.project, Clustering(None) if own.is_clustered else None
+    estimator = estimator_for(
+        matrix, own.positive, project.stakes.beta, project.intervals, clustering=clustering
+    )
+    for metric in metrics:
+        if isinstance(metric, MatrixMetric):
+            yield estimator.estimate(metric)
+        elif metric.id in own.score_estimates:
+            yield own.score_estimates[metric.id]

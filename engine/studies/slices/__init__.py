@@ -1,0 +1,1 @@
+"""Weak slices: which columns are searched, how, and what is said of the result."""

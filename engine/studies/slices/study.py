@@ -1,0 +1,212 @@
+"""Where the model fails more than its classes explain, by a search of the data's other columns."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from engine.data.cases import Cases
+from engine.data.slices import as_options, field_of
+from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
+from engine.present.sentences import lacks_rows, p_text, slice_text
+from engine.present.tables import count_cell
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.groups import Groups, date_orders
+from engine.studies.slices.result import Searched, WeakSlice
+from engine.studies.study import Json, Page, Study
+from engine.system.progress import Progress
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted, shorten
+
+_EXAGGERATED = msg("A slice that is found by searching looks worse than it will on new cases.")
+_CLUSTERED = msg("Weak slices are not sought among clustered cases, where chance would make many.")
+_MISSES = msg("{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)")
+_FALSE_ALARMS = msg(
+    "{wrong} of {n} “{name}” cases raise a false alarm ({rate}, against {elsewhere} elsewhere)"
+)
+
+# The latest search of some cases. It outlasts an edit that changes no call, and reaches a report.
+_searches: WeakKeyDictionary[Cases, tuple[Hashable, Searched]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class SliceSearch:
+    is_wanted: bool = False  # The window searches in any case, once the other studies are done.
+
+
+def ask_for_slices(project: Project) -> Project:
+    if reason := _obstacle(Evaluation(project)):
+        raise InputError(reason)
+    return project.with_settings(SliceSearch(is_wanted=True))
+
+
+class WeakSlices(Study):
+    id = "slices"
+    topic = Groups.topic
+    Settings = SliceSearch
+
+    @property
+    def obstacle(self) -> Message | None:
+        return _obstacle(self.evaluation)
+
+    @property
+    def searched(self) -> Searched | None:
+        """None until the search is done."""
+        answers = self.evaluation.answers
+        if answers is None or self.obstacle:
+            return None
+        key, found = _searches.get(answers.cases, (None, None))
+        return found if key == self._key else None
+
+    @property
+    def is_due(self) -> bool:
+        return self.searched is None and self.obstacle is None
+
+    @property
+    def slices(self) -> tuple[WeakSlice, ...]:
+        return found.slices if (found := self.searched) else ()
+
+    def search(self, progress: Progress) -> None:
+        if self.is_due and self.evaluation.answers:
+            from engine.studies.slices.searching import find_slices  # It loads DuckDB.
+
+            found = find_slices(self.evaluation, date_orders(self.project), progress)
+            _searches[self.evaluation.answers.cases] = self._key, found
+
+    @property
+    def answer(self) -> Message:
+        found = self.searched
+        if found is None:
+            return self.obstacle or msg("The search for weak slices has not finished.")
+        if found.slices:
+            return msg(
+                "Weakest slice: {conditions}.", conditions=slice_text(found.slices[0].conditions)
+            )
+        if not found.columns:
+            return msg("There is no other column in which to look for weak slices.")
+        return msg("No weak slice was found in {columns}.", columns=quoted(found.columns))
+
+    def prepare(self) -> None:
+        if self._is_wanted:
+            self.search(self.progress)
+
+    def columns(self) -> Iterable[str]:
+        fields = (field_of(condition) for each in self.slices for condition in each.conditions)
+        return [field.column for field in fields if field] if self._is_wanted else []
+
+    def findings(self) -> Iterator[Finding]:
+        for place, each in enumerate(self.slices):
+            text = msg(
+                "Weak slice: with {conditions}, {errors} (corrected p {p}). {caveat}",
+                conditions=slice_text(each.conditions),
+                errors=self._errors(each),
+                p=p_text(each.p),
+                caveat="" if place else _EXAGGERATED,
+            )
+            where = Place("cell", cell=None)
+            yield Finding(
+                "weak_slice",
+                CAUTION,
+                text,
+                where,
+                conditions=each.conditions,
+                comes_first=not place,
+            )
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if self._is_reported:
+            yield Heading(page.words(msg("Weak slices")))
+            yield page.paragraph(self.answer)
+        if self.slices:
+            yield self._table(page)
+            yield Paragraph(page.words(_EXAGGERATED), "note")
+
+    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        if not self._is_reported:
+            return {}
+        slices = [
+            {
+                "where": as_options(each.conditions),
+                "n": each.total,
+                "p": each.p,
+                "errors": each.errors,
+                "expected": each.expected,
+            }
+            for each in self.slices
+        ]
+        return {"slices": slices, "slices_searched": self.searched and self.searched.columns}
+
+    def methods(self) -> Iterator[Message]:
+        if self._is_reported and (found := self.searched):
+            yield msg(
+                "Weak slices were sought among the values and quartiles of each other column, and pairs of them, by a likelihood ratio of errors against those expected from the actual classes (Fourfold’s own method)."
+            )
+            yield (
+                msg("They were sought in a sample, and tested on the other cases.")
+                if found.is_sampled
+                else msg("Their p allows for the search, by 999 shuffles within each actual class.")
+            )
+
+    @property
+    def _is_wanted(self) -> bool:
+        return self.project.settings(SliceSearch).is_wanted
+
+    @property
+    def _is_reported(self) -> bool:
+        return self._is_wanted or bool(self.slices)
+
+    @property
+    def _key(self) -> Hashable:
+        answers, dataset = self.evaluation.answers, self.evaluation.dataset
+        assert answers and dataset
+        orders = tuple(date_orders(self.project).items())
+        return answers.model, answers.rule, answers.classes, dataset.table, orders
+
+    def _errors(self, found: WeakSlice) -> Text:
+        positive, labels = self.evaluation.positive, self.evaluation.matrix.labels
+        if positive is None:
+            return msg(
+                "{wrong} of {n} cases are wrong, where their classes would give {expected}",
+                wrong=found.errors,
+                n=found.total,
+                expected=Figure(found.expected, "amount"),
+            )
+        parts = [
+            text.fill(
+                wrong=int(found.wrong[actual]),
+                n=int(found.cases[actual]),
+                name=shorten(labels[actual], 30),
+                rate=Figure(rates[0], "percent"),
+                elsewhere=Figure(rates[1], "percent"),
+            )
+            for actual, text in ((positive, _MISSES), (1 - positive, _FALSE_ALARMS))
+            if found.actual in (None, actual) and (rates := found.rates(actual))
+            if rates[0] > rates[1]
+        ]
+        return Listing(tuple(parts))
+
+    def _table(self, page: Page) -> Table:
+        words, tables = page.words, page.tables
+        titles = msg("Cases"), msg("Wrong"), msg("Expected"), msg("Corrected p")
+        rows = tuple(
+            (
+                Cell(words(slice_text(each.conditions))),
+                count_cell(each.total),
+                count_cell(each.errors),
+                tables.figure_cell(each.expected, "amount"),
+                tables.figure_cell(each.p, "p"),
+            )
+            for each in self.slices
+        )
+        return Table(
+            (Column(words(msg("Slice")), "text"), *(Column(words(t)) for t in titles)), rows
+        )
+
+
+def _obstacle(evaluation: Evaluation) -> Message | None:
+    return lacks_rows(evaluation) or (_CLUSTERED if evaluation.is_clustered else None)

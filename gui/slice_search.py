@@ -1,0 +1,39 @@
+"""Looks for weak slices once the studies are done, and stops at the next edit."""
+
+from PySide6.QtCore import QObject
+
+from engine.studies.findings import Findings
+from engine.studies.study import Results
+from engine.text import msg
+from gui.session import Session
+from gui.worker import Lane
+
+
+class SliceSearcher(QObject):
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self.lane = session, Lane(self)
+        self._begun: Results | None = None  # A search that the user cancelled is not begun again.
+        session.changed.connect(self._follow)
+        session.studied.connect(self._follow)
+
+    def _follow(self) -> None:
+        session, results = self._session, self._session.finished
+        if results is None or not session.is_studied:
+            self._begun = None
+            self.lane.cancel()
+        elif results is not self._begun:
+            self._begun = results
+            self._begin(results)
+
+    def _begin(self, results: Results) -> None:
+        from engine.studies.slices.study import WeakSlices  # Not at the start.
+
+        study = results[WeakSlices]
+
+        def done(_: None) -> None:
+            results[Findings].take_in(study)
+            self._session.studied.emit()
+
+        if study.is_due:
+            self.lane.start(study.search, done, msg("Looking for weak slices…"))

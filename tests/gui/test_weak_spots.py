@@ -1,0 +1,91 @@
+"""Filters, groups and weak slices in the window."""
+
+import threading
+
+from PySide6.QtCore import Qt
+
+from benchmarks import driving
+from engine.studies.findings import Findings
+from engine.studies.slices import searching
+from tests.support import csv_of
+
+LOG = csv_of(
+    when=[f"0{1 + i % 3}/0{1 + i % 2}/2026 {i % 24}:10" for i in range(48)],
+    age=range(30, 126, 2),
+    actual="1100" * 12,
+    predicted="100" * 16,
+)
+
+
+def chips(user):
+    return [chip.whole for chip in user.bench.top.filters]
+
+
+def test_the_samples_weak_slice_arrives_by_itself_and_becomes_the_filter(user):
+    user.window.opener.open_sample("scored")
+    page = user.tab(page="groups")
+    assert user.session.finished[Findings].ranked[0].id == "weak_slice"
+    threshold = user.session.evaluation.threshold
+    page.show_slice.click()
+    user.wait()
+    assert chips(user) == ["line = “C”", "shift = “night shift”"]
+    assert not any(chip.is_clipped for chip in user.bench.top.filters)
+    assert user.session.evaluation.threshold == threshold
+    assert user.bench.top.filters[1].y() == user.bench.top.filters[0].y()
+
+
+def test_the_search_holds_up_no_study_and_an_edit_cancels_it(user, monkeypatch, qtbot):
+    begun, real = [], searching.find_slices
+
+    def endless_at_first(evaluation, orders, progress):
+        begun.append(progress)
+        while len(begun) == 1 and not threading.Event().wait(0.005):
+            progress.step()
+        return real(evaluation, orders, progress)
+
+    monkeypatch.setattr(searching, "find_slices", endless_at_first)
+    user.window.opener.open_sample("scored")
+    qtbot.waitUntil(lambda: bool(begun), timeout=20_000)
+    assert user.session.is_studied
+    user.set_threshold("0.4")
+    driving.turn()
+    assert begun[0].cancelled
+
+
+def test_a_filter_on_the_night_asks_about_the_dates_and_can_be_changed(user):
+    user.open(LOG)
+    user.do("filter")
+    dialog = user.dialog
+    user.choose(dialog.field, "when (month)")
+    dialog.accept()
+    assert dialog.problem.text() == "Choose how the dates are written."
+    user.choose(dialog.order, "Day first: 2026-02-01")
+    assert [dialog.values.item(i).text() for i in range(2)] == ["2026-01", "2026-02"]
+    dialog.values.item(0).setCheckState(Qt.CheckState.Checked)
+    dialog.accept()
+    for until, cases in (("8", 12), ("4", 8)):
+        user.do("filter")
+        dialog = user.dialog
+        user.choose(dialog.field, "when (hour)")
+        dialog.low.setText(dialog.low.text() or "20")
+        dialog.high.setText(until)
+        dialog.accept()
+        assert chips(user) == ["when (month) = “2026-01”", f"when (hour) ≥ 20 or < {until}"]
+        assert user.session.evaluation.matrix.total == cases
+
+
+def test_grouping_asks_for_cuts_and_about_the_dates(user, replies):
+    user.open(LOG)
+    page = user.tab(page="groups")
+    user.pick(page.by.menu(), "age", "at my own cuts")
+    dialog = user.dialog
+    dialog.cuts.setText("65, 40")
+    dialog.accept()
+    user.wait()
+    assert {row[0]: row[1] for row in user.rows(page)} == {"<40": "5", "40–<65": "13", "≥65": "30"}
+    asked = replies("Month first: 2026-01-02")
+    user.pick(page.by.menu(), "when", "month")
+    assert sorted(row[0] for row in user.rows(page)) == ["2026-01", "2026-02", "2026-03"]
+    user.pick(page.by.menu(), "when", "day")
+    assert len(asked) == 1
+    assert list(user.line("trend").get_xdata()) == [0, 1, 31, 32, 59, 60]
