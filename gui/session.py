@@ -56,7 +56,7 @@ class Focus:
     classes_view: str = "heat_map"
     compare_view: str = "ranking"
     plan_view: str = "in_use"
-    group_metric: str = "recall"
+    group_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
     unlocked: Cut | None = None  # A threshold from other cases that may be moved all the same.

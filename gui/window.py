@@ -18,6 +18,7 @@ from gui.preferences import Preferences
 from gui.recovery import Autosave, RunFolder
 from gui.saving import Saver
 from gui.session import Session
+from gui.slice_search import SliceSearcher
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.toast import Toast
 from gui.workbench import Workbench
@@ -37,6 +38,7 @@ class MainWindow(QMainWindow):
         self.session = session = Session(first, preferences, self)
         self.saver = Saver(self, session)
         self.opener = Opener(self, session, self.saver)
+        self.searcher = SliceSearcher(session, self)
         self._folder, self.autosave = folder, Autosave(session, folder) if folder else None
         self._translator = QTranslator(self)
         self._built_for: object = None
@@ -156,7 +158,8 @@ class MainWindow(QMainWindow):
             self.commands.fill(self.menuBar().addMenu(words(title)), names)
         self.workbench = Workbench(session, self.commands, self.saver)
         self.setCentralWidget(self.workbench)
-        self.progress = ProgressStrip(words, self.opener.lane, self.saver.lane, session.editing)
+        lanes = self.opener.lane, self.saver.lane, session.editing, self.searcher.lane
+        self.progress = ProgressStrip(words, *lanes)
         self.toast = Toast(self.workbench, self.progress)
         self.workbench.matrix.focus_grid()
 

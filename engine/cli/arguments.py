@@ -113,7 +113,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add(
         "--by",
         metavar="COL[:PART]",
-        help="the same results for each group; PART is day, week, month, weekday, hour or quartile",
+        help="the same results for each group; PART is day, week, month, weekday, hour, quartile or cuts:A,B",
     )
     add("--slices", action="store_true", help="search the columns for weak slices")
     add(

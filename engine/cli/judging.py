@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from engine.cli.options import importer_of, naming
-from engine.data.conditions import condition_in, parse_condition
+from engine.data.conditions import conditions_in, parse_condition
 from engine.data.slices import Slice
 from engine.project import edits
 from engine.project.evaluation import Evaluation
@@ -32,9 +32,7 @@ def tuning_cases(
             project, name = add_tuning_file(project, importer, Progress())
     with naming("--tune-where CONDITION"):
         dataset = project.dataset_named(name)
-        conditions = tuple(
-            condition_in(dataset, parse_condition(text)) for text in options.tune_where
-        )
+        conditions = conditions_in(dataset, map(parse_condition, options.tune_where))
     return project, (name, conditions)
 
 

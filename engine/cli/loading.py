@@ -9,7 +9,7 @@ from typing import Any
 from engine.cli import comparing, deciding, judging
 from engine.cli.applying import refuse_idle_options
 from engine.cli.options import importer_of, naming, read
-from engine.data.conditions import condition_in, field_in, parse_condition, parse_field
+from engine.data.conditions import conditions_in, field_in, parse_condition, parse_field
 from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Condition, Field, field_of
 from engine.importing.choices import Choices
@@ -24,6 +24,7 @@ from engine.stats.thresholds import FLOORED, Aim, Goal
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
+from engine.studies.slices.study import ask_for_slices
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.errors import InputError
@@ -69,7 +70,8 @@ def load(options: Namespace, language: str) -> Project:
     elif options.like:
         project = _like(options, choices, language)
     elif is_project:
-        project = _saved(Path(options.file), choices, bool(comparing.rival_files(options)))
+        needs_columns = options.slices or bool(comparing.rival_files(options))
+        project = _saved(Path(options.file), choices, needs_columns)
     else:
         project = _imported(options, choices, language)
     if options.file and options.undecided_counts is not None:
@@ -163,7 +165,7 @@ def _like(options: Namespace, choices: Choices, language: str) -> Project:
     return _with_positive(project, choices)
 
 
-def _saved(path: Path, choices: Choices, needs_ids: bool) -> Project:
+def _saved(path: Path, choices: Choices, needs_columns: bool) -> Project:
     from engine.importing import again
     from engine.importing.importer import Importer
     from engine.storage.archive import open_project
@@ -178,7 +180,7 @@ def _saved(path: Path, choices: Choices, needs_ids: bool) -> Project:
             *dataset.columns,
             *dataset.cases.model_names,
         }
-        if (is_reread or is_lacking or needs_ids) and (
+        if (is_reread or is_lacking or needs_columns) and (
             files := again.find_files(record, (), path.parent, progress)
         ):
             project = again.with_columns(project, dataset.name, again.importer_of(files), progress)
@@ -209,11 +211,14 @@ def _with_view(
     dataset, view = project.dataset, project.view
     if dataset and view and conditions:
         with naming("--where CONDITION"):
-            added = [condition_in(dataset, condition) for condition in conditions]
+            added = conditions_in(dataset, conditions)
             project = edits.set_filter(project, (*view.slice, *added))
     if dataset and field:
         with naming("--by COLUMN"):
             project = group_by(project, field_in(dataset, field))
+    if options.slices:
+        with naming("--slices"):
+            project = ask_for_slices(project)
     return project
 
 

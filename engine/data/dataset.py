@@ -11,7 +11,7 @@ from engine.data.matrix import Array
 from engine.data.record import ImportRecord, JoinedModel
 from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice
 from engine.system.lazy import lazy
-from engine.system.progress import Progress
+from engine.system.progress import Progress, running
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -68,7 +68,7 @@ class Dataset:
     def reader(self, field: Field, progress: Progress | None = None) -> "FieldReader":
         from engine.data.fields import FieldReader
 
-        return FieldReader(self.table_with(field.column), self.cases, field, progress or Progress())
+        return FieldReader(self.table_with(field.column), self.cases, field, progress or running())
 
     def table_with(self, column: str) -> "DataTable":
         if not self.has_rows:
@@ -99,15 +99,8 @@ class Dataset:
                 return self.reader(field, progress).is_one_of(values)
             case Not(inner):
                 return ~self.meeting(inner, progress)
-            case Between(field, low, high):
-                reader, meets = self.reader(field, progress), np.ones(self.cases.entries, bool)
-                if low:
-                    found, limit = reader.beside(low.value)
-                    meets &= found >= limit if low.is_included else found > limit
-                if high:
-                    found, limit = reader.beside(high.value)
-                    meets &= found <= limit if high.is_included else found < limit
-                return meets
+            case Between(field):
+                return self.reader(field, progress).is_within(condition)
             case AnsweredBy(name, by_score, or_undecided):
                 model = self.cases.model(name)
                 if by_score:

@@ -14,7 +14,7 @@ _NEED_NO_TRUTH = {
     *("undecided_rate", "worst_recall", "worst_specificity", "worst_accuracy"),
     *("kappa", "kappa_linear", "kappa_quadratic"),
     *("heat_map", "roc", "groups"),
-    *("too_few_cases", "rows_left_out", "top_confusions", "group_does_worse"),
+    *("too_few_cases", "rows_left_out", "top_confusions", "group_does_worse", "weak_slice"),
 }
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.data.curve import Curve
-from engine.data.slices import Between, Condition, Field, Not, OneOf, Slice
+from engine.data.slices import Between, Bound, Condition, Field, Not, OneOf, Slice
 from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Band, BandFit, Cut, Fit
@@ -39,6 +39,10 @@ def condition_text(condition: Condition) -> Text:
             return Listing((field_name(field), quoted(values)), " = ")
         case Not(OneOf(field, values)):
             return Listing((field_name(field), quoted(values)), " ≠ ")
+        case Between(field, Bound() as low, Bound() as high, True):
+            start = f"{'≥' if low.is_included else '>'} {low.value}"
+            end = f"{'≤' if high.is_included else '<'} {high.value}"
+            return msg("{field} {low} or {high}", field=field_name(field), low=start, high=end)
         case Between(field, low, high):
             pieces: list[Text] = [field_name(field)]
             if low and high:

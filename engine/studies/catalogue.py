@@ -20,6 +20,7 @@ from engine.studies.planning import Planning
 from engine.studies.plots import Plots
 from engine.studies.review import Review
 from engine.studies.rivals import Rivals
+from engine.studies.slices.study import WeakSlices
 from engine.studies.study import Results, Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Targets
@@ -43,6 +44,7 @@ STUDIES: tuple[type[Study], ...] = (
     Pins,
     Groups,
     Folds,
+    WeakSlices,
     Leaderboard,
     Rivals,
     Planning,

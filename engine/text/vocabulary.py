@@ -14,6 +14,9 @@ _TRUE_AND_FALSE = {
     "false alarm": msg("false positive"),
     "cleared": msg("true negative"),
 }
+_DIFFER = msg(
+    "the two differ on {wrong} of the comparator’s {n} “{name}” cases ({rate}, against {elsewhere} elsewhere)"
+)
 # Whole texts that a field puts another way, by their English.
 _REWORDED: dict[Vocabulary, dict[str, Message]] = {
     "diagnostic": {
@@ -64,6 +67,11 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "Actual": msg("Comparator"),
         "Predicted": msg("New method"),
         "Error rate": msg("Disagreement"),
+        "{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)": _DIFFER,
+        "{wrong} of {n} “{name}” cases raise a false alarm ({rate}, against {elsewhere} elsewhere)": _DIFFER,
+        "{wrong} of {n} cases are wrong, where their classes would give {expected}": msg(
+            "the two differ on {wrong} of {n} cases, where their classes would give {expected}"
+        ),
         "{m} “{name}”: {tp} found, {fn} missed": msg(
             "{m} “{name}” by {rater_1}: agreed on {tp}, not on {fn}"
         ),

@@ -87,9 +87,7 @@ class PlotView(QWidget):
         if self._forest:
             return replace(scene, forest=self._forest)
         if self.chart is FOREST and session.finished:
-            return replace(
-                scene, forest=session.finished[Groups].forest(session.focus.group_metric)
-            )
+            return session.finished[Groups].add_to(scene)
         if self.chart is CLASS_CURVES:
             return replace(scene, class_curves=self._class_curves())
         for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.

@@ -117,9 +117,9 @@ def test_a_group_narrows_the_whole_window_visibly(user):
     user.type(user.bar.value, "0.6")
     panel = user.tab(page="groups")
     user.pick(panel.by.menu(), "site")
-    assert [row[:3] for row in user.rows(panel)] == [
-        ["A", "Small group", "5"],
-        ["B", "Small group", "5"],
+    assert [[*row[:2], row[-1]] for row in user.rows(panel)] == [
+        ["A", "5", "Small group"],
+        ["B", "5", "Small group"],
     ]
     panel.narrow.click()
     assert user.counts() == ("1", "1", "1", "2")

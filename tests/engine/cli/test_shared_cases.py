@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import SHARED, needs_shared
 
-DONE = ["comparing", "import", "projects"]
+DONE = ["comparing", "import", "projects", "slices"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(

@@ -90,7 +90,8 @@ def test_groups_are_tested_by_fisher_with_holms_correction():
         for pair in ([0, 1], [3, 2])
     ]
     expected = multipletests(raw, method="holm")[1].reshape(-1, 2).min(axis=1)
-    assert [group.shortfall.p for group in groups] == pytest.approx(expected, rel=1e-6)
+    tests = study(project, Groups).shortfalls
+    assert [tests[group.name].p for group in groups] == pytest.approx(expected, rel=1e-6)
     assert Evaluation(edits.narrow_to_group(project, SITE, "g2")).counts == groups[2].counts
 
 
