@@ -25,6 +25,7 @@ class Place:
         "rivals",
         "other_cases",
         "marks",
+        "paper",
     ]
     target: str = ""
     cell: tuple[int, int] | None = None

@@ -150,5 +150,7 @@ class FindingsPage(Page):
                 session.look_at(page="compare", compare_view="two_models")
             case "other_cases":
                 session.look_at(page="compare", compare_view="over_time")
+            case "paper":
+                self.commands["check_paper"].trigger()
             case "import":
                 self.commands["import_record"].trigger()

@@ -123,7 +123,7 @@ def test_marks_follow_classes_that_are_renamed_or_merged(read):
 
 def test_marks_are_saved_and_reported_without_the_files_text(read, evaluate):
     project = marked(
-        read("id,actual,score\nsecret,1,0.2\nb,,0.5\nc,0,0.7\nd,1,0.8\n"), {0: "0", 3: ""}
+        read("id,actual,score\nsecret,1,0.2\nb,,0.5\nc,0,0.7\nd,1,0.8\ne,0,0.1\n"), {0: "0", 3: ""}
     )
     save_project(saved := SavedWork(project), Path("p.fourfold"))
     assert b"secret" not in saved.description()

@@ -1,0 +1,43 @@
+"""Check a paper, in the window."""
+
+from engine.stats.rounded_figures import Printed
+
+
+def ask(user, **texts):
+    user.menu("File", "Check a paper")
+    for name, text in texts.items():
+        user.dialog.fields[name].setText(text)
+    return user.dialog
+
+
+def test_a_table_is_chosen_loaded_and_undone(user):
+    before = user.counts()
+    dialog = ask(user, n="100", recall="94%", specificity="84%", accuracy="97%")
+    assert dialog.answer.whole.startswith("These figures cannot come")
+    dialog.fields["accuracy"].setText("89%")
+    user.wait()
+    assert (len(user.rows(dialog.tables)), dialog.load.isEnabled()) == (3, False)
+    assert user.rows(dialog.ranges)[0] == ["Recall", "93.9%", "94.1%"]
+    dialog.tables.select(0)
+    dialog.load.click()
+    user.wait()
+    assert user.counts() == ("46", "3", "8", "43")
+    user.tab(page="findings").tiles[0].go.click()
+    assert user.dialog.fields["recall"].text() == "94%"
+    user.dialog.reject()
+    user.do("undo")
+    assert (user.counts(), user.session.project.settings(Printed)) == (before, Printed())
+
+
+def test_over_a_file_it_asks_before_starting_anew(user, replies):
+    user.open()
+    user.set_threshold("0.6")
+    dialog = ask(user, n="10", recall="0.750", specificity="0.667")
+    asked = replies("Don’t save")
+    dialog.load.click()
+    user.wait()
+    assert (len(asked), user.counts(), user.session.project.dataset) == (
+        1,
+        ("3", "1", "2", "4"),
+        None,
+    )
