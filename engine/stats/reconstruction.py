@@ -78,11 +78,11 @@ def gives(counts: Counts, printed: Printed, is_truncated: bool) -> bool:
 
 
 def _limits(n: int, figures: Sequence[Rounded], is_truncated: bool) -> list[_Limit]:
-    def at_least(weights: Sequence[int], least: int) -> _Limit:
+    def at_least(weights: Array, least: int) -> _Limit:
         tp, fn, fp, tn = map(int, weights)
         return _Limit(tn - fp, tp - fn, fn - fp, fp * n - least)
 
-    limits = [at_least(cell, 0) for cell in np.eye(4, dtype=int).tolist()]
+    limits = [at_least(cell, 0) for cell in np.eye(4, dtype=int)]
     for figure in figures:
         part, whole = map(np.array, QUOTIENTS[figure.metric])
         low, high = figure.limits(is_truncated)
