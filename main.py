@@ -10,6 +10,7 @@ from pathlib import Path
 USAGE = """usage: fourfold [FILE]          open the window
        fourfold evaluate ...    results without a window; see fourfold evaluate --help
        fourfold plan ...        how many cases a study needs
+       fourfold reconstruct ... the tables behind a paper's rounded figures
        fourfold --version"""
 
 
@@ -47,6 +48,10 @@ def _command(name: str) -> Callable[[list[str]], int] | None:
         from engine.cli.plan import plan
 
         return plan
+    if name == "reconstruct":
+        from engine.cli.reconstruct import reconstruct
+
+        return reconstruct
     return None
 
 

@@ -76,6 +76,7 @@ class CommandTable:
                 opener.updates.ask_and_apply,
                 applies=lambda: session.evaluation.record and session.evaluation.record.roles,
             ),
+            "check_paper": Command(msg("Check a paper…"), self._check_paper),
             "target": Command(msg("Set a target…"), self._set_target, "Ctrl+G"),
             "locate": Command(
                 msg("Locate the data file…"),
@@ -202,6 +203,11 @@ class CommandTable:
         from gui.dialogs.export import ExportDialog
 
         ExportDialog(self._window, self._session, self._saver).open()
+
+    def _check_paper(self) -> None:
+        from gui.dialogs.paper_check import PaperCheckDialog
+
+        PaperCheckDialog(self._window, self._session, self._saver).open()
 
     def _filter(self) -> None:
         from gui.dialogs.filter import FilterDialog

@@ -23,7 +23,7 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (
         msg("&File"),
         (
-            *("new", "open", "add", "apply", "recent", "samples", None),
+            *("new", "open", "add", "apply", "recent", "samples", "check_paper", None),
             *("datasets", "models", "reload", "locate", "import_settings", "import_record", None),
             *("save", "save_as", "keep_columns", None),
             *("export", "thresholds", None, "quit"),

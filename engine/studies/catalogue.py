@@ -15,6 +15,7 @@ from engine.studies.leaderboard import Leaderboard
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.mistakes import Mistakes
+from engine.studies.paper_check import PaperCheck
 from engine.studies.pins import Pins
 from engine.studies.planning import Planning
 from engine.studies.plots import Plots
@@ -48,6 +49,7 @@ STUDIES: tuple[type[Study], ...] = (
     Leaderboard,
     Rivals,
     Planning,
+    PaperCheck,
     Review,
     Findings,
     Formulas,
