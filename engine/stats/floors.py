@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from engine.data.curve import Curve
 from engine.data.matrix import Counts
-from engine.stats.estimates import TwoClassEstimator
+from engine.stats.clustered import NOT_INDEPENDENT
+from engine.stats.estimates import Clustering, TwoClassEstimator
 from engine.stats.records import Estimate
 from engine.stats.thresholds import Goal, Search
 from engine.text import Message
@@ -32,12 +33,13 @@ class FloorOptions:
         return self.assured or self.plain
 
 
-def floor_options(curve: Curve, search: Search) -> FloorOptions:
+def floor_options(curve: Curve, search: Search, is_clustered: bool = False) -> FloorOptions:
     """For a search whose goal has a floor, assured or not."""
     floored, maximised = search.goal.floored, search.goal.metric
     assert floored and maximised
-    options, problem = {}, None
-    for assured in (True, False):
+    options, problem = {}, NOT_INDEPENDENT if is_clustered else None
+    clustering = Clustering() if is_clustered else None
+    for assured in (False,) if is_clustered else (True, False):
         goal = replace(search.goal, assured=assured)
         try:
             best = Search(goal, search.stakes, search.rule).best(curve)
@@ -45,11 +47,13 @@ def floor_options(curve: Curve, search: Search) -> FloorOptions:
             problem = error.message
             continue
         counts = curve.counts_at(best.threshold)
-        estimate = TwoClassEstimator(counts, search.stakes.beta, search.rule).estimate
+        estimate = TwoClassEstimator(
+            counts, search.stakes.beta, search.rule, clustering=clustering
+        ).estimate
         options[assured] = FloorOption(
             goal, best.threshold, counts, estimate(floored), estimate(maximised)
         )
-    needed = None if True in options else search.needed_to_assure(curve)
+    needed = None if True in options or is_clustered else search.needed_to_assure(curve)
     return FloorOptions(
         options.get(False), options.get(True), problem, needed[0] if needed else None
     )

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.data.matrix import Counts
+from engine.data.zones import Zones
 from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.estimates import TwoClassEstimator
 from engine.stats.thresholds import Stakes
+from engine.stats.undecided import UndecidedFigures
 from engine.text import Figure, Message, msg
 
 Limits: TypeAlias = tuple[float, float]
@@ -41,6 +42,7 @@ class Forecast:
     npv_interval: Limits | None
     false_alerts_interval: Limits | None
     misses_interval: Limits | None
+    undecided: float
 
     @property
     def answer(self) -> Message:
@@ -83,27 +85,28 @@ class Forecast:
         )
 
 
-def at_prevalence(counts: Counts, prevalence: ArrayLike) -> Counts:
-    """Shares of all cases, with recall and specificity kept."""
+def at_prevalence(zones: Zones, prevalence: ArrayLike) -> Counts:
+    """Shares of all cases, with each class called as it was. The undecided are the remainder."""
     share = np.asarray(prevalence, dtype=np.float64)
-    positive, negative = share / (counts.tp + counts.fn), (1 - share) / (counts.fp + counts.tn)
+    positive, negative = share / zones.positives, (1 - share) / zones.negatives
     return Counts(
-        counts.tp * positive, counts.fn * positive, counts.fp * negative, counts.tn * negative
+        zones.tp * positive, zones.fn * positive, zones.fp * negative, zones.tn * negative
     )
 
 
-def forecast(estimator: TwoClassEstimator, use: Use, stakes: Stakes) -> Forecast | None:
-    """None unless both classes were measured."""
-    counts = estimator.counts
-    if not (counts.tp + counts.fn and counts.fp + counts.tn):
+def forecast(figures: UndecidedFigures, use: Use, stakes: Stakes) -> Forecast | None:
+    """Of two classes. None unless both were measured."""
+    zones = figures.zones
+    if not (zones.positives and zones.negatives):
         return None
     prevalence = use.prevalence
     if prevalence is None:
-        prevalence = (counts.tp + counts.fn) / sum(counts)
-    c = Counts(*(float(share) * use.volume for share in at_prevalence(counts, prevalence)))
+        prevalence = zones.positives / (zones.positives + zones.negatives)
+    c = Counts(*(float(share) * use.volume for share in at_prevalence(zones, prevalence)))
+    positives, negatives = prevalence * use.volume, (1 - prevalence) * use.volume
 
     def among(cases: float, name: str) -> Limits | None:
-        rate = estimator.estimate(MATRIX_METRICS[name])
+        rate = figures.counting(Zones.as_right).estimate(MATRIX_METRICS[name])
         if rate.low is None or rate.high is None:
             return None
         return cases * rate.low, cases * rate.high
@@ -117,17 +120,20 @@ def forecast(estimator: TwoClassEstimator, use: Use, stakes: Stakes) -> Forecast
         cost=float(stakes.cost(c)),
         precision=c.tp / (c.tp + c.fp) if c.tp + c.fp else None,
         npv=c.tn / (c.tn + c.fn) if c.tn + c.fn else None,
-        precision_interval=_interval(estimator, "precision", use) if c.tp + c.fp else None,
-        npv_interval=_interval(estimator, "npv", use) if c.tn + c.fn else None,
-        false_alerts_interval=among(c.fp + c.tn, "fpr"),
-        misses_interval=among(c.tp + c.fn, "fnr"),
+        precision_interval=_interval(figures, "precision", use) if c.tp + c.fp else None,
+        npv_interval=_interval(figures, "npv", use) if c.tn + c.fn else None,
+        false_alerts_interval=among(negatives, "fpr"),
+        misses_interval=among(positives, "fnr"),
+        undecided=positives * zones.undecided_positives / zones.positives
+        + negatives * zones.undecided_negatives / zones.negatives,
     )
 
 
-def _interval(estimator: TwoClassEstimator, name: str, use: Use) -> Limits | None:
+def _interval(figures: UndecidedFigures, name: str, use: Use) -> Limits | None:
     """A given prevalence has no error, so the likelihood ratio's limits carry over (Mercaldo 2007)."""
-    share, ratio = use.prevalence, {"precision": "lr_pos", "npv": "lr_neg"}[name]
-    estimate = estimator.estimate(MATRIX_METRICS[name if share is None else ratio])
+    share, estimate = use.prevalence, figures.each_zone[0 if name == "precision" else -1].ratio
+    if share is None:
+        estimate = figures.counting(Zones.decided).estimate(MATRIX_METRICS[name])
     if estimate.low is None or estimate.high is None or share in (0, 1):
         return None
     if share is None:

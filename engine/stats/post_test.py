@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.estimates import Estimator, TwoClassEstimator
 from engine.stats.forecast import Limits, Use, forecast
 from engine.stats.records import Estimate
 from engine.stats.thresholds import Stakes
+from engine.stats.undecided import UndecidedFigures
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,11 @@ class PostTest:
     negative: After
 
 
-def post_test(estimator: Estimator, before: float | None) -> PostTest | None:
+def post_test(figures: UndecidedFigures, before: float | None) -> PostTest | None:
     """With no probability given it starts from the data's own. None unless both classes occur."""
-    if not isinstance(estimator, TwoClassEstimator):
+    if (found := forecast(figures, Use(before), Stakes())) is None:
         return None
-    if (found := forecast(estimator, Use(before), Stakes())) is None:
-        return None
-    rising, falling = (estimator.estimate(MATRIX_METRICS[name]) for name in ("lr_pos", "lr_neg"))
+    rising, _, falling = (zone.ratio for zone in figures.each_zone)
     cleared = found.npv_interval
     return PostTest(
         found.prevalence,

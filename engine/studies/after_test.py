@@ -21,7 +21,9 @@ class AfterTest(Study):
 
     @lazy
     def found(self) -> PostTest | None:
-        return post_test(self.evaluation.estimator, self._given)
+        if self.evaluation.positive is None:
+            return None
+        return post_test(self.evaluation.undecided_figures, self._given)
 
     @property
     def answer(self) -> Message:
@@ -43,7 +45,7 @@ class AfterTest(Study):
             return msg(
                 "It starts from the share of positives in these cases. Type the probability for your own patient or setting."
             )
-        return msg(
+        return self.evaluation.not_independent or msg(
             "The intervals carry over those of the likelihood ratios. The probability before the test is taken as exact."
         )
 

@@ -36,9 +36,9 @@ class WillItHold(Study):
     @lazy
     def holdout(self) -> Holdout | None:
         fit, curve = self.evaluation.own_fit, self.evaluation.curve
-        return (
-            check_holdout(curve, fit.search, self.progress) if fit and curve is not None else None
-        )
+        if fit is None or curve is None or self.evaluation.is_clustered:
+            return None
+        return check_holdout(curve, fit.search, self.progress)
 
     @lazy
     def floor(self) -> Outcome | None:
@@ -57,7 +57,7 @@ class WillItHold(Study):
         fit, curve = self.evaluation.own_fit, self.evaluation.curve
         if fit is None or fit.goal.floored is None or curve is None:
             return None
-        return floor_options(curve, self.evaluation.search(fit.goal))
+        return floor_options(curve, self.evaluation.search(fit.goal), self.evaluation.is_clustered)
 
     def prepare(self) -> None:
         _ = self.holdout, self.options
@@ -148,6 +148,9 @@ class WillItHold(Study):
 
     def _expectation(self) -> Iterator[Message]:
         fit, holdout = self.evaluation.own_fit, self.holdout
+        if self.evaluation.is_clustered:
+            yield msg("The threshold is not checked by resampling, as the cases are clustered.")
+            return
         if fit is None or holdout is None:
             yield msg("There are too few cases to check whether this threshold will hold.")
             return

@@ -5,11 +5,10 @@ from dataclasses import asdict, replace
 
 from engine.present.blocks import Block, Heading
 from engine.present.charts.scene import Scene
-from engine.stats.estimates import TwoClassEstimator
 from engine.stats.forecast import Forecast, Use, forecast
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
-from engine.text import Message, Wording, msg
+from engine.text import Figure, Message, Wording, msg
 
 
 class InUse(Study):
@@ -19,17 +18,22 @@ class InUse(Study):
 
     @lazy
     def forecast(self) -> Forecast | None:
-        estimator = self.evaluation.estimator
-        if not isinstance(estimator, TwoClassEstimator):
+        if self.evaluation.positive is None:
             return None
-        return forecast(estimator, self.project.settings(Use), self.project.stakes)
+        return forecast(
+            self.evaluation.undecided_figures, self.project.settings(Use), self.project.stakes
+        )
 
     def terms(self) -> list[Message]:
         assert self.forecast
         fitted = msg(
             "They come from the cases that the threshold was fitted to, so may be optimistic."
         )
-        return [self.forecast.predictive_values, *([fitted] if self.evaluation.own_fit else [])]
+        said = [self.forecast.predictive_values]
+        if self.forecast.undecided:
+            more = msg("About {n} more would be undecided, and are not in the cost.")
+            said.append(more.fill(n=Figure(self.forecast.undecided, "amount")))
+        return [*said, fitted] if self.evaluation.own_fit else said
 
     def blocks(self, page: Page) -> Iterator[Block]:
         stakes = self.project.stakes

@@ -8,8 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from engine.present.blocks import Block, Cell, Column, Heading, Table
+from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import estimates_json
 from engine.present.tables import Tables, count_cell, metric_name, short_name
+from engine.present.undecided import counted_as_wrong
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
@@ -18,11 +20,13 @@ from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import holm
 from engine.stats.thresholds import Aim
 from engine.stats.two_class import RECALL
+from engine.stats.undecided import UndecidedMetric
 from engine.studies.pairing import Entrant, Pair, on_common_cases
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
-from engine.text import Figure, Message, Wording, msg
+from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import quoted, shorten
+from engine.text.vocabulary import Vocabulary
 
 _PAGE_MODELS, _PAGE_CLASSES = 8, 40
 
@@ -52,7 +56,35 @@ def rank_by(project: Project, metric: Metric | None) -> Project:
 
 
 def ranking_metrics(evaluation: Evaluation) -> list[Metric]:
-    return [metric for metric in evaluation.metrics if metric.better]
+    return [
+        metric
+        for metric in evaluation.metrics
+        if metric.better and not isinstance(metric, UndecidedMetric)
+    ]
+
+
+def has_marker_table(lead: Vocabulary, evaluation: Evaluation) -> bool:
+    """Whether the field shows its models as markers, in place of the leaderboard."""
+    return lead == "diagnostic" and evaluation.positive is not None
+
+
+def lead_sentence(
+    leader: str, metric: Text, estimate: Estimate, close: list[str] | None
+) -> Message:
+    """`close` are the others that may be the best; None where there was no test."""
+    if close is None:
+        said = msg("“{leader}” has the best {metric}, {value}. Its lead has not been tested.")
+    elif close:
+        said = msg(
+            "“{leader}” has the best {metric}, {value}, but this data cannot tell {others} from the best."
+        )
+    else:
+        said = msg(
+            "“{leader}” has the best {metric}, {value}, and each of the others is shown to be behind."
+        )
+    return said.fill(
+        leader=leader, metric=metric, value=estimate.figure, others=quoted(close or [])
+    )
 
 
 class Leaderboard(Study):
@@ -73,6 +105,16 @@ class Leaderboard(Study):
             return goal.metric
         has_scores = all(each.curve is not None for each in (main, *main.rivals))
         return ROC_AUC if has_scores else BALANCED_ACCURACY
+
+    def in_field(self, field: FieldOfWork) -> "Leaderboard":
+        """Without a truth, a ranking that needs one gives way to overall agreement."""
+        return self if field.suits(self.metric.id) else self._by_accuracy
+
+    @lazy
+    def _by_accuracy(self) -> "Leaderboard":
+        board = Leaderboard(self.results)
+        board.metric = ACCURACY
+        return board
 
     @lazy
     def standings(self) -> tuple[Standing, ...]:
@@ -104,26 +146,16 @@ class Leaderboard(Study):
         if leader.estimate.value is None:
             return [msg("The models cannot be ranked, as {metric} is undefined.", metric=name)]
         close = [each.name for each in self.standings[1:] if each.may_be_best]
-        if not leader.may_be_best:
-            said = msg("“{leader}” has the best {metric}, {value}. Its lead has not been tested.")
-        elif close:
-            said = msg(
-                "“{leader}” has the best {metric}, {value}, but this data cannot tell {others} from the best."
-            )
-        else:
-            said = msg(
-                "“{leader}” has the best {metric}, {value}, and each of the others is shown to be behind."
-            )
         sentences = [
-            said.fill(
-                leader=leader.name, metric=name, value=leader.estimate.figure, others=quoted(close)
-            )
+            lead_sentence(leader.name, name, leader.estimate, close if leader.may_be_best else None)
         ]
+        models = [each.evaluation for each in self.standings]
+        sentences += filter(None, [self.evaluation.not_independent, counted_as_wrong(*models)])
         if lacking := [each.name for each in self.standings if each.estimate.value is None]:
             sentences.append(
                 msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))
             )
-        if self.cases != self.evaluation.matrix.total:
+        if self.cases != self.evaluation.worst_case.matrix.total:
             sentences.append(
                 msg(
                     "They are ranked on the {n} {n:case|cases} that all have answered.",
@@ -141,7 +173,9 @@ class Leaderboard(Study):
     def table(self, tables: Tables, beside: Sequence[Metric] = ()) -> Table:
         """One row for each standing. The metrics `beside` are at each model's own threshold."""
         words = tables.words
-        has_cuts = bool(beside) and any(each.evaluation.cut for each in self.standings)
+        has_cuts = bool(beside) and any(
+            each.evaluation.cut or each.evaluation.band for each in self.standings
+        )
         bracketed = needs_brackets(each.estimate for each in self.standings)
         columns = (
             Column(words(msg("Model")), "text"),
@@ -221,9 +255,11 @@ class Leaderboard(Study):
         return self.sentences() if self._is_shown else ()
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        if self._is_shown:
-            yield page.paragraph(*self.sentences())
-            yield self.table(page.tables)
+        is_replaced = has_marker_table(page.lead, self.evaluation) and not self._is_asked
+        if self._is_shown and not is_replaced:
+            board = self.in_field(page.field)
+            yield page.paragraph(*board.sentences())
+            yield board.table(page.tables)
             if not (by_class := self.class_table(page.tables)).only_in_sheets:
                 yield Heading(page.words(msg("Recall of each class")))
             yield by_class
@@ -252,8 +288,11 @@ class Leaderboard(Study):
     @property
     def _is_shown(self) -> bool:
         """Two models need no ranking, unless the user asks for one."""
-        is_asked = self.project.settings(RankBy).metric is not None
-        return len(self.standings) >= (2 if is_asked else 3)
+        return len(self.standings) >= (2 if self._is_asked else 3)
+
+    @property
+    def _is_asked(self) -> bool:
+        return self.project.settings(RankBy).metric is not None
 
     def _beaten(self, models: list[Evaluation]) -> dict[Evaluation, tuple[str, ...]]:
         """All pairs are tested: holding each against the leader alone would drop the best too often."""

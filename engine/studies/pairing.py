@@ -1,6 +1,7 @@
 """Models on the cases that all of them have answered, and any two of them side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from engine.data.curve import Curve
@@ -16,16 +17,19 @@ from engine.system.lazy import lazy
 
 # They cost a sort, and no threshold changes them.
 _placed: WeakKeyDictionary[Curve, list[Placed]] = WeakKeyDictionary()
+_changes: WeakKeyDictionary[Curve, WeakKeyDictionary[Curve, AucChange]] = WeakKeyDictionary()
 
 
 def on_common_cases(models: Sequence[Evaluation], by_score: bool = False) -> list[Evaluation]:
-    """Those with a call from all, or with `by_score` those with a score from all."""
+    """Those with a call from all, or with `by_score` those with a score from all. Undecided is wrong."""
+    models = [each.worst_case for each in models]
     view, dataset = models[0].view, models[0].dataset
     assert view and dataset
     conditions = list(view.slice)
     for each in models:
         assert each.answers
-        needed = AnsweredBy(each.model_name, by_score or each.cut is not None)
+        is_by_score = by_score or each.cut is not None or each.band is not None
+        needed = AnsweredBy(each.model_name, is_by_score, each.as_wrong and not is_by_score)
         has_any = bool(each.answers.model.scores) or not needed.by_score
         if has_any and dataset.cases_in((needed,)) is not dataset.cases:
             conditions.append(needed)
@@ -89,7 +93,12 @@ class Pair:
         if change is None:
             return None
         first, second = map(Entrant, self._ranked)
-        return AucChange.of(change, first.placed, second.placed)
+        before, after = first.answers.curve, second.answers.curve
+        assert before is not None and after is not None
+        known = _changes.setdefault(before, WeakKeyDictionary()).get(after)
+        known = _changes[before][after] = known or AucChange.of(change, first.placed, second.placed)
+        _changes.setdefault(after, WeakKeyDictionary())[before] = replace(known, value=-change)
+        return known
 
     @lazy
     def differences(self) -> dict[str, Difference]:
@@ -102,8 +111,10 @@ class Pair:
             before, after = (each.estimator.value(metric) for each in (self.first, self.second))
             if before is None or after is None:
                 return None
+            if self.first.is_clustered:
+                return Difference(metric, after - before)
             return self._matrices.difference(metric, before, after)
-        if metric is ROC_AUC and self.auc_change:
+        if metric is ROC_AUC and not self.first.is_clustered and self.auc_change:
             return self.auc_change.difference(self.first.project.intervals)
         change = self._score_change(metric)
         return None if change is None else Difference(metric, change)

@@ -144,6 +144,12 @@ class Planning(Study):
         if not isinstance(self.size, Size):
             return []
         said = plan_caveats(self.terms, self.size)
+        if self.evaluation.is_clustered:
+            said.append(
+                msg("This counts independent cases. With several for each patient it takes more.")
+            )
+        if self.evaluation.has_undecided:
+            said.append(msg("This counts decided cases. Add those that will be undecided."))
         taken = self._measured(self.terms.metric).keys() - self.project.settings(Plan).typed.keys()
         if taken & {"expected", "auc", "fixed"} & {*TERMS[self.question]}:
             said.append(

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
+from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import differences_json, estimates_json, figures_json
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
+from engine.present.undecided import counted_as_wrong
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
 from engine.stats.paired import Switches
@@ -15,6 +17,7 @@ from engine.stats.records import Difference, Estimate, Metric
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import holm
 from engine.studies import verdicts
+from engine.studies.disagreement import disagreement_table, disagreements
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.leaderboard import Leaderboard
 from engine.studies.pairing import Pair, pair_up
@@ -56,7 +59,7 @@ class PValue:
 @dataclass(frozen=True)
 class Rival:
     pair: Pair  # The model that it is held against, then this one.
-    mcnemar: PValue
+    mcnemar: PValue | None  # None on clustered cases, as every test is.
     delong: PValue | None
     margin: float | None
     notes: tuple[Message, ...]
@@ -66,8 +69,8 @@ class Rival:
         return self.pair.second.model_title
 
     @property
-    def verdict(self) -> verdicts.Verdict:
-        return verdicts.calls_verdict(self.pair)
+    def verdict(self) -> verdicts.Verdict | None:
+        return verdicts.calls_verdict(self.pair) if self.mcnemar else None
 
     @property
     def ranking_verdict(self) -> verdicts.Verdict | None:
@@ -85,32 +88,38 @@ class Rival:
         pair = self.pair
         said = [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)]
         if self.margin is not None:
-            said += verdicts.margin_sentences(pair, self.margin)
+            said += (verdicts.margin_sentence(each, self.margin) for each in verdicts.judged(pair))
+        return [*filter(None, said), *self.details()]
+
+    def details(self) -> list[Message]:
+        pair = self.pair
+        if self.mcnemar is None:
+            return list(self.notes)
         switches = msg(
             "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).",
             fixed=pair.switches.fixed,
             broke=pair.switches.broke,
             p=self.mcnemar.text,
         )
-        said.append(switches)
+        said = [switches]
         if self.delong and pair.auc_change and pair.auc_change.is_by_delong:
             said.append(msg("Paired DeLong test of ROC AUC: {p}.", p=self.delong.text))
-        return [*filter(None, said), *self.notes]
+        return [*said, *self.notes]
 
-    def table(self, tables: Tables) -> Table:
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
         main, own = self.pair.first, self.pair.second
         rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
-        if main.cut or own.cut:
+        if any(each.cut or each.band for each in (main, own)):
             rows.append((msg("Threshold"), tables.rule_cell(main), tables.rule_cell(own), None))
         rows += [
             (
                 short_name(main, metric),
                 tables.figure_cell(main.estimate(metric).value, metric.scale),
                 tables.figure_cell(other.value, metric.scale),
-                self.pair.differences.get(metric.id),
+                self.pair.differences.get(metric.id) or self.pair.difference(metric),
             )
-            for metric in main.first_metrics
-            if (other := self.estimate(metric))
+            for metric in field.leading(main)
+            if metric.id != "prevalence" and (other := self.estimate(metric))
         ]
         return tables.comparison(shorten(main.model_title, 18), shorten(self.name, 18), rows)
 
@@ -162,8 +171,17 @@ class Rivals(Study):
         for rival in self.rivals:
             yield Heading(page.words(rival.name))
             yield Bullets(tuple(map(page.words, rival.sentences())))
-            yield rival.table(page.tables)
-            yield rival.switches_table(page.tables)
+            yield rival.table(page.tables, page.field)
+            if self.evaluation.positive is None:
+                yield rival.switches_table(page.tables)
+                continue
+            table = disagreement_table(rival.pair, rival.margin, page.tables)
+            caption = msg(
+                "The calls of “{main}” and “{rival}” on the same cases, in each actual class.",
+                rival=rival.name,
+                main=self.evaluation.model_title,
+            )
+            yield replace(table, caption=page.words(caption)) if len(self.rivals) == 1 else table
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)
@@ -173,7 +191,7 @@ class Rivals(Study):
         return {"versus": versus} if versus else {}
 
     def methods(self) -> Iterator[Message]:
-        if not self.rivals:
+        if not self.rivals or self.evaluation.is_clustered:
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of rivals."
@@ -184,6 +202,15 @@ class Rivals(Study):
             )
         else:
             yield msg("Other differences have intervals from a paired Dirichlet posterior.")
+        if self.evaluation.positive is not None:
+            yield msg(
+                "Within each actual class, p is from the exact McNemar test, without correction."
+            )
+        if (margin := self.rivals[0].margin) is not None:
+            yield msg(
+                "Non-inferiority is shown when the lower limit of the difference lies above −{margin}.",
+                margin=Figure(margin, "typed"),
+            )
         if any(rival.ranking_verdict for rival in self.rivals):
             yield msg(
                 "A difference in ROC AUC has the paired DeLong interval. With under 30 cases of a class, or no variance, it is widened by a method of Fourfold’s own that is backed by simulation only."
@@ -203,14 +230,15 @@ class Rivals(Study):
             self.progress.step()
             pairs.append(pair_up(main, other))
             _ = pairs[-1].differences
-        mcnemars = _corrected({pair: pair.switches.p for pair in pairs})
-        delongs = _corrected({pair: pair.auc_change.delong_p for pair in pairs if pair.auc_change})
-        margin = None if main.positive is None else self.project.settings(Margin).size
+        tested = [] if main.is_clustered else pairs
+        mcnemars = corrected({pair: pair.switches.p for pair in tested})
+        delongs = corrected({pair: pair.auc_change.delong_p for pair in tested if pair.auc_change})
+        margin = None if main.positive is None or not tested else self.project.settings(Margin).size
         slight = _slight(pairs, 1 - self.project.intervals.level)
         return tuple(
             Rival(
                 pair,
-                mcnemars[pair],
+                mcnemars.get(pair),
                 delongs.get(pair),
                 margin,
                 (*slight[pair], *self._notes(main, pair)),
@@ -235,8 +263,12 @@ class Rivals(Study):
                 label: {"fixed": each.fixed, "broke": each.broke}
                 for label, each in rival.switches().items()
             },
-            "mcnemar_p": rival.mcnemar.corrected,
-            "mcnemar_p_raw": rival.mcnemar.raw,
+            "disagreement": {
+                each.metric.id: {"calls": each.counts, "mcnemar_p": each.change and each.change.p}
+                for each in disagreements(pair)
+            },
+            "mcnemar_p": rival.mcnemar and rival.mcnemar.corrected,
+            "mcnemar_p_raw": rival.mcnemar and rival.mcnemar.raw,
             "delong_p": rival.delong and rival.delong.corrected,
             "delong_p_raw": rival.delong and rival.delong.raw,
             "verdict": rival.verdict,
@@ -246,7 +278,8 @@ class Rivals(Study):
 
     def _notes(self, main: Evaluation, pair: Pair) -> Iterator[Message]:
         own = pair.second
-        if pair.first.matrix.total != main.matrix.total:
+        yield from filter(None, [main.not_independent, counted_as_wrong(pair.first, own)])
+        if pair.first.matrix.total != main.worst_case.matrix.total:
             yield msg(
                 "They are compared on the {n} {n:case|cases} that both have answered.",
                 n=pair.first.matrix.total,
@@ -306,7 +339,7 @@ def reversal(model: Evaluation) -> Message | None:
     )
 
 
-def _corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
+def corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
     raw = {pair: p for pair, p in tests.items() if p is not None}
     return dict(zip(raw, map(PValue, raw.values(), holm(list(raw.values()))), strict=True))
 
@@ -314,8 +347,8 @@ def _corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
 def _slight(pairs: list[Pair], alpha: float) -> dict[Pair, list[Message]]:
     """A warning for each verdict on the calls that a stricter test would not give."""
     tests = [(pair, change) for pair in pairs for change in verdicts.judged(pair)]
-    corrected = holm([change.p or 0.0 for _, change in tests])
-    firm = {pair for (pair, _), p in zip(tests, corrected, strict=True) if p < alpha}
+    adjusted = holm([change.p or 0.0 for _, change in tests])
+    firm = {pair for (pair, _), p in zip(tests, adjusted, strict=True) if p < alpha}
     warning = msg(
         "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
     )

@@ -3,7 +3,6 @@
 A verdict is read from the intervals that are shown with it, so the two cannot disagree.
 """
 
-from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
@@ -56,7 +55,7 @@ def calls_verdict(pair: Pair) -> Verdict:
 
 def ranking_verdict(pair: Pair) -> Verdict | None:
     change = pair.differences.get(ROC_AUC.id)
-    return _BY_SIDE[change.side] if change else None
+    return _BY_SIDE[change.side] if change and change.low is not None else None
 
 
 def is_non_inferior(change: Difference, margin: float) -> bool:
@@ -67,6 +66,10 @@ def calls_answer(pair: Pair) -> Message:
     verdict, changes = calls_verdict(pair), _evidence(pair)
     if not changes:
         return _named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
+    if pair.first.is_clustered:
+        return _named(
+            pair, msg("“{rival}” is not tested against “{main}”, as the cases are clustered.")
+        )
     return _named(pair, _CALLS[verdict]).fill(
         metrics=_names([each for each in changes if each.side] or changes),
         higher=_names([each for each in changes if each.value > 0]),
@@ -85,7 +88,7 @@ def calls_sentence(pair: Pair) -> Message:
         changes.append(pooled)
         pooling = msg("Only with the two classes pooled is there a difference.")
         said = msg("{first} {second}", first=said, second=pooling)
-    return _backed(pair, said, changes)
+    return said if pair.first.is_clustered else _backed(pair, said, changes)
 
 
 def _evidence(pair: Pair) -> list[Difference]:
@@ -98,13 +101,12 @@ def ranking_sentence(pair: Pair) -> Message | None:
     return verdict and _backed(pair, _RANKINGS[verdict], [pair.differences[ROC_AUC.id]])
 
 
-def margin_sentences(pair: Pair, margin: float) -> Iterator[Message]:
-    for change in judged(pair):
-        if is_non_inferior(change, margin):
-            said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
-        else:
-            said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
-        yield said.fill(metric=change.metric.name, margin=Figure(margin, "typed"))
+def margin_sentence(change: Difference, margin: float) -> Message:
+    if is_non_inferior(change, margin):
+        said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
+    else:
+        said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
+    return said.fill(metric=change.metric.name, margin=Figure(margin, "typed"))
 
 
 def _named(pair: Pair, said: Message) -> Message:

@@ -194,7 +194,7 @@ class GoalDialog(Dialog):
             evaluation = Evaluation(project, project.measured(there))
             if evaluation.curve is None:
                 raise InputError(edits.NEEDS_SCORES)
-            return floor_options(evaluation.curve, evaluation.search(goal))
+            return floor_options(evaluation.curve, evaluation.search(goal), evaluation.is_clustered)
 
         if goal.floored and self._view:
             self._lane.start(

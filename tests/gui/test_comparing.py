@@ -113,7 +113,9 @@ def test_runs_in_files_of_their_own_are_ranked_and_their_changes_listed(user, re
     QTest.mouseClick(pair.switches.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     user.wait()
     fixed = (truth == "dog") & (calls["b"] == truth) & (calls["d"] != truth)
-    assert {(*row[1:3], int(row[3])) for row in user.rows(user.page)} == {
+    model = user.page.table.model()
+    titles = [model.headerData(c, Qt.Orientation.Horizontal) for c in range(model.columnCount())]
+    assert {(*row[1:3], int(row[titles.index("id")])) for row in user.rows(user.page)} == {
         ("dog", call, case) for call, case in zip(calls["d"][fixed], ids[fixed], strict=True)
     }
 

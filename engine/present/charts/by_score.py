@@ -50,11 +50,19 @@ def score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> Non
     axes.set_xlim(low - margin, high + margin)
 
 
+def threshold_marks(scene: Scene, place: Callable[[float], float]) -> list[Line]:
+    """The threshold, or both ends of a grey zone. `place` puts a score on the x axis."""
+    band, shown = scene.evaluation.band, scene.evaluation.threshold_shown
+    if band:
+        return [
+            *parts.upright(scene, place(band.low), None),
+            *parts.upright(scene, place(band.high), msg("Grey zone")),
+        ]
+    return parts.upright(scene, None if shown is None else place(shown), THRESHOLD)
+
+
 def threshold_mark(scene: Scene) -> list[Line]:
-    shown = scene.evaluation.threshold_shown
-    return parts.upright(
-        scene, None if shown is None else min(shown, score_span(scene.curve)[1]), THRESHOLD
-    )
+    return threshold_marks(scene, lambda score: min(score, score_span(scene.curve)[1]))
 
 
 def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:

@@ -2,6 +2,7 @@
 
 from engine.present.charts import (
     by_score,
+    dot_plot,
     many_classes,
     nomogram,
     overviews,
@@ -20,6 +21,8 @@ CHARTS = {
         rates.RATES,
         by_score.METRICS_BY_THRESHOLD,
         by_score.DISTRIBUTION,
+        dot_plot.DOT_PLOT,
+        dot_plot.LOG_DOT_PLOT,
         by_score.COST,
         usefulness.CALIBRATION,
         usefulness.DECISION,

@@ -24,7 +24,7 @@ _TICK = 0.012
 
 
 def _found(scene: Scene) -> PostTest:
-    found = post_test(scene.evaluation.estimator, scene.prevalence_in_use)
+    found = post_test(scene.evaluation.undecided_figures, scene.prevalence_in_use)
     assert found
     return found
 

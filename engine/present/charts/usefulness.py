@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.present.charts import parts
+from engine.present.charts.by_score import threshold_marks
 from engine.present.charts.scene import (
     Chart,
     Line,
@@ -13,6 +14,7 @@ from engine.present.charts.scene import (
     lacks_probabilities,
     lacks_scores,
 )
+from engine.present.model_colours import model_colour
 from engine.present.sentences import subject_name
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.forecast import at_prevalence
@@ -35,9 +37,7 @@ def _probability_of_positive(scene: Scene, score: float) -> float:
 
 
 def _probability_mark(scene: Scene) -> list[Line]:
-    shown = scene.evaluation.threshold_shown
-    place = None if shown is None else _probability_of_positive(scene, min(shown, 1.0))
-    return parts.upright(scene, place, msg("Threshold"))
+    return threshold_marks(scene, lambda score: _probability_of_positive(scene, min(score, 1.0)))
 
 
 def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
@@ -50,19 +50,21 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     )
     bins = calibration(scene.curve)
     low, high = scene.evaluation.project.intervals.proportion(bins.positives, bins.cases)
-    axes.vlines(bins.stated, low, high, color=scene.palette.main, linewidth=1)
+    colour = model_colour(scene.palette, scene.evaluation)
+    if not scene.evaluation.is_clustered:
+        axes.vlines(bins.stated, low, high, color=colour, linewidth=1)
     lines = [
         Line(
             "calibration",
             bins.stated,
             bins.observed,
             shorten(scene.evaluation.model_title, parts.LABEL_LENGTH),
-            color=scene.palette.main,
+            color=colour,
             marker="o",
             markersize=5,
         )
     ]
-    for index, (name, curve) in enumerate(scene.rivals()):
+    for name, curve in scene.rivals():
         if curve.is_probability:
             bins, label = calibration(curve), shorten(name, parts.LABEL_LENGTH)
             lines.append(
@@ -71,7 +73,7 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
                     bins.stated,
                     bins.observed,
                     label,
-                    color=scene.palette.other(index),
+                    color=model_colour(scene.palette, scene.evaluation, name),
                     linestyle="--",
                     marker="s",
                     markersize=4,
@@ -93,10 +95,10 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             risks,
             decision_curve(rival, risks),
             shorten(name, parts.LABEL_LENGTH),
-            color=palette.other(index),
+            color=model_colour(palette, scene.evaluation, name),
             linestyle="-.",
         )
-        for index, (name, rival) in enumerate(scene.rivals())
+        for name, rival in scene.rivals()
         if rival.is_probability
     ]
     return [
@@ -105,7 +107,7 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             risks,
             decision_curve(curve, risks),
             msg("Act on the model"),
-            color=palette.main,
+            color=model_colour(palette, scene.evaluation),
             linewidth=1.8,
         ),
         *rivals,
@@ -135,11 +137,10 @@ def _prevalence_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _prevalence_marks(scene: Scene) -> list[Line]:
+    zones = scene.evaluation.zones
     shares = (1 - np.cos(np.linspace(0.001, np.pi - 0.001, 150))) / 2  # Closer near both ends.
-    moved, palette = at_prevalence(scene.counts, shares), scene.palette
-    here = [
-        float(parts.values(m, scene.counts)) for m in (PREVALENCE_METRIC, PRECISION, NPV_METRIC)
-    ]
+    moved, palette = at_prevalence(zones, shares), scene.palette
+    here = [float(parts.values(metric, scene.counts)) for metric in (PRECISION, NPV_METRIC)]
     marks = [
         Line(
             "precision", shares, parts.values(PRECISION, moved), PRECISION.name, color=palette.main
@@ -154,8 +155,8 @@ def _prevalence_marks(scene: Scene) -> list[Line]:
         ),
         parts.dot(
             "point",
-            here[:1] * 2,
-            here[1:],
+            [zones.positives / (zones.positives + zones.negatives)] * 2,
+            here,
             subject_name(scene.evaluation, parts.LABEL_LENGTH),
             palette.mark,
         ),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from engine.text import msg
 from gui.commands import Commands
+from gui.pages.compare.markers import AllPairs, MarkerTable
 from gui.pages.compare.over_time import OverTime
 from gui.pages.compare.pins import PinnedMatrices
 from gui.pages.compare.ranking import ByClass, Ranking
@@ -18,6 +19,8 @@ from gui.widgets.controls import follow_in_tab_order, row
 from gui.widgets.pills import Pill
 
 _SECTIONS: dict[str, type[Section]] = {
+    "markers": MarkerTable,
+    "pairs": AllPairs,
     "ranking": Ranking,
     "two_models": TwoModels,
     "by_class": ByClass,
@@ -62,7 +65,11 @@ class ComparePage(Page):
         can_add = self.commands["apply"].isEnabled()
         for button in (self.models, self.first_model, self.apply):
             button.setVisible(can_add)
-        offered = [name for name, kind in _SECTIONS.items() if results and kind.applies(results)]
+        offered = [
+            name
+            for name, kind in _SECTIONS.items()
+            if results and kind.suits(session) and kind.applies(results)
+        ]
         if results is None or not offered:
             self._explain_lack(can_add)
             return
@@ -89,4 +96,4 @@ class ComparePage(Page):
             )
 
     def _fill_copies(self, menu: QMenu) -> None:
-        self.section.table.fill_menu(menu)
+        self.section.fill_copies(menu)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.present.charts.tradeoff import TRADEOFF
+from engine.present.charts.tradeoff import ROC, TRADEOFF
 from engine.project import edits
 from engine.studies.pins import Pins
 from engine.studies.study import Results
@@ -45,7 +45,7 @@ class PinnedMatrices(Section):
         self.text.say(Passage(text, "muted") for text in details)
         self.table.show_table(pins[name].table(self.tables(results)))
         self.table.setFixedHeight(self.table.whole_height())
-        self.plot.show_chart(TRADEOFF)
+        self.plot.show_chart(TRADEOFF if self.session.field.suits(TRADEOFF.id) else ROC)
         return answer
 
     def _unpin(self) -> None:

@@ -7,7 +7,13 @@ from engine.present.tables import metric_name
 from engine.project import edits
 from engine.stats.many_class import PER_CLASS
 from engine.stats.two_class import RECALL
-from engine.studies.leaderboard import Leaderboard, Standing, rank_by, ranking_metrics
+from engine.studies.leaderboard import (
+    Leaderboard,
+    Standing,
+    has_marker_table,
+    rank_by,
+    ranking_metrics,
+)
 from engine.studies.study import Results
 from engine.text import Text, msg
 from gui import theme
@@ -28,13 +34,13 @@ class Ranking(Section):
         super().__init__(session, commands, saver)
         title = self.words(msg("Ranked by"))
         self.by = Choice(title, lambda m: session.edit(partial(rank_by, metric=m)), chip=True)
-        self.plot, tools = self.new_plot()
+        self.plot, self._plot_tools = self.new_plot()
         self.roc, self._roc_tools = self.new_plot()
         self.note = Sentence(theme.SMALL, "muted")
         for signal in (self.table.picked, self.table.opened):
             signal.connect(self._show_model)
         layout = column(
-            row(captioned(title, self.by), None, *tools, None, *self._roc_tools),
+            row(captioned(title, self.by), None, *self._plot_tools, None, *self._roc_tools),
             self.table,
             row(self.plot, self.roc),
             self.note,
@@ -44,21 +50,28 @@ class Ranking(Section):
         self.setLayout(layout)
         self._standings: tuple[Standing, ...] = ()
 
+    @classmethod
+    def suits(cls, session: Session) -> bool:
+        return not has_marker_table(session.preferences.lead, session.evaluation)
+
     @staticmethod
     def applies(results: Results) -> bool:
         return bool(results[Leaderboard].standings)
 
     def show_results(self, results: Results) -> Text:
-        board, words, evaluation = results[Leaderboard], self.words, results.evaluation
+        field, words, evaluation = self.session.field, self.words, results.evaluation
+        board = results[Leaderboard].in_field(field)
         self._standings = board.standings
-        metrics = ranking_metrics(evaluation)
+        metrics = [metric for metric in ranking_metrics(evaluation) if field.suits(metric.id)]
         self.by.offer(((m, words(metric_name(evaluation, m))) for m in metrics), board.metric)
-        leading = {m.id: m for m in self.session.field.leading(evaluation)}
+        leading = {m.id: m for m in field.leading(evaluation)}
         beside = [leading[name] for name in _BESIDE if name in leading and name != board.metric.id]
         self.table.show_table(board.table(self.tables(results), beside[:2]))
         self.table.setMaximumHeight(self.table.whole_height())
         names = [standing.evaluation.model_name for standing in board.standings]
         self.table.select(names.index(evaluation.model_name))
+        for part in (self.plot, *self._plot_tools):
+            part.setVisible(field.suits("tradeoff"))
         self.plot.show_chart(CHARTS["tradeoff"])
         for part in (self.roc, *self._roc_tools):
             part.setVisible(self.session.evaluation.positive is not None)
@@ -80,14 +93,22 @@ class ByClass(Section):
         super().__init__(session, commands, saver)
         title = self.words(msg("Metric"))
         self.shown = Choice(title, lambda _: session.changed.emit(), chip=True)
-        self.shown.offer(((metric, self.words(metric.name)) for metric in PER_CLASS), RECALL)
         self.setLayout(column(row(captioned(title, self.shown), None), self.table))
+
+    @classmethod
+    def suits(cls, session: Session) -> bool:
+        return Ranking.suits(session)
 
     @staticmethod
     def applies(results: Results) -> bool:
         return Ranking.applies(results)
 
     def show_results(self, results: Results) -> Text:
-        board, metric = results[Leaderboard], self.shown.value
+        metrics = [each for each in PER_CLASS if self.session.field.suits(each.id)]
+        board, metric = (
+            results[Leaderboard],
+            self.shown.value if self.shown.value in metrics else RECALL,
+        )
+        self.shown.offer(((each, self.words(each.name)) for each in metrics), metric)
         self.table.show_table(board.class_table(self.tables(results), metric))
         return board.widest_gap(metric)

@@ -2,10 +2,11 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.tables import Tables
 from engine.studies.study import Results
+from engine.system.lazy import lazy
 from engine.text import Message, Text
 from gui.commands import Commands
 from gui.panel import Panel
@@ -23,7 +24,15 @@ class Section(Panel):
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
         super().__init__(session)
         self.commands, self._saver = commands, saver
-        self.table = BlockTable(self.words, self.title, False, session.for_copying)
+
+    @lazy
+    def table(self) -> BlockTable:
+        return BlockTable(self.words, self.title, False, self.session.for_copying)
+
+    @classmethod
+    def suits(cls, session: Session) -> bool:
+        """Whether the user's field has it."""
+        return True
 
     @staticmethod
     def applies(results: Results) -> bool:
@@ -35,6 +44,9 @@ class Section(Panel):
 
     def refresh(self) -> None:
         pass
+
+    def fill_copies(self, menu: QMenu) -> None:
+        self.table.fill_menu(menu)
 
     def tables(self, results: Results) -> Tables:
         return Tables(results.evaluation, self.words)

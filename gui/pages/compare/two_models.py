@@ -5,14 +5,18 @@ from functools import partial
 from PySide6.QtCore import QModelIndex
 
 from engine.present.sentences import threshold_rule
+from engine.present.tables import Tables
 from engine.project import edits
+from engine.studies.disagreement import disagreements
 from engine.studies.rivals import Margin, Rival, Rivals
 from engine.studies.study import Results
+from engine.studies.verdicts import ranking_sentence
 from engine.text import Figure, Text, msg
 from engine.text.typed_numbers import parse_threshold
 from engine.text.typed_settings import as_percentage, parse_share
 from gui import theme
 from gui.commands import Commands
+from gui.pages.compare.class_card import ClassCard
 from gui.pages.compare.section import Section
 from gui.saving import Saver
 from gui.session import Session, Switched
@@ -21,7 +25,7 @@ from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
 
-_FIXED_COLUMN = 2
+_FIXED_COLUMN, _SWITCHES_HEIGHT = 2, 210
 
 
 class TwoModels(Section):
@@ -56,11 +60,17 @@ class TwoModels(Section):
             self._margin_title,
             self.margin,
         )
-        changes = column(self.switches, row(self.fixed, None), row(self.broken, None), spacing=0)
-        evidence = row(self.table, changes, spacing=theme.WIDE)
+        self.cards = [ClassCard(words, self._list) for _ in range(2)]
+        side = column(
+            self.switches, row(self.fixed, None), row(self.broken, None), self.text, spacing=0
+        )
+        side.setStretch(3, 1)
+        evidence = row(self.table, side, spacing=theme.WIDE)
         evidence.setStretch(0, 67)
         evidence.setStretch(1, 33)
-        layout = column(controls, evidence, self.text)
+        layout = column(
+            controls, row(*self.cards, spacing=2 * theme.WIDE), evidence, spacing=theme.GAP
+        )
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self._rival: Rival
@@ -79,18 +89,33 @@ class TwoModels(Section):
         for control in (self.rule, self.threshold, self.flip):
             control.setVisible(own.curve is not None)
         for part in (self._margin_title, self.margin):
-            part.setVisible(own.positive is not None)
+            part.setVisible(own.positive is not None and not own.is_clustered)
         if self.session.is_studied:  # An older result would undo what is being typed.
             self._show_settings(rival)
-        self.table.show_table(rival.table(tables))
-        self.table.setFixedHeight(self.table.whole_height())
-        self.switches.show_table(rival.switches_table(tables))
+        self.table.show_table(rival.table(tables, self.session.field))
+        self._show_classes(rival, tables)
         self.fixed.change(words(msg("List the {n} fixed", n=rival.pair.switches.fixed)))
         self.broken.change(words(msg("List the {n} broken", n=rival.pair.switches.broke)))
         self.fixed.setEnabled(bool(rival.pair.switches.fixed))
         self.broken.setEnabled(bool(rival.pair.switches.broke))
-        self.text.say([Passage(words.sentences(rival.sentences()))])
+        # With two classes the cards have the evidence on the calls.
+        said = (
+            rival.sentences()
+            if own.positive is None
+            else [ranking_sentence(rival.pair), *rival.details()]
+        )
+        self.text.say([Passage(words.sentences(filter(None, said)))])
         return rival.answer
+
+    def _show_classes(self, rival: Rival, tables: Tables) -> None:
+        classes = disagreements(rival.pair)
+        for card in self.cards:
+            card.setVisible(bool(classes))
+        for card, each in zip(self.cards, classes, strict=False):
+            card.show_class(each, rival.margin)
+        self.switches.setVisible(not classes)
+        self.switches.show_table(rival.switches_table(tables))
+        self.switches.setFixedHeight(min(self.switches.whole_height(), _SWITCHES_HEIGHT))
 
     def _show_settings(self, rival: Rival) -> None:
         own, words = rival.pair.second, self.words

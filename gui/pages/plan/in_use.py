@@ -129,12 +129,13 @@ class InUseView(PlanView):
 
     def _show_dots(self, prevalence: float) -> None:
         evaluation = self.session.evaluation
-        assert evaluation.counts
-        expected = Counts(
-            *(float(share) * _PICTURED for share in at_prevalence(evaluation.counts, prevalence))
-        )
+        shares = [float(share) for share in at_prevalence(evaluation.zones, prevalence)]
+        expected = Counts(*(share / (sum(shares) or 1) * _PICTURED for share in shares))
         labels = evaluation.positive_label, evaluation.negative_label
-        self.heading.say(self.words(msg("What happens to {n} cases", n=_PICTURED)))
+        heading = msg("What happens to {n} cases")
+        if evaluation.has_undecided:
+            heading = msg("What happens to {n} decided cases")
+        self.heading.say(self.words(heading.fill(n=_PICTURED)))
         dots = shared_out(expected, _PICTURED, least=0)
         # Less than one case may have no dot, but must not be captioned as none.
         self.dots.show_cases(

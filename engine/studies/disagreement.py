@@ -1,0 +1,128 @@
+"""Two tests on the same cases, within each actual class: who called which cases positive."""
+
+from dataclasses import dataclass
+
+from engine.data.cases import tally
+from engine.present.blocks import Cell, Column, Table
+from engine.present.sentences import p_text
+from engine.present.tables import Tables, count_cell, interval_title
+from engine.stats.records import Difference, MatrixMetric
+from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.studies.pairing import Pair
+from engine.studies.verdicts import is_non_inferior
+from engine.text import Listing, Message, Text, Wording, msg
+from engine.text.messages import shorten
+
+_NAME_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    pair: Pair
+    metric: MatrixMetric
+    actual: int  # The class's place in the matrix.
+    # By the first test's call and then the second's, with the positive call first.
+    counts: list[list[int]]
+
+    @property
+    def change(self) -> Difference | None:
+        return self.pair.differences.get(self.metric.id)
+
+    @property
+    def cases(self) -> Message:
+        label = shorten(self.pair.first.matrix.labels[self.actual], _NAME_LENGTH)
+        return msg("{n} “{name}”", n=sum(map(sum, self.counts)), name=label)
+
+    @property
+    def values(self) -> Text:
+        before, after = (
+            e.estimate(self.metric).figure for e in (self.pair.first, self.pair.second)
+        )
+        return Listing((self.metric.name, before, "→", after), " ")
+
+    @property
+    def evidence(self) -> Text:
+        change = self.change
+        if change is None or change.p is None:
+            return change.figure if change else ""
+        return msg(
+            "{change}, {title} {interval}, p {p}",
+            change=change.figure,
+            title=interval_title(self.pair.first),
+            interval=change.interval,
+            p=p_text(change.p),
+        )
+
+    def is_fixed(self, first_call: int) -> bool:
+        """Of the cases on which they differ: whether the second test is the right one."""
+        return bool(first_call) == (self.metric is RECALL)
+
+    def table(self, words: Wording) -> Table:
+        rows, columns = (
+            [words(call.fill(name=name)) for call in (msg("{name} +"), msg("{name} −"))]
+            for name in _names(self.pair)
+        )
+
+        def cell(first: int, second: int) -> Cell:
+            count = self.counts[first][second]
+            if first == second:
+                return count_cell(count)
+            return Cell(f"{count:,}", count, shade="correct" if self.is_fixed(first) else "error")
+
+        return Table(
+            (Column(words(self.cases), "text"), *map(Column, columns)),
+            tuple((Cell(name), cell(row, 0), cell(row, 1)) for row, name in enumerate(rows)),
+        )
+
+
+def disagreements(pair: Pair) -> list[Disagreement]:
+    """For the positives and then the negatives; empty with more than two classes."""
+    positive, joint = pair.first.positive, pair.joint
+    if positive is None:
+        return []
+    calls = [joint.actual, joint.first != positive, joint.second != positive]
+    counts = tally(calls, (2, 2, 2), joint.cases)
+    return [
+        Disagreement(pair, metric, actual, counts[actual].tolist())
+        for metric, actual in ((RECALL, positive), (SPECIFICITY_METRIC, 1 - positive))
+    ]
+
+
+def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Table:
+    """Both classes in one, for a report."""
+    words, only = tables.words, msg("Only {name} +")
+    first, second = _names(pair)
+    calls = msg("Both +"), only.fill(name=first), only.fill(name=second), msg("Both −")
+    columns = (
+        Column(words(msg("Actual class")), "text"),
+        *(Column(words(title)) for title in calls),
+        Column(words(msg("Difference")), "estimate"),
+        Column("p"),
+        *([] if margin is None else [Column(words(msg("Non-inferior")), "text")]),
+    )
+
+    def row(each: Disagreement) -> tuple[Cell, ...]:
+        change, label = each.change, pair.first.matrix.labels[each.actual]
+        cells = [
+            Cell(words(msg("{column} ({part})", column=label, part=each.metric.name))),
+            *(count_cell(count) for counts in each.counts for count in counts),
+            _change_cell(change, words),
+            tables.figure_cell(change.p, "p") if change and change.p is not None else Cell(""),
+        ]
+        if margin is not None:
+            is_shown = change is not None and is_non_inferior(change, margin)
+            cells.append(Cell(words(msg("Shown") if is_shown else msg("Not shown"))))
+        return tuple(cells)
+
+    return Table(columns, tuple(map(row, disagreements(pair))))
+
+
+def _change_cell(change: Difference | None, words: Wording) -> Cell:
+    if change is None:
+        return Cell("")
+    limits = None if change.low is None or change.high is None else (change.low, change.high)
+    return Cell(words(change.figure), change.value, "share", limits, words(change.interval))
+
+
+def _names(pair: Pair) -> list[str]:
+    return [shorten(each.model_title, _NAME_LENGTH) for each in (pair.first, pair.second)]

@@ -1,0 +1,277 @@
+"""The table of a diagnostic study: each marker at its own cut-off, on all the cases that have it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
+from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
+from engine.present.charts.scene import Chart, Scene
+from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title
+from engine.present.json_parts import estimates_json, matrix_json
+from engine.present.sentences import chosen_on, grey_zone_text, p_text
+from engine.present.tables import Tables, count_cell, interval_title
+from engine.present.undecided import undecided_answer
+from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.stats.rank_test import p_against_guessing
+from engine.stats.records import Estimate
+from engine.stats.score_metrics import ROC_AUC
+from engine.studies.leaderboard import Leaderboard, has_marker_table, lead_sentence
+from engine.studies.marker_pairs import COMPARED, MarkerPairs
+from engine.studies.rivals import reversal
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import quoted, shorten
+
+_PAGE_DOT_PLOTS = 6
+
+
+@dataclass(frozen=True)
+class DotAxis:
+    is_log: bool = False
+
+
+@dataclass(frozen=True)
+class Marker:
+    evaluation: Evaluation
+    auc: Estimate | None
+    p: float | None
+
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> "Marker":
+        curve = evaluation.curve
+        p = None if curve is None or evaluation.is_clustered else p_against_guessing(curve)
+        return cls(evaluation, evaluation.score_estimates.get(ROC_AUC.id), p)
+
+    @property
+    def name(self) -> str:
+        return self.evaluation.model_title
+
+    @property
+    def cases(self) -> int:
+        return self.evaluation.worst_case.matrix.total
+
+    @property
+    def sentence(self) -> Message:
+        assert self.auc
+        said = msg("“{name}” has a ROC AUC of {auc}.", name=self.name, auc=self.auc.figure)
+        if self.p is None:
+            return said
+        return msg(
+            "“{name}” has a ROC AUC of {auc} ({level} interval {interval}; p {p} against 0.5).",
+            level=Figure(self.evaluation.project.intervals.level, "percent"),
+            interval=self.auc.interval,
+            p=p_text(self.p),
+            **said.values,
+        )
+
+    def cut_off_cell(self, words: Wording) -> Cell:
+        curve, shown = self.evaluation.curve, self.evaluation.threshold_shown
+        if self.evaluation.band:
+            return Cell(words(msg("Grey zone")), detail=words(grey_zone_text(self.evaluation.band)))
+        if curve is None or shown is None:
+            return Cell(words(msg("As in the file")))
+        return Cell(f"{'<' if curve.below else '≥'} {words(Figure(shown, 'exact'))}")
+
+    def auc_cells(self, tables: Tables) -> tuple[Cell, Cell]:
+        return (
+            tables.estimate_cell(self.auc) if self.auc else Cell(""),
+            Cell("") if self.p is None else tables.figure_cell(self.p, "p"),
+        )
+
+
+def flip_marker(project: Project, model: str) -> Project:
+    """The other markers keep their cut-offs, even those that would follow this one."""
+    flipped = edits.flip_model(project, model)
+    return replace(flipped, rules=project.rules | {model: flipped.rules[model]})
+
+
+class Markers(Study):
+    id = "markers"
+    topic = Topic("markers", msg("Markers"))
+    Settings = DotAxis
+
+    @lazy
+    def markers(self) -> tuple[Marker, ...]:
+        """In the data set's order, so that no row moves while it is edited."""
+        main = self.evaluation
+        if main.is_what_if or main.positive is None or (main.curve is None and not main.rivals):
+            return ()
+        assert main.dataset
+        names = main.dataset.cases.model_names
+        models = sorted((main, *main.rivals), key=lambda each: names.index(each.model_name))
+        return tuple(map(Marker.of, models))
+
+    @lazy
+    def pairs(self) -> MarkerPairs:
+        return MarkerPairs([each.evaluation for each in self.markers], self.progress)
+
+    @property
+    def leader(self) -> Marker | None:
+        areas = [(m.auc.value, m) for m in self.markers if m.auc and m.auc.value is not None]
+        return max(areas, key=lambda each: each[0])[1] if areas else None
+
+    @property
+    def answer(self) -> Message:
+        leader, contrasts = self.leader, self.pairs.of(ROC_AUC)
+        ranked = [each for each in self.markers if each.auc]
+        if len(ranked) < len(self.markers):
+            return self.results[Leaderboard].sentences()[0]
+        if leader is None or leader.auc is None:
+            return msg("A ROC AUC needs cases of both classes.")
+        beaten = {each.loser for each in contrasts}
+        is_tested = sum(bool(each.p) for each in contrasts) == len(ranked) * (len(ranked) - 1) // 2
+        if len(ranked) == 1 or not is_tested or leader.name in beaten:
+            return leader.sentence
+        close = [each.name for each in ranked if each is not leader and each.name not in beaten]
+        return lead_sentence(leader.name, ROC_AUC.name, leader.auc, close)
+
+    @property
+    def dot_plot(self) -> Chart:
+        return LOG_DOT_PLOT if self.project.settings(DotAxis).is_log else DOT_PLOT
+
+    @property
+    def p_note(self) -> list[Message]:
+        is_tested = any(each.p is not None for each in self.markers)
+        return [msg("p is from the Mann–Whitney test of an AUC of 0.5.")] if is_tested else []
+
+    def notes(self) -> list[Message]:
+        """Where the cut-offs came from, and what else the table must be read with."""
+        said = [text for each in self.markers if (text := reversal(each.evaluation))]
+        said += [
+            msg(
+                "“{name}”, on the decided cases: {figures}",
+                name=each.name,
+                figures=undecided_answer(each.evaluation, "diagnostic"),
+            )
+            for each in self.markers
+            if each.evaluation.has_undecided
+        ]
+        said += filter(None, [self.evaluation.not_independent])
+        origins: list[tuple[Message, list[str]]] = []
+        for each in self.markers:
+            if origin := _cut_off_origin(each.evaluation):
+                names = next((names for known, names in origins if known == origin), None)
+                if names is None:
+                    origins.append((origin, names := []))
+                names.append(each.name)
+        for origin, names in origins:
+            is_all = len(names) == len(self.markers)
+            said.append(origin.fill(markers=msg("each marker") if is_all else quoted(names, 4)))
+        if len({each.cases for each in self.markers}) > 1:
+            said.append(msg("Each marker is judged on the cases that have a value for it."))
+        return said
+
+    def table(self, tables: Tables) -> Table:
+        """All of it in one, with a row for each marker."""
+        words = tables.words
+        columns = (
+            Column(words(msg("Marker")), "text"),
+            Column(words(msg("Cases"))),
+            Column(words(msg("Threshold"))),
+            Column(words(ROC_AUC.name), "estimate"),
+            Column("p"),
+            *(Column(words(column_title(metric)), "estimate") for metric in AT_A_CUT_OFF),
+        )
+        rows = tuple(
+            (
+                Cell(words(each.name)),
+                count_cell(each.cases),
+                each.cut_off_cell(words),
+                *each.auc_cells(tables),
+                *(tables.estimate_cell(each.evaluation.estimate(m)) for m in AT_A_CUT_OFF),
+            )
+            for each in self.markers
+        )
+        return Table(columns, rows)
+
+    def prepare(self) -> None:
+        if self.markers:
+            self.pairs.of(ROC_AUC)
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        if not (self.markers and has_marker_table(page.lead, self.evaluation)):
+            return
+        leader = self.leader
+        yield page.paragraph(leader.sentence if leader else self.answer)
+        if len(self.markers) > 1:
+            yield from self._tables(page)
+        elif self.p_note:
+            yield Paragraph(page.words.sentences(self.p_note), "note")
+        for each in self.markers[:_PAGE_DOT_PLOTS]:
+            scene = Scene(each.evaluation, page.words, layout=page.layout)
+            if not self.dot_plot.lacks(scene):
+                yield page.picture(self.dot_plot, (6.4, 2.2), scene)
+
+    def json(self, words: Wording) -> Json:
+        if not self.markers:
+            return {}
+        data: Json = {"markers": {each.name: _marker_json(each, words) for each in self.markers}}
+        if len(self.markers) > 1:
+            data["pairs"] = {m.id: [each.json() for each in self.pairs.of(m)] for m in COMPARED}
+        return data
+
+    def _tables(self, page: Page) -> Iterator[Block]:
+        """The whole table is too wide for a page, so it goes there in two."""
+        words, whole, level = page.words, self.table(page.tables), interval_title(self.evaluation)
+        if self.leader:
+            if self.answer != self.leader.sentence:
+                yield page.paragraph(self.answer)
+            title = msg("ROC AUC of each marker, with its {interval}.", interval=level)
+            yield _part(whole, (0, 1, 3, 4), words.sentences([title, *self.p_note]))
+        title = msg(
+            "Each marker at its own threshold. Each figure has its {interval}.", interval=level
+        )
+        yield _part(whole, (0, 2, *range(5, len(whole.columns))), words(title))
+        if notes := self.notes():
+            yield Paragraph(words.sentences(notes), "note")
+        for metric in COMPARED:
+            if self.pairs.of(metric) and not self.evaluation.is_clustered:
+                title = msg("Differences in {metric} between each two markers", metric=metric.name)
+                yield Heading(words(title))
+                yield page.paragraph(self.pairs.answer(metric), self.pairs.method(metric))
+                table = self.pairs.table(metric, page.tables)
+                is_printed = metric is ROC_AUC and len(self.markers) > 2
+                yield replace(table, caption=words(title)) if is_printed else table
+
+
+def _part(table: Table, places: Sequence[int], caption: str) -> Table:
+    rows = tuple(tuple(row[place] for place in places) for row in table.rows)
+    return Table(tuple(table.columns[place] for place in places), rows, caption=caption)
+
+
+def _cut_off_origin(marker: Evaluation) -> Message | None:
+    cut = marker.cut
+    if cut is None or marker.dataset is None:
+        return None
+    if cut.fit and marker.own_fit:
+        return msg(
+            "The threshold of {markers} was fitted to these cases for the {goal}, so its figures may be optimistic.",
+            goal=cut.fit.goal.description,
+        )
+    if cut.fit:
+        return msg(
+            "The threshold of {markers} was chosen on {cases}.", cases=chosen_on(marker, cut.fit)
+        )
+    if cut.alerts_like is not None:
+        return msg(
+            "The threshold of {markers} calls about as many cases positive as “{main}” does.",
+            main=shorten(marker.dataset.title_of(cut.alerts_like), 40),
+        )
+    return None
+
+
+def _marker_json(marker: Marker, words: Wording) -> Json:
+    own = marker.evaluation
+    estimates: Iterable[Estimate | None] = (marker.auc, *map(own.estimate, AT_A_CUT_OFF))
+    rule = None
+    if own.cut and own.curve is not None:
+        rule = "<" if own.curve.below else ">="
+    return {key: matrix_json(own)[key] for key in ("n", "counts")} | {
+        "threshold": own.threshold,
+        "rule": rule,
+        "auc_p": marker.p,
+        "metrics": estimates_json(estimates, words),
+    }
