@@ -56,6 +56,7 @@ class Focus:
     classes_view: str = "heat_map"
     compare_view: str = "ranking"
     plan_view: str = "in_use"
+    lists_thresholds: bool = False  # In place of the plot.
     group_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
@@ -243,6 +244,8 @@ class Session(QObject):
     def look_at(self, **changes: Any) -> None:
         if "cell" in changes:
             changes.setdefault("switched", None)
+        if "chart" in changes:
+            changes.setdefault("lists_thresholds", False)
         focus = replace(self.focus, **changes)
         if focus != self.focus:
             self.focus = focus

@@ -22,6 +22,8 @@ _THRESHOLD_METRICS = (
     "fbeta",
     "mcc",
     "youden",
+    "lr_pos",
+    "lr_neg",
 )
 _BLOCK = 2000
 

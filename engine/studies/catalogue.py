@@ -3,6 +3,7 @@
 from engine.project.evaluation import Evaluation
 from engine.studies.after_test import AfterTest
 from engine.studies.classes import EachClass
+from engine.studies.cut_offs import CutOffs
 from engine.studies.design import Design
 from engine.studies.findings import Findings
 from engine.studies.folds import Folds
@@ -12,6 +13,7 @@ from engine.studies.history import History
 from engine.studies.holdout import WillItHold
 from engine.studies.in_use import InUse
 from engine.studies.leaderboard import Leaderboard
+from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.mistakes import Mistakes
@@ -46,6 +48,8 @@ STUDIES: tuple[type[Study], ...] = (
     Groups,
     Folds,
     WeakSlices,
+    CutOffs,
+    Markers,
     Leaderboard,
     Rivals,
     Planning,

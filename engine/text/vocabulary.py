@@ -34,6 +34,8 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "Negative predictive value": msg("NPV"),
         "Confusion matrix": msg("2×2 table"),
         "Plot of the groups": msg("Forest plot"),
+        "Two models": msg("Two tests"),
+        "Add a model": msg("Add a marker"),
     },
     "inspection": {
         "found": msg("detected"),

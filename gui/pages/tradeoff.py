@@ -1,6 +1,7 @@
 """The first page: the plot, the cases beside it, and the means to move along the curve."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -25,6 +26,9 @@ from gui.widgets.controls import add_item, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
 
+if TYPE_CHECKING:
+    from gui.pages.cut_offs import CutOffTable
+
 _MANY_CLASSES = "tradeoff", "class_curves", "heat_map"
 _NEED_A_POSITIVE = "roc", "rates", "prevalence"
 _CHIPS = 3
@@ -46,7 +50,15 @@ class TradeOffPage(Page):
         self.add_target = Pill.of_action(
             commands["target"], "plus", self.words(msg("Target")), "link"
         )
-        chips = row(*self.charts, self.more, None, self.add_target, *self.plot.tools)
+        self.listing = Pill(
+            self.words(msg("All thresholds")),
+            lambda: session.look_at(lists_thresholds=not session.focus.lists_thresholds),
+            "chip",
+            tip=self.words(msg("Table of thresholds")),
+        )
+        self.table: CutOffTable | None = None
+        self._middle = middle
+        chips = row(*self.charts, self.more, self.listing, None, self.add_target, *self.plot.tools)
         self.fill(self.targets, chips, middle, self.bar, self.note, stretched=2)
 
     def refresh(self) -> None:
@@ -57,18 +69,41 @@ class TradeOffPage(Page):
         verdict = session.results[Targets].answer
         self.say(words.sentences(filter(None, [verdict, headline(evaluation, words.vocabulary)])))
         self.targets.setVisible(verdict is not None)
+        chosen = None if self._is_listing else chart.id
         for place, chip in enumerate(self.charts):
             chip.setVisible(place < len(offered))
         for chip, name in zip(self.charts, offered, strict=False):
-            chip.change(words(CHARTS[name].title), "chosen" if name == chart.id else "chip")
-        if chart.id in offered:
+            chip.change(words(CHARTS[name].title), "chosen" if name == chosen else "chip")
+        if chosen in (None, *offered):
             self.more.change(words(msg("More")), "chip")
         else:
             self.more.change(words(chart.title), "chosen")
-        self.picture.setVisible(evaluation.counts is not None)
+        self.picture.setVisible(evaluation.counts is not None and not self._is_listing)
         self.bar.setVisible(evaluation.counts is not None)
         self.plot.show_chart(chart)
+        self._show_table()
         self._write_note()
+
+    @property
+    def _is_listing(self) -> bool:
+        return self.session.focus.lists_thresholds and self.session.evaluation.curve is not None
+
+    def _show_table(self) -> None:
+        is_listing = self._is_listing
+        self.listing.setVisible(self.session.evaluation.curve is not None)
+        self.listing.change(look="chosen" if is_listing else "chip")
+        for part in (self.plot, *self.plot.tools):
+            part.setVisible(not is_listing)
+        if is_listing and self.table is None:
+            from gui.pages.cut_offs import CutOffTable
+
+            self.table = CutOffTable(self.session)
+            self._middle.addWidget(self.table)
+            self.setTabOrder(self.add_target, self.table)
+        if self.table:
+            self.table.setVisible(is_listing)
+            if is_listing:
+                self.table.present()
 
     def _offered(self) -> tuple[str, ...]:
         if self.session.evaluation.positive is None:
@@ -82,6 +117,8 @@ class TradeOffPage(Page):
 
     def _notes(self) -> list[Text | None]:
         session, evaluation = self.session, self.session.evaluation
+        if self.table and self._is_listing:
+            return [*self.table.notes, decision_rule(evaluation, is_short=True)]
         if evaluation.is_what_if:
             return [origin(evaluation), self.plot.caption]
         if evaluation.likely and not evaluation.against_rest:

@@ -8,6 +8,7 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
 from engine.present.blocks import text_width
 from engine.present.charts.scene import Line, Projection, Scene
+from engine.present.model_colours import model_colour, model_place
 from engine.present.sentences import subject_name
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.two_class import PRECISION, RECALL
@@ -90,17 +91,18 @@ def curves(scene: Scene, project: Projection, **style: Any) -> list[Line]:
     if evaluation.curve is not None:
         label = shorten(evaluation.model_title, LABEL_LENGTH)
         x, y = project(outline(scene, evaluation.curve))
-        lines.append(Line("curve", x, y, label, color=palette.main, linewidth=2, zorder=3, **style))
-    for index, (name, curve) in enumerate(rivals):
+        colour = model_colour(palette, evaluation)
+        lines.append(Line("curve", x, y, label, color=colour, linewidth=2, zorder=3, **style))
+    for name, curve in rivals:
         x, y = project(outline(scene, curve))
-        dashes = DASHES[index % len(DASHES)]
+        dashes = DASHES[(model_place(evaluation, name) - 1) % len(DASHES)]
         lines.append(
             Line(
                 "rival",
                 x,
                 y,
                 shorten(name, LABEL_LENGTH),
-                color=palette.other(index),
+                color=model_colour(palette, evaluation, name),
                 linestyle=dashes,
                 **style,
             )
@@ -164,7 +166,9 @@ def other_points(scene: Scene, project: Projection) -> list[Line]:
             kind,
             *project(counts),
             shorten(name, LABEL_LENGTH),
-            scene.palette.other(first + index),
+            model_colour(scene.palette, scene.evaluation, name)
+            if kind == "rival"
+            else scene.palette.other(first + index),
             "Ds^vP"[index % 5],
             7,
         )
