@@ -4,10 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from engine.present.fields_of_work import FIELDS
+from engine.project.project import ReportKind
 from engine.storage import SUFFIX
 from engine.system.files import file_name, replacing, stamp_of, write_file
 from engine.system.progress import Progress
@@ -15,6 +18,7 @@ from engine.text import Text, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
 from gui.dialogs import prompts
+from gui.history import History
 from gui.preferences import remember_file
 from gui.session import ProjectFile, Session
 from gui.worker import Lane
@@ -35,6 +39,15 @@ class Saver(QObject):
         self._window, self._session = window, session
         self.lane = Lane(self, queue=True)
         self.lane.refused.connect(session.refused)
+        self._opened: WeakKeyDictionary[History, set[str]] = WeakKeyDictionary()
+
+    def note_opened(self, chart: str) -> None:
+        """A full report is offered with the plots that the user has looked at in this work."""
+        if chart != FIELDS[self._session.preferences.lead].chart:  # That one opens by itself.
+            self._opened.setdefault(self._session.history, set()).add(chart)
+
+    def take_opened_charts(self) -> set[str]:
+        return self._opened.pop(self._session.history, set())
 
     def settle(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work has been saved or given up."""
@@ -114,9 +127,11 @@ class Saver(QObject):
         path = self._ask(self._window, msg("Save project"), SUFFIX)
         return ProjectFile(path, stamp_of(path)) if path else None
 
-    def export_report(self, parent: QWidget, suffix: str) -> bool:
+    def export_report(self, parent: QWidget, suffix: str, kind: ReportKind = "full") -> bool:
         session = self._session
-        path = self._ask(parent, msg("Export report"), f"-report{suffix}")
+        path = self._ask(
+            parent, msg("Export report"), f"-{'report' if kind == 'full' else kind}{suffix}"
+        )
         evaluation, words, layout = session.evaluation, session.words, session.preferences.layout
         inputs, lead = self._inputs(), session.preferences.lead
 
@@ -125,7 +140,7 @@ class Saver(QObject):
             from engine.export.report import page_of
 
             assert path
-            export(page_of(evaluation, words, layout, progress, lead), path, inputs, progress)
+            export(page_of(evaluation, words, layout, progress, lead), path, inputs, progress, kind)
 
         if path:
             self._write(path, write)
@@ -145,10 +160,11 @@ class Saver(QObject):
         words = self._session.words
         self._export_csv(msg("Export rows"), "-rows.csv", partial(write_rows, rows, words))
 
-    def save_picture(self, content: bytes, name: str, suffix: str) -> None:
+    def save_figure(self, parent: QWidget, draw: Callable[[], bytes], ending: str) -> bool:
         inputs = self._inputs()
-        if path := self._ask(self._window, msg("Save plot"), f"-{name}{suffix}"):
-            self._write(path, lambda _: write_file(path, content, inputs))
+        if path := self._ask(parent, msg("Save figure"), ending):
+            self._write(path, lambda _: write_file(path, draw(), inputs))
+        return path is not None
 
     def _export_csv(
         self, title: Text, ending: str, write: Callable[[Path, Progress], None]

@@ -22,7 +22,7 @@ def render(report: Report) -> bytes:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerows([[as_text(report.title)], [as_text(report.byline)]])
-    for section in report.sections:
+    for section in report.all_sections:
         rows: list[list[str]] = []
         for block in section.blocks:
             match block:
@@ -31,6 +31,7 @@ def render(report: Report) -> bytes:
                 case Bullets():
                     rows += [[as_text(item)] for item in block.items]
                 case Table():
+                    rows += [[as_text(block.caption)]] if block.caption else []
                     table = spread(block, report.words)
                     rows.append([as_text(column.title) for column in table.columns])
                     rows += [*(list(map(_field, row)) for row in table.rows), []]

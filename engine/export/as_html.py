@@ -3,12 +3,15 @@
 import base64
 import io
 from functools import cache
+from pathlib import Path
 
 import jinja2
 
 from engine import RESOURCES
-from engine.present.blocks import Picture, Report
-from engine.system.locations import japanese_font
+from engine.present.blocks import SHADES, Picture, Report, emphasised
+from engine.present.palette import LIGHT
+from engine.present.typeset import typeset
+from engine.system.locations import japanese_font, screen_font_files
 
 
 @cache
@@ -20,23 +23,33 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"kind": lambda block: type(block).__name__, "embedded": _embedded}
+    environment.filters |= {
+        "kind": lambda block: type(block).__name__,
+        "embedded": _embedded,
+        "emphasised": emphasised,
+        "typeset": typeset,
+    }
+    environment.globals |= {"colours": LIGHT, "shades": SHADES}
     return environment.get_template("report.html")
 
 
 def render(report: Report) -> bytes:
-    page = _template().render(report=report, font="")
-    if wide := {character for character in page if character >= "\u3000"}:
-        page = _template().render(report=report, font=_font_for(wide))
-    return page.encode()
+    used = set(_template().render(report=report, fonts=[]))
+    regular, semibold = screen_font_files()
+    wide = {character for character in used if character >= "\u3000"}
+    faces = [("Report", 400, regular, used - wide), ("Report", 600, semibold, used - wide)]
+    faces += [("Report Japanese", 400, japanese_font(), wide)] if wide else []
+    fonts = [(name, weight, _font_for(file, text)) for name, weight, file, text in faces]
+    return _template().render(report=report, fonts=fonts).encode()
 
 
-def _font_for(characters: set[str]) -> str:
-    """Only the glyphs in use, for a reader whose machine has no Japanese font."""
+def _font_for(file: Path, characters: set[str]) -> str:
+    """Only the glyphs in use, for a reader whose machine lacks the font."""
     from fontTools import subset
 
     options = subset.Options(flavor="woff", hinting=False, layout_features=[])
-    font, cutter = subset.load_font(japanese_font(), options), subset.Subsetter(options)
+    options.drop_tables += ["GPOS", "GSUB", "GDEF", "BASE"]
+    font, cutter = subset.load_font(file, options), subset.Subsetter(options)
     cutter.populate(text="".join(characters))
     cutter.subset(font)
     buffer = io.BytesIO()

@@ -2,12 +2,26 @@
 
 import re
 
-from engine.present.blocks import Bullets, Heading, Paragraph, Report, Table, full_text
+from engine.present.blocks import (
+    Bullets,
+    Heading,
+    Paragraph,
+    Picture,
+    Report,
+    Section,
+    Table,
+    full_text,
+)
 
 
 def render(report: Report) -> bytes:
     pieces = [f"# {_escape(report.title)}", _escape(report.byline)]
-    for section in report.sections:
+    for section in report.all_sections:
+        if report.contents_title and section.id == report.sections[0].id:
+            titles = "\n".join(
+                f"- {_escape(each.title)}" for each in report.sections if _is_text(each)
+            )
+            pieces += [f"## {_escape(report.contents_title)}", titles]
         body = []
         for block in section.page_blocks:
             match block:
@@ -20,10 +34,15 @@ def render(report: Report) -> bytes:
                 case Bullets():
                     body.append("\n".join(f"- {_escape(item)}" for item in block.items))
                 case Table():
+                    body += [f"**{_escape(block.caption)}**"] if block.caption else []
                     body.append(table_markdown(block))
         if body:
             pieces += [f"## {_escape(section.title)}", *body]
     return ("\n\n".join(pieces) + "\n").encode()
+
+
+def _is_text(section: Section) -> bool:
+    return not all(isinstance(block, Picture) for block in section.page_blocks)
 
 
 def table_markdown(table: Table) -> str:

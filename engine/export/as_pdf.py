@@ -1,25 +1,32 @@
 """PDF through Typst. The blocks go in as JSON, so no text is ever read as Typst markup."""
 
 import json
-from functools import cache
+from dataclasses import asdict
 from typing import Any
 
 import typst
-from matplotlib.ft2font import FT2Font
 
 from engine import RESOURCES
 from engine.present.blocks import (
+    SHADE_INKS,
     SHADES,
     Block,
+    Brief,
     Bullets,
+    Cell,
+    Column,
     Heading,
     Paragraph,
     Picture,
     Report,
     Table,
     column_lengths,
+    emphasised,
 )
-from engine.system.locations import font_files
+from engine.present.charts.fonts import bundled_characters
+from engine.present.palette import LIGHT
+from engine.present.typeset import typeset
+from engine.system.locations import font_files, screen_font_files
 
 
 def render(report: Report) -> bytes:
@@ -40,7 +47,12 @@ def _compile(report: Report, **options: Any) -> Any:
         "byline": report.byline,
         "language": report.words.language,
         "paper": report.paper,
+        "kind": report.kind,
+        "colours": asdict(LIGHT),
         "shades": SHADES,
+        "inks": SHADE_INKS,
+        "brief": report.brief and _brief(report.brief),
+        "contents": report.contents_title,
         "sections": [
             {
                 "id": section.id,
@@ -54,9 +66,9 @@ def _compile(report: Report, **options: Any) -> Any:
     compiled = typst.compile(
         RESOURCES / "report" / "report.typ",
         root=RESOURCES / "report",
-        font_paths=sorted({font.parent for font in font_files()}),
+        font_paths=sorted({font.parent for font in (*screen_font_files(), *font_files())}),
         # Scanning the system's fonts is slow, and only other scripts need them.
-        ignore_system_fonts=_bundled_characters().issuperset(data),
+        ignore_system_fonts=bundled_characters().issuperset(data),
         sys_inputs={"report": data},
         **options,
     )
@@ -66,11 +78,23 @@ def _compile(report: Report, **options: Any) -> Any:
     return compiled
 
 
-@cache
-def _bundled_characters() -> frozenset[str]:
-    return frozenset(
-        chr(code) for font in font_files() for code in FT2Font(str(font)).get_charmap()
-    )
+def _brief(brief: Brief) -> dict[str, Any]:
+    return {
+        **{
+            name: getattr(brief, name) for name in ("verdict", "warning", "lead", "tiles", "footer")
+        },
+        "about": brief.context,
+        "matrix": _block(brief.matrix) | {"title": brief.matrix_title, "cards": brief.has_cards},
+        "findings": [brief.findings.title, list(map(emphasised, brief.findings.items))],
+        "others": brief.others,
+        "pictures": list(map(_block, brief.pictures)),
+        "formulas": [brief.formulas.title, list(map(typeset, brief.formulas.items))],
+    }
+
+
+def _cell(column: Column, cell: Cell) -> list[Any]:
+    text = list(map(typeset, cell.text.split("\n"))) if column.has_formulas else cell.text
+    return [text, cell.detail, cell.shade]
 
 
 def _block(block: Block) -> dict[str, Any]:
@@ -82,16 +106,20 @@ def _block(block: Block) -> dict[str, Any]:
         case Bullets():
             return {"kind": "bullets", "items": block.items}
         case Picture():
-            svg = block.render("svg").decode()
-            return {"kind": "picture", "title": block.title, "caption": block.caption, "svg": svg}
+            return {
+                "kind": "picture",
+                "title": block.title,
+                "caption": block.caption,
+                "svg": block.render("svg").decode(),
+                "inches": block.size[0],
+            }
         case Table():
             return {
                 "kind": "table",
+                "caption": block.caption,
                 "columns": [
                     {"title": column.title, "kind": column.kind, "length": length}
                     for column, length in zip(block.columns, column_lengths(block), strict=True)
                 ],
-                "rows": [
-                    [[cell.text, cell.detail, cell.shade] for cell in row] for row in block.rows
-                ],
+                "rows": [list(map(_cell, block.columns, row)) for row in block.rows],
             }

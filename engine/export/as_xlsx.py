@@ -1,7 +1,6 @@
 """Excel, with real numbers. A 2×2's point metrics are live formulas over its four cells."""
 
 import io
-import math
 import re
 from typing import Any
 
@@ -10,6 +9,7 @@ from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from engine.data.matrix import CELLS
 from engine.export.sheet_cells import number_in, spread
+from engine.export.sheet_pages import Pages
 from engine.present.blocks import (
     SHADES,
     Bullets,
@@ -22,11 +22,12 @@ from engine.present.blocks import (
     Table,
     text_width,
 )
+from engine.present.palette import LIGHT
 from engine.stats.formula import ALL, other_class
 from engine.text import msg
 
-_MUTED = "#5b6675"
-_TEXT_COLUMNS, _UPRIGHT_COLUMNS = 5, 8
+_MUTED = LIGHT.muted
+_TEXT_COLUMNS = 5
 _TEXT_WIDTH = 105
 _LIVE = msg(
     "Change a count in the matrix and the black figures follow. Grey italic figures, text and plots are static: they describe the counts as exported."
@@ -38,7 +39,7 @@ def render(report: Report) -> bytes:
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         book.set_properties({"title": report.title, "author": report.author})
         writer = _Writer(book, report)
-        for section in report.sections:
+        for section in report.all_sections:
             writer.add_sheet(section)
     return buffer.getvalue()
 
@@ -55,12 +56,9 @@ class _Writer:
         is_first = self.sheet is None
         self.sheet = self.book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", section.title)[:31])
         self.sheet.hide_gridlines(2)
-        self.sheet.set_column(0, 0, 38)
-        self.column_width = 52 if section.id == "formulas" else 19
-        self.sheet.set_column(1, 30, self.column_width)
-        self.sheet.set_paper(9 if self.report.paper == "a4" else 1)
-        self.sheet.fit_to_pages(1, 0)
+        self.pages = Pages(self.sheet, self.report.paper, 52 if section.id == "formulas" else 19)
         self.row = 0
+        self.pages.set_height(0, 24)
         self._line(self.report.title if is_first else section.title, bold=True, font_size=15)
         if is_first:
             self._line(self.report.byline, font_color=_MUTED)
@@ -78,6 +76,7 @@ class _Writer:
                     self._table(spread(block, self.words))
                 case Picture():
                     self._picture(block)
+        self.pages.finish(self.row)
 
     def _format(self, **properties: Any) -> Any:
         key = repr(sorted(properties.items()))
@@ -90,28 +89,26 @@ class _Writer:
         self.row += 1
 
     def _text(self, text: str, warning: bool = False) -> None:
-        look = {"text_wrap": True} | ({"bold": True, "font_color": "#a84300"} if warning else {})
+        look = {"text_wrap": True} | ({"bold": True, "font_color": LIGHT.mark} if warning else {})
         self.sheet.merge_range(self.row, 0, self.row, _TEXT_COLUMNS - 1, "", self._format(**look))
         # Excel never fits the height of a merged row by itself.
-        self.sheet.set_row(self.row, _height(text, _TEXT_WIDTH))
+        self.pages.set_height(self.row, _height(text, _TEXT_WIDTH))
+        self.pages.use(_TEXT_COLUMNS)
         self._line(text, **look)
 
     def _picture(self, picture: Picture) -> None:
-        self._line(picture.legend, font_color=_MUTED)
-        png = picture.render("png")
-        self.sheet.insert_image(
-            self.row, 0, "plot.png", {"image_data": io.BytesIO(png), "description": picture.title}
-        )
-        inches = int.from_bytes(png[20:24]) / 200
-        self.row += int(inches * 96 / 20) + 2
+        first = self.row
+        self._text(picture.legend)
+        image = {"image_data": io.BytesIO(picture.render("png")), "description": picture.title}
+        self.sheet.insert_image(self.row, 0, "plot.png", image)
+        self.row += self.pages.rows_for(picture.size[1]) + 1
+        self.pages.keep_together(first, self.row)
 
     def _table(self, table: Table) -> None:
+        if table.caption:
+            self._line(table.caption, bold=True)
         is_main_matrix = self._find_cells(table)
-        if len(table.columns) > _UPRIGHT_COLUMNS:
-            # On one page's width it would print too small to read.
-            self.sheet.set_landscape()
-            self.sheet.fit_to_pages(math.ceil(len(table.columns) / _UPRIGHT_COLUMNS), 0)
-            self.sheet.repeat_columns(0)
+        self.pages.use(len(table.columns))
         for place, column in enumerate(table.columns):
             title = column.title
             if self.addresses and column.kind == "interval":
@@ -122,13 +119,17 @@ class _Writer:
             )
             self.sheet.write_string(self.row, place, title, look)
             if place and text_width(title) > 18:
-                self.sheet.set_row(self.row, 32)
+                self.pages.set_height(self.row, 32)
         for row in table.rows:
             self.row += 1
-            if any("\n" in cell.text for cell in row):
-                self.sheet.set_row(self.row, max(_height(c.text, self.column_width) for c in row))
+            heights = (
+                _height(cell.text, self.pages.width_of(place))
+                for place, (cell, column) in enumerate(zip(row, table.columns, strict=True))
+                if column.kind == "text"
+            )
+            self.pages.set_height(self.row, max(heights, default=0))
             for place, cell in enumerate(row):
-                self._cell(place, cell, table.columns[place].kind == "text", place == len(row) - 1)
+                self._cell(place, cell, table.columns[place].kind == "text")
         self.row += 1
         if is_main_matrix:
             self.addresses["β"] = self._address(self.row, 1)
@@ -150,15 +151,14 @@ class _Writer:
     def _address(self, row: int, column: int) -> str:
         return f"{quote_sheetname(self.sheet.name)}!{xl_rowcol_to_cell(row, column, True, True)}"
 
-    def _cell(self, place: int, cell: Cell, is_text: bool, is_last: bool) -> None:
+    def _cell(self, place: int, cell: Cell, is_text: bool) -> None:
         number, formula = number_in(cell), self._formula(cell)
         look = _side(is_text, place)
         if cell.shade:
             look["bg_color"] = SHADES[cell.shade]
         if number is None and formula is None:
-            wraps = is_text and (not is_last or "\n" in cell.text or text_width(cell.text) > 70)
             self.sheet.write_string(
-                self.row, place, cell.text, self._format(**look, text_wrap=wraps)
+                self.row, place, cell.text, self._format(**look, text_wrap=is_text)
             )
             return
         look["num_format"] = self._number_format(cell)
@@ -181,7 +181,7 @@ class _Writer:
         digits = self.words.digits
         if cell.scale is None:
             return "#,##0"
-        if cell.scale == "share" and self.words.percent:
+        if cell.scale == "share" and (cell.text.endswith("%") or self.words.percent):
             return f"0.{'0' * (digits - 2)}".rstrip(".") + "%"
         return "General" if cell.scale == "exact" else f"0.{'0' * digits}"
 
@@ -203,7 +203,7 @@ class _Writer:
 
 def _height(text: str, width: int) -> int:
     lines = sum(text_width(line) // width + 1 for line in text.split("\n"))
-    return min(16 * lines + 4, 409)
+    return min(15 * lines + 2, 409)
 
 
 def _side(is_text: bool, place: int) -> dict[str, Any]:

@@ -51,18 +51,27 @@ def table_tsv(table: Table) -> str:
 
 
 def table_html(table: Table) -> str:
-    def element(cell: Cell, tag: str) -> str:
-        # Excel reads this style as the Text format: 1-2 stays text and =1+1 is not run.
-        style = r"mso-number-format:'\@'" if cell.value is None else "text-align:right"
-        return f'<{tag} style="{style}">{html.escape(_pasted(cell))}</{tag}>'
+    """With a journal's three rules, which Word and PowerPoint keep."""
+    rows = _with_header(table)
 
-    rows = "".join(
-        f"<tr>{''.join(element(cell, 'td' if place else 'th') for cell in row)}</tr>"
-        for place, row in enumerate(_with_header(table))
+    def element(cell: Cell, row: int, column: int) -> str:
+        is_text = table.columns[column].kind == "text"
+        styles = ["padding:2pt 6pt", f"text-align:{'left' if is_text else 'right'}"]
+        if cell.value is None:
+            # Excel reads this style as the Text format: 1-2 stays text and =1+1 is not run.
+            styles.append(r"mso-number-format:'\@'")
+        if row == 0:
+            styles.append("border-top:1pt solid black")
+        if row in (0, len(rows) - 1):
+            styles.append("border-bottom:1pt solid black")
+        tag = "td" if row else "th"
+        return f'<{tag} style="{";".join(styles)}">{html.escape(_pasted(cell))}</{tag}>'
+
+    body = "".join(
+        f"<tr>{''.join(element(cell, row, column) for column, cell in enumerate(cells))}</tr>"
+        for row, cells in enumerate(rows)
     )
-    return (
-        f'<meta charset="utf-8"><table border="1" style="border-collapse:collapse">{rows}</table>'
-    )
+    return f'<meta charset="utf-8"><table style="border-collapse:collapse">{body}</table>'
 
 
 def table_latex(table: Table) -> str:

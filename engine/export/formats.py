@@ -1,13 +1,13 @@
-"""Writes a report in the format that a file's name asks for."""
+"""Writes a report or a figure in the format that a file's name asks for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.export import as_csv, as_json, as_markdown
+from engine.export import as_json
 from engine.export.report import build_report
-from engine.present.blocks import Picture, Report
-from engine.present.charts.catalogue import CHARTS
+from engine.present.blocks import Report
+from engine.project.project import ReportKind
 from engine.studies.study import Page
 from engine.system.files import write_file
 from engine.system.progress import Progress
@@ -17,73 +17,64 @@ from engine.text import Message, msg
 @dataclass(frozen=True)
 class Format:
     name: Message
-    render: Callable[[Page, Progress], bytes]
-
-
-def _drawn_report(page: Page, progress: Progress, picture_format: str | None) -> Report:
-    """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
-    report = build_report(page)
-    pictures = [b for section in report.sections for b in section.blocks if isinstance(b, Picture)]
-    for done, picture in enumerate(pictures if picture_format else []):
-        progress.step(done / (len(pictures) + 1))
-        picture.render(picture_format or "")
-    return report
-
-
-# Each renderer is imported when used: together their libraries take a second to load.
-def _pdf(page: Page, progress: Progress) -> bytes:
-    from engine.export.as_pdf import render
-
-    return render(_drawn_report(page, progress, "svg"))
-
-
-def _html(page: Page, progress: Progress) -> bytes:
-    from engine.export.as_html import render
-
-    return render(_drawn_report(page, progress, "svg"))
-
-
-def _docx(page: Page, progress: Progress) -> bytes:
-    from engine.export.as_docx import render
-
-    return render(_drawn_report(page, progress, "png"))
-
-
-def _xlsx(page: Page, progress: Progress) -> bytes:
-    from engine.export.as_xlsx import render
-
-    return render(_drawn_report(page, progress, "png"))
-
-
-def _plot(file_format: str) -> Callable[[Page, Progress], bytes]:
-    def render(page: Page, _: Progress) -> bytes:
-        from engine.present.charts.drawing import picture
-
-        return picture(CHARTS["tradeoff"], page.scene, file_format, captioned=True)
-
-    return render
+    pictures: str | None = None  # The format that its plots are drawn in.
+    kinds: tuple[ReportKind, ...] = ("brief", "paper", "full")
 
 
 FORMATS = {
-    ".pdf": Format(msg("PDF"), _pdf),
-    ".html": Format(msg("Web page (HTML)"), _html),
-    ".docx": Format(msg("Word"), _docx),
-    ".xlsx": Format(msg("Excel"), _xlsx),
-    ".md": Format(msg("Markdown"), lambda page, _: as_markdown.render(build_report(page))),
-    ".csv": Format(msg("CSV"), lambda page, _: as_csv.render(build_report(page))),
-    ".json": Format(msg("JSON"), lambda page, _: as_json.render(page)),
-    ".png": Format(msg("Trade-off plot (PNG)"), _plot("png")),
-    ".svg": Format(msg("Trade-off plot (SVG)"), _plot("svg")),
+    ".pdf": Format(msg("PDF"), "svg"),
+    ".docx": Format(msg("Word"), "png"),
+    ".pptx": Format(msg("PowerPoint slide"), kinds=("brief",)),
+    ".html": Format(msg("Web page (HTML)"), "svg"),
+    ".xlsx": Format(msg("Excel"), "png"),
+    ".md": Format(msg("Markdown")),
+    ".csv": Format(msg("CSV")),
+    ".json": Format(msg("JSON"), kinds=("full",)),
 }
 
 
-def preview_pages(page: Page, ppi: float, progress: Progress) -> list[bytes]:
+def _drawn_report(page: Page, suffix: str, kind: ReportKind, progress: Progress) -> Report:
+    """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
+    chosen = FORMATS[suffix]
+    report = build_report(page, kind if kind in chosen.kinds else chosen.kinds[0])
+    pictures = report.pictures if chosen.pictures else []
+    for done, picture in enumerate(pictures):
+        progress.step(done / (len(pictures) + 1))
+        picture.render(chosen.pictures or "")
+    return report
+
+
+def render(page: Page, suffix: str, kind: ReportKind, progress: Progress) -> bytes:
+    if suffix == ".json":
+        return as_json.render(page)
+    # Each renderer is imported when used: together their libraries take a second to load.
+    match suffix:
+        case ".pdf":
+            from engine.export.as_pdf import render as write
+        case ".docx":
+            from engine.export.as_docx import render as write
+        case ".pptx":
+            from engine.export.as_pptx import render as write
+        case ".html":
+            from engine.export.as_html import render as write
+        case ".xlsx":
+            from engine.export.as_xlsx import render as write
+        case ".md":
+            from engine.export.as_markdown import render as write
+        case _:
+            from engine.export.as_csv import render as write
+    return write(_drawn_report(page, suffix, kind, progress))
+
+
+def preview_pages(page: Page, kind: ReportKind, ppi: float, progress: Progress) -> list[bytes]:
     from engine.export.as_pdf import page_pictures
 
-    return page_pictures(_drawn_report(page, progress, "svg"), ppi)
+    return page_pictures(_drawn_report(page, ".pdf", kind, progress), ppi)
 
 
-def export(page: Page, path: Path, inputs: Iterable[Path], progress: Progress) -> None:
-    content = FORMATS[path.suffix.lower()].render(page, progress)
+def export(
+    page: Page, path: Path, inputs: Iterable[Path], progress: Progress, kind: ReportKind = "full"
+) -> None:
+    content = render(page, path.suffix.lower(), kind, progress)
     progress.step()
     write_file(path, content, inputs)

@@ -1,18 +1,24 @@
-"""Gathers the studies' blocks into a report."""
+"""Gathers the studies into a report of one of the three kinds."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import __version__
+from engine.export.brief import brief_of
+from engine.export.paper import paper_sections
 from engine.present.blocks import Block, Report, Section
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
+from engine.project.project import ReportKind
 from engine.studies.catalogue import TOPICS, results_of
-from engine.studies.study import Page
+from engine.studies.study import Page, Study
 from engine.studies.summary import Summary
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.vocabulary import Vocabulary
+
+_LONGEST_NAME = 240
 
 
 def page_of(
@@ -30,27 +36,43 @@ def page_of(
     return Page(results_of(evaluation, progress).prepared(), words, layout, lead)
 
 
-def build_report(page: Page) -> Report:
+def build_report(page: Page, kind: ReportKind = "full") -> Report:
+    page = replace(page, words=replace(page.words, longest=_LONGEST_NAME))
     results, words = page.results, page.words
     project = results.evaluation.project
-    blocks: dict[str, list[Block]] = {name: [] for name in TOPICS}
-    for study in results:
-        if results.is_reported(study.topic):
-            blocks[study.topic.id] += study.blocks(page)
-    blocks = {name: found for name, found in blocks.items() if found}
-    if blocks and Summary.topic.id not in blocks:
-        # Whichever section comes first must say where the figures are from.
-        next(iter(blocks.values()))[:0] = results[Summary].subject(page)
-    options = project.report
-    byline = (options.author, datetime.date.today().isoformat(), f"Fourfold {__version__}")
-    return Report(
+    options, today = project.report, datetime.date.today().isoformat()
+    signed = words(" · ".join(filter(None, (options.author, today))))
+    report = Report(
         words(options.title or msg("Evaluation report")),
         words(options.author),
-        words(" · ".join(filter(None, byline))),
+        f"{signed} · Fourfold {__version__}",
         words,
         options.paper,
         project.stakes.beta,
-        tuple(
-            Section(name, words(TOPICS[name].title), tuple(found)) for name, found in blocks.items()
-        ),
+        (),
+        kind,
+    )
+    usual = [study for study in results if study.topic.is_default]
+    if kind == "brief":
+        return replace(report, brief=brief_of(page, usual, signed))
+    if kind == "paper":
+        return replace(report, sections=paper_sections(page, usual))
+    chosen = [study for study in results if results.is_reported(study.topic)]
+    brief = brief_of(page, chosen, signed) if results[Summary] in chosen else None
+    sections = _sections(page, chosen)
+    contents = words(msg("Contents")) if len(sections) > 2 else ""
+    return replace(report, brief=brief, sections=sections, contents_title=contents)
+
+
+def _sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
+    blocks: dict[str, list[Block]] = {name: [] for name in TOPICS}
+    for study in studies:
+        blocks[study.topic.id] += study.blocks(page)
+    blocks = {name: found for name, found in blocks.items() if found}
+    if blocks and Summary.topic.id not in blocks:
+        # Whichever section comes first must say where the figures are from.
+        next(iter(blocks.values()))[:0] = page.results[Summary].subject(page)
+    return tuple(
+        Section(name, page.words(TOPICS[name].title), tuple(found))
+        for name, found in blocks.items()
     )

@@ -31,7 +31,7 @@ def spread(table: Table, words: Wording) -> Table:
                 ]
                 cells += ends or [Cell(""), Cell("")]
         rows.append(tuple(cells))
-    return Table(tuple(columns), tuple(rows))
+    return replace(table, columns=tuple(columns), rows=tuple(rows))
 
 
 def number_in(cell: Cell) -> float | None:

@@ -1,20 +1,24 @@
 """What a report is made of. All text is final, plain, and never markup."""
 
+import re
 import unicodedata
-from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, TypeAlias
 
 from engine.present.charts.scene import Chart, Scene
 from engine.present.palette import LIGHT
+from engine.project.project import ReportKind
 from engine.stats.records import MatrixMetric
 from engine.text import Wording
-from engine.text.messages import Scale
+from engine.text.messages import Scale, shorten
 
 SHADES = {
     "correct": LIGHT.tint(LIGHT.main, 0.12),
     "error": LIGHT.tint(LIGHT.mark, 0.12),
     "total": LIGHT.ground,
 }
+SHADE_INKS = {"correct": LIGHT.main, "error": LIGHT.mark, "total": LIGHT.muted}
+_LONGEST_CELL, _CUT_CELL = 600, 80
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Column:
     title: str
     # An interval column shows only limits; an estimate column a value with its limits as detail.
     kind: Literal["text", "number", "interval", "estimate"] = "number"
+    has_formulas: bool = False  # Each line of a cell is one, to be set with fractions.
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,46 @@ class Section:
 
     @property
     def page_blocks(self) -> list[Block]:
-        return [b for b in self.blocks if not (isinstance(b, Table) and b.only_in_sheets)]
+        return [
+            _for_page(block) if isinstance(block, Table) else block
+            for block in self.blocks
+            if not (isinstance(block, Table) and block.only_in_sheets)
+        ]
+
+
+class Tile(NamedTuple):
+    name: str
+    value: str
+    detail: str
+
+
+class Titled(NamedTuple):
+    title: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """The one page. A format that cannot lay it out takes its `section`."""
+
+    context: str
+    verdict: str
+    warning: str
+    lead: str
+    tiles: tuple[Tile, ...]
+    matrix_title: str
+    matrix: Table  # Without totals. Its corner names the rows, and its caption the columns.
+    findings: Titled
+    others: Titled
+    pictures: tuple[Picture, ...]
+    formulas: Titled
+    footer: str
+    section: Section
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether the matrix is small enough for large figures."""
+        return len(self.matrix.rows) <= 3 and bool(self.matrix.caption)
 
 
 @dataclass(frozen=True)
@@ -112,6 +156,44 @@ class Report:
     paper: str
     beta: float
     sections: tuple[Section, ...]
+    kind: ReportKind = "full"
+    brief: Brief | None = None
+    contents_title: str = ""  # Empty for a report without a table of contents.
+
+    @property
+    def all_sections(self) -> tuple[Section, ...]:
+        """With the brief as the first, and without the summary's repetition of it."""
+        if not (self.brief and self.sections):
+            return (self.brief.section,) if self.brief else self.sections
+        brief, (summary, *rest) = self.brief.section, self.sections
+        unsaid = tuple(block for block in summary.blocks if block not in brief.blocks)
+        return brief, replace(summary, blocks=unsaid), *rest
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [b for each in self.all_sections for b in each.blocks if isinstance(b, Picture)]
+
+
+def _for_page(table: Table) -> Table:
+    """No row may be taller than a page, however long a label is."""
+
+    def cut(text: str, longest: int = _LONGEST_CELL) -> str:
+        return shorten(text, _CUT_CELL) if len(text) > longest else text
+
+    return replace(
+        table,
+        columns=tuple(replace(c, title=cut(c.title, _CUT_CELL)) for c in table.columns),
+        rows=tuple(
+            tuple(replace(c, text=cut(c.text)) if len(c.text) > _CUT_CELL else c for c in row)
+            for row in table.rows
+        ),
+    )
+
+
+def emphasised(sentence: str) -> tuple[str, str]:
+    """What a sentence says before its colon, to be set in bold, and the rest."""
+    found = re.match(r"[^(（。]{3,90}?(: |：)", sentence)
+    return (found[0], sentence[found.end() :]) if found else ("", sentence)
 
 
 def full_text(cell: Cell) -> str:
@@ -139,5 +221,5 @@ def column_lengths(table: Table) -> list[float]:
         else:
             widths = [text_width(full_text(cell)) for cell in cells]
         title = min(text_width(column.title), 24 if column.kind == "text" else 12)
-        lengths.append(min(max(title, *widths, 1), 48) + 2.5)
+        lengths.append(100 if column.has_formulas else min(max(title, *widths, 1), 48) + 2.5)
     return lengths

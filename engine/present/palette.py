@@ -68,3 +68,15 @@ DARK = Palette(
     alarm="#ff9d8f",
     others=("#2fc79b", "#c3a2f0", "#e3d34b", "#f09ac5"),
 )
+MONOCHROME = Palette(
+    paper="#ffffff",
+    ground="#f2f2f2",
+    ink="#000000",
+    muted="#333333",
+    faint="#d9d9d9",
+    main="#000000",
+    mark="#707070",
+    vivid=("#202020", "#909090"),
+    alarm="#000000",
+    others=("#505050", "#000000", "#707070", "#303030"),
+)

@@ -5,8 +5,18 @@ from collections.abc import Iterable, Iterator
 from engine.present.blocks import Block, Cell, Column, Table
 from engine.present.explanation import explain
 from engine.present.tables import metric_name
+from engine.project.evaluation import Evaluation
+from engine.stats.records import Metric
+from engine.studies.metrics import AllMetrics
 from engine.studies.study import Page, Study, Topic
-from engine.text import Listing, msg
+from engine.text import Wording, msg
+
+
+def worked_steps(evaluation: Evaluation, metric: Metric, words: Wording) -> list[str]:
+    """The formula, the same with the counts in it, and the value."""
+    told = explain(evaluation, metric)
+    steps = told.formula, told.worked, evaluation.estimate(metric).figure
+    return [words(step) for step in steps if step]
 
 
 class Formulas(Study):
@@ -14,17 +24,24 @@ class Formulas(Study):
     topic = Topic("formulas", msg("Worked formulas"))
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        evaluation, rows = self.evaluation, []
-        for metric in evaluation.metrics:
-            if page.field.suits(metric.id) and not metric.id.startswith(("micro_", "weighted_")):
-                told = explain(evaluation, metric)
-                steps = filter(
-                    None, (told.formula, told.worked, evaluation.estimate(metric).figure)
+        evaluation, words, rows = self.evaluation, page.words, []
+        for metric in self.results[AllMetrics].listed(page):
+            if not metric.id.startswith("weighted_"):
+                meaning = explain(evaluation, metric).meaning
+                steps = "\n= ".join(worked_steps(evaluation, metric, words))
+                rows.append(
+                    (
+                        Cell(words(metric_name(evaluation, metric))),
+                        Cell(steps),
+                        Cell(words(meaning)),
+                    )
                 )
-                cells = metric_name(evaluation, metric), Listing(tuple(steps), "\n= "), told.meaning
-                rows.append(tuple(Cell(page.words(text)) for text in cells))
-        titles = msg("Metric"), msg("Formula"), msg("Meaning")
-        yield Table(tuple(Column(page.words(title), "text") for title in titles), tuple(rows))
+        columns = (
+            Column(words(msg("Metric")), "text"),
+            Column(words(msg("Formula")), "text", has_formulas=True),
+            Column(words(msg("Meaning")), "text"),
+        )
+        yield Table(columns, tuple(rows))
 
     def terminal_blocks(self, page: Page) -> Iterable[Block]:
         return ()

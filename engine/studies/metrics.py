@@ -1,69 +1,72 @@
 """Every metric with its interval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from engine.present.blocks import Block, Paragraph
-from engine.stats.intervals import DRAWS, METHOD_NAMES
-from engine.stats.score_metrics import ROC_AUC
+from engine.present.interval_methods import interval_methods
+from engine.stats.catalogue import METRICS
+from engine.stats.records import Metric
 from engine.studies.study import METRICS_TOPIC, Page, Study
 from engine.studies.summary import Summary
-from engine.text import Figure, Listing, Message, Text, msg
+from engine.text import Listing, Message, Text, msg
+
+_SAME_AS = {
+    **dict.fromkeys(("micro_precision", "micro_recall", "micro_f1", "weighted_recall"), "accuracy"),
+    "macro_recall": "balanced_accuracy",
+}
 
 
 class AllMetrics(Study):
     id = "metrics"
     topic = METRICS_TOPIC
 
+    def listed(self, page: Page) -> list[Metric]:
+        """Without any that equals another by definition, or that is meant for many classes."""
+        averages = () if self.evaluation.positive is None else ("macro_", "weighted_", "micro_")
+        return [
+            metric
+            for metric in page.field.metrics(self.evaluation)
+            if metric.id not in self._twins and not metric.id.startswith(averages)
+        ]
+
     def blocks(self, page: Page) -> Iterator[Block]:
         if not self.results.is_reported(Summary.topic):
             yield from self.results[Summary].matrix(page)
-        yield from self.terminal_blocks(page)
+        listed = self.listed(page)
+        yield from self._table(page, listed)
+        rest = [metric for metric in page.field.metrics(self.evaluation) if metric not in listed]
+        if rest:
+            # In a spreadsheet β can be changed, and Fβ then parts from F1.
+            yield replace(page.tables.metrics(rest), only_in_sheets=True)
+        pairs = tuple(
+            Listing((metric.name, METRICS[self._twins[metric.id]].name), " = ")
+            for metric in rest
+            if metric.id in self._twins
+            and (self.evaluation.positive is None or metric.id == "fbeta")
+        )
+        if pairs:
+            text = msg("Equal by definition: {pairs}.", pairs=Listing(pairs, "; "))
+            yield Paragraph(page.words(text), "note")
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
-        evaluation, words = self.evaluation, page.words
-        metrics = [metric for metric in evaluation.metrics if page.field.suits(metric.id)]
-        yield page.tables.metrics(metrics)
-        noted: dict[str, list[Text]] = {}
-        for estimate in map(evaluation.estimate, metrics):
-            if estimate.note:
-                noted.setdefault(words(estimate.note), []).append(estimate.metric.name)
-        for note, names in noted.items():
-            text = msg("{metrics}: {note}", metrics=Listing(tuple(names), " / "), note=note)
-            yield Paragraph(words(text), "note")
+        return self._table(page, [m for m in self.evaluation.metrics if page.field.suits(m.id)])
 
-    def methods(self) -> Iterator[Message]:
-        rule = self.project.intervals
-        if self.evaluation.is_clustered:
-            yield msg("Intervals are two-sided at {level}.", level=Figure(rule.level, "percent"))
-            return
-        yield msg(
-            "Intervals are two-sided at {level}. Proportions have {method} intervals.",
-            level=Figure(rule.level, "percent"),
-            method=METHOD_NAMES[rule.method],
-        )
-        if self.evaluation.counts:
-            yield msg(
-                "Likelihood ratios and the odds ratio use the log method; where a cell is zero, 0.5 was added to every cell for the limits only. Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior with a prior of 0.5 a cell.",
-                draws=DRAWS,
-            )
-        else:
-            yield msg(
-                "Other metrics of the matrix have Wilson intervals on an effective number of cases from the jackknife, widened for bias. This method is Fourfold’s own, and is backed by simulation only."
-            )
-        yield msg("0/0 is reported as undefined; in an average over classes it counts as 0.")
-        scores = self.evaluation.score_estimates.values()
-        if names := tuple(e.metric.name for e in scores if e.method == "wilson_effective"):
-            yield msg(
-                "{metrics}: Wilson intervals on an effective number of cases, found from how much the cases vary. This method is Fourfold’s own, and is backed by simulation only.",
-                metrics=Listing(names, " / "),
-            )
-        if any(estimate.method == "delong" for estimate in scores):
-            yield msg("The interval of ROC AUC is DeLong’s.")
-        if any(estimate.method == "wald" for estimate in scores):
-            yield msg(
-                "The calibration slope is from a logistic regression on the log odds, and the intercept from a second with the slope held at 1. Both have Wald intervals."
-            )
-        if ROC_AUC.id in self.evaluation.score_estimates:
-            yield msg(
-                "Average precision is summed by steps, with a Wilson interval on the number of positives."
-            )
+    def methods(self) -> Iterable[Message]:
+        undefined = msg("0/0 is reported as undefined; in an average over classes it counts as 0.")
+        estimates = map(self.evaluation.estimate, self.evaluation.metrics)
+        return [*interval_methods(estimates, self.project.intervals), undefined]
+
+    @property
+    def _twins(self) -> dict[str, str]:
+        return _SAME_AS | ({"fbeta": "f1"} if self.project.stakes.beta == 1 else {})
+
+    def _table(self, page: Page, metrics: Sequence[Metric]) -> Iterator[Block]:
+        yield page.tables.metrics(metrics)
+        noted: dict[str, tuple[Message, list[Text]]] = {}
+        for estimate in map(self.evaluation.estimate, metrics):
+            if note := estimate.note:
+                noted.setdefault(page.words(note), (note, []))[1].append(estimate.metric.name)
+        for note, names in noted.values():
+            text = msg("{metrics}: {note}", metrics=Listing(tuple(names), " / "), note=note)
+            yield Paragraph(page.words(text), "note")

@@ -8,7 +8,7 @@ from functools import cache
 
 from engine import RESOURCES
 from engine.text.figures import format_figure
-from engine.text.messages import Figure, Listing, Message, Text, msg
+from engine.text.messages import Figure, Listing, Message, Text, msg, shorten
 from engine.text.vocabulary import Vocabulary, in_terms, reworded
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -22,6 +22,7 @@ class Wording:
     vocabulary: Vocabulary = "ml"
     percent: bool = False
     digits: int = 3
+    longest: int | None = None  # Of a name of the user's inside a sentence.
 
     def __call__(self, text: Text) -> str:
         match text:
@@ -37,17 +38,21 @@ class Wording:
             case Listing():
                 comma = "、" if self.language == "ja" else ", "
                 return (comma if text.separator is None else text.separator).join(
-                    map(self, text.items)
+                    map(self._value, text.items)
                 )
         return f"{text:,}"
 
     def sentences(self, sentences: Iterable[Text]) -> str:
         return ("" if self.language == "ja" else " ").join(map(self, sentences))
 
+    def _value(self, value: Text) -> str:
+        is_name = isinstance(value, str)
+        return shorten(self(value), self.longest) if is_name and self.longest else self(value)
+
     def _filled(self, place: re.Match[str], message: Message) -> str:
         value = message.values.get(place[1], place[0])
         if place[2] is None:
-            return self(value)
+            return self._value(value)
         return place[2] if value == 1 else place[3]
 
 

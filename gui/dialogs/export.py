@@ -1,14 +1,16 @@
-"""The report's title, sections and format, beside a preview of its pages."""
+"""The kind of report, its format and its title, beside a preview of its pages."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QImage, QPalette, QPixmap
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
+    QFrame,
     QLineEdit,
     QPlainTextEdit,
     QScrollArea,
@@ -16,81 +18,69 @@ from PySide6.QtWidgets import (
 )
 
 from engine.export.formats import FORMATS, preview_pages
+from engine.export.kinds import KINDS, kind_for
+from engine.export.paper_text import own_names
 from engine.export.report import page_of
-from engine.project.project import ReportOptions
+from engine.present.fields_of_work import FIELDS
+from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
+from engine.studies.plots import further_charts
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
-from gui.dialogs.dialog import CLOSE, Dialog
+from gui.dialogs.previewing import PreviewDialog
+from gui.plots.scenes import quick_scene
 from gui.preferences import VOCABULARIES
 from gui.saving import Saver
 from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, row
-from gui.widgets.progress import ProgressStrip
-from gui.worker import Lane
+from gui.widgets.pills import Pill
 
-_PREVIEW_PPI = 70
+_PAGE_INCHES, _MOST_PPI = 8.5, 110
 
 
-class ExportDialog(Dialog):
+class ExportDialog(PreviewDialog):
     def __init__(self, parent: QWidget, session: Session, saver: Saver) -> None:
-        super().__init__(parent, session.words, msg("Export report"))
+        super().__init__(parent, session, msg("Export report"), msg("Export…"))
         words, self._session, self._saver = self.words, session, saver
         options, self._gesture = session.project.report, object()
-        self.title = QLineEdit(options.title, placeholderText=words(msg("Evaluation report")))
-        self.author = QLineEdit(options.author)
-        self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
-        self.notes.setFixedHeight(4 * self.fontMetrics().height() + 8)
-        as_window = {None: msg("As the window")}
-        self.format = self._choice(
-            msg("Format"),
-            {suffix: each.name for suffix, each in FORMATS.items()},
-            str(QSettings().value("format", ".pdf")),
-        )
-        self.language = self._choice(msg("Language"), as_window | LANGUAGES, options.language)
-        self.vocabulary = self._choice(
-            msg("Vocabulary"), as_window | VOCABULARIES, options.vocabulary
-        )
-        self.paper = self._choice(msg("Paper"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
-        form = QFormLayout()
-        form.setVerticalSpacing(4)
-        form.addRow(words(msg("Title")), self.title)
-        form.addRow(words(msg("Author")), self.author)
-        form.addRow(words(msg("Notes")), self.notes)
-        for choice in (self.format, self.language, self.vocabulary, self.paper):
-            form.addRow(choice.accessibleName(), choice)
-        self.sections = {name: QCheckBox(words(topic.title)) for name, topic in TOPICS.items()}
-        for name, box in self.sections.items():
-            box.setChecked(session.results.is_reported(TOPICS[name]))
-            box.toggled.connect(self._changed)
+        self._chosen_kind = options.kind
+        self.kinds = {
+            name: Pill(words(kind.name), partial(self._choose_kind, name), "chip")
+            for name, kind in KINDS.items()
+        }
+        for name, button in self.kinds.items():
+            button.setCheckable(True)
+            button.setAccessibleDescription(words(KINDS[name].purpose))
+        self._purpose = Label(muted=True, wrap=True)
+        self._purpose.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._purpose.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self._form = self._make_form(options)
+        self._contents = self._make_contents(options)
+        kinds = row(*self.kinds.values(), None)
+        settings = column(kinds, self._purpose, self._form, self._contents, spacing=6)
+        settings.setStretch(3, 1000)
+        settings.addStretch(1)
+        self.lay_out(settings)
+        self._offer_formats()
+        self._show_kind()
+        self._keep_options()  # The plots that were opened.
+        self.format.setFocus()
 
-        self.lane = Lane(self)
-        self.lane.refused.connect(session.refused)
-        self.pages: list[Label] = []
-        self._sheet = QWidget()
-        self._sheet.setLayout(column(margin=8, spacing=8))
-        self.preview = QScrollArea(widgetResizable=True)
-        self.preview.setAccessibleName(words(msg("Preview")))
-        self.preview.setBackgroundRole(QPalette.ColorRole.Mid)
-        self.preview.setWidget(self._sheet)
-        self.ok = self.add_buttons(msg("Export…"), CLOSE)
-        left = column(form, *self.sections.values(), None, spacing=2)
-        body = row(left, self.preview, spacing=12)
-        body.setStretch(1, 1)
-        foot = row(ProgressStrip(words, self.lane), self.buttons)
-        self.setLayout(column(body, foot, margin=12, spacing=8))
-        self.fit_screen(1020, 760)
-
-        self._pause = QTimer(self, singleShot=True, interval=400)
-        self._pause.timeout.connect(self._render)
-        for field in (self.title, self.author, self.notes):
-            field.textChanged.connect(self._changed)
-        self._render()
+    @property
+    def kind(self) -> ReportKind:
+        """A slide is always the brief, and leaves the user's choice as it was."""
+        allowed = FORMATS[self.format.value].kinds
+        return self._wanted_kind if self._wanted_kind in allowed else allowed[0]
 
     @property
     def options(self) -> ReportOptions:
+        before = self._session.project.report
         ticked = tuple(name for name, box in self.sections.items() if box.isChecked())
         usual = tuple(name for name, topic in TOPICS.items() if topic.is_default)
+        plots = dict.fromkeys(before.plots, True) | {
+            n: b.isChecked() for n, b in self.plots.items()
+        }
+        tests = before.index_tests | {self._session.evaluation.model_name: self.index_test.text()}
         return ReportOptions(
             self.title.text(),
             self.author.text(),
@@ -99,55 +89,130 @@ class ExportDialog(Dialog):
             self.paper.value,
             self.language.value,
             self.vocabulary.value,
+            self._chosen_kind,
+            tuple(name for name, is_ticked in plots.items() if is_ticked),
+            {model: name for model, name in tests.items() if name},
+            self.reference.text(),
         )
 
     def accept(self) -> None:
-        QSettings().setValue("format", self.format.value)
-        if self._saver.export_report(self, self.format.value):
+        QSettings().setValue(f"format_of_{self._wanted_kind}", self.format.value)
+        if self._saver.export_report(self, self.format.value, self.kind):
             super().accept()
-            # When two dialogs close at once, a window manager may give the keyboard to no window.
-            if window := self.parentWidget():
-                window.activateWindow()
 
-    def done(self, result: int) -> None:
-        self._pause.stop()
-        super().done(result)
+    def make_preview(self) -> None:
+        session, kind = self._session, self.kind
+        evaluation = session.evaluation
+        words, layout, lead = session.words, session.preferences.layout, session.preferences.lead
+        ppi = min(self.preview.room / _PAGE_INCHES, _MOST_PPI) * self.devicePixelRatioF()
 
-    def _choice(self, title: Text, options: Mapping[Any, Text], current: object) -> Choice:
-        choice = Choice(self.words(title), lambda _: self._changed(), 18)
-        current = current if current in options else next(iter(options))
-        choice.offer(((value, self.words(text)) for value, text in options.items()), current)
-        return choice
+        def work(progress: Progress) -> list[QImage]:
+            page = page_of(evaluation, words, layout, progress, lead)
+            return list(map(QImage.fromData, preview_pages(page, kind, max(ppi, 30), progress)))
+
+        self.lane.start(work, self.preview.show_pages, msg("Making the preview…"))
+
+    @property
+    def _wanted_kind(self) -> ReportKind:
+        return self._chosen_kind or kind_for(self._session.preferences.lead)
+
+    def _make_form(self, options: ReportOptions) -> QFormLayout:
+        words, evaluation = self.words, self._session.evaluation
+        own, as_window = own_names(evaluation), {None: msg("As the window")}
+        form = QFormLayout()
+        form.setVerticalSpacing(4)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+        def text(title: Text, value: str, placeholder: Text = "") -> QLineEdit:
+            field = QLineEdit(value, placeholderText=words(placeholder))
+            field.textChanged.connect(self._changed)
+            form.addRow(words(title), field)
+            return field
+
+        def choice(title: Text, offers: Mapping[Any, Text], current: object) -> Choice:
+            made = Choice(words(title), lambda _: self._changed())
+            current = current if current in offers else next(iter(offers))
+            made.offer(((value, words(name)) for value, name in offers.items()), current)
+            form.addRow(words(title), made)
+            return made
+
+        self.format = choice(msg("Format"), {suffix: f.name for suffix, f in FORMATS.items()}, None)
+        self.title = text(msg("Title"), options.title, msg("Evaluation report"))
+        self.author = text(msg("Author"), options.author)
+        named = options.index_tests.get(evaluation.model_name, "")
+        self.index_test = text(msg("Index test"), named, own.index_test)
+        self.reference = text(msg("Reference standard"), options.reference_standard, own.reference)
+        self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
+        self.notes.setFixedHeight(3 * self.fontMetrics().height() + 8)
+        self.notes.textChanged.connect(self._changed)
+        form.addRow(words(msg("Notes")), self.notes)
+        self.language = choice(msg("Language"), as_window | LANGUAGES, options.language)
+        self.vocabulary = choice(msg("Vocabulary"), as_window | VOCABULARIES, options.vocabulary)
+        self.paper = choice(msg("Page size"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
+        return form
+
+    def _make_contents(self, options: ReportOptions) -> QScrollArea:
+        session, words = self._session, self.words
+        opened = self._saver.take_opened_charts()
+
+        def box(title: Text, is_ticked: bool) -> QCheckBox:
+            made = QCheckBox(words(title))
+            made.setChecked(is_ticked)
+            made.toggled.connect(self._changed)
+            return made
+
+        self.sections = {n: box(t.title, session.results.is_reported(t)) for n, t in TOPICS.items()}
+        field = FIELDS[options.vocabulary or session.preferences.lead]
+        self.plots = {
+            chart.id: box(chart.title, chart.id in (*options.plots, *opened))
+            for chart in further_charts(quick_scene(session), field)
+        }
+        ticks = column(Label(words(msg("Sections, where they apply")), muted=True), spacing=2)
+        further = [Label(words(msg("Further plots")), muted=True)] if self.plots else []
+        for widget in (*self.sections.values(), *further, *self.plots.values()):
+            ticks.addWidget(widget)
+        ticks.addStretch()
+        inner = QWidget()
+        inner.setLayout(ticks)
+        area = QScrollArea(widgetResizable=True)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(inner)
+        return area
+
+    def _choose_kind(self, kind: ReportKind) -> None:
+        self._chosen_kind = kind
+        self._offer_formats()
+        self._changed()
+        self.pause.stop()
+        self.make_preview()
+
+    def _offer_formats(self) -> None:
+        kind = self._wanted_kind
+        suffix = str(QSettings().value(f"format_of_{kind}", ""))
+        is_usable = suffix in FORMATS and kind in FORMATS[suffix].kinds
+        self.format.setCurrentIndex(
+            list(FORMATS).index(suffix if is_usable else KINDS[kind].suffix)
+        )
+
+    def _show_kind(self) -> None:
+        kind, words = self.kind, self.words
+        for name, button in self.kinds.items():
+            button.setChecked(name == kind)
+            button.change(look="chosen" if name == kind else "chip")
+        self._purpose.setText(words(KINDS[kind].purpose))
+        self._contents.setVisible(kind == "full")
+        for field in (self.index_test, self.reference):
+            self._form.setRowVisible(field, kind == "paper")
+        self.ok.setEnabled(kind != "full" or self.options.sections != ())
+        is_pdf = self.format.value == ".pdf"
+        self.remark.setText("" if is_pdf else words(msg("The preview is of the PDF.")))
 
     def _keep_options(self) -> None:
         if (options := self.options) != self._session.project.report:
             self._session.edit(lambda project: replace(project, report=options), self._gesture)
 
     def _changed(self) -> None:
-        self.ok.setEnabled(self.options.sections != ())
+        self._show_kind()
         self._keep_options()  # At each key, so that the recovery file has the notes too.
-        self._pause.start()
-
-    def _render(self) -> None:
-        session, ratio = self._session, self.devicePixelRatioF()
-        evaluation = session.evaluation
-        words, layout, lead = session.words, session.preferences.layout, session.preferences.lead
-
-        def work(progress: Progress) -> list[QImage]:
-            page = page_of(evaluation, words, layout, progress, lead)
-            return list(map(QImage.fromData, preview_pages(page, _PREVIEW_PPI * ratio, progress)))
-
-        self.lane.start(work, self._show_pages, msg("Making the preview…"))
-
-    def _show_pages(self, images: list[QImage]) -> None:
-        layout = self._sheet.layout()
-        assert layout
-        while len(self.pages) < len(images):
-            self.pages.append(Label())
-            self.pages[-1].setAlignment(Qt.AlignmentFlag.AlignHCenter)
-            layout.addWidget(self.pages[-1])
-        for place, page in enumerate(self.pages):
-            page.setVisible(place < len(images))
-        for page, image in zip(self.pages, images, strict=False):
-            image.setDevicePixelRatio(self.devicePixelRatioF())
-            page.setPixmap(QPixmap.fromImage(image))
+        self.pause.start()

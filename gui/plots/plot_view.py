@@ -13,22 +13,18 @@ from engine.data.matrix import Counts
 from engine.present.charts.many_classes import CLASS_CURVES
 from engine.present.charts.overviews import FOREST
 from engine.present.charts.scene import Chart, Forest, Scene
-from engine.present.palette import LIGHT
 from engine.project import edits
 from engine.project.edits import NO_CURVE
 from engine.studies.classes import EachClass
 from engine.studies.groups import Groups
-from engine.studies.in_use import InUse
-from engine.studies.pins import Pins
-from engine.studies.rivals import Rivals
 from engine.studies.study import Results
 from engine.text import Message, Text, msg
-from gui import theme
 from gui.clipboard import copy_picture
 from gui.commands import Commands
 from gui.pages.page import Offer
 from gui.plots.loading import load_matplotlib
 from gui.plots.moving import move_along, move_threshold
+from gui.plots.scenes import bare_scene, quick_scene
 from gui.saving import Saver
 from gui.session import Session
 from gui.widgets.controls import add_item, column
@@ -80,21 +76,18 @@ class PlotView(QWidget):
 
     @property
     def scene(self) -> Scene:
-        session, preferences = self.session, self.session.preferences
-        scene = Scene(
-            session.evaluation, self._words, theme.current(), preferences.layers, preferences.layout
-        )
+        session, scene = self.session, bare_scene(self.session)
         if self._forest:
             return replace(scene, forest=self._forest)
         if self.chart is FOREST and session.finished:
             return session.finished[Groups].add_to(scene)
         if self.chart is CLASS_CURVES:
             return replace(scene, class_curves=self._class_curves())
-        for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.
-            scene = session.results[study].add_to(scene)
-        return scene
+        return quick_scene(session)
 
     def show_chart(self, chart: Chart, forest: Forest | None = None) -> None:
+        if chart is not self.chart:
+            self._saver.note_opened(chart.id)
         self.chart, self._forest = chart, forest
         scene = self.scene
         if self._read_from is not scene.evaluation:
@@ -118,14 +111,6 @@ class PlotView(QWidget):
         # matplotlib is loaded only once the metrics are on the screen.
         if self.canvas is None:
             QTimer.singleShot(0, self, self._add_canvas)
-
-    def picture(self, file_format: str) -> bytes:
-        """As it is on the screen, zoom and all, but always on white."""
-        from engine.present.charts.drawing import picture
-
-        assert self.canvas and self.chart
-        scene, limits = replace(self.scene, palette=LIGHT), self.canvas.zoom_limits
-        return picture(self.chart, scene, file_format, (6.4, 4.8), captioned=True, limits=limits)
 
     def _class_curves(self) -> tuple[tuple[int, Counts], ...] | None:
         evaluation = self.session.evaluation.basis
@@ -169,17 +154,29 @@ class PlotView(QWidget):
 
     def _fill_menu(self, menu: QMenu) -> None:
         words = self._words
-        add_item(menu, words(msg("Copy plot")), lambda: copy_picture(self.picture("png")))
-        for file_format in ("png", "svg"):
-            text = words(msg("Save as {format}…", format=file_format.upper()))
-            add_item(menu, text, partial(self._save, file_format))
+        add_item(menu, words(msg("Copy plot")), self._copy)
+        add_item(menu, words(msg("Save figure…")), self._save)
         menu.addSeparator()
         add_item(menu, words(msg("Show the whole plot")), self._show_whole)
         self._commands.fill(menu, ("layers",))
 
-    def _save(self, file_format: str) -> None:
-        assert self.chart
-        self._saver.save_picture(self.picture(file_format), self.chart.id, f".{file_format}")
+    def _copy(self) -> None:
+        """As it is on the screen, zoom and all, but on white and fit to print."""
+        from engine.export.figure_options import FigureOptions
+        from engine.export.figures import render, view_remarks
+
+        assert self.canvas and self.chart
+        scene = self.scene
+        title = " ".join(filter(None, (view_remarks(scene), self._words(self.caption))))
+        options = FigureOptions(title=title, limits=self.canvas.zoom_limits)
+        copy_picture(render(self.chart, scene, ".png", options))
+
+    def _save(self) -> None:
+        from gui.dialogs.figure import FigureDialog, Shown
+
+        assert self.canvas and self.chart
+        shown = Shown(self.chart, self.scene, self.canvas.zoom_limits)
+        FigureDialog(self.window(), self.session, self._saver, shown).open()
 
     def _zoom(self, steps: int) -> None:
         if self.canvas:

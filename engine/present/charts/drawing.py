@@ -1,49 +1,39 @@
 """Puts charts on matplotlib figures, for the window and for files."""
 
 import io
-import textwrap
 from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.text import Text
 
 from engine.data.matrix import Array
+from engine.present.charts import fonts
 from engine.present.charts.labels import Labels
-from engine.present.charts.scene import Area, Chart, Limits, Line, Scene
+from engine.present.charts.scene import Area, Chart, Line, Scene
 from engine.present.palette import Palette
-from engine.system.locations import japanese_font, screen_font_files
 
-# For scripts that the bundled fonts lack, where the system has them.
-_SYSTEM_FONTS = (
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "PingFang SC",
-    "Apple SD Gothic Neo",
-    "Segoe UI Symbol",
-)
+_UNSIGNED: dict[str, dict[str, Any]] = {
+    "png": {"Software": None},
+    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    "pdf": dict.fromkeys(("Creator", "Producer", "CreationDate")),
+    "eps": {"Creator": "Fourfold"},
+}
 
 
 def _configure() -> None:
-    for file in (screen_font_files()[0], japanese_font()):
-        font_manager.fontManager.addfont(file)
-    installed = {font.name for font in font_manager.fontManager.ttflist}
+    fonts.install()
     matplotlib.rcdefaults()
     matplotlib.rcParams.update(
         {
-            "font.family": [
-                "Source Sans Pro",
-                "DejaVu Sans",
-                "IPAexGothic",
-                *(f for f in _SYSTEM_FONTS if f in installed),
-            ],
+            "font.family": list(fonts.FAMILIES),
             "font.size": 9.5,
             "text.parse_math": False,  # Labels are the user's text, and may hold dollar signs.
             "lines.linewidth": 1.4,
@@ -70,6 +60,7 @@ class Drawing:
         self._words, self._is_live = scene.words, is_live
         _style(self.axes, scene.palette)
         self._still = self._add(chart.backdrop(self.axes, scene), None)[1]
+        fonts.fall_back(self.axes.findobj(Text))
         self._marks: list[Line2D | Polygon] = []
         self._moving: list[Artist] = []
         self._kinds: object = None
@@ -106,33 +97,22 @@ class Drawing:
         artists = [_artist(self.axes, line) for line in lines]
         drawn = [(a, line) for a, line in zip(artists, lines, strict=True) if isinstance(a, Line2D)]
         named = [(a, self._words(line.label), line.along) for a, line in drawn if line.label]
-        labels = Labels(self.axes, named, [artist for artist, _ in drawn], under)
+        obstacles = [artist for artist, _ in drawn] + ([] if under else _bars(self.axes))
+        labels = Labels(self.axes, named, obstacles, under)
+        fonts.fall_back(labels.findobj(Text))
         self.axes.add_artist(labels)
         return artists, labels
 
 
-def picture(
-    chart: Chart,
-    scene: Scene,
-    file_format: str,
-    size: tuple[float, float] = (6.4, 3.6),
-    captioned: bool = False,
-    limits: Limits | None = None,
-) -> bytes:
+def picture(chart: Chart, scene: Scene, file_format: str, size: tuple[float, float]) -> bytes:
     figure = new_figure(size)
-    axes = Drawing(figure, chart, scene).axes
-    if limits:
-        axes.set(xlim=limits[0], ylim=limits[1])
-    if captioned:
-        caption = textwrap.fill(scene.words(chart.caption(scene)), 80)
-        axes.set_title(caption, loc="left", fontsize=8, color=scene.palette.muted)
+    Drawing(figure, chart, scene)
+    return saved(figure, file_format, 200)
+
+
+def saved(figure: Figure, file_format: str, dpi: float) -> bytes:
     buffer = io.BytesIO()
-    unsigned = (
-        {"Software": None}
-        if file_format == "png"
-        else dict.fromkeys(("Date", "Creator", "Format", "Type"))
-    )
-    figure.savefig(buffer, format=file_format, dpi=200, metadata=unsigned)
+    figure.savefig(buffer, format=file_format, dpi=dpi, metadata=_UNSIGNED[file_format])
     return buffer.getvalue()
 
 
@@ -147,6 +127,13 @@ def _style(axes: Axes, palette: Palette) -> None:
         spine.set(color=edge, linewidth=0.8, visible=side in ("left", "bottom"))
     for axis in (axes.xaxis, axes.yaxis):
         axis.label.set_color(palette.muted)
+
+
+def _bars(axes: Axes) -> list[Line2D]:
+    """The intervals that a backdrop has drawn by itself, for labels to keep off."""
+    bars = (each for each in axes.collections if isinstance(each, LineCollection))
+    ends = (ends for each in bars for ends in each.get_segments()[:50] if len(ends))
+    return [Line2D(each[:, 0], each[:, 1], transform=axes.transData) for each in ends]
 
 
 def _corners(area: Line) -> Array:

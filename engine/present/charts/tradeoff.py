@@ -103,7 +103,7 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
     }
     label = msg("Estimated from these four counts")
     marks = [Line("likely", *project(likely.whole_line()), label, along=0.45, **dashed)]
-    if "uncertainty" in scene.layers:
+    if "uncertainty" in scene.layers and not evaluation.is_clustered:
         reach = evaluation.project.intervals.z * likely.error
         upper, lower = (np.array(project(likely.whole_line(shift))) for shift in (reach, -reach))
         x, y = np.hstack([upper, lower[:, ::-1]])

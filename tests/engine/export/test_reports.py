@@ -7,78 +7,26 @@ import json
 import os
 import re
 import subprocess
+import sys
 import zipfile
 from dataclasses import replace
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
 import pytest
 
 from engine.export.copying import table_html, table_latex, table_tsv
-from engine.export.formats import export
+from engine.export.report import build_report
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
 from engine.stats.catalogue import TWO_CLASS_FIRST, TWO_CLASS_MORE
-from engine.system.progress import Progress
 from engine.text import Wording
-from tests.support import TRICKY, calibrated, page, program, scored, table, typed
+from tests.engine.export.readers import PageText, output, pages_of, text_of, word_body, write
+from tests.support import ROOT, TRICKY, calibrated, page, program, scored, table, typed
 
 READABLE = [".pdf", ".html", ".docx", ".xlsx", ".md", ".csv"]
-
-
-def write(project, path, language="en"):
-    export(page(project, language), path, [], Progress())
-    return path
-
-
-def output(*command):
-    return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
-
-
-class PageText(HTMLParser):
-    def __init__(self, page):
-        super().__init__()
-        self.pieces, self.tags = [], []
-        self.feed(page)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.pieces.append(data)
-
-
-def text_of(path):
-    match path.suffix:
-        case ".pdf":
-            return output(program("pdftotext"), "-enc", "UTF-8", path, "-")
-        case ".html":
-            return " ".join(PageText(path.read_text(encoding="utf-8")).pieces)
-        case ".docx":
-            return " ".join(
-                ElementTree.fromstring(zipfile.ZipFile(path).read("word/document.xml")).itertext()
-            )
-        case ".xlsx":
-            cells = (
-                c
-                for sheet in openpyxl.load_workbook(path, data_only=True)
-                for row in sheet.values
-                for c in row
-            )
-        case ".csv":
-            cells = (
-                c
-                for row in csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig")))
-                for c in row
-            )
-            cells = (float(c) if re.fullmatch(r"0\.\d+", c) else c for c in cells)
-        case _:
-            return re.sub(r"\\(\W|_)", r"\1", path.read_text(encoding="utf-8"))
-    return " ".join(f"{c:.3f}" if isinstance(c, float) else str(c or "") for c in cells)
 
 
 @pytest.mark.parametrize(("language", "recall"), [("en", "Recall"), ("ja", "再現率")])
@@ -125,7 +73,7 @@ def test_a_what_if_is_marked_and_has_no_score_metrics(tmp_path):
 def test_a_report_holds_no_row_folder_or_account_unless_rows_are_asked_for(evaluate):
     lines = "".join(f"patient-{i},{i % 2},{i % 3 % 2}\n" for i in range(30))
     file = evaluate.write("name,actual,predicted\n" + lines, "private-folder/in.csv")
-    suffixes = [*READABLE, ".json", ".svg", ".fourfold"]
+    suffixes = [*READABLE, ".pptx", ".eps", ".json", ".svg", ".fourfold"]
     evaluate.json(file, *(part for suffix in suffixes for part in ("-o", f"r{suffix}")))
     for path in (evaluate.folder / f"r{suffix}" for suffix in suffixes):
         content = path.read_bytes()
@@ -147,7 +95,7 @@ def test_the_pdf_has_its_fonts_its_paper_and_repeated_headers(tmp_path):
     assert "(letter)" in output(program("pdfinfo"), path)
     fonts = output(program("pdffonts"), path).splitlines()[2:]
     assert {line.split()[-5] for line in fonts} == {"yes"}
-    assert not output(program("pdfimages"), "-list", "-l", "1", path).splitlines()[2:]
+    assert not output(program("pdfimages"), "-list", "-f", "2", "-l", "2", path).splitlines()[2:]
     pages = output(program("pdftotext"), "-layout", "-enc", "UTF-8", path, "-").split("\f")[:-1]
     assert sum(bool(re.search("Class +Precision", page)) for page in pages) >= 2
     assert all(
@@ -174,7 +122,7 @@ def test_a_browser_shows_the_page_without_any_request(tmp_path):
     assert "0.855" in shown.pieces
     addresses = [a[name] for _, a in shown.tags for name in ("src", "href") if name in a]
     assert addresses
-    assert all(address.startswith("data:") for address in addresses)
+    assert all(address.startswith(("data:", "#")) for address in addresses)
     # A request of the browser's own has no origin; one made by this page would have the page's.
     events = (event.get("params", {}) for event in json.loads(log.read_text())["events"])
     assert not [
@@ -215,3 +163,68 @@ def test_the_csv_starts_with_the_mark_that_japanese_excel_needs(tmp_path):
     assert (
         write(typed(1, 2, 3, 4), tmp_path / "r.csv", "ja").read_bytes().startswith(b"\xef\xbb\xbf")
     )
+
+
+def test_a_full_report_opens_with_the_brief_and_holds_only_what_applies(tmp_path):
+    project = scored(*calibrated(np.random.default_rng(0), 300))
+    project = replace(project, stakes=replace(project.stakes, beta=1))
+    report = build_report(page(project))
+    assert report.brief.verdict.startswith("It finds")
+    assert not {"lift", "gain", "decision", "cost"} & {p.chart.id for p in report.pictures}
+    ticked = build_report(page(replace(project, report=ReportOptions(plots=("lift",)))))
+    assert "lift" in {picture.chart.id for picture in ticked.pictures}
+    text = text_of(write(project, tmp_path / "r.md"))
+    assert text.index("It finds") < text.index("## Contents") < text.index("## Summary")
+    assert "| Fβ" not in text
+    assert "Fβ score = F1 score" in text
+    assert "Groups" not in text
+
+
+def test_many_classes_do_not_list_accuracy_five_times(tmp_path):
+    text = text_of(write(table(np.eye(3, dtype=int) * 9 + 1), tmp_path / "r.md"))
+    assert "| Precision, macro average |" in text
+    assert "micro average |" not in text
+    assert "Recall, weighted average = Accuracy" in text
+
+
+def test_very_long_labels_are_cut_on_pages_and_whole_in_sheets(tmp_path):
+    labels = ["long " * 1000 + "a", "長" * 5000]
+    project = typed(47, 3, 8, 42, labels)
+    short = pages_of(write(typed(47, 3, 8, 42), tmp_path / "short.pdf"))
+    assert len(pages_of(write(project, tmp_path / "r.pdf"))) <= len(short) + 3
+    assert labels[1] in text_of(write(project, tmp_path / "r.csv"))
+
+
+def test_word_sets_formulas_as_fractions(tmp_path):
+    document = word_body(write(typed(47, 3, 8, 42), tmp_path / "r.docx"))
+    fractions = {
+        tuple("".join(part.itertext()) for part in each) for each in document.iterfind(".//{*}f")
+    }
+    assert {("TP", "TP + FN"), ("47", "47 + 3")} <= fractions
+
+
+def test_excel_prints_no_plot_across_two_pages(tmp_path):
+    project = scored(*calibrated(np.random.default_rng(0), 300))
+    project = replace(project, report=ReportOptions(plots=("lift", "gain", "calibration")))
+    sheet = openpyxl.load_workbook(write(project, tmp_path / "r.xlsx"))["Plots"]
+    breaks = [each.id for each in sheet.row_breaks.brk]
+    assert breaks
+    assert not sheet.sheet_properties.pageSetUpPr.fitToPage  # It would override the breaks.
+    for image in sheet._images:
+        assert not any(image.anchor._from.row < row <= image.anchor.to.row for row in breaks)
+    printable = 842 - 72 * (sheet.page_margins.top + sheet.page_margins.bottom)
+    for first, end in zip([0, *breaks], breaks, strict=False):
+        heights = (sheet.row_dimensions[row + 1].height for row in range(first, end))
+        points = sum(height or sheet.sheet_format.defaultRowHeight for height in heights)
+        assert points * sheet.page_setup.scale / 100 < printable
+
+
+def test_a_pdf_is_written_whatever_backend_the_environment_names(tmp_path):
+    counts = ["--tp", "47", "--fn", "3", "--fp", "8", "--tn", "42", "--report", "brief", "-o"]
+    subprocess.run(
+        [sys.executable, ROOT / "main.py", "evaluate", *counts, tmp_path / "r.pdf"],
+        env=os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"},
+        check=True,
+        capture_output=True,
+    )
+    assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")

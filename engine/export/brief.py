@@ -1,0 +1,253 @@
+"""Chooses what the one page says."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from engine.export.brief_room import fitted
+from engine.export.verdict import verdict
+from engine.present.answers import headline
+from engine.present.blocks import (
+    Block,
+    Brief,
+    Bullets,
+    Cell,
+    Heading,
+    Paragraph,
+    Picture,
+    Section,
+    Table,
+    Tile,
+    Titled,
+)
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.printed import interval_bars
+from engine.present.explanation import CELL_NAMES, fraction
+from engine.present.interval_methods import PUBLISHED
+from engine.present.sentences import decision_rule, narrowing, origin, unanswered
+from engine.present.tables import PAGE_CLASSES, short_name
+from engine.stats.intervals import METHOD_NAMES
+from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.targets import STATUS_NAMES
+from engine.studies.findings import Findings
+from engine.studies.formulas import Formulas, worked_steps
+from engine.studies.plots import Plots, usual_charts
+from engine.studies.study import Page, Study
+from engine.studies.summary import Summary
+from engine.studies.targets import Targets
+from engine.text import Figure, Listing, Text, msg
+from engine.text.messages import shorten
+
+MATRIX_TITLE = msg("Confusion matrix")
+_TILES, _FINDINGS, _TARGETS, _CONFUSIONS = 4, 3, 4, 5
+_LONGEST_NAME, _LONGEST_NOTES = 36, 320
+_PLOT_SIZE = (3.3, 2.55)
+# The first four that the results have. Other fields take their own first metrics.
+_TILE_METRICS: dict[str, tuple[str, ...]] = {
+    "ml": ("recall", "precision", "specificity", "roc_auc", "accuracy"),
+    "inspection": ("fnr", "fpr", "alert_rate", "roc_auc", "precision"),
+}
+_MANY_CLASS_TILES = ("accuracy", "balanced_accuracy", "macro_f1", "mcc")
+
+
+def brief_of(page: Page, studies: Sequence[Study], byline: str) -> Brief:
+    """A manager reads percentages, whatever the window shows."""
+    page = replace(page, words=replace(page.words, percent=True, longest=_LONGEST_NAME))
+    evaluation, words = page.results.evaluation, page.words
+    metrics = _tile_metrics(page)
+    points, others = _points(page, studies)
+    brief = Brief(
+        context=_context(page, byline),
+        verdict=words(verdict(evaluation, words.vocabulary, page.results[Targets].outcomes)),
+        warning=words(origin(evaluation)) if evaluation.is_what_if else "",
+        lead=_lead(page),
+        tiles=tuple(_tile(page, evaluation.estimate(metric)) for metric in metrics),
+        matrix_title=words(MATRIX_TITLE if shows_matrix(page) else msg("Top confusions")),
+        matrix=_matrix(page),
+        findings=Titled(words(msg("What to look at")), points),
+        others=Titled(words(msg("Also")), others),
+        pictures=_pictures(page, studies),
+        formulas=_formulas(page, metrics if page.results[Formulas] in studies else ()),
+        footer=_footer(page, metrics),
+        section=Section("brief", "", ()),
+    )
+    brief = fitted(brief, evaluation.project.report.paper)
+    blocks = tuple(_as_blocks(brief, page, metrics))
+    return replace(brief, section=Section("brief", words(msg("Brief")), blocks))
+
+
+def shows_matrix(page: Page) -> bool:
+    return page.results.evaluation.matrix.size <= PAGE_CLASSES
+
+
+def _context(page: Page, byline: str) -> str:
+    evaluation = page.results.evaluation
+    dataset = evaluation.dataset
+    cases = evaluation.matrix.total + sum(evaluation.undecided or ())
+    names: list[Text] = [
+        shorten(evaluation.project.report.title, 80),
+        shorten(dataset.name, _LONGEST_NAME) if dataset else "",
+        shorten(evaluation.model_title, _LONGEST_NAME) if dataset and dataset.has_rows else "",
+        msg("{n} {n:case|cases}", n=cases),
+        shorten(byline, 60),
+    ]
+    return " · ".join(map(page.words, filter(None, names)))
+
+
+def _lead(page: Page) -> str:
+    evaluation, words = page.results.evaluation, page.words
+    sentences = (
+        headline(evaluation, words.vocabulary),
+        decision_rule(evaluation, is_short=True),
+        narrowing(evaluation),
+        unanswered(evaluation),
+        page.results[Targets].caveat,
+    )
+    return words.sentences(shorten(words(each), 400) for each in sentences if each)
+
+
+def _tile_metrics(page: Page) -> list[Metric]:
+    evaluation = page.results.evaluation
+    known = {metric.id: metric for metric in page.field.metrics(evaluation)}
+    targeted = [each.target.metric for each in page.results[Targets].outcomes]
+    usual = _TILE_METRICS.get(page.lead, ())
+    if evaluation.positive is None:
+        usual = _MANY_CLASS_TILES if page.field.has_truth else ()
+    names = [name for name in dict.fromkeys((*targeted, *usual, *known)) if name in known]
+    if evaluation.has_undecided:
+        # They, and no longer the positive calls, are the ones that get a second look.
+        names = [name for name in names if name not in ("undecided_rate", "alert_rate")]
+        names.insert(2, "undecided_rate")
+    return [known[name] for name in names[:_TILES]]
+
+
+def _tile(page: Page, estimate: Estimate) -> Tile:
+    evaluation, words = page.results.evaluation, page.words
+    cases = fraction(evaluation, estimate.metric) if estimate.value is not None else ""
+    detail = words(estimate.interval).replace("%", ""), cases
+    name = words(short_name(evaluation, estimate.metric))
+    return Tile(name, words(estimate.figure), " · ".join(filter(None, detail)))
+
+
+def _matrix(page: Page) -> Table:
+    evaluation, words = page.results.evaluation, page.words
+    if not shows_matrix(page):
+        table = page.tables.confusions(_CONFUSIONS)
+        rows = (tuple(replace(c, text=shorten(c.text, 14)) for c in row) for row in table.rows)
+        return replace(table, rows=tuple(rows))
+    view = page.arranged(evaluation.matrix, evaluation.positive)
+    size = len(view.order)
+    is_wide = size > 3 and size * max(map(len, view.labels)) > 40
+    table = page.tables.matrix(view, numbered=is_wide)
+    on_rows, on_columns = (shorten(words(title), 24) for title in view.titles)
+
+    def cell_of(cell: Cell) -> Cell:
+        if cell.value is None:
+            return replace(cell, text=words(shorten(cell.text, 16)))
+        meaning = CELL_NAMES.get(cell.detail)
+        return replace(cell, detail=f"{cell.detail} {words(meaning)}") if meaning else cell
+
+    heads = (replace(c, title=words(shorten(c.title, 16))) for c in table.columns[1:-1])
+    return Table(
+        (replace(table.columns[0], title=on_rows), *heads),
+        tuple(tuple(map(cell_of, row[:-1])) for row in table.rows[:-1]),
+        caption=on_columns,
+    )
+
+
+def _points(page: Page, studies: Sequence[Study]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those beside the matrix, and those below the plots, which move up if nothing was found."""
+    findings, others = page.results[Findings], tuple(_others(page, studies))
+    if found := findings.shown_in(page.field)[:_FINDINGS]:
+        return tuple(page.words(finding.text) for finding in found), others
+    return others[:2] or (page.words(findings.answer(page.field)),), others[2:]
+
+
+def _others(page: Page, studies: Sequence[Study]) -> Iterator[str]:
+    """The targets, the user's notes, and each study's answer."""
+    outcomes, words = page.results[Targets].outcomes, page.words
+    if len(outcomes) > 1:
+        worst_first = sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))
+        yield words.sentences(each.sentence for each in worst_first[:_TARGETS])
+    for study in studies:
+        if answer := next(iter(study.headlines()), None):
+            yield words(answer)
+    if notes := " ".join(page.results.evaluation.project.report.notes.split()):
+        yield words(notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…")
+
+
+def _pictures(page: Page, studies: Sequence[Study]) -> tuple[Picture, ...]:
+    """The field's first plot; then a study's own, or else the next best."""
+    evaluation = page.results.evaluation
+    if not evaluation.matrix.total:
+        return ()
+    scene = replace(page.scene, layers=page.scene.layers - {"iso_f", "best"})
+    if evaluation.positive is None:
+        scene = replace(scene, overlays=())  # A small plot has room for one model's classes.
+    charts = [*usual_charts(scene, page.field), interval_bars(page.field.leading(evaluation))]
+    if shows_matrix(page):
+        charts = [chart for chart in charts if chart is not CHARTS["heat_map"]]
+    found = [Picture.of(chart, scene, _PLOT_SIZE) for chart in charts if not chart.lacks(scene)]
+    found[1:1] = islice(_studies_pictures(page, studies), 1)
+    return tuple(found[:2])
+
+
+def _studies_pictures(page: Page, studies: Sequence[Study]) -> Iterator[Picture]:
+    """First those of a study that has found something."""
+    own = [each for each in studies if not isinstance(each, (Summary, Plots, Findings))]
+    for study in sorted(own, key=lambda each: not any(each.findings())):
+        for block in study.blocks(page):
+            if isinstance(block, Picture):
+                forest = block.scene.forest if block.chart.id == "groups" else None
+                title = forest and msg(
+                    "{metric} by {column}", metric=forest.metric.name, column=forest.title
+                )
+                yield replace(block, title=page.words(title or block.title), size=_PLOT_SIZE)
+
+
+def _formulas(page: Page, metrics: Sequence[Metric]) -> Titled:
+    evaluation, words = page.results.evaluation, page.words
+    lines = [
+        " = ".join((words(short_name(evaluation, m)), *worked_steps(evaluation, m, words)))
+        for m in metrics
+        if isinstance(m, MatrixMetric) and m.uncertainty == "proportion"
+    ]
+    return Titled(words(msg("How the main figures are worked out")), tuple(lines[:2]))
+
+
+def _footer(page: Page, metrics: Sequence[Metric]) -> str:
+    evaluation = page.results.evaluation
+    estimates = [each for each in map(evaluation.estimate, metrics) if each.method]
+    methods = dict.fromkeys(each.method or "" for each in estimates if each.method in PUBLISHED)
+    own = tuple(short_name(evaluation, e.metric) for e in estimates if e.method not in PUBLISHED)
+    level = Figure(evaluation.project.intervals.level, "percent")
+    ranges = (
+        msg("Ranges are {level} intervals ({methods}).")
+        if methods
+        else msg("Ranges are {level} intervals.")
+    )
+    sentences = (
+        None if evaluation.is_what_if else origin(evaluation),
+        ranges.fill(level=level, methods=Listing(tuple(METHOD_NAMES[m] for m in methods))),
+        msg("{metrics}: by Fourfold’s own method, built on Wilson’s.", metrics=Listing(own, " / "))
+        if own
+        else None,
+    )
+    return page.words.sentences(filter(None, sentences))
+
+
+def _as_blocks(brief: Brief, page: Page, metrics: Sequence[Metric]) -> Iterator[Block]:
+    yield Heading(brief.verdict)
+    yield Paragraph(brief.context, "note")
+    if brief.warning:
+        yield Paragraph(brief.warning, "warning")
+    yield Paragraph(brief.lead)
+    yield Heading(page.words(MATRIX_TITLE))
+    yield from page.results[Summary].matrix(page)
+    yield page.tables.metrics(metrics, methods=False)
+    for title, items in (brief.findings, brief.others):
+        if items:
+            yield Heading(title)
+            yield Bullets(items)
+    yield from brief.pictures
+    yield Paragraph(brief.footer, "note")

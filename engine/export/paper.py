@@ -1,0 +1,214 @@
+"""The report for a journal: paragraphs to paste, numbered tables and figures, and references."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.export import paper_text
+from engine.export.references import Bibliography
+from engine.export.stard import checklist
+from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.flow import FLOW, height_of_flow
+from engine.present.charts.printed import interval_bars, square_roc
+from engine.present.explanation import fraction
+from engine.present.layout import Arrangement
+from engine.present.sentences import origin
+from engine.present.tables import PAGE_CLASSES, metric_name
+from engine.stats.records import Estimate, MatrixMetric
+from engine.stats.score_metrics import ROC_AUC
+from engine.studies.classes import EachClass
+from engine.studies.findings import Findings
+from engine.studies.formulas import Formulas
+from engine.studies.groups import Groups
+from engine.studies.methods import Methods
+from engine.studies.metrics import AllMetrics
+from engine.studies.plots import Plots
+from engine.studies.study import METRICS_TOPIC, Page, Study
+from engine.studies.summary import Summary
+from engine.studies.targets import Targets
+from engine.text import Message, Text, Wording, msg
+from engine.text.messages import shorten
+from engine.text.plain_style import for_print
+
+METHODS = msg("Methods")
+# A paper says in its own way what these hold.
+_REWRITTEN = (Summary, AllMetrics, Plots, Findings, Formulas, Methods)
+_FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
+
+
+def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
+    page = replace(page, words=replace(page.words, percent=True))
+    evaluation, words = page.results.evaluation, page.words
+    others = [
+        study
+        for study in studies
+        if not isinstance(study, _REWRITTEN)
+        and not (isinstance(study, EachClass) and evaluation.all_classes.size == 2)
+    ]
+    estimates, sources = paper_text.estimates_of(page), Bibliography(words)
+    methods = sources.cited(
+        [
+            *paper_text.method_sentences(page, estimates),
+            *(sentence for study in others for sentence in study.methods()),
+            paper_text.software_sentence(),
+        ]
+    )
+    tables = [*_counts(page), _estimates(page, estimates)]
+    further: list[str] = []
+    for study in others:
+        blocks = list(study.blocks(page))
+        further += _answers(study, blocks, page)
+        tables += _tables(study, blocks, page)
+    said = words.sentences(paper_text.result_sentences(page, estimates)), words.sentences(further)
+    results = [Paragraph(for_print(text)) for text in said if text]
+    stard = tuple(checklist(_stard_places(page), words, sources))
+    parts: dict[str, tuple[Text, Sequence[Block]]] = {
+        "methods": (METHODS, [*_remarks(page), Paragraph(methods)]),
+        "results": (msg("Results"), results),
+        "tables": (msg("Tables"), list(_numbered(tables, page))),
+        "figures": (msg("Figures"), list(_figures(page))),
+        "stard": ("STARD 2015", stard),
+        "references": (msg("References"), [Paragraph(each) for each in sources.entries]),
+    }
+    return tuple(
+        Section(name, words(title), tuple(found)) for name, (title, found) in parts.items()
+    )
+
+
+def _remarks(page: Page) -> Iterator[Block]:
+    evaluation = page.results.evaluation
+    if evaluation.is_what_if or evaluation.project.sample:
+        yield Paragraph(page.words(origin(evaluation)), "warning")
+    if notes := evaluation.project.report.notes.strip():
+        yield Paragraph(page.words(notes), "note")
+
+
+def _counts(page: Page) -> Iterator[Table]:
+    evaluation, words = page.results.evaluation, page.words
+    names = paper_text.names_of(evaluation)
+    view = page.arranged(evaluation.matrix, evaluation.positive)
+    actual, predicted = view.axis_names
+    if page.field.has_truth:
+        actual, predicted = words(msg("Reference standard")), words(msg("Index test"))
+    axes = shorten(names.reference or actual, 40), shorten(names.index_test or predicted, 40)
+    view = replace(view, axis_names=axes)
+    rows, columns = view.titles
+    caption = msg("Cross tabulation of {rows} (rows) against {columns} (columns)")
+    is_wide = len(view.order) > 2 and sum(map(len, view.labels)) > 60
+    table = replace(
+        _with_results(page.tables.matrix(view, numbered=is_wide), view, words),
+        caption=words(caption.fill(rows=rows, columns=columns)),
+    )
+    if evaluation.matrix.size > PAGE_CLASSES:
+        yield replace(page.tables.confusions(10), caption=words(msg("Top confusions")))
+        table = replace(table, only_in_sheets=True)
+    yield table
+
+
+def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
+    """A test's result is positive or negative. Only the reference standard says who is ill."""
+    if view.positive is None or words.vocabulary != "diagnostic":
+        return table
+    rows, columns = list(table.rows), list(table.columns)
+    for place, index in enumerate(view.order):
+        name = words(msg("Positive result") if index == view.positive else msg("Negative result"))
+        if view.transposed:
+            rows[place] = (Cell(name), *rows[place][1:])
+        else:
+            columns[place + 1] = Column(name)
+    return replace(table, rows=tuple(rows), columns=tuple(columns))
+
+
+def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
+    evaluation, words = page.results.evaluation, page.words
+
+    def row(name: Text, estimate: Estimate) -> tuple[Cell, ...]:
+        metric, value = estimate.metric, page.tables.estimate_cell(estimate)
+        span = Cell(paper_text.limits(estimate, words), scale=metric.scale, limits=value.limits)
+        value = replace(value, detail="", limits=None)
+        if evaluation.counts and isinstance(metric, MatrixMetric):
+            value = replace(value, metric=metric)
+        return Cell(words(name)), Cell(fraction(evaluation, metric)), value, span
+
+    rows = []
+    for estimate in estimates:
+        rows.append(row(metric_name(evaluation, estimate.metric), estimate))
+        if estimate.metric is ROC_AUC and (delong := paper_text.delong_estimate(evaluation)):
+            rows.append(row(msg("ROC AUC, with DeLong’s interval"), delong))
+    columns = (
+        Column(words(msg("Metric")), "text"),
+        Column("n/N"),
+        Column(words(msg("Estimate"))),
+        Column(words(paper_text.interval_name(evaluation)), "interval"),
+    )
+    name = paper_text.names_of(evaluation).index_test
+    caption = msg("Performance of {test}", test=name or msg("the index test"))
+    if not page.field.has_truth:
+        caption = msg("Agreement between the two")
+    return Table(columns, tuple(rows), caption=words(caption))
+
+
+def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
+    if isinstance(study, Targets):
+        return [page.words(each.sentence) for each in study.outcomes]
+    if headlines := list(study.headlines()):
+        return list(map(page.words, headlines))
+    return [b.text for b in blocks if isinstance(b, Paragraph) and b.tone == "plain"][:1]
+
+
+def _tables(study: Study, blocks: Sequence[Block], page: Page) -> list[Table]:
+    """Those with a caption; or else the first, named after its heading."""
+    title, first = page.words(study.topic.title), []
+    for block in blocks:
+        if isinstance(block, Heading):
+            is_shared = study.topic is METRICS_TOPIC
+            title = block.text if is_shared else f"{page.words(study.topic.title)}: {block.text}"
+        elif isinstance(block, Table) and not block.only_in_sheets and block.rows:
+            first = [replace(block, caption=title)]
+            break
+    return [b for b in blocks if isinstance(b, Table) and b.caption] or first
+
+
+def _numbered(tables: Sequence[Table], page: Page) -> Iterator[Table]:
+    number = 0
+    for table in tables:
+        number += not table.only_in_sheets
+        caption = msg("Table {n}. {caption}", n=number, caption=table.caption)
+        yield table if table.only_in_sheets else replace(table, caption=page.words(caption))
+
+
+def _figures(page: Page) -> Iterator[Picture]:
+    evaluation, scene, words = page.results.evaluation, page.scene, page.words
+    pictures = [page.picture(FLOW, (_FLOW_WIDTH, height_of_flow(scene, _FLOW_WIDTH)))]
+    bars = interval_bars(page.field.leading(evaluation))
+    if (
+        evaluation.curve is not None
+        and not evaluation.is_what_if
+        and all(evaluation.matrix.row_totals)
+    ):
+        name = paper_text.names_of(evaluation).index_test
+        roc = square_roc({evaluation.model_title: shorten(name, 22)} if name else {})
+        pictures.append(page.picture(replace(roc, title=msg("ROC curve")), (_ROC_SIZE, _ROC_SIZE)))
+    elif evaluation.matrix.size > PAGE_CLASSES:
+        pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
+    elif not bars.lacks(scene):
+        pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))
+    for number, picture in enumerate(pictures, 1):
+        title = msg("Figure {n}. {caption}", n=number, caption=picture.title)
+        yield replace(picture, title=words(title))
+
+
+def _stard_places(page: Page) -> dict[str, Text]:
+    evaluation = page.results.evaluation
+    table: Message = msg("Table {n}")
+    supplied: list[tuple[str, Text, object]] = [
+        ("12a", METHODS, evaluation.cut or evaluation.band),
+        ("14", METHODS, True),
+        ("15", METHODS, evaluation.has_undecided),
+        ("16", METHODS, paper_text.has_missing_data(evaluation)),
+        ("17", METHODS, page.results[Groups].groups),
+        ("19", msg("Figure {n}", n=1), True),
+        ("23", table.fill(n=1), evaluation.matrix.size <= PAGE_CLASSES),
+        ("24", table.fill(n=2), True),
+    ]
+    return {item: place for item, place, is_there in supplied if is_there}

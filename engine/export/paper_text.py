@@ -1,0 +1,192 @@
+"""A paper's own sentences, as a journal would print them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine import __version__
+from engine.present.charts.printed import REPEATING
+from engine.present.explanation import fraction
+from engine.present.flow import stages
+from engine.present.interval_methods import interval_methods
+from engine.present.sentences import changes_since_import, decision_rule, narrowing
+from engine.present.tables import metric_name
+from engine.project.evaluation import Evaluation
+from engine.stats.records import Estimate, Metric
+from engine.stats.score_metrics import ROC_AUC, score_estimate
+from engine.studies.study import Page
+from engine.studies.targets import Targets
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+
+_NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
+
+
+class Names(NamedTuple):
+    index_test: str
+    reference: str
+
+
+def own_names(evaluation: Evaluation) -> Names:
+    """Those that the axes or the file give; empty where there is none."""
+    actual, predicted = evaluation.project.axis_names
+    dataset, record = evaluation.dataset, evaluation.record
+    model = evaluation.model_title if dataset and dataset.has_rows else ""
+    column = next(iter(record.roles.get("actual", ())), "") if record else ""
+    return Names(model if evaluation.rivals else predicted or model, actual or column)
+
+
+def names_of(evaluation: Evaluation) -> Names:
+    options, own = evaluation.project.report, own_names(evaluation)
+    return Names(
+        options.index_tests.get(evaluation.model_name) or own.index_test,
+        options.reference_standard or own.reference,
+    )
+
+
+def estimates_of(page: Page) -> list[Estimate]:
+    """The field's first metrics, and any with a target."""
+    evaluation = page.results.evaluation
+    targeted = [each.estimate.metric for each in page.results[Targets].outcomes]
+    metrics = {m.id: m for m in (*page.field.leading(evaluation), *targeted)}
+    skipped = REPEATING - {metric.id for metric in targeted}
+    if not evaluation.has_undecided:
+        skipped |= {metric.id for metric in evaluation.undecided_metrics}
+    estimates = [
+        evaluation.estimate(metric)
+        for metric in metrics.values()
+        if metric in evaluation.metrics and metric.id not in skipped
+    ]
+    # Weighted kappas are for classes that have an order.
+    return [e for e in estimates if not (e.undefined and e.metric.id.startswith("kappa_"))]
+
+
+def delong_estimate(evaluation: Evaluation) -> Estimate | None:
+    """Journals know DeLong's interval, so it stands beside Fourfold's own."""
+    own = evaluation.score_estimates.get(ROC_AUC.id)
+    if not own or own.method != "wilson_effective" or evaluation.is_clustered:
+        return None
+    assert evaluation.curve is not None
+    rule = replace(evaluation.project.intervals, auc="delong")
+    found = score_estimate(ROC_AUC, evaluation.curve, rule)
+    return found if found.method == "delong" else None
+
+
+def limits(estimate: Estimate, words: Wording) -> str:
+    """76.7–90.7, or −0.12 to 0.30 where a dash would be misread."""
+    if estimate.low is None:
+        return ""
+    low, high = (Figure(end, estimate.metric.scale) for end in (estimate.low, estimate.high))
+    span = msg("{low} to {high}") if estimate.low < 0 else Message("{low}–{high}")
+    return words(span.fill(low=low, high=high)).replace("%", "")
+
+
+def interval_name(evaluation: Evaluation) -> Message:
+    return msg("{level} CI", level=Figure(evaluation.project.intervals.level, "percent"))
+
+
+def _stated(page: Page, estimate: Estimate) -> Text:
+    """85.0% (85/100; 95% CI 76.7–90.7)"""
+    evaluation = page.results.evaluation
+    details: list[Text] = []
+    if estimate.value is not None and (cases := fraction(evaluation, estimate.metric)):
+        details.append(cases)
+    if span := limits(estimate, page.words):
+        details.append(Listing((interval_name(evaluation), span), " "))
+    if estimate.metric is ROC_AUC and (delong := delong_estimate(evaluation)):
+        details.append(msg("by DeLong’s method {interval}", interval=limits(delong, page.words)))
+    if not details:
+        return estimate.figure
+    return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
+
+
+def _in_running_text(page: Page, metric: Metric) -> str:
+    name = page.words(metric_name(page.results.evaluation, metric))
+    is_common_noun = re.match("[A-Z][a-z]", name) and not name.startswith(_NAMED_AFTER)
+    return name[0].lower() + name[1:] if is_common_noun else name
+
+
+def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Message]:
+    evaluation = page.results.evaluation
+    index_test, reference = names_of(evaluation)
+    if not page.field.has_truth:
+        opening = msg("We compared {test} with {reference}, and took neither as the truth.")
+        test: Text = index_test or msg("the new method")
+        yield opening.fill(test=test, reference=reference or msg("the comparator"))
+    else:
+        opening = (
+            msg("We evaluated {test} with {reference} as the reference standard.")
+            if reference
+            else msg("We evaluated {test} against the reference standard.")
+        )
+        yield opening.fill(test=index_test or msg("the index test"), reference=reference)
+    if evaluation.counts:
+        yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
+    if evaluation.cut or evaluation.band:
+        yield from filter(None, [decision_rule(evaluation, is_short=True)])
+    if evaluation.own_fit:
+        yield msg("As the threshold was chosen on these cases, the estimates may be optimistic.")
+    yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
+    if has_missing_data(evaluation):
+        yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
+    if chance := [e.metric.name for e in estimates if e.metric.id in ("kappa", "ac1", "pabak")]:
+        yield msg("Agreement beyond chance is given as {metrics}.", metrics=Listing(tuple(chance)))
+    delong = filter(None, [delong_estimate(evaluation)])
+    has_auc = any(each.metric is ROC_AUC for each in estimates)
+    yield from interval_methods(
+        [*estimates, *(delong if has_auc else ())], evaluation.project.intervals
+    )
+
+
+def has_missing_data(evaluation: Evaluation) -> bool:
+    record, answers = evaluation.record, evaluation.answers
+    if evaluation.is_what_if or answers is None:
+        return False
+    analysed = evaluation.matrix.total + sum(evaluation.undecided or ())
+    return bool(record and record.rows_lost) or answers.cases.total > analysed
+
+
+def software_sentence() -> Message:
+    return msg("The analysis was made with Fourfold {version}.", version=__version__)
+
+
+def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Message]:
+    """They point to Figure 1 and to Tables 1 and 2, with which every paper begins."""
+    evaluation = page.results.evaluation
+    undecided, matrix = evaluation.undecided, evaluation.matrix
+    total = matrix.total + sum(undecided or ())
+    if evaluation.positive is None or not total:
+        yield msg(
+            "We analysed {n} {n:case|cases} in {k} classes (Figure 1).", n=total, k=matrix.size
+        )
+    else:
+        positives = int(matrix.row_totals[evaluation.positive])
+        positives += undecided[evaluation.positive] if undecided else 0
+        judge = msg("the reference standard") if page.field.has_truth else msg("the comparator")
+        yield msg(
+            "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1).",
+            n=total,
+            m=positives,
+            share=Figure(positives / total),
+            positive=evaluation.positive_label,
+            reference=names_of(evaluation).reference or judge,
+        )
+    if lost := tuple(reason for stage in stages(evaluation) for reason in stage.lost):
+        yield msg("Not analysed: {reasons}.", reasons=Listing(lost, "; "))
+    yield msg("Table 1 gives the counts, and Table 2 the estimates.")
+    if evaluation.has_undecided:
+        yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
+    told = [each for each in estimates if each.metric.id != "prevalence"]
+    for first in range(0, len(told), 2):
+        values: dict[str, Text] = {}
+        for place, each in zip("ab", told[first : first + 2], strict=False):
+            values |= {
+                place: _in_running_text(page, each.metric),
+                f"{place}_value": _stated(page, each),
+            }
+        template = (
+            msg("The {a} was {a_value}, and the {b} was {b_value}.")
+            if "b" in values
+            else msg("The {a} was {a_value}.")
+        )
+        yield template.fill(**values)

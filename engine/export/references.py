@@ -1,0 +1,52 @@
+"""The publications that a Methods section cites. Each was checked against published reference lists."""
+
+import re
+from collections.abc import Iterable
+
+from engine.text import Message, Wording
+from engine.text.plain_style import for_print
+
+_FULL_STOP = re.compile(r"。|\.(?= |$)")
+# By a word that the English of a sentence names the method with.
+_SOURCES = {
+    "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc. 1927;22(158):209–212.",
+    "Clopper": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. Biometrika. 1934;26(4):404–413.",
+    "log method": "Simel DL, Samsa GP, Matchar DB. Likelihood ratios with confidence: sample size estimation for diagnostic test studies. J Clin Epidemiol. 1991;44(8):763–770.",
+    "DeLong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44(3):837–845.",
+    "Holm": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6(2):65–70.",
+    "Tango": "Tango T. Equivalence test and confidence interval for the difference in proportions for the paired-sample design. Stat Med. 1998;17(8):891–908.",
+    "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated proportions or percentages. Psychometrika. 1947;12(2):153–157.",
+    "Armitage": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11(3):375–386.",
+    "Obuchowski’s variance for clustered": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. 1997;53(2):567–578.",
+    "Cohen": "Cohen J. A coefficient of agreement for nominal scales. Educ Psychol Meas. 1960;20(1):37–46.",
+    "AC1": "Gwet KL. Computing inter-rater reliability and its variance in the presence of high agreement. Br J Math Stat Psychol. 2008;61(1):29–48.",
+    "PABAK": "Byrt T, Bishop J, Carlin JB. Bias, prevalence and kappa. J Clin Epidemiol. 1993;46(5):423–429.",
+    "STARD": "Bossuyt PM, Reitsma JB, Bruns DE, et al. STARD 2015: an updated list of essential items for reporting diagnostic accuracy studies. BMJ. 2015;351:h5527.",
+}
+
+
+class Bibliography:
+    """Numbers its sources in the order in which they are first cited."""
+
+    def __init__(self, words: Wording) -> None:
+        self._words = words
+        self._numbers: dict[str, int] = {}
+
+    def cited(self, sentences: Iterable[Message]) -> str:
+        return self._words.sentences(map(self._with_numbers, sentences))
+
+    @property
+    def entries(self) -> list[str]:
+        return [f"{number}. {_SOURCES[name]}" for name, number in self._numbers.items()]
+
+    def _with_numbers(self, sentence: Message) -> str:
+        # Names of the user's are cut to nothing: a column called "Wilson" cites nobody.
+        english, text = Wording(longest=1)(sentence), for_print(self._words(sentence))
+        by_place: dict[int, list[int]] = {}
+        for name in sorted((name for name in _SOURCES if name in english), key=english.index):
+            stop = _FULL_STOP.search(text, max(text.find(name), 0))
+            number = self._numbers.setdefault(name, len(self._numbers) + 1)
+            by_place.setdefault(stop.start() if stop else len(text), []).append(number)
+        for place, numbers in sorted(by_place.items(), reverse=True):
+            text = f"{text[:place]} [{','.join(map(str, sorted(numbers)))}]{text[place:]}"
+        return text

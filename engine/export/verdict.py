@@ -1,0 +1,95 @@
+"""The result in one line, as the title of a brief."""
+
+from collections.abc import Sequence
+
+from engine.project.evaluation import Evaluation
+from engine.studies.targets import Outcome, worst_status
+from engine.text import Figure, Message, Text, msg
+from engine.text.messages import in_percent, shorten
+from engine.text.vocabulary import Vocabulary
+
+_NAME = 20
+_OF_ONE_TARGET = {
+    "met": msg("{result}: the {limit} target is met"),
+    "not_shown": msg("{result}: the {limit} target is not shown to be met"),
+    "missed": msg("{result}: the {limit} target is missed"),
+}
+_OF_SEVERAL = {
+    "met": msg("All {all} targets are met"),
+    "not_shown": msg("{n} of {all} targets {n:is|are} not shown to be met"),
+    "missed": msg("{n} of {all} targets {n:is|are} missed"),
+}
+_TARGETED = {
+    "recall": msg("It finds {value} of “{positive}” cases"),
+    "fnr": msg("It misses {value} of “{positive}” cases"),
+}
+_OF_TWO_CLASSES = {
+    "ml": msg("It finds {recall} of “{positive}” cases, and {precision} of its calls are right"),
+    "diagnostic": msg(
+        "The test finds {recall} of “{positive}” and clears {specificity} of “{negative}”"
+    ),
+    "inspection": msg("It misses {fnr} of “{positive}” and over-detects {fpr} of “{negative}”"),
+}
+
+
+def verdict(evaluation: Evaluation, vocabulary: Vocabulary, outcomes: Sequence[Outcome]) -> Text:
+    said = _result(evaluation, vocabulary)
+    status = worst_status(outcomes)
+    if status and len(outcomes) > 1:
+        n = sum(each.status == status for each in outcomes)
+        said = _OF_SEVERAL[status].fill(n=n, all=len(outcomes))
+    elif status:
+        said = _against_target(evaluation, vocabulary, outcomes[0])
+    if evaluation.has_undecided:
+        decided = evaluation.matrix.total
+        share = _share(decided, decided + sum(evaluation.undecided or ()))
+        said = msg("{verdict} ({share} of cases decided)", verdict=said, share=share)
+    return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
+
+
+def _share(part: int, whole: int) -> Figure:
+    is_nearly_all = 0 < whole - part < whole / 10**6  # It must not read as 100%.
+    return Figure(part / whole, "typed" if is_nearly_all else "percent")
+
+
+def _result(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
+    matrix = evaluation.matrix
+    if not matrix.total:
+        return msg("There is no case to judge")
+    right = _share(int(matrix.counts.trace()), matrix.total)
+    if vocabulary == "agreement":
+        return msg("The two agree on {share} of cases", share=right)
+    if evaluation.counts is None:
+        return msg("It gets {share} of cases right, across {k} classes", share=right, k=matrix.size)
+    tp, fn, fp, tn = evaluation.counts
+    positive = shorten(evaluation.positive_label, _NAME)
+    if not tp + fn:
+        return msg("No case is “{positive}”, so finding them is untested", positive=positive)
+    if not tp + fp:
+        return msg("It finds none of the “{positive}” cases", positive=positive)
+    if not fp + tn:
+        return _TARGETED["recall"].fill(value=_share(tp, tp + fn), positive=positive)
+    return _OF_TWO_CLASSES[vocabulary].fill(
+        positive=positive,
+        negative=shorten(evaluation.negative_label, _NAME),
+        recall=_share(tp, tp + fn),
+        fnr=_share(fn, tp + fn),
+        precision=_share(tp, tp + fp),
+        specificity=_share(tn, fp + tn),
+        fpr=_share(fp, fp + tn),
+    )
+
+
+def _against_target(evaluation: Evaluation, vocabulary: Vocabulary, outcome: Outcome) -> Message:
+    target, estimate = outcome.target, outcome.estimate
+    result = msg("{metric} is {value}")
+    if estimate.value is not None and vocabulary != "agreement":
+        result = _TARGETED.get(target.metric, result)
+    result = result.fill(
+        metric=estimate.metric.name,
+        value=estimate.figure,
+        positive=shorten(evaluation.positive_label, _NAME),
+    )
+    limit = Figure(target.limit, "typed" if estimate.metric.scale == "share" else "exact")
+    said = _OF_ONE_TARGET[outcome.status].fill(result=result, limit=limit)
+    return in_percent(said, target.limit)

@@ -1,0 +1,22 @@
+"""What the window's plots are drawn from."""
+
+from engine.present.charts.scene import Scene
+from engine.studies.in_use import InUse
+from engine.studies.pins import Pins
+from engine.studies.rivals import Rivals
+from gui import theme
+from gui.session import Session
+
+
+def bare_scene(session: Session) -> Scene:
+    preferences = session.preferences
+    return Scene(
+        session.evaluation, session.words, theme.current(), preferences.layers, preferences.layout
+    )
+
+
+def quick_scene(session: Session) -> Scene:
+    scene = bare_scene(session)
+    for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.
+        scene = session.results[study].add_to(scene)
+    return scene

@@ -1,0 +1,97 @@
+// The one page.
+#import "parts.typ": *
+
+#let gap = 3mm
+#let title(body) = block(above: 1.5em, below: 0.7em, text(11pt, bold(body)))
+#let halves(..cells) = grid(columns: (1fr, 1fr), column-gutter: 2 * gap, ..cells)
+
+// On one line, if slightly smaller type allows it.
+#let verdict(words) = layout(room => {
+  let body = text(21pt, bold(words))
+  if measure(body).width < 1.25 * room.width { one-line(body) } else {
+    par(leading: 1em, text(18pt, bold(words)))
+  }
+})
+
+#let tile((name, value, detail)) = block(
+  fill: ground,
+  radius: 5pt,
+  inset: 8pt,
+  width: 100%,
+  height: 20mm,
+  stack(
+    spacing: 6pt,
+    one-line(text(9.5pt, muted, name)),
+    one-line(text(21pt, bold(value))),
+    one-line(text(8.5pt, muted, detail)),
+  ),
+)
+
+#let matrix(data) = {
+  if data.caption == "" { return data-table(data) }
+  let (corner, ..heads) = data.columns.map(column => column.title)
+  let cell((value, detail, shade)) = block(
+    fill: if shade != none { rgb(report.shades.at(shade)) } else if data.cards { ground },
+    radius: if data.cards { 5pt } else { 1.5pt },
+    inset: if data.cards { 6pt } else { (x: 1pt) },
+    width: 100%,
+    height: if data.cards { 13.5mm } else { calc.min(8mm, 46mm / data.rows.len()) },
+    if data.cards {
+      let colour = if shade == none { muted } else { rgb(report.inks.at(shade)) }
+      place(top + left, one-line(text(8.5pt, colour, detail)))
+      place(bottom + right, one-line(text(15pt, bold(value))))
+    } else { align(center + horizon, one-line(text(if value == "0" { muted } else { ink }, value))) },
+  )
+  set text(if data.cards { 9pt } else { 8pt })
+  grid(
+    columns: (auto,) + (1fr,) * heads.len(),
+    gutter: if data.cards { 1.2mm } else { 0.4mm },
+    align: (x, _) => horizon + if x == 0 { left } else { center },
+    inset: (x, y) => (right: if x == 0 { 3pt } else { 0pt }, bottom: if y < 2 { 2pt } else { 0pt }),
+    [], grid.cell(colspan: heads.len(), text(muted, data.caption)),
+    text(muted, corner), ..heads.map(head => one-line(bold(head))),
+    ..data.rows.map(((label, ..cells)) => (bold(label.first()), ..cells.map(cell))).flatten(),
+  )
+}
+
+#let findings(items) = {
+  let points = items.map(((first, rest)) => bold(first) + rest)
+  if points.len() == 1 { points.first() } else { enum(spacing: 0.9em, ..points) }
+}
+
+#let contents(brief) = {
+  block(below: 1.5em, text(muted, brief.about))
+  block(below: 1.4em, verdict(brief.verdict))
+  if brief.warning != "" { warning(brief.warning) }
+  par(brief.lead)
+  block(above: 1.4em, grid(columns: (1fr,) * 4, gutter: 2mm, ..brief.tiles.map(tile)))
+  block(above: 1.6em, halves(
+    title(brief.matrix.title) + matrix(brief.matrix),
+    title(brief.findings.first()) + findings(brief.findings.last()),
+  ))
+  if brief.pictures.len() > 0 {
+    block(above: 1.6em, halves(..brief.pictures.map(picture => {
+      title(picture.title)
+      block(below: 0.4em, plot(picture))
+      text(8pt, muted, picture.caption)
+    })))
+  }
+  if brief.others.last().len() > 0 {
+    title(brief.others.first())
+    list(..brief.others.last())
+  }
+  if brief.formulas.last().len() > 0 {
+    title(brief.formulas.first())
+    set text(9pt, top-edge: "bounds", bottom-edge: "bounds")
+    halves(..brief.formulas.last().map(row => one-line(formula(row))))
+  }
+}
+
+// Its text is cut to fit beforehand. Should an unusual script still be too tall, the page shrinks.
+#let brief-page(brief) = layout(room => {
+  let body = block(width: room.width, contents(brief))
+  let height = measure(body).height
+  if height <= room.height { body } else {
+    place(scale(room.height / height * 100%, origin: top + left, reflow: true, body))
+  }
+})

@@ -1,0 +1,133 @@
+"""The report for a journal."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from statsmodels.stats.proportion import proportion_confint
+
+from engine.export.report import build_report
+from engine.project.project import ReportOptions
+from engine.text.plain_style import for_print
+from tests.engine.export.readers import pages_of, paragraphs, tables, text_of, word_body, write
+from tests.support import TRICKY, calibrated, csv_of, page, scored, typed
+
+COUNTS = [
+    "--tp",
+    "85",
+    "--fn",
+    "15",
+    "--fp",
+    "20",
+    "--tn",
+    "180",
+    "--field",
+    "diagnostic",
+    "--report",
+    "paper",
+]
+
+
+def section(report, name):
+    return " ".join(block.text for s in report.sections if s.id == name for block in s.blocks)
+
+
+def test_word_has_the_names_the_sentences_and_captioned_tables(evaluate):
+    names = "--index-test", "MRI", "--reference-standard", "biopsy"
+    evaluate.json(*COUNTS, *names, "-o", "r.docx")
+    body = word_body(evaluate.folder / "r.docx")
+    text = " ".join(paragraphs(body))
+    low, high = (f"{100 * end:.1f}" for end in proportion_confint(85, 100, method="wilson"))
+    assert "We evaluated MRI with biopsy as the reference standard." in text
+    assert f"The sensitivity was 85.0% (85/100; 95% CI {low}–{high})" in text
+    assert "300 cases, of which 100 (33.3%)" in text
+    assert "Table 1. Cross tabulation of MRI (rows) against biopsy (columns)" in paragraphs(body)
+    counts, estimates, _ = tables(body)
+    assert counts[1] == ["Positive result", "TP  85", "FP  20", "105"]
+    assert ["Sensitivity", "85/100", "85.0%", f"{low}–{high}"] in estimates
+    fields = [value for each in body.iterfind(".//{*}fldSimple") for value in each.attrib.values()]
+    assert [field.split()[1] for field in fields] == ["Table", "Table", "Figure", "Figure"]
+
+
+@pytest.mark.parametrize(
+    ("interval", "cited", "absent"),
+    [("wilson", "Wilson EB", "Clopper"), ("exact", "Clopper CJ", "Wilson")],
+)
+def test_only_the_methods_used_are_cited_and_every_citation_is_listed(
+    evaluate, interval, cited, absent
+):
+    evaluate.json(*COUNTS, "--interval", interval, "--index-test", "Holm", "-o", "r.md")
+    text, references = text_of(evaluate.folder / "r.md").split("## References")
+    assert references.strip().startswith(f"1. {cited}")
+    assert not re.search(f"{absent}|Holm|DeLong", references)
+    numbers = {n for found in re.findall(r"\[([\d,]+)\]", text) for n in found.split(",")}
+    assert numbers == set(re.findall(r"^(\d+)\. ", references, re.MULTILINE))
+
+
+def test_every_stard_item_is_either_supplied_or_left_to_the_author(evaluate):
+    evaluate.json(*COUNTS, "-o", "r.docx")
+    body = word_body(evaluate.folder / "r.docx")
+    supplied = [row[0].split()[0] for row in tables(body)[-1][1:]]
+    left = re.findall(r"\b\d+[ab]?\b", next(p for p in paragraphs(body) if p.startswith("Left to")))
+    assert supplied == ["14", "19", "23", "24"]
+    split = {f"{n}{part}" for n in (10, 12, 13, 21) for part in "ab"}
+    assert sorted(supplied + left) == sorted(
+        split | {str(n) for n in range(1, 31) if f"{n}a" not in split}
+    )
+
+
+def test_the_flow_accounts_for_every_row_and_delong_stands_beside_the_default(evaluate):
+    truth, scores = calibrated(np.random.default_rng(0), 200)
+    actual = ["", "", "", *truth[3:].astype(int)]
+    file = evaluate.write(csv_of(disease=actual, score=scores, site=["A", "B"] * 100))
+    options = (
+        file,
+        "--actual",
+        "disease",
+        "--where",
+        "site=B",
+        "--field",
+        "diagnostic",
+        "--best",
+        "youden",
+    )
+    evaluate.json(*options, "--report", "paper", "-o", "r.docx")
+    text = text_of(evaluate.folder / "r.docx")
+    assert "We analysed 99 cases" in text
+    assert re.search(
+        r"Not analysed: Left out: .*\(n = 3\); Did not meet site = “B” \(n = 98\)", text
+    )
+    assert "may be optimistic" in text
+    assert "Fourfold’s own" in text
+    assert {"12a", "16"} < {
+        row[0].split()[0] for row in tables(word_body(evaluate.folder / "r.docx"))[-1]
+    }
+    delong = evaluate.json(*options, "--auc-interval", "delong")["metrics"]["roc_auc"]
+    assert f"by DeLong’s method {delong['low']:.3f}–{delong['high']:.3f}" in text
+
+
+def test_agreement_speaks_of_no_reference_standard(evaluate):
+    evaluate.json(*COUNTS, "--field", "agreement", "-o", "r.md")
+    text = text_of(evaluate.folder / "r.md")
+    assert "reference standard" not in text.split("## STARD")[0].lower()
+    assert "Cohen J." in text
+    assert "Gwet KL." in text
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".html", ".docx", ".xlsx"])
+def test_names_stay_text(tmp_path, suffix):
+    options = ReportOptions(index_tests={"": TRICKY[0]}, reference_standard=TRICKY[2])
+    project = replace(typed(47, 3, 8, 42, TRICKY[1:4:2]), report=options)
+    path = write(project, tmp_path / f"r{suffix}", kind="paper")
+    assert f"We evaluated {TRICKY[0]} with {TRICKY[2]} as" in text_of(path)
+    if suffix == ".pdf":
+        assert len(pages_of(path)) <= 3
+
+
+def test_a_japanese_paper_is_in_the_plain_style():
+    report = build_report(page(scored(*calibrated(np.random.default_rng(0), 99)), "ja"), "paper")
+    text = section(report, "methods") + section(report, "results")
+    assert "であった。" in text
+    assert not re.findall(".{6}(?:です|ます|ました|ません)", text)
+    assert for_print("「はいです。」は少ないです。") == "「はいです。」は少ない。"
