@@ -30,6 +30,8 @@ def _prepare_environment() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Nothing is drawn with OpenGL, and looking for a driver is slow.
     os.environ.setdefault("QT_XCB_GL_INTEGRATION", "none")
+    # Jupyter names a backend that is not here, and matplotlib then refuses to load.
+    os.environ.pop("MPLBACKEND", None)
     # PyInstaller gives matplotlib a new folder at each start, where it would scan the fonts again.
     try:
         folder = cache_folder() / "matplotlib"

@@ -114,6 +114,7 @@ class CommandTable:
                 checked=lambda: bool(session.keeps_all_columns),
             ),
             "export": Command(msg("Export report…"), self._export, "Ctrl+E"),
+            "figure": Command(msg("Save figure…"), self._save_figure, "Ctrl+Shift+E"),
             "thresholds": Command(
                 msg("Export all thresholds…"), saver.export_thresholds, applies=has_scores
             ),
@@ -208,6 +209,11 @@ class CommandTable:
         from gui.dialogs.paper_check import PaperCheckDialog
 
         PaperCheckDialog(self._window, self._session, self._saver).open()
+
+    def _save_figure(self) -> None:
+        from gui.dialogs.figure import FigureDialog
+
+        FigureDialog(self._window, self._session, self._saver).open()
 
     def _filter(self) -> None:
         from gui.dialogs.filter import FilterDialog

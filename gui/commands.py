@@ -26,7 +26,7 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
             *("new", "open", "add", "apply", "recent", "samples", "check_paper", None),
             *("datasets", "models", "reload", "locate", "import_settings", "import_record", None),
             *("save", "save_as", "keep_columns", None),
-            *("export", "thresholds", None, "quit"),
+            *("export", "figure", "thresholds", None, "quit"),
         ),
     ),
     (

@@ -1,4 +1,4 @@
-"""What is in view, its matrix, and the first page of a report."""
+"""What is in view, its matrix, and each study's answer."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,7 +7,7 @@ from engine.data.slices import (
     as_options,
     single_value,
 )
-from engine.present.blocks import Block, Paragraph
+from engine.present.blocks import Block, Heading, Paragraph
 from engine.present.json_parts import figures_json
 from engine.present.sentences import (
     changes_since_import,
@@ -31,9 +31,9 @@ class Summary(Study):
     topic = Topic("summary", msg("Summary"))
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        yield from self.terminal_blocks(page)
-        yield page.tables.metrics(page.field.leading(self.evaluation), methods=False)
-        yield page.picture(page.first_chart, (6.4, 2.5))
+        yield from self.subject(page)
+        yield Heading(page.words(msg("Confusion matrix")))
+        yield from self.matrix(page)
         for study in self.results:
             if self.results.is_reported(study.topic):
                 yield from map(page.paragraph, study.headlines())

@@ -83,7 +83,7 @@ class MatrixPanel(Panel):
             menu,
             (
                 *("layout", "shares", None, "classes", "axes", "transpose", "adopt", None),
-                *("copy_matrix", "copy_counts"),
+                *("copy_matrix", "copy_counts", "figure"),
             ),
         )
 

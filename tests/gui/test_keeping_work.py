@@ -41,12 +41,13 @@ def recovery_files(user):
 def test_the_export_dialog_previews_and_writes_in_its_own_language(user, answer):
     user.do("export")
     dialog = user.dialog
-    first_look = dialog.pages[0].pixmap().toImage()
+    dialog.kinds["full"].click()
+    first_look = dialog.preview.pages[0].pixmap().toImage()
     dialog.title.setText("<b>題</b>")
     dialog.sections["plots"].setChecked(False)
     user.choose(dialog.language, "日本語")
     user.choose(dialog.format, "Markdown")
-    assert dialog.pages[0].pixmap().toImage() != first_look
+    assert dialog.preview.pages[0].pixmap().toImage() != first_look
     answer("file_to_write", user.folder / "r.md")
     dialog.accept()
     user.wait()

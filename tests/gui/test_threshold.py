@@ -130,7 +130,10 @@ def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
     user.pick(plots.menu.menu(), "Copy plot")
     assert QApplication.clipboard().image().width() > 1000
     answer("file_to_write", user.folder / "plot.svg")
-    user.pick(plots.menu.menu(), "Save as SVG")
+    user.pick(plots.menu.menu(), "Save figure")
+    user.dialog.format.setCurrentText("SVG")
+    user.dialog.accept()
+    user.wait()
     assert "<svg" in (user.folder / "plot.svg").read_text(encoding="utf-8")
     plots.zoom_out.click()
     assert user.canvas.axes.viewLim.width == pytest.approx(whole)

@@ -30,7 +30,7 @@ SIGNATURES = {
     ".html": b"<!DOC",
     ".docx": b"PK",
     ".xlsx": b"PK",
-    ".png": b"\x89PNG",
+    ".pptx": b"PK",
 }
 
 
@@ -88,9 +88,7 @@ class Keyboard:
         self.xdo("key", "ctrl+e")
         self.expect("Export report")
         dialog = self.xdo("getwindowfocus")
-        self.xdo(
-            "key", *["Tab"] * 3, "Home", *["Down"] * list(FORMATS).index(path.suffix), "Return"
-        )
+        self.xdo("key", "Home", *["Down"] * list(FORMATS).index(path.suffix), "Return")
         until(lambda: self.xdo("getwindowfocus") != dialog)
         self.expect("Export report")
         self.enter(str(path))
@@ -141,7 +139,7 @@ def test_counts_are_typed_and_every_report_format_is_exported(app, tmp_path):
         keyboard.enter(str(tmp_path / "kept"))
         keyboard.expect("kept.fourfold – Fourfold")
     assert four_counts(json.loads(reports[".json"])) == (1200, 34, 56, 789)
-    assert b"0.955" in reports[".md"]  # 1200 / 1256
+    assert b"95.5%" in reports[".md"]  # 1200 / 1256
     assert all(reports[suffix].startswith(start) for suffix, start in SIGNATURES.items())
 
 
@@ -174,7 +172,11 @@ def test_the_command_line_works_in_japanese_with_no_environment(app, tmp_path):
     (tmp_path / "検査 [1].csv").write_text(
         "実際,スコア\n不良,0.9\n良品,0.7\n良品,0.1\n", encoding="cp932"
     )
-    outputs = [part for suffix in FORMATS for part in ("-o", tmp_path / f"報告{suffix}")]
+    outputs = [
+        part
+        for suffix in (*FORMATS, ".tiff", ".eps", ".svg")
+        for part in ("-o", tmp_path / f"報告{suffix}")
+    ]
     command = isolated(
         app, "evaluate", tmp_path / "検査 [1].csv", "--lang", "ja", "--interval", "exact", *outputs
     )
