@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.data.cases import NO_CALL, Cases
 from engine.data.matrix import Array
+from engine.present.layout import UNDECIDED
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
@@ -89,7 +90,9 @@ def _called(evaluation: Evaluation, entries: Array, calls: Array, title: Text) -
     elif classes.against_rest:
         calls = np.array([classes.positive, len(names), NO_CALL], np.int16)[calls]
         names += classes.names_in_view[1:]
-    return Fact(title, calls, (*names, _NO_ANSWER))
+    if (undecided := answers.undecided_cases()) is not None:
+        calls = np.where(undecided[entries], np.int16(len(names)), calls)
+    return Fact(title, calls, (*names, UNDECIDED, _NO_ANSWER))
 
 
 def _outcome(evaluation: Evaluation, actual: Array, calls: Array) -> Fact:

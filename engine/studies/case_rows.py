@@ -15,7 +15,7 @@ from engine.studies.review import Verdict, verdicts_of
 from engine.system.progress import Progress
 from engine.text import Text, msg
 
-Named: TypeAlias = Literal["mistakes", "all", "marked"]
+Named: TypeAlias = Literal["mistakes", "all", "undecided", "marked"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +108,11 @@ def rows_behind(
         is_marked = np.isin(rows, list(verdicts_of(evaluation)))
         return _rows_at(evaluation, np.flatnonzero(is_marked), progress)
     actual, called = answers.actual(), answers.called()
+    if listed == "undecided" or (isinstance(listed, tuple) and listed[1] == evaluation.matrix.size):
+        undecided = answers.undecided_cases()
+        entries = np.flatnonzero(False if undecided is None else undecided)
+        is_of_class = actual[entries] == listed[0] if isinstance(listed, tuple) else slice(None)
+        return _rows_at(evaluation, entries[is_of_class], progress)
     if isinstance(listed, tuple):
         entries = np.flatnonzero((actual == listed[0]) & (called == listed[1]))
     else:
@@ -162,7 +167,8 @@ def _most_confident_first(rows: CaseRows, evaluation: Evaluation) -> CaseRows:
         return rows
     confidence = score.values
     if answers.score_codes:
-        cut = evaluation.threshold_shown
+        band = evaluation.band
+        cut = (band.low + band.high) / 2 if band else evaluation.threshold_shown
         cut = cut if cut is not None and np.isfinite(cut) else 0.5
         called_at_high = (
             rows.facts.called.values == evaluation.classes.positive

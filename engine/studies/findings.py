@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from engine.present.blocks import Block, Bullets, Heading
-from engine.present.fields_of_work import FieldOfWork
+from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.stats.estimates import NO_CASES
-from engine.studies.checks import CHECKS
+from engine.studies.checks import checks_for
 from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
@@ -32,10 +32,16 @@ class Findings(Study):
     @property
     def ranked(self) -> tuple[Finding, ...]:
         found = [finding for each in self._by_study.values() for finding in each]
-        return tuple(sorted(found, key=lambda finding: finding.rank)[:MOST_FINDINGS])
+        return tuple(sorted(found, key=lambda finding: finding.rank))
 
     def shown_in(self, field: FieldOfWork) -> list[Finding]:
-        return [finding for finding in self.ranked if field.suits(finding.id)]
+        suited = (
+            finding
+            for finding in self.ranked
+            if field.suits(finding.id)
+            and (finding.place.kind != "metric" or field.suits(finding.place.target))
+        )
+        return list(suited)[:MOST_FINDINGS]
 
     def answer(self, field: FieldOfWork) -> Message:
         severities = [finding.severity for finding in self.shown_in(field)]
@@ -49,6 +55,8 @@ class Findings(Study):
             return msg("{n} {n:point calls|points call} for caution.", n=cautions)
         if severities:
             return msg("{n} {n:point is|points are} worth knowing.", n=len(severities))
+        if self.evaluation.is_clustered:
+            return msg("Most checks need independent cases, and were not made.")
         if field.has_truth:
             return msg("Nothing stands out in these results.")
         return msg("Most checks need a truth, and were not made.")
@@ -57,7 +65,7 @@ class Findings(Study):
         _ = self.ranked
 
     def findings(self) -> Iterator[Finding]:
-        for check in CHECKS:
+        for check in checks_for(self.evaluation):
             yield from check(self.evaluation)
 
     def listing(self, page: Page, most: int | None = None) -> Iterator[Block]:
@@ -80,6 +88,7 @@ class Findings(Study):
     def json(self, words: Wording) -> Json:
         return {
             "findings": [
-                {"id": f.id, "severity": f.severity, "text": words(f.text)} for f in self.ranked
+                {"id": f.id, "severity": f.severity, "text": words(f.text)}
+                for f in self.shown_in(FIELDS[words.vocabulary])
             ]
         }

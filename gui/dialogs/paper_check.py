@@ -46,7 +46,10 @@ class PaperCheckDialog(Dialog):
         self.found = QWidget()
         self.found.setLayout(row(*map(_titled, (self.tables, self.ranges)), spacing=theme.WIDE))
         self.load = self.add_buttons(msg("Load into the grid"), CLOSE)
-        clear = self.buttons.addButton(words(msg("Clear")), QDialogButtonBox.ButtonRole.ResetRole)
+        clear = self.buttons.addButton(
+            words(msg("Clear all")), QDialogButtonBox.ButtonRole.ResetRole
+        )
+        clear.setAutoDefault(False)
         clear.clicked.connect(self._clear)
         results = column(
             self.answer, self.remarks, self.found, None, ProgressStrip(words, self._lane)
@@ -55,6 +58,7 @@ class PaperCheckDialog(Dialog):
         body = row(self._form(), results, spacing=2 * theme.WIDE)
         body.setStretch(1, 1)
         self.setLayout(column(body, self.buttons, margin=theme.WIDE, spacing=theme.GAP))
+        self.load.setDefault(True)
         self.fit_screen(1000, 520)
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._search)

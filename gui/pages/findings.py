@@ -109,7 +109,8 @@ class FindingsPage(Page):
             checked = msg(
                 "Fourfold looked at chance, balance, the number of cases and which way the errors lean; with a file, also at the threshold, calibration and the groups that you chose."
             )
-            self.lack(answer, checked if study.evaluation.matrix.total and field.has_truth else "")
+            is_checked = study.evaluation.matrix.total and not study.evaluation.is_clustered
+            self.lack(answer, checked if is_checked and field.has_truth else "")
             return
         self.say(answer, is_fresh)
         for place, tile in enumerate(self.tiles):

@@ -4,12 +4,13 @@ from typing import TypeAlias
 
 from engine.data.matrix import CELLS
 from engine.present.answers import cases_in, switched_cases
+from engine.present.layout import UNDECIDED
 from engine.project.evaluation import Evaluation
 from engine.studies.case_rows import CaseRows, Named, rows_behind, rows_switched
 from engine.studies.pairing import pair_up
 from engine.studies.review import Review
 from engine.system.progress import Progress
-from engine.text import Text, msg
+from engine.text import Listing, Text, msg
 from engine.text.messages import shorten
 from gui.session import Session, Switched
 
@@ -18,6 +19,7 @@ Listed: TypeAlias = Switched | tuple[int, int] | Named
 _NAMES: dict[Named, Text] = {
     "mistakes": msg("All mistakes"),
     "all": msg("All cases"),
+    "undecided": UNDECIDED,
     "marked": msg("Marked cases"),
 }
 
@@ -26,7 +28,8 @@ def listed_in(session: Session) -> Listed:
     focus = session.focus
     if focus.switched and _rival(session.evaluation, focus.switched):
         return focus.switched
-    return focus.cell or next((name for name in _NAMES if name == focus.cases_list), "mistakes")
+    named = (name for name in _names(session.evaluation) if name == focus.cases_list)
+    return focus.cell or next(named, "mistakes")
 
 
 def choose_list(session: Session, listed: Listed) -> None:
@@ -49,7 +52,22 @@ def answer_of(session: Session, listed: Listed) -> Text:
     if listed == "marked":
         return session.results[Review].answer
     cell = listed if isinstance(listed, tuple) else None
+    if listed == "undecided" or (cell and cell[1] == evaluation.matrix.size):
+        return _undecided(evaluation, cell[0] if cell else None)
     return cases_in(evaluation, cell) if session.field.has_truth else _agreement(evaluation, cell)
+
+
+def _undecided(evaluation: Evaluation, actual: int | None) -> Text:
+    matrix = evaluation.matrix
+    undecided = evaluation.undecided or (0,) * matrix.size
+    if actual is None:
+        template = msg("{n} of {all} cases {n:is|are} undecided.")
+        return template.fill(n=sum(undecided), all=matrix.total + sum(undecided))
+    return msg(
+        "{n} “{actual}” {n:case is|cases are} undecided.",
+        n=undecided[actual],
+        actual=shorten(matrix.labels[actual], 24),
+    )
 
 
 def _agreement(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
@@ -69,7 +87,7 @@ def _agreement(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
 def options_of(session: Session, listed: Listed) -> list[tuple[Listed, Text]]:
     evaluation = session.evaluation
     return [
-        *_NAMES.items(),
+        *((name, _NAMES[name]) for name in _names(evaluation)),
         *_cell_options(evaluation, listed),
         *_switch_options(evaluation, listed),
     ]
@@ -83,17 +101,28 @@ def rows_of(evaluation: Evaluation, listed: Listed, progress: Progress) -> CaseR
     return rows_switched(pair_up(evaluation, rival), listed.are_fixed, listed.actual, progress)
 
 
+def _names(evaluation: Evaluation) -> list[Named]:
+    return [name for name in _NAMES if name != "undecided" or evaluation.has_undecided]
+
+
 def _rival(evaluation: Evaluation, switched: Switched) -> Evaluation | None:
     return next((each for each in evaluation.rivals if each.model_name == switched.rival), None)
 
 
 def _cell_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, Text]]:
     labels, positive = evaluation.matrix.labels, evaluation.positive
-    named = [("", listed)] if isinstance(listed, tuple) else []
+    named = []
     if positive is not None:
         order = positive, 1 - positive
         named = list(zip(CELLS, ((a, p) for a in order for p in order), strict=True))
-    return [(cell, f"{name} {labels[cell[0]]}→{labels[cell[1]]}".strip()) for name, cell in named]
+    prefixes = {cell: f"{name} " for name, cell in named}
+    if isinstance(listed, tuple):
+        prefixes.setdefault(listed, "")
+    calls = *labels, UNDECIDED
+    return [
+        (cell, Listing((prefix, labels[cell[0]], "→", calls[cell[1]]), ""))
+        for cell, prefix in prefixes.items()
+    ]
 
 
 def _switch_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, Text]]:

@@ -1,6 +1,5 @@
 """Findings fire on planted faults and stay quiet on sound models; groups, rivals and rows."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -9,13 +8,17 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
+from benchmarks import findings as simulation
+from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.targets import Target
+from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.studies.findings import Findings
 from engine.studies.groups import Groups
 from engine.studies.pins import Pins
 from engine.studies.rivals import Rivals
+from engine.studies.targets import set_target
 from engine.text import Wording
 from tests.support import SITE, calibrated, csv_of, four_counts, scored, study, table, typed
 
@@ -63,15 +66,75 @@ def test_many_rows_left_out_is_a_finding(evaluate):
     assert "rows_left_out" in [finding["id"] for finding in result["findings"]]
 
 
-@pytest.mark.parametrize("size", [150, 1500])
-def test_findings_fire_on_at_most_one_sound_model_in_twenty(size):
-    generator, fired, trials = np.random.default_rng(size), Counter(), 200
-    for _ in range(trials):
-        truth, scores = calibrated(generator, size, prevalence=0.5)
-        ids = set(found(scored(truth, scores, groups=generator.integers(0, 3, size))))
-        fired.update({"leans" if name.startswith("leans") else name for name in ids})
-    del fired["too_few_cases"]  # It rests on no test.
-    assert max(fired.values(), default=0) <= 0.05 * trials, fired
+@pytest.mark.parametrize(
+    ("name", "finding"),
+    [
+        ("10 like classes of 30, recall 0.8", "weakest_class"),
+        ("100 like classes of 5, recall 0.95", "weakest_class"),
+        ("30 cases, 20% positive, d′ 0.3", "scores_reversed"),
+        ("30 cases, 50% positive, d′ 0.3", "better_threshold"),
+        ("400 cases, 50% positive, d′ 2.0", "leans_to_misses"),
+    ],
+)
+def test_findings_fire_on_at_most_one_sound_model_in_twenty(name, finding):
+    [scenario, *_] = (s for s in simulation.sound() if s.name == name and finding in s.findings)
+    assert max(simulation.rates(scenario, 100).values()) <= 0.05
+
+
+def strict():
+    """Nearly every positive is found, at the price of many false alarms."""
+    truth, scores = calibrated(np.random.default_rng(5), 3000, prevalence=0.1)
+    return edits.set_threshold(scored(truth, scores), 0.01), truth, scores
+
+
+def test_advice_on_the_threshold_states_its_true_price():
+    project, truth, scores = strict()
+    finding = found(project)["better_threshold"]
+    threshold = finding.text.values["threshold"].value
+    misses, alarms = (
+        [int((wrong(scores >= at)).sum()) for at in (0.01, threshold)]
+        for wrong in (lambda called: truth & ~called, lambda called: ~truth & called)
+    )
+    price = f"misses would rise from {misses[0]} to {misses[1]}, while false alarms go from {alarms[0]:,} to {alarms[1]}."
+    assert Wording()(finding.text).endswith(price)
+    assert finding.severity == "remark"
+
+
+@pytest.mark.parametrize(
+    ("wish", "remaining"),
+    [
+        (lambda p: p, "leans_to_false_alarms better_threshold no_better_than_majority imbalance"),
+        (lambda p: edits.find_best(p, Goal(Aim.MIN_RECALL, 0.99)), ""),
+        (lambda p: set_target(p, Target("recall", ">=", 0.95)), ""),
+        (lambda p: set_target(p, Target("fnr", "<=", 0.05)), ""),
+        (lambda p: replace(p, stakes=Stakes(cost_fn=100)), ""),
+        (
+            lambda p: set_target(p, Target("fpr", "<=", 0.1)),
+            "leans_to_false_alarms better_threshold",
+        ),
+    ],
+)
+def test_no_finding_argues_with_what_the_user_asked_for(wish, remaining):
+    assert found(wish(strict()[0])).keys() - {"floor_may_not_hold"} == set(remaining.split())
+
+
+def test_without_a_truth_only_findings_that_need_none_are_given():
+    def said(project):
+        shown = study(project, Findings).shown_in(FIELDS["agreement"])
+        return [Wording(vocabulary="agreement")(finding.text) for finding in shown]
+
+    assert "Precision" in Wording()(found(typed(2, 98, 2, 898))["too_few_cases"].text)
+    assert said(typed(2, 98, 2, 898)) == []
+    assert said(planted("top_confusions")) == [
+        "Mixed up more often than other classes (Comparator→New method): c0→c1 (9 cases)."
+    ]
+
+
+def test_tests_of_independent_cases_are_not_made_on_clusters(evaluate):
+    rows = [f"p{n},1,{int(n < 4)}\n" * 10 + f"q{n},0,0\n" * 10 for n in range(8)]
+    file = evaluate.write("who,actual,predicted\n" + "".join(rows))
+    for cluster, is_made in (("", True), ("who", False)):
+        assert ("leans_to_misses" in str(evaluate.json(file, "--cluster", cluster))) == is_made
 
 
 def test_accuracy_at_the_baseline_is_only_a_remark_when_mcc_shows_skill():

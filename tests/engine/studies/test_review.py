@@ -181,3 +181,16 @@ def test_only_pictures_on_this_machine_are_opened(tmp_path):
     assert picture_column([["1", "b.png", "7/a.png"]], tmp_path) == (2, True)
     assert picture_column([["1", "b.png"]], tmp_path) == (1, False)
     assert picture_column([["1", "b.txt"]], tmp_path) == (None, False)
+
+
+def test_undecided_cases_are_listed_and_a_correction_moves_them_too(evaluate):
+    file = evaluate.write("actual,predicted\n1,1\n0,unsure\n1,unsure\n0,1\n0,0\n1,0\n")
+    evaluate.json(file, "--undecided", "unsure", "-o", "p.fourfold")
+    project = open_project(Path("p.fourfold")).project
+    assert [row[:3] for row in listed(project, "undecided")] == [
+        ["3", "0", "Undecided"],
+        ["4", "1", "Undecided"],
+    ]
+    ones = project.classes.names.index("1")
+    assert [row[0] for row in listed(project, (ones, 2))] == ["4"]
+    assert Evaluation(study(marked(project, {1: "1"}), Review).what_if).undecided[ones] == 2
