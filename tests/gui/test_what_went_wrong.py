@@ -38,7 +38,7 @@ def test_a_late_finding_can_come_first_and_one_click_makes_it_the_filter(user, m
     results[Findings].take_in(results[Groups])
     user.session.studied.emit()
     user.wait()
-    assert (page.tiles[0].finding, page.tiles[1].finding.severity) == (late, "problem")
+    assert (page.tiles[0].finding, page.tiles[1].finding.severity) == (late, "caution")
     page.tiles[0].go.click()
     user.wait()
     assert (user.bench.top.count.text(), user.session.focus.page) == ("5 of 10 cases", "cases")

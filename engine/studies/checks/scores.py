@@ -47,7 +47,7 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
     # A threshold that was chosen for a goal is not second-guessed.
     if curve is None or counts is None or evaluation.is_what_if or evaluation.goal:
         return
-    if len(curve) < 3 or not (curve.positives and curve.negatives) or _is_reversed(evaluation):
+    if len(curve) < 3 or min(curve.positives, curve.negatives) < 5 or _is_reversed(evaluation):
         return
     # Both must be figures of the same cases.
     if evaluation.undecided is not None or sum(counts) != curve.positives + curve.negatives:

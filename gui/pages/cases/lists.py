@@ -118,7 +118,7 @@ def _cell_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, 
     prefixes = {cell: f"{name} " for name, cell in named}
     if isinstance(listed, tuple):
         prefixes.setdefault(listed, "")
-    calls = *labels, UNDECIDED
+    calls: list[Text] = [*labels, UNDECIDED]
     return [
         (cell, Listing((prefix, labels[cell[0]], "→", calls[cell[1]]), ""))
         for cell, prefix in prefixes.items()

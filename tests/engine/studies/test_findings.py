@@ -103,7 +103,7 @@ def test_advice_on_the_threshold_states_its_true_price():
 @pytest.mark.parametrize(
     ("wish", "remaining"),
     [
-        (lambda p: p, "leans_to_false_alarms better_threshold no_better_than_majority imbalance"),
+        (lambda p: p, "leans_to_false_alarms better_threshold no_better_than_majority"),
         (lambda p: edits.find_best(p, Goal(Aim.MIN_RECALL, 0.99)), ""),
         (lambda p: set_target(p, Target("recall", ">=", 0.95)), ""),
         (lambda p: set_target(p, Target("fnr", "<=", 0.05)), ""),
@@ -116,6 +116,12 @@ def test_advice_on_the_threshold_states_its_true_price():
 )
 def test_no_finding_argues_with_what_the_user_asked_for(wish, remaining):
     assert found(wish(strict()[0])).keys() - {"floor_may_not_hold"} == set(remaining.split())
+
+
+def test_accuracy_is_not_warned_of_where_the_user_judges_by_something_else():
+    project = planted("imbalance")
+    assert "imbalance" in found(set_target(project, Target("accuracy", ">=", 0.9)))
+    assert "imbalance" not in found(set_target(project, Target("recall", ">=", 0.3)))
 
 
 def test_without_a_truth_only_findings_that_need_none_are_given():
@@ -201,7 +207,7 @@ def test_each_rival_gets_its_own_best_threshold_for_the_goal():
 
 
 def test_a_case_missing_for_one_model_is_left_out_of_the_comparison_only(evaluate):
-    file = evaluate.write("actual,a,b\n1,1,1\n0,0,1\n1,1,\n0,1,0\n1,0,1\n")
+    file = evaluate.write("actual,a,b\n1,1,0.9\n0,0,0.8\n1,1,\n0,1,0.1\n1,0,0.7\n")
     result = evaluate.json(file, "--predicted", "a", "--versus", "b")
     assert (four_counts(result), four_counts(result["versus"]["b"])) == ((2, 1, 1, 1), (2, 0, 1, 1))
     assert result["versus"]["b"]["differences"]["recall"]["value"] == 0.5
