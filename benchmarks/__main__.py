@@ -23,6 +23,7 @@ BENCHMARKS = {
     "coverage": "simulations",
     "verdicts": "simulations",
     "holdout": "simulations",
+    "findings": "findings",
 }
 
 
