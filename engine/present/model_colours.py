@@ -15,5 +15,5 @@ def model_place(evaluation: Evaluation, title: str) -> int:
 def model_colour(palette: Palette, evaluation: Evaluation, title: str | None = None) -> str:
     """Of the evaluation's own model, unless another is named."""
     place = model_place(evaluation, evaluation.model_title if title is None else title)
-    colours = palette.main, *palette.others
+    colours = palette.main, *palette.others, palette.ink, palette.muted
     return colours[place % len(colours)]

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from engine.stats import sample_size
 from engine.stats.intervals import IntervalRule
+from engine.system.progress import running
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 
@@ -49,7 +50,7 @@ _SHARE_OF_ALL: dict[Share, Term] = {
     "precision": "called",
     "npv": "called",
 }
-_CURVE_STEPS = 12
+_LONG_TO_FIND = 20_000
 
 
 @dataclass(frozen=True)
@@ -129,9 +130,10 @@ def sizes_by_goal(terms: Terms, rule: IntervalRule) -> tuple[tuple[float, int], 
         Question.AUC: terms.auc_floor,
         Question.PAIR: terms.broke,
     }[terms.question]
-    sizes = []
-    for step in range(-_CURVE_STEPS, _CURVE_STEPS + 1):
-        goal = hardest + (terms.goal - hardest) * 2 ** (step / _CURVE_STEPS) if step else terms.goal
+    sizes, steps = [], 12 if size_of(terms, rule).cases < _LONG_TO_FIND else 4
+    for step in range(-steps, steps + 1):
+        running().step()
+        goal = hardest + (terms.goal - hardest) * 2 ** (step / steps) if step else terms.goal
         with suppress(InputError):
             sizes.append(
                 (goal, size_of(terms.changed({TERMS[terms.question][0]: goal}), rule).cases)

@@ -10,7 +10,7 @@ from engine.stats.records import Difference, MatrixMetric
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.pairing import Pair
 from engine.studies.verdicts import is_non_inferior
-from engine.text import Listing, Message, Text, Wording, msg
+from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
 
 _NAME_LENGTH = 12
@@ -120,8 +120,11 @@ def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Tabl
 def _change_cell(change: Difference | None, words: Wording) -> Cell:
     if change is None:
         return Cell("")
-    limits = None if change.low is None or change.high is None else (change.low, change.high)
-    return Cell(words(change.figure), change.value, "share", limits, words(change.interval))
+    if change.low is None or change.high is None:
+        return Cell(words(change.figure), change.value, "share")
+    interval = msg("{low} to {high}", low=Figure(change.low), high=Figure(change.high))
+    limits = change.low, change.high
+    return Cell(words(change.figure), change.value, "share", limits, words(interval))
 
 
 def _names(pair: Pair) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -252,7 +253,10 @@ class Leaderboard(Study):
         _ = self.standings
 
     def headlines(self) -> Iterable[Message]:
-        return self.sentences() if self._is_shown else ()
+        """In one, as a lead on some of the cases must not be quoted without that."""
+        if not self._is_shown:
+            return ()
+        return [reduce(lambda a, b: msg("{first} {second}", first=a, second=b), self.sentences())]
 
     def blocks(self, page: Page) -> Iterator[Block]:
         is_replaced = has_marker_table(page.lead, self.evaluation) and not self._is_asked

@@ -25,7 +25,7 @@ from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import quoted, shorten
 
-_PAGE_DOT_PLOTS = 6
+_PAGE_DOT_PLOTS, _LONGEST_CUT_OFF = 6, 9
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,14 @@ class Marker:
         )
 
     def cut_off_cell(self, words: Wording) -> Cell:
-        curve, shown = self.evaluation.curve, self.evaluation.threshold_shown
+        """As a report gives it: in full, unless that is too long for a table."""
+        curve, shown, full = (
+            self.evaluation.curve,
+            self.evaluation.threshold_shown,
+            self.evaluation.threshold,
+        )
+        if full is not None and len(repr(full)) <= _LONGEST_CUT_OFF:
+            shown = full
         if self.evaluation.band:
             return Cell(words(msg("Grey zone")), detail=words(grey_zone_text(self.evaluation.band)))
         if curve is None or shown is None:

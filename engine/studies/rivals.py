@@ -89,12 +89,12 @@ class Rival:
         said = [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)]
         if self.margin is not None:
             said += (verdicts.margin_sentence(each, self.margin) for each in verdicts.judged(pair))
-        return [*filter(None, said), *self.details()]
+        return [*filter(None, said), *self.tests(), *self.notes]
 
-    def details(self) -> list[Message]:
+    def tests(self) -> list[Message]:
         pair = self.pair
         if self.mcnemar is None:
-            return list(self.notes)
+            return []
         switches = msg(
             "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).",
             fixed=pair.switches.fixed,
@@ -104,7 +104,7 @@ class Rival:
         said = [switches]
         if self.delong and pair.auc_change and pair.auc_change.is_by_delong:
             said.append(msg("Paired DeLong test of ROC AUC: {p}.", p=self.delong.text))
-        return [*said, *self.notes]
+        return said
 
     def table(self, tables: Tables, field: FieldOfWork) -> Table:
         main, own = self.pair.first, self.pair.second
@@ -335,7 +335,7 @@ def reversal(model: Evaluation) -> Message | None:
         "“{rival}” looks reversed: its ROC AUC is {auc}, and read the other way round it would be {flipped}.",
         rival=model.model_title,
         auc=auc.figure,
-        flipped=Figure(1 - auc.value),
+        flipped=Figure(1 - auc.value, "index"),
     )
 
 

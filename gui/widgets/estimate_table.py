@@ -85,7 +85,7 @@ class _TwoLines(QStyledItemDelegate):
             QFontMetrics(font).horizontalAdvance(text)
             for font, text in zip(fonts, (cell.text, cell.detail), strict=True)
         )
-        return QSize(max(widths) + _INSET + 1, _ROW)
+        return QSize(max(widths) + 2 * _INSET + 1, _ROW)
 
 
 class EstimateTable(TableView):

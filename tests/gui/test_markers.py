@@ -25,7 +25,7 @@ def test_each_marker_has_its_own_cut_off_and_direction(user):
     assert user.rows(table.grid)[1][4].startswith(f"{(scores[ill] >= 55).mean():.1%} (")
     table.editors[1].direction.click()
     assert user.rows(table.grid)[1][4].startswith(f"{(scores[ill] < 55).mean():.1%} (")
-    assert "“Marker B” looks reversed" in table.note.whole
+    assert "“Marker B” looks reversed" in table.note.toPlainText()
     table.log.click()
     user.wait()
     QTest.mouseClick(table.dots.canvas, Qt.MouseButton.LeftButton)

@@ -30,12 +30,18 @@ from gui.session import Session
 from gui.widgets.controls import Choice, captioned, column, follow_in_tab_order, row
 from gui.widgets.estimate_table import EstimateTable
 from gui.widgets.pills import Pill
+from gui.widgets.prose import Passage, Prose
 from gui.widgets.sentence import Sentence
 
 if TYPE_CHECKING:
     from gui.plots.pointing import Target
 
 _CUT_OFF_COLUMN = 1
+
+
+def _has_editor(marker: Evaluation) -> bool:
+    """A grey zone has its own, on the Trade-off page."""
+    return marker.curve is not None and marker.band is None
 
 
 class CutOffEditor(QWidget):
@@ -58,7 +64,6 @@ class CutOffEditor(QWidget):
         self.direction.setAccessibleName(f"{self.direction.whole} {self._flip_name}")
         self.direction.setEnabled(not locked)
         self.value.setReadOnly(locked)
-        self.value.setPlaceholderText(self._session.words(msg("Grey zone") if marker.band else "–"))
         self.value.show_value("" if shown is None else self._session.words(Figure(shown, "exact")))
 
     def _set(self, text: str, gesture: object) -> None:
@@ -95,7 +100,9 @@ class MarkerTable(Section):
         self.log = QCheckBox(words(msg("Log axis")))
         self.log.setAccessibleName(self.log.text())
         self.log.clicked.connect(lambda is_log: session.set_study(DotAxis(is_log)))
-        self.note = Sentence(theme.SMALL, "muted", lines=2)
+        self.note = Prose(words, msg("Note"))
+        self.note.setFont(theme.font(theme.SMALL))
+        self.note.setFixedHeight(2 * self.note.fontMetrics().lineSpacing() + theme.GAP + 2)
         plots = row(
             column(row(None, *self.roc.tools), self.roc, spacing=0),
             column(row(self.log, None, *self.dots.tools), self.dots, spacing=0),
@@ -103,7 +110,7 @@ class MarkerTable(Section):
         )
         plots.setStretch(0, 43)
         plots.setStretch(1, 57)
-        layout = column(self.grid, plots, self.note, spacing=0)
+        layout = column(self.grid, plots, self.note, spacing=2)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -134,11 +141,8 @@ class MarkerTable(Section):
             hint = msg("Click a marker to put it in view, and its sign to reverse it.")
         else:
             hint = msg("Click the sign to reverse the marker.")
-        self.note.say(
-            self.words.sentences(
-                [*study.notes(), interval_note(session.evaluation), *study.p_note, hint]
-            )
-        )
+        notes = *study.notes(), interval_note(session.evaluation), *study.p_note, hint
+        self.note.say([Passage(self.words.sentences(notes), "muted")])
         return tested.answer
 
     def _show_table(self, study: Markers) -> None:
@@ -150,7 +154,7 @@ class MarkerTable(Section):
         ]
         columns = whole.columns[0], *whole.columns[2:]
         is_reset = self.grid.show_rows(columns, len(rows), rows.__getitem__)
-        edited = [(each.model_name, each.model_title, each.curve is None) for each in markers]
+        edited = [(each.model_name, each.model_title, _has_editor(each)) for each in markers]
         if is_reset or edited != self._edited:
             self._edited = edited
             self._add_editors(markers)
@@ -165,7 +169,7 @@ class MarkerTable(Section):
         self.editors = {
             place: CutOffEditor(self, marker)
             for place, marker in enumerate(markers)
-            if marker.curve is not None
+            if _has_editor(marker)
         }
         for place in reversed(range(len(markers))):
             editor = self.editors.get(place)

@@ -25,7 +25,7 @@ from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
 
-_FIXED_COLUMN, _SWITCHES_HEIGHT = 2, 210
+_FIXED_COLUMN, _SWITCHES_HEIGHT = 2, 288
 
 
 class TwoModels(Section):
@@ -98,13 +98,10 @@ class TwoModels(Section):
         self.broken.change(words(msg("List the {n} broken", n=rival.pair.switches.broke)))
         self.fixed.setEnabled(bool(rival.pair.switches.fixed))
         self.broken.setEnabled(bool(rival.pair.switches.broke))
-        # With two classes the cards have the evidence on the calls.
-        said = (
-            rival.sentences()
-            if own.positive is None
-            else [ranking_sentence(rival.pair), *rival.details()]
-        )
-        self.text.say([Passage(words.sentences(filter(None, said)))])
+        said = rival.sentences()
+        if own.positive is not None:  # The cards have the evidence on the calls.
+            said = [*rival.notes, *filter(None, [ranking_sentence(rival.pair)]), *rival.tests()]
+        self.text.say([Passage(words.sentences(said))])
         return rival.answer
 
     def _show_classes(self, rival: Rival, tables: Tables) -> None:

@@ -59,4 +59,4 @@ class PlanPage(Page):
             self._stack.addWidget(self._built[shown])
             follow_in_tab_order(self.views["sizes"], self._built[shown])
         self._stack.setCurrentWidget(self._built[shown])
-        self.say(self.section.present())
+        self.say(self.section.present(), self.section.is_fresh)

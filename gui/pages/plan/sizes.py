@@ -112,6 +112,10 @@ class SizesView(PlanView):
             self._show_size(study)
         return self._shown.answer if self._shown else msg("Calculating…")
 
+    @property
+    def is_fresh(self) -> bool:
+        return self._shown is self._asked
+
     def _show_terms(self, study: Planning) -> None:
         words, terms, suits = self.words, study.terms, self.session.field.suits
         questions = [

@@ -29,6 +29,11 @@ class PlanView(Panel):
         """Returns the answer."""
         raise NotImplementedError
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the answer is that of what has been entered."""
+        return True
+
     def refresh(self) -> None:
         pass
 
