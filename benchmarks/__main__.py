@@ -18,6 +18,7 @@ BENCHMARKS = {
     "evaluate": "files",
     "scaling": "files",
     "ranking": "models",
+    "diagnostics": "diagnostics",
     "classes": "classes",
     "start": "start",
     "coverage": "simulations",

@@ -13,7 +13,7 @@ class Command:
     """`fourfold evaluate`, run in this process from an empty folder."""
 
     def __init__(self, capture, folder):
-        self.capture, self.folder = capture, folder
+        self.capture, self.folder, self.command = capture, folder, run_evaluate
 
     def write(self, content, name="in.csv", encoding="utf-8"):
         path = self.folder / name
@@ -22,7 +22,7 @@ class Command:
         return path
 
     def run(self, *arguments):
-        status = run_evaluate([str(argument) for argument in arguments])
+        status = self.command([str(argument) for argument in arguments])
         out, error = self.capture.readouterr()
         return status, out.decode(), error.decode()
 

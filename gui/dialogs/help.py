@@ -9,7 +9,14 @@ from engine.text import Wording, msg
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import column, row
 
-HELP_PAGES = ("use.md", "file-formats.md", "metrics.md", "other-tools.md")
+HELP_PAGES = (
+    "use.md",
+    "markers.md",
+    "planning.md",
+    "file-formats.md",
+    "metrics.md",
+    "other-tools.md",
+)
 
 
 class HelpDialog(Dialog):

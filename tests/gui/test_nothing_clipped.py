@@ -87,6 +87,12 @@ def test_no_page_clips_a_text_or_scrolls_sideways(user, language, sample, field)
         if chip.isVisible():
             user.tab(compare_view=view)
             found[view] = faults(user)
+    if sample == "markers":
+        for view in ("after_test", "sizes"):
+            user.tab(page="plan", plan_view=view)
+            found[view] = faults(user)
+        user.tab(page="tradeoff", lists_thresholds=True)
+        found["thresholds"] = faults(user)
     assert {page: each for page, each in found.items() if each} == {}
 
 

@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from engine.cli.plan import plan
+from engine.cli.reconstruct import reconstruct
 from tests.support import SHARED, needs_shared
 
-DONE = ["comparing", "import", "projects", "slices"]
+DONE = ["comparing", "diagnostic", "import", "projects", "slices"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(
@@ -32,6 +34,8 @@ def look_up(result, path):
 @needs_shared
 @pytest.mark.parametrize("case", CASES)
 def test_case(case, evaluate):
+    if "command" in case:
+        evaluate.command = {"plan": plan, "reconstruct": reconstruct}[case["command"]]
     for name, text in case.get("files", {}).items():
         evaluate.write(text, name, case.get("encoding", "utf-8"))
     arguments = [SHARED / word if word.startswith("files/") else word for word in case["args"]]
