@@ -11,7 +11,7 @@ from engine.stats.records import Estimate
 from engine.stats.two_class import PRECISION
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
-from engine.text import Figure, Message, Wording, msg
+from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import shorten
 
 
@@ -30,13 +30,13 @@ class AfterTest(Study):
         assert self.found
         positive, negative = self.found.positive.probability, self.found.negative.probability
         if positive is None or negative is None:
-            return msg("Only one of the two results occurs, so the test tells nothing.")
+            return msg("This needs both a positive and a negative result to occur.")
         return msg(
             "The probability of “{positive}” goes from {before} to {if_positive} after a positive result, and to {if_negative} after a negative one.",
             positive=shorten(self.evaluation.positive_label, 24),
             before=Figure(self.found.before, "percent"),
-            if_positive=Figure(positive, "answered"),
-            if_negative=Figure(negative, "answered"),
+            if_positive=_cautiously(self.found.positive),
+            if_negative=_cautiously(self.found.negative),
         )
 
     @property
@@ -99,3 +99,12 @@ class AfterTest(Study):
 
     def _is_reported(self, page: Page) -> bool:
         return self._given is not None and page.field.has_truth and self.found is not None
+
+
+def _cautiously(after: After) -> Text:
+    """No mistake in the study is no certainty afterwards."""
+    if after.limits and after.probability == 0:
+        return msg("{share} or less", share=Figure(after.limits[1], "answered"))
+    if after.limits and after.probability == 1:
+        return msg("{share} or more", share=Figure(after.limits[0], "answered"))
+    return Figure(after.probability, "answered")

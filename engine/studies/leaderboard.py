@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -157,12 +156,9 @@ class Leaderboard(Study):
                 msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))
             )
         if self.cases != self.evaluation.worst_case.matrix.total:
-            sentences.append(
-                msg(
-                    "They are ranked on the {n} {n:case|cases} that all have answered.",
-                    n=self.cases,
-                )
-            )
+            # In the lead itself, which a brief quotes alone.
+            common = msg("On the {n} {n:case|cases} that all have answered, {lead}", n=self.cases)
+            sentences[0] = common.fill(lead=sentences[0])
         return sentences
 
     @property
@@ -253,10 +249,7 @@ class Leaderboard(Study):
         _ = self.standings
 
     def headlines(self) -> Iterable[Message]:
-        """In one, as a lead on some of the cases must not be quoted without that."""
-        if not self._is_shown:
-            return ()
-        return [reduce(lambda a, b: msg("{first} {second}", first=a, second=b), self.sentences())]
+        return self.sentences() if self._is_shown else ()
 
     def blocks(self, page: Page) -> Iterator[Block]:
         is_replaced = has_marker_table(page.lead, self.evaluation) and not self._is_asked

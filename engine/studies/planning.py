@@ -187,8 +187,12 @@ class Planning(Study):
     def _measured(self, metric: Share) -> dict[Term, float]:
         evaluation, found = self.evaluation, dict[Term, float]()
         value = evaluation.estimator.value
-        if (expected := value(MATRIX_METRICS[metric])) is not None:
-            found["expected"] = expected
+        estimate = evaluation.estimate(MATRIX_METRICS[metric])
+        if estimate.value in (0, 1) and estimate.low is not None and estimate.high is not None:
+            # To expect perfection would make any study look small.
+            found["expected"] = (estimate.low + estimate.high) / 2
+        elif estimate.value is not None:
+            found["expected"] = estimate.value
         if evaluation.positive is not None:
             shares: dict[Term, str] = {"prevalence": "prevalence", "called": "alert_rate"}
             for term, name in shares.items():

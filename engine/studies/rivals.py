@@ -87,9 +87,12 @@ class Rival:
     def sentences(self) -> list[Message]:
         pair = self.pair
         said = [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)]
-        if self.margin is not None:
-            said += (verdicts.margin_sentence(each, self.margin) for each in verdicts.judged(pair))
-        return [*filter(None, said), *self.tests(), *self.notes]
+        return [*filter(None, said), *self.margin_sentences(), *self.tests(), *self.notes]
+
+    def margin_sentences(self) -> list[Message]:
+        if self.margin is None:
+            return []
+        return [verdicts.margin_sentence(each, self.margin) for each in verdicts.judged(self.pair)]
 
     def tests(self) -> list[Message]:
         pair = self.pair
@@ -162,10 +165,10 @@ class Rivals(Study):
             if text := reversal(rival.pair.second):
                 yield Finding("rival_reversed", PROBLEM, text, Place("rivals"))
 
-    def headlines(self) -> Iterable[Message]:
-        order = [standing.name for standing in self.results[Leaderboard].standings]
-        best = sorted(self.rivals, key=lambda rival: order.index(rival.name))
-        return [rival.sentences()[0] for rival in best[:_FIRST_PAGE_RIVALS]]
+    def headlines(self) -> Iterator[Message]:
+        for rival in self._best:
+            yield rival.sentences()[0]
+            yield from rival.margin_sentences()
 
     def blocks(self, page: Page) -> Iterator[Block]:
         for rival in self.rivals:
@@ -181,7 +184,7 @@ class Rivals(Study):
                 rival=rival.name,
                 main=self.evaluation.model_title,
             )
-            yield replace(table, caption=page.words(caption)) if len(self.rivals) == 1 else table
+            yield replace(table, caption=page.words(caption)) if rival in self._best else table
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)
@@ -223,6 +226,12 @@ class Rivals(Study):
             given = None if other.answers.model.predicted is None else other.answers.given_matrix
             overlays.append(Overlay("rival", other.model_title, other.curve, given, other.positive))
         return replace(scene, overlays=(*scene.overlays, *overlays))
+
+    @lazy
+    def _best(self) -> list[Rival]:
+        """Those that a short report has room for."""
+        order = [standing.name for standing in self.results[Leaderboard].standings]
+        return sorted(self.rivals, key=lambda rival: order.index(rival.name))[:_FIRST_PAGE_RIVALS]
 
     def _compared(self, main: Evaluation, others: Iterable[Evaluation]) -> tuple[Rival, ...]:
         pairs = []

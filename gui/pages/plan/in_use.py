@@ -130,7 +130,11 @@ class InUseView(PlanView):
     def _show_dots(self, prevalence: float) -> None:
         evaluation = self.session.evaluation
         shares = [float(share) for share in at_prevalence(evaluation.zones, prevalence)]
-        expected = Counts(*(share / (sum(shares) or 1) * _PICTURED for share in shares))
+        for part in (self.heading, self.dots, self.key):
+            part.setVisible(any(shares))
+        if not any(shares):
+            return
+        expected = Counts(*(share / sum(shares) * _PICTURED for share in shares))
         labels = evaluation.positive_label, evaluation.negative_label
         heading = msg("What happens to {n} cases")
         if evaluation.has_undecided:

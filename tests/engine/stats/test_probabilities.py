@@ -8,7 +8,9 @@ from scipy.special import expit, logit
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.forecast import Use
-from tests.support import as_json, calibrated, scored, typed
+from engine.studies.after_test import AfterTest
+from engine.text import Wording
+from tests.support import as_json, calibrated, scored, study, typed
 
 NAMES = "calibration_slope", "calibration_intercept"
 
@@ -72,3 +74,9 @@ def test_the_probability_after_a_test_follows_from_the_likelihood_ratios():
         assert result["post_test"][side] == pytest.approx(expected)
     measured = as_json(typed(47, 3, 8, 42))["post_test"]
     assert (measured["before"], measured["negative"]["value"]) == pytest.approx((0.5, 3 / 45))
+
+
+@pytest.mark.parametrize(("missed", "said"), [(0, "to 8.4% or less after"), (3, "to 6.7% after")])
+def test_no_miss_in_the_study_is_not_told_as_certainty(missed, said):
+    # With none of 42 wrong, Wilson's upper limit is 1.96² / (42 + 1.96²).
+    assert said in Wording()(study(typed(47, missed, 8, 42), AfterTest).answer)
