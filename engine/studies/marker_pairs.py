@@ -13,7 +13,7 @@ from engine.stats.records import Difference, MatrixMetric, Metric
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.pairing import Entrant, Pair, on_common_cases
-from engine.studies.rivals import PValue, corrected
+from engine.studies.rival import PValue, corrected
 from engine.studies.study import Json
 from engine.system.progress import Progress
 from engine.text import Listing, Message, msg

@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Table
+from engine.present.blocks import Block, Bullets, Heading
 from engine.present.charts.scene import Overlay, Scene
-from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import differences_json, estimates_json, figures_json
-from engine.present.sentences import p_text
-from engine.present.tables import Tables, count_cell, short_name
 from engine.present.undecided import counted_as_wrong
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
-from engine.stats.paired import Switches
-from engine.stats.records import Difference, Estimate, Metric
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import holm
 from engine.studies import verdicts
@@ -21,14 +16,13 @@ from engine.studies.disagreement import disagreement_table, disagreements
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.leaderboard import Leaderboard
 from engine.studies.pairing import Pair, pair_up
+from engine.studies.rival import Rival, corrected
 from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
-from engine.text import Figure, Message, Text, Wording, msg
+from engine.text import Figure, Message, Wording, msg
 from engine.text.errors import InputError
-from engine.text.messages import shorten
 
 _FIRST_PAGE_RIVALS = 2
-_PAGE_CLASSES = 20
 
 
 @dataclass(frozen=True)
@@ -40,107 +34,6 @@ class Margin:
     def __post_init__(self) -> None:
         if not 0 <= (self.size or 0) <= 1:
             raise ValueError("the margin must lie within 0–1")
-
-
-@dataclass(frozen=True)
-class PValue:
-    raw: float
-    corrected: float  # By Holm's method, for the number of rivals.
-
-    @property
-    def text(self) -> Message:
-        if self.raw == self.corrected:
-            return msg("p {p}", p=p_text(self.raw))
-        return msg(
-            "p {p}; corrected p {corrected}", p=p_text(self.raw), corrected=p_text(self.corrected)
-        )
-
-
-@dataclass(frozen=True)
-class Rival:
-    pair: Pair  # The model that it is held against, then this one.
-    mcnemar: PValue | None  # None on clustered cases, as every test is.
-    delong: PValue | None
-    margin: float | None
-    notes: tuple[Message, ...]
-
-    @property
-    def name(self) -> str:
-        return self.pair.second.model_title
-
-    @property
-    def verdict(self) -> verdicts.Verdict | None:
-        return verdicts.calls_verdict(self.pair) if self.mcnemar else None
-
-    @property
-    def ranking_verdict(self) -> verdicts.Verdict | None:
-        return verdicts.ranking_verdict(self.pair)
-
-    @property
-    def answer(self) -> Message:
-        return verdicts.calls_answer(self.pair)
-
-    def estimate(self, metric: Metric) -> Estimate | None:
-        own = self.pair.second
-        return own.estimate(metric) if metric in own.metrics else None
-
-    def sentences(self) -> list[Message]:
-        pair = self.pair
-        said = [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)]
-        return [*filter(None, said), *self.margin_sentences(), *self.tests(), *self.notes]
-
-    def margin_sentences(self) -> list[Message]:
-        if self.margin is None:
-            return []
-        return [verdicts.margin_sentence(each, self.margin) for each in verdicts.judged(self.pair)]
-
-    def tests(self) -> list[Message]:
-        pair = self.pair
-        if self.mcnemar is None:
-            return []
-        switches = msg(
-            "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).",
-            fixed=pair.switches.fixed,
-            broke=pair.switches.broke,
-            p=self.mcnemar.text,
-        )
-        said = [switches]
-        if self.delong and pair.auc_change and pair.auc_change.is_by_delong:
-            said.append(msg("Paired DeLong test of ROC AUC: {p}.", p=self.delong.text))
-        return said
-
-    def table(self, tables: Tables, field: FieldOfWork) -> Table:
-        main, own = self.pair.first, self.pair.second
-        rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
-        if any(each.cut or each.band for each in (main, own)):
-            rows.append((msg("Threshold"), tables.rule_cell(main), tables.rule_cell(own), None))
-        rows += [
-            (
-                short_name(main, metric),
-                tables.figure_cell(main.estimate(metric).value, metric.scale),
-                tables.figure_cell(other.value, metric.scale),
-                self.pair.differences.get(metric.id) or self.pair.difference(metric),
-            )
-            for metric in field.leading(main)
-            if metric.id != "prevalence" and (other := self.estimate(metric))
-        ]
-        return tables.comparison(shorten(main.model_title, 18), shorten(self.name, 18), rows)
-
-    def switches(self) -> dict[str, Switches]:
-        """By actual class, in the order of the matrix."""
-        return dict(zip(self.pair.first.matrix.labels, self.pair.joint.by_class, strict=True))
-
-    def switches_table(self, tables: Tables) -> Table:
-        titles = msg("Cases"), msg("Fixed"), msg("Broken")
-        columns = (
-            Column(tables.words(msg("Actual class")), "text"),
-            *(Column(tables.words(title)) for title in titles),
-        )
-        rows = tuple(
-            (Cell(label), *map(count_cell, (each.cases, each.fixed, each.broke)))
-            for label, each in self.switches().items()
-        )
-        return Table(columns, rows, only_in_sheets=len(rows) > _PAGE_CLASSES)
 
 
 class Rivals(Study):
@@ -346,11 +239,6 @@ def reversal(model: Evaluation) -> Message | None:
         auc=auc.figure,
         flipped=Figure(1 - auc.value, "index"),
     )
-
-
-def corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
-    raw = {pair: p for pair, p in tests.items() if p is not None}
-    return dict(zip(raw, map(PValue, raw.values(), holm(list(raw.values()))), strict=True))
 
 
 def _slight(pairs: list[Pair], alpha: float) -> dict[Pair, list[Message]]:

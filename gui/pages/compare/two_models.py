@@ -8,7 +8,8 @@ from engine.present.sentences import threshold_rule
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.studies.disagreement import disagreements
-from engine.studies.rivals import Margin, Rival, Rivals
+from engine.studies.rival import Rival
+from engine.studies.rivals import Margin, Rivals
 from engine.studies.study import Results
 from engine.studies.verdicts import ranking_sentence
 from engine.text import Figure, Text, msg
