@@ -90,6 +90,17 @@ class CaseRows:
             keys[np.isin(self.rows, rows)] = key
         return keys
 
+    def with_axes(self, actual: str, called: str) -> "CaseRows":
+        """Under these names, where they are given and no rival needs telling apart."""
+        facts = self.facts
+        called = "" if facts.rival else called
+        named = replace(
+            facts,
+            actual=replace(facts.actual, title=actual or facts.actual.title),
+            called=replace(facts.called, title=called or facts.called.title),
+        )
+        return replace(self, facts=named)
+
     def take(self, places: Array) -> "CaseRows":
         return replace(self, rows=self.rows[places], facts=self.facts.take(places))
 
@@ -144,7 +155,7 @@ def _rows_at(
         entries if answers.cases.rows is None else answers.cases.rows[entries],
         facts_of(evaluation, entries, rival),
         verdicts_of(evaluation),
-        _other_columns(evaluation),
+        _other_columns(evaluation) - {rival and rival.model_name},
     )
 
 

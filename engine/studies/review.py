@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.data.cases import NO_CALL
-from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
+from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.tables import metric_name
 from engine.project.edits.counts import set_counts, set_undecided, undecided_of
 from engine.project.evaluation import Evaluation
@@ -192,20 +192,17 @@ class Review(Study):
 
     def headlines(self) -> Iterator[Message]:
         if self.is_in_matrix:
-            yield msg("{severity}: {text}", severity=self.title, text=self.warning)
+            title = msg("{changes}.", changes=self.title)
+            yield msg("{first} {second}", first=title, second=self.warning)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if not (self.in_view or self.unplaced):
             return
         words, tables = page.words, page.tables
-        yield page.paragraph(self.answer, self.unplaced_note)
+        yield page.paragraph(self.answer, self.unplaced_note, self.warning if self.wrong else None)
         if not self.wrong:
             return
-        yield Heading(words(self.title))
-        yield Paragraph(
-            words(self.warning), "warning" if self.coverage.favours_mistakes else "note"
-        )
-        titles = msg("As measured"), msg("With the corrections")
+        titles = msg("As measured"), msg("What-if")
         yield Table(
             (Column(words(msg("Metric")), "text"), *(Column(words(title)) for title in titles)),
             tuple(
@@ -215,6 +212,7 @@ class Review(Study):
                 )
                 for metric in page.field.leading(self.measured)
             ),
+            caption=words(self.title),
         )
         yield from self._corrections(words)
 

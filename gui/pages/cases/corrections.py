@@ -1,5 +1,8 @@
 """The figures as they would be with the wrong labels corrected, beside the warning that they need."""
 
+from itertools import islice
+
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tables import short_name
@@ -16,8 +19,8 @@ from gui.widgets.sentence import Sentence
 from gui.worker import Lane
 
 _TILES = 3
-# They say little that their neighbours do not.
-_PASSED_OVER = ("error_rate", "prevalence")
+# They say what a neighbour does, or nothing of the labels.
+_PASSED_OVER = ("error_rate", "prevalence", "alert_rate", "undecided_rate")
 
 Figures = list[tuple[Metric, float | None, float | None]]
 
@@ -31,8 +34,6 @@ class Corrections(QWidget):
         self.warning = Sentence(theme.SMALL, "ink", lines=2.4)
         self.to_matrix = Pill(words(msg("Show in the matrix")), self._put_in_matrix, "link")
         self.tiles = [FigureTile("", "mark") for _ in range(_TILES)]
-        for tile in self.tiles:
-            tile.setFixedWidth(122)
         said = column(row(self.title, self.to_matrix), self.warning, spacing=0)
         self.setLayout(row(said, *self.tiles))
         self.hide()
@@ -52,7 +53,8 @@ class Corrections(QWidget):
 
         def work(progress: Progress) -> Figures:
             _ = review.coverage, review.what_if
-            return [(metric, *review.figures(metric)) for metric in metrics[:_TILES]]
+            figures = ((metric, *review.figures(metric)) for metric in metrics)
+            return list(islice((each for each in figures if each[1:] != (None, None)), _TILES))
 
         self._lane.start(work, lambda figures: self._show(review, figures))
 
@@ -61,10 +63,15 @@ class Corrections(QWidget):
         self.title.say(words(review.title))
         self.warning.say(words(review.warning))
         self.to_matrix.setEnabled(review.what_if is not None)
+        width_of = QFontMetrics(theme.font(theme.SMALL)).horizontalAdvance
+        for place, tile in enumerate(self.tiles):
+            tile.setVisible(place < len(figures))
         for tile, (metric, before, after) in zip(self.tiles, figures, strict=False):
             tile.name.say(words(short_name(review.measured, metric)))
             was = msg("measured {value}", value=Figure(before, metric.scale))
             tile.say(words(Figure(after, metric.scale)), words(was))
+            widest = max(map(width_of, (tile.name.whole, tile.remark.whole)))
+            tile.setFixedWidth(min(max(widest + 20, 112), 160))
         self.show()
 
     def _put_in_matrix(self) -> None:

@@ -5,6 +5,7 @@ from typing import TypeAlias
 from engine.data.matrix import CELLS
 from engine.present.answers import cases_in, switched_cases
 from engine.present.layout import UNDECIDED
+from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
 from engine.studies.case_rows import CaseRows, Named, rows_behind, rows_switched
 from engine.studies.pairing import pair_up
@@ -77,7 +78,8 @@ def _agreement(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
         template = msg("Of {whole} {whole:case|cases}, the two differ on {part}.")
         return template.fill(whole=matrix.total, part=differing)
     return msg(
-        "{n} {n:case is|cases are} “{actual}” to the first of the two, and “{predicted}” to the second.",
+        "{n} {n:case is|cases are} “{actual}” to {rater_1} and “{predicted}” to {rater_2}.",
+        **raters(evaluation),
         n=int(matrix.counts[cell]),
         actual=shorten(matrix.labels[cell[0]], 24),
         predicted=shorten(matrix.labels[cell[1]], 24),

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from engine.data.slices import ALL
 from engine.present.blocks import Cell, Column, Table
+from engine.present.raters import axis_names
 from engine.present.sentences import lacks_rows
 from engine.project.marks import clear_marks
 from engine.studies.case_rows import CaseRows, rows_behind
@@ -217,9 +218,10 @@ class CasesPage(Page):
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if lacks_rows(evaluation):
             return
+        axes = axis_names(evaluation, self.words.vocabulary)
 
         def work(progress: Progress) -> _Found:
-            rows = lists.rows_of(evaluation, listed, progress)
+            rows = lists.rows_of(evaluation, listed, progress).with_axes(*axes)
             shown = rows.shown_columns
             rows = rows.refined(
                 text, shown[by] if 0 <= by < len(shown) else None, descending, progress
