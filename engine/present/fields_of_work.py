@@ -13,7 +13,7 @@ _NEED_NO_TRUTH = {
     *("recall", "specificity", "accuracy", "error_rate", "ac1", "pabak"),
     *("undecided_rate", "worst_recall", "worst_specificity", "worst_accuracy"),
     *("kappa", "kappa_linear", "kappa_quadratic"),
-    *("heat_map", "roc", "groups", "one_of_several_tables"),
+    *("heat_map", "roc", "groups", "one_of_several_tables", "only_mistakes_reviewed"),
     *("too_few_cases", "rows_left_out", "top_confusions", "group_does_worse", "weak_slice"),
 }
 

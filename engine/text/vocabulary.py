@@ -69,6 +69,13 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "Actual": msg("Comparator"),
         "Predicted": msg("New method"),
         "Error rate": msg("Disagreement"),
+        "All mistakes": msg("All disagreements"),
+        "Reviewing only mistakes flatters a model. Reviewed so far: {mistakes_reviewed} of {mistakes} mistakes, but {correct_reviewed} of {correct} correct calls.": msg(
+            "Reviewing only disagreements flatters the agreement. Reviewed so far: {mistakes_reviewed} of {mistakes} disagreements, but {correct_reviewed} of {correct} agreements."
+        ),
+        "Reviewed so far: {mistakes_reviewed} of {mistakes} mistakes, and {correct_reviewed} of {correct} correct calls.": msg(
+            "Reviewed so far: {mistakes_reviewed} of {mistakes} disagreements, and {correct_reviewed} of {correct} agreements."
+        ),
         "{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)": _DIFFER,
         "{wrong} of {n} “{name}” cases raise a false alarm ({rate}, against {elsewhere} elsewhere)": _DIFFER,
         "{wrong} of {n} cases are wrong, where their classes would give {expected}": msg(

@@ -13,6 +13,8 @@ HELP_PAGES = (
     "use.md",
     "markers.md",
     "planning.md",
+    "cases.md",
+    "check-a-paper.md",
     "file-formats.md",
     "metrics.md",
     "other-tools.md",

@@ -83,6 +83,10 @@ def test_no_page_clips_a_text_or_scrolls_sideways(user, language, sample, field)
     for page in PAGE_TITLES:
         user.tab(page=page)
         found[page] = faults(user)
+    if project.dataset:
+        user.tab(page="cases").marker.wrong.trigger()
+        user.wait()
+        found["corrections"] = faults(user)
     for view, chip in user.tab(page="compare").views.items():
         if chip.isVisible():
             user.tab(compare_view=view)
