@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.data.slices import Field
 from engine.present.import_record import how_read
-from engine.present.sentences import narrowing, origin, stands_for, unanswered
+from engine.present.sentences import clustering, narrowing, origin, stands_for, unanswered
 from engine.studies.groups import GroupBy, group_by
 from engine.text import Text, msg
 from gui import theme
@@ -36,7 +36,7 @@ class Notice(Panel):
         source = how_read(record) if record else origin(evaluation.basis)
         self.text.say(
             words.sentences([*warnings, source]),
-            "ink" if warnings or (record and record.rows_left_out) else "muted",
+            "ink" if warnings or (record and record.rows_lost) else "muted",
         )
         self.split.setVisible(stacked_by is not None)
         self.split.change(words(msg("Split by “{name}”", name=stacked_by or "")))
@@ -54,7 +54,7 @@ class Notice(Panel):
     def _warnings(self) -> list[Text]:
         evaluation = self.session.evaluation
         record, dataset = evaluation.record, evaluation.dataset
-        sentences: list[Text | None] = [unanswered(evaluation)]
+        sentences: list[Text | None] = [unanswered(evaluation), clustering(evaluation)]
         if record and record.stacked_by and narrowing(evaluation) is None:
             sentences.append(msg("The file stacks several models, and these figures pool them."))
         if record and record.merges:

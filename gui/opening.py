@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.present.sentences import threshold_text
 from engine.project.evaluation import Evaluation
 from engine.samples.catalogue import blank_project, sample_project
 from engine.storage import SUFFIX
 from engine.system.files import file_name
-from engine.text import Figure, msg
+from engine.text import msg
 from gui.dialogs import prompts
 from gui.history import Work
 from gui.import_flow import ImportFlow, Then, remembered
@@ -100,12 +101,12 @@ class Opener(QObject):
         from engine.importing.again import has_same_columns
 
         measured = Evaluation(self._session.project.as_measured())
-        cut, dataset = measured.cut, measured.dataset
+        cut, dataset = measured.cut or measured.band, measured.dataset
         if cut and (cut.is_chosen or cut.fit) and dataset and has_same_columns(reading, dataset):
             question = msg(
                 "“{name}” has the same columns as the data that is open. Add it to this project, to judge it at the same threshold of {threshold}? A new project starts with a threshold of its own.",
                 name=file_name(importer.path.name),
-                threshold=Figure(cut.threshold, "exact"),
+                threshold=threshold_text(cut),
             )
             answers = [msg("Add to this project"), msg("Start a new project"), msg("Cancel")]
             answer = prompts.choose(self._window, self._session.words, question, answers)

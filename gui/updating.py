@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from engine.present.sentences import threshold_text
 from engine.project import edits
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.storage import SUFFIX
 from engine.system.progress import Progress
-from engine.text import Figure, msg
+from engine.text import msg
 from gui.dialogs import prompts
 from gui.history import DataFiles
 from gui.import_flow import Found, ImportFlow, Then, paths_of, reading_title, remembered
@@ -152,7 +153,7 @@ class Updater:
             "The score here is “{new}”, and the threshold of {threshold} was set for “{old}”. Is it the same model?",
             old=doubt[0],
             new=doubt[1],
-            threshold=Figure(doubt[2].threshold, "exact"),
+            threshold=threshold_text(doubt[2]),
         )
         answers = [msg("Yes, keep the threshold"), msg("No, start afresh"), msg("Cancel")]
         return (True, False, None)[

@@ -29,7 +29,7 @@ def with_order(project: Project, options: Namespace) -> Project:
         if sorted(order) != list(range(len(names))):
             problem = msg("The order must name each class once. The classes are {labels}.")
             raise InputError(problem.fill(labels=quoted(names, 12)))
-    return edits.set_ordered(edits.reorder_classes(project, order), True)
+    return edits.put_in_order(project, order)
 
 
 def with_undecided_counts(project: Project, options: Namespace) -> Project:
@@ -38,7 +38,7 @@ def with_undecided_counts(project: Project, options: Namespace) -> Project:
     project = edits.show_undecided(project, True)
     with naming("--undecided-counts POS,NEG"):
         for actual, text in enumerate(_pair(options.undecided_counts)):
-            project = edits.set_undecided(project, actual, parse_count(text))
+            project = edits.set_count(project, actual, 2, parse_count(text))
     return project
 
 

@@ -8,10 +8,10 @@ from engine.data.dataset import Dataset
 from engine.data.spelling import loose_key
 from engine.project import edits
 from engine.project.project import Project
-from engine.project.rule import Cut
+from engine.project.rule import AsGiven, Band, Cut
 
 
-def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut] | None:
+def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut | Band] | None:
     """The score's old and new column, where it is in doubt whether a threshold carries over."""
     old, fresh = project.dataset, new.dataset
     if old is None or fresh is None:
@@ -22,8 +22,9 @@ def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut] | None
     rule = project.measured(
         structs.replace(edits.view_of(project), model=old.cases.models[0].name)
     ).rule
-    is_decided = isinstance(rule, Cut) and (rule.is_chosen or rule.fit is not None)
-    return (before, after, rule) if isinstance(rule, Cut) and is_decided else None
+    if isinstance(rule, AsGiven) or not (rule.is_chosen or rule.fit):
+        return None
+    return before, after, rule
 
 
 def spelt_like(project: Project, new: Project, is_same_model: bool = False) -> Project:

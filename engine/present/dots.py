@@ -1,8 +1,11 @@
 """How many dots stand for each of the four cells, and what is written beside them."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from engine.data.matrix import Counts
+from engine.data.zones import Zones
 from engine.present.raters import COMPARATOR, raters
 from engine.project.evaluation import Evaluation
 from engine.text import Figure, Message, msg
@@ -10,8 +13,10 @@ from engine.text.messages import shorten
 
 ONE_FOR_ONE = 200
 
+Cells = TypeVar("Cells", Counts, Zones)
 
-def dots_for(counts: Counts) -> Counts:
+
+def dots_for(counts: Cells) -> Cells:
     """The cases themselves where they are few, else 100 dots, or 1,000 if a cell would vanish."""
     total = sum(counts)
     if total <= ONE_FOR_ONE:
@@ -22,7 +27,7 @@ def dots_for(counts: Counts) -> Counts:
     return counts if total <= 1000 else shared_out(counts, 1000)
 
 
-def shared_out(counts: Counts, dots: int, least: int = 1) -> Counts:
+def shared_out(counts: Cells, dots: int, least: int = 1) -> Cells:
     """By largest remainders, except that a cell with any case has at least `least`."""
     exact = np.array(counts, dtype=np.float64) * dots / float(sum(counts))
     whole = np.where(exact > 0, np.maximum(np.floor(exact + 1e-9), least), 0).astype(int)
@@ -31,7 +36,7 @@ def shared_out(counts: Counts, dots: int, least: int = 1) -> Counts:
         whole[whole.argmax()] += spare
     else:
         whole[np.argsort(whole - exact, kind="stable")[:spare]] += 1
-    return Counts(*whole.tolist())
+    return type(counts)(*whole.tolist())
 
 
 def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
@@ -63,8 +68,10 @@ def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Mes
     )
 
 
-def dot_key(counts: Counts, dots: Counts, positive: str) -> Message:
+def dot_key(counts: Zones, dots: Zones, positive: str) -> Message:
     key = msg("Filled: called “{positive}”.", positive=shorten(positive, 16))
+    if counts.undecided:
+        key = msg("{first} {second}", first=key, second=msg("Grey: {name}.", name=msg("undecided")))
     if dots == counts:
         return key
     return msg("{first} {second}", first=key, second=msg("Scaled to {n} dots.", n=sum(dots)))

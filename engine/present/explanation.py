@@ -52,6 +52,8 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
     if isinstance(metric, UndecidedMetric):
         return Explanation(metric.text, share and Listing(share, " / "), meaning, interval)
     assert isinstance(metric, MatrixMetric)
+    if evaluation.has_undecided and not estimate.undefined:
+        meaning = msg("Decided only. {meaning}", meaning=meaning)
     counts = evaluation.counts
     if counts is None:
         assert metric.many

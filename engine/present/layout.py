@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from engine.data.matrix import CELLS, Array, Matrix
 from engine.text import Message, Text, msg
 
@@ -96,12 +98,15 @@ class Arrangement:
         return self._actual(column) if self.transposed else self._called(column)
 
     def with_block(self, block: Array, row: int = 0, column: int = 0) -> Array:
-        """The counts after pasting a block with its corner at a visible place."""
-        counts = self.matrix.counts.copy()
-        rows = [[index] for index in self.order[row : row + block.shape[0]]]
-        columns = list(self.order[column : column + block.shape[1]])
-        (counts.T if self.transposed else counts)[rows, columns] = block
-        return counts
+        """The counts, and any undecided after them, with a block's corner at a visible place."""
+        counts = self.matrix.counts
+        table = (
+            counts.copy() if self.undecided is None else np.column_stack([counts, self.undecided])
+        )
+        rows = [[self._class_at(row + place)] for place in range(block.shape[0])]
+        columns = [self._class_at(column + place) for place in range(block.shape[1])]
+        (table.T if self.transposed else table)[rows, columns] = block
+        return table
 
     def _class_at(self, place: int) -> int:
         return self.order[place] if place < self.matrix.size else place

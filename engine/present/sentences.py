@@ -6,7 +6,7 @@ from engine.data.curve import Curve
 from engine.data.slices import Between, Bound, Condition, Field, Not, OneOf, Slice
 from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
-from engine.project.rule import Band, BandFit, Cut, Fit
+from engine.project.rule import AsGiven, Band, BandFit, Cut, Fit
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.thresholds import Aim
 from engine.text import Figure, Listing, Message, Text, msg
@@ -68,6 +68,12 @@ def grey_zone_text(band: Band) -> Message:
     return msg(
         "{low} ≤ score < {high}", low=Figure(band.low, "exact"), high=Figure(band.high, "exact")
     )
+
+
+def threshold_text(rule: Cut | Band) -> Text:
+    if isinstance(rule, Cut):
+        return Figure(rule.threshold, "exact")
+    return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
 
 
 def chosen_on(evaluation: Evaluation, fit: Fit | BandFit) -> Message:
@@ -315,11 +321,11 @@ def _resting_threshold(evaluation: Evaluation) -> Message | None:
     """One that was set for a class which is not the one in view."""
     assert evaluation.answers
     rules = evaluation.project.rules.get(evaluation.model_name, ())
-    cut = next((each for each in rules if isinstance(each, Cut)), None)
+    cut = next((each for each in rules if not isinstance(each, AsGiven)), None)
     if cut is None or evaluation.answers.rule.is_chosen:
         return None
     return msg(
         "The threshold of {threshold} is kept for the score of {labels}, and does not apply here.",
-        threshold=Figure(cut.threshold, "exact"),
+        threshold=threshold_text(cut),
         labels=quoted(cut.ranking.labels),
     )

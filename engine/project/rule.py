@@ -77,6 +77,7 @@ class Band(Struct, frozen=True, tag="band"):
     low: float
     high: float
     fit: BandFit | None = None
+    before: AsGiven | Cut | None = None  # The rule to go back to when the zone is removed.
     is_chosen: bool = True
 
     def __post_init__(self) -> None:

@@ -66,6 +66,11 @@ class UndecidedCases(Study):
         return Table(columns, rows, caption=words(msg("The likelihood ratio of each result")))
 
     @property
+    def ratio_notes(self) -> list[Message]:
+        notes = (zone.ratio.note for zone in self.evaluation.undecided_figures.each_zone)
+        return list({note.template: note for note in notes if note}.values())
+
+    @property
     def caveat(self) -> Message | None:
         band = self.evaluation.band
         if band and band.fit and self.evaluation.is_of(band.fit):
@@ -88,8 +93,7 @@ class UndecidedCases(Study):
         yield self.three_ways(page.tables)
         if evaluation.counts and page.field.has_truth:
             yield self.zones_table(page.tables)
-            notes = {words(z.ratio.note or "") for z in evaluation.undecided_figures.each_zone}
-            yield from (Paragraph(note, "note") for note in sorted(notes) if note)
+            yield from (Paragraph(words(note), "note") for note in self.ratio_notes)
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         return self.blocks(page)

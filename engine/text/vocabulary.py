@@ -81,6 +81,10 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "{wrong} of {n} cases are wrong, where their classes would give {expected}": msg(
             "the two differ on {wrong} of {n} cases, where their classes would give {expected}"
         ),
+        "called rightly": msg("agreed"),
+        "called wrongly": msg("not agreed"),
+        "Undecided as wrong": msg("Undecided as disagreements"),
+        "Undecided as right": msg("Undecided as agreements"),
         "{m} “{name}”: {tp} found, {fn} missed": msg(
             "{m} “{name}” by {rater_1}: agreed on {tp}, not on {fn}"
         ),

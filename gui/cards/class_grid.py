@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.present.layout import Arrangement
+from engine.present.layout import UNDECIDED, Arrangement
 from engine.project import edits
-from engine.text import Figure, msg
+from engine.text import Figure, Text, msg
 from gui import theme
 from gui.panel import Panel
 from gui.session import Session
@@ -40,7 +40,8 @@ class _Model(SizedModel):
         self.view: Arrangement = session.arrangement
 
     def is_total(self, index: Index) -> bool:
-        return max(index.row(), index.column()) >= self.view.matrix.size
+        rows, columns = self.view.shape
+        return index.row() >= rows or index.column() >= columns
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -61,12 +62,15 @@ class _Model(SizedModel):
             share = view.share(*place, shares) if shares and count else None
             return words(count if share is None else Figure(share, "percent"))
         if role == tables.TIP:
-            names = {"actual": view.labels[actual], "predicted": view.labels[predicted]}
+            called = UNDECIDED if view.is_undecided(*place) else view.labels[predicted]
+            names: dict[str, Text] = {"actual": view.labels[actual], "predicted": called}
             return tooltip(
                 words(msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names))
             )
         if role == tables.FOREGROUND:
             return None if count else QColor(colours.muted)
+        if view.is_undecided(*place):
+            return theme.tint(colours.muted, 0.25) if count else None
         strength = (view.matrix.share(actual, predicted, "actual") or 0) ** 0.5
         ink = colours.main if actual == predicted else colours.mark
         return theme.tint(ink, 0.08 + 0.35 * strength) if count else None
@@ -77,12 +81,14 @@ class _Model(SizedModel):
         if role not in (tables.DISPLAY, tables.TIP):
             return None
         labels = self.view.matrix.labels
-        name = labels[section] if section < len(labels) else self.session.words(msg("Total"))
+        is_total = section >= self.view.shape[orientation == tables.ACROSS]
+        other = self.session.words(msg("Total") if is_total else UNDECIDED)
+        name = labels[section] if section < len(labels) else other
         if role == tables.TIP:
             return tooltip(name)
         number = str(section + 1) if self.is_numbered and section < len(labels) else ""
         if orientation == tables.ACROSS:
-            return number or name
+            return "?" if self.is_numbered and not (number or is_total) else number or name
         metrics, room = self.name_room
         return metrics.elidedText(f"{number} {name}".lstrip(), Qt.TextElideMode.ElideMiddle, room)
 
@@ -90,9 +96,10 @@ class _Model(SizedModel):
         view = self.view
         if role != tables.DISPLAY:
             return theme.tint(theme.current().muted, 0.1) if role == tables.BACKGROUND else None
-        if down < view.matrix.size:
+        rows, columns = view.shape
+        if down < rows:
             return f"{view.row_total(down):,}"
-        return f"{view.column_total(across) if across < view.matrix.size else view.matrix.total:,}"
+        return f"{view.column_total(across) if across < columns else view.total:,}"
 
 
 class _Editing(QStyledItemDelegate):
@@ -160,7 +167,7 @@ class ClassGrid(Panel):
 
     def refresh(self) -> None:
         view = self.model.view = self.session.arrangement
-        self.model.reshape(view.matrix.size + 1, view.matrix.size + 1)
+        self.model.reshape(view.shape[0] + 1, view.shape[1] + 1)
         rows, columns = view.titles
         axes = msg("Rows: {rows}. Columns: {columns}.", rows=rows, columns=columns)
         self.axes.say(self.words(axes))
@@ -177,7 +184,8 @@ class ClassGrid(Panel):
 
     def _fit(self, view: Arrangement) -> None:
         """The cells share the space. Where the names do not fit over them, they are numbered."""
-        table, size, labels = self.table, view.matrix.size, view.matrix.labels[:50]
+        table, (rows, size), labels = self.table, view.shape, view.matrix.labels[:50]
+        labels += () if view.undecided is None else (self.words(UNDECIDED),)
         font, header = theme.font(theme.SMALL if size <= _MANY else 11), table.horizontalHeader()
         advance = QFontMetrics(font).horizontalAdvance
         most = int(max(view.matrix.row_totals.max(), view.matrix.column_totals.max()))
@@ -190,7 +198,7 @@ class ClassGrid(Panel):
         width = max((room - names) // size, least)
         self.model.is_numbered = longest + 2 > width
         self.model.name_room = QFontMetrics(font), names - 3
-        height = (self.height() - self.axes.height() - _LEAST_HEIGHT - 8) // (size + 1)
+        height = (self.height() - self.axes.height() - _LEAST_HEIGHT - 8) // (rows + 1)
         if (width, height, size, names) != self._fitted:
             self._fitted = width, height, size, names
             for part in (table, header, table.verticalHeader()):

@@ -82,7 +82,8 @@ class MatrixPanel(Panel):
         self._commands.fill(
             menu,
             (
-                *("layout", "shares", None, "classes", "axes", "transpose", "adopt", None),
+                *("layout", "shares", None, "undecided", "classes", "axes"),
+                *("transpose", "adopt", None),
                 *("copy_matrix", "copy_counts", "figure"),
             ),
         )
@@ -91,14 +92,15 @@ class MatrixPanel(Panel):
         from engine.importing.matrices.pasted import block_of_counts
 
         view = self.session.arrangement
-        size = view.matrix.size
+        rows, columns = view.shape
         try:
-            block = block_of_counts(text, (size, size))
+            block = block_of_counts(text, view.shape)
             if block is None or self.session.evaluation.against_rest:
                 self._commands["paste"].trigger()
                 return
-            corner = min(down, size - block.shape[0]), min(across, size - block.shape[1])
+            corner = min(down, rows - block.shape[0]), min(across, columns - block.shape[1])
             counts = view.with_block(block, *corner)
-            self.session.edit(lambda project: edits.set_counts(project, counts))
+            enter = edits.set_counts if view.undecided is None else edits.set_table
+            self.session.edit(lambda project: enter(project, counts))
         except InputError as error:
             self.session.refused.emit(error.message)

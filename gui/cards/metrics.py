@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHeaderView
 
 from engine.present.blocks import Table
 from engine.present.tables import interval_title
+from engine.stats.many_class import ORDERED
 from engine.text import Listing, msg
 from gui import theme
 from gui.cards.metric_model import MetricModel
@@ -51,10 +52,11 @@ class MetricsPanel(Panel):
             lambda: session.look_at(page="classes", classes_view="table"),
             "link",
         )
+        self.order = Pill(words(msg("Order the classes…")), self._order_classes, "link")
         layout = column(
             row(title, self.legend, self.copy, self.settings),
             view,
-            row(self.more, None, self.classes),
+            row(self.more, None, self.order, self.classes),
             spacing=0,
         )
         layout.setContentsMargins(theme.GAP, theme.TIGHT, theme.GAP, 2)
@@ -75,6 +77,8 @@ class MetricsPanel(Panel):
         if model.pinned:
             legend.append(msg("change since “{name}”", name=model.pinned.title(14)))
         self.legend.say(words(Listing(tuple(legend))))
+        is_weighted = any(metric is ORDERED[0] for metric in model.metrics)
+        self.order.setVisible(is_weighted and session.evaluation.classes.order is None)
         has_more = session.preferences.more_metrics
         self.more.change(words(msg("Fewer metrics") if has_more else msg("All metrics")))
 
@@ -103,6 +107,11 @@ class MetricsPanel(Panel):
 
     def _toggle_more(self) -> None:
         self.session.prefer(more_metrics=not self.session.preferences.more_metrics)
+
+    def _order_classes(self) -> None:
+        from gui.dialogs.classes import ClassesDialog
+
+        ClassesDialog(self.window(), self.session).open()
 
     def _show_settings(self) -> None:
         MetricSettings(self.session).pop_up(self.settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
@@ -16,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.present.explanation import CELL_NAMES, cells_used
+from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.raters import raters
 from engine.project import edits
 from engine.text import Figure, msg
@@ -29,22 +31,25 @@ from gui.widgets.sentence import Sentence
 _Align = Qt.AlignmentFlag
 _INSET = 10
 _NAME_WIDTHS = 70, 100
+_THIRD = 2
+_TILE, _CROWDED_TILE = (110, 58), (76, 50)
+_TOTALS = 4  # The row and the column of the layout. The one before is for undecided cases.
 
 
 class Tile(QWidget):
     """One cell. It has a border while the selected metric uses it."""
 
-    def __init__(self, field: LiveField, is_correct: bool) -> None:
+    def __init__(self, field: LiveField, ink: str) -> None:
         super().__init__()
         self.field, self.code, self.meaning, self.share, self.is_lit = field, "", "", "", False
-        self._ink = theme.current().main if is_correct else theme.current().mark
+        self._ink = ink
         self._meaning = Sentence(theme.SMALL, "muted")
         self._meaning.setParent(self)
         field.setParent(self)
         field.setFrame(False)
         field.setAlignment(_Align.AlignRight)
         field.textChanged.connect(self._fit)
-        self.setMinimumSize(110, 58)
+        self.setMinimumSize(*_TILE)
         self.setCursor(Qt.CursorShape.IBeamCursor)
 
     def show_cell(self, code: str, meaning: str, count: int, share: str, is_lit: bool) -> None:
@@ -69,7 +74,7 @@ class Tile(QWidget):
             box.adjust(_INSET, 6, 0, -8)
             painter.setPen(QColor(self._ink))
             painter.setFont(theme.font(theme.SMALL, strong=True))
-            painter.drawText(box, _Align.AlignTop, self.code)
+            painter.drawText(box, _Align.AlignTop, "" if self.code == UNDECIDED_CELL else self.code)
             painter.setPen(QColor(theme.current().muted))
             painter.setFont(theme.font(theme.SMALL))
             painter.drawText(box, _Align.AlignBottom, self.share)
@@ -81,21 +86,35 @@ class Tile(QWidget):
         """The count is as large as its digits and the tile allow."""
         left = _INSET + (40 if self.share else 0)
         width, field = self.width() - left - _INSET, self.field
-        tallest = min(max(theme.FIGURE, self.height() // 3), self.height() - 32)
+        tallest = min(max(theme.FIGURE, self.height() // 3), self.height() - 28)
         size = max(min(tallest, int(width / (0.53 * max(len(field.text()), 1) + 0.2))), 9)
         if field.font().pixelSize() != size:
             field.setFont(theme.font(size, strong=True))
-        self._meaning.setGeometry(
-            _INSET + 22, 6, self.width() - _INSET - 26, self._meaning.height()
-        )
+        start = _INSET + (0 if self.code == UNDECIDED_CELL else 22)
+        self._meaning.setGeometry(start, 6, self.width() - start - 4, self._meaning.height())
         height = int(1.3 * tallest)
         field.setGeometry(left, self.height() - height - 3, width, height)
+
+
+class Third(NamedTuple):
+    """The column of undecided cases, or their row."""
+
+    title: Sentence
+    tiles: list[Tile]
+    total: Sentence
+
+    @property
+    def parts(self) -> list[QWidget]:
+        return [self.title, *self.tiles, self.total]
 
 
 class TwoByTwo(Panel):
     def __init__(self, session: Session, paste: Callable[[int, int, str], object]) -> None:
         super().__init__(session)
-        self.tiles = [[self._tile(r, c, paste) for c in range(2)] for r in range(2)]
+        self._paste = paste
+        self.tiles = [[self._tile(r, c) for c in range(2)] for r in range(2)]
+        self._thirds: dict[bool, Third] = {}  # By whether it is a row. Built when first needed.
+        self._shape = 2, 2
         self.names = [self._name_field(place) for place in range(2)]
         self.heads = [Sentence(theme.SMALL, align=_Align.AlignHCenter) for _ in range(2)]
         self.row_titles = [Sentence(theme.SMALL, "muted") for _ in range(2)]
@@ -107,11 +126,11 @@ class TwoByTwo(Panel):
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(theme.TIGHT)
-        grid.addWidget(self.total, 3, 3)
+        grid.addWidget(self.total, _TOTALS, _TOTALS)
         for place in range(2):
             grid.addWidget(self.heads[place], 0, place + 1)
-            grid.addWidget(self.row_totals[place], place + 1, 3)
-            grid.addWidget(self.column_totals[place], 3, place + 1)
+            grid.addWidget(self.row_totals[place], place + 1, _TOTALS)
+            grid.addWidget(self.column_totals[place], _TOTALS, place + 1)
             grid.setColumnStretch(place + 1, 1)
             grid.setRowStretch(place + 1, 1)
             for across in range(2):
@@ -126,35 +145,65 @@ class TwoByTwo(Panel):
         session, words = self.session, self.words
         if session.evaluation.positive is None:
             return  # Qt shows a child before its parent can turn to the other grid.
-        view, shares, lit = (
-            session.arrangement,
-            session.preferences.shares,
-            cells_used(session.metric),
-        )
-        # Against the rest, a cell is a sum of many, and cannot be typed.
-        is_fixed = session.evaluation.against_rest
+        view = session.arrangement
         on_rows, on_columns = view.titles
-        self.total.say(words(view.matrix.total))
+        self._reshape(view)
+        self.total.say(words(view.total))
+        tiles = {(r, c): self.tiles[r][c] for r in range(2) for c in range(2)}
         for place, label in enumerate(view.labels):
             self.heads[place].say(words(msg("{axis}: {name}", axis=on_columns, name=label)))
             self.row_titles[place].say(words(on_rows))
             self.names[place].show_value(label)
-            self.names[place].setReadOnly(is_fixed)
+            self.names[place].setReadOnly(session.evaluation.against_rest)
             self.row_totals[place].say(words(view.row_total(place)))
             self.column_totals[place].say(words(view.column_total(place)))
-            for across, tile in enumerate(self.tiles[place]):
-                code = view.cell_name(place, across)
-                share = view.share(place, across, shares) if shares else None
-                percent = "" if share is None else words(Figure(share, "percent"))
-                tile.field.setReadOnly(is_fixed)
-                tile.show_cell(
-                    code,
-                    words(CELL_NAMES[code].fill(**raters(session.evaluation))),
-                    view.count(place, across),
-                    percent,
-                    code in lit,
-                )
+        if view.undecided is not None:
+            third = self._thirds[view.transposed]
+            third.total.say(words(sum(view.undecided)))
+            tiles |= dict(zip(_third_places(view.transposed), third.tiles, strict=True))
+        self._show_cells(view, tiles)
         self._fit([*view.labels, words(on_rows)], self.total.whole)
+
+    def _show_cells(self, view: Arrangement, tiles: dict[tuple[int, int], Tile]) -> None:
+        session, words, shares = self.session, self.words, self.session.preferences.shares
+        lit, names = cells_used(session.metric), raters(session.evaluation)
+        for place, tile in tiles.items():
+            code, share = view.cell_name(*place), view.share(*place, shares) if shares else None
+            percent = "" if share is None else words(Figure(share, "percent"))
+            meaning = words(CELL_NAMES[code].fill(**names))
+            # Against the rest, a cell is a sum of many, and cannot be typed.
+            tile.field.setReadOnly(session.evaluation.against_rest)
+            tile.show_cell(code, meaning, view.count(*place), percent, code in lit)
+            if code == UNDECIDED_CELL:
+                label = view.matrix.labels[view.cell(*place)[0]]
+                tile.field.setAccessibleName(
+                    words(msg("{axis}: {name}", axis=UNDECIDED, name=label))
+                )
+
+    def _reshape(self, view: Arrangement) -> None:
+        if view.shape == self._shape:
+            return
+        self._shape = rows, columns = view.shape
+        if view.undecided is not None and view.transposed not in self._thirds:
+            self._thirds[view.transposed] = self._third(view.transposed)
+        for is_row, third in self._thirds.items():
+            for part in third.parts:
+                part.setVisible((rows if is_row else columns) > _THIRD)
+        self._grid.setRowStretch(_THIRD + 1, rows - _THIRD)
+        self._grid.setColumnStretch(_THIRD + 1, columns - _THIRD)
+        for tile in self.findChildren(Tile):
+            tile.setMinimumSize(*(_TILE if view.undecided is None else _CROWDED_TILE))
+
+    def _third(self, is_row: bool) -> Third:
+        title = Sentence(theme.SMALL, align=_Align.AlignLeft if is_row else _Align.AlignHCenter)
+        title.say(self.words(UNDECIDED))
+        total = Sentence(theme.SMALL, "muted", align=_Align.AlignRight)
+        third = Third(title, [self._tile(*place) for place in _third_places(is_row)], total)
+        for along, part in zip((0, 1, 2, _TOTALS), third.parts, strict=True):
+            self._grid.addWidget(part, *((_THIRD + 1, along) if is_row else (along, _THIRD + 1)))
+        for before, tile in zip((self.tiles[1][1], third.tiles[0]), third.tiles, strict=True):
+            QWidget.setTabOrder(before.field, tile.field)
+        return third
 
     def _fit(self, names: list[str], total: str) -> None:
         advance = QFontMetrics(theme.font(strong=True)).horizontalAdvance
@@ -162,15 +211,16 @@ class TwoByTwo(Panel):
         if self.names[0].width() != width:
             for name in self.names:
                 name.setFixedWidth(width)
-        if self._grid.columnMinimumWidth(3) != (width := min(max(advance(total), 36), 80)):
-            self._grid.setColumnMinimumWidth(3, width)
+        if self._grid.columnMinimumWidth(_TOTALS) != (width := min(max(advance(total), 36), 80)):
+            self._grid.setColumnMinimumWidth(_TOTALS, width)
 
-    def _tile(self, down: int, across: int, paste: Callable[[int, int, str], object]) -> Tile:
-        session = self.session
+    def _tile(self, down: int, across: int) -> Tile:
+        session, colours = self.session, theme.current()
         field = self.count_field("", down, across)
-        field.paste_block = partial(paste, down, across)
+        field.paste_block = partial(self._paste, down, across)
         field.focused.connect(lambda: session.look_at(cell=session.arrangement.cell(down, across)))
-        return Tile(field, down == across)
+        ink = colours.main if down == across else colours.mark
+        return Tile(field, colours.muted if _THIRD in (down, across) else ink)
 
     def _name_field(self, place: int) -> LiveField:
         def rename(name: str, gesture: object) -> None:
@@ -182,3 +232,7 @@ class TwoByTwo(Panel):
         field.setFont(theme.font(strong=True))
         field.setToolTip(self.words(msg("Type to rename the class.")))
         return field
+
+
+def _third_places(is_row: bool) -> list[tuple[int, int]]:
+    return [(_THIRD, place) if is_row else (place, _THIRD) for place in range(2)]

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
+from engine.present.raters import axis_names
 from engine.project import edits
 from engine.text import msg
 from gui import theme
@@ -16,9 +17,8 @@ class AxesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session.words, msg("Rename the axes"))
         self._session, form, self.fields = session, QFormLayout(), []
-        for usual, name in zip(
-            (msg("Actual"), msg("Predicted")), session.project.axis_names, strict=True
-        ):
+        names = axis_names(session.evaluation, session.words.vocabulary)
+        for usual, name in zip((msg("Actual"), msg("Predicted")), names, strict=True):
             self.fields.append(QLineEdit(name, placeholderText=self.words(usual), maxLength=40))
             form.addRow(self.words(usual), self.fields[-1])
         self.add_buttons(msg("Rename"), CANCEL)

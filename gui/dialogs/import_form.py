@@ -33,6 +33,8 @@ _TITLES = {
     "score_kind": msg("The score is"),
     "score_class": msg("A high score means"),
     "count": ROLE_NAMES["count"],
+    "cluster": ROLE_NAMES["cluster"],
+    "blank": msg("No prediction"),
     "pool": msg("Model"),
     "positive": msg("Positive class"),
     "positive_call": msg("Positive prediction"),
@@ -163,6 +165,12 @@ def _about_the_columns(reading: Reading) -> Offers:
         none = [] if role == "actual" else [(NO_COLUMN, msg("(none)"))]
         place = getattr(roles, role)
         offers[role] = [*none, *_same(names)], NO_COLUMN if place is None else names[place]
+    alone = (NO_COLUMN, msg("(none: independent cases)"))
+    asked = [reading.repeating] if reading.repeating else []
+    offers["cluster"] = (
+        [*_same(asked), alone, *_same(n for n in names if n not in asked)],
+        offers["cluster"][1],
+    )
     if roles.class_scores:
         each = msg("One for each class ({n} columns)", n=len(roles.class_scores))
         offers["score"] = [(None, each), *offers["score"][0]], None
@@ -199,6 +207,9 @@ def _about_the_classes(reading: Reading) -> Offers:
         corners = msg("The top left cell"), msg("The bottom right cell")
         options = zip(labels, corners, strict=True) if _asks_for_tp(reading) else _same(labels)
         offers["positive"] = options, positive
+    if reading.has_blank_results:
+        blanks = {"undecided": msg("Count as undecided"), "omit": msg("Leave out")}
+        offers["blank"] = blanks.items(), reading.choices.blank or "undecided"
     if asked == "letter_case" or reading.choices.letter_case:
         ways = {"merge": msg("They are the same class"), "keep": msg("Keep them apart")}
         offers["letter_case"] = ways.items(), reading.choices.letter_case

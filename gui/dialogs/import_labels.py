@@ -22,6 +22,7 @@ from engine.text.messages import quoted
 from gui.widgets.controls import Label, button, column, row
 
 FOUND, READ_AS, SIDE = range(3)
+_MOST_OFFERED = 8
 _SIDES: dict[str, Text] = {
     "relabel": msg("Both"),
     "relabel_actual": ROLE_NAMES["actual"],
@@ -98,26 +99,43 @@ class ImportLabels(QWidget):
         for word in reading.missing_words:
             text = msg("Leave out rows labelled “{word}” as missing", word=word)
             self._add("keep_words", word, self._words(text))
+        self._add_undecided(reading)
         self.switches.blockSignals(False)
         self.switches.setVisible(bool(self._switches))
 
-    def _add(self, field: str, word: str, text: str) -> None:
+    def _add_undecided(self, reading: Reading) -> None:
+        """Any prediction that is no actual class may be no decision."""
+        actual, predicted = reading.labelling.found if reading.labelling else ((), ())
+        others = [label for label in predicted if label not in actual] if len(predicted) > 2 else []
+        for word in (*reading.undecided_words, *others[:_MOST_OFFERED]):
+            text = self._words(msg("Read “{word}” as undecided", word=word))
+            self._add("undecided", word, text, word in reading.undecided_words)
+
+    def _add(self, field: str, word: str, text: str, is_on: bool | None = None) -> None:
         item = QListWidgetItem(text, self.switches)
-        item.setCheckState(_ticked(word not in getattr(self._choices, field)))
+        item.setCheckState(
+            _ticked(word not in getattr(self._choices, field) if is_on is None else is_on)
+        )
         self._switches.append((field, word))
 
     def _switch(self, item: QListWidgetItem) -> None:
         field, word = self._switches[self.switches.row(item)]
-        self._toggle(field, word, item.checkState() == Qt.CheckState.Unchecked)
+        is_off = item.checkState() == Qt.CheckState.Unchecked
+        if field == "undecided":
+            undecided = self._toggled(field, word, not is_off)
+            self._choose(undecided=undecided, keep_words=self._toggled("keep_words", word, is_off))
+        else:
+            self._choose(**{field: self._toggled(field, word, is_off)})
 
-    def _toggle(self, field: str, word: str, is_in: bool) -> None:
+    def _toggled(self, field: str, word: str, is_in: bool) -> tuple[str, ...]:
         others = tuple(each for each in getattr(self._choices, field) if each != word)
-        self._choose(**{field: (*others, word) if is_in else others})
+        return (*others, word) if is_in else others
 
     def _edit(self, item: QTableWidgetItem) -> None:
         field, label, _ = self._entries[item.row()]
         if item.column() == FOUND:
-            self._toggle("ignore", label, item.checkState() == Qt.CheckState.Unchecked)
+            is_off = item.checkState() == Qt.CheckState.Unchecked
+            self._choose(ignore=self._toggled("ignore", label, is_off))
             return
         mapping = {old: new for old, new in getattr(self._choices, field).items() if old != label}
         if (name := item.text().strip()) and (name != label or field != "relabel"):

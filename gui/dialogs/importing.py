@@ -230,12 +230,14 @@ class ImportDialog(Dialog):
         evaluation = Evaluation(project)
         assert evaluation.record
         tables = Tables(evaluation, self.words)
-        view = Arrangement.of(evaluation.matrix, evaluation.positive, self._layout)
+        view = Arrangement.of(
+            evaluation.matrix, evaluation.positive, self._layout, undecided=evaluation.undecided
+        )
         is_small = evaluation.matrix.size <= 4 * PAGE_CLASSES
         self.matrix.show_table(tables.matrix(view) if is_small else tables.confusions(20))
         size = msg(
             "{n} {n:case|cases} in {k} classes.",
-            n=evaluation.matrix.total,
+            n=view.total,
             k=len(project.classes.items),
         )
         notes = filter(None, (decision_rule(evaluation), *import_notes(evaluation.record)))

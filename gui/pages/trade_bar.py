@@ -1,7 +1,8 @@
 """The slider between fewer false alarms and fewer misses, the threshold, and the goals."""
 
 from bisect import bisect_left
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -13,6 +14,7 @@ from engine.stats.thresholds import Aim, Goal
 from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
+from gui.commands import Commands
 from gui.dialogs.goal import GOAL_TITLES, GoalDialog
 from gui.panel import Panel
 from gui.plots.moving import (
@@ -20,20 +22,24 @@ from gui.plots.moving import (
     can_move,
     is_from_elsewhere,
     is_locked,
+    movable_rule,
     move_along,
     move_threshold,
 )
 from gui.session import Session
-from gui.widgets.controls import Label, add_item, row
+from gui.widgets.controls import Label, add_item, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.slider import Slider
+
+if TYPE_CHECKING:
+    from gui.pages.grey_bar import GreyBar
 
 _POSITIONS = 1000
 _PLAIN_GOALS: tuple[Aim, ...] = (Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN)
 
 
 class TradeBar(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__(session)
         words = self.words
         ends = [
@@ -63,10 +69,25 @@ class TradeBar(Panel):
         self.value.why_fixed = LOCKED
         self.rule.setBuddy(self.value)
         self.goals = Pill(words(msg("Reach a goal")), look="outline").opening(self._fill_goals)
-        parts = ends[0], self.slider, ends[1], self.rule, self.value, self.lock, self.goals
+        self.add_zone = Pill.of_action(
+            commands["grey_zone"], "plus", words(msg("Grey zone")), "link"
+        )
+        self._sliding = ends[0], self.slider, ends[1]
+        parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goals
         layout = row(*parts, spacing=theme.GAP)
         layout.insertSpacing(3, theme.GAP)
         self.setLayout(layout)
+        self._layout, self._has_zone = layout, False
+
+    @cached_property
+    def grey(self) -> "GreyBar":
+        """Built when first needed, to keep the start quick."""
+        from gui.pages.grey_bar import GreyBar
+
+        bar = GreyBar(self.session)
+        self._layout.insertWidget(0, bar, 1)
+        follow_in_tab_order(self.add_zone, bar)
+        return bar
 
     def refresh(self) -> None:
         evaluation, words = self.session.evaluation, self.words
@@ -79,8 +100,17 @@ class TradeBar(Panel):
             self.lock.change(look="chosen", icon="lock-simple")
         else:
             self.lock.change(look="plain", icon="lock-simple-open")
-        for part in (self.rule, self.value):
-            part.setVisible(evaluation.curve is not None)
+        has_zone = evaluation.band is not None
+        # Each goes before the other comes, or the two together would widen the window.
+        if self._has_zone and not has_zone:
+            self.grey.hide()
+        for end in self._sliding:
+            end.setVisible(not has_zone)
+        for part in (self.rule, self.value, self.add_zone):
+            part.setVisible(evaluation.curve is not None and not has_zone)
+        if has_zone:
+            self.grey.show()
+        self._has_zone = has_zone
         if evaluation.curve is not None:
             shown, is_what_if = evaluation.threshold_shown, evaluation.is_what_if
             self.rule.setText(words(threshold_rule(evaluation.curve, "")).strip())
@@ -115,7 +145,7 @@ class TradeBar(Panel):
 
     def _toggle_lock(self) -> None:
         session = self.session
-        session.look_at(unlocked=session.evaluation.cut if is_locked(session) else None)
+        session.look_at(unlocked=movable_rule(session) if is_locked(session) else None)
 
     def _new_gesture(self) -> None:
         self._gesture = object()

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QMenu
 from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
 from engine.present.fields_of_work import FIELDS
+from engine.present.layout import UNDECIDED
 from engine.present.sentences import decision_rule, origin
 from engine.project.edits import NO_CURVE
 from engine.studies.holdout import WillItHold
 from engine.studies.targets import Targets
+from engine.studies.undecided import UndecidedCases
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
@@ -22,12 +24,13 @@ from gui.plots.case_picture import CasePicture
 from gui.plots.plot_view import PlotView
 from gui.saving import Saver
 from gui.session import Session
-from gui.widgets.controls import add_item, row
+from gui.widgets.controls import add_item, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
 
 if TYPE_CHECKING:
     from gui.pages.cut_offs import CutOffTable
+    from gui.pages.undecided import UndecidedView
 
 _MANY_CLASSES = "tradeoff", "class_curves", "heat_map"
 _NEED_A_POSITIVE = "roc", "rates", "prevalence"
@@ -40,10 +43,14 @@ class TradeOffPage(Page):
         self.charts = [Pill("", partial(self._pick, place), "chip") for place in range(_CHIPS)]
         self.more = Pill(look="chip").opening(self._fill_charts)
         self.plot = PlotView(session, commands, saver)
-        self.picture, self.bar = CasePicture(session), TradeBar(session)
+        self.picture, self.bar = CasePicture(session), TradeBar(session, commands)
         self.note = Sentence(theme.SMALL, "muted", lines=2)
         self.plot.hovered.connect(self._write_note)
-        middle = row(self.plot, self.picture, spacing=theme.WIDE)
+        self.zones_chip = Pill(self.words(UNDECIDED), self._turn_to_zones, "chip")
+        self.zones: UndecidedView | None = None
+        self._zones_over: str | None = None  # The chart whose place that view has taken.
+        self._could_show_zones = False
+        self._middle = middle = row(self.plot, self.picture, spacing=theme.WIDE)
         middle.setStretch(0, 68)
         middle.setStretch(1, 32)
         self.targets = TargetChips(session)
@@ -57,8 +64,8 @@ class TradeOffPage(Page):
             tip=self.words(msg("Table of thresholds")),
         )
         self.table: CutOffTable | None = None
-        self._middle = middle
-        chips = row(*self.charts, self.more, self.listing, None, self.add_target, *self.plot.tools)
+        views = self.zones_chip, *self.charts, self.more, self.listing
+        chips = row(*views, None, self.add_target, *self.plot.tools)
         self.fill(self.targets, chips, middle, self.bar, self.note, stretched=2)
 
     def refresh(self) -> None:
@@ -69,7 +76,8 @@ class TradeOffPage(Page):
         verdict = session.results[Targets].answer
         self.say(words.sentences(filter(None, [verdict, headline(evaluation, words.vocabulary)])))
         self.targets.setVisible(verdict is not None)
-        chosen = None if self._is_listing else chart.id
+        self._follow_undecided()
+        chosen = None if self._is_listing or self._shows_zones else chart.id
         for place, chip in enumerate(self.charts):
             chip.setVisible(place < len(offered))
         for chip, name in zip(self.charts, offered, strict=False):
@@ -79,8 +87,12 @@ class TradeOffPage(Page):
         else:
             self.more.change(words(chart.title), "chosen")
         self.picture.setVisible(evaluation.counts is not None and not self._is_listing)
-        self.bar.setVisible(evaluation.counts is not None)
+        is_fixed = evaluation.has_undecided and evaluation.curve is None
+        self.bar.setVisible(evaluation.counts is not None and not is_fixed)
+        for part in (self.plot, *self.plot.tools):
+            part.setVisible(chosen is not None)
         self.plot.show_chart(chart)
+        self._show_zones()
         self._show_table()
         self._write_note()
 
@@ -88,12 +100,35 @@ class TradeOffPage(Page):
     def _is_listing(self) -> bool:
         return self.session.focus.lists_thresholds and self.session.evaluation.curve is not None
 
+    @property
+    def _shows_zones(self) -> bool:
+        return self._zones_over == self.session.focus.chart and not self._is_listing
+
+    def _follow_undecided(self) -> None:
+        """Their view takes the plot's place when they first appear among two classes."""
+        evaluation = self.session.evaluation
+        if (can_show := evaluation.undecided is not None) != self._could_show_zones:
+            self._could_show_zones = can_show
+            is_first = can_show and evaluation.positive is not None
+            self._zones_over = self.session.focus.chart if is_first else None
+
+    def _show_zones(self) -> None:
+        is_shown = self._shows_zones
+        self.zones_chip.setVisible(self._could_show_zones)
+        self.zones_chip.change(look="chosen" if is_shown else "chip")
+        if is_shown and self.zones is None:
+            from gui.pages.undecided import UndecidedView
+
+            self.zones = UndecidedView(self.session)
+            self._middle.insertWidget(0, self.zones, 68)
+            follow_in_tab_order(self.add_target, self.zones)
+        if self.zones:
+            self.zones.setVisible(is_shown)
+
     def _show_table(self) -> None:
         is_listing = self._is_listing
         self.listing.setVisible(self.session.evaluation.curve is not None)
         self.listing.change(look="chosen" if is_listing else "chip")
-        for part in (self.plot, *self.plot.tools):
-            part.setVisible(not is_listing)
         if is_listing and self.table is None:
             from gui.pages.cut_offs import CutOffTable
 
@@ -105,13 +140,25 @@ class TradeOffPage(Page):
             if is_listing:
                 self.table.present()
 
+    def _turn_to_zones(self) -> None:
+        self._zones_over = self.session.focus.chart
+        self.session.look_at(lists_thresholds=False)
+        self.refresh()
+
+    def _turn_to_chart(self, name: str) -> None:
+        self._zones_over = None
+        self.session.look_at(chart=name)
+        self.refresh()
+
     def _offered(self) -> tuple[str, ...]:
         if self.session.evaluation.positive is None:
             return _MANY_CLASSES
         return FIELDS[self.session.preferences.field].charts
 
     def _write_note(self) -> None:
-        readout = None if self.session.evaluation.is_estimated else self.plot.readout
+        readout = (
+            None if self.session.evaluation.is_estimated or self._shows_zones else self.plot.readout
+        )
         notes = [readout] if readout else self._notes()
         self.note.say(self.words.sentences(filter(None, notes)), "ink" if readout else "muted")
 
@@ -119,8 +166,17 @@ class TradeOffPage(Page):
         session, evaluation = self.session, self.session.evaluation
         if self.table and self._is_listing:
             return [*self.table.notes, decision_rule(evaluation, is_short=True)]
+        caption = None if self._shows_zones else self.plot.caption
         if evaluation.is_what_if:
-            return [origin(evaluation), self.plot.caption]
+            return [origin(evaluation), caption]
+        if evaluation.band:
+            return [decision_rule(evaluation), session.results[UndecidedCases].caveat or caption]
+        if evaluation.has_undecided or self._shows_zones:
+            hint = msg("Type the undecided cases of each class into the grid.")
+            left_out = msg(
+                "The metrics leave the undecided cases out, except those marked “worst case”."
+            )
+            return [left_out if evaluation.has_undecided else hint, caption]
         if evaluation.likely and not evaluation.against_rest:
             start = msg("Type your own counts over the example, or drag to try a what-if.")
             hint = start if session.project.sample else msg("Drag to try a what-if.")
@@ -138,10 +194,10 @@ class TradeOffPage(Page):
         return [decision_rule(evaluation, is_short=True), next(remarks, None)]
 
     def _pick(self, place: int) -> None:
-        self.session.look_at(chart=self._offered()[place])
+        self._turn_to_chart(self._offered()[place])
 
     def _fill_charts(self, menu: QMenu) -> None:
         for name, chart in CHARTS.items():
             is_many = self.session.evaluation.positive is None
             if name not in (*self._offered(), *_NEED_A_POSITIVE * is_many):
-                add_item(menu, self.words(chart.title), partial(self.session.look_at, chart=name))
+                add_item(menu, self.words(chart.title), partial(self._turn_to_chart, name))

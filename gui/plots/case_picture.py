@@ -36,18 +36,18 @@ class CasePicture(Panel):
         self.spread.setVisible(is_spread)
         self.switch.setVisible(can_spread)
         if is_spread:
-            key = (
-                msg("Drag the line. Heights are square roots.")
-                if has_scores
-                else msg("Assumed shapes, with mistakes in orange.")
-            )
+            key = msg("Assumed shapes, with mistakes in orange.")
+            if evaluation.band:
+                key = msg("Drag either line. Heights are square roots.")
+            elif has_scores:
+                key = msg("Drag the line. Heights are square roots.")
             self.spread.setAccessibleName(words(msg("Score distribution")))
             self.spread.update()
             self.switch.change(words(msg("Dots")))
         else:
-            dots = dots_for(counts)
+            dots = dots_for(evaluation.zones)
             self.dots.show_captioned(dots, captions_of(evaluation), cells_used(session.metric))
-            key = dot_key(counts, dots, evaluation.positive_label)
+            key = dot_key(evaluation.zones, dots, evaluation.positive_label)
             self.switch.change(words(msg("Scores") if has_scores else msg("Bells")))
         self.key.say(words(key))
 

@@ -10,17 +10,20 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.data.matrix import CELLS, Counts
+from engine.data.zones import Zones
 from engine.present.dots import captions
+from engine.present.layout import UNDECIDED_CELL
 from engine.text import Message, Wording
 from gui import theme
 
 _CAPTION, _WIDEST_PITCH, _UNLIT = 40, 44, 0.5
+_NAMES = (*CELLS, UNDECIDED_CELL, UNDECIDED_CELL)  # Of the fields of `Zones`.
 _WRAPPED = Qt.AlignmentFlag.AlignBottom.value | Qt.TextFlag.TextWordWrap.value
 
 
 @dataclass(frozen=True)
 class Shown:
-    dots: Counts
+    dots: Zones
     captions: tuple[str, str]
     lit: Collection[str]
 
@@ -28,37 +31,39 @@ class Shown:
 class Dots(QWidget):
     def __init__(self, words: Wording) -> None:
         super().__init__()
-        self._words, self.shown = words, Shown(Counts(0, 0, 0, 0), ("", ""), ())
+        self._words, self.shown = words, Shown(Zones(0, 0, 0, 0, 0, 0), ("", ""), ())
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_cases(
         self, dots: Counts, counts: Counts, labels: tuple[str, str], lit: Collection[str]
     ) -> None:
         """`counts` are what the captions give. With no cell `lit`, all are."""
-        self.show_captioned(dots, captions(counts, *labels), lit)
+        self.show_captioned(Zones._make((*dots, 0, 0)), captions(counts, *labels), lit)
 
     def show_captioned(
-        self, dots: Counts, texts: tuple[Message, Message], lit: Collection[str]
+        self, dots: Zones, texts: tuple[Message, Message], lit: Collection[str]
     ) -> None:
         first, second = map(self._words, texts)
-        if (shown := Shown(dots, (first, second), lit or CELLS)) != self.shown:
+        if (shown := Shown(dots, (first, second), lit or _NAMES)) != self.shown:
             self.shown = shown
             self.setAccessibleName(f"{first}. {second}")
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         dots, colours, (across, pitch), top = self.shown.dots, theme.current(), self._lattice(), 0
+        inks = {"T": colours.main, "F": colours.mark}
         with QPainter(self) as painter:
             painter.setFont(theme.font(theme.SMALL))
             painter.setPen(QColor(colours.ink))
-            for caption, cells in zip(self.shown.captions, ((0, 1), (2, 3)), strict=True):
+            for caption, cells in zip(self.shown.captions, ((0, 4, 1), (2, 5, 3)), strict=True):
                 box = QRect(0, top, self.width(), _CAPTION - 4)
                 painter.drawText(box, _WRAPPED, caption)
                 top, start = top + _CAPTION, 0
                 for cell in cells:
-                    ink = colours.main if cell in (0, 3) else colours.mark
-                    ink = ink if CELLS[cell] in self.shown.lit else colours.tint(ink, _UNLIT)
-                    dot = _dot(ink, cell in (0, 2), pitch, self.devicePixelRatioF())
+                    name = _NAMES[cell]
+                    ink = inks.get(name[0], colours.tint(colours.muted, 0.7))
+                    ink = ink if name in self.shown.lit else colours.tint(ink, _UNLIT)
+                    dot = _dot(ink, name[-1] != "N", pitch, self.devicePixelRatioF())
                     for run in _runs(start, start + dots[cell], across):
                         place = QRect(run.topLeft() * pitch, run.size() * pitch)
                         painter.drawTiledPixmap(place.translated(0, top), dot)
@@ -70,7 +75,7 @@ class Dots(QWidget):
         dots, height = self.shown.dots, self.height() - 2 * _CAPTION
 
         def pitch(across: int) -> int:
-            rows = math.ceil((dots.tp + dots.fn) / across) + math.ceil((dots.fp + dots.tn) / across)
+            rows = math.ceil(dots.positives / across) + math.ceil(dots.negatives / across)
             return max(min(self.width() // across, height // max(rows, 1), _WIDEST_PITCH), 2)
 
         across = max((100, 80, 60, 50, 40, 30, 25, 20, 10), key=pitch)

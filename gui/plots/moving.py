@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.project import edits
+from engine.project.rule import Band, Cut
 from engine.text import msg
 from gui.session import Session
 
@@ -18,19 +19,50 @@ def can_move(session: Session) -> bool:
 
 def is_from_elsewhere(session: Session) -> bool:
     """Whether the user chose the threshold on other cases, to judge it on these."""
-    cut = session.evaluation.cut
-    return bool(cut and cut.fit and cut.is_chosen and not session.evaluation.own_fit)
+    rule = movable_rule(session)
+    return bool(rule and rule.fit and rule.is_chosen and not session.evaluation.is_of(rule.fit))
 
 
 def is_locked(session: Session) -> bool:
-    return is_from_elsewhere(session) and session.focus.unlocked is not session.evaluation.cut
+    return is_from_elsewhere(session) and session.focus.unlocked is not movable_rule(session)
+
+
+def movable_rule(session: Session) -> Cut | Band | None:
+    return session.evaluation.cut or session.evaluation.band
 
 
 def move_threshold(session: Session, threshold: float, gesture: object) -> None:
-    if is_locked(session):
+    """Of a grey zone, the nearer end."""
+    if band := session.evaluation.band:
+        move_end(session, is_upper_nearer(band, threshold), threshold, gesture)
+    elif is_locked(session):
         session.said.emit(LOCKED)
     elif threshold != session.evaluation.threshold:
         session.edit(partial(edits.set_threshold, threshold=threshold), gesture)
+
+
+def is_upper_nearer(band: Band, score: float) -> bool:
+    return score > band.high or band.high - score < score - band.low
+
+
+def move_end(session: Session, is_upper: bool, score: float, gesture: object) -> None:
+    """It raises InputError if the grey zone's ends would cross."""
+    band = session.evaluation.band
+    assert band
+    low, high = (band.low, score) if is_upper else (score, band.high)
+    if is_locked(session):
+        session.said.emit(LOCKED)
+    elif (low, high) != (band.low, band.high):
+        session.edit(partial(edits.set_grey_zone, low=low, high=high), gesture)
+
+
+def push_end(session: Session, is_upper: bool, score: float, gesture: object) -> None:
+    """As far as the other end, and no further."""
+    band = session.evaluation.band
+    assert band
+    move_end(
+        session, is_upper, max(score, band.low) if is_upper else min(score, band.high), gesture
+    )
 
 
 def move_along(session: Session, found: int, gesture: object) -> None:

@@ -3,6 +3,7 @@
 Real scores are two histograms, one above the other. Counts alone get two overlapping bells.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ from engine.stats.likely_curve import LikelyCurve
 from engine.stats.plot_lines import cases_between, histogram
 from engine.text import Figure, msg
 from gui import theme
-from gui.plots.moving import move_along, move_threshold
+from gui.plots.moving import is_upper_nearer, move_along, move_threshold, push_end
 from gui.session import Session
 
 _Align = Qt.AlignmentFlag
@@ -32,11 +33,10 @@ class Outlines:
     heights: tuple[Array, Array]  # Of the positives and the negatives, up to 1.
 
     @classmethod
-    def of_scores(cls, curve: Curve, threshold: float | None) -> "Outlines":
-        """The bar that the threshold falls in is split, so that no case is on the wrong side."""
+    def of_scores(cls, curve: Curve, thresholds: Sequence[float]) -> "Outlines":
+        """The bar that a threshold falls in is split, so that no case is on the wrong side."""
         edges, *whole = histogram(curve, _BINS)
-        if threshold is not None and edges[0] < threshold < edges[-1]:
-            edges = np.sort(np.append(edges, threshold))
+        edges = np.sort([*edges, *{each for each in thresholds if edges[0] < each < edges[-1]}])
         # Roots, or the few cases on the wrong side could not be seen.
         first, second = (
             np.sqrt(cases / max(bars.max(), 1)).repeat(2)
@@ -59,6 +59,7 @@ class Spread(QWidget):
         super().__init__()
         self._session, self._words = session, session.words
         self._gesture = object()
+        self._holds_upper: bool | None = None  # Which end of a grey zone is being dragged.
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -66,26 +67,26 @@ class Spread(QWidget):
     def outlines(self) -> Outlines | None:
         evaluation = self._session.evaluation
         if evaluation.curve is not None:
-            return Outlines.of_scores(evaluation.curve, evaluation.threshold_shown)
+            return Outlines.of_scores(evaluation.curve, self.cuts())
         return Outlines.of_bells(evaluation.likely) if evaluation.likely else None
 
-    def cut(self) -> float | None:
+    def cuts(self) -> list[float]:
+        """Where the lines stand, from left to right."""
         evaluation = self._session.evaluation
         if evaluation.likely and evaluation.counts:
-            return -evaluation.likely.place_of(evaluation.counts.tp)
-        return evaluation.threshold_shown
+            return [-evaluation.likely.place_of(evaluation.counts.tp)]
+        if evaluation.band:
+            return [evaluation.band.low, evaluation.band.high]
+        return [] if evaluation.threshold_shown is None else [evaluation.threshold_shown]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         evaluation, outlines, colours = self._session.evaluation, self.outlines, theme.current()
         if outlines is None or evaluation.counts is None:
             return
         low, high, width = outlines.x[0], outlines.x[-1], self.width()
-        cut = self.cut()
-        at = (
-            None
-            if cut is None
-            else float(np.clip((cut - low) / (high - low) * width, 1, width - 1))
-        )
+        lines = [
+            float(np.clip((c - low) / (high - low) * width, 1, width - 1)) for c in self.cuts()
+        ]
         texts = list(map(self._words, captions_of(evaluation)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -95,7 +96,7 @@ class Spread(QWidget):
                 _shape(box, across, heights)
                 for (box, _), heights in zip(boxes, outlines.heights, strict=True)
             ]
-            self._fill(painter, shapes, at)
+            self._fill(painter, shapes, lines)
             if evaluation.likely:
                 self._name_bells(painter, across, outlines, boxes[0][0].top())
             for side, (box, caption_box) in enumerate(boxes):
@@ -114,7 +115,7 @@ class Spread(QWidget):
                     _Align.AlignBottom.value | Qt.TextFlag.TextWordWrap.value,
                     texts[side],
                 )
-                if at is not None:
+                for at in lines:
                     painter.drawLine(QPointF(at, box.top()), QPointF(at, box.bottom() + 3))
             painter.setPen(QColor(colours.muted))
             foot = QRectF(0, box.bottom() + 3, width, _AXIS)
@@ -124,7 +125,7 @@ class Spread(QWidget):
                 painter.drawText(foot, align, end)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._gesture = object()
+        self._gesture, self._holds_upper = object(), None
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -135,6 +136,10 @@ class Spread(QWidget):
         place = low + span * min(max(event.position().x() / self.width(), 0), 1)
         if likely := session.evaluation.likely:
             move_along(session, likely.found_at(-place), self._gesture)
+        elif band := session.evaluation.band:
+            if self._holds_upper is None or band.low == band.high:
+                self._holds_upper = is_upper_nearer(band, place)
+            push_end(session, self._holds_upper, tidy_score(place, span), self._gesture)
         else:
             move_threshold(session, tidy_score(place, span), self._gesture)
 
@@ -173,22 +178,30 @@ class Spread(QWidget):
             align = _Align.AlignLeft if is_right else _Align.AlignRight
             painter.drawText(QRectF(left, top - _AXIS, right - left, _AXIS), align, name)
 
-    def _fill(self, painter: QPainter, shapes: list[QPolygonF], at: float | None) -> None:
+    def _fill(self, painter: QPainter, shapes: list[QPolygonF], lines: list[float]) -> None:
         """The mistakes come last, so that they show where the bells overlap."""
         colours, curve = theme.current(), self._session.evaluation.curve
-        lit, cut = cells_used(self._session.metric) or CELLS, at or 0
-        left, right = QRectF(0, 0, cut, self.height()), QRectF(cut, 0, self.width(), self.height())
+        lit = cells_used(self._session.metric) or CELLS
+        first, last = min(lines, default=0), max(lines, default=0)
+        left, right = (
+            QRectF(0, 0, first, self.height()),
+            QRectF(last, 0, self.width(), self.height()),
+        )
         called, not_called = (left, right) if curve is not None and curve.below else (right, left)
         painter.setPen(Qt.PenStyle.NoPen)
         counts = dict(zip(CELLS, self._session.evaluation.counts or (), strict=True))
-        for cell in (cell for cell in ("TN", "TP", "FN", "FP") if counts[cell] or at is None):
+        for cell in (cell for cell in ("TN", "TP", "FN", "FP") if counts[cell] or not lines):
             ink, strength = (colours.main, 0.5) if cell[0] == "T" else (colours.mark, 1)
             strength *= 1 if cell in lit else 0.4
             painter.setBrush(
-                theme.tint(colours.muted, 0.3) if at is None else theme.tint(ink, strength)
+                theme.tint(colours.muted, 0.3) if not lines else theme.tint(ink, strength)
             )
             painter.setClipRect(called if cell[1] == "P" else not_called)
             painter.drawPolygon(shapes[cell in ("FP", "TN")])
+        painter.setBrush(theme.tint(colours.muted, 0.45))
+        painter.setClipRect(QRectF(first, 0, last - first, self.height()))
+        for shape in shapes if last > first else ():
+            painter.drawPolygon(shape)
         painter.setClipping(False)
 
 

@@ -103,7 +103,7 @@ def test_locked_totals_move_cases_as_they_are_typed(user):
 def test_the_dots_follow_the_counts_and_the_selected_metric(user):
     user.session.look_at(metric="specificity")
     shown = user.page.picture.dots.shown
-    assert (shown.dots, shown.lit) == ((47, 3, 8, 42), {"FP", "TN"})
+    assert (shown.dots.decided(), shown.lit) == ((47, 3, 8, 42), {"FP", "TN"})
     assert shown.captions[0] == "50 “genuine”: 47 found, 3 missed"
 
 

@@ -10,6 +10,7 @@ from engine.present.charts.by_score import THRESHOLD, ascending, score_axis, thr
 from engine.present.charts.scene import Chart, Line, Scene, lacks_both_classes
 from engine.present.charts.target_lines import target_lines
 from engine.project.edits import NO_CURVE
+from engine.project.edits.likely import NO_CURVE_IF_UNDECIDED
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.text import Message, Text, msg
 
@@ -75,7 +76,8 @@ def _marks(scene: Scene) -> list[Line]:
 
 def _lacks(scene: Scene) -> Message | None:
     has_none = scene.evaluation.curve is None and scene.evaluation.likely is None
-    return lacks_both_classes(scene) or (NO_CURVE if has_none else None)
+    reason = NO_CURVE_IF_UNDECIDED if scene.evaluation.has_undecided else NO_CURVE
+    return lacks_both_classes(scene) or (reason if has_none else None)
 
 
 def _caption(scene: Scene) -> Text:

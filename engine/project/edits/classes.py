@@ -106,6 +106,10 @@ def set_ordered(project: Project, is_ordered: bool) -> Project:
     )
 
 
+def put_in_order(project: Project, order: Sequence[int]) -> Project:
+    return set_ordered(reorder_classes(project, order), True)
+
+
 def order_by_confusion(project: Project) -> Project:
     return reorder_classes(project, confused_order(Evaluation(project).all_classes))
 

@@ -36,13 +36,9 @@ def set_counts(project: Project, counts: Array) -> Project:
     return _typed(project, counts, undecided_of(project))
 
 
-def set_undecided(project: Project, actual: int, count: int) -> Project:
-    project = unmoved(project)
-    column = list(undecided_of(project) or (0,) * len(project.classes.items))
-    if column[actual] == count:
-        return project
-    column[actual] = count
-    return _typed(project, counts_of(project), tuple(column))
+def set_table(project: Project, table: Array) -> Project:
+    """The counts, followed by a column of the undecided."""
+    return _typed(project, table[:, :-1], tuple(table[:, -1].tolist()))
 
 
 def show_undecided(project: Project, is_shown: bool) -> Project:
@@ -65,21 +61,24 @@ def _typed(project: Project, counts: Array, undecided: tuple[int, ...] | None) -
 def set_count(
     project: Project, actual: int, predicted: int, count: int, keeps_total: bool = False
 ) -> Project:
-    """A move along the likely curve ends first, so that no estimate passes for a count."""
+    """The column after the last class is that of the undecided, where the grid has one.
+
+    A move along the likely curve ends first, so that no estimate passes for a count.
+    """
     project = unmoved(project)
-    counts = counts_of(project)
-    if counts[actual, predicted] == count:
+    counts, undecided = counts_of(project), undecided_of(project)
+    table = counts.copy() if undecided is None else np.column_stack([counts, undecided])
+    if table[actual, predicted] == count:
         return project
-    counts = counts.copy()
     if keeps_total:
-        _make_room(counts[actual], actual, predicted, count)
-    counts[actual, predicted] = count
-    return set_counts(project, counts)
+        _make_room(table[actual], len(table), actual, predicted, count)
+    table[actual, predicted] = count
+    return set_counts(project, table) if undecided is None else set_table(project, table)
 
 
-def _make_room(row: Array, actual: int, predicted: int, count: int) -> None:
+def _make_room(row: Array, classes: int, actual: int, predicted: int, count: int) -> None:
     """Mistakes come from the correct cases of their class, and with two classes the reverse."""
-    if actual == predicted and len(row) > 2:
+    if actual == predicted and classes > 2:
         raise InputError(msg("While the totals are locked, edit the mistakes."))
     other = 1 - actual if actual == predicted else actual
     most = int(row[other] + row[predicted])

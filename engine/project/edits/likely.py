@@ -15,6 +15,7 @@ from engine.text import msg
 from engine.text.errors import InputError
 
 NO_CURVE = msg("A curve can be estimated only when each class occurs and is called.")
+NO_CURVE_IF_UNDECIDED = msg("No curve is estimated from counts with undecided cases.")
 
 
 def move_along(project: Project, found: int) -> Project:
@@ -60,5 +61,5 @@ def _likely(project: Project) -> LikelyCurve:
     if evaluation.against_rest:
         raise InputError(msg("This is a sum over classes. Choose All classes to edit the counts."))
     if evaluation.likely is None:
-        raise InputError(NO_CURVE)
+        raise InputError(NO_CURVE_IF_UNDECIDED if evaluation.has_undecided else NO_CURVE)
     return evaluation.likely

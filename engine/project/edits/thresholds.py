@@ -58,28 +58,33 @@ def set_grey_zone(project: Project, low: float, high: float) -> Project:
     evaluation = Evaluation(project.as_measured())
     if low > high:
         raise InputError(msg("The grey zone’s lower end cannot lie above its upper end."))
-    band = Band(_ranking(evaluation), low, high)
-    return _with_rule(evaluation.project, evaluation.model_name, band)
+    return _with_band(evaluation, low, high)
 
 
 def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None = None) -> Project:
     """Chosen on the cases in view, or `on` a data set's cases that meet some conditions."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, *on) if on else here
-    ranking, dataset, view, studied = (
-        _ranking(there),
-        there.dataset,
-        there.view,
-        there.classes.studied,
-    )
-    assert dataset and view and studied and there.curve is not None
+    dataset, view, studied = there.dataset, there.view, there.classes.studied
+    if not (dataset and view and studied) or there.curve is None:
+        raise InputError(NEEDS_SCORES)
     if floors.assured and there.is_clustered:
         raise InputError(NOT_ASSURED)
     rule = project.intervals if floors.assured else None
     ends = narrowest_zone(there.curve, floors.recall, floors.specificity, rule)
     positive = tuple(sorted(studied.members))
     fit = BandFit(floors, positive, dataset.name, dataset.version, view.slice)
-    return _with_rule(here.project, here.model_name, Band(ranking, *ends, fit))
+    return _with_band(here, *ends, fit)
+
+
+def remove_grey_zone(project: Project) -> Project:
+    """Back to the rule that the model had before it."""
+    evaluation = Evaluation(project.as_measured())
+    if (band := evaluation.band) is None:
+        return project
+    return _with_rule(
+        evaluation.project, evaluation.model_name, band.before or _first_rule(evaluation)
+    )
 
 
 def flip_scores(project: Project) -> Project:
@@ -118,7 +123,7 @@ def flip_model(project: Project, model: str) -> Project:
     rule, ranking = own.answers.rule, _ranking(own)
     rule = structs.replace(rule, ranking=Ranking(ranking.labels, not ranking.is_flipped))
     if isinstance(rule, Band):
-        rule = structs.replace(rule, fit=None)
+        rule = structs.replace(rule, fit=None, before=None)
     project = _with_rule(project, model, rule)
     if not rule.is_chosen:
         return _with_rule(project, model, _following(_in_view(project, model), lead))
@@ -151,6 +156,16 @@ def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
         return None if evaluation.curve is None else evaluation
     except InputError:  # The column that told those cases apart was not kept.
         return None
+
+
+def _with_band(
+    evaluation: Evaluation, low: float, high: float, fit: BandFit | None = None
+) -> Project:
+    ranking = _ranking(evaluation)
+    assert evaluation.answers
+    rule = evaluation.answers.rule
+    band = Band(ranking, low, high, fit, rule.before if isinstance(rule, Band) else rule)
+    return _with_rule(evaluation.project, evaluation.model_name, band)
 
 
 def _elsewhere(here: Evaluation, dataset: str, conditions: Slice) -> Evaluation:
