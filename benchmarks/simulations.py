@@ -4,11 +4,13 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
+from benchmarks import clusters
 from benchmarks.measuring import Result
 from engine.data.cases import Cases, Model
 from engine.data.curve import Curve
@@ -236,8 +238,20 @@ def _differences() -> Iterator[Result]:
     yield _worst("paired, many classes", found, _within_error(0.938, 400))
 
 
+def _clustered() -> Iterator[Result]:
+    for what, simulate, figure in (
+        ("a share", clusters.of_a_share, 0.925),
+        ("ROC AUC", clusters.of_roc_auc, 0.949),
+    ):
+        found = dict(simulate())
+        allowed = {where: both[0] for where, both in found.items()}
+        result = _worst(f"clustered, {what}", allowed, _within_error(figure, clusters.TRIALS))
+        ignored = min(both[1] for both in found.values())
+        yield replace(result, detail=f"{result.detail}; {ignored:.3f} if the clusters are ignored")
+
+
 def coverage(_: Path) -> Iterator[Result]:
-    for part in (_two_classes, _many_classes, _scores, _differences):
+    for part in (_two_classes, _many_classes, _scores, _differences, _clustered):
         yield from part()
 
 
