@@ -146,6 +146,15 @@ class CommandTable:
                 "Ctrl+B",
                 partial(can_move, session),
             ),
+            "grey_zone": Command(msg("Set a grey zone…"), self._set_grey_zone, applies=has_scores),
+            "undecided": Command(
+                msg("Show undecided cases in the grid"),
+                lambda: session.request(
+                    partial(edits.show_undecided, is_shown=session.evaluation.undecided is None)
+                ),
+                applies=lambda: session.project.is_what_if or session.project.dataset is None,
+                checked=lambda: session.evaluation.undecided is not None,
+            ),
             "axes": Command(msg("Rename the axes…"), self._name_axes),
             "lock": Command(
                 msg("Lock the actual totals"),
@@ -188,8 +197,8 @@ class CommandTable:
 
     def _copy_counts(self) -> None:
         view = self._session.arrangement
-        places = range(view.matrix.size)
-        copy_text("".join("\t".join(str(view.count(r, c)) for c in places) + "\n" for r in places))
+        rows, columns = map(range, view.shape)
+        copy_text("".join("\t".join(str(view.count(r, c)) for c in columns) + "\n" for r in rows))
 
     def _pin(self) -> None:
         session = self._session
@@ -224,6 +233,12 @@ class CommandTable:
         from gui.dialogs.target import TargetDialog
 
         TargetDialog(self._window, self._session).open()
+
+    def _set_grey_zone(self) -> None:
+        from gui.dialogs.grey_zone import GreyZoneDialog
+
+        self._session.look_at(page="tradeoff")
+        GreyZoneDialog(self._window, self._session).open()
 
     def _name_axes(self) -> None:
         from gui.dialogs.axes import AxesDialog

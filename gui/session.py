@@ -15,7 +15,7 @@ from engine.present.sentences import lacks_rows
 from engine.present.tables import Tables, marked
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.rule import Cut
+from engine.project.rule import Band, Cut
 from engine.stats.records import Metric
 from engine.studies.study import Results
 from engine.system.progress import Progress
@@ -60,7 +60,9 @@ class Focus:
     group_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
-    unlocked: Cut | None = None  # A threshold from other cases that may be moved all the same.
+    unlocked: Cut | Band | None = (
+        None  # A threshold from other cases that may be moved all the same.
+    )
 
 
 @dataclass(frozen=True)
@@ -294,9 +296,9 @@ class Session(QObject):
 
     def _show(self, evaluation: Evaluation | None = None) -> None:
         if self.project is not self.evaluation.project:
-            labels = self.evaluation.matrix.labels
+            cells = self.evaluation.matrix.labels, self.evaluation.undecided is None
             self.results = Results(evaluation or Evaluation(self.project))
-            if self.evaluation.matrix.labels != labels:
+            if (self.evaluation.matrix.labels, self.evaluation.undecided is None) != cells:
                 self.focus = replace(self.focus, cell=None, switched=None)
             self._studying.cancel()
             self._pause.start()

@@ -32,8 +32,8 @@ def how_read(record: ImportRecord) -> Message:
         parts = [msg("Read as a finished matrix.")]
     if record.range:
         parts.append(msg("Range: {range}.", range=record.range))
-    if record.rows_left_out:
-        parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_left_out))
+    if record.rows_lost:
+        parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_lost))
     parts += [notice for notice in record.notices if notice.template in _EASILY_MISSED]
     return reduce(lambda first, then: msg("{first} {then}", first=first, then=then), parts)
 

@@ -9,7 +9,7 @@ import numpy as np
 from engine.data.cases import NO_CALL
 from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.tables import metric_name
-from engine.project.edits.counts import set_counts, set_undecided, undecided_of
+from engine.project.edits.counts import set_counts, set_table, undecided_of
 from engine.project.evaluation import Evaluation
 from engine.project.marks import Marks, entries_of, marks_of
 from engine.project.project import Project
@@ -115,9 +115,11 @@ class Review(Study):
     @lazy
     def what_if(self) -> Project | None:
         """The corrected counts in the matrix. None for one class at a threshold against the rest."""
-        typed = set_counts(self.measured.project, self.corrected.all_classes.counts)
-        for place, count in enumerate(undecided_of(self.corrected.project) or ()):
-            typed = set_undecided(typed, place, count)
+        project, counts = self.measured.project, self.corrected.all_classes.counts
+        if undecided := undecided_of(self.corrected.project):
+            typed = set_table(project, np.column_stack([counts, undecided]))
+        else:
+            typed = set_counts(project, counts)
         is_same = np.array_equal(Evaluation(typed).matrix.counts, self.corrected.matrix.counts)
         return typed if is_same else None
 

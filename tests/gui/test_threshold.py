@@ -106,7 +106,7 @@ def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
     ]
     # From LR+ = 5.875, whose log has the variance 3/(47 × 50) + 42/(8 × 50).
     assert panel.tiles["precision"].remark.whole == "95% interval 0.030–0.101"
-    assert panel.dots.shown.dots == (9, 1, 158, 832)
+    assert panel.dots.shown.dots.decided() == (9, 1, 158, 832)
     user.type("FN", "0")
     assert "up to 7.6 missed" in user.page.answer.whole  # 100 × 1.96² / (47 + 1.96²)
     assert user.metric("Precision").value == "0.855"

@@ -10,6 +10,7 @@ from engine.data.matrix import Array, Counts
 from engine.present.charts import many_classes, parts
 from engine.present.charts.scene import Area, Chart, Limits, Line, Projection, Scene, lacks_positive
 from engine.present.charts.target_lines import target_lines
+from engine.present.charts.undecided import undecided_points
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.plot_lines import iso_f, reachable
 from engine.stats.records import MatrixMetric
@@ -117,6 +118,8 @@ def _point_marks(
     scene: Scene, project: Projection, across: MatrixMetric, up: MatrixMetric
 ) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
+    if evaluation.band or evaluation.has_undecided:
+        return undecided_points(scene, project)
     marks = [parts.current_point(scene, project), *_likely_marks(scene, project)]
     if "uncertainty" in scene.layers and not evaluation.is_estimated:
         x, y = evaluation.estimate(across), evaluation.estimate(up)
@@ -171,7 +174,7 @@ def _close_up(scene: Scene, first: MatrixMetric, second: MatrixMetric) -> float 
     # With few cases the next mistake would be far away.
     needed = 3.5 * max([*map(gap, _anchors(scene)), 2 / max(scene.counts.tp + scene.counts.fn, 1)])
     span = next((span for span in _CLOSE_UPS if span >= needed), None)
-    return span if span and gap(scene.counts) < span else None
+    return span if span and gap(scene.evaluation.zones.as_wrong()) < span else None
 
 
 def _tradeoff_frame(scene: Scene) -> Limits:
@@ -179,7 +182,7 @@ def _tradeoff_frame(scene: Scene) -> Limits:
         return many_classes.frame(scene)
     if span := _close_up(scene, RECALL, PRECISION):
         return parts.padded(1 - span, 1), parts.padded(1 - span, 1)
-    points = scene.counts, *_anchors(scene)
+    points = scene.counts, *_anchors(scene), scene.evaluation.zones.as_wrong()
     heights = [
         parts.values(PREVALENCE, scene.counts),
         *(parts.values(PRECISION, c) for c in points),
