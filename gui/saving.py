@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from engine.present.fields_of_work import FIELDS
 from engine.project.project import ReportKind
 from engine.storage import SUFFIX
+from engine.studies.study import Page, Results
 from engine.system.files import file_name, replacing, stamp_of, write_file
 from engine.system.progress import Progress
 from engine.text import Text, msg
@@ -127,20 +128,31 @@ class Saver(QObject):
         path = self._ask(self._window, msg("Save project"), SUFFIX)
         return ProjectFile(path, stamp_of(path)) if path else None
 
+    def page_maker(self) -> Callable[[Progress], Page]:
+        """For a worker, of the work as it stands now."""
+        evaluation, words = self._session.evaluation, self._session.words
+        preferences = self._session.preferences
+
+        def make(progress: Progress) -> Page:
+            from engine.export.report import page_of
+            from engine.studies.slices.study import WeakSlices
+
+            # A report must not depend on whether the window's own search has finished.
+            Results(evaluation, progress)[WeakSlices].search(progress)
+            return page_of(evaluation, words, preferences.layout, progress, preferences.lead)
+
+        return make
+
     def export_report(self, parent: QWidget, suffix: str, kind: ReportKind = "full") -> bool:
-        session = self._session
-        path = self._ask(
-            parent, msg("Export report"), f"-{'report' if kind == 'full' else kind}{suffix}"
-        )
-        evaluation, words, layout = session.evaluation, session.words, session.preferences.layout
-        inputs, lead = self._inputs(), session.preferences.lead
+        name = "report" if kind == "full" else kind
+        path = self._ask(parent, msg("Export report"), f"-{name}{suffix}")
+        inputs, make_page = self._inputs(), self.page_maker()
 
         def write(progress: Progress) -> None:
             from engine.export.formats import export
-            from engine.export.report import page_of
 
             assert path
-            export(page_of(evaluation, words, layout, progress, lead), path, inputs, progress, kind)
+            export(make_page(progress), path, inputs, progress, kind)
 
         if path:
             self._write(path, write)

@@ -159,7 +159,8 @@ def _points(page: Page, studies: Sequence[Study]) -> tuple[tuple[str, ...], tupl
     """Those beside the matrix, and those below the plots, which move up if nothing was found."""
     findings, others = page.results[Findings], tuple(_others(page, studies))
     if found := findings.shown_in(page.field)[:_FINDINGS]:
-        return tuple(page.words(finding.text) for finding in found), others
+        points = tuple(page.words(finding.text).strip() for finding in found)
+        return points, tuple(text for text in others if text not in points)
     return others[:2] or (page.words(findings.answer(page.field)),), others[2:]
 
 

@@ -9,7 +9,7 @@ from engine.export.report import build_report
 from engine.present.blocks import Report
 from engine.project.project import ReportKind
 from engine.studies.study import Page
-from engine.system.files import write_file
+from engine.system.files import replacing, write_file
 from engine.system.progress import Progress
 from engine.text import Message, msg
 
@@ -44,9 +44,7 @@ def _drawn_report(page: Page, suffix: str, kind: ReportKind, progress: Progress)
     return report
 
 
-def render(page: Page, suffix: str, kind: ReportKind, progress: Progress) -> bytes:
-    if suffix == ".json":
-        return as_json.render(page)
+def _rendered(page: Page, suffix: str, kind: ReportKind, progress: Progress) -> bytes:
     # Each renderer is imported when used: together their libraries take a second to load.
     match suffix:
         case ".pdf":
@@ -75,6 +73,10 @@ def preview_pages(page: Page, kind: ReportKind, ppi: float, progress: Progress) 
 def export(
     page: Page, path: Path, inputs: Iterable[Path], progress: Progress, kind: ReportKind = "full"
 ) -> None:
-    content = render(page, path.suffix.lower(), kind, progress)
+    if (suffix := path.suffix.lower()) == ".json":
+        with replacing(path, inputs) as scratch, scratch.open("wb") as file:
+            as_json.write(page, file)
+        return
+    content = _rendered(page, suffix, kind, progress)
     progress.step()
     write_file(path, content, inputs)

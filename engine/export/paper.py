@@ -9,6 +9,7 @@ from engine.export.stard import checklist
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.flow import FLOW, height_of_flow
+from engine.present.charts.parts import LABEL_LENGTH
 from engine.present.charts.printed import interval_bars, square_roc
 from engine.present.explanation import fraction
 from engine.present.layout import Arrangement
@@ -20,9 +21,13 @@ from engine.studies.classes import EachClass
 from engine.studies.findings import Findings
 from engine.studies.formulas import Formulas
 from engine.studies.groups import Groups
+from engine.studies.history import History
+from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
+from engine.studies.planning import Planning
 from engine.studies.plots import Plots
+from engine.studies.rivals import Rivals
 from engine.studies.study import METRICS_TOPIC, Page, Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Targets
@@ -32,7 +37,7 @@ from engine.text.plain_style import for_print
 
 METHODS = msg("Methods")
 # A paper says in its own way what these hold.
-_REWRITTEN = (Summary, AllMetrics, Plots, Findings, Formulas, Methods)
+_REWRITTEN = (Summary, AllMetrics, Plots, Findings, Formulas, Methods, Planning)
 _FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
 
 
@@ -46,13 +51,16 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
         and not (isinstance(study, EachClass) and evaluation.all_classes.size == 2)
     ]
     estimates, sources = paper_text.estimates_of(page), Bibliography(words)
+    markers = page.results[Markers]
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
             *(sentence for study in others for sentence in study.methods()),
+            *(markers.p_note if any(markers.blocks(page)) else ()),
             paper_text.software_sentence(),
         ]
     )
+    plan = list(_plan(page, sources))
     tables = [*_counts(page), _estimates(page, estimates)]
     further: list[str] = []
     for study in others:
@@ -63,7 +71,7 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
     results = [Paragraph(for_print(text)) for text in said if text]
     stard = tuple(checklist(_stard_places(page), words, sources))
     parts: dict[str, tuple[Text, Sequence[Block]]] = {
-        "methods": (METHODS, [*_remarks(page), Paragraph(methods)]),
+        "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
         "results": (msg("Results"), results),
         "tables": (msg("Tables"), list(_numbered(tables, page))),
         "figures": (msg("Figures"), list(_figures(page))),
@@ -81,6 +89,13 @@ def _remarks(page: Page) -> Iterator[Block]:
         yield Paragraph(page.words(origin(evaluation)), "warning")
     if notes := evaluation.project.report.notes.strip():
         yield Paragraph(page.words(notes), "note")
+
+
+def _plan(page: Page, sources: Bibliography) -> Iterator[Block]:
+    planning = page.results[Planning]
+    if any(planning.blocks(page)) and (sentences := planning.protocol()):
+        yield Heading(page.words(planning.topic.title))
+        yield Paragraph(sources.cited(sentences))
 
 
 def _counts(page: Page) -> Iterator[Table]:
@@ -151,7 +166,7 @@ def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
 def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
     if isinstance(study, Targets):
         return [page.words(each.sentence) for each in study.outcomes]
-    if headlines := list(study.headlines()):
+    if (headlines := list(study.headlines())) or isinstance(study, History):
         return list(map(page.words, headlines))
     return [b.text for b in blocks if isinstance(b, Paragraph) and b.tone == "plain"][:1]
 
@@ -159,7 +174,8 @@ def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
 def _tables(study: Study, blocks: Sequence[Block], page: Page) -> list[Table]:
     """Those with a caption; or else the first, named after its heading."""
     title, first = page.words(study.topic.title), []
-    for block in blocks:
+    # Of several rivals, the first alone would be an odd choice, and the ranking has them all.
+    for block in () if isinstance(study, Rivals) and len(study.rivals) > 1 else blocks:
         if isinstance(block, Heading):
             is_shared = study.topic is METRICS_TOPIC
             title = block.text if is_shared else f"{page.words(study.topic.title)}: {block.text}"
@@ -187,7 +203,9 @@ def _figures(page: Page) -> Iterator[Picture]:
         and all(evaluation.matrix.row_totals)
     ):
         name = paper_text.names_of(evaluation).index_test
-        roc = square_roc({evaluation.model_title: shorten(name, 22)} if name else {})
+        roc = square_roc(
+            {shorten(evaluation.model_title, LABEL_LENGTH): shorten(name, LABEL_LENGTH)}
+        )
         pictures.append(page.picture(replace(roc, title=msg("ROC curve")), (_ROC_SIZE, _ROC_SIZE)))
     elif evaluation.matrix.size > PAGE_CLASSES:
         pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))

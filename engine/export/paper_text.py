@@ -13,6 +13,7 @@ from engine.present.interval_methods import interval_methods
 from engine.present.sentences import changes_since_import, decision_rule, narrowing
 from engine.present.tables import metric_name
 from engine.project.evaluation import Evaluation
+from engine.stats.catalogue import METRICS
 from engine.stats.records import Estimate, Metric
 from engine.stats.score_metrics import ROC_AUC, score_estimate
 from engine.studies.study import Page
@@ -101,7 +102,13 @@ def _stated(page: Page, estimate: Estimate) -> Text:
 
 
 def _in_running_text(page: Page, metric: Metric) -> str:
-    name = page.words(metric_name(page.results.evaluation, metric))
+    evaluation, words = page.results.evaluation, page.words
+    if metric.id.startswith("macro_"):
+        base = METRICS[metric.id.removeprefix("macro_")]
+        return words(msg("macro-averaged {metric}", metric=_in_running_text(page, base)))
+    if (metric.id, words.vocabulary, evaluation.undecided) == ("alert_rate", "inspection", None):
+        return words(msg("share sent to a second look"))
+    name = words(metric_name(evaluation, metric))
     is_common_noun = re.match("[A-Z][a-z]", name) and not name.startswith(_NAMED_AFTER)
     return name[0].lower() + name[1:] if is_common_noun else name
 

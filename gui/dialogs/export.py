@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
 from engine.export.formats import FORMATS, preview_pages
 from engine.export.kinds import KINDS, kind_for
 from engine.export.paper_text import own_names
-from engine.export.report import page_of
 from engine.present.fields_of_work import FIELDS
 from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
@@ -101,13 +100,11 @@ class ExportDialog(PreviewDialog):
             super().accept()
 
     def make_preview(self) -> None:
-        session, kind = self._session, self.kind
-        evaluation = session.evaluation
-        words, layout, lead = session.words, session.preferences.layout, session.preferences.lead
+        kind, make_page = self.kind, self._saver.page_maker()
         ppi = min(self.preview.room / _PAGE_INCHES, _MOST_PPI) * self.devicePixelRatioF()
 
         def work(progress: Progress) -> list[QImage]:
-            page = page_of(evaluation, words, layout, progress, lead)
+            page = make_page(progress)
             return list(map(QImage.fromData, preview_pages(page, kind, max(ppi, 30), progress)))
 
         self.lane.start(work, self.preview.show_pages, msg("Making the preview…"))

@@ -17,7 +17,7 @@
 )
 #set text(
   font: typefaces,
-  size: if report.language == "ja" { 9.3pt } else { 10pt },
+  size: if report.language == "ja" { 9.3pt } else if report.kind == "paper" { 9.6pt } else { 10pt },
   lang: report.language,
   fill: ink,
   ligatures: false,
