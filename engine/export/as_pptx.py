@@ -169,6 +169,8 @@ def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
     title = Box(box.left + first, box.top, box.width - first, 0.24)
     _text(shapes, title, matrix.caption, 11, LIGHT.muted)
     height = min(0.85 if has_cards else 0.4, (box.height - 0.6) / max(len(matrix.rows), 1))
+    detail = max((cell.detail for row in rows for cell in row), key=text_width)
+    small = max(_fitting([detail], Box(0, 0, (box.width - first) / count, 0.17), 9), 7)
     table = shapes.add_table(len(rows), count + 1, *box._replace(top=box.top + 0.24).place).table
     table.horz_banding = False
     for place, column in enumerate(table.columns):
@@ -185,7 +187,7 @@ def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
             target.vertical_anchor = MSO_ANCHOR.MIDDLE
             paragraph = target.text_frame.paragraphs[0]
             if is_card:
-                _run(paragraph, cell.detail, 9, SHADE_INKS[cell.shade or "total"])
+                _run(paragraph, cell.detail, small, SHADE_INKS[cell.shade or "total"])
                 paragraph = target.text_frame.add_paragraph()
                 room = Box(0, 0, (box.width - first) / count / 1.1 - 0.14, 0.33)
                 _run(paragraph, cell.text, _fitting([cell.text], room, 18), bold=True)

@@ -19,11 +19,13 @@ from engine.present.blocks import (
     Table,
     Tile,
     Titled,
+    text_width,
 )
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import interval_bars
 from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
+from engine.present.raters import raters
 from engine.present.sentences import decision_rule, narrowing, origin, unanswered
 from engine.present.tables import PAGE_CLASSES, short_name
 from engine.stats.intervals import METHOD_NAMES
@@ -40,7 +42,7 @@ from engine.text.messages import shorten
 
 MATRIX_TITLE = msg("Confusion matrix")
 _TILES, _FINDINGS, _TARGETS, _CONFUSIONS = 4, 3, 4, 5
-_LONGEST_NAME, _LONGEST_NOTES = 36, 320
+_LABEL, _LONGEST_NAME, _LONGEST_NOTES = 16, 36, 320
 _PLOT_SIZE = (3.3, 2.55)
 # The first four that the results have. Other fields take their own first metrics.
 _TILE_METRICS: dict[str, tuple[str, ...]] = {
@@ -129,25 +131,34 @@ def _tile(page: Page, estimate: Estimate) -> Tile:
     return Tile(name, words(estimate.figure), " · ".join(filter(None, detail)))
 
 
+def _label(text: str) -> str:
+    """As much as a heading of the matrix has room for."""
+    return shorten(text, _LABEL if text_width(text) == len(text) else _LABEL // 2 + 2)
+
+
 def _matrix(page: Page) -> Table:
     evaluation, words = page.results.evaluation, page.words
     if not shows_matrix(page):
         table = page.tables.confusions(_CONFUSIONS)
-        rows = (tuple(replace(c, text=shorten(c.text, 14)) for c in row) for row in table.rows)
+        rows = (tuple(replace(c, text=_label(c.text)) for c in row) for row in table.rows)
         return replace(table, rows=tuple(rows))
     view = page.arranged(evaluation.matrix, evaluation.positive)
     size = len(view.order)
-    is_wide = size > 3 and size * max(map(len, view.labels)) > 40
+    is_wide = size > 2 and size * max(map(text_width, view.labels)) > 32
     table = page.tables.matrix(view, numbered=is_wide)
-    on_rows, on_columns = (shorten(words(title), 24) for title in view.titles)
+    on_rows, on_columns = (_label(words(title)) for title in view.titles)
 
     def cell_of(cell: Cell) -> Cell:
         if cell.value is None:
-            return replace(cell, text=words(shorten(cell.text, 16)))
+            return replace(cell, text=words(_label(cell.text)))
         meaning = CELL_NAMES.get(cell.detail)
-        return replace(cell, detail=f"{cell.detail} {words(meaning)}") if meaning else cell
+        return (
+            replace(cell, detail=f"{cell.detail} {words(meaning.fill(**raters(evaluation)))}")
+            if meaning
+            else cell
+        )
 
-    heads = (replace(c, title=words(shorten(c.title, 16))) for c in table.columns[1:-1])
+    heads = (replace(c, title=words(_label(c.title))) for c in table.columns[1:-1])
     return Table(
         (replace(table.columns[0], title=on_rows), *heads),
         tuple(tuple(map(cell_of, row[:-1])) for row in table.rows[:-1]),

@@ -166,6 +166,8 @@ def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
 def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
     if isinstance(study, Targets):
         return [page.words(each.sentence) for each in study.outcomes]
+    if isinstance(study, Markers) and len(study.markers) < 2:
+        return []  # The first paragraph has the one marker's area.
     if (headlines := list(study.headlines())) or isinstance(study, History):
         return list(map(page.words, headlines))
     return [b.text for b in blocks if isinstance(b, Paragraph) and b.tone == "plain"][:1]

@@ -21,6 +21,7 @@ from engine.studies.targets import Targets
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 _NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
+_QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
 
 
 class Names(NamedTuple):
@@ -103,9 +104,9 @@ def _stated(page: Page, estimate: Estimate) -> Text:
 
 def _in_running_text(page: Page, metric: Metric) -> str:
     evaluation, words = page.results.evaluation, page.words
-    if metric.id.startswith("macro_"):
-        base = METRICS[metric.id.removeprefix("macro_")]
-        return words(msg("macro-averaged {metric}", metric=_in_running_text(page, base)))
+    prefix, _, base = metric.id.partition("_")
+    if prefix in _QUALIFIED:
+        return words(_QUALIFIED[prefix].fill(metric=_in_running_text(page, METRICS[base])))
     if (metric.id, words.vocabulary, evaluation.undecided) == ("alert_rate", "inspection", None):
         return words(msg("share sent to a second look"))
     name = words(metric_name(evaluation, metric))
@@ -179,7 +180,9 @@ def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
             reference=names_of(evaluation).reference or judge,
         )
     if lost := tuple(reason for stage in stages(evaluation) for reason in stage.lost):
-        yield msg("Not analysed: {reasons}.", reasons=Listing(lost, "; "))
+        yield msg(
+            "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
+        )
     yield msg("Table 1 gives the counts, and Table 2 the estimates.")
     if evaluation.has_undecided:
         yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")

@@ -11,7 +11,7 @@ _MOST_REASONS = 3
 
 class Stage(NamedTuple):
     kept: Message
-    lost: tuple[Message, ...] = ()  # Between this stage and the next.
+    lost: tuple[Message, ...] = ()  # Why some were left out between this stage and the next.
 
 
 class Branch(NamedTuple):
@@ -33,20 +33,17 @@ def stages(evaluation: Evaluation) -> list[Stage]:
     if record and record.rows_lost:
         entries = [entry for entry in record.left_out if not entry.are_undecided]
         entries.sort(key=lambda entry: -entry.rows)
-        lost = [
-            _counted(msg("Left out: {reason}", reason=entry.reason), entry.rows)
-            for entry in entries[:_MOST_REASONS]
-        ]
+        lost = [_counted(entry.reason, entry.rows) for entry in entries[:_MOST_REASONS]]
         if rest := sum(entry.rows for entry in entries[_MOST_REASONS:]):
-            lost.append(_counted(msg("Left out for other reasons"), rest))
+            lost.append(_counted(msg("other reasons"), rest))
         rows = record.rows_used + record.rows_left_out
         found.append(Stage(_counted(msg("Rows in the file"), rows), tuple(lost)))
     lost = []
     if outside := dataset.cases.total - answers.cases.total:
-        unmet = msg("Did not meet {conditions}", conditions=slice_text(evaluation.view.slice))
+        unmet = msg("did not meet {conditions}", conditions=slice_text(evaluation.view.slice))
         lost.append(_counted(unmet, outside))
     if unanswered := answers.cases.total - analysed:
-        lost.append(_counted(msg("No result"), unanswered))
+        lost.append(_counted(msg("no result"), unanswered))
     if lost:
         found.append(Stage(_counted(msg("Cases in the data"), dataset.cases.total), tuple(lost)))
     return [*found, last]

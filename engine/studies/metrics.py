@@ -22,12 +22,15 @@ class AllMetrics(Study):
     topic = METRICS_TOPIC
 
     def listed(self, page: Page) -> list[Metric]:
-        """Without any that equals another by definition, or that is meant for many classes."""
-        averages = () if self.evaluation.positive is None else ("macro_", "weighted_", "micro_")
+        """Without any that equals another by definition, or is meant for other kinds of classes."""
+        idle = () if self.evaluation.positive is None else ("macro_", "weighted_", "micro_")
+        unordered = "kappa_" if self.evaluation.classes.order is None else ()
         return [
             metric
             for metric in page.field.metrics(self.evaluation)
-            if metric.id not in self._twins and not metric.id.startswith(averages)
+            if metric.id not in self._twins
+            and not metric.id.startswith(idle)
+            and not metric.id.startswith(unordered)
         ]
 
     def blocks(self, page: Page) -> Iterator[Block]:

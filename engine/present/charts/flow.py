@@ -45,7 +45,7 @@ def _boxes(scene: Scene, inches: float) -> tuple[list[tuple[float, float, str]],
         add_row([(trunk, (stage.kept,))], 0.45)
         if stage.lost:
             top -= _GAP / 3
-            side = add_row([(0.67, stage.lost)], 0.6)
+            side = add_row([(0.67, (msg("Left out:"), *stage.lost))], 0.6)
             top -= _GAP / 3
             lines.append(Line("flow", [trunk, 0.67], [side, side], **look))
     places = [(place + 0.5) / len(branches) for place in range(len(branches))]

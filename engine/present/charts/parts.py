@@ -146,6 +146,8 @@ def point_name(scene: Scene) -> Text:
     evaluation = scene.evaluation
     if evaluation.cut:
         return msg("Threshold")
+    if evaluation.has_undecided:
+        return msg("Decided cases")
     return (
         subject_name(evaluation, LABEL_LENGTH)
         if evaluation.curve is None

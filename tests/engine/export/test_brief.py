@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from engine.data.slices import OneOf
+from engine.export import as_markdown
 from engine.export.report import build_report, page_of
+from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
@@ -163,3 +165,14 @@ def test_the_slide_is_one_with_a_real_title_and_table(tmp_path):
         ]
     ]
     assert len(slide.findall(".//{*}pic")) == 2
+
+
+@pytest.mark.parametrize("field", FIELDS)
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_no_place_in_a_sentence_is_left_unfilled(field, language):
+    page = page_of(
+        Evaluation(typed(47, 3, 8, 42)), Wording(language, field), "clinical", Progress()
+    )
+    full, paper = build_report(page), build_report(page, "paper")
+    cells = " ".join(cell.detail for row in full.brief.matrix.rows for cell in row)
+    assert "{" not in cells + (as_markdown.render(full) + as_markdown.render(paper)).decode()

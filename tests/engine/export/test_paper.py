@@ -95,9 +95,7 @@ def test_the_flow_accounts_for_every_row_and_delong_stands_beside_the_default(ev
     evaluate.json(*options, "--report", "paper", "-o", "r.docx")
     text = text_of(evaluate.folder / "r.docx")
     assert "We analysed 99 cases" in text
-    assert re.search(
-        r"Not analysed: Left out: .*\(n = 3\); Did not meet site = “B” \(n = 98\)", text
-    )
+    assert re.search(r"these reasons: .*\(n = 3\); did not meet site = “B” \(n = 98\)", text)
     assert "may be optimistic" in text
     assert "Fourfold’s own" in text
     assert {"12a", "16"} < {
