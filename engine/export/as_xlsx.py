@@ -28,7 +28,6 @@ from engine.text import msg
 
 _MUTED = LIGHT.muted
 _TEXT_COLUMNS = 5
-_TEXT_WIDTH = 105
 _LIVE = msg(
     "Change a count in the matrix and the black figures follow. Grey italic figures, text and plots are static: they describe the counts as exported."
 )
@@ -56,14 +55,17 @@ class _Writer:
         is_first = self.sheet is None
         self.sheet = self.book.add_worksheet(re.sub(r"[\[\]:*?/\\]", " ", section.title)[:31])
         self.sheet.hide_gridlines(2)
-        self.pages = Pages(self.sheet, self.report.paper, 52 if section.id == "formulas" else 19)
+        blocks = [spread(b, self.words) if isinstance(b, Table) else b for b in section.blocks]
+        columns = [len(b.columns) if isinstance(b, Table) else _TEXT_COLUMNS for b in blocks]
+        has_formulas = section.id == "formulas"
+        self.pages = Pages(self.sheet, self.report.paper, max(columns, default=1), has_formulas)
         self.row = 0
         self.pages.set_height(0, 24)
         self._line(self.report.title if is_first else section.title, bold=True, font_size=15)
         if is_first:
             self._line(self.report.byline, font_color=_MUTED)
         self.row += 1
-        for block in section.blocks:
+        for block in blocks:
             match block:
                 case Heading():
                     self._line(block.text, bold=True, font_size=12)
@@ -73,7 +75,7 @@ class _Writer:
                     for item in block.items:
                         self._text(item)
                 case Table():
-                    self._table(spread(block, self.words))
+                    self._table(block)
                 case Picture():
                     self._picture(block)
         self.pages.finish(self.row)
@@ -92,8 +94,7 @@ class _Writer:
         look = {"text_wrap": True} | ({"bold": True, "font_color": LIGHT.mark} if warning else {})
         self.sheet.merge_range(self.row, 0, self.row, _TEXT_COLUMNS - 1, "", self._format(**look))
         # Excel never fits the height of a merged row by itself.
-        self.pages.set_height(self.row, _height(text, _TEXT_WIDTH))
-        self.pages.use(_TEXT_COLUMNS)
+        self.pages.set_height(self.row, _height(text, self.pages.width_of(*range(_TEXT_COLUMNS))))
         self._line(text, **look)
 
     def _picture(self, picture: Picture) -> None:
@@ -108,7 +109,6 @@ class _Writer:
         if table.caption:
             self._line(table.caption, bold=True)
         is_main_matrix = self._find_cells(table)
-        self.pages.use(len(table.columns))
         for place, column in enumerate(table.columns):
             title = column.title
             if self.addresses and column.kind == "interval":
@@ -118,8 +118,7 @@ class _Writer:
                 bold=True, bottom=1, text_wrap=True, bg_color=SHADES["total"], **side
             )
             self.sheet.write_string(self.row, place, title, look)
-            if place and text_width(title) > 18:
-                self.pages.set_height(self.row, 32)
+            self.pages.set_height(self.row, _height(title, self.pages.width_of(place)))
         for row in table.rows:
             self.row += 1
             heights = (
@@ -202,7 +201,7 @@ class _Writer:
 
 
 def _height(text: str, width: int) -> int:
-    lines = sum(text_width(line) // width + 1 for line in text.split("\n"))
+    lines = sum(int(text_width(line) / (0.92 * width)) + 1 for line in text.split("\n"))
     return min(15 * lines + 2, 409)
 
 

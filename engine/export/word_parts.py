@@ -14,12 +14,13 @@ from docx.table import Table as WordTable
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
-from engine.present.blocks import SHADES, Cell, Column, Picture, Table, column_lengths
+from engine.present.blocks import SHADES, Cell, Column, Picture, Table, column_lengths, text_width
 from engine.present.palette import LIGHT
 from engine.present.typeset import Row, typeset
 
 # A reader's machine will not have the window's typeface, and every one has these.
 LATIN_FONT, JAPANESE_FONT = "Arial", "Yu Gothic"
+_LONG_WORDS = 36
 _MATH_PARTS = {"fraction": ("f", "num", "den"), "root": ("rad", "e"), "brackets": ("d", "e")}
 
 
@@ -100,7 +101,10 @@ def add_caption(document: Document, text: str, series: str | None) -> Paragraph:
 def add_formula(paragraph: Paragraph, line: str, size: float) -> None:
     """As an equation that Word can edit."""
     row = typeset(line)
-    if all(isinstance(item, str) for item in row):
+    # An equation cannot wrap, so one that is mostly words stays text.
+    if " / " not in line or any(
+        text_width(words) > _LONG_WORDS for words in re.split("[/+−×]", line)
+    ):
         write(paragraph, line, size)
     else:
         paragraph._p.append(element("m:oMath", *_math(row, size)))
@@ -135,7 +139,8 @@ def add_table(document: Document, block: Table, width: int, is_for_journal: bool
     else:
         rule(table, LIGHT.faint, 4, "bottom", "insideH")
     pad(table, 3)
-    size = max(min(9, int(9 * 104 / sum(lengths))), 7)
+    has_prose = sum(column.kind == "text" for column in block.columns) > 1
+    size = max(min(9, int(9 * 104 / sum(lengths))), 8 if has_prose else 7)
     header = tuple(Cell(column.title) for column in block.columns)
     for cells in (header, *block.rows):
         row = table.add_row()
@@ -164,7 +169,7 @@ def _fill(target: _Cell, cell: Cell, column: Column, size: float, is_header: boo
         target._tc.get_or_add_tcPr().append(element("w:tcBorders", line))
     if column.has_formulas and not is_header:
         for step in cell.text.splitlines():
-            add_formula(paragraph, step, size + 2 * (" / " in step))
+            add_formula(paragraph, step, size + (" / " in step))
             write(paragraph, " ", size)
         return
     if cell.detail and column.kind != "estimate":

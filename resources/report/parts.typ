@@ -78,7 +78,7 @@
       inset: (x, _) => (
         left: if x > 0 and data.columns.at(x).kind == "text" { 1.2em } else { 0.45em },
         right: 0.45em,
-        y: if is-paper { 0.34em } else { 0.45em },
+        y: if is-paper { 0.34em } else { 0.38em },
       ),
       stroke: (_, y) => (
         top: if y == 0 and is-paper { rule },

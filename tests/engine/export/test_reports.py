@@ -206,17 +206,15 @@ def test_word_sets_formulas_as_fractions(tmp_path):
 def test_excel_prints_no_plot_across_two_pages(tmp_path):
     project = scored(*calibrated(np.random.default_rng(0), 300))
     project = replace(project, report=ReportOptions(plots=("lift", "gain", "calibration")))
-    sheet = openpyxl.load_workbook(write(project, tmp_path / "r.xlsx"))["Plots"]
-    breaks = [each.id for each in sheet.row_breaks.brk]
-    assert breaks
-    assert not sheet.sheet_properties.pageSetUpPr.fitToPage  # It would override the breaks.
-    for image in sheet._images:
-        assert not any(image.anchor._from.row < row <= image.anchor.to.row for row in breaks)
-    printable = 842 - 72 * (sheet.page_margins.top + sheet.page_margins.bottom)
-    for first, end in zip([0, *breaks], breaks, strict=False):
-        heights = (sheet.row_dimensions[row + 1].height for row in range(first, end))
-        points = sum(height or sheet.sheet_format.defaultRowHeight for height in heights)
-        assert points * sheet.page_setup.scale / 100 < printable
+    path = write(project, tmp_path / "r.xlsx")
+    plots = sum(len(sheet._images) for sheet in openpyxl.load_workbook(path))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    output(
+        program("soffice"), profile, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, path
+    )
+    printed = output(program("pdfimages"), "-list", tmp_path / "r.pdf").splitlines()[2:]
+    # One that is cut is drawn on both its pages.
+    assert sum(line.split()[2] == "image" for line in printed) == plots > 5
 
 
 def test_a_pdf_is_written_whatever_backend_the_environment_names(tmp_path):
