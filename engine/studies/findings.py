@@ -11,7 +11,7 @@ from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Message, Wording, msg
 
-MOST_FINDINGS, FIRST_PAGE_FINDINGS = 8, 5
+MOST_FINDINGS = 8
 
 
 class Findings(Study):
@@ -68,19 +68,16 @@ class Findings(Study):
         for check in checks_for(self.evaluation):
             yield from check(self.evaluation)
 
-    def listing(self, page: Page, most: int | None = None) -> Iterator[Block]:
+    def listing(self, page: Page) -> Iterator[Block]:
         yield Heading(page.words(msg("Findings")))
         lines = [
             msg("{severity}: {text}", severity=SEVERITY_NAMES[finding.severity], text=finding.text)
-            for finding in self.shown_in(page.field)[:most]
+            for finding in self.shown_in(page.field)
         ]
         if lines:
             yield Bullets(tuple(map(page.words, lines)))
         else:
             yield page.paragraph(self.answer(page.field))
-
-    def blocks(self, page: Page) -> Iterable[Block]:
-        return self.listing(page) if len(self.shown_in(page.field)) > FIRST_PAGE_FINDINGS else ()
 
     def terminal_blocks(self, page: Page) -> Iterable[Block]:
         return self.listing(page)

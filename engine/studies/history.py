@@ -197,6 +197,9 @@ class History(Study):
             elif each.direction == "falling":
                 yield Finding("falling_trend", CAUTION, each.sentence, Place("other_cases"))
 
+    def headlines(self) -> Iterable[Message]:
+        return self.sentences() if self.trends else ()
+
     def blocks(self, page: Page) -> Iterator[Block]:
         is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source
         if self.periods and not is_side_by_side_already:

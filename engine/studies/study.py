@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
 from engine.data.matrix import Matrix
 from engine.present.blocks import Block, Heading, Paragraph, Picture
-from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Chart, Scene
 from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.layout import Arrangement, Layout
@@ -117,11 +116,6 @@ class Page:
     @property
     def field(self) -> FieldOfWork:
         return FIELDS[self.lead]
-
-    @property
-    def first_chart(self) -> Chart:
-        chart = CHARTS[self.field.chart]
-        return CHARTS["tradeoff"] if chart.lacks(self.scene) else chart
 
     def arranged(self, matrix: Matrix, positive: int | None) -> Arrangement:
         evaluation = self.results.evaluation

@@ -19,7 +19,7 @@ from engine.present.sentences import (
 from engine.present.tables import PAGE_CLASSES
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.studies.findings import FIRST_PAGE_FINDINGS, Findings
+from engine.studies.findings import Findings
 from engine.studies.study import Json, Page, Study, Topic
 from engine.text import Wording, msg
 
@@ -37,7 +37,7 @@ class Summary(Study):
         for study in self.results:
             if self.results.is_reported(study.topic):
                 yield from map(page.paragraph, study.headlines())
-        yield from self.results[Findings].listing(page, FIRST_PAGE_FINDINGS)
+        yield from self.results[Findings].listing(page)
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         yield from self.subject(page)
