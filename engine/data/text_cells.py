@@ -1,5 +1,6 @@
 """Reads a column's cells as small codes for their spellings."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from engine.data.matrix import MAX_CLASSES, Array
@@ -8,6 +9,7 @@ from engine.data.workspace import literal
 from engine.system.progress import Progress
 
 _MOST_SPELLINGS = 8 * MAX_CLASSES
+_FEW_RARE = 20
 _QUICKER_ONE_BY_ONE = 4
 
 
@@ -19,7 +21,8 @@ class Coded:
 
 def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | None:
     """None if it has too many different values."""
-    spellings = sorted({row[column] for row in table.sample} | {""})
+    if not (spellings := likely_spellings(table, column, progress)):
+        return None
     [codes] = table.fetch([code_sql(column, spellings)], progress)
     # The sample nearly always has every spelling, which saves a pass over the file.
     if len(codes) and codes.min() < 0:
@@ -27,6 +30,13 @@ def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | Non
             return None
         [codes] = table.fetch([code_sql(column, spellings)], progress)
     return Coded(spellings, codes)
+
+
+def likely_spellings(table: DataTable, column: int, progress: Progress) -> list[str]:
+    """The sample's, unless it shows that there are many more: DuckDB is slow to miss one of many."""
+    times = Counter(row[column] for row in table.sample)
+    is_partial = table.rows > 2 * len(table.sample) and list(times.values()).count(1) > _FEW_RARE
+    return all_spellings(table, column, progress) if is_partial else sorted({*times, ""})
 
 
 def code_sql(column: int, spellings: list[str]) -> str:

@@ -1,6 +1,7 @@
 """An evaluation's figures as JSON. Ids are never translated."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from engine.data.matrix import CELLS
@@ -27,6 +28,18 @@ def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
 
 
 def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
+    rule = None
+    if evaluation.cut and evaluation.answers:
+        rule = "<" if evaluation.answers.is_below else ">="
+    return matrix_json(evaluation) | {
+        "threshold": evaluation.threshold,
+        "rule": rule,
+        "metrics": estimates_json(map(evaluation.estimate, evaluation.metrics), words),
+        "classes": partial(_classes_json, evaluation, words),
+    }
+
+
+def _classes_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     classes, alike = {}, {}
     for index, label in enumerate(evaluation.all_classes.labels):
         running().step()
@@ -35,15 +48,7 @@ def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
             estimator = evaluation.class_estimator(index)
             alike[counts] = estimates_json(map(estimator.estimate, PER_CLASS), words)
         classes[label] = alike[counts] | {"n": int(evaluation.all_classes.row_totals[index])}
-    rule = None
-    if evaluation.cut and evaluation.answers:
-        rule = "<" if evaluation.answers.is_below else ">="
-    return matrix_json(evaluation) | {
-        "threshold": evaluation.threshold,
-        "rule": rule,
-        "metrics": estimates_json(map(evaluation.estimate, evaluation.metrics), words),
-        "classes": classes,
-    }
+    return classes
 
 
 def estimates_json(estimates: Iterable[Estimate | None], words: Wording) -> dict[str, Any]:

@@ -123,10 +123,8 @@ class _Pool:
         return np.asarray(numbers[cells])
 
     def _summed(self, part: slice | Array, values: Array) -> Array:
-        sums = np.zeros(len(self._terms))
-        for members in self._members[part].T:
-            np.add.at(sums, members, values)
-        return sums
+        members = self._members[part]
+        return np.bincount(members.ravel(), np.repeat(values, members.shape[1]), len(self._terms))
 
     def _evidence(self, wrong: Array) -> Array:
         """For each way to count errors and each candidate, if these cases were the wrong ones."""

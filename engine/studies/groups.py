@@ -253,7 +253,7 @@ class Groups(Study):
         yield from (Paragraph(page.words(note), "note") for note in self.notes())
         yield tables.counts()
         forest = self.forest(metric, page.words)
-        height = 2.4 if isinstance(forest, Series) else 1.3 + 0.2 * min(len(forest.rows), 20)
+        height = 2.4 if isinstance(forest, Series) else 1.3 + 0.22 * min(len(forest.rows), 12)
         yield page.picture(CHARTS["groups"], (6.4, height), replace(page.scene, forest=forest))
 
     def json(self, words: Wording) -> Json:

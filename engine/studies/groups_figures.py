@@ -1,6 +1,5 @@
 """Each group's own figures."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +11,9 @@ from engine.data.matrix import Array, Counts, Matrix
 from engine.data.slices import ALL, Field, Slice
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Measured
-from engine.stats.estimates import Clustering, estimator_for
+from engine.stats.estimates import Clustering, Estimator, estimator_for
 from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.score_metrics import ScoreMetric, score_estimate
 from engine.stats.targets import Requirements
 from engine.stats.undecided import UndecidedMetric
 from engine.studies.targets import Outcome, outcome_of
@@ -75,34 +75,35 @@ def is_dense(evaluation: Evaluation) -> bool:
 
 
 def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]) -> Group:
-    targets = own.project.settings(Requirements).targets
     if is_dense(own):
-        matrix, occurring = own.matrix, np.arange(own.matrix.size)
-        estimates = {m.id: own.estimate(m) for m in metrics if _applies(m, own)}
+        matrix, occurring, estimator = own.matrix, np.arange(own.matrix.size), own.estimator
     else:
-        matrix, occurring = _occurring(own)
-        estimates = {each.metric.id: each for each in _sparse_estimates(own, matrix, metrics)}
+        (matrix, occurring), project = _occurring(own), own.project
+        clustering = Clustering(None) if own.is_clustered else None
+        estimator = estimator_for(
+            matrix, own.positive, project.stakes.beta, project.intervals, clustering=clustering
+        )
+    estimates = {metric.id: _estimate(metric, own, estimator) for metric in metrics}
+    outcomes = tuple(
+        Outcome(target, estimates[target.metric])
+        if target.metric in estimates
+        else outcome_of(target, own)
+        for target in own.project.settings(Requirements).targets
+    )
     cases, right = np.zeros((2, len(own.classes.names_in_view)), np.int64)
     cases[occurring], right[occurring] = matrix.row_totals, matrix.counts.diagonal()
-    return Group(
-        name,
-        title,
-        cases,
-        right,
-        None if own.positive is None else matrix.against_rest(own.positive),
-        {m.id: estimates.get(m.id, Estimate(m, None)) for m in metrics},
-        tuple(
-            Outcome(each, estimates[each.metric])
-            if each.metric in estimates and not is_dense(own)
-            else outcome_of(each, own)
-            for each in targets
-        ),
-    )
+    counts = None if own.positive is None else matrix.against_rest(own.positive)
+    return Group(name, title, cases, right, counts, estimates, outcomes)
 
 
-def _applies(metric: Metric, own: Evaluation) -> bool:
-    """A group may have no scores."""
-    return isinstance(metric, MatrixMetric | UndecidedMetric) or metric.id in own.score_estimates
+def _estimate(metric: Metric, own: Evaluation, estimator: Estimator) -> Estimate:
+    if isinstance(metric, MatrixMetric):
+        return estimator.estimate(metric)
+    if isinstance(metric, UndecidedMetric):
+        return own.estimate(metric)
+    if isinstance(metric, ScoreMetric) and own.curve is not None and not own.is_clustered:
+        return score_estimate(metric, own.curve, own.project.intervals)  # Not all of them.
+    return own.score_estimates.get(metric.id, Estimate(metric, None))
 
 
 def _occurring(own: Evaluation) -> tuple[Matrix, Array]:
@@ -122,17 +123,3 @@ def _occurring(own: Evaluation) -> tuple[Matrix, Array]:
         None if weights is None else weights[has_call],
     )
     return Matrix(tuple(names[place] for place in occurring), table), occurring
-
-
-def _sparse_estimates(
-    own: Evaluation, matrix: Matrix, metrics: tuple[Metric, ...]
-) -> Iterator[Estimate]:
-    project, clustering = own.project, Clustering(None) if own.is_clustered else None
-    estimator = estimator_for(
-        matrix, own.positive, project.stakes.beta, project.intervals, clustering=clustering
-    )
-    for metric in metrics:
-        if isinstance(metric, MatrixMetric):
-            yield estimator.estimate(metric)
-        elif metric.id in own.score_estimates:
-            yield own.score_estimates[metric.id]

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from engine.data.slices import Slice
 from engine.present.blocks import Table
-from engine.present.charts.overviews import FOREST
+from engine.present.charts.overviews import FOREST, forest_excerpt
 from engine.present.sentences import field_name
 from engine.present.tables import Tables, marked
 from engine.project import edits
@@ -88,11 +88,10 @@ class GroupsPage(Page):
         self.hint.setVisible(study is None)
         for part in (self.plotted, self.narrow, self.table, self.copy, self.plot, *self.plot.tools):
             part.setVisible(study is not None)
-        self.note.say(words.sentences(study.notes()) if study else "")
-        self.note.setVisible(bool(self.note.whole))
         self._show_folds()
         self._show_slices()
         if study is None:
+            self.note.hide()
             problem = session.finished[Groups].problem if session.finished else None
             waiting = chosen and not session.is_studied
             self.say(
@@ -109,7 +108,10 @@ class GroupsPage(Page):
         if self._shown != (shown := (study, metric, offered, self.size())):
             self._shown = shown
             self._show_table(study, metric)
-        self.plot.show_chart(FOREST, study.forest(metric, words))
+        forest = study.forest(metric, words)
+        self.note.say(words.sentences(filter(None, (*study.notes(), forest_excerpt(forest)))))
+        self.note.setVisible(bool(self.note.whole))
+        self.plot.show_chart(FOREST, forest)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.isVisible():

@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 
+from engine.data.limits import MAX_STYLED_CELLS
 from engine.data.spelling import natural_order
 from engine.present.blocks import Cell, Table, full_text, text_width
 from engine.text import Text, Wording
@@ -111,8 +112,10 @@ class TableView(QTableView):
             self.setColumnWidth(place, width + spare)
 
     def fill_menu(self, menu: QMenu) -> None:
+        is_small = self.model().columnCount() ** 2 <= MAX_STYLED_CELLS  # Only a matrix is so wide.
         for text, copy in TABLE_COPIES:
-            add_item(menu, self.words(text), partial(self._copy, copy))
+            item = add_item(menu, self.words(text), partial(self._copy, copy))
+            item.setEnabled(is_small or copy is copy_table)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

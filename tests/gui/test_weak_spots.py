@@ -1,13 +1,20 @@
 """Filters, groups and weak slices in the window."""
 
+import csv
 import threading
 
+import numpy as np
+import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from benchmarks import driving
+from engine.data.slices import Field, OneOf
 from engine.studies.findings import Findings
 from engine.studies.slices import searching
-from tests.support import csv_of
+from engine.system.progress import Cancelled, Progress
+from gui.history import Work
+from tests.support import csv_of, table
 
 LOG = csv_of(
     when=[f"0{1 + i % 3}/0{1 + i % 2}/2026 {i % 24}:10" for i in range(48)],
@@ -89,3 +96,23 @@ def test_grouping_asks_for_cuts_and_about_the_dates(user, replies):
     user.pick(page.by.menu(), "when", "day")
     assert len(asked) == 1
     assert list(user.line("trend").get_xdata()) == [0, 1, 31, 32, 59, 60]
+
+
+def test_a_large_matrix_is_copied_as_plain_text_with_its_names_kept_as_text(user):
+    counts = np.diag(np.arange(300)) + np.eye(300, k=1, dtype=int)
+    labels = ["=1+1", 'a"b', *map(str, range(2, 300))]
+    user.session.start_over(Work(table(counts, labels)))
+    user.do("copy_matrix")
+    copied = QApplication.clipboard().mimeData()
+    rows = list(csv.reader(copied.text().splitlines(), delimiter="\t"))
+    assert [row[0] for row in rows[1:3]] == rows[0][1:3] == ["'=1+1", 'a"b']
+    assert [list(map(int, row[1:-1])) for row in rows[1:-1]] == counts.tolist()
+    assert not copied.hasHtml()
+
+
+def test_cancel_reaches_a_column_that_an_edit_is_reading(user):
+    user.open(LOG)
+    dataset, progress = user.session.project.dataset, Progress()
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        progress.run(lambda _: dataset.cases_in((OneOf(Field("age"), ("30",)),)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.present.charts import parts
-from engine.present.charts.scene import Chart, ForestRow, Line, Scene
+from engine.present.charts.scene import Chart, Forest, ForestRow, Line, Scene
 from engine.present.charts.target_lines import target_lines
 from engine.present.charts.trend import (
     Series,
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _LABELLED_CLASSES = 25
 _COUNTED_CLASSES = 15
 _VISIBLE_CELLS, _MARKED_CELLS = 80, 200
-_FOREST_ROWS, _NAMES_AN_INCH = 20, 7.5
+_FOREST_ROWS, _NAMES_AN_INCH = 12, 7.5
 
 
 def _rgb(colour: str) -> list[int]:
@@ -135,11 +135,17 @@ def _forest_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     return lines
 
 
+def forest_excerpt(forest: Forest) -> Message | None:
+    if len(forest.rows) <= _FOREST_ROWS or isinstance(forest, Series):
+        return None
+    return msg(
+        "The plot has the {n} weakest of {all} groups.", n=_FOREST_ROWS, all=len(forest.rows)
+    )
+
+
 def _forest_caption(scene: Scene) -> Text:
     assert scene.forest
-    if len(scene.forest.rows) > _FOREST_ROWS and not isinstance(scene.forest, Series):
-        return msg("The {n} weakest of {all} groups.", n=_FOREST_ROWS, all=len(scene.forest.rows))
-    return interval_caption(scene)
+    return forest_excerpt(scene.forest) or interval_caption(scene)
 
 
 HEAT_MAP = Chart(
