@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.data.cases import Cases
-from engine.data.date_cells import HAS_DIGITS, Moments, read_moments
+from engine.data.date_cells import HAS_DIGITS, Moments, UnclearDates, read_moments
 from engine.data.dates import SECONDS_A_DAY
 from engine.data.matrix import Array
 from engine.data.number_cells import number_sql
-from engine.data.slices import Field
+from engine.data.slices import DateOrder, Field
 from engine.data.table import DataTable
 from engine.data.text_cells import Coded, read_coded
 from engine.data.written_dates import parse_moment
@@ -39,7 +39,10 @@ class ColumnValues:
         return self._checked(self._cases.pick(self._moments().days), lack)
 
     def seconds(self) -> Array:
-        moments = self._moments()
+        try:
+            moments = self._moments()
+        except UnclearDates as unclear:  # The time is the same in any order.
+            moments = self._moments(next(iter(unclear.answers)))
         seconds, has_none = moments.seconds, np.isnan(moments.seconds)
         if has_none.any() and not has_none.all():
             # Among dates with times, a spreadsheet writes midnight as the date alone.
@@ -64,8 +67,8 @@ class ColumnValues:
         clock = np.nan_to_num(self._cases.pick(self._moments().seconds))
         return self.days() * np.float64(SECONDS_A_DAY) + clock, day * SECONDS_A_DAY + seconds
 
-    def _moments(self) -> Moments:
-        table, column, order = self._table, self.column, self._field.order
+    def _moments(self, order: DateOrder | None = None) -> Moments:
+        table, column, order = self._table, self.column, order or self._field.order
         return table.memo.get(
             ("moments", column, order), lambda: read_moments(table, column, order, self._progress)
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from engine.data.slices import Slice
 from engine.present.blocks import Table
 from engine.present.charts.overviews import FOREST, forest_excerpt
+from engine.present.charts.trend import Series
 from engine.present.sentences import field_name
 from engine.present.tables import Tables, marked
 from engine.project import edits
@@ -31,7 +32,7 @@ from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
 
 _USE = msg("Groups show whether it does worse on some line, site, month or kind of case.")
-_TABLE_SHARE = 0.42  # The most that it takes of the page's height.
+_TABLE_SHARE, _BESIDE_TREND = 0.42, 0.3  # The most that it takes of the page's height.
 
 
 class GroupsPage(Page):
@@ -105,10 +106,12 @@ class GroupsPage(Page):
         metric = study.metric(session.field, session.focus.group_metric)
         offered = study.offered(session.field)
         self.plotted.offer(((each.id, words(each.name)) for each in offered), metric.id)
+        forest = study.forest(metric, words)
         if self._shown != (shown := (study, metric, offered, self.size())):
             self._shown = shown
             self._show_table(study, metric)
-        forest = study.forest(metric, words)
+            share = _BESIDE_TREND if isinstance(forest, Series) else _TABLE_SHARE
+            self.table.setFixedHeight(self.table.height_within(int(self.height() * share)))
         self.note.say(words.sentences(filter(None, (*study.notes(), forest_excerpt(forest)))))
         self.note.setVisible(bool(self.note.whole))
         self.plot.show_chart(FOREST, forest)
@@ -132,7 +135,6 @@ class GroupsPage(Page):
             spare = [m for m in others if m.id not in ALWAYS_SHOWN] or others
             others.remove(spare[-1])
         self.table.show_table(tables.overview(others))
-        self.table.setFixedHeight(self.table.height_within(int(self.height() * _TABLE_SHARE)))
         if self.table.selected is None:
             self.table.select(0)
 

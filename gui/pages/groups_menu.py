@@ -40,7 +40,7 @@ class GroupMenu:
 
         add(menu, words(msg("(none)")), None)
         for offer in offers(project.dataset) if project.dataset else ():
-            if offer.parts:
+            if offer.parts or (offer.is_ordered and not offer.repeats):
                 ways = menu.addMenu(literal(offer.column))
                 for field in offer.groups:
                     add(

@@ -78,7 +78,9 @@ def trend_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
         lines.append(
             parts.guide("overall", scene, ends, [forest.overall] * 2, msg("All groups"), 0.97)
         )
-    lines += target_lines(scene, up=metric, span=(ends[1], ends[0]))
+    for line in target_lines(scene, up=metric, span=ends):
+        line.along = 0.97
+        lines.append(line)
     heights = (np.asarray(line.y, float) for line in lines)
     axes.set(xlim=ends, ylim=value_limits(forest, low, high, *heights))
     return lines

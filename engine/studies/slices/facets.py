@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -119,7 +119,8 @@ def _excerpt(table: DataTable, names: list[str], rows: Array, progress: Progress
     cells = ", ".join(f"c{table.names.index(name)} AS c{i}" for i, name in enumerate(names))
     query = f"SELECT {cells} FROM {table.source} POSITIONAL JOIN marks WHERE is_kept"
     views = {"marks": {"is_kept": is_kept}}
-    return table_of_query(table.workspace, query, names, progress, views)
+    excerpt = table_of_query(table.workspace, query, names, progress, views)
+    return replace(excerpt, decimal_comma_likely=table.decimal_comma_likely)
 
 
 def _parts(offer: Offer) -> list[Part | None]:

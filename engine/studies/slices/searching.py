@@ -17,6 +17,7 @@ from engine.stats.weak_slices import LEAST_P, LEVEL, Candidate, excess, search
 from engine.studies.slices.facets import Division, divisions, restates, searched_columns
 from engine.studies.slices.result import Searched, WeakSlice
 from engine.system.progress import Progress
+from engine.text.errors import InputError
 
 MOST_SLICES = 3
 MOST_SHUFFLED = 50_000
@@ -105,7 +106,12 @@ def _confirmed(
     for candidate, conditions in proposed:
         if candidate.p is None and candidate.evidence < math.log(candidate.rivals):
             return  # The best of so many is usually this good: not worth reading its columns.
-        inside = _entries(evaluation, conditions, progress)
+        try:
+            inside = _entries(evaluation, conditions, progress)
+        except (
+            InputError
+        ):  # A cell outside those searched cannot be read, so no filter could be made.
+            continue
         own = outcomes.counted(inside, rest)
         counted = slice(None) if candidate.actual is None else [candidate.actual]
         strength, ratio = excess(*(each[counted] for each in (*own, *left)))

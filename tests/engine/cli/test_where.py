@@ -140,7 +140,8 @@ def test_dates_as_people_write_them(evaluate, fifth, twentieth):
 
 
 def test_dates_that_could_be_read_two_ways_are_asked_about(evaluate):
-    file = evaluate.write("when,actual,predicted\n01/02/2026,1,1\n03/04/2026,0,0\n")
+    file = evaluate.write("when,actual,predicted\n01/02/2026 7:00,1,1\n03/04/2026 9:00,0,0\n")
+    assert list(evaluate.json(file, "--by", "when:hour")["groups"]) == ["7", "9"]
     assert "when[:PART]:dmy, when[:PART]:mdy" in evaluate.refusal(file, "--by", "when:month")
     for order, months in (("dmy", ["2026-02", "2026-04"]), ("mdy", ["2026-01", "2026-03"])):
         assert list(evaluate.json(file, "--by", f"when:month:{order}")["groups"]) == months
