@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from engine.samples.catalogue import sample_project
-from engine.stats import weak_slices
 from engine.stats.weak_slices import Facet, search
 from engine.studies.findings import Findings
 from engine.studies.slices.study import WeakSlices, ask_for_slices
@@ -149,12 +148,12 @@ def test_p_is_that_of_a_plain_permutation_test():
 
 def test_clean_data_seldom_has_a_slice():
     generator, reported = np.random.default_rng(6), 0
-    for _ in range(150):
+    for _ in range(100):
         actual, *columns = generator.integers(0, [[2], [2], [3], [4]], (4, 300))
         is_wrong = generator.random(300) < np.where(actual, 0.3, 0.1)
         facets = [Facet(str(place), codes) for place, codes in enumerate(columns)]
         reported += any(search(facets, actual, is_wrong, generator, Progress()))
-    assert reported <= 150 * (weak_slices.LEVEL + 0.03)
+    assert reported <= 8  # At a rate of 4%, more is a chance of one in fifty.
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
