@@ -20,6 +20,8 @@ BENCHMARKS = {
     "ranking": "models",
     "diagnostics": "diagnostics",
     "classes": "classes",
+    "narrowing": "weak_spots",
+    "clean_slices": "weak_spots",
     "start": "start",
     "coverage": "simulations",
     "verdicts": "simulations",

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
+from engine.data.limits import MAX_STYLED_CELLS
 from engine.export.as_markdown import table_markdown
-from engine.export.copying import table_html, table_latex, table_tsv
+from engine.export.copying import plain_tsv, table_html, table_latex, table_tsv
 from engine.present.blocks import Table
 from engine.text import msg
 
@@ -14,6 +15,9 @@ def copy_text(text: str) -> None:
 
 
 def copy_table(table: Table) -> None:
+    if len(table.rows) * len(table.columns) > MAX_STYLED_CELLS:
+        copy_text(plain_tsv(table))
+        return
     data = QMimeData()
     data.setText(table_tsv(table))
     data.setHtml(table_html(table))

@@ -50,6 +50,19 @@ def table_tsv(table: Table) -> str:
     return buffer.getvalue()
 
 
+def plain_tsv(table: Table) -> str:
+    """As `table_tsv`, without details, and quick enough for millions of counts."""
+
+    def quoted(cell: Cell) -> str:
+        text = as_text(full_text(cell))
+        return '"' + text.replace('"', '""') + '"' if re.search('["\t\n]', text) else text
+
+    return "".join(
+        "\t".join([quoted(cell) if cell.value is None else cell.text for cell in row]) + "\n"
+        for row in _with_header(table)
+    )
+
+
 def table_html(table: Table) -> str:
     """With a journal's three rules, which Word and PowerPoint keep."""
     rows = _with_header(table)

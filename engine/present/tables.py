@@ -78,7 +78,7 @@ class Tables:
         rows = [
             (
                 Cell(labels[row]),
-                *(self._matrix_cell(view, row, column) for column in acrosses),
+                *self._matrix_row(view, row),
                 total(view.row_total(row), product([row], acrosses)),
             )
             for row in downs
@@ -93,6 +93,17 @@ class Tables:
             ),
             (*rows, (Cell(words(msg("Total")), shade="total"), *totals, everything)),
         )
+
+    def _matrix_row(self, view: Arrangement, row: int) -> list[Cell]:
+        """Among thousands of classes nearly every cell is 0, and one Cell serves for them all."""
+        columns, size = range(view.shape[1]), view.matrix.size
+        if view.positive is not None or row == size:
+            return [self._matrix_cell(view, row, column) for column in columns]
+        counts = view.matrix.counts[:, row] if view.transposed else view.matrix.counts[row]
+        cells = [count_cell(0)] * len(columns)
+        for column in (row, *counts.nonzero()[0].tolist(), *columns[size:]):
+            cells[column] = self._matrix_cell(view, row, column)
+        return cells
 
     def _matrix_cell(self, view: Arrangement, row: int, column: int) -> Cell:
         count = view.count(row, column)

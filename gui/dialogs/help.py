@@ -11,6 +11,7 @@ from gui.widgets.controls import column, row
 
 HELP_PAGES = (
     "use.md",
+    "weak-spots.md",
     "markers.md",
     "planning.md",
     "cases.md",

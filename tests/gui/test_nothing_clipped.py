@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.data.slices import Field
 from engine.project import edits
 from engine.samples.catalogue import sample_project
 from engine.stats.targets import Target
@@ -97,6 +98,12 @@ def test_no_page_clips_a_text_or_scrolls_sideways(user, language, sample, field)
             found[view] = faults(user)
         user.tab(page="tradeoff", lists_thresholds=True)
         found["thresholds"] = faults(user)
+    if sample == "scored":
+        page, date = user.tab(page="groups"), project.dataset.columns[0]
+        page.show_slice.click()
+        page.menu.choose(Field(date, "day"))
+        user.wait()
+        found["trend"] = faults(user)
     assert {page: each for page, each in found.items() if each} == {}
 
 

@@ -10,7 +10,7 @@ from engine.data.matrix import MAX_CLASSES, Array
 from engine.data.notices import NOTICES
 from engine.data.number_cells import number_sql, score_sql, within_range
 from engine.data.table import DataTable
-from engine.data.text_cells import Coded, all_spellings, code_sql
+from engine.data.text_cells import Coded, all_spellings, code_sql, likely_spellings
 from engine.importing.choices import Question
 from engine.system.progress import Progress
 from engine.text import Message, msg
@@ -33,7 +33,9 @@ def read_columns(
     progress: Progress,
 ) -> Columns:
     """`labels` gives, for each column of labels, the choice to question if it holds none."""
-    spellings = {column: sorted({row[column] for row in table.sample} | {""}) for column in labels}
+    spellings = {column: likely_spellings(table, column, progress) for column in labels}
+    for column in (column for column, known in spellings.items() if not known):
+        raise too_many_values(table.names[column], labels[column])
     numbers = {column: score_sql(table, column) for column in scores}
     if count is not None:
         numbers[count] = number_sql(table, count)
