@@ -36,18 +36,25 @@ LangString IsOpen ${LANG_JAPANESE} "Fourfold が起動しています。終了�
 LangString Project ${LANG_ENGLISH} "Fourfold project"
 LangString Project ${LANG_JAPANESE} "Fourfold プロジェクト"
 
-; A program that is running cannot be deleted, and its libraries must not go from under it.
-!macro RemoveProgram
-  ${Do}
+; A program that is running cannot be opened for writing. Its libraries must not go from under it.
+!macro WaitUntilClosed PROGRAM
+  ${DoWhile} ${FileExists} "$INSTDIR\${PROGRAM}"
     ClearErrors
-    Delete "$INSTDIR\fourfold.exe"
-    Delete "$INSTDIR\fourfold.com"
+    FileOpen $0 "$INSTDIR\${PROGRAM}" a
     ${IfNot} ${Errors}
+      FileClose $0
       ${Break}
     ${EndIf}
     MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(IsOpen)" /SD IDCANCEL IDRETRY +2
     Abort
   ${Loop}
+!macroend
+
+!macro RemoveProgram
+  !insertmacro WaitUntilClosed fourfold.exe
+  !insertmacro WaitUntilClosed fourfold.com
+  Delete "$INSTDIR\fourfold.exe"
+  Delete "$INSTDIR\fourfold.com"
   Delete "$INSTDIR\fourfold.pkg"
   RMDir /r "$INSTDIR\_internal"
 !macroend
