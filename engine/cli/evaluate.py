@@ -30,7 +30,7 @@ def _run(options: Namespace, language: str) -> int:
     page = page_of(Evaluation(project), words, layout, Progress())
     outputs.write(page)
     if options.json:
-        as_json.write(page, sys.stdout.buffer)
+        as_json.print_out(as_json.data_of(page))
     else:
         sys.stdout.write(
             render_blocks(b for study in page.results for b in study.terminal_blocks(page))

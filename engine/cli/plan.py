@@ -1,11 +1,11 @@
 """Runs `fourfold plan`."""
 
-import json
 from argparse import Namespace
 from typing import Any
 
 from engine.cli.command import Parser, run_command
 from engine.cli.options import read, spelt
+from engine.export.as_json import print_out
 from engine.present.fields_of_work import FIELDS
 from engine.present.protocol import plan_answer, plan_caveats, protocol
 from engine.stats.intervals import IntervalRule
@@ -56,7 +56,7 @@ def _run(options: Namespace, language: str) -> int:
     terms, words = _terms(options), Wording(language, options.field)
     size = size_of(terms, rule)
     if options.json:
-        print(json.dumps(plan_json(terms, size, rule, words), ensure_ascii=False, indent=1))
+        print_out(plan_json(terms, size, rule, words))
     else:
         said = (
             [plan_answer(terms, size, rule)],

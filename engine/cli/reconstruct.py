@@ -1,18 +1,17 @@
 """Runs `fourfold reconstruct`."""
 
-import json
 import sys
 from argparse import Namespace
 
 from engine.cli.command import Parser, run_command
 from engine.cli.options import read
+from engine.export.as_json import print_out
 from engine.export.as_text import render_blocks
 from engine.present.fields_of_work import FIELDS
 from engine.stats.rounded_figures import QUOTIENTS, Printed
 from engine.studies.paper_check import Check
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Wording
-from engine.text.strict_json import finite
 from engine.text.typed_numbers import parse_count
 
 _OTHER_NAMES = {"recall": ["--sensitivity"], "precision": ["--ppv"]}
@@ -43,7 +42,7 @@ def _run(options: Namespace, language: str) -> int:
     check = Check.of(printed, Progress())
     words = Wording(language, options.field, FIELDS[options.field].percent or printed.is_in_percent)
     if options.json:
-        print(json.dumps(finite(check.json(words)), ensure_ascii=False, allow_nan=False, indent=1))
+        print_out(check.json(words))
     else:
         sys.stdout.write(render_blocks(check.blocks(words, _TABLES_PRINTED)))
     return 0

@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+import sys
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -13,6 +15,7 @@ from engine.system.progress import Progress
 from engine.text.strict_json import finite
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def render(page: Page) -> bytes:
@@ -22,14 +25,25 @@ def render(page: Page) -> bytes:
 
 
 def write(page: Page, file: BinaryIO) -> None:
-    """Whatever a study refuses, it refuses before the first byte."""
+    for piece in _pieces(data_of(page), "\n", page.results.progress):
+        file.write(piece.encode(errors="replace"))
+    file.write(b"\n")
+
+
+def print_out(data: Json) -> None:
+    """In ASCII: a console on Windows reads a pipe in its own code page, and not as UTF-8."""
+    for piece in _pieces(data, "\n", Progress()):
+        sys.stdout.write(_BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], piece))
+    sys.stdout.write("\n")
+
+
+def data_of(page: Page) -> Json:
+    """Whatever a study refuses, it refuses here, before the first byte is written."""
     data: Json = {"version": __version__}
     for study in page.results:
         page.results.progress.step()
         data |= study.json(page.words)
-    for piece in _pieces(data, "\n", page.results.progress):
-        file.write(piece.encode(errors="replace"))
-    file.write(b"\n")
+    return data
 
 
 def _pieces(value: Any, margin: str, progress: Progress) -> Iterator[str]:

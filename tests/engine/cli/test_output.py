@@ -1,5 +1,6 @@
 """Standard output that is closed, full, or read in another encoding."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -26,3 +27,10 @@ def test_a_full_disk_is_named_in_one_line():
         done = subprocess.run([*COMMAND, *COUNTS], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 2
     assert done.stderr == "fourfold: The output could not be written: No space left on device.\n"
+
+
+def test_json_reads_the_same_in_any_code_page(evaluate):
+    evaluate.write("実際,予測\n不良,不良\n𠮷,不良\n")
+    printed = evaluate.run("in.csv", "--json", "--lang", "ja", "-o", "kept.json")[1]
+    assert set(json.loads(printed.encode().decode("cp932"))["labels"]) == {"不良", "𠮷"}
+    assert "不良" in Path("kept.json").read_text(encoding="utf-8")
