@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.data.cases import Cases
 from engine.data.date_cells import HAS_DIGITS, Moments, UnclearDates, read_moments
-from engine.data.dates import SECONDS_A_DAY
+from engine.data.dates import SECONDS_A_DAY, month_of, parse_month
 from engine.data.matrix import Array
 from engine.data.number_cells import number_sql
 from engine.data.slices import DateOrder, Field
@@ -54,6 +54,8 @@ class ColumnValues:
         """Each case's value, and the bound on the same scale."""
         if (number := parse_decimal(bound)) is not None:
             return self.numbers(), float(number)
+        if not np.isnan(month := parse_month(bound)):
+            return month_of(self.days()), month
         try:
             day, seconds = parse_moment(bound)
         except InputError:  # Then it is written as the column's own dates are.

@@ -119,9 +119,10 @@ def condition_in(dataset: Dataset, condition: Condition) -> Condition:
     return condition
 
 
-def _kind_of(bound: str) -> tuple[bool, bool, bool]:
+def _kind_of(bound: str) -> tuple[bool, ...]:
+    """Bounds of one kind lie on one scale."""
     date, seconds = split_moment(bound)
-    return parse_decimal(bound) is None, bool(date), seconds >= 0
+    return parse_decimal(bound) is None, bool(date), is_date(bound), seconds >= 0
 
 
 def _are_days(text: str) -> bool:

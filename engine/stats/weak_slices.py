@@ -17,8 +17,6 @@ LEVEL = 0.04  # A little under 5%, so that false alarms stay under 5% in any lon
 LEAST_CASES = 20
 MOST_PAIRED = 24
 
-_NEGLIGIBLE = 1e-6
-
 Terms: TypeAlias = tuple[tuple[int, int], ...]  # One or two of (facet, level).
 
 
@@ -136,7 +134,7 @@ class _Pool:
 
     def _p(self, most: float, generator: np.random.Generator, progress: Progress) -> float:
         """The shuffling stops once its verdict is certain."""
-        if self._expected.size * math.exp(-most) < _NEGLIGIBLE:
+        if self._expected.size * math.exp(-most) < LEAST_P:  # Chernoff’s bound settles it.
             return LEAST_P
         reached = 1
         for _ in range(SHUFFLES):

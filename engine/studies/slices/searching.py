@@ -23,7 +23,7 @@ MOST_SLICES = 3
 MOST_SHUFFLED = 50_000
 
 _SAMPLE = 40_000
-_LEAST_RATIO = 1.25  # With millions of cases, any difference is significant.
+_LEAST_RATIO = 1.1  # With millions of cases, any difference is significant.
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,7 @@ def counted(keep):
         (["size>=55"], lambda row: row["size"] != "" and row["size"] >= 55),
         (["size>50", "size<60"], lambda row: row["size"] != "" and 50 < row["size"] < 60),
         (["when<=2026-12-31"], lambda row: row["when"].year == 2026),
+        (["when<=2026年12月"], lambda row: row["when"].year == 2026),
         (["when>2026-12-31"], lambda row: row["when"].year == 2027),
         (["when=2026-12-31"], lambda row: row["when"].strftime("%m%d") == "1231"),
         (["when:month=2027-01"], lambda row: row["when"].year == 2027),
