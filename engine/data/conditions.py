@@ -55,7 +55,10 @@ def parse_field(text: str) -> Field:
 
 
 def parse_cuts(text: str) -> tuple[str, ...]:
-    cuts = tuple(filter(None, map(str.strip, re.split("[,;]", plain_digits(text)))))
+    plain = plain_digits(text)
+    # A comma marks thousands in 1,500, 2,500, and before a zero, as in 1,000.
+    thousands = r"(?<=\d),(?=\d{3}\b)" if re.search(";|, ", plain) else r"(?<=\d),(?=0\d\d\b)"
+    cuts = tuple(filter(None, map(str.strip, re.split("[,;]", re.sub(thousands, "", plain)))))
     if len(cuts) == 1 and all(parse_decimal(each) is not None for each in cuts[0].split()):
         return tuple(cuts[0].split())
     if not cuts:

@@ -15,21 +15,21 @@ from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
 from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.json_parts import figures_json
-from engine.present.sentences import field_name, lacks_rows, p_text
+from engine.present.sentences import field_name, lacks_rows
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import Metric
 from engine.stats.significance import ALPHA
 from engine.stats.targets import COMPLEMENT
 from engine.studies import groups_metrics
+from engine.studies import groups_sentences as says
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.groups_figures import Group, group_of, on_cases, split
 from engine.studies.groups_tables import GroupTables
 from engine.studies.groups_tests import Drift, Shortfall, drift, rate_of, shortfalls
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
-from engine.text import Figure, Message, Text, Wording, msg
+from engine.text import Message, Text, Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
 
@@ -185,9 +185,11 @@ class Groups(Study):
     def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
         worse = self._worst_first(field)
         if self.drift:
-            return _drift_text(self.drift, field)
+            return says.drift_text(self.drift, field)
         if worse:
-            return self._worse_text(*worse[0], len(worse))
+            group, test = worse[0]
+            template = says.SEVERAL_WORSE.fill(n=len(worse)) if worse[1:] else says.ONE_WORSE
+            return says.worse_text(template, self.title, self.name_of(group), test)
         if len(self.shown) == 1:
             return msg("There is only one group, so there is nothing to compare.")
         if self._untested or not self.shortfalls:
@@ -232,11 +234,8 @@ class Groups(Study):
 
     def findings(self) -> Iterator[Finding]:
         for group, test in self._worst_first(FIELDS["ml"])[:2]:
-            text = msg(
-                "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
-            )
-            filled = self._filled(text, group, test).fill(p=p_text(test.p))
-            yield Finding("group_does_worse", CAUTION, filled, Place("groups", group.name))
+            text = says.worse_text(says.FINDING, self.title, self.name_of(group), test)
+            yield Finding("group_does_worse", CAUTION, text, Place("groups", group.name))
 
     def headlines(self) -> Iterator[Message]:
         if self.drift:
@@ -254,7 +253,9 @@ class Groups(Study):
         yield tables.counts()
         forest = self.forest(metric, page.words)
         height = 2.4 if isinstance(forest, Series) else 1.3 + 0.22 * min(len(forest.rows), 12)
-        yield page.picture(CHARTS["groups"], (6.4, height), replace(page.scene, forest=forest))
+        title = msg("{metric} by {column}", metric=metric.name, column=self.title)
+        chart = replace(CHARTS["groups"], title=title)
+        yield page.picture(chart, (6.4, height), replace(page.scene, forest=forest))
 
     def json(self, words: Wording) -> Json:
         def of_group(group: Group) -> Json:
@@ -312,37 +313,3 @@ class Groups(Study):
     def _worst_first(self, field: FieldOfWork) -> list[tuple[Group, Shortfall]]:
         worse = [(group, test) for group in self.shown if (test := self.worse(group, field))]
         return sorted(worse, key=lambda entry: entry[1].p)
-
-    def _worse_text(self, group: Group, test: Shortfall, count: int) -> Message:
-        if count > 1:
-            text = msg(
-                "{n} groups do worse, most clearly “{group}”. {metric} is {value}, against {elsewhere} elsewhere."
-            )
-        else:
-            text = msg(
-                "{column} “{group}” does worse. {metric} is {value}, against {elsewhere} elsewhere."
-            )
-        return self._filled(text, group, test).fill(n=count)
-
-    def _filled(self, text: Message, group: Group, test: Shortfall) -> Message:
-        name, elsewhere = self.name_of(group), Figure(test.elsewhere)
-        by_class = msg("{value} for the same classes", value=elsewhere)
-        return text.fill(
-            column=self.title,
-            group=shorten(name, 40) if isinstance(name, str) else name,
-            metric=test.metric.name,
-            value=Figure(test.value),
-            elsewhere=elsewhere if group.counts else by_class,
-        )
-
-
-def _drift_text(found: Drift, field: FieldOfWork) -> Message:
-    metric, rises = found.metric, found.slope > 0
-    if COMPLEMENT[metric.id] in field.two_class:
-        metric, rises = MATRIX_METRICS[COMPLEMENT[metric.id]], not rises
-    text = (
-        msg("{metric} rises over time (corrected p {p}).")
-        if rises
-        else msg("{metric} falls over time (corrected p {p}).")
-    )
-    return text.fill(metric=metric.name, p=p_text(found.p))

@@ -13,7 +13,17 @@ from engine.data.date_cells import UnclearDates
 from engine.data.dates import WEEKDAY_NAMES
 from engine.data.field_outline import Outline, outline_of
 from engine.data.offered_fields import offers
-from engine.data.slices import BLANK, Between, Bound, Condition, Field, Not, OneOf, field_of
+from engine.data.slices import (
+    BLANK,
+    Between,
+    Bound,
+    Condition,
+    DateOrder,
+    Field,
+    Not,
+    OneOf,
+    field_of,
+)
 from engine.present.sentences import field_name
 from engine.project import edits
 from engine.project.project import Project
@@ -166,8 +176,8 @@ class FilterDialog(Dialog):
         self._form.setRowVisible(self.order, False)
         self._read()
 
-    def _set_order(self, order: object) -> None:
-        self._orders[self._field.column] = self.order.value
+    def _set_order(self, order: DateOrder) -> None:
+        self._orders[self._field.column] = order
         self._read()
 
     def _read(self) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from engine.data.conditions import parse_cuts
 from tests.support import csv_of, four_counts
 
 SIZE = 120
@@ -173,3 +174,10 @@ def test_cuts_make_ranges_of_numbers_and_of_dates(evaluate):
     groups = evaluate.json(file, "--by", "when:cuts:2027-01-01")["groups"]
     assert four_counts(groups["≥2027-01-01"]) == counted(lambda row: row["when"].year == 2027)
     assert "all numbers" in evaluate.refusal(file, "--by", "size:cuts:50,2027-01-01")
+
+
+@pytest.mark.parametrize(
+    "text", ["1000,2500", "1,000, 2,500", "1,000,2500", "１０００、２５００", "1000 2500"]
+)
+def test_cuts_may_be_listed_in_any_usual_way(text):
+    assert parse_cuts(text) == ("1000", "2500")
