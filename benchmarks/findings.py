@@ -15,12 +15,17 @@ from engine.data.cases import Cases, Model
 from engine.data.curve import Curve
 from engine.data.dataset import Dataset
 from engine.data.matrix import Matrix
+from engine.data.slices import Field
+from engine.data.table import table_of_arrays
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
-from engine.studies.checks import checks_for
+from engine.studies.findings import Findings
+from engine.studies.groups import group_by
+from engine.studies.study import Results
+from engine.system.progress import Progress
 
 Draw = Callable[[np.random.Generator], Project]
 
@@ -54,10 +59,11 @@ def scored(
     threshold: float,
     generator: np.random.Generator,
     distort: Callable[[np.ndarray], np.ndarray] = lambda scores: scores,
+    name: str = "data",
 ) -> Project:
     truth, scores = _sample(generator, size, prevalence, separation)
     cases = Cases(("0", "1"), truth.astype(np.int16), (Model("m", scores={1: distort(scores)}),))
-    return edits.set_threshold(edits.project_of(Dataset("data", cases), 1), threshold)
+    return edits.set_threshold(edits.project_of(Dataset(name, cases), 1), threshold)
 
 
 def classes(
@@ -70,6 +76,24 @@ def classes(
     chances = np.diag(recalls) + (1 - recalls)[:, None] * wrong
     counts = generator.multinomial(generator.poisson(sizes), chances)
     return Project.of_matrix(Matrix.of(tuple(map(str, range(count))), counts), None)
+
+
+def grouped(size: int, generator: np.random.Generator) -> Project:
+    """Five sites that are alike, and a rival that only guesses."""
+    truth, scores = _sample(generator, size, 0.3, 2.0)
+    models = Model("m", scores={1: scores}), Model("rival", scores={1: generator.random(size)})
+    sites = table_of_arrays([("site", generator.integers(0, 5, size), list("ABCDE"))], Progress())
+    dataset = Dataset("data", Cases(("0", "1"), truth.astype(np.int16), models), table=sites)
+    return group_by(edits.project_of(dataset, 1), Field("site"))
+
+
+def months(size: int, generator: np.random.Generator) -> Project:
+    """Six that are alike, with the threshold chosen on the first."""
+    first, *later = (scored(size, 0.3, 2.0, 0.5, generator, name=str(n)) for n in range(6))
+    project = edits.find_best(first, Goal(Aim.F1))
+    for month in later:
+        project = edits.add_dataset(project, month, "")
+    return project
 
 
 @cache
@@ -90,6 +114,11 @@ def sound() -> Iterator[Scenario]:
             # Here both error rates are the same.
             even = "leans_to_misses", "leans_to_false_alarms", "class_never_predicted"
             yield Scenario(name, partial(draw, prevalence), (*_OF_SCORES, *even))
+    for size in (150, 1500):
+        compared = "group_does_worse", "rival_reversed"
+        yield Scenario(f"five like sites, {size} cases", partial(grouped, size), compared)
+        over_time = "falling_trend", "uneven_history", "share_shifted", "scores_shifted"
+        yield Scenario(f"six like months of {size}", partial(months, size), over_time)
     for count, size, recall in itertools.product((3, 10, 100), (5, 30, 300), (0.5, 0.8, 0.95)):
         yield Scenario(
             f"{count} like classes of {size}, recall {recall}",
@@ -136,8 +165,8 @@ def faulty() -> Iterator[Scenario]:
 def rates(scenario: Scenario, trials: int) -> dict[str, float]:
     generator, fired = np.random.default_rng(list(scenario.name.encode())), Counter[str]()
     for _ in range(trials):
-        evaluation = Evaluation(scenario.draw(generator))
-        fired.update({each.id for check in checks_for(evaluation) for each in check(evaluation)})
+        found = Results(Evaluation(scenario.draw(generator)))[Findings].ranked
+        fired.update({each.id for each in found})
     return {name: fired[name] / trials for name in scenario.findings}
 
 

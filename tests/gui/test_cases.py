@@ -22,6 +22,9 @@ def test_a_cell_is_listed_searched_sorted_and_exported(user, answer):
     user.pick(page.export.menu(), "These rows")
     lines = (user.folder / "rows.csv").read_text(encoding="utf-8-sig").splitlines()
     assert lines[1] == "7,0,0,cleared,0.4,,6,B,0,0.4,0.8"
+    user.window.opener.open_sample("markers")
+    user.wait()
+    assert page.filter.text() == ""
 
 
 def test_keys_mark_and_move_on_and_the_corrections_are_a_what_if(user, answer):

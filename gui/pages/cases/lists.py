@@ -51,7 +51,9 @@ def answer_of(session: Session, listed: Listed) -> Text:
         right, wrong = (rival, evaluation) if listed.are_fixed else (evaluation, rival)
         return switched_cases(right, wrong, actual)
     if listed == "marked":
-        return session.results[Review].answer
+        review = session.results[Review]
+        hint = msg("No case in view is marked. In any other list, select one and press R or W.")
+        return review.answer if review.in_view else hint
     cell = listed if isinstance(listed, tuple) else None
     if listed == "undecided" or (cell and cell[1] == evaluation.matrix.size):
         return _undecided(evaluation, cell[0] if cell else None)

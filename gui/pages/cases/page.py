@@ -82,6 +82,7 @@ class CasesPage(Page):
         self._asked: tuple[object, ...] = ()
         self._pause = QTimer(self, singleShot=True, interval=80)
         self._pause.timeout.connect(self._fetch)
+        session.started_over.connect(self._start_over)
 
     def _controls(self) -> QHBoxLayout:
         words, session = self.words, self.session
@@ -165,6 +166,10 @@ class CasesPage(Page):
         super().showEvent(event)
         if not (event.spontaneous() or isinstance(QApplication.focusWidget(), QTabBar)):
             self._view.setFocus()
+
+    def _start_over(self) -> None:
+        self.filter.clear()
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
     def _forget(self) -> None:
         self._asked = ()
