@@ -14,7 +14,7 @@ from pptx.oxml.xmlchemy import OxmlElement
 from pptx.util import Inches, Pt
 
 from engine.export.brief_room import lines_of
-from engine.present.blocks import SHADE_INKS, SHADES, Brief, Cell, Report, emphasised, text_width
+from engine.present.blocks import SHADE_INKS, SHADES, Brief, Report, emphasised, text_width
 from engine.present.palette import LIGHT
 
 # Lengths are in inches.
@@ -158,13 +158,9 @@ def _tiles(shapes: Any, box: Box, brief: Brief) -> None:
 
 def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
     matrix, has_cards = brief.matrix, brief.has_cards
-    rows = [tuple(Cell(column.title) for column in matrix.columns), *matrix.rows]
-    count = len(matrix.columns) - 1
-    labels = min(max(text_width(row[0].text) for row in rows), 17) + 1
-    widest = max(text_width(cell.text) for row in matrix.rows or rows for cell in row[1:]) + 1
-    size = (
-        11 if has_cards else max(min(11, box.width / (labels + count * widest) / _LETTER / 1.1), 5)
-    )
+    rows, count = brief.matrix_rows, len(matrix.columns) - 1
+    labels, length = brief.matrix_lengths
+    size = 11 if has_cards else max(min(11, box.width / length / _LETTER / 1.1), 5)
     first = min(labels * size * _LETTER * 1.15, box.width / 3)
     title = Box(box.left + first, box.top, box.width - first, 0.24)
     _text(shapes, title, matrix.caption, 11, LIGHT.muted)

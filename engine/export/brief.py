@@ -23,6 +23,7 @@ from engine.present.blocks import (
 )
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import interval_bars
+from engine.present.charts.trend import Series
 from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
 from engine.present.raters import raters
@@ -43,7 +44,7 @@ from engine.text.messages import shorten
 MATRIX_TITLE = msg("Confusion matrix")
 _TILES, _FINDINGS, _TARGETS, _CONFUSIONS = 4, 3, 4, 5
 _LABEL, _LONGEST_NAME, _LONGEST_NOTES = 16, 36, 320
-_PLOT_SIZE = (3.3, 2.55)
+_PLOT_SIZE, _MOST_OVERLAYS, _MOST_GROUPS = (3.3, 3.0), 3, 12
 # The first four that the results have. Other fields take their own first metrics.
 _TILE_METRICS: dict[str, tuple[str, ...]] = {
     "ml": ("recall", "precision", "specificity", "roc_auc", "accuracy"),
@@ -194,8 +195,8 @@ def _pictures(page: Page, studies: Sequence[Study]) -> tuple[Picture, ...]:
     if not evaluation.matrix.total:
         return ()
     scene = replace(page.scene, layers=page.scene.layers - {"iso_f", "best"})
-    if evaluation.positive is None:
-        scene = replace(scene, overlays=())  # A small plot has room for one model's classes.
+    if evaluation.positive is None or len(scene.overlays) > _MOST_OVERLAYS:
+        scene = replace(scene, overlays=())  # A small plot has no room for them.
     charts = [*usual_charts(scene, page.field), interval_bars(page.field.leading(evaluation))]
     if shows_matrix(page):
         charts = [chart for chart in charts if chart is not CHARTS["heat_map"]]
@@ -211,6 +212,8 @@ def _studies_pictures(page: Page, studies: Sequence[Study]) -> Iterator[Picture]
         for block in study.blocks(page):
             if isinstance(block, Picture):
                 forest = block.scene.forest if block.chart.id == "groups" else None
+                if forest and len(forest.rows) > _MOST_GROUPS and not isinstance(forest, Series):
+                    continue
                 title = forest and msg(
                     "{metric} by {column}", metric=forest.metric.name, column=forest.title
                 )
@@ -255,7 +258,8 @@ def _as_blocks(brief: Brief, page: Page, metrics: Sequence[Metric]) -> Iterator[
         yield Paragraph(brief.warning, "warning")
     yield Paragraph(brief.lead)
     yield Heading(page.words(MATRIX_TITLE))
-    yield from page.results[Summary].matrix(page)
+    # Of a matrix too large for a page, its note and its worst confusions, and not all its cells.
+    yield from islice(page.results[Summary].matrix(page), 2)
     yield page.tables.metrics(metrics, methods=False)
     for title, items in (brief.findings, brief.others):
         if items:

@@ -4,22 +4,23 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from engine.present.blocks import Brief, Picture, Titled, text_width
+from engine.present.blocks import Brief, Titled, text_width
 
 # Heights are in mm, and widths in half-width characters of the body's type.
 _PAGE = {"a4": 262, "us-letter": 244}
 _LINE, _HEADING, _TITLE_LINE = 4.6, 9.0, 8.5
 _WHOLE, _HALF, _TITLE_WIDTH = 104, 47, 50
 _TILES, _CARD_ROW, _GRID_ROW, _FORMULAS = 25, 15, 4.4, 24
-_LOW_PLOT = 1.9  # Inches.
+_MIDDLING_PLOT, _LOW_PLOT = 2.5, 1.9  # Inches.
 _SHORT_SENTENCE = 150
 
 
 def fitted(brief: Brief, paper: str) -> Brief:
     """What matters least gives way first."""
     steps: tuple[Callable[[Brief], Brief], ...] = (
+        lambda b: _with_plots_of(b, _MIDDLING_PLOT),
         lambda b: replace(b, formulas=Titled("", ())),
-        lambda b: replace(b, pictures=tuple(map(_lower, b.pictures))),
+        lambda b: _with_plots_of(b, _LOW_PLOT),
         lambda b: replace(b, findings=_first(b.findings, 2)),
         lambda b: replace(b, pictures=()),
         lambda b: replace(b, findings=_cut(b.findings), others=_cut(b.others)),
@@ -32,8 +33,10 @@ def fitted(brief: Brief, paper: str) -> Brief:
     return brief
 
 
-def _lower(picture: Picture) -> Picture:
-    return replace(picture, size=(picture.size[0], _LOW_PLOT))
+def _with_plots_of(brief: Brief, height: float) -> Brief:
+    return replace(
+        brief, pictures=tuple(replace(p, size=(p.size[0], height)) for p in brief.pictures)
+    )
 
 
 def _first(titled: Titled, most: int) -> Titled:

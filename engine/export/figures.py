@@ -110,6 +110,10 @@ def _renamed(chart: Chart, names: Mapping[str, str]) -> Chart:
     def named(lines: list[Line], scene: Scene) -> list[Line]:
         for line in lines:
             line.label = line.label and names.get(scene.words(line.label), line.label)
+            if scene.palette is MONOCHROME and line.name == "fpr":
+                line.style = line.style | {
+                    "linestyle": "-."
+                }  # Only its colour told it from the other rate.
         return lines
 
     return replace(

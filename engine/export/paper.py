@@ -38,6 +38,11 @@ from engine.text.plain_style import for_print
 METHODS = msg("Methods")
 # A paper says in its own way what these hold.
 _REWRITTEN = (Summary, AllMetrics, Plots, Findings, Formulas, Methods, Planning)
+_OF_TARGET = {
+    "met": msg("The target ({target}) was met."),
+    "not_shown": msg("The target ({target}) was not shown to be met."),
+    "missed": msg("The target ({target}) was missed."),
+}
 _FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
 
 
@@ -61,7 +66,7 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
         ]
     )
     plan = list(_plan(page, sources))
-    tables = [*_counts(page), _estimates(page, estimates)]
+    tables = [_counts(page), _estimates(page, estimates)]
     further: list[str] = []
     for study in others:
         blocks = list(study.blocks(page))
@@ -98,8 +103,10 @@ def _plan(page: Page, sources: Bibliography) -> Iterator[Block]:
         yield Paragraph(sources.cited(sentences))
 
 
-def _counts(page: Page) -> Iterator[Table]:
+def _counts(page: Page) -> Table:
     evaluation, words = page.results.evaluation, page.words
+    if evaluation.matrix.size > PAGE_CLASSES:
+        return replace(page.tables.confusions(10), caption=words(msg("Top confusions")))
     names = paper_text.names_of(evaluation)
     view = page.arranged(evaluation.matrix, evaluation.positive)
     actual, predicted = view.axis_names
@@ -110,14 +117,10 @@ def _counts(page: Page) -> Iterator[Table]:
     rows, columns = view.titles
     caption = msg("Cross tabulation of {rows} (rows) against {columns} (columns)")
     is_wide = len(view.order) > 2 and sum(map(len, view.labels)) > 60
-    table = replace(
+    return replace(
         _with_results(page.tables.matrix(view, numbered=is_wide), view, words),
         caption=words(caption.fill(rows=rows, columns=columns)),
     )
-    if evaluation.matrix.size > PAGE_CLASSES:
-        yield replace(page.tables.confusions(10), caption=words(msg("Top confusions")))
-        table = replace(table, only_in_sheets=True)
-    yield table
 
 
 def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
@@ -165,7 +168,7 @@ def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
 
 def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
     if isinstance(study, Targets):
-        return [page.words(each.sentence) for each in study.outcomes]
+        return [page.words(_OF_TARGET[o.status].fill(target=o.target.text)) for o in study.outcomes]
     if isinstance(study, Markers) and len(study.markers) < 2:
         return []  # The first paragraph has the one marker's area.
     if (headlines := list(study.headlines())) or isinstance(study, History):
@@ -184,15 +187,15 @@ def _tables(study: Study, blocks: Sequence[Block], page: Page) -> list[Table]:
         elif isinstance(block, Table) and not block.only_in_sheets and block.rows:
             first = [replace(block, caption=title)]
             break
-    return [b for b in blocks if isinstance(b, Table) and b.caption] or first
+    return [
+        b for b in blocks if isinstance(b, Table) and b.caption and not b.only_in_sheets
+    ] or first
 
 
 def _numbered(tables: Sequence[Table], page: Page) -> Iterator[Table]:
-    number = 0
-    for table in tables:
-        number += not table.only_in_sheets
+    for number, table in enumerate(tables, 1):
         caption = msg("Table {n}. {caption}", n=number, caption=table.caption)
-        yield table if table.only_in_sheets else replace(table, caption=page.words(caption))
+        yield replace(table, caption=page.words(caption))
 
 
 def _figures(page: Page) -> Iterator[Picture]:

@@ -128,6 +128,8 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
             else msg("We evaluated {test} against the reference standard.")
         )
         yield opening.fill(test=index_test or msg("the index test"), reference=reference)
+    if evaluation.dataset:
+        yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
     if evaluation.counts:
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
     if evaluation.cut or evaluation.band:

@@ -9,7 +9,7 @@ from docx.text.paragraph import Paragraph
 
 from engine.export import word_parts as parts
 from engine.export.word_parts import write
-from engine.present.blocks import SHADE_INKS, SHADES, Brief, Cell, emphasised, text_width
+from engine.present.blocks import SHADE_INKS, SHADES, Brief, emphasised, text_width
 from engine.present.palette import LIGHT
 
 _BODY, _SMALL = 9, 7.5
@@ -104,11 +104,9 @@ def _tiles(document: Document, brief: Brief, width: int) -> None:
 
 def _matrix(place: _Cell, brief: Brief, width: int) -> None:
     matrix, has_cards = brief.matrix, brief.has_cards
-    rows = [tuple(Cell(column.title) for column in matrix.columns), *matrix.rows]
-    count = len(matrix.columns) - 1
-    labels = min(max(text_width(row[0].text) for row in rows), 17) + 1
-    widest = max(text_width(cell.text) for row in matrix.rows or rows for cell in row[1:]) + 1
-    size = 8.5 if has_cards else max(min(8, int(2 * 400 / (labels + count * widest)) / 2), 4)
+    rows, count = brief.matrix_rows, len(matrix.columns) - 1
+    labels, length = brief.matrix_lengths
+    size = 8.5 if has_cards else max(min(8, int(2 * 400 / length) / 2), 4)
     if matrix.caption:
         title = _line(place, matrix.caption, 8, LIGHT.muted, after=0)
         title.alignment, title.paragraph_format.left_indent = (
@@ -128,7 +126,7 @@ def _matrix(place: _Cell, brief: Brief, width: int) -> None:
             if has_cards and not is_label:
                 _line(target, cell.detail, _SMALL, SHADE_INKS[cell.shade or "total"], after=2)
                 figure = _line(
-                    target, cell.text, 14 if widest * count < 24 else 8, bold=True, after=2
+                    target, cell.text, 14 if length - labels < 24 else 8, bold=True, after=2
                 )
                 figure.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 continue

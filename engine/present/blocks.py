@@ -146,6 +146,18 @@ class Brief:
         """Whether the matrix is small enough for large figures."""
         return len(self.matrix.rows) <= 3 and bool(self.matrix.caption)
 
+    @property
+    def matrix_rows(self) -> list[tuple[Cell, ...]]:
+        """With the headings as the first."""
+        return [tuple(Cell(column.title) for column in self.matrix.columns), *self.matrix.rows]
+
+    @property
+    def matrix_lengths(self) -> tuple[int, int]:
+        """How many characters wide its labels are, and the whole of it."""
+        labels = max(text_width(row[0].text) for row in self.matrix_rows) + 1
+        cell = max((text_width(c.text) for row in self.matrix.rows for c in row[1:]), default=0)
+        return labels, labels + (len(self.matrix.columns) - 1) * (cell + 1)
+
 
 @dataclass(frozen=True)
 class Report:

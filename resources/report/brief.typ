@@ -2,7 +2,7 @@
 #import "parts.typ": *
 
 #let gap = 3mm
-#let title(body) = block(above: 1.5em, below: 0.7em, text(11pt, bold(body)))
+#let title(body) = block(above: 1.5em, below: 0.85em, text(11pt, bold(body)))
 #let halves(..cells) = grid(columns: (1fr, 1fr), column-gutter: 2 * gap, ..cells)
 
 // On one line, if slightly smaller type allows it.
@@ -18,9 +18,9 @@
   radius: 5pt,
   inset: 8pt,
   width: 100%,
-  height: 20mm,
+  height: 20.5mm,
   stack(
-    spacing: 6pt,
+    spacing: 7.5pt,
     one-line(text(9.5pt, muted, name)),
     one-line(text(21pt, bold(value))),
     one-line(text(8.5pt, muted, detail)),

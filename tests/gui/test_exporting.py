@@ -2,7 +2,9 @@
 
 import zipfile
 
+import pytest
 from PIL import Image
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from engine.storage.archive import open_project
 from engine.system.progress import Progress
@@ -59,3 +61,20 @@ def test_the_matrix_is_saved_as_a_tiff_of_one_column(user, answer):
     user.wait()
     with Image.open(user.folder / "m.tiff") as image:
         assert (image.width, image.mode) == (850, "L")
+
+
+@pytest.mark.parametrize("command", ["export", "figure"])
+def test_the_dialogs_fit_a_small_screen_in_japanese(user, command):
+    user.session.prefer(language="ja")
+    user.do(command)
+    dialog = user.dialog
+    dialog.resize(1080, 650)
+    dialog.make_preview()
+    user.wait()
+    assert (dialog.width(), dialog.height()) == (1080, 650)
+    assert dialog.preview.pages
+    assert not dialog.preview.horizontalScrollBar().maximum()
+    labels = [each for each in dialog.findChildren(QLabel) if each.isVisible()]
+    assert all(each.wordWrap() or each.sizeHint().width() <= each.width() for each in labels)
+    fields = dialog.findChildren(QLineEdit)
+    assert set(fields) <= {each.buddy() for each in dialog.findChildren(QLabel)}

@@ -129,3 +129,11 @@ def test_a_japanese_paper_is_in_the_plain_style():
     assert "であった。" in text
     assert not re.findall(".{6}(?:です|ます|ました|ません)", text)
     assert for_print("「はいです。」は少ないです。") == "「はいです。」は少ない。"
+
+
+@pytest.mark.parametrize(
+    ("limit", "said"), [("70", "was met"), ("80", "was not shown"), ("90", "was missed")]
+)
+def test_a_target_is_judged_in_the_results(evaluate, limit, said):
+    evaluate.run(*COUNTS, "--require", f"recall>={limit}%", "-o", "r.md")
+    assert f"(Sensitivity ≥ {limit}%) {said}" in text_of(evaluate.folder / "r.md")
