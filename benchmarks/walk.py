@@ -201,7 +201,9 @@ class Walk:
         settle(self.window)
 
     def _export(self) -> None:
-        suffix = self.random.choice([".pdf", ".html", ".xlsx", ".docx", ".md", ".csv", ".json"])
+        suffix = self.random.choice(
+            [".pdf", ".html", ".xlsx", ".docx", ".pptx", ".md", ".csv", ".json"]
+        )
         sections = tuple(self.random.sample(list(TOPICS), 5))
         self.session.edit(lambda d: replace(d, report=replace(d.report, sections=sections)))
         self.window.saver.export_report(self.window, suffix)

@@ -16,6 +16,7 @@ HELP_PAGES = (
     "planning.md",
     "cases.md",
     "check-a-paper.md",
+    "reports.md",
     "file-formats.md",
     "metrics.md",
     "other-tools.md",

@@ -60,7 +60,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     axes.grid(False)
     ticks = range(0, matrix.size, -(-matrix.size // _LABELLED_CLASSES))
     labels = [shorten(view.labels[place], 14) for place in ticks]
-    slanted = max(map(len, labels)) * len(labels) > 50
+    slanted = max(map(len, labels)) * len(labels) > 8 * axes.figure.bbox.width / axes.figure.dpi
     size = "medium" if len(labels) <= 15 else "small"
     axes.set_xticks(
         ticks,
