@@ -107,7 +107,7 @@ def _set_up(document: Document, report: Report) -> int:
     normal = document.styles["Normal"]
     normal.element.rPr.append(element("w:lang", eastAsia="ja-JP"))
     # Japanese fonts ask for very tall lines.
-    normal.paragraph_format.line_spacing = Pt(13) if report.words.language == "ja" else 1
+    normal.paragraph_format.line_spacing = Pt(12.5) if report.words.language == "ja" else 1
     for name in ("Title", "Heading 1"):
         document.styles[name].paragraph_format.line_spacing = 1
     return _PAPER[report.paper][0] - 2 * _SIDE_MARGIN

@@ -162,6 +162,7 @@ def add_table(document: Document, block: Table, width: int, is_for_journal: bool
 def _fill(target: _Cell, cell: Cell, column: Column, size: float, is_header: bool) -> None:
     paragraph = target.paragraphs[0]
     paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(1.5)
+    paragraph.paragraph_format.line_spacing = Pt(size + 2)
     if column.kind != "text":
         paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     if is_header:

@@ -233,5 +233,5 @@ def column_lengths(table: Table) -> list[float]:
         else:
             widths = [text_width(full_text(cell)) for cell in cells]
         title = min(text_width(column.title), 24 if column.kind == "text" else 12)
-        lengths.append(100 if column.has_formulas else min(max(title, *widths, 1), 48) + 2.5)
+        lengths.append(88 if column.has_formulas else min(max(title, *widths, 1), 48) + 2.5)
     return lengths

@@ -65,5 +65,9 @@
 }
 #for section in report.sections {
   heading(section.title)
-  for data in section.blocks { show-block(data) }
+  for (place, data) in section.blocks.enumerate() {
+    // A section's opening sentence stays with what it introduces.
+    let is-opening = place == 0 and data.kind == "plain" and section.blocks.len() > 1
+    if is-opening { block(sticky: true, show-block(data)) } else { show-block(data) }
+  }
 }

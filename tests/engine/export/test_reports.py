@@ -226,3 +226,10 @@ def test_a_pdf_is_written_whatever_backend_the_environment_names(tmp_path):
         capture_output=True,
     )
     assert (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("kind", ["paper", "full"])
+@pytest.mark.parametrize("size", [2, 3])
+def test_an_empty_matrix_still_gives_a_report(tmp_path, kind, size):
+    path = write(table(np.zeros((size, size), int)), tmp_path / "r.md", kind=kind)
+    assert "undefined" in text_of(path)
