@@ -194,8 +194,8 @@ def _tables(study: Study, blocks: Sequence[Block], page: Page) -> list[Table]:
 
 def _numbered(tables: Sequence[Table], page: Page) -> Iterator[Table]:
     for number, table in enumerate(tables, 1):
-        caption = msg("Table {n}. {caption}", n=number, caption=table.caption)
-        yield replace(table, caption=page.words(caption))
+        caption = msg("Table {n}. {caption}", n=number, caption="")
+        yield replace(table, caption=page.words(caption) + table.caption)
 
 
 def _figures(page: Page) -> Iterator[Picture]:

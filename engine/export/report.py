@@ -18,7 +18,7 @@ from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.vocabulary import Vocabulary
 
-_LONGEST_NAME = 240
+_LONGEST_NAME = 100
 
 
 def page_of(
