@@ -1,5 +1,6 @@
 """What a metric means for the counts in view."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -103,6 +104,8 @@ def _part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[int, int] |
 
 
 def _term(value: float) -> Text:
+    if math.isnan(value):
+        return Figure(None)
     return int(value) if value.is_integer() and abs(value) < 1e15 else Figure(value, "ratio")
 
 
