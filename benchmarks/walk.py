@@ -6,31 +6,51 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QDialog,
+    QMenu,
+    QPushButton,
+    QWidget,
+)
 
 from benchmarks.driving import settle, turn
 from engine.data.slices import ALL, Field, OneOf
+from engine.export.formats import FORMATS
 from engine.importing.rivals import add_rival
 from engine.present.charts.catalogue import CHARTS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
+from engine.project.project import ReportKind
 from engine.samples.catalogue import SAMPLES
+from engine.stats.targets import parse_target
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups import group_by
+from engine.studies.targets import set_target
 from gui import preferences
 from gui.command_table import PAGE_TITLES
 from gui.dialogs import prompts
 from gui.window import MainWindow
 
-_COMMANDS = ("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "pin", "reload")
-_DIALOGS = ("import_settings", "import_record", "classes", "axes", "filter", "target", "about")
+_COMMANDS = (
+    *("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "pin", "reload"),
+    *("undecided", "unfilter", "apply", "thresholds"),
+)
+_DIALOGS = (
+    *("import_settings", "import_record", "classes", "axes", "filter", "target", "about"),
+    *("grey_zone", "check_paper", "export", "figure"),
+)
+_GROUPINGS = None, Field("site"), Field("day", "week"), Field("size", "quartile")
+_TARGETS = "recall>=0.7", "accuracy>=0.5"
 
 
 class Walk:
@@ -42,6 +62,7 @@ class Walk:
             self._type: 20,
             self._command: 20,
             self._look: 15,
+            self._use_page: 15,
             self._drag: 8,
             self._edit: 10,
             self._open: 6,
@@ -79,6 +100,9 @@ class Walk:
         with patch.multiple(
             prompts,
             choose=lambda *_: 1,
+            file_to_open=lambda *_: self.random.choice(self.files),
+            files_to_open=lambda *_: self.random.sample(self.files, 2),
+            ask_which=lambda *given: self.random.choice(given[-1]),
             ask_name=lambda *given: given[-1],
             file_to_write=lambda *given: self.folder / f"out{Path(given[-1]).suffix}",
         ):
@@ -119,11 +143,34 @@ class Walk:
             "classes_view": ["heat_map", "class_curves", "table", "confusions"],
             "picture": ["dots", "spread"],
             "compare_view": ["ranking", "two_models", "by_class", "over_time", "pins"],
+            "plan_view": ["in_use", "after_test", "sizes"],
             "locks_totals": [False, True],
             "metric": [metric.id for metric in self.session.evaluation.metrics],
         }
         name = self.random.choice(list(choices))
         self.session.look_at(**{name: self.random.choice(choices[name])})
+
+    def _use_page(self) -> None:
+        """Any control that the page in view shows."""
+        uses: list[Callable[[], object]] = []
+        for control in self.window.workbench.book.findChildren(QWidget):
+            if not (control.isVisible() and control.isEnabled()):
+                continue
+            if isinstance(control, QPushButton) and (menu := control.menu()):
+                uses.append(partial(self._use_menu, menu))
+            elif isinstance(control, QAbstractButton):
+                uses.append(control.click)
+            elif isinstance(control, QAbstractItemView):
+                place = QPoint(self.random.randrange(300), self.random.randrange(100))
+                button = Qt.MouseButton.LeftButton
+                uses.append(partial(QTest.mouseClick, control.viewport(), button, pos=place))
+        if uses:
+            self.random.choice(uses)()
+
+    def _use_menu(self, menu: QMenu) -> None:
+        menu.aboutToShow.emit()
+        if actions := [each for each in menu.actions() if each.isEnabled()]:
+            self.random.choice(actions).trigger()
 
     def _drag(self) -> None:
         canvas = self.window.workbench.book.tradeoff.plot.canvas
@@ -157,6 +204,8 @@ class Walk:
             ),
             partial(edits.reach_goal, goal=goal),
             edits.order_by_confusion,
+            partial(edits.set_grey_zone, low=0.2, high=0.6),
+            partial(set_target, target=parse_target(self.random.choice(_TARGETS))),
         ]
         self.session.request(self.random.choice(changes))
 
@@ -178,7 +227,7 @@ class Walk:
         project = self.session.project
         if project.dataset:
             changes: list[Any] = [
-                partial(group_by, field=self.random.choice([Field("site"), None])),
+                partial(group_by, field=self.random.choice(_GROUPINGS)),
                 partial(add_rival, column="old"),
                 partial(
                     edits.set_filter,
@@ -201,12 +250,12 @@ class Walk:
         settle(self.window)
 
     def _export(self) -> None:
-        suffix = self.random.choice(
-            [".pdf", ".html", ".xlsx", ".docx", ".pptx", ".md", ".csv", ".json"]
-        )
+        suffix = self.random.choice(list(FORMATS))
         sections = tuple(self.random.sample(list(TOPICS), 5))
         self.session.edit(lambda d: replace(d, report=replace(d.report, sections=sections)))
-        self.window.saver.export_report(self.window, suffix)
+        self.window.saver.export_report(
+            self.window, suffix, self.random.choice(get_args(ReportKind))
+        )
 
     def _save_and_reopen(self) -> None:
         self.window.commands["keep_columns"].trigger()
@@ -222,8 +271,13 @@ def _write_files(folder: Path) -> list[Path]:
     scores = (noise + 0.6 * np.eye(4)[truth]).round(2)
     rows = list(zip(truth, scores, generator.choice(["east", "west"], 300), strict=True))
     texts = {
-        "scores.csv": "site,actual,score,old\n"
-        + "".join(f"{site},{int(y == 0)},{s[0] * 9 - 4:.1f},{s[1] / 2}\n" for y, s, site in rows),
+        "scores.csv": "site,day,size,actual,score,old\n"
+        + "".join(
+            f"{site},2026-10-{1 + i % 28},{i},{int(y == 0)},{s[0] * 9 - 4:.1f},{s[1] / 2}\n"
+            for i, (y, s, site) in enumerate(rows)
+        ),
+        "eyes.csv": "patient,actual,predicted\n"
+        + "".join(f"{i // 2},{i % 3 % 2},{(0, 1, 1, 0, 'unsure')[i % 5]}\n" for i in range(60)),
         "classes.csv": "site,old,actual,p_0,p_1,p_2,p_3\n"
         + "".join(f"{site},{y % 3},{y},{','.join(map(str, s / 2))}\n" for y, s, site in rows),
         "one class.csv": "actual,predicted,score\n1,1,0.9\n1,0,0.2\n",
