@@ -59,7 +59,7 @@ def class_points(scene: Scene) -> list[Line]:
 
 
 def _name(scene: Scene, index: int) -> str:
-    return shorten(scene.evaluation.all_classes.labels[index], 16)
+    return shorten(scene.evaluation.basis.all_classes.labels[index], 16)
 
 
 def _lacks_curves(scene: Scene) -> Message | None:
