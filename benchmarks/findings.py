@@ -23,7 +23,7 @@ from engine.project.project import Project
 from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
 from engine.studies.findings import Findings
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.studies.study import Results
 from engine.system.progress import Progress
 

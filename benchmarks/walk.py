@@ -34,7 +34,7 @@ from engine.samples.catalogue import SAMPLES
 from engine.stats.targets import parse_target
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.catalogue import TOPICS
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.studies.targets import set_target
 from gui import preferences
 from gui.command_table import PAGE_TITLES

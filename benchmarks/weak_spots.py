@@ -18,7 +18,8 @@ from engine.importing.importer import Importer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.studies.groups import Groups, group_by
+from engine.studies.grouping import group_by
+from engine.studies.groups import Groups
 from engine.studies.slices.searching import find_slices
 from engine.studies.study import Results
 from engine.system.progress import Progress

@@ -5,7 +5,7 @@ from functools import partial
 from engine.data.slices import Field
 from engine.present.import_record import how_read
 from engine.present.sentences import clustering, narrowing, origin, stands_for, unanswered
-from engine.studies.groups import GroupBy, group_by
+from engine.studies.grouping import GroupBy, group_by
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands

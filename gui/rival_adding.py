@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.studies.rivals import reversal
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
@@ -108,6 +107,8 @@ class RivalAdder:
             self.add_files(paths, keys[chosen])
 
     def _ask_directions(self, before: Project) -> None:
+        from engine.studies.rivals import reversal
+
         session, known = self._session, before.dataset.cases.model_names if before.dataset else ()
         reversed_models = [
             rival.model_name

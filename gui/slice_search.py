@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QObject
 
-from engine.studies.findings import Findings
 from engine.studies.study import Results
 from engine.text import msg
 from gui.session import Session
@@ -27,6 +26,7 @@ class SliceSearcher(QObject):
             self._begin(results)
 
     def _begin(self, results: Results) -> None:
+        from engine.studies.findings import Findings
         from engine.studies.slices.study import WeakSlices  # Not at the start.
 
         study = results[WeakSlices]

@@ -19,7 +19,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.studies.catalogue import results_of
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.system.progress import Progress
 from engine.text import Wording
 

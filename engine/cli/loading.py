@@ -23,7 +23,7 @@ from engine.stats.targets import Requirements
 from engine.stats.thresholds import FLOORED, Aim, Goal
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.studies.slices.study import ask_for_slices
 from engine.system.progress import Progress
 from engine.text import Wording, msg

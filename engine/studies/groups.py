@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from engine.data import dates
 from engine.data.cases import Cases
 from engine.data.limits import check_grouped_json
-from engine.data.slices import BLANK, DateOrder, Field, Slice, field_of, without_group
+from engine.data.slices import BLANK, Field, Slice, without_group
 from engine.present.blocks import Block, Paragraph
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
@@ -17,13 +17,13 @@ from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.json_parts import figures_json
 from engine.present.sentences import field_name, lacks_rows
 from engine.project.evaluation import Evaluation
-from engine.project.project import Project
 from engine.stats.records import Metric
 from engine.stats.significance import ALPHA
 from engine.stats.targets import COMPLEMENT
 from engine.studies import groups_metrics
 from engine.studies import groups_sentences as says
 from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.grouping import GroupBy
 from engine.studies.groups_figures import Group, group_of, on_cases, split
 from engine.studies.groups_tables import GroupTables
 from engine.studies.groups_tests import Drift, Shortfall, drift, rate_of, shortfalls
@@ -35,25 +35,6 @@ from engine.text.messages import shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
-
-
-@dataclass(frozen=True)
-class GroupBy:
-    field: Field | None = None
-
-
-def group_by(project: Project, field: Field | None) -> Project:
-    """Refuses a field that cannot make groups."""
-    if field and project.dataset:
-        project.dataset.reader(field).levels()
-    return project.with_settings(GroupBy(field))
-
-
-def date_orders(project: Project) -> dict[str, DateOrder]:
-    """How the user has said that each column's dates are written."""
-    conditions = project.view.slice if project.view else ()
-    fields = project.settings(GroupBy).field, *map(field_of, conditions)
-    return {field.column: field.order for field in fields if field and field.order}
 
 
 class Groups(Study):

@@ -12,7 +12,7 @@ from engine.present.sentences import (
     narrowing,
     origin,
 )
-from engine.studies.groups import GroupBy
+from engine.studies.grouping import GroupBy
 from engine.studies.study import Json, Page, Study, Topic
 from engine.text import Wording, msg
 

@@ -30,6 +30,7 @@ class Topic(NamedTuple):
     is_default: bool = True
 
 
+SUMMARY_TOPIC = Topic("summary", msg("Summary"))
 METRICS_TOPIC = Topic("metrics", msg("All metrics"))
 
 

@@ -20,7 +20,7 @@ from engine.present.tables import PAGE_CLASSES
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.studies.findings import Findings
-from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.text import Wording, msg
 
 _FIRST_PAGE_CHANGES = 4
@@ -28,7 +28,7 @@ _FIRST_PAGE_CHANGES = 4
 
 class Summary(Study):
     id = "summary"
-    topic = Topic("summary", msg("Summary"))
+    topic = SUMMARY_TOPIC
 
     def blocks(self, page: Page) -> Iterator[Block]:
         yield from self.subject(page)

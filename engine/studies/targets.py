@@ -10,8 +10,7 @@ from engine.project.project import Project
 from engine.stats.catalogue import METRICS
 from engine.stats.records import Estimate
 from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
-from engine.studies.study import Json, Page, Study
-from engine.studies.summary import Summary
+from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import in_percent
@@ -91,7 +90,7 @@ def worst_status(outcomes: Iterable[Outcome]) -> Status | None:
 
 class Targets(Study):
     id = "targets"
-    topic = Summary.topic
+    topic = SUMMARY_TOPIC
     Settings = Requirements
 
     @lazy

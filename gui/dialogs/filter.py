@@ -27,7 +27,7 @@ from engine.data.slices import (
 from engine.present.sentences import field_name
 from engine.project import edits
 from engine.project.project import Project
-from engine.studies.groups import date_orders
+from engine.studies.grouping import date_orders
 from engine.system.progress import Progress
 from engine.text import Message, Text, msg
 from engine.text.errors import InputError

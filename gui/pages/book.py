@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from engine.studies.findings import Findings
 from engine.text import msg
 from gui import theme
 from gui.command_table import PAGE_TITLES
@@ -51,10 +50,17 @@ class Book(Panel):
         self.tabs.setCurrentIndex(_NAMES.index(name))
         self.tabs.blockSignals(False)
         self._stack.setCurrentWidget(self.current)
-        found = len(session.finished[Findings].shown_in(session.field)) if session.finished else 0
+        found = self._count_findings()
         title = self.words(msg("Findings ({n})", n=found) if found else PAGE_TITLES["findings"])
         if self.tabs.tabText(_NAMES.index("findings")) != title:
             self.tabs.setTabText(_NAMES.index("findings"), title)
+
+    def _count_findings(self) -> int:
+        if self.session.finished is None:
+            return 0
+        from engine.studies.findings import Findings
+
+        return len(self.session.finished[Findings].shown_in(self.session.field))
 
     def _build(self, name: str) -> Page:
         # Loaded here, to keep the start quick.

@@ -14,7 +14,8 @@ from engine.present.tables import Tables, marked
 from engine.project import edits
 from engine.stats.records import Metric
 from engine.studies.folds import Folds
-from engine.studies.groups import GroupBy, Groups
+from engine.studies.grouping import GroupBy
+from engine.studies.groups import Groups
 from engine.studies.groups_metrics import ALWAYS_SHOWN, leading
 from engine.studies.groups_tables import GroupTables
 from engine.studies.slices.study import WeakSlices

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.data.conditions import field_in, parse_cuts
 from engine.data.slices import Field
 from engine.present.sentences import PART_NAMES
-from engine.studies.groups import GroupBy, date_orders, group_by
+from engine.studies.grouping import GroupBy, date_orders, group_by
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError

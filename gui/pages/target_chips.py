@@ -67,7 +67,7 @@ class TargetChips(Panel):
         self.more.setVisible(len(outcomes) > _CHIPS)
         self.more.change(f"+{len(outcomes) - _CHIPS}")
         # Beside three chips there is no room, and each chip's menu has it.
-        self.plan.setVisible(bool(self._to_plan) and len(outcomes) < _CHIPS)
+        self.plan.setVisible(0 < len(outcomes) < _CHIPS and bool(self._to_plan))
 
     def _plan(self, outcome: Outcome) -> None:
         from engine.studies.planning import plan_for_target

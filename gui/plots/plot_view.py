@@ -16,7 +16,6 @@ from engine.present.charts.scene import Chart, Forest, Scene
 from engine.project import edits
 from engine.project.edits import NO_CURVE
 from engine.studies.classes import EachClass
-from engine.studies.groups import Groups
 from engine.studies.study import Results
 from engine.text import Message, Text, msg
 from gui.clipboard import copy_picture
@@ -80,6 +79,8 @@ class PlotView(QWidget):
         if self._forest:
             return replace(scene, forest=self._forest)
         if self.chart is FOREST and session.finished:
+            from engine.studies.groups import Groups
+
             return session.finished[Groups].add_to(scene)
         if self.chart is CLASS_CURVES:
             return replace(scene, class_curves=self._class_curves())

@@ -3,7 +3,6 @@
 from engine.present.charts.scene import Scene
 from engine.studies.in_use import InUse
 from engine.studies.pins import Pins
-from engine.studies.rivals import Rivals
 from gui import theme
 from gui.session import Session
 
@@ -17,6 +16,10 @@ def bare_scene(session: Session) -> Scene:
 
 def quick_scene(session: Session) -> Scene:
     scene = bare_scene(session)
-    for study in (Rivals, Pins, InUse):  # The others are too slow to follow a keystroke.
+    if session.evaluation.rivals:
+        from engine.studies.rivals import Rivals  # The start has none.
+
+        scene = session.results[Rivals].add_to(scene)
+    for study in (Pins, InUse):  # The others are too slow to follow a keystroke.
         scene = session.results[study].add_to(scene)
     return scene

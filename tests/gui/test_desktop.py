@@ -1,4 +1,7 @@
-"""Desktops other than the one that the tests run on."""
+"""Starting, and desktops other than the one that the tests run on."""
+
+import subprocess
+import sys
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -6,6 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.desktop import qt_settings
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize(
@@ -33,3 +37,9 @@ def test_a_trackpad_zooms_by_as_much_as_it_has_turned(user):
         QApplication.sendEvent(canvas, event)
     left, right = canvas.axes.get_xlim()
     assert (right - left) / whole == pytest.approx(0.7)
+
+
+def test_the_window_starts_without_the_slow_libraries_or_the_list_of_studies():
+    code = "import sys, gui.application; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
+    assert not loaded & {"matplotlib", "scipy", "duckdb", "engine.studies.catalogue"}

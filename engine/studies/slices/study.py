@@ -12,7 +12,8 @@ from engine.present.tables import count_cell
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.studies.finding import CAUTION, Finding, Place
-from engine.studies.groups import Groups, date_orders
+from engine.studies.grouping import date_orders
+from engine.studies.groups import Groups
 from engine.studies.slices.result import Searched, WeakSlice
 from engine.studies.study import Json, Page, Study
 from engine.system.progress import Progress

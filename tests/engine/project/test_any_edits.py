@@ -20,7 +20,7 @@ from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.system.progress import Progress
 from engine.text.errors import InputError
 from tests.support import as_json, csv_of

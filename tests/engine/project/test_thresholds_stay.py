@@ -14,7 +14,7 @@ from engine.present.sentences import decision_rule
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.thresholds import Aim, Goal, Stakes
-from engine.studies.groups import group_by
+from engine.studies.grouping import group_by
 from engine.system.progress import Progress
 from engine.text import Wording
 from tests.support import SITE, as_json

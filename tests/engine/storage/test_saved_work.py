@@ -24,7 +24,8 @@ from engine.storage import archive
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from engine.studies.case_rows import rows_behind
-from engine.studies.groups import Groups, group_by
+from engine.studies.grouping import group_by
+from engine.studies.groups import Groups
 from engine.system.files import write_file
 from engine.system.progress import Progress
 from engine.text.errors import InputError
