@@ -263,7 +263,7 @@ def clustering(evaluation: Evaluation) -> Message | None:
     if evaluation.is_what_if:
         return msg("The measured cases are clustered, so a what-if over them has no intervals.")
     return msg(
-        "The {n} {n:case comes|cases come} from {k} {k:cluster|clusters} of “{name}”. The intervals allow for that, and those that cannot are withheld.",
+        "The {n} {n:case comes|cases come} from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
         n=answers.cases.total,
         k=answers.cases.cluster_count,
         name=dataset.cluster_column,

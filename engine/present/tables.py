@@ -45,6 +45,8 @@ def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
         )
     if metric.id == "alert_rate" and evaluation.undecided is not None:
         return msg("Share of the decided called positive")  # It is no longer the second look.
+    if metric.id == "prevalence" and evaluation.has_undecided:
+        return msg("{metric}, decided only", metric=metric.name)
     return metric.name
 
 

@@ -74,7 +74,7 @@ class Summary(Study):
         yield page.paragraph(
             None if evaluation.is_what_if else origin(evaluation),
             narrowing(evaluation),
-            size.fill(n=evaluation.matrix.total),
+            size.fill(n=evaluation.matrix.total + evaluation.zones.undecided),
             unanswered(evaluation),
             decision_rule(evaluation),
             *changes_since_import(evaluation)[-_FIRST_PAGE_CHANGES:],

@@ -81,6 +81,15 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "{wrong} of {n} cases are wrong, where their classes would give {expected}": msg(
             "the two differ on {wrong} of {n} cases, where their classes would give {expected}"
         ),
+        "Actual class": msg("Comparator"),
+        "Predicted class": msg("New method"),
+        "It is not clear which column holds the actual class. Choose one of {columns}.": msg(
+            "Which column is the comparator, or the first rater? Choose one of {columns}."
+        ),
+        "correct cases / all cases": msg("cases agreed on / all cases"),
+        "correct cases / all cases, decided or not": msg(
+            "cases agreed on / all cases, decided or not"
+        ),
         "called rightly": msg("agreed"),
         "called wrongly": msg("not agreed"),
         "Undecided as wrong": msg("Undecided as disagreements"),
@@ -118,7 +127,7 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
             "Their agreement goes {value} of the way from chance to perfect."
         ),
         "The shade is a cell’s share of its actual class; the diagonal is correct.": msg(
-            "The shade is a cell’s share of the comparator’s class; on the diagonal the two agree."
+            "The shade is a cell’s share of its class by {rater_1}; on the diagonal the two agree."
         ),
     },
 }

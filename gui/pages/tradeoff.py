@@ -151,9 +151,10 @@ class TradeOffPage(Page):
         self.refresh()
 
     def _offered(self) -> tuple[str, ...]:
+        field = FIELDS[self.session.preferences.field]
         if self.session.evaluation.positive is None:
-            return _MANY_CLASSES
-        return FIELDS[self.session.preferences.field].charts
+            return tuple(filter(field.suits, _MANY_CLASSES))
+        return field.charts
 
     def _write_note(self) -> None:
         readout = (

@@ -18,7 +18,7 @@ from gui.widgets.controls import column
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
 
-_TITLE, _BAR, _PITCH = 22, 30, 58
+_TITLE, _BAR, _PITCH = 20, 28, 52
 
 
 class OutcomeBars(QWidget):
@@ -112,10 +112,9 @@ class UndecidedView(Panel):
             )
         )
         self.note = Sentence(theme.SMALL, "muted")
-        layout = column(
-            self.bars, self.ways, self.zones, self.note, None, spacing=theme.GAP + theme.TIGHT
-        )
-        layout.setContentsMargins(0, theme.TIGHT, 0, 0)
+        layout = column(self.bars, self.ways, self.zones, self.note, None, spacing=theme.GAP)
+        for table in (self.ways, self.zones):
+            layout.setStretchFactor(table, 100)  # Up to its whole height, before any space is left.
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -128,8 +127,9 @@ class UndecidedView(Panel):
         if has_ratios:
             _show(self.zones, study.zones_table(tables))
         self.note.say(self.words.sentences(study.ratio_notes if has_ratios else ()))
+        self.note.setVisible(bool(self.note.whole))
 
 
 def _show(view: BlockTable, table: Table) -> None:
     view.show_table(table)
-    view.setFixedHeight(view.whole_height())
+    view.setMaximumHeight(view.whole_height())

@@ -7,6 +7,12 @@ from engine.present.charts.scene import Line, Projection, Scene
 from engine.text import msg
 
 
+def point_marks(scene: Scene, project: Projection) -> list[Line]:
+    if scene.evaluation.band or scene.evaluation.has_undecided:
+        return undecided_points(scene, project)
+    return [parts.current_point(scene, project)]
+
+
 def undecided_points(scene: Scene, project: Projection) -> list[Line]:
     """A grey zone's stretch of the curve, or else the decided cases beside their worst case."""
     evaluation, palette = scene.evaluation, scene.palette

@@ -15,7 +15,7 @@ from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.rule import Cut
+from engine.project.rule import Band, Cut, Floors
 from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.storage.archive import open_project, save_project
@@ -45,7 +45,8 @@ def month_of(kind, generator, labels):
         return np.round(0.3 * (actual == label) + 0.7 * generator.random(size), 2)
 
     def calls():
-        return np.where(generator.random(size) < 0.7, actual, generator.choice(labels, size))
+        guesses = generator.choice([*labels, "unsure"], size)
+        return np.where(generator.random(size) < 0.7, actual, guesses)
 
     if kind == "a score for each class":
         scores = {f"p_{label}": score(label) for label in labels}
@@ -65,6 +66,7 @@ class Analyst:
         choices = Choices()
         if kind != "a score for each class":
             choices = Choices(score="score", score_class=labels[0])
+        choices = replace(choices, cluster="size" if seed % 2 else None)
         self.project = Importer(self.files[0]).read(choices, Progress()).project
 
     def other_edits(self):
@@ -81,6 +83,8 @@ class Analyst:
             lambda p: edits.set_count(p, 0, 1, self.random.randrange(30)),
             edits.back_to_measured,
             edits.back_to_measured,
+            lambda p: edits.show_undecided(p, pick([True, False])),
+            lambda p: edits.set_ordered(p, pick([True, False])),
             lambda p: edits.pin_matrix(p, "pin"),
             lambda p: edits.set_filter(p, tuple(map(parse_condition, self.some(CONDITIONS)))),
             lambda p: edits.narrow_to_group(p, Field("site"), pick([None, "A", "C"])),
@@ -101,6 +105,9 @@ class Analyst:
             lambda p: edits.set_threshold(p, self.random.choice([None, 0.35, 0.6])),
             lambda p: edits.find_best(p, self.random.choice(GOALS)),
             lambda p: edits.find_best(p, self.random.choice(GOALS)),
+            lambda p: edits.set_grey_zone(p, 0.3, 0.55),
+            lambda p: edits.fit_grey_zone(p, Floors(0.9, 0.9)),
+            edits.remove_grey_zone,
             edits.flip_scores,
             lambda p: edits.flip_model(p, self.random.choice(p.dataset.cases.model_names)),
             lambda p: edits.set_model_threshold(p, p.dataset.cases.model_names[-1], 0.45),
@@ -126,10 +133,10 @@ class Analyst:
 
 def thresholds(project):
     return {
-        (model, rule.ranking): rule.threshold
+        (model, rule.ranking): rule.threshold if isinstance(rule, Cut) else (rule.low, rule.high)
         for model, rules in project.rules.items()
         for rule in rules
-        if isinstance(rule, Cut)
+        if isinstance(rule, Cut | Band)
     }
 
 

@@ -136,7 +136,7 @@ def unclustered(value, path=""):
     found = [place for key, each in value.items() for place in unclustered(each, f"{path}/{key}")]
     if value.get("low") is not None and value.get("method") != "clustered":
         found.append(path)
-    tests = (key for key in map(str, value) if "p" in key.split("_") or key.endswith("_interval"))
+    tests = (key for key in map(str, value) if "p" in key.split("_"))
     return found + [f"{path}/{key}" for key in tests if value[key] is not None]
 
 
@@ -149,6 +149,7 @@ def test_nothing_that_needs_independent_cases_is_given(evaluate):
     result = evaluate.json(file, *options.split(), "--cluster", "patient_id")
     assert len(unclustered(plain)) > 100
     assert unclustered(result) == []
+    assert result["in_use"]["precision_interval"] is None
     assert result["counts"] == plain["counts"]
     assert "clustered" in result["metrics"]["f1"]["note"]
     assured = "--score score --cluster patient_id --min-recall 0.5 --assured"
