@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
 
+from engine.data.matrix import MAX_CLASSES
 from engine.text.typed_numbers import parse_decimal
 
 
@@ -17,15 +19,6 @@ class Class(Struct, frozen=True):
     @property
     def is_as_imported(self) -> bool:
         return self.members == (self.name,)
-
-    @property
-    def numbers(self) -> list[Decimal]:
-        """Those that it stands for, in rising order. Empty for a word."""
-        for words in ((self.name,), self.members):
-            numbers = [n for n in map(parse_decimal, words) if n is not None]
-            if len(numbers) == len(words):
-                return sorted(numbers)
-        return []
 
 
 class Classes(Struct, frozen=True):
@@ -80,9 +73,9 @@ class Classes(Struct, frozen=True):
         places = range(len(self.items))
         if self.is_ranked:
             return tuple(sorted(places, key=lambda index: self.items[index].rank or 0))
-        if not all(each.numbers for each in self.items):
+        numbers = [_numbers(each.name, each.members) for each in self.items]
+        if not all(numbers):
             return None
-        numbers = [each.numbers for each in self.items]
         order = tuple(sorted(places, key=numbers.__getitem__))
         return order if all(numbers[a][-1] < numbers[b][0] for a, b in pairwise(order)) else None
 
@@ -104,3 +97,13 @@ class Classes(Struct, frozen=True):
 
 def rest_label(label: str) -> str:
     return f"≠ {label}"
+
+
+@lru_cache(maxsize=2 * MAX_CLASSES)
+def _numbers(name: str, members: tuple[str, ...]) -> tuple[Decimal, ...]:
+    """Those that a class stands for, in rising order. Empty for a word."""
+    for words in ((name,), members):
+        numbers = [number for number in map(parse_decimal, words) if number is not None]
+        if len(numbers) == len(words):
+            return tuple(sorted(numbers))
+    return ()

@@ -192,7 +192,7 @@ class ManyClassEstimator(Estimator):
         order: tuple[int, ...] | None = (),
     ) -> None:
         super().__init__(matrix.total, matrix.size, rule, clustering)
-        if order:
+        if order and order != tuple(range(matrix.size)):
             labels = tuple(matrix.labels[index] for index in order)
             matrix = Matrix(labels, matrix.counts[np.ix_(order, order)])
         self.matrix, self._is_ordered = matrix, order is not None
