@@ -55,6 +55,10 @@ def leading(metrics: Sequence[Metric]) -> list[Metric]:
             and COMPLEMENT.get(metric.id) not in kept
         ):
             kept[metric.id] = metric
+    if undecided := [m for m in metrics if isinstance(m, UndecidedMetric)]:
+        # Each figure that is shown needs room for its worst case.
+        shown = {*AREAS, *(m.id for m in undecided), *(m.base.id for m in undecided[1:])}
+        return [m for m in metrics if m.id in shown]
     return [*list(kept.values())[:_MOST_COLUMNS], *(m for m in metrics if m.id in ALWAYS_SHOWN)]
 
 

@@ -13,6 +13,7 @@ HELP_PAGES = (
     "use.md",
     "weak-spots.md",
     "markers.md",
+    "diagnostic.md",
     "planning.md",
     "cases.md",
     "check-a-paper.md",

@@ -18,6 +18,7 @@ from engine.present.charts.trend import (
 )
 from engine.present.layout import Arrangement
 from engine.present.palette import contrast
+from engine.present.raters import axis_names, raters
 from engine.stats.confusions import top_confusions
 from engine.text import Message, Text, msg
 from engine.text.messages import shorten
@@ -39,7 +40,9 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
     matrix = evaluation.all_classes
     positive = evaluation.positive if matrix.size == 2 else None
-    view = Arrangement.of(matrix, positive, scene.layout, evaluation.project.axis_names)
+    view = Arrangement.of(
+        matrix, positive, scene.layout, axis_names(evaluation, scene.words.vocabulary)
+    )
     shares = matrix.counts / np.maximum(matrix.row_totals, 1)[:, None]
     shares = (shares.T if view.transposed else shares)[np.ix_(view.order, view.order)]
     # The root keeps a few errors in a large class visible.
@@ -154,8 +157,9 @@ HEAT_MAP = Chart(
     lacks=lambda _: None,
     backdrop=_heat_backdrop,
     depends_on=lambda scene: scene.evaluation.all_classes.counts.tobytes(),
-    caption=lambda _: msg(
-        "The shade is a cell’s share of its actual class; the diagonal is correct."
+    caption=lambda scene: msg(
+        "The shade is a cell’s share of its actual class; the diagonal is correct.",
+        **raters(scene.evaluation),
     ),
 )
 FOREST = Chart(

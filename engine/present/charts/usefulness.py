@@ -14,6 +14,7 @@ from engine.present.charts.scene import (
     lacks_probabilities,
     lacks_scores,
 )
+from engine.present.charts.undecided import point_marks
 from engine.present.model_colours import model_colour
 from engine.present.sentences import subject_name
 from engine.stats.catalogue import MATRIX_METRICS
@@ -190,7 +191,7 @@ GAIN = Chart(
     title=msg("Cumulative gain"),
     lacks=lacks_scores,
     backdrop=_gain_backdrop,
-    marks=lambda scene: [parts.current_point(scene, gain)],
+    marks=lambda scene: point_marks(scene, gain),
     projection=gain,
 )
 LIFT = Chart(
@@ -198,7 +199,7 @@ LIFT = Chart(
     title=msg("Lift"),
     lacks=lacks_scores,
     backdrop=_lift_backdrop,
-    marks=lambda scene: [parts.current_point(scene, lift)],
+    marks=lambda scene: point_marks(scene, lift),
     caption=lambda _: msg("How many times as many positives are found as by picking at random."),
     projection=lift,
 )
