@@ -47,11 +47,13 @@ def test_keys_mark_and_move_on_and_the_corrections_are_a_what_if(user, answer):
         "What-if: 1 label corrected",
     )
     user.do("back")
+    assert page.model.selected == 1
     answer("file_to_write", user.folder / "marks.csv")
     user.pick(page.export.menu(), "All marks")
     lines = (user.folder / "marks.csv").read_text(encoding="utf-8-sig").splitlines()
     assert lines[1:] == ["8,1,0,missed,0.3,should be 0,7,A,1,0.3,0.3,0"]
     page.table.setFocus()
+    user.press("Up")
     user.press("U")
     assert (reviews(user), page.corrections.isVisible()) == (["", "", ""], False)
     assert path.read_bytes() == before

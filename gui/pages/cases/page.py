@@ -80,6 +80,7 @@ class CasesPage(Page):
             stretched=1,
         )
         self._asked: tuple[object, ...] = ()
+        self._left_at: tuple[object, int] = None, 0  # To come back to after a what-if.
         self._pause = QTimer(self, singleShot=True, interval=80)
         self._pause.timeout.connect(self._fetch)
         session.started_over.connect(self._start_over)
@@ -172,6 +173,8 @@ class CasesPage(Page):
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
     def _forget(self) -> None:
+        if self._asked:
+            self._left_at = self._asked, self.model.selected or 0
         self._asked = ()
         self._pause.stop()
         self.lane.cancel()
@@ -242,6 +245,8 @@ class CasesPage(Page):
             Pictures(place, folder) if place is not None and found.are_pictures_found else None
         )
         self.model.show_rows(rows, found.first_page, pictures)
+        self.model.select(self._left_at[1] if self._left_at[0] == self._asked else 0)
+        self._left_at = None, 0
         self.marker.allow(True)
         self.model.show_verdicts(self.session.results[Review].verdicts)
         self.locate.setVisible(place is not None and pictures is None)
