@@ -15,6 +15,7 @@ from engine.project.project import Project
 from engine.storage import SUFFIX
 from engine.system.progress import Progress
 from engine.text import msg
+from engine.text.errors import InputError
 from gui.dialogs import prompts
 from gui.history import DataFiles
 from gui.import_flow import Found, ImportFlow, Then, paths_of, reading_title, remembered
@@ -175,6 +176,8 @@ class Updater:
             return
 
         def change(project: Project, progress: Progress) -> Project:
+            if all(dataset.name != name for dataset in project.datasets):
+                raise InputError(msg("“{name}” was closed while it was being read.", name=name))
             if project.view and project.view.dataset != name:
                 project = edits.show_dataset(project, name)
             project, chosen = (

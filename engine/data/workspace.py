@@ -40,6 +40,9 @@ class Workspace:
                 "autoload_known_extensions": False,
                 "temp_directory": str(self.folder / "spill"),
                 "memory_limit": "1GB",
+                "async_threads": 2,  # Not eight: the undo history keeps many databases open.
+                # Or what a closed database has freed stays with the process.
+                "allocator_background_threads": True,
                 # It would run the slow fallbacks inside a coalesce on every row.
                 "disabled_optimizers": "common_subexpressions",
             }

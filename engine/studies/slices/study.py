@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from engine.data.cases import Cases
 from engine.data.slices import as_options, field_of
@@ -166,7 +166,8 @@ class WeakSlices(Study):
         answers, dataset = self.evaluation.answers, self.evaluation.dataset
         assert answers and dataset
         orders = tuple(date_orders(self.project).items())
-        return answers.model, answers.rule, answers.classes, dataset.table, orders
+        # Weakly: the table keeps its cases, which would then never leave `_searches`.
+        return answers.model, answers.rule, answers.classes, ref(dataset.table), orders
 
     def _errors(self, found: WeakSlice) -> Text:
         positive, labels = self.evaluation.positive, self.evaluation.matrix.labels
