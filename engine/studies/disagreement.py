@@ -14,6 +14,8 @@ from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
 
 _NAME_LENGTH = 12
+_BY_CALL = msg("Both +"), msg("Only {name} +"), msg("Both −")
+_BY_RIGHT = msg("Both right"), msg("Only {name} right"), msg("Neither right")
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,11 @@ class Disagreement:
         return bool(first_call) == (self.metric is RECALL)
 
     def table(self, words: Wording) -> Table:
-        rows, columns = (
-            [words(call.fill(name=name)) for call in (msg("{name} +"), msg("{name} −"))]
-            for name in _names(self.pair)
-        )
+        calls = msg("{name} +"), msg("{name} −")
+        if self.pair.is_at_worst:  # An undecided case was given neither call.
+            right, wrong = msg("{name} right"), msg("{name} not right")
+            calls = (right, wrong) if self.metric is RECALL else (wrong, right)
+        rows, columns = ([words(call.fill(name=n)) for call in calls] for n in _names(self.pair))
 
         def cell(first: int, second: int) -> Cell:
             count = self.counts[first][second]
@@ -90,9 +93,9 @@ def disagreements(pair: Pair) -> list[Disagreement]:
 
 def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Table:
     """Both classes in one, for a report."""
-    words, only = tables.words, msg("Only {name} +")
+    words, (both, only, neither) = tables.words, _BY_RIGHT if pair.is_at_worst else _BY_CALL
     first, second = _names(pair)
-    calls = msg("Both +"), only.fill(name=first), only.fill(name=second), msg("Both −")
+    calls = both, only.fill(name=first), only.fill(name=second), neither
     columns = (
         Column(words(msg("Actual class")), "text"),
         *(Column(words(title)) for title in calls),
@@ -103,9 +106,12 @@ def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Tabl
 
     def row(each: Disagreement) -> tuple[Cell, ...]:
         change, label = each.change, pair.first.matrix.labels[each.actual]
+        counts = [count for line in each.counts for count in line]
+        if pair.is_at_worst and each.metric is not RECALL:
+            counts.reverse()
         cells = [
             Cell(words(msg("{column} ({part})", column=label, part=each.metric.name))),
-            *(count_cell(count) for counts in each.counts for count in counts),
+            *map(count_cell, counts),
             _change_cell(change, words),
             tables.figure_cell(change.p, "p") if change and change.p is not None else Cell(""),
         ]

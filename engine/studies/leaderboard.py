@@ -23,6 +23,7 @@ from engine.stats.two_class import RECALL
 from engine.stats.undecided import UndecidedMetric
 from engine.studies.pairing import Entrant, Pair, on_common_cases
 from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.verdicts import at_worst
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import quoted, shorten
@@ -150,7 +151,11 @@ class Leaderboard(Study):
             lead_sentence(leader.name, name, leader.estimate, close if leader.may_be_best else None)
         ]
         models = [each.evaluation for each in self.standings]
-        sentences += filter(None, [self.evaluation.not_independent, counted_as_wrong(*models)])
+        sentences += filter(None, [self.evaluation.not_independent])
+        if isinstance(self.metric, MatrixMetric) and any(each.as_wrong for each in models):
+            sentences[0] = at_worst(sentences[0])
+        elif undecided := counted_as_wrong(*models):
+            sentences.append(undecided)
         if lacking := [each.name for each in self.standings if each.estimate.value is None]:
             sentences.append(
                 msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))

@@ -83,6 +83,11 @@ class Pair:
     def switches(self) -> Switches:
         return self.joint.overall
 
+    @property
+    def is_at_worst(self) -> bool:
+        """Whether either has undecided cases, which count as wrong."""
+        return self.first.as_wrong or self.second.as_wrong
+
     def switches_in(self, metric: MatrixMetric) -> Switches | None:
         """Among the cases that the metric is a share of, if both models have the same ones."""
         return self._matrices.switches(metric)

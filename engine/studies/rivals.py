@@ -77,6 +77,8 @@ class Rivals(Study):
                 rival=rival.name,
                 main=self.evaluation.model_title,
             )
+            if rival.pair.is_at_worst:
+                caption = verdicts.at_worst(caption)
             yield replace(table, caption=page.words(caption)) if rival in self._best else table
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:

@@ -70,11 +70,16 @@ def calls_answer(pair: Pair) -> Message:
         return _named(
             pair, msg("“{rival}” is not tested against “{main}”, as the cases are clustered.")
         )
-    return _named(pair, _CALLS[verdict]).fill(
+    said = _named(pair, _CALLS[verdict]).fill(
         metrics=_names([each for each in changes if each.side] or changes),
         higher=_names([each for each in changes if each.value > 0]),
         lower=_names([each for each in changes if each.value < 0]),
     )
+    return at_worst(said) if pair.is_at_worst else said
+
+
+def at_worst(said: Message) -> Message:
+    return msg("With undecided cases counted as wrong: {verdict}", verdict=said)
 
 
 def calls_sentence(pair: Pair) -> Message:

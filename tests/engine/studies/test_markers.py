@@ -14,7 +14,9 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.forecast import Use
 from engine.studies.cut_offs import CutOffList
+from engine.studies.disagreement import disagreement_table
 from engine.studies.markers import Markers, flip_marker
+from engine.studies.rivals import Rivals
 from engine.text import Wording
 from tests.support import as_json, csv_of, page, scored, study
 
@@ -162,3 +164,14 @@ def test_a_model_keeps_its_colour_whichever_is_in_view():
 
     assert colours("m0") == colours("m2")
     assert len(set(colours("m0").values())) == 3
+
+
+def test_a_verdict_says_when_undecided_cases_were_counted_as_wrong():
+    plain = scored(ILL, A, rivals=[B])
+    for project, is_said in ((plain, False), (edits.set_grey_zone(plain, 4, 12), True)):
+        shown = page(project)
+        [rival] = shown.results[Rivals].rivals
+        assert shown.words(rival.sentences()[0]).startswith("With undecided") == is_said
+    table = disagreement_table(rival.pair, None, shown.tables)
+    both_right = (~ILL & (A < 4) & (rival.pair.second.threshold > B)).sum()
+    assert (table.columns[1].title, table.rows[1][1].value) == ("Both right", both_right)
