@@ -27,12 +27,14 @@ class SliceSearcher(QObject):
 
     def _begin(self, results: Results) -> None:
         from engine.studies.findings import Findings
+        from engine.studies.groups import Groups
         from engine.studies.slices.study import WeakSlices  # Not at the start.
 
         study = results[WeakSlices]
 
         def done(_: None) -> None:
-            results[Findings].take_in(study)
+            for each in (study, results[Groups]):
+                results[Findings].take_in(each)
             self._session.studied.emit()
 
         if study.is_due:

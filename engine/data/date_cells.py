@@ -12,7 +12,7 @@ from engine.data.number_cells import number_sql, plain_sql
 from engine.data.slices import DATE_ORDERS, DateOrder
 from engine.data.table import DataTable, table_of_query
 from engine.data.workspace import literal
-from engine.data.written_dates import HALVES, MOMENT, PIECES, day_of, split_moment
+from engine.data.written_dates import HALVES, LATEST_SECOND, MOMENT, PIECES, day_of, split_moment
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
@@ -146,7 +146,7 @@ def _of_any_cells(
             f"SELECT DISTINCT hash(c0), c0 FROM {parted.source} ORDER BY 1 LIMIT {_MOST_DATES}"
         ).fetchall()
     keys, seconds = parted.fetch(
-        ["hash(c0)", f"coalesce(CASE WHEN c1 < {SECONDS_A_DAY} THEN c1 END, 'NaN'::FLOAT)"],
+        ["hash(c0)", f"coalesce(CASE WHEN c1 < {LATEST_SECOND} THEN c1 END, 'NaN'::FLOAT)"],
         progress,
     )
     if len(known) == _MOST_DATES:
@@ -157,11 +157,12 @@ def _of_any_cells(
         spread = np.ptp(list(readings.values()), axis=0)
         example = min(np.flatnonzero(spread > 0), key=dates.__getitem__, default=None)
         if example is not None:
-            days = {each: read[example] for each, read in readings.items()}
-            raise UnclearDates(table.names[column], dates[example], days)
+            meanings = {each: read[example] for each, read in readings.items()}
+            raise UnclearDates(table.names[column], dates[example], meanings)
     order, read = next(iter(readings.items()))
     places = np.searchsorted(np.array([key for key, _ in known], np.uint64), keys)
-    return Moments(read.astype(np.float32)[places], seconds, order)
+    days = read.astype(np.float32)[places] + (seconds >= SECONDS_A_DAY)
+    return Moments(days, seconds % SECONDS_A_DAY, order)
 
 
 def _of_numbers(numbers: Array) -> Moments:

@@ -15,7 +15,7 @@ from engine.data.slices import BLANK, Between, Field, Part
 from engine.data.spelling import label_key, natural_order, tidy
 from engine.data.table import DataTable
 from engine.data.workspace import literal
-from engine.data.written_dates import parse_moment, split_moment
+from engine.data.written_dates import LATEST_SECOND, parse_moment, split_moment
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
@@ -46,7 +46,8 @@ def _number(text: str) -> float:
 
 def _hour(text: str) -> float:
     date, seconds = split_moment(text)
-    return _number(text) if date else seconds / 3600
+    hour = _number(text) if date else seconds / 3600
+    return hour - _LAST_HOUR if _LAST_HOUR < hour < LATEST_SECOND / 3600 else hour
 
 
 _NAMINGS: dict[Part, _Naming] = {
@@ -136,10 +137,15 @@ class FieldReader:
 
     def titles(self) -> dict[str, str]:
         """For the levels whose names do not say what they hold."""
+        if self._field.part == "week":
+            weeks = (name for name in self.levels().names if name != BLANK)
+            return {
+                name: f"{dates.day_name(dates.parse_week(name))} ({name[-3:]})" for name in weeks
+            }
         if self._field.part != "quartile":
             return {}
         a, b, c = (f"{limit:.6g}" for limit in self.quartile_limits())
-        spans = f"≤{a}", f">{a}–{b}", f">{b}–{c}", f">{c}"
+        spans = f"≤{a}", f"{a}<x≤{b}", f"{b}<x≤{c}", f">{c}"
         return {f"Q{number}": f"Q{number} ({span})" for number, span in enumerate(spans, 1)}
 
     @property
@@ -225,7 +231,7 @@ class FieldReader:
 
 
 def _range_names(cuts: Sequence[str]) -> list[str]:
-    inner = (f"{low}–<{high}" for low, high in itertools.pairwise(cuts))
+    inner = (f"{low}≤x<{high}" for low, high in itertools.pairwise(cuts))
     return [f"<{cuts[0]}", *inner, f"≥{cuts[-1]}"]
 
 

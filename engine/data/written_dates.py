@@ -18,6 +18,7 @@ MOMENT = (
     r" ?([AaPp][Mm])? ?(?:Z|UTC|GMT|JST|[-+]\d\d:?\d*)?)?$"
 )
 PIECES = ("date", "before", "hours", "minutes", "seconds", "after")
+LATEST_SECOND = 36 * 3600  # A night shift may write 25:30 for half past one on the next day.
 HALVES = {"am": 0, "午前": 0, "pm": 1, "午後": 1}
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -62,19 +63,20 @@ def split_moment(text: str) -> tuple[str, float]:
     half = HALVES.get((before + after).lower())
     hour = int(hours) if half is None else int(hours) % 12 + 12 * half
     total = hour * 3600 + int(minutes or 0) * 60 + int(seconds or 0)
-    return date, total if total <= 24 * 3600 else math.nan
+    return date, total if total < LATEST_SECOND else math.nan
 
 
 def parse_moment(text: str, order: DateOrder | None = None) -> tuple[float, float]:
     """Its day and its seconds, either of which may be NaN."""
     date, seconds = split_moment(text)
+    days_on, seconds = divmod(seconds, 24 * 3600) if seconds > 24 * 3600 else (0, seconds)
     if order and not math.isnan(day := day_of(date, order)):
-        return day, seconds
+        return day + days_on, seconds
     days = {day for each in DATE_ORDERS if not math.isnan(day := day_of(date, each))}
     if len(days) > 1:
         problem = msg("“{text}” could be read as two dates. Write it year first, as 2026-10-05.")
         raise InputError(problem.fill(text=shorten(text, 30)))
-    return (days.pop(), seconds) if days else (math.nan, math.nan if date else seconds)
+    return (days.pop() + days_on, seconds) if days else (math.nan, math.nan if date else seconds)
 
 
 def is_date(text: str) -> bool:

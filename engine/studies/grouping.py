@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
-from engine.data.slices import DateOrder, Field, field_of
+from msgspec import structs
+
+from engine.data.slices import AnsweredBy, Condition, DateOrder, Field, Not, field_of
+from engine.project import edits
 from engine.project.project import Project
 
 
@@ -23,3 +26,24 @@ def date_orders(project: Project) -> dict[str, DateOrder]:
     conditions = project.view.slice if project.view else ()
     fields = project.settings(GroupBy).field, *map(field_of, conditions)
     return {field.column: field.order for field in fields if field and field.order}
+
+
+def with_date_order(project: Project, column: str, order: DateOrder | None) -> Project:
+    """A new answer holds for the filters and the groups that took the old one."""
+
+    def reread(field: Field) -> Field:
+        is_dated = field.column == column and field.order and order
+        return structs.replace(field, order=order) if is_dated else field
+
+    def with_field(condition: Condition) -> Condition:
+        if isinstance(condition, Not):
+            return Not(structs.replace(condition.inner, field=reread(condition.inner.field)))
+        if isinstance(condition, AnsweredBy):
+            return condition
+        return structs.replace(condition, field=reread(condition.field))
+
+    if field := project.settings(GroupBy).field:
+        project = project.with_settings(GroupBy(reread(field)))
+    before = project.view.slice if project.view else ()
+    after = tuple(map(with_field, before))
+    return project if after == before else edits.set_filter(project, after)

@@ -8,7 +8,7 @@ from functools import partial
 from engine.data import dates
 from engine.data.cases import Cases
 from engine.data.limits import check_grouped_json
-from engine.data.slices import BLANK, Field, Slice, without_group
+from engine.data.slices import BLANK, Field, OneOf, Slice, single_value, without_group
 from engine.present.blocks import Block, Paragraph
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
@@ -27,11 +27,13 @@ from engine.studies.grouping import GroupBy
 from engine.studies.groups_figures import Group, group_of, on_cases, split
 from engine.studies.groups_tables import GroupTables
 from engine.studies.groups_tests import Drift, Shortfall, drift, rate_of, shortfalls
-from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.slices.study import WeakSlices
+from engine.studies.study import Json, Page, Study
+from engine.studies.targets import worst_status
 from engine.system.lazy import lazy
 from engine.text import Message, Text, Wording, msg
 from engine.text.errors import InputError
-from engine.text.messages import shorten
+from engine.text.messages import quoted, shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
@@ -41,7 +43,7 @@ class Groups(Study):
     """Within the filters, but over all the groups even while the view is narrowed to one."""
 
     id = "groups"
-    topic = Topic("groups", msg("Groups"))
+    topic = WeakSlices.topic
     Settings = GroupBy
 
     @property
@@ -104,7 +106,7 @@ class Groups(Study):
     def shortfalls(self) -> dict[str, Shortfall]:
         # A case with no kind is of no kind: it may only be one that nobody looked at.
         tested = [g for g in self.shown if self.only_class is None or g.name != BLANK]
-        return {} if self._untested else shortfalls(tested, self.evaluation.positive)
+        return {} if not tested or self._untested else shortfalls(tested, self.evaluation.positive)
 
     @lazy
     def drift(self) -> Drift | None:
@@ -117,6 +119,13 @@ class Groups(Study):
     @lazy
     def pooled(self) -> Evaluation:
         return self.evaluation.narrowed(self._others)
+
+    @property
+    def narrowed_to(self) -> list[str]:
+        """The group that the view is filtered to, if any."""
+        assert self.evaluation.view
+        own = (each for each in self.evaluation.view.slice if each not in self._others)
+        return [name for each in own if (name := single_value(each))]
 
     def evaluation_of(self, group: str) -> Evaluation:
         return on_cases(self.evaluation, self._cases[group])
@@ -175,6 +184,12 @@ class Groups(Study):
             return msg("There is only one group, so there is nothing to compare.")
         if self._untested or not self.shortfalls:
             return msg("The groups are listed weakest first, and were not tested.")
+        if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
+            return msg(
+                "No group is shown to do worse than the others, but {n} of {all} {n:misses|miss} a target.",
+                n=missing,
+                all=len(self.shown),
+            )
         return msg("No group is shown to do worse than the others.")
 
     def notes(self) -> Iterator[Message]:
@@ -185,6 +200,13 @@ class Groups(Study):
             )
         if self._untested:
             yield self._untested
+        if narrowed := self.narrowed_to:
+            yield msg(
+                "All the groups are listed, though the other pages show only {groups}.",
+                groups=quoted(narrowed),
+            )
+        if self.field and self.field.order:
+            yield says.ORDERS[self.field.order]
 
     def forest(self, metric: Metric, words: Wording) -> Forest:
         """Dates, hours and ranges keep their order."""
@@ -214,7 +236,11 @@ class Groups(Study):
         return [self.field.column] if self.field else []
 
     def findings(self) -> Iterator[Finding]:
+        """Without those that a weak slice has already pointed to."""
+        told = {each for found in self.results[WeakSlices].slices for each in found.conditions}
         for group, test in self._worst_first(FIELDS["ml"])[:2]:
+            if self.field and OneOf(self.field, (group.name,)) in told:
+                continue
             text = says.worse_text(says.FINDING, self.title, self.name_of(group), test)
             yield Finding("group_does_worse", CAUTION, text, Place("groups", group.name))
 
@@ -274,7 +300,11 @@ class Groups(Study):
 
     @property
     def _untested(self) -> Message | None:
-        return self.evaluation.not_independent
+        dataset = self.evaluation.dataset
+        assert dataset and self.field
+        roles = dataset.record.roles if dataset.record else {}
+        outputs = *dataset.cases.model_names, *roles.get("score", ()), *roles.get("predicted", ())
+        return says.OWN_OUTPUT if self.field.column in outputs else self.evaluation.not_independent
 
     @property
     def _others(self) -> Slice:

@@ -32,6 +32,7 @@ class Group:
     right: Array
     counts: Counts | None
     estimates: dict[str, Estimate]
+    fractions: dict[str, tuple[int, int]]  # The part and the whole of each proportion.
     outcomes: tuple[Outcome, ...]  # Of the user's targets.
 
     @property
@@ -93,7 +94,10 @@ def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]
     cases, right = np.zeros((2, len(own.classes.names_in_view)), np.int64)
     cases[occurring], right[occurring] = matrix.row_totals, matrix.counts.diagonal()
     counts = None if own.positive is None else matrix.against_rest(own.positive)
-    return Group(name, title, cases, right, counts, estimates, outcomes)
+    shares = (m for m in metrics if isinstance(m, MatrixMetric) and m.uncertainty == "proportion")
+    quotients = {metric.id: estimator.quotient(metric) for metric in shares}
+    fractions = {key: (int(part), int(whole)) for key, (part, whole) in quotients.items()}
+    return Group(name, title, cases, right, counts, estimates, fractions, outcomes)
 
 
 def _estimate(metric: Metric, own: Evaluation, estimator: Estimator) -> Estimate:

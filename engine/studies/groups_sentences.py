@@ -18,6 +18,14 @@ SEVERAL_WORSE = msg(
 FINDING = msg(
     "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
 )
+OWN_OUTPUT = msg(
+    "This column holds a model’s own output, so its groups differ by design and are not tested."
+)
+ORDERS = {
+    "ymd": msg("Dates are read year first."),
+    "dmy": msg("Dates are read day first."),
+    "mdy": msg("Dates are read month first."),
+}
 
 
 def worse_text(template: Message, column: Text, group: Text, test: Shortfall) -> Message:

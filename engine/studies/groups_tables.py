@@ -34,8 +34,8 @@ class GroupTables:
         self.groups = study.ranked(metric)
 
     def overview(self, others: Sequence[Metric]) -> Table:
-        """The metric with its interval, then the others without theirs."""
-        figures = [self._estimates(self._metric), *map(self._values, others)]
+        """The metric with its counts and its interval, then the others without theirs."""
+        figures = [*self._fractions(), self._estimates(self._metric), *map(self._values, others)]
         return _table(self._names(), self._sizes(), *figures, *self._notes(with_targets=True))
 
     def metrics(self, metrics: Sequence[Metric]) -> Table:
@@ -55,6 +55,12 @@ class GroupTables:
     def _sizes(self) -> _Filled:
         sizes = [count_cell(self._study.size_of(group)) for group in self.groups]
         return Column(self._words(msg("Cases"))), sizes
+
+    def _fractions(self) -> list[_Filled]:
+        if self._metric.id not in self.groups[0].fractions:
+            return []
+        cells = [Cell("{:,}/{:,}".format(*g.fractions[self._metric.id])) for g in self.groups]
+        return [(Column(self._words(msg("n/N"))), cells)]
 
     def _title(self, metric: Metric) -> str:
         return self._words(short_name(self._study.evaluation, metric))

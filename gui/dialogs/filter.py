@@ -27,7 +27,7 @@ from engine.data.slices import (
 from engine.present.sentences import field_name
 from engine.project import edits
 from engine.project.project import Project
-from engine.studies.grouping import date_orders
+from engine.studies.grouping import date_orders, with_date_order
 from engine.system.progress import Progress
 from engine.text import Message, Text, msg
 from engine.text.errors import InputError
@@ -150,7 +150,9 @@ class FilterDialog(Dialog):
     def _filtered(self, condition: Condition, old: Condition | None, project: Project) -> Project:
         conditions, new = edits.view_of(project).slice, self._resolved(condition)
         changed = tuple(new if each == old else each for each in conditions)
-        return edits.set_filter(project, changed if old in conditions else (*conditions, new))
+        project = edits.set_filter(project, changed if old in conditions else (*conditions, new))
+        field = field_of(new)
+        return with_date_order(project, field.column, field.order) if field else project
 
     def _condition(self) -> Condition | None:
         if self.test.value == "between":
@@ -174,19 +176,21 @@ class FilterDialog(Dialog):
             limit.setText(bound.value if bound else "")
             limit.setPlaceholderText("")
         self._form.setRowVisible(self.order, False)
-        self._read()
+        self._read(may_ask=True)
 
     def _set_order(self, order: DateOrder) -> None:
         self._orders[self._field.column] = order
         self._read()
 
-    def _read(self) -> None:
+    def _read(self, may_ask: bool = False) -> None:
+        """An answer given earlier is asked for again, so that it shows and can be changed."""
         for part in (self.values, self.search, self.problem):
             part.clear()
         self._show_test()
         if self.field.value is None:
             return
         dataset, field, tests = self._dataset, self._field, self._tests[self.field.value]
+        field = self.field.value if may_ask else field
 
         def read(progress: Progress) -> Outline | UnclearDates:
             try:
@@ -213,9 +217,13 @@ class FilterDialog(Dialog):
 
     def _show_outline(self, outline: Outline | UnclearDates) -> None:
         if isinstance(outline, UnclearDates):
-            self.order.offer(((each, self.words(t)) for each, t in outline.answers.items()), None)
+            answers, known = outline.answers.items(), self._field.order
+            self.order.offer(((each, self.words(text)) for each, text in answers), known)
             self._form.setRowVisible(self.order, True)
-            self._complain(outline.question)
+            if known:
+                self._read()
+            else:
+                self._complain(outline.question)
             return
         old = self._in_force(self.field.value)
         old = old.inner if isinstance(old, Not) else old

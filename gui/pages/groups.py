@@ -58,7 +58,8 @@ class GroupsPage(Page):
         self.folds = BlockTable(words, msg("Across the folds"), sortable=False)
         self.hint = Label(words(_USE), muted=True, wrap=True)
         self.hint.setAlignment(theme.CENTRED)
-        self.note = Sentence(theme.SMALL, "muted")
+        self.note = Label(muted=True, wrap=True)
+        self.note.setFont(theme.font(theme.SMALL))
         self.slices = Sentence(tone="muted")
         self.show_slice = Pill(
             words(msg("Show only these")), self._narrow_to_slice, "link", "funnel"
@@ -113,8 +114,8 @@ class GroupsPage(Page):
             self._show_table(study, metric)
             share = _BESIDE_TREND if isinstance(forest, Series) else _TABLE_SHARE
             self.table.setFixedHeight(self.table.height_within(int(self.height() * share)))
-        self.note.say(words.sentences(filter(None, (*study.notes(), forest_excerpt(forest)))))
-        self.note.setVisible(bool(self.note.whole))
+        self.note.setText(words.sentences(filter(None, (*study.notes(), forest_excerpt(forest)))))
+        self.note.setVisible(bool(self.note.text()))
         self.plot.show_chart(FOREST, forest)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -136,8 +137,9 @@ class GroupsPage(Page):
             spare = [m for m in others if m.id not in ALWAYS_SHOWN] or others
             others.remove(spare[-1])
         self.table.show_table(tables.overview(others))
-        if self.table.selected is None:
-            self.table.select(0)
+        places = [p for p, group in enumerate(tables.groups) if group.name in study.narrowed_to]
+        if places or self.table.selected is None:
+            self.table.select(min(places, default=0))
 
     def _show_folds(self) -> None:
         folds = self.session.finished[Folds] if self.session.finished else None

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.data.conditions import field_in, parse_cuts
 from engine.data.slices import Field
 from engine.present.sentences import PART_NAMES
-from engine.studies.grouping import GroupBy, date_orders, group_by
+from engine.project.project import Project
+from engine.studies.grouping import GroupBy, date_orders, group_by, with_date_order
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
@@ -52,18 +53,24 @@ class GroupMenu:
                 add_item(
                     ways, words(msg("at my own cuts…")), partial(self._cut, offer.column), is_cut
                 )
+                if chosen and chosen.order and chosen.column == offer.column:
+                    ask = partial(self._group, structs.replace(chosen, order=None))
+                    add_item(ways, words(msg("how its dates are written…")), ask)
             elif offer.repeats:
                 add(menu, offer.column, Field(offer.column))
 
     def choose(self, field: Field | None) -> None:
+        if field is None:
+            self._session.request(partial(group_by, field=None))
+        else:
+            order = date_orders(self._session.project).get(field.column)
+            self._group(structs.replace(field, order=order))
+
+    def _group(self, asked: Field) -> None:
         from engine.data.date_cells import UnclearDates
 
         session, dataset = self._session, self._session.project.dataset
-        if field is None or dataset is None:
-            session.request(partial(group_by, field=None))
-            return
-        order = field.order or date_orders(session.project).get(field.column)
-        asked = structs.replace(field, order=order)
+        assert dataset
 
         def read(_: Progress) -> Field | UnclearDates:
             try:
@@ -75,17 +82,21 @@ class GroupMenu:
 
         def done(found: Field | UnclearDates) -> None:
             if isinstance(found, Field):
-                session.request(partial(group_by, field=found))
+                session.request(partial(_grouped, found))
                 return
             answers = [*found.answers.values(), CANCEL]
             place = prompts.choose(self._page, session.words, found.question, answers)
             if place < len(found.answers):
-                self.choose(structs.replace(asked, order=list(found.answers)[place]))
+                self._group(structs.replace(asked, order=list(found.answers)[place]))
 
         session.editing.start(read, done, msg("Calculating…"), session.refused.emit)
 
     def _cut(self, name: str) -> None:
         CutsDialog(self._page, self._session, name, self).open()
+
+
+def _grouped(field: Field, project: Project) -> Project:
+    return group_by(with_date_order(project, field.column, field.order), field)
 
 
 class CutsDialog(Dialog):

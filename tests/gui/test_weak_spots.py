@@ -31,14 +31,16 @@ def chips(user):
 def test_the_samples_weak_slice_arrives_by_itself_and_becomes_the_filter(user):
     user.window.opener.open_sample("scored")
     page = user.tab(page="groups")
-    assert user.session.finished[Findings].ranked[0].id == "weak_slice"
+    found = [finding.id for finding in user.session.finished[Findings].ranked]
+    assert found[0] == "weak_slice" and "group_does_worse" not in found
+    assert user.rows(page)[0][:3] == ["C", "1,055", "66/95"]
     threshold = user.session.evaluation.threshold
     page.show_slice.click()
     user.wait()
     assert chips(user) == ["line = “C”", "shift = “night shift”"]
     assert not any(chip.is_clipped for chip in user.bench.top.filters)
     assert user.session.evaluation.threshold == threshold
-    assert user.bench.top.filters[1].y() == user.bench.top.filters[0].y()
+    assert "other pages show only “C”" in page.note.text()
 
 
 def test_the_search_holds_up_no_study_and_an_edit_cancels_it(user, monkeypatch, qtbot):
@@ -77,7 +79,7 @@ def test_a_filter_on_the_night_asks_about_the_dates_and_can_be_changed(user):
         dialog.low.setText(dialog.low.text() or "20")
         dialog.high.setText(until)
         dialog.accept()
-        assert chips(user) == ["when (month) = “2026-01”", f"when (hour) ≥ 20 or < {until}"]
+        assert chips(user) == ["when (month) = “2026-01”", f"when 20:00–{until}:00"]
         assert user.session.evaluation.matrix.total == cases
 
 
@@ -89,13 +91,17 @@ def test_grouping_asks_for_cuts_and_about_the_dates(user, replies):
     dialog.cuts.setText("65, 40")
     dialog.accept()
     user.wait()
-    assert {row[0]: row[1] for row in user.rows(page)} == {"<40": "5", "40–<65": "13", "≥65": "30"}
+    assert {row[0]: row[1] for row in user.rows(page)} == {"<40": "5", "40≤x<65": "13", "≥65": "30"}
     asked = replies("Month first: 2026-01-02")
     user.pick(page.by.menu(), "when", "month")
     assert sorted(row[0] for row in user.rows(page)) == ["2026-01", "2026-02", "2026-03"]
     user.pick(page.by.menu(), "when", "day")
     assert len(asked) == 1
     assert list(user.line("trend").get_xdata()) == [0, 1, 31, 32, 59, 60]
+    assert page.note.text() == "Dates are read month first."
+    replies("Day first: 2026-02-01")
+    user.pick(page.by.menu(), "when", "how its dates")
+    assert list(user.line("trend").get_xdata()) == [0, 1, 2, 31, 32, 33]
 
 
 def test_a_large_matrix_is_copied_as_plain_text_with_its_names_kept_as_text(user):

@@ -89,7 +89,7 @@ def trend_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 def _name_places(axes: "Axes", places: Array, names: list[str]) -> None:
     """As many as have room side by side."""
     letters = (axes.figure.bbox.width / axes.figure.dpi - 0.8) * _LETTERS_AN_INCH
-    names = [shorten(name, max(int(letters) // len(names) - 2, 12)) for name in names]
+    names = [shorten(name, max(int(letters) // len(names) - 2, 16)) for name in names]
     gap = (max(map(text_width, names)) + 2) / letters * (places[-1] + 1)
     named = [0]
     for index, place in enumerate(places):

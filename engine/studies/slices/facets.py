@@ -1,13 +1,13 @@
 """The ways to divide some cases by their columns, without those that only restate the result."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.data.cases import Cases, tally
 from engine.data.dataset import Dataset
+from engine.data.date_cells import UnclearDates
 from engine.data.fields import FieldReader, number_text
 from engine.data.matrix import Array
 from engine.data.offered_fields import Offer, columns_in_use, offers
@@ -53,23 +53,30 @@ def divisions(
     rows: Array,
     orders: dict[str, DateOrder],
     progress: Progress,
-) -> list[Division]:
-    """For these rows of the table, which may repeat. Plain values come before parts and ranges."""
+) -> tuple[list[Division], tuple[str, ...]]:
+    """For these rows of the table, which may repeat, and the columns whose dates are unclear.
+
+    Plain values come before parts and ranges.
+    """
     assert dataset.table
     distinct, places, times = np.unique(rows, return_inverse=True, return_counts=True)
     table = _excerpt(dataset.table, [offer.column for offer in columns], distinct, progress)
     cases = Cases((), np.zeros(len(distinct), np.int16), (), times)
-    found = []
+    found: list[Division] = []
+    unclear: dict[str, None] = {}
     for offer in sorted(columns, key=lambda offer: bool(offer.parts)):
         for part in _parts(offer):
             progress.step()
             field = Field(offer.column, part, order=orders.get(offer.column))
-            with suppress(InputError):  # A column that cannot be read makes no slices.
+            try:
                 divided = list(_divided(FieldReader(table, cases, field, progress), field))
-                if part in ("day", "week") and len(divided[0][1]) > _MOST_PERIODS:
-                    continue
+            except InputError as error:  # A column that cannot be read makes no slices.
+                if isinstance(error, UnclearDates):
+                    unclear[offer.column] = None
+                continue
+            if part not in ("day", "week") or len(divided[0][1]) <= _MOST_PERIODS:
                 found += [Division(field.column, c[places], tuple(each)) for c, each in divided]
-    return found
+    return found, tuple(unclear)
 
 
 def restates(codes: Array, actual: Array, is_wrong: Array, scores: Array | None) -> bool:

@@ -46,3 +46,6 @@ class Searched:
     columns: tuple[str, ...]
     slices: tuple[WeakSlice, ...] = ()  # Worst first.
     is_sampled: bool = False
+    unclear: tuple[
+        str, ...
+    ] = ()  # Columns whose dates were left out, as day and month are unclear.

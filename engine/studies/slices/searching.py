@@ -60,9 +60,10 @@ def find_slices(
     rows = entries if cases.rows is None else cases.rows[entries]
     scores = answers.scores() if answers.score_codes else answers.model.confidence
     facts = actual[entries], outcomes.is_wrong[entries]
+    divided, unclear = divisions(dataset, columns, rows, orders, progress)
     facets = [
         each
-        for each in divisions(dataset, columns, rows, orders, progress)
+        for each in divided
         if not restates(each.codes, *facts, None if scores is None else scores[entries])
     ]
     candidates = search(facets, *facts, None if is_sampled else generator, progress)
@@ -72,7 +73,9 @@ def find_slices(
         evaluation, outcomes, rest, itertools.islice(proposed, MOST_SLICES), progress
     )
     names = {facet.column for facet in facets}
-    return Searched(tuple(filter(names.__contains__, dataset.columns)), tuple(found), is_sampled)
+    return Searched(
+        tuple(filter(names.__contains__, dataset.columns)), tuple(found), is_sampled, unclear
+    )
 
 
 def _sample(outcomes: _Outcomes, generator: np.random.Generator) -> Array:

@@ -11,16 +11,17 @@ from engine.present.sentences import lacks_rows, p_text, slice_text
 from engine.present.tables import count_cell
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.stats.weak_slices import LEAST_P
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.grouping import date_orders
-from engine.studies.groups import Groups
 from engine.studies.slices.result import Searched, WeakSlice
-from engine.studies.study import Json, Page, Study
+from engine.studies.study import Json, Page, Study, Topic
 from engine.system.progress import Progress
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted, shorten
 
+_AT_FLOOR = f"≤ {LEAST_P}"  # The shuffles can show no less.
 _EXAGGERATED = msg("A slice that is found by searching looks worse than it will on new cases.")
 _CLUSTERED = msg("Weak slices are not sought among clustered cases, where chance would make many.")
 _MISSES = msg("{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)")
@@ -45,7 +46,7 @@ def ask_for_slices(project: Project) -> Project:
 
 class WeakSlices(Study):
     id = "slices"
-    topic = Groups.topic
+    topic = Topic("groups", msg("Groups"))
     Settings = SliceSearch
 
     @property
@@ -85,9 +86,18 @@ class WeakSlices(Study):
             return msg(
                 "Weakest slice: {conditions}.", conditions=slice_text(found.slices[0].conditions)
             )
-        if not found.columns:
+        if not (found.columns or found.unclear):
             return msg("There is no other column in which to look for weak slices.")
-        return msg("No weak slice was found in {columns}.", columns=quoted(found.columns))
+        text = msg("No column could be searched for weak slices.")
+        if found.columns:
+            text = msg("No weak slice was found in {columns}.", columns=quoted(found.columns))
+        if not found.unclear:
+            return text
+        return msg(
+            "{first} Group by {columns} to say how its dates are written, and it will be searched too.",
+            first=text,
+            columns=quoted(found.unclear[:1]),
+        )
 
     def prepare(self) -> None:
         if self._is_wanted:
@@ -100,10 +110,10 @@ class WeakSlices(Study):
     def findings(self) -> Iterator[Finding]:
         for place, each in enumerate(self.slices):
             text = msg(
-                "Weak slice: with {conditions}, {errors} (corrected p {p}). {caveat}",
+                "Weak slice: with {conditions}, {errors}. Corrected p {p}. {caveat}",
                 conditions=slice_text(each.conditions),
                 errors=self._errors(each),
-                p=p_text(each.p),
+                p=_AT_FLOOR if each.p <= LEAST_P else p_text(each.p),
                 caveat="" if place else _EXAGGERATED,
             )
             where = Place("cell", cell=None)
@@ -183,8 +193,8 @@ class WeakSlices(Study):
                 wrong=int(found.wrong[actual]),
                 n=int(found.cases[actual]),
                 name=shorten(labels[actual], 30),
-                rate=Figure(rates[0], "percent"),
-                elsewhere=Figure(rates[1], "percent"),
+                rate=Figure(rates[0], "answered"),
+                elsewhere=Figure(rates[1], "answered"),
             )
             for actual, text in ((positive, _MISSES), (1 - positive, _FALSE_ALARMS))
             if found.actual in (None, actual) and (rates := found.rates(actual))

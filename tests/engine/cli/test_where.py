@@ -49,6 +49,7 @@ def counted(keep):
         (["when:hour>=22"], lambda row: row["when"].hour >= 22),
         (["when:hour>=20", "when:hour<8"], lambda row: not 8 <= row["when"].hour < 20),
         (["when:hour=20-8"], lambda row: not 8 <= row["when"].hour < 20),
+        (["when:hour=20-32"], lambda row: not 8 <= row["when"].hour < 20),
         (["when:hour=8時〜20時"], lambda row: 8 <= row["when"].hour < 20),
         (["when>=20:30", "when<8:00"], lambda row: not 8 <= row["when"].hour <= 20),
         (
@@ -56,7 +57,7 @@ def counted(keep):
             lambda row: row["when"].weekday() in (5, 6, 0),
         ),
         (["when>=5 Jan 2027"], lambda row: row["when"] >= datetime(2027, 1, 5)),
-        (["size:cuts:60,50=50–<60"], lambda row: row["size"] != "" and 50 <= row["size"] < 60),
+        (["size:cuts:60,50=50≤x<60"], lambda row: row["size"] != "" and 50 <= row["size"] < 60),
     ],
 )
 def test_a_filter_keeps_the_cases_that_it_names(evaluate, conditions, keep):
@@ -127,6 +128,7 @@ def test_limits_the_wrong_way_round_wrap_only_on_a_clock(evaluate):
         ('"Oct 5, 2026"', '"Tuesday, October 20th, 2026"'),
         ("5.10.2026", "20.10.2026"),
         ("10/5/2026", "10/20/2026"),
+        ("2026/10/4 25:30", "2026/10/20 23:59"),
         ("20261005", "20261020"),
         ("46300", "46315.5"),
     ],
@@ -167,7 +169,7 @@ def test_cuts_make_ranges_of_numbers_and_of_dates(evaluate):
     groups = evaluate.json(file, "--by", "size:cuts:60,45")["groups"]
     assert {name: group["n"] for name, group in groups.items()} == {
         "<45": sum(size < 45 for size in sizes),
-        "45–<60": sum(45 <= size < 60 for size in sizes),
+        "45≤x<60": sum(45 <= size < 60 for size in sizes),
         "≥60": sum(size >= 60 for size in sizes),
         "—": SIZE - len(sizes),
     }

@@ -123,3 +123,19 @@ def test_json_is_written_piece_by_piece_and_stops_when_cancelled():
     with pytest.raises(Cancelled):
         as_json.write(shown, file := Cancelling())
     assert b'"g0"' in file.getvalue() and b'"g2"' not in file.getvalue()
+
+
+def test_groups_of_the_score_are_not_called_worse(evaluate):
+    truth, scores = calibrated(np.random.default_rng(4), 600)
+    file = evaluate.write(csv_of(actual=truth.astype(int), score=scores.round(4)))
+    text = evaluate.run(file, "--by", "score:quartile")[1]
+    assert "own output" in text and "worse" not in text
+
+
+def test_equal_groups_that_miss_a_target_do_not_reassure(evaluate):
+    rows = [(site, *cell) for site in "AB" for cell in ((1, 1, 80), (1, 0, 20), (0, 0, 90))]
+    for floor, said in (("0.9", True), ("0.5", False)):
+        text = evaluate.run(
+            *counted(evaluate, rows, "--by", "by", "--require", f"recall>={floor}")
+        )[1]
+        assert ("but 2 of 2 miss a target" in text) is said

@@ -183,3 +183,9 @@ def test_clustered_cases_are_neither_searched_nor_tested_by_group(evaluate):
     assert "clustered" in evaluate.refusal(file, "--cluster", "patient", "--slices")
     groups = evaluate.json(file, "--cluster", "patient", "--by", "line")["groups"]
     assert [(group["p"], group["does_worse"]) for group in groups.values()] == [(None, False)] * 3
+
+
+def test_a_column_of_unclear_dates_is_said_to_be_left_out(evaluate):
+    file = evaluate.write(csv_of(**log(90) | {"time": ["01/02/2026", "03/04/2026"] * 45}))
+    assert "Group by “time” to say how" in evaluate.run(file, "--slices")[1]
+    assert "time" in evaluate.json(file, "--slices", "--by", "time:day:dmy")["slices_searched"]
