@@ -30,6 +30,8 @@ def p_text(p: float) -> Text:
 def field_name(field: Field) -> Text:
     if field.part:
         return msg("{column} ({part})", column=field.column, part=PART_NAMES[field.part])
+    if field.cuts:
+        return msg("{column} ({part})", column=field.column, part=msg("ranges"))
     return field.column or msg("Group")  # Format 1 did not always keep the column's name.
 
 
@@ -39,6 +41,9 @@ def condition_text(condition: Condition) -> Text:
             return Listing((field_name(field), quoted(values)), " = ")
         case Not(OneOf(field, values)):
             return Listing((field_name(field), quoted(values)), " ≠ ")
+        case Between(Field(column, "hour"), Bound(start, True), Bound(end, False)):
+            start, end = (f"{each}:00" if each.isdigit() else each for each in (start, end))
+            return msg("{column} {start}–{end}", column=column, start=start, end=end)
         case Between(field, Bound() as low, Bound() as high, True):
             start = f"{'≥' if low.is_included else '>'} {low.value}"
             end = f"{'≤' if high.is_included else '<'} {high.value}"
