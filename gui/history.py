@@ -21,6 +21,7 @@ class DataFiles:
 
     importer: "Importer | None" = None
     paths: tuple[Path, ...] = ()  # The data file, then the truth file.
+    changed: tuple[Path, ...] = ()  # In their place, where the files have changed since the save.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Work:
 
     @property
     def paths(self) -> tuple[Path, ...]:
-        own = (path for files in self.files.values() for path in files.paths)
+        own = (path for files in self.files.values() for path in (*files.paths, *files.changed))
         return *own, *self.rival_files
 
     def with_files(self, project: Project, files: DataFiles) -> "Work":

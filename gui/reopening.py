@@ -1,13 +1,15 @@
 """Opens saved projects, and finds the data files that they came from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from engine.data.record import ImportRecord
 from engine.system.files import file_name, stamp_of
 from engine.system.progress import Progress
 from engine.text import msg
@@ -127,7 +129,7 @@ class Reopener:
 
 
 def _with_files(
-    work: Work, name: str, known: Iterable[Path], folder: Path | None, progress: Progress
+    work: Work, name: str, known: Sequence[Path], folder: Path | None, progress: Progress
 ) -> Work:
     """With a data set's files and their columns, if they are found unchanged."""
     from engine.importing import again
@@ -144,4 +146,17 @@ def _with_files(
         with suppress(InputError):  # The project is whole without it.
             project = again.with_columns(project, name, importer, progress)
             files = DataFiles(importer, paths)
+    else:
+        files = replace(files, changed=_namesakes(dataset.record, known, folder))
     return Work(project, work.files | {name: files}, work.rival_files)
+
+
+def _namesakes(
+    record: ImportRecord, known: Sequence[Path], folder: Path | None
+) -> tuple[Path, ...]:
+    """Files with the names of the data file and any truth file. Empty unless all are there."""
+    found = []
+    for name in filter(None, (record.file_name, record.truth_file_name)):
+        places = (*([folder / Path(name).name] if folder else []), *known)
+        found.append(next((p for p in places if file_name(p.name) == name and p.is_file()), None))
+    return tuple(filter(None, found)) if all(found) else ()

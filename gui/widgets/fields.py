@@ -19,11 +19,14 @@ _Keys = QKeySequence.StandardKey
 class Field(QLineEdit):
     """It leaves the window its shortcuts: on Linux, Qt's own takes Ctrl+E and Ctrl+K for editing."""
 
+    takes_letters = True  # Otherwise a letter that is a shortcut on the page in view acts as that.
+
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             pressed = QKeySequence(event.keyCombination())
             is_command = any(pressed in action.shortcuts() for action in self.window().actions())
-            if is_command and self._gives_way(event):
+            is_idle_letter = not self.takes_letters and event.text().isalpha()
+            if is_idle_letter or (is_command and self._gives_way(event)):
                 return False
         return super().event(event)
 

@@ -59,7 +59,7 @@ def test_keys_mark_and_move_on_and_the_corrections_are_a_what_if(user, answer):
     assert path.read_bytes() == before
 
 
-def test_with_many_classes_wrong_takes_the_call_or_else_asks(user, answer):
+def test_with_many_classes_wrong_takes_the_call_or_else_asks(user):
     long = "<b>word</b> " * 400 + "end"
     user.open(
         f"text,actual,predicted\n{long},cat,dog\nb,dog,dog\nc,fox,cat\nd,fox,fox\ne,cat,cat\n"
@@ -68,10 +68,11 @@ def test_with_many_classes_wrong_takes_the_call_or_else_asks(user, answer):
     assert long in page.text.toPlainText()
     assert page.marks.wrong.whole == "Wrong: it is “dog” (W)"
     user.press("W")
-    answer("ask_which", "fox")
-    user.press("W")
-    answer("ask_which", "dog")
-    user.press("C")
+    for key, name in (("W", "fox"), ("C", "dog")):
+        user.press(key)
+        assert page.marks.classes.isVisible()
+        page.marks.classes.close()
+        user.pick(page.marks.classes, name)
     assert reviews(user) == ["should be dog", "should be fox", "should be dog", "", ""]
 
 
@@ -98,3 +99,21 @@ def test_pictures_are_found_shown_as_a_gallery_and_enlarged(user, monkeypatch):
     user.wait()
     assert "b.png" in dialog.text.toPlainText()
     dialog.accept()
+
+
+def test_marks_come_back_when_a_reopened_projects_file_has_grown(user, answer, replies):
+    path = user.open()
+    user.tab(page="cases")
+    user.cell("FN").field.setFocus()
+    user.wait()
+    user.press("W")
+    assert (user.counts()[1], reviews(user)) == ("1", ["should be 0"])
+    answer("file_to_write", user.folder / "p.fourfold")
+    replies("Only the columns in use")
+    user.do("save")
+    path.write_text(path.read_text().replace("old\n", "old\n11,B,1,0.1,0.1\n"))
+    user.window.opener.open(user.folder / "p.fourfold")
+    user.wait()
+    assert "“in.csv” has changed" in user.bench.notice.text.whole
+    user.bench.notice.reload.click()
+    assert [row[0] for row in user.rows(user.tab(cases_list="marked"))] == ["9"]

@@ -13,6 +13,12 @@ from engine.studies.checks.classes import common_confusions, never_predicted, we
 from engine.studies.checks.lean import error_lean
 from engine.studies.checks.sample import few_cases, imbalance, rows_left_out
 from engine.studies.checks.scores import better_threshold, poor_calibration, reversed_scores
+from engine.studies.checks.selection import (
+    fitted_here,
+    one_class_only,
+    output_in_filter,
+    selected_by_output,
+)
 from engine.studies.finding import Finding
 
 Check = Callable[[Evaluation], Iterator[Finding]]
@@ -31,10 +37,15 @@ CHECKS: tuple[Check, ...] = (
     poor_calibration,
     common_confusions,
     weakest_class,
+    fitted_here,
 )
 # Their tests are of independent cases. The others rest on none, or on intervals that know clusters.
-_FOR_CLUSTERS = reversed_scores, rows_left_out, imbalance, few_cases, better_threshold
+_FOR_CLUSTERS = reversed_scores, rows_left_out, imbalance, few_cases, better_threshold, fitted_here
 
 
 def checks_for(evaluation: Evaluation) -> tuple[Check, ...]:
+    if output_in_filter(evaluation):
+        return selected_by_output, rows_left_out
+    if any(one_class_only(evaluation)):
+        return one_class_only, rows_left_out, few_cases
     return _FOR_CLUSTERS if evaluation.is_clustered else CHECKS

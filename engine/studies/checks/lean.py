@@ -6,7 +6,7 @@ from engine.present.sentences import p_text
 from engine.project.evaluation import Evaluation
 from engine.stats.significance import ALPHA, fisher_greater
 from engine.studies.checks.wishes import ALARMS, MISSES, accepts
-from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.finding import CAUTION, REMARK, Finding, Place
 from engine.text import Figure, msg
 
 
@@ -37,15 +37,22 @@ def error_lean(evaluation: Evaluation) -> Iterator[Finding]:
         )
     )
     text = template.fill(
-        fnr=Figure(fnr, "percent"),
-        fpr=Figure(fpr, "percent"),
+        fnr=Figure(fnr, "answered"),
+        fpr=Figure(fpr, "answered"),
         positive=evaluation.positive_label,
         negative=evaluation.negative_label,
         p=p_text(p),
     )
+    severity = CAUTION
+    # Even a model with true probabilities errs more often on the rarer class.
+    if 1.5 * higher[1] <= lower[1] and max(fnr, fpr) < 0.5:
+        usual = msg(
+            "That is usual for the rarer class; another threshold would trade one for the other."
+        )
+        severity, text = REMARK, msg("{first} {second}", first=text, second=usual)
     if fnr > fpr:
-        yield Finding("leans_to_misses", CAUTION, text, Place("cell", cell=(positive, negative)))
+        yield Finding("leans_to_misses", severity, text, Place("cell", cell=(positive, negative)))
     else:
         yield Finding(
-            "leans_to_false_alarms", CAUTION, text, Place("cell", cell=(negative, positive))
+            "leans_to_false_alarms", severity, text, Place("cell", cell=(negative, positive))
         )

@@ -68,8 +68,12 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
     is_apart = (reached.low or 0) > (0.1 if before.high is None else before.high)
     if (reached.value or 0) <= needed or not is_apart or would_go_against(evaluation, there):
         return
-    text = msg(
-        "A threshold of {threshold} would raise MCC from {now} to {best}. {price}",
+    template = (
+        msg("A threshold of {threshold} would give an MCC of {best}. {price}")
+        if now.value is None
+        else msg("A threshold of {threshold} would raise MCC from {now} to {best}. {price}")
+    )
+    text = template.fill(
         threshold=Figure(curve.shortest_threshold(best.index), "exact"),
         now=now.figure,
         best=reached.figure,

@@ -10,7 +10,7 @@ from gui import theme
 from gui.pages.cases.model import CaseModel
 from gui.pages.cases.pictures import PictureStore, draw_picture
 
-_SHORT = 40
+_SHORT = 80
 
 
 class SelectedPicture(QWidget):
@@ -33,7 +33,7 @@ class SelectedPicture(QWidget):
 
 class SelectedText(QTextBrowser):
     def __init__(self, cases: CaseModel, is_enlarged: bool = False) -> None:
-        """Enlarged, it stands alone: each column has a line, and the facts come first."""
+        """Enlarged, it stands alone: the facts come first."""
         super().__init__()
         self._cases, self._is_enlarged, self._shown = cases, is_enlarged, ""
         self.setAccessibleName(cases.words(msg("The selected case")))
@@ -57,15 +57,9 @@ class SelectedText(QTextBrowser):
             return []
         known = zip(rows.titles, rows.known(place), strict=False)
         own = list(zip(rows.source.titles, self._cases.file_cells(place), strict=False))
-        if self._is_enlarged:
-            return [
-                *(self._pair(*pair) for pair in known if pair[1]),
-                "",
-                *(self._pair(*p) for p in own),
-            ]
-        long = [self._pair(title, cell) for title, cell in own if len(cell) > _SHORT]
-        short = (self._pair(title, cell) for title, cell in own if len(cell) <= _SHORT)
-        return [*long, "     ".join(short)]
+        own.sort(key=lambda pair: len(pair[1]) > _SHORT)  # A long text would hide what follows it.
+        facts = [pair for pair in known if pair[1] and self._is_enlarged]
+        return [self._pair(*pair) for pair in (*facts, *own)]
 
     def _pair(self, title: Text, value: Text) -> str:
         name, text = (html.escape(self._cases.words(each)) for each in (title, value or "—"))

@@ -21,7 +21,7 @@ from gui.widgets import tables
 from gui.widgets.controls import tooltip
 from gui.widgets.tables import Index, SizedModel
 
-_TILE, _LINE, _THUMBNAILS_KEPT = 124, 17, 400
+_TILE, _LINE, _THUMBNAILS_KEPT = 120, 17, 400
 _MOST_ROWS = 1_000_000
 _ACCESSIBLE = Qt.ItemDataRole.AccessibleTextRole.value
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -76,7 +76,7 @@ class _TilePainter(QStyledItemDelegate):
 
     def _write_facts(self, painter: QPainter, box: QRect, rows: CaseRows, place: int) -> None:
         facts, colours = rows.facts, theme.current()
-        lines = [facts.actual, facts.called, facts.score or facts.outcome]
+        lines = [facts.actual, facts.called, facts.rival or facts.score or facts.outcome]
         titles = (self._cases.words(fact.title) for fact in lines)
         indent = min(max(map(painter.fontMetrics().horizontalAdvance, titles)), box.width() // 2)
         for number, fact in enumerate(lines):

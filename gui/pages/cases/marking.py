@@ -3,30 +3,32 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from engine.importing.recognising import with_key
 from engine.project.classes import Class
 from engine.project.marks import new_mark, set_mark
 from engine.text import Message, msg
 from engine.text.messages import shorten
-from gui.dialogs import prompts
 from gui.pages.cases.model import CaseModel
 from gui.session import Session
-from gui.widgets.controls import row
+from gui.widgets.controls import add_item, filled_when_shown, row
 from gui.widgets.pills import Pill
 
 
 class Marker(QObject):
+    marked = Signal()
+    class_wanted = Signal()
+
     def __init__(self, session: Session, cases: CaseModel, page: QWidget) -> None:
         super().__init__(page)
-        self._session, self.cases, self._page = session, cases, page
+        self._session, self.cases = session, cases
         self._is_current = False
         self.right = self._action(msg("The label is right"), "R", self._confirm)
         self.wrong = self._action(msg("The label is wrong"), "W", self._correct)
-        self.other = self._action(msg("Another class…"), "C", self._choose)
+        self.other = self._action(msg("Another class…"), "C", self.class_wanted.emit)
         self.unmark = self._action(msg("Unmark"), "U", partial(self._mark, None))
         self.actions = [self.right, self.wrong, self.other, self.unmark]
         page.addActions(self.actions)
@@ -74,14 +76,11 @@ class Marker(QObject):
         if likeliest := self.likeliest:
             self._mark(likeliest.members)
         else:
-            self._choose()
+            self.class_wanted.emit()
 
-    def _choose(self) -> None:
-        words, members = self._session.words, {c.name: c.members for c in self.alternatives}
-        parent = QApplication.activeModalWidget() or self._page
-        name = prompts.ask_which(parent, words, words(msg("Which class is it?")), list(members))
-        if name is not None:
-            self._mark(members[name])
+    def fill_classes(self, menu: QMenu) -> None:
+        for each in self.alternatives:
+            add_item(menu, self._session.words(each.name), partial(self._mark, each.members))
 
     def _mark(self, truth: tuple[str, ...] | None) -> None:
         """No labels stand for the file's own, and None for no mark."""
@@ -93,22 +92,27 @@ class Marker(QObject):
             mark = with_key(new_mark(dataset, row, truth), dataset)
         self._session.edit(partial(set_mark, row=row, mark=mark))
         self.cases.step(1 if mark else 0)
+        self.marked.emit()
 
 
 class MarkButtons(QWidget):
-    def __init__(self, marker: Marker, then: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, marker: Marker) -> None:
         super().__init__()
         self._marker = marker
         self.right = Pill.of_action(marker.right, "check", self._keyed(marker.right), "outline")
         self.wrong = Pill.of_action(marker.wrong, "x", self._keyed(marker.wrong), "outline")
         self.other = Pill.of_action(marker.other, "", self._keyed(marker.other), "link")
         self.unmark = Pill.of_action(marker.unmark, "", self._keyed(marker.unmark), "link")
-        buttons = self.right, self.wrong, self.other, self.unmark
-        for button in buttons:
-            button.clicked.connect(lambda: then())
-        self.setLayout(row(*buttons))
+        self.classes = filled_when_shown(QMenu(self), marker.fill_classes)
+        self.setLayout(row(self.right, self.wrong, self.other, self.unmark))
+        marker.class_wanted.connect(self._offer_classes)
         marker.cases.shown.connect(self._follow)
         self._follow()
+
+    def _offer_classes(self) -> None:
+        """A menu leaves the picture in sight, and finds a class as its name is typed."""
+        if QApplication.activeModalWidget() in (None, self.window()):
+            self.classes.popup(self.other.mapToGlobal(self.other.rect().bottomLeft()))
 
     def _keyed(self, action: QAction, text: Message | None = None) -> str:
         name = self._marker.cases.words(text) if text else action.text()

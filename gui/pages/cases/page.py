@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
-    QFrame,
     QHBoxLayout,
     QMenu,
     QTabBar,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -30,6 +28,7 @@ from engine.system.progress import Progress
 from engine.text import msg
 from gui import theme
 from gui.commands import Commands
+from gui.dialogs import prompts
 from gui.pages.cases import lists
 from gui.pages.cases.corrections import Corrections
 from gui.pages.cases.detail import SelectedPicture, SelectedText
@@ -49,7 +48,8 @@ from gui.widgets.sentence import Sentence
 from gui.worker import Lane
 
 _COPIED_ROWS = 1000
-_TALL_DETAIL, _SHORT_DETAIL = 104, 44
+# The selected case is written out beside a list that cannot show it whole.
+_SIDE, _SHORT_CELL, _FEW_COLUMNS = 230, 24, 13
 
 
 class _Found(NamedTuple):
@@ -72,13 +72,9 @@ class CasesPage(Page):
         for view in (self.table, self.gallery):
             view.activated.connect(self._enlarge)
         self.corrections = Corrections(session)
-        self.fill(
-            self._controls(),
-            row(self.table, self.gallery),
-            self.corrections,
-            self._foot(),
-            stretched=1,
-        )
+        self.side = self._side()
+        body = row(self.table, self.gallery, self.side, spacing=theme.GAP)
+        self.fill(self._controls(), body, self.corrections, self._foot(), stretched=1)
         self._asked: tuple[object, ...] = ()
         self._left_at: tuple[object, int] = None, 0  # To come back to after a what-if.
         self._pause = QTimer(self, singleShot=True, interval=80)
@@ -98,7 +94,7 @@ class CasesPage(Page):
         self.filter.setAccessibleName(words(msg("Search")))
         self.filter.setMaximumWidth(160)
         self.filter.textChanged.connect(self.refresh)
-        self.filter.returnPressed.connect(lambda: self._view.setFocus())
+        self.filter.returnPressed.connect(self._take_keys)
         self.export = Pill(words(msg("Export")), look="link", icon="download-simple")
         self.export.opening(self._fill_exports)
         optional = *self.views.values(), self.locate
@@ -107,17 +103,23 @@ class CasesPage(Page):
         strip = ProgressStrip(words, self.lane)
         return row(self.cell, self.count, strip, *optional, self.filter, self.export)
 
-    def _foot(self) -> QVBoxLayout:
+    def _side(self) -> QWidget:
+        self.picture, self.text = SelectedPicture(self.model, 600), SelectedText(self.model)
+        self.picture.setFixedHeight(_SIDE * 5 // 8)
+        side = QWidget()
+        side.setLayout(column(self.picture, self.text))
+        side.setFixedWidth(_SIDE)
+        side.hide()
+        return side
+
+    def _foot(self) -> QHBoxLayout:
         words = self.words
-        self.picture, self.text = SelectedPicture(self.model, 400), SelectedText(self.model)
-        self.picture.setFixedSize(_TALL_DETAIL * 4 // 3, _TALL_DETAIL)
-        self.marks = MarkButtons(self.marker, lambda: self._view.setFocus())
+        self.marks = MarkButtons(self.marker)
+        self.marker.marked.connect(self._take_keys)
         self.note = Sentence(theme.SMALL, "muted", align=Qt.AlignmentFlag.AlignRight, lines=1.7)
         name = words(msg("Enlarge (Enter)"))
         self.enlarge = Pill("", self._enlarge, icon="arrows-out-simple", tip=name)
-        rule = QFrame(frameShape=QFrame.Shape.HLine)
-        rule.setForegroundRole(QPalette.ColorRole.Mid)
-        return column(rule, row(self.picture, self.text), row(self.marks, self.note, self.enlarge))
+        return row(self.marks, self.note, self.enlarge)
 
     @property
     def _view(self) -> QWidget:
@@ -168,6 +170,9 @@ class CasesPage(Page):
         if not (event.spontaneous() or isinstance(QApplication.focusWidget(), QTabBar)):
             self._view.setFocus()
 
+    def _take_keys(self) -> None:
+        self._view.setFocus()
+
     def _start_over(self) -> None:
         self.filter.clear()
         self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -214,10 +219,8 @@ class CasesPage(Page):
         self.picture.setVisible(has_pictures and not is_gallery)
         rows = self.model.rows
         sample = rows.source.table.sample[:PAGE] if rows else []
-        is_tall = not is_gallery and (
-            has_pictures or any(sum(map(len, cells)) + 12 * len(cells) > 220 for cells in sample)
-        )
-        self.text.setFixedHeight(_TALL_DETAIL if is_tall else _SHORT_DETAIL)
+        is_wordy = any(len(cell) > _SHORT_CELL for cells in sample for cell in cells)
+        self.side.setVisible(has_pictures or is_wordy or self.model.shape[1] > _FEW_COLUMNS)
 
     def _fetch(self) -> None:
         header = self.table.horizontalHeader()
@@ -282,6 +285,17 @@ class CasesPage(Page):
 
     def _export_marks(self) -> None:
         """Whatever the filter."""
+        dataset = self.session.project.dataset
+        question = msg(
+            "The data file is not open. The export will lack its other columns, and its line numbers are those of the file when it was last read."
+        )
+        answers = [msg("Export"), msg("Cancel")]
+        if (
+            dataset
+            and dataset.lacks_columns
+            and prompts.choose(self, self.words, question, answers)
+        ):
+            return
         everything = self.session.evaluation.narrowed(ALL)
         self._exporting.start(partial(rows_behind, everything, "marked"), self._saver.export_rows)
 

@@ -11,7 +11,7 @@ from gui.pages.cases.model import CaseModel
 from gui.widgets.tables import ACROSS, TableView
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 40, 30
-_NARROWEST, _WIDEST, _PADDING, _REVIEW = 64, 900, 14, 104
+_NARROWEST, _LONG, _WIDEST, _PADDING, _REVIEW = 78, 120, 900, 14, 104
 
 
 class CaseTableView(TableView):
@@ -48,14 +48,26 @@ class CaseTableView(TableView):
         self._spread()
 
     def _spread(self) -> None:
+        rows, widths = self._cases.rows, self._widths
+        first_own = rows.review_column + 1 if rows else len(widths)
+        narrow = [0 if c >= first_own and w > _LONG else w for c, w in enumerate(widths)]
+        # Long texts go before the table scrolls: the selected case's are written out beside it.
+        fitted = self._fitted(widths) or self._fitted(narrow) or [min(w, 200) for w in widths]
+        for column in range(self._cases.shape[1]):
+            self.setColumnHidden(column, column < len(fitted) and not fitted[column])
+        for column, width in enumerate(fitted):
+            if width:
+                self.setColumnWidth(column, width)
+
+    def _fitted(self, widths: list[int]) -> list[int]:
+        """Empty where they cannot fit."""
         room = self.viewport().width()
-        caps = range(_WIDEST, _NARROWEST, -2)
-        # Where nothing makes them fit, they may as well be readable.
-        cap = next((c for c in caps if sum(min(w, c) for w in self._widths) <= room), 200)
-        widths = [min(width, cap) for width in self._widths]
-        spare = max(room - sum(widths), 0) // max(len(widths), 1)
-        for column, width in enumerate(widths):
-            self.setColumnWidth(column, width + spare)
+        for cap in range(_WIDEST, _NARROWEST, -2):
+            capped = [min(width, cap) for width in widths]
+            if 0 < sum(capped) <= room:
+                spare = (room - sum(capped)) // (len(capped) - capped.count(0))
+                return [width and width + spare for width in capped]
+        return []
 
     def _follow(self) -> None:
         place, current = self._cases.selected, self.currentIndex()

@@ -81,6 +81,9 @@ def test_findings_fire_on_at_most_one_sound_model_in_twenty(name, finding):
     assert max(simulation.rates(scenario, 100).values()) <= 0.05
 
 
+OF_THE_WISH = {"floor_may_not_hold", "fitted_here", "target_missed", "target_not_shown"}
+
+
 def strict():
     """Nearly every positive is found, at the price of many false alarms."""
     truth, scores = calibrated(np.random.default_rng(5), 3000, prevalence=0.1)
@@ -115,13 +118,34 @@ def test_advice_on_the_threshold_states_its_true_price():
     ],
 )
 def test_no_finding_argues_with_what_the_user_asked_for(wish, remaining):
-    assert found(wish(strict()[0])).keys() - {"floor_may_not_hold"} == set(remaining.split())
+    assert found(wish(strict()[0])).keys() - OF_THE_WISH == set(remaining.split())
 
 
 def test_accuracy_is_not_warned_of_where_the_user_judges_by_something_else():
     project = planted("imbalance")
     assert "imbalance" in found(set_target(project, Target("accuracy", ">=", 0.9)))
     assert "imbalance" not in found(set_target(project, Target("recall", ">=", 0.3)))
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"), [(0.95, "target_missed"), (0.88, "target_not_shown"), (0.5, None)]
+)
+def test_a_target_is_a_finding_unless_it_is_met(limit, expected):
+    project = set_target(typed(90, 10, 10, 90), Target("recall", ">=", limit))
+    assert next(iter(found(project)), None) == expected
+
+
+def test_what_follows_from_the_choice_of_cases_is_not_blamed_on_the_model(evaluate):
+    truth, scores = calibrated(np.random.default_rng(1), 1000)
+    file = evaluate.write(csv_of(actual=truth * 1, score=scores, kind=np.where(truth, "dent", "")))
+
+    def ids(*options):
+        return [(f["id"], f["severity"]) for f in evaluate.json(file, *options)["findings"]]
+
+    assert ids() == [("leans_to_misses", "remark")]
+    assert ids("--where", "score>=0.5") == [("selected_by_output", "caution")]
+    assert ids("--where", "kind=dent") == [("one_class_only", "caution")]
+    assert ids("--best", "youden") == [("fitted_here", "remark")]
 
 
 def test_without_a_truth_only_findings_that_need_none_are_given():
