@@ -92,7 +92,7 @@ class CommandTable:
                 msg("Reload the file"),
                 opener.updates.reload,
                 "F5",
-                lambda: session.work.files_in_view.paths,
+                lambda: session.work.files_in_view.paths or session.work.files_in_view.changed,
             ),
             "import_settings": Command(
                 msg("Import settings…"),

@@ -21,11 +21,11 @@ class Notice(Panel):
         super().__init__(session)
         self.text = Sentence(theme.SMALL, "muted", lines=1.6)
         self.split = Pill("", self._split, "link")
-        self.locate, self.record, self.settings = (
+        self.reload, self.locate, self.record, self.settings = (
             Pill(commands[name].text(), commands[name].trigger, "link")
-            for name in ("locate", "import_record", "import_settings")
+            for name in ("reload", "locate", "import_record", "import_settings")
         )
-        layout = row(self.text, self.split, self.locate, self.record, self.settings)
+        layout = row(self.text, self.split, self.reload, self.locate, self.record, self.settings)
         layout.setContentsMargins(theme.WIDE, 0, theme.GAP, 0)
         self.setLayout(layout)
 
@@ -40,7 +40,9 @@ class Notice(Panel):
         )
         self.split.setVisible(stacked_by is not None)
         self.split.change(words(msg("Split by “{name}”", name=stacked_by or "")))
-        self.locate.setVisible(bool(dataset and dataset.lacks_columns))
+        has_changed = bool(session.work.files_in_view.changed)
+        self.reload.setVisible(has_changed)
+        self.locate.setVisible(bool(dataset and dataset.lacks_columns) and not has_changed)
         self.record.setVisible(record is not None)
         self.settings.setVisible(session.work.files_in_view.importer is not None)
 
@@ -59,7 +61,10 @@ class Notice(Panel):
             sentences.append(msg("The file stacks several models, and these figures pool them."))
         if record and record.merges:
             sentences.append(msg("Some spellings were read as one class."))
-        if dataset and dataset.lacks_columns:
+        if record and self.session.work.files_in_view.changed:
+            changed = msg("“{name}” has changed since it was read. These are the saved figures.")
+            sentences.append(changed.fill(name=record.file_name))
+        elif dataset and dataset.lacks_columns:
             sentences.append(msg("The project does not hold the file’s other columns."))
         wider = (each for each in evaluation.classes.items if len(each.members) > 1)
         sentences += [stands_for(each) for each in wider if " + " not in each.name]

@@ -55,7 +55,9 @@ class Panel(QWidget):
             with suppress(InputError):  # It stops at a locked total, as it does at 0.
                 set_count(min(max(count, 0), MAX_COUNT), gesture)
 
-        return self.field(name, lambda text, gesture: set_count(parse_count(text), gesture), step)
+        made = self.field(name, lambda text, gesture: set_count(parse_count(text), gesture), step)
+        made.takes_letters = False
+        return made
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -61,10 +61,8 @@ class Updater:
         """The file as it is now, read as it was before."""
         from engine.importing import again
 
-        paths, dataset = (
-            paths or self._session.work.files_in_view.paths,
-            self._session.project.dataset,
-        )
+        files, dataset = self._session.work.files_in_view, self._session.project.dataset
+        paths = paths or files.paths or files.changed
         assert dataset
 
         def read(progress: Progress) -> Found:

@@ -90,7 +90,7 @@ def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
     if cell:
         actual, predicted = (shorten(matrix.labels[index], _NAME) for index in cell)
         return msg(
-            "{n} “{actual}” {n:case was|cases were} called “{predicted}”.",
+            "{n} {n:case|cases} of class “{actual}” {n:was|were} called “{predicted}”.",
             n=int(matrix.counts[cell]),
             actual=actual,
             predicted=predicted,

@@ -13,6 +13,7 @@ _NEED_NO_TRUTH = {
     *("recall", "specificity", "accuracy", "error_rate", "ac1", "pabak"),
     *("undecided_rate", "worst_recall", "worst_specificity", "worst_accuracy"),
     *("kappa", "kappa_linear", "kappa_quadratic"),
+    *("target_missed", "target_not_shown", "selected_by_output", "fitted_here"),
     *("heat_map", "roc", "groups", "one_of_several_tables", "only_mistakes_reviewed"),
     *("too_few_cases", "rows_left_out", "top_confusions", "group_does_worse", "weak_slice"),
 }

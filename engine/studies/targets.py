@@ -10,6 +10,7 @@ from engine.project.project import Project
 from engine.stats.catalogue import METRICS
 from engine.stats.records import Estimate
 from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
+from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -115,6 +116,13 @@ class Targets(Study):
         status = worst_status(self.outcomes)
         n = sum(each.status == status for each in self.outcomes)
         return _ANSWERS[status].fill(n=n) if status else None
+
+    def findings(self) -> Iterator[Finding]:
+        for each in self.outcomes:
+            if each.status != "met" and not each.estimate.undefined:
+                severity = PROBLEM if each.status == "missed" else CAUTION
+                place = Place("metric", each.target.metric)
+                yield Finding(f"target_{each.status}", severity, each.sentence, place)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if self.outcomes:

@@ -100,7 +100,7 @@ class MetricPainter(QStyledItemDelegate):
             painter.drawText(ends.row - _width(row.change, small), base, row.change)
         painter.setPen(self._muted)
         painter.drawText(ends.interval - _width(row.interval, small), base, row.interval)
-        if row.fraction:
+        if row.fraction and row.estimate.value is not None:  # “Undefined” takes its room.
             painter.drawText(ends.fraction - _width(row.fraction, small), base, row.fraction)
         after_name = _width(row.name, theme.BODY) + theme.GAP
         if row.alias and after_name + _width(row.alias, small) <= room:

@@ -88,7 +88,7 @@ def test_the_cases_in_a_cell_and_in_all_the_mistakes():
     assert (
         EN(cases_in(evaluation, None)) == "11 of 100 cases are wrong: 3 missed, and 8 false alarms."
     )
-    assert EN(cases_in(evaluation, (1, 0))) == "8 “no” cases were called “yes”."
+    assert EN(cases_in(evaluation, (1, 0))) == "8 cases of class “no” were called “yes”."
 
 
 @pytest.mark.parametrize(
