@@ -1,4 +1,4 @@
-"""Where each case falls in the 3×2 table, for what must be counted by cluster or by group."""
+"""Where each case falls in the 3×2 table, for what must be counted by cluster."""
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from engine.data.zones import Zones
 from engine.project.model_cases import ModelCases
 from engine.stats.areas import placements
 from engine.stats.clustered import cases_behind_auc
-from engine.system.lazy import lazy
 
 _UNDECIDED, _NOWHERE = Zones._fields.index("undecided_positives"), len(Zones._fields)
 
@@ -19,18 +18,11 @@ class CaseZones:
     def __init__(self, answers: ModelCases, studied: int | None) -> None:
         self._answers, self._cases, self._studied = answers, answers.cases, studied
 
-    def among(self, entries: Array) -> Zones:
-        counts = tally([self._zone[entries]], (_NOWHERE + 1,), self._weights(entries))
-        return Zones(*counts[:_NOWHERE].tolist())
-
-    def by_cluster(self, entries: Array | None = None) -> Zones:
-        clusters, zone, weights = self._cases.clusters, self._zone, self._cases.weights
+    def by_cluster(self) -> Zones:
+        clusters = self._cases.clusters
         assert clusters is not None
-        if entries is not None:
-            clusters = np.unique(clusters[entries], return_inverse=True)[1]
-            zone, weights = zone[entries], self._weights(entries)
         shape = _NOWHERE + 1, int(clusters.max(initial=0)) + 1
-        return Zones(*tally([zone, clusters], shape, weights)[:_NOWHERE])
+        return Zones(*tally([self._zone(), clusters], shape, self._cases.weights)[:_NOWHERE])
 
     def cases_behind_auc(self) -> float:
         """How many independent cases these clustered ones are worth. Both classes must occur."""
@@ -42,11 +34,11 @@ class CaseZones:
             scored = ~np.isnan(scores)
             is_positive = answers.actual()[scored] == self._studied
             each = placements(curve, scores[scored], is_positive)
-            return cases_behind_auc(each, is_positive, clusters[scored], self._weights(scored))
+            weights = None if self._cases.weights is None else self._cases.weights[scored]
+            return cases_behind_auc(each, is_positive, clusters[scored], weights)
 
         return self._cases.memo.get(("clustered auc", curve), reduce)
 
-    @lazy
     def _zone(self) -> Array:
         """Each case's place among the fields of `Zones`."""
         answers = self._answers
@@ -60,6 +52,3 @@ class CaseZones:
             undecided = undecided & has_no_call  # In the worst case they have a call.
             zone[undecided] = _UNDECIDED + is_negative[undecided]
         return np.asarray(zone)
-
-    def _weights(self, entries: Array) -> Array | None:
-        return None if self._cases.weights is None else self._cases.weights[entries]

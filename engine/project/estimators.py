@@ -1,10 +1,8 @@
 """Makes an evaluation's estimators, with the project's settings and any clusters of its cases."""
 
-from functools import partial
-
 from msgspec import structs
 
-from engine.data.matrix import Array, Matrix
+from engine.data.matrix import Matrix
 from engine.data.zones import Zones
 from engine.project.case_zones import CaseZones
 from engine.project.classes import Classes
@@ -38,22 +36,18 @@ class Estimators:
     def in_view(self, matrix: Matrix) -> Estimator:
         return self._of(matrix, self._positive, self._zones)
 
-    def of_part(self, matrix: Matrix, entries: Array | None) -> Estimator:
-        return self._of(matrix, self._positive, None if entries is None else self._zones, entries)
+    def of_counts(self, matrix: Matrix) -> Estimator:
+        return self._of(matrix, self._positive, None)
 
     def by_class(self, all_classes: Matrix, studied: int | None) -> Estimator:
         rows = self._rows_by_class
         return self._of(all_classes, studied, None if rows is None else CaseZones(rows, studied))
 
-    def undecided(self, zones: Zones, entries: Array | None = None) -> UndecidedFigures:
-        by_cluster = None if self._zones is None else partial(self._zones.by_cluster, entries)
+    def undecided(self, zones: Zones) -> UndecidedFigures:
+        by_cluster = None if self._zones is None else self._zones.by_cluster
         return UndecidedFigures(
             zones, self._beta, self._rule, self._is_clustered, by_cluster, self._seed
         )
-
-    def undecided_among(self, entries: Array) -> UndecidedFigures:
-        assert self._zones
-        return self.undecided(self._zones.among(entries), entries)
 
     def for_scores(self, estimate: Estimate) -> Estimate:
         """With an interval that suits the cases, in place of the one for independent cases."""
@@ -75,18 +69,10 @@ class Estimators:
     def _order(self) -> tuple[int, ...] | None:
         return self._classes.order
 
-    def _of(
-        self,
-        matrix: Matrix,
-        positive: int | None,
-        zones: CaseZones | None,
-        entries: Array | None = None,
-    ) -> Estimator:
+    def _of(self, matrix: Matrix, positive: int | None, zones: CaseZones | None) -> Estimator:
         clustering = None
         if self._is_clustered:
-            clustering = Clustering(
-                None if zones is None else lambda: zones.by_cluster(entries).decided()
-            )
+            clustering = Clustering(None if zones is None else lambda: zones.by_cluster().decided())
         order = self._order if positive is None else None
         return estimator_for(
             matrix, positive, self._beta, self._rule, self._seed, clustering, order

@@ -210,13 +210,6 @@ class Evaluation:
     def undecided_figures(self) -> UndecidedFigures:
         return self._estimators.undecided(self.zones)
 
-    def undecided_among(self, entries: Array) -> UndecidedFigures:
-        """For some of the cases in view, such as a group."""
-        return self._estimators.undecided_among(entries)
-
-    def undecided_estimate(self, metric: UndecidedMetric, entries: Array) -> Estimate:
-        return self.undecided_among(entries).estimate(metric)
-
     @property
     def worst_case(self) -> "Evaluation":
         """With the undecided cases as mistakes. Among many classes they have no cell, and stay out."""
@@ -285,9 +278,9 @@ class Evaluation:
     def search(self, goal: Goal) -> Search:
         return Search(goal, self.project.stakes, self.project.intervals)
 
-    def estimator_of(self, matrix: Matrix, entries: Array | None = None) -> Estimator:
-        """Of some of the cases in view. Clustered ones have intervals only with their `entries`."""
-        return self._estimators.of_part(matrix, entries)
+    def estimator_of(self, matrix: Matrix) -> Estimator:
+        """Of other counts for the classes in view. If the cases are clustered it gives no interval."""
+        return self._estimators.of_counts(matrix)
 
     @lazy
     def estimator(self) -> Estimator:
