@@ -7,11 +7,11 @@ from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MANY_CLASS_FIRST
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.targets import COMPLEMENT, Requirements
-from engine.stats.undecided import UndecidedMetric
+from engine.stats.undecided import UNDECIDED_METRICS, WORST_CASE, UndecidedMetric
 from engine.studies.groups_figures import is_dense
 
 AREAS = ("roc_auc", "macro_roc_auc")
-ALWAYS_SHOWN = (*AREAS, "undecided_rate")
+ALWAYS_SHOWN = (*AREAS, *(metric.id for metric in UNDECIDED_METRICS))
 
 # They say little that a neighbouring column does not.
 _LEFT_OUT = ("error_rate", "fbeta")
@@ -57,7 +57,7 @@ def leading(metrics: Sequence[Metric]) -> list[Metric]:
             kept[metric.id] = metric
     if undecided := [m for m in metrics if isinstance(m, UndecidedMetric)]:
         # Each figure that is shown needs room for its worst case.
-        shown = {*AREAS, *(m.id for m in undecided), *(m.base.id for m in undecided[1:])}
+        shown = {*ALWAYS_SHOWN, *(name for name, worst in WORST_CASE.items() if worst in undecided)}
         return [m for m in metrics if m.id in shown]
     return [*list(kept.values())[:_MOST_COLUMNS], *(m for m in metrics if m.id in ALWAYS_SHOWN)]
 
