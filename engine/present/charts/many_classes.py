@@ -8,6 +8,7 @@ from engine.data.matrix import Array, Matrix
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Limits, Line, Scene
 from engine.present.sentences import subject_name
+from engine.project.evaluation import Evaluation
 from engine.stats.two_class import F1, PRECISION, RECALL
 from engine.text import Message, msg
 from engine.text.messages import shorten
@@ -43,7 +44,7 @@ def class_points(scene: Scene) -> list[Line]:
         i for i in np.argsort(evaluation.class_values(F1)) if np.isfinite(recall + precision)[i]
     )
     lines = [
-        parts.dot("name", recall[i], precision[i], _name(scene, i), palette.ink, size=0)
+        parts.dot("name", recall[i], precision[i], _name(scene.evaluation, i), palette.ink, size=0)
         for i, _ in zip(weakest, range(_NAMED_CLASSES), strict=False)
     ]
     own = subject_name(evaluation, parts.LABEL_LENGTH) if others else None
@@ -58,8 +59,8 @@ def class_points(scene: Scene) -> list[Line]:
     return lines
 
 
-def _name(scene: Scene, index: int) -> str:
-    return shorten(scene.evaluation.basis.all_classes.labels[index], 16)
+def _name(evaluation: Evaluation, index: int) -> str:
+    return shorten(evaluation.all_classes.labels[index], 16)
 
 
 def _lacks_curves(scene: Scene) -> Message | None:
@@ -80,7 +81,8 @@ def _curves_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
         x, y = parts.recall_precision(counts)
         if rank < len(colours):
             look = {"color": colours[rank], "linestyle": ("-", *parts.DASHES)[rank], "zorder": 3}
-            lines.append(Line("curve", x, y, _name(scene, index), along=0.3 + 0.1 * rank, **look))
+            name = _name(scene.evaluation.basis, index)  # A what-if may have other classes.
+            lines.append(Line("curve", x, y, name, along=0.3 + 0.1 * rank, **look))
         else:
             lines.append(Line("curve", x, y, color=palette.main, alpha=0.45, linewidth=1))
     worst = min(np.fmax.reduce(np.minimum(line.x, line.y)) for line in lines)
