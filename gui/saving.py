@@ -1,6 +1,7 @@
 """Every way in which files leave the window. Each is written in the background, whole or not at all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -10,7 +11,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from engine.present.fields_of_work import FIELDS
-from engine.project.project import ReportKind
+from engine.project.evaluation import Evaluation
+from engine.project.project import ReportKind, ReportOptions
 from engine.storage import SUFFIX
 from engine.studies.study import Page, Results
 from engine.system.files import file_name, replacing, stamp_of, write_file
@@ -45,10 +47,11 @@ class Saver(QObject):
     def note_opened(self, chart: str) -> None:
         """A full report is offered with the plots that the user has looked at in this work."""
         if chart != FIELDS[self._session.preferences.lead].chart:  # That one opens by itself.
-            self._opened.setdefault(self._session.history, set()).add(chart)
+            self.opened_charts.add(chart)
 
-    def take_opened_charts(self) -> set[str]:
-        return self._opened.pop(self._session.history, set())
+    @property
+    def opened_charts(self) -> set[str]:
+        return self._opened.setdefault(self._session.history, set())
 
     def settle(self, then: Callable[[], object]) -> None:
         """Go on once unsaved work has been saved or given up."""
@@ -128,10 +131,12 @@ class Saver(QObject):
         path = self._ask(self._window, msg("Save project"), SUFFIX)
         return ProjectFile(path, stamp_of(path)) if path else None
 
-    def page_maker(self) -> Callable[[Progress], Page]:
+    def page_maker(self, options: ReportOptions | None = None) -> Callable[[Progress], Page]:
         """For a worker, of the work as it stands now."""
         evaluation, words = self._session.evaluation, self._session.words
         preferences = self._session.preferences
+        if options and options != evaluation.project.report:
+            evaluation = Evaluation(replace(evaluation.project, report=options))
 
         def make(progress: Progress) -> Page:
             from engine.export.report import page_of
@@ -143,14 +148,20 @@ class Saver(QObject):
 
         return make
 
-    def export_report(self, parent: QWidget, suffix: str, kind: ReportKind = "full") -> bool:
+    def export_report(
+        self,
+        parent: QWidget,
+        suffix: str,
+        kind: ReportKind = "full",
+        options: ReportOptions | None = None,
+    ) -> bool:
+        from engine.export.formats import FORMATS, export
+
         name = "report" if kind == "full" else kind
-        path = self._ask(parent, msg("Export report"), f"-{name}{suffix}")
-        inputs, make_page = self._inputs(), self.page_maker()
+        path = self._ask(parent, msg("Export report"), f"-{name}{suffix}", FORMATS)
+        inputs, make_page = self._inputs(), self.page_maker(options)
 
         def write(progress: Progress) -> None:
-            from engine.export.formats import export
-
             assert path
             export(make_page(progress), path, inputs, progress, kind)
 
@@ -172,10 +183,13 @@ class Saver(QObject):
         words = self._session.words
         self._export_csv(msg("Export rows"), "-rows.csv", partial(write_rows, rows, words))
 
-    def save_figure(self, parent: QWidget, draw: Callable[[], bytes], ending: str) -> bool:
+    def save_figure(self, parent: QWidget, draw: Callable[[str], bytes], ending: str) -> bool:
+        """`draw` takes the ending that the file is given."""
+        from engine.export.figure_options import FIGURE_FORMATS
+
         inputs = self._inputs()
-        if path := self._ask(parent, msg("Save figure"), ending):
-            self._write(path, lambda _: write_file(path, draw(), inputs))
+        if path := self._ask(parent, msg("Save figure"), ending, FIGURE_FORMATS):
+            self._write(path, lambda _: write_file(path, draw(path.suffix.lower()), inputs))
         return path is not None
 
     def _export_csv(
@@ -195,11 +209,13 @@ class Saver(QObject):
         file = self._session.file
         return (*self._session.work.paths, *([file.path] if file else []))
 
-    def _ask(self, parent: QWidget, title: Text, ending: str) -> Path | None:
+    def _ask(
+        self, parent: QWidget, title: Text, ending: str, also: Collection[str] = ()
+    ) -> Path | None:
         file, record = self._session.file, self._session.evaluation.record
         name = record.file_name if record else "fourfold"
         stem = file.path.stem if file else Path(name).stem
-        return prompts.file_to_write(parent, self._session.words, title, stem + ending)
+        return prompts.file_to_write(parent, self._session.words, title, stem + ending, also)
 
     def _write(
         self,

@@ -54,7 +54,9 @@ def render(report: Report) -> bytes:
     _matrix(shapes, _under(shapes, Box(_MARGIN, 3.35, width - 0.2, 3.5), brief.matrix_title), brief)
     share = (_MAIN - width) / max(len(brief.pictures), 1)
     for place, picture in enumerate(brief.pictures):
-        box = _under(shapes, Box(_MARGIN + width + place * share, 3.35, share, 3.05), picture.title)
+        box = _under(
+            shapes, Box(_MARGIN + width + place * share, 3.35, share - 0.15, 3.05), picture.title
+        )
         png = replace(picture, size=(box.width, box.height)).render("png")
         shape = shapes.add_picture(io.BytesIO(png), *box.place)
         shape._element.nvPicPr.cNvPr.set("descr", picture.title)
@@ -163,7 +165,9 @@ def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
     size = 11 if has_cards else max(min(11, box.width / length / _LETTER / 1.1), 5)
     first = min(labels * size * _LETTER * 1.15, box.width / 3)
     title = Box(box.left + first, box.top, box.width - first, 0.24)
-    _text(shapes, title, matrix.caption, 11, LIGHT.muted)
+    if matrix.caption:
+        _text(shapes, title, matrix.caption, 11, LIGHT.muted)
+        shapes[-1].text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
     height = min(0.85 if has_cards else 0.4, (box.height - 0.6) / max(len(matrix.rows), 1))
     detail = max((cell.detail for row in rows for cell in row), key=text_width)
     small = max(_fitting([detail], Box(0, 0, (box.width - first) / count, 0.17), 9), 7)
@@ -205,8 +209,9 @@ def _points(shapes: Any, box: Box, brief: Brief) -> None:
         heading = frame.add_paragraph() if frame.text else frame.paragraphs[0]
         heading.space_before = Pt(size if frame.text else 0)
         _run(heading, title, 14, bold=True)
-        for first, rest in map(emphasised, items):
+        is_ranked = items is brief.findings.items and len(items) > 1
+        for number, (first, rest) in enumerate(map(emphasised, items), 1):
             paragraph = frame.add_paragraph()
             paragraph.space_before = Pt(size / 2)
-            _run(paragraph, first, size, bold=True)
+            _run(paragraph, f"{number}. {first}" if is_ranked else first, size, bold=True)
             _run(paragraph, rest, size)

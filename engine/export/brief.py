@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from engine.export.brief_room import fitted
+from engine.export.brief_text import lead_of, points_of
 from engine.export.verdict import verdict
-from engine.present.answers import headline
 from engine.present.blocks import (
     Block,
     Brief,
@@ -22,28 +22,28 @@ from engine.present.blocks import (
     text_width,
 )
 from engine.present.charts.catalogue import CHARTS
-from engine.present.charts.printed import interval_bars
+from engine.present.charts.printed import barred, interval_bars
 from engine.present.charts.trend import Series
 from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
+from engine.present.provenance import provenance
 from engine.present.raters import raters
-from engine.present.sentences import decision_rule, narrowing, origin, unanswered
+from engine.present.sentences import origin
 from engine.present.tables import PAGE_CLASSES, short_name
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.targets import STATUS_NAMES
 from engine.studies.findings import Findings
 from engine.studies.formulas import Formulas, worked_steps
 from engine.studies.plots import Plots, usual_charts
 from engine.studies.study import Page, Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Targets
-from engine.text import Figure, Listing, Text, msg
-from engine.text.messages import shorten
+from engine.text import Figure, Listing, Message, Text, msg
+from engine.text.messages import in_percent, shorten
 
 MATRIX_TITLE = msg("Confusion matrix")
-_TILES, _FINDINGS, _TARGETS, _CONFUSIONS = 4, 3, 4, 5
-_LABEL, _LONGEST_NAME, _LONGEST_NOTES = 16, 36, 320
+_TILES, _CONFUSIONS = 4, 5
+_LABEL, _LONGEST_NAME = 16, 36
 _PLOT_SIZE, _MOST_OVERLAYS, _MOST_GROUPS = (3.3, 3.0), 3, 12
 # The first four that the results have. Other fields take their own first metrics.
 _TILE_METRICS: dict[str, tuple[str, ...]] = {
@@ -58,20 +58,23 @@ def brief_of(page: Page, studies: Sequence[Study], byline: str) -> Brief:
     page = replace(page, words=replace(page.words, percent=True, longest=_LONGEST_NAME))
     evaluation, words = page.results.evaluation, page.words
     metrics = _tile_metrics(page)
-    points, others = _points(page, studies)
+    points, others = points_of(page, studies)
+    pictures = _pictures(page, studies)
+    has_bars = any(picture.chart.id == "metrics" for picture in pictures)
+    drawn = barred(page.field.leading(evaluation)) if has_bars else ()
     brief = Brief(
         context=_context(page, byline),
         verdict=words(verdict(evaluation, words.vocabulary, page.results[Targets].outcomes)),
-        warning=words(origin(evaluation)) if evaluation.is_what_if else "",
-        lead=_lead(page),
+        warning=words.sentences(provenance(evaluation)) if evaluation.is_what_if else "",
+        lead=lead_of(page),
         tiles=tuple(_tile(page, evaluation.estimate(metric)) for metric in metrics),
         matrix_title=words(MATRIX_TITLE if shows_matrix(page) else msg("Top confusions")),
         matrix=_matrix(page),
         findings=Titled(words(msg("What to look at")), points),
         others=Titled(words(msg("Also")), others),
-        pictures=_pictures(page, studies),
+        pictures=pictures,
         formulas=_formulas(page, metrics if page.results[Formulas] in studies else ()),
-        footer=_footer(page, metrics),
+        footer=_footer(page, list({m.id: m for m in (*metrics, *drawn)}.values())),
         section=Section("brief", "", ()),
     )
     brief = fitted(brief, evaluation.project.report.paper)
@@ -97,18 +100,6 @@ def _context(page: Page, byline: str) -> str:
     return " · ".join(map(page.words, filter(None, names)))
 
 
-def _lead(page: Page) -> str:
-    evaluation, words = page.results.evaluation, page.words
-    sentences = (
-        headline(evaluation, words.vocabulary),
-        decision_rule(evaluation, is_short=True),
-        narrowing(evaluation),
-        unanswered(evaluation),
-        page.results[Targets].caveat,
-    )
-    return words.sentences(shorten(words(each), 400) for each in sentences if each)
-
-
 def _tile_metrics(page: Page) -> list[Metric]:
     evaluation = page.results.evaluation
     known = {metric.id: metric for metric in page.field.metrics(evaluation)}
@@ -127,7 +118,11 @@ def _tile_metrics(page: Page) -> list[Metric]:
 def _tile(page: Page, estimate: Estimate) -> Tile:
     evaluation, words = page.results.evaluation, page.words
     cases = fraction(evaluation, estimate.metric) if estimate.value is not None else ""
-    detail = words(estimate.interval).replace("%", ""), cases
+    interval = estimate.interval
+    for target in (each.target for each in page.results[Targets].outcomes):
+        if target.metric == estimate.metric.id and isinstance(interval, Message):
+            interval = in_percent(interval, target.limit)  # No limit may round onto the target.
+    detail = words(interval).replace("%", ""), cases
     name = words(short_name(evaluation, estimate.metric))
     return Tile(name, words(estimate.figure), " · ".join(filter(None, detail)))
 
@@ -165,28 +160,6 @@ def _matrix(page: Page) -> Table:
         tuple(tuple(map(cell_of, row[:-1])) for row in table.rows[:-1]),
         caption=on_columns,
     )
-
-
-def _points(page: Page, studies: Sequence[Study]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those beside the matrix, and those below the plots, which move up if nothing was found."""
-    findings, others = page.results[Findings], tuple(_others(page, studies))
-    if found := findings.shown_in(page.field)[:_FINDINGS]:
-        points = tuple(page.words(finding.text).strip() for finding in found)
-        return points, tuple(text for text in others if text not in points)
-    return others[:2] or (page.words(findings.answer(page.field)),), others[2:]
-
-
-def _others(page: Page, studies: Sequence[Study]) -> Iterator[str]:
-    """The targets, the user's notes, and each study's answer."""
-    outcomes, words = page.results[Targets].outcomes, page.words
-    if len(outcomes) > 1:
-        worst_first = sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))
-        yield words.sentences(each.sentence for each in worst_first[:_TARGETS])
-    for study in studies:
-        if answer := next(iter(study.headlines()), None):
-            yield words(answer)
-    if notes := " ".join(page.results.evaluation.project.report.notes.split()):
-        yield words(notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…")
 
 
 def _pictures(page: Page, studies: Sequence[Study]) -> tuple[Picture, ...]:

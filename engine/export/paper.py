@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.export import paper_text
+from engine.export.paper_studies import contributions, further_results
 from engine.export.references import Bibliography
 from engine.export.stard import checklist
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
@@ -11,75 +12,49 @@ from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.flow import FLOW, height_of_flow
 from engine.present.charts.parts import LABEL_LENGTH
 from engine.present.charts.printed import interval_bars, square_roc
+from engine.present.charts.scene import Scene
 from engine.present.explanation import fraction
 from engine.present.layout import Arrangement
-from engine.present.sentences import origin
+from engine.present.provenance import provenance
 from engine.present.tables import PAGE_CLASSES, metric_name
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.score_metrics import ROC_AUC
-from engine.studies.classes import EachClass
-from engine.studies.findings import Findings
-from engine.studies.formulas import Formulas
 from engine.studies.groups import Groups
-from engine.studies.history import History
-from engine.studies.markers import Markers
-from engine.studies.methods import Methods
-from engine.studies.metrics import AllMetrics
 from engine.studies.planning import Planning
-from engine.studies.plots import Plots
-from engine.studies.rivals import Rivals
-from engine.studies.study import METRICS_TOPIC, Page, Study
-from engine.studies.summary import Summary
-from engine.studies.targets import Targets
-from engine.text import Message, Text, Wording, msg
+from engine.studies.study import Page, Study
+from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import shorten
 from engine.text.plain_style import for_print
 
 METHODS = msg("Methods")
-# A paper says in its own way what these hold.
-_REWRITTEN = (Summary, AllMetrics, Plots, Findings, Formulas, Methods, Planning)
-_OF_TARGET = {
-    "met": msg("The target ({target}) was met."),
-    "not_shown": msg("The target ({target}) was not shown to be met."),
-    "missed": msg("The target ({target}) was missed."),
-}
 _FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
 
 
 def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
     page = replace(page, words=replace(page.words, percent=True))
-    evaluation, words = page.results.evaluation, page.words
-    others = [
-        study
-        for study in studies
-        if not isinstance(study, _REWRITTEN)
-        and not (isinstance(study, EachClass) and evaluation.all_classes.size == 2)
-    ]
+    words = page.words
     estimates, sources = paper_text.estimates_of(page), Bibliography(words)
-    markers = page.results[Markers]
+    tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page))
+    further = list(contributions(page, studies))
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
-            *(sentence for study in others for sentence in study.methods()),
-            *(markers.p_note if any(markers.blocks(page)) else ()),
+            *(sentence for each in further for sentence in each.methods),
             paper_text.software_sentence(),
         ]
     )
     plan = list(_plan(page, sources))
-    tables = [_counts(page), _estimates(page, estimates)]
-    further: list[str] = []
-    for study in others:
-        blocks = list(study.blocks(page))
-        further += _answers(study, blocks, page)
-        tables += _tables(study, blocks, page)
-    said = words.sentences(paper_text.result_sentences(page, estimates)), words.sentences(further)
+    own = list(paper_text.result_sentences(page, estimates))
+    own += [msg("See also Figure 2.")] if len(figures) > 1 else []
+    said = words.sentences(own), further_results(further, len(tables) + 1, words)
     results = [Paragraph(for_print(text)) for text in said if text]
+    tables += (table for each in further for table in each.tables)
     stard = tuple(checklist(_stard_places(page), words, sources))
     parts: dict[str, tuple[Text, Sequence[Block]]] = {
         "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
         "results": (msg("Results"), results),
         "tables": (msg("Tables"), list(_numbered(tables, page))),
-        "figures": (msg("Figures"), list(_figures(page))),
+        "figures": (msg("Figures"), figures),
         "stard": ("STARD 2015", stard),
         "references": (msg("References"), [Paragraph(each) for each in sources.entries]),
     }
@@ -91,7 +66,7 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
 def _remarks(page: Page) -> Iterator[Block]:
     evaluation = page.results.evaluation
     if evaluation.is_what_if or evaluation.project.sample:
-        yield Paragraph(page.words(origin(evaluation)), "warning")
+        yield Paragraph(page.words.sentences(provenance(evaluation)), "warning")
     if notes := evaluation.project.report.notes.strip():
         yield Paragraph(page.words(notes), "note")
 
@@ -163,39 +138,22 @@ def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
     caption = msg("Performance of {test}", test=name or msg("the index test"))
     if not page.field.has_truth:
         caption = msg("Agreement between the two")
+    if evaluation.has_undecided:
+        decided = msg(
+            "{caption}. Estimates from the counts are of the decided cases, unless marked."
+        )
+        caption = decided.fill(caption=caption)
     return Table(columns, tuple(rows), caption=words(caption))
 
 
-def _answers(study: Study, blocks: Sequence[Block], page: Page) -> list[str]:
-    if isinstance(study, Targets):
-        return [page.words(_OF_TARGET[o.status].fill(target=o.target.text)) for o in study.outcomes]
-    if isinstance(study, Markers) and len(study.markers) < 2:
-        return []  # The first paragraph has the one marker's area.
-    if (headlines := list(study.headlines())) or isinstance(study, History):
-        return list(map(page.words, headlines))
-    return [b.text for b in blocks if isinstance(b, Paragraph) and b.tone == "plain"][:1]
-
-
-def _tables(study: Study, blocks: Sequence[Block], page: Page) -> list[Table]:
-    """Those with a caption; or else the first, named after its heading."""
-    title, first = page.words(study.topic.title), []
-    # Of several rivals, the first alone would be an odd choice, and the ranking has them all.
-    for block in () if isinstance(study, Rivals) and len(study.rivals) > 1 else blocks:
-        if isinstance(block, Heading):
-            is_shared = study.topic is METRICS_TOPIC
-            title = block.text if is_shared else f"{page.words(study.topic.title)}: {block.text}"
-        elif isinstance(block, Table) and not block.only_in_sheets and block.rows:
-            first = [replace(block, caption=title)]
-            break
-    return [
-        b for b in blocks if isinstance(b, Table) and b.caption and not b.only_in_sheets
-    ] or first
-
-
 def _numbered(tables: Sequence[Table], page: Page) -> Iterator[Table]:
+    intervals = page.results.evaluation.project.intervals
     for number, table in enumerate(tables, 1):
         caption = msg("Table {n}. {caption}", n=number, caption="")
-        yield replace(table, caption=page.words(caption) + table.caption)
+        text, level = table.caption, page.words(Figure(intervals.level, "percent"))
+        if any(column.kind == "estimate" for column in table.columns) and level not in text:
+            text = text.rstrip(".。") + page.words(msg(", with {level} intervals", level=level))
+        yield replace(table, caption=page.words(caption) + text)
 
 
 def _figures(page: Page) -> Iterator[Picture]:
@@ -211,7 +169,11 @@ def _figures(page: Page) -> Iterator[Picture]:
         roc = square_roc(
             {shorten(evaluation.model_title, LABEL_LENGTH): shorten(name, LABEL_LENGTH)}
         )
-        pictures.append(page.picture(replace(roc, title=msg("ROC curve")), (_ROC_SIZE, _ROC_SIZE)))
+        pictures.append(
+            page.picture(
+                replace(roc, title=msg("ROC curve"), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
+            )
+        )
     elif evaluation.matrix.size > PAGE_CLASSES:
         pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
     elif not bars.lacks(scene):
@@ -219,6 +181,12 @@ def _figures(page: Page) -> Iterator[Picture]:
     for number, picture in enumerate(pictures, 1):
         title = msg("Figure {n}. {caption}", n=number, caption=picture.title)
         yield replace(picture, title=words(title))
+
+
+def _roc_caption(scene: Scene) -> Message:
+    if scene.evaluation.band or scene.evaluation.has_undecided:
+        return msg("AUC is the area under the curve.")
+    return msg("AUC is the area under the curve. The dot is Table 1, and its bars are intervals.")
 
 
 def _stard_places(page: Page) -> dict[str, Text]:

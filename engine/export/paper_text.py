@@ -10,7 +10,8 @@ from engine.present.charts.printed import REPEATING
 from engine.present.explanation import fraction
 from engine.present.flow import stages
 from engine.present.interval_methods import interval_methods
-from engine.present.sentences import changes_since_import, decision_rule, narrowing
+from engine.present.provenance import threshold_origin
+from engine.present.sentences import changes_since_import, decision_rule, narrowing, other_stakes
 from engine.present.tables import metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import METRICS
@@ -20,6 +21,7 @@ from engine.studies.study import Page
 from engine.studies.targets import Targets
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
+_MOST_RULES = 8
 _NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
 _QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
 
@@ -52,7 +54,9 @@ def estimates_of(page: Page) -> list[Estimate]:
     targeted = [each.estimate.metric for each in page.results[Targets].outcomes]
     metrics = {m.id: m for m in (*page.field.leading(evaluation), *targeted)}
     skipped = REPEATING - {metric.id for metric in targeted}
-    if not evaluation.has_undecided:
+    if evaluation.has_undecided:
+        skipped |= {"prevalence"}  # It would be of the decided cases, and not that of the text.
+    else:
         skipped |= {metric.id for metric in evaluation.undecided_metrics}
     estimates = [
         evaluation.estimate(metric)
@@ -102,11 +106,11 @@ def _stated(page: Page, estimate: Estimate) -> Text:
     return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
 
 
-def _in_running_text(page: Page, metric: Metric) -> str:
+def running_name(page: Page, metric: Metric) -> str:
     evaluation, words = page.results.evaluation, page.words
     prefix, _, base = metric.id.partition("_")
     if prefix in _QUALIFIED:
-        return words(_QUALIFIED[prefix].fill(metric=_in_running_text(page, METRICS[base])))
+        return words(_QUALIFIED[prefix].fill(metric=running_name(page, METRICS[base])))
     if (metric.id, words.vocabulary, evaluation.undecided) == ("alert_rate", "inspection", None):
         return words(msg("share sent to a second look"))
     name = words(metric_name(evaluation, metric))
@@ -132,10 +136,11 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
     if evaluation.counts:
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
-    if evaluation.cut or evaluation.band:
-        yield from filter(None, [decision_rule(evaluation, is_short=True)])
-    if evaluation.own_fit:
-        yield msg("As the threshold was chosen on these cases, the estimates may be optimistic.")
+    yield from _rule_sentences(evaluation, index_test)
+    for rival in evaluation.rivals[:_MOST_RULES]:
+        yield from _rule_sentences(rival, rival.model_title)
+    if any(map(_is_fitted_here, (evaluation, *evaluation.rivals))):
+        yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
     if has_missing_data(evaluation):
         yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
@@ -146,6 +151,25 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
     yield from interval_methods(
         [*estimates, *(delong if has_auc else ())], evaluation.project.intervals
     )
+
+
+def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
+    if model.band:
+        yield from filter(None, [decision_rule(model)])
+    elif model.cut and model.curve is not None and not model.is_what_if:
+        template = (
+            msg("A case was called “{positive}” when {name} was under {threshold}.")
+            if model.curve.below
+            else msg("A case was called “{positive}” when {name} was {threshold} or more.")
+        )
+        threshold = Figure(model.threshold_shown, "exact")
+        yield template.fill(positive=model.positive_label, name=name, threshold=threshold)
+        yield from filter(None, [threshold_origin(model), other_stakes(model)])
+
+
+def _is_fitted_here(model: Evaluation) -> bool:
+    band = model.band
+    return bool(model.own_fit or (band and band.fit and model.is_of(band.fit)))
 
 
 def has_missing_data(evaluation: Evaluation) -> bool:
@@ -188,12 +212,19 @@ def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
     yield msg("Table 1 gives the counts, and Table 2 the estimates.")
     if evaluation.has_undecided:
         yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
-    told = [each for each in estimates if each.metric.id != "prevalence"]
+    share = [each for each in estimates if each.metric.id == "undecided_rate"]
+    worst = [each for each in estimates if each.metric.id.startswith("worst_")]
+    plain = [e for e in estimates if e not in (*share, *worst) and e.metric.id != "prevalence"]
+    for told in (share, plain, worst):
+        yield from _in_pairs(page, told)
+
+
+def _in_pairs(page: Page, told: Sequence[Estimate]) -> Iterator[Message]:
     for first in range(0, len(told), 2):
         values: dict[str, Text] = {}
         for place, each in zip("ab", told[first : first + 2], strict=False):
             values |= {
-                place: _in_running_text(page, each.metric),
+                place: running_name(page, each.metric),
                 f"{place}_value": _stated(page, each),
             }
         template = (

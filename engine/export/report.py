@@ -41,7 +41,8 @@ def build_report(page: Page, kind: ReportKind = "full") -> Report:
     results, words = page.results, page.words
     project = results.evaluation.project
     options, today = project.report, datetime.date.today().isoformat()
-    signed = words(" · ".join(filter(None, (options.author, today))))
+    made = msg("Reported {date}", date=today)  # A bare date would pass for that of the data.
+    signed = " · ".join(filter(None, (words(options.author), words(made))))
     report = Report(
         words(options.title or msg("Evaluation report")),
         words(options.author),
@@ -68,11 +69,13 @@ def _sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
     blocks: dict[str, list[Block]] = {name: [] for name in TOPICS}
     for study in studies:
         blocks[study.topic.id] += study.blocks(page)
+    labels = page.results.evaluation.all_classes.labels
+    long_labels = tuple(label for label in labels if len(label) > _LONGEST_NAME)
     blocks = {name: found for name, found in blocks.items() if found}
     if blocks and Summary.topic.id not in blocks:
         # Whichever section comes first must say where the figures are from.
         next(iter(blocks.values()))[:0] = page.results[Summary].subject(page)
     return tuple(
-        Section(name, page.words(TOPICS[name].title), tuple(found))
+        Section(name, page.words(TOPICS[name].title), tuple(found), long_labels)
         for name, found in blocks.items()
     )

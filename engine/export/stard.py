@@ -45,6 +45,7 @@ _ITEMS = {
 }
 _STILL_TO_ADD = {
     "12a": msg("Its rationale, and whether it was specified in advance"),
+    "15": msg("Any that were left out as unusable, and any of the reference standard"),
     "16": msg("Any that were missing before the file was made"),
     "17": msg("Whether they were specified in advance"),
     "19": msg("Those who were eligible but are not in the data"),

@@ -102,13 +102,20 @@ class Section:
     id: str
     title: str
     blocks: tuple[Block, ...]
+    long_labels: tuple[str, ...] = ()  # Those that a page cuts, and a spreadsheet keeps whole.
 
     @property
     def page_blocks(self) -> list[Block]:
+        return self.blocks_within(0)
+
+    def blocks_within(self, columns: int) -> list[Block]:
+        """With those of the tables for spreadsheets that are no wider."""
         return [
-            _for_page(block) if isinstance(block, Table) else block
+            _for_page(block, self.long_labels) if isinstance(block, Table) else block
             for block in self.blocks
-            if not (isinstance(block, Table) and block.only_in_sheets)
+            if not (
+                isinstance(block, Table) and block.only_in_sheets and len(block.columns) > columns
+            )
         ]
 
 
@@ -186,11 +193,13 @@ class Report:
         return [b for each in self.all_sections for b in each.blocks if isinstance(b, Picture)]
 
 
-def _for_page(table: Table) -> Table:
+def _for_page(table: Table, long_labels: tuple[str, ...]) -> Table:
     """No row may be taller than a page, however long a label is."""
 
     def cut(text: str, longest: int = _LONGEST_CELL) -> str:
-        return shorten(text, _CUT_CELL) if len(text) > longest else text
+        return (
+            shorten(text, _CUT_CELL) if len(text) > longest or text.endswith(long_labels) else text
+        )
 
     return replace(
         table,
@@ -229,7 +238,7 @@ def column_lengths(table: Table) -> list[float]:
     for place, column in enumerate(table.columns):
         cells = [row[place] for row in table.rows]
         if column.kind == "estimate":
-            widths = [max(text_width(cell.text), 0.8 * len(cell.detail)) for cell in cells]
+            widths = [max(text_width(cell.text), len(cell.detail)) for cell in cells]
         else:
             widths = [text_width(full_text(cell)) for cell in cells]
         title = min(text_width(column.title), 24 if column.kind == "text" else 12)

@@ -7,6 +7,7 @@ from engine.present.blocks import Block, Paragraph
 from engine.present.interval_methods import interval_methods
 from engine.stats.catalogue import METRICS
 from engine.stats.records import Metric
+from engine.stats.two_class import FBETA
 from engine.studies.study import METRICS_TOPIC, Page, Study
 from engine.studies.summary import Summary
 from engine.text import Listing, Message, Text, msg
@@ -39,9 +40,9 @@ class AllMetrics(Study):
         listed = self.listed(page)
         yield from self._table(page, listed)
         rest = [metric for metric in page.field.metrics(self.evaluation) if metric not in listed]
-        if rest:
+        if FBETA in rest:
             # In a spreadsheet β can be changed, and Fβ then parts from F1.
-            yield replace(page.tables.metrics(rest), only_in_sheets=True)
+            yield replace(page.tables.metrics([FBETA]), only_in_sheets=True)
         pairs = tuple(
             Listing((metric.name, METRICS[self._twins[metric.id]].name), " = ")
             for metric in rest

@@ -62,7 +62,6 @@ class ExportDialog(PreviewDialog):
         self.lay_out(settings)
         self._offer_formats()
         self._show_kind()
-        self._keep_options()  # The plots that were opened.
         self.format.setFocus()
 
     @property
@@ -96,11 +95,11 @@ class ExportDialog(PreviewDialog):
 
     def accept(self) -> None:
         QSettings().setValue(f"format_of_{self._wanted_kind}", self.format.value)
-        if self._saver.export_report(self, self.format.value, self.kind):
+        if self._saver.export_report(self, self.format.value, self.kind, self.options):
             super().accept()
 
     def make_preview(self) -> None:
-        kind, make_page = self.kind, self._saver.page_maker()
+        kind, make_page = self.kind, self._saver.page_maker(self.options)
         ppi = min(self.preview.room / _PAGE_INCHES, _MOST_PPI) * self.devicePixelRatioF()
 
         def work(progress: Progress) -> list[QImage]:
@@ -133,7 +132,9 @@ class ExportDialog(PreviewDialog):
             form.addRow(words(title), made)
             return made
 
-        self.format = choice(msg("Format"), {suffix: f.name for suffix, f in FORMATS.items()}, None)
+        self.format = Choice(words(msg("Format")), lambda _: self._follow())
+        self.format.offer(((suffix, words(each.name)) for suffix, each in FORMATS.items()), ".pdf")
+        form.addRow(self.format.accessibleName(), self.format)
         self.title = text(msg("Title"), options.title, msg("Evaluation report"))
         self.author = text(msg("Author"), options.author)
         named = options.index_tests.get(evaluation.model_name, "")
@@ -150,7 +151,7 @@ class ExportDialog(PreviewDialog):
 
     def _make_contents(self, options: ReportOptions) -> QScrollArea:
         session, words = self._session, self.words
-        opened = self._saver.take_opened_charts()
+        opened = self._saver.opened_charts
 
         def box(title: Text, is_ticked: bool) -> QCheckBox:
             made = QCheckBox(words(title))
@@ -202,14 +203,19 @@ class ExportDialog(PreviewDialog):
         for field in (self.index_test, self.reference):
             self._form.setRowVisible(field, kind == "paper")
         self.ok.setEnabled(kind != "full" or self.options.sections != ())
+        self.paper.setEnabled(self.format.value != ".pptx")
         is_pdf = self.format.value == ".pdf"
         self.remark.setText("" if is_pdf else words(msg("The preview is of the PDF.")))
 
     def _keep_options(self) -> None:
+        self._saver.opened_charts.difference_update(self.plots)  # The project now says which.
         if (options := self.options) != self._session.project.report:
             self._session.edit(lambda project: replace(project, report=options), self._gesture)
 
     def _changed(self) -> None:
-        self._show_kind()
         self._keep_options()  # At each key, so that the recovery file has the notes too.
+        self._follow()
+
+    def _follow(self) -> None:
+        self._show_kind()
         self.pause.start()

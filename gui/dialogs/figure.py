@@ -101,7 +101,7 @@ class FigureDialog(PreviewDialog):
         }
         for name, value in kept.items():
             QSettings().setValue(f"figure_{name}", str(value))
-        draw = partial(figures.render, chart, scene, suffix, options)
+        draw = partial(figures.render, chart, scene, options=options)
         if self._saver.save_figure(self, draw, f"-{chart.id}{suffix}"):
             super().accept()
 

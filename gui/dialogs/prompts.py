@@ -1,7 +1,7 @@
 """Short questions and messages."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
@@ -75,14 +75,17 @@ def _opening_dialog(
     return dialog
 
 
-def file_to_write(parent: QWidget, words: Wording, title: Text, name: str) -> Path | None:
+def file_to_write(
+    parent: QWidget, words: Wording, title: Text, name: str, also: Collection[str] = ()
+) -> Path | None:
+    """`also` are other endings that the user may type, which are then kept."""
     suffix = Path(name).suffix
     dialog = QFileDialog(parent, words(title), _folder(), f"{suffix[1:].upper()} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile(name)
     path = _chosen_file(dialog, words)
-    if path is None or path.suffix.lower() == suffix:
+    if path is None or path.suffix.lower() in (suffix, *also):
         return path
     # A name such as "v1.2" already seems to have an ending, so the dialog checked another file.
     path = path.with_name(path.name + suffix)

@@ -108,6 +108,10 @@ class PlotView(QWidget):
                 self.canvas.show_chart(chart, scene)
         self._enable_tools()
 
+    @property
+    def is_drawn(self) -> bool:
+        return self.canvas is not None and self.offer.isHidden()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         # matplotlib is loaded only once the metrics are on the screen.
         if self.canvas is None:
@@ -148,7 +152,7 @@ class PlotView(QWidget):
                 self.session.study()
 
     def _enable_tools(self) -> None:
-        is_drawn = self.canvas is not None and self.offer.isHidden()
+        is_drawn = self.is_drawn
         self.zoom_in.setEnabled(is_drawn)
         self.zoom_out.setEnabled(is_drawn and bool(self.canvas and self.canvas.zoom_limits))
         self.menu.setEnabled(is_drawn)
@@ -156,7 +160,7 @@ class PlotView(QWidget):
     def _fill_menu(self, menu: QMenu) -> None:
         words = self._words
         add_item(menu, words(msg("Copy plot")), self._copy)
-        add_item(menu, words(msg("Save figure…")), self._save)
+        add_item(menu, words(msg("Save figure…")), self.save)
         menu.addSeparator()
         add_item(menu, words(msg("Show the whole plot")), self._show_whole)
         self._commands.fill(menu, ("layers",))
@@ -172,7 +176,7 @@ class PlotView(QWidget):
         options = FigureOptions(title=title, limits=self.canvas.zoom_limits)
         copy_picture(render(self.chart, scene, ".png", options))
 
-    def _save(self) -> None:
+    def save(self) -> None:
         from gui.dialogs.figure import FigureDialog, Shown
 
         assert self.canvas and self.chart

@@ -7,7 +7,7 @@
 
 // IPAexGothic has no bold, so its letters are thickened with an outline.
 #let bold(body, colour: ink) = {
-  show regex("[\u{3000}-\u{9fff}\u{ff00}-\u{ffef}]+"): set text(stroke: 0.028em + colour)
+  show regex("[\u{3000}-\u{9fff}\u{ff00}-\u{ffef}]+"): set text(weight: 400, stroke: 0.028em + colour)
   text(weight: 600, fill: colour, body)
 }
 

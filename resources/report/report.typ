@@ -6,7 +6,7 @@
   paper: report.paper,
   margin: (x: 18mm, top: 16mm, bottom: 19mm),
   footer: context {
-    set text(8pt, muted)
+    set text(7.5pt, muted)
     grid(
       columns: (1fr, auto),
       gutter: 6mm,

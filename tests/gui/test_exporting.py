@@ -38,7 +38,8 @@ def test_a_plot_that_was_opened_is_ticked_until_the_user_unticks_it(user):
     user.tab(chart="prevalence")
     user.do("export")
     assert [name for name, box in user.dialog.plots.items() if box.isChecked()] == ["prevalence"]
-    assert user.session.project.report.plots == ("prevalence",)
+    assert user.dialog.options.plots == ("prevalence",)
+    assert user.session.project.report.plots == ()  # Only looking is no edit.
     user.dialog.plots["prevalence"].setChecked(False)
     user.dialog.reject()
     user.wait()
@@ -48,6 +49,10 @@ def test_a_plot_that_was_opened_is_ticked_until_the_user_unticks_it(user):
 
 def test_the_matrix_is_saved_as_a_tiff_of_one_column(user, answer):
     user.do("figure")
+    assert user.dialog.plot.value == "tradeoff"
+    user.dialog.reject()
+    user.wait()
+    user.do("matrix_figure")
     dialog = user.dialog
     dialog.width_mm.setText("7")
     assert not dialog.ok.isEnabled()

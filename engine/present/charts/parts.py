@@ -146,8 +146,6 @@ def point_name(scene: Scene) -> Text:
     evaluation = scene.evaluation
     if evaluation.cut:
         return msg("Threshold")
-    if evaluation.has_undecided:
-        return msg("Decided cases")
     return (
         subject_name(evaluation, LABEL_LENGTH)
         if evaluation.curve is None
@@ -214,4 +212,7 @@ def area_caption(scene: Scene, *metrics: Metric) -> Text:
         else Listing((e.metric.name, e.figure), " ")
         for e in estimates
     )
-    return Listing(tuple(parts))
+    areas = Listing(tuple(parts))
+    if estimates and scene.rivals():
+        return Listing((shorten(scene.evaluation.model_title, LABEL_LENGTH), areas), ": ")
+    return areas

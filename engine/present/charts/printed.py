@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 # They say little beside accuracy, F1 and balanced accuracy.
 REPEATING = frozenset({"error_rate", "fbeta", "macro_recall"})
-_MOST_BARS, _MOST_INSIDE_LEGEND = 7, 4
+_MOST_BARS, _MOST_INSIDE_LEGEND = 7, 5
 _CARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]).T * 0.48
 
 
@@ -87,9 +87,13 @@ def _bars_backdrop(metrics: Sequence[Metric], axes: "Axes", scene: Scene) -> lis
     return [parts.dot("estimates", value, places, None, palette.main, size=6, clip_on=False)]
 
 
+def barred(metrics: Sequence[Metric]) -> list[Metric]:
+    """Those that are shares, which one axis can hold."""
+    return [m for m in metrics if m.scale == "share" and m.id not in REPEATING][:_MOST_BARS]
+
+
 def interval_bars(metrics: Sequence[Metric]) -> Chart:
-    """Of those that are shares, which one axis can hold."""
-    shares = [m for m in metrics if m.scale == "share" and m.id not in REPEATING][:_MOST_BARS]
+    shares = barred(metrics)
 
     def lacks(scene: Scene) -> Message | None:
         is_empty = all(scene.evaluation.estimate(metric).value is None for metric in shares)
@@ -126,6 +130,10 @@ def _roc_backdrop(names: Mapping[str, str], axes: "Axes", scene: Scene) -> list[
     for line in lines:
         if line in curves or line.name == "no_skill":
             line.label = None
+    if evaluation.curve is not None:
+        for mark in ROC.marks(scene):
+            if name := words(mark.label or ""):
+                handles.append(Line2D([], [], label=f" {names.get(name, name)}", **mark.style))
     if handles:
         level = Figure(evaluation.project.intervals.level, "percent")
         # Under the diagonal there is room for a few good curves' entries.
@@ -141,12 +149,21 @@ def _roc_backdrop(names: Mapping[str, str], axes: "Axes", scene: Scene) -> list[
             labelcolor=scene.palette.ink,
             labelspacing=0.25,
             handletextpad=0.3,
+            markerscale=0.7,
             edgecolor="none",
             framealpha=1,
         )
     return lines
 
 
+def _roc_marks(scene: Scene) -> list[Line]:
+    """Among several curves a mark's name could pass for a curve's, so the legend has it."""
+    marks = ROC.marks(scene)
+    for mark in marks if scene.evaluation.curve is not None else ():
+        mark.label = None
+    return marks
+
+
 def square_roc(names: Mapping[str, str]) -> Chart:
     """Whole and square, with each curve's area. `names` replace the models' own."""
-    return replace(ROC, backdrop=partial(_roc_backdrop, names), frame=None)
+    return replace(ROC, backdrop=partial(_roc_backdrop, names), marks=_roc_marks, frame=None)

@@ -102,14 +102,15 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
         "linewidth": 2,
         "zorder": 3,
     }
-    label = msg("Estimated from these four counts")
+    is_own = evaluation.counts == likely.own
+    label = msg("Estimated from these four counts") if is_own else msg("Estimated from your counts")
     marks = [Line("likely", *project(likely.whole_line()), label, along=0.45, **dashed)]
     if "uncertainty" in scene.layers and not evaluation.is_clustered:
         reach = evaluation.project.intervals.z * likely.error
         upper, lower = (np.array(project(likely.whole_line(shift))) for shift in (reach, -reach))
         x, y = np.hstack([upper, lower[:, ::-1]])
         marks.append(Area("band", x, y, color=palette.vivid[0], alpha=0.12, linewidth=0, zorder=2))
-    if evaluation.counts != likely.own:
+    if not is_own:
         marks.append(parts.dot("own", *project(likely.own), msg("Your counts"), palette.mark))
     return marks
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from statsmodels.stats.proportion import proportion_confint
 
 from engine.data.slices import OneOf
 from engine.export import as_markdown
@@ -138,6 +139,7 @@ def test_a_what_if_is_marked_in_the_title_and_beneath_it():
     made = brief(edits.set_count(project, 0, 0, 5))
     assert made.verdict.startswith("What-if")
     assert "edited by hand" in made.warning
+    assert f"original counts are TP {Evaluation(project).counts.tp}," in made.warning
 
 
 def test_undecided_cases_stand_in_the_title_the_tiles_and_the_matrix(evaluate):
@@ -176,3 +178,24 @@ def test_no_place_in_a_sentence_is_left_unfilled(field, language):
     full, paper = build_report(page), build_report(page, "paper")
     cells = " ".join(cell.detail for row in full.brief.matrix.rows for cell in row)
     assert "{" not in cells + (as_markdown.render(full) + as_markdown.render(paper)).decode()
+
+
+def test_a_limit_that_rounds_onto_the_target_is_explained():
+    high = proportion_confint(29, 510, method="wilson")[1]
+    assert 0.08 < high < 0.0805
+    made = brief(with_targets(typed(481, 29, 8, 42), "fnr<=8%"), "inspection")
+    assert f"Miss rate may be as high as {100 * high:.2f}%." in made.lead
+    assert f"–{100 * high:.2f} " in made.tiles[0].detail
+    assert "may be as" not in brief(with_targets(typed(481, 29, 8, 42), "fnr<=9%")).lead
+
+
+def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_the_target():
+    scores = [0.9] * 395 + [0.9] * 5 + [0.9] * 150 + [0.1] * 50 + [0.1] * 99
+    project = scored(
+        [1] * 600 + [0] * 99, scores, groups=[0] * 200 + [1] * 200 + [2] * 200 + [0, 1, 2] * 33
+    )
+    assert "is the default" in brief(project).lead
+    assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).lead
+    said = "The target is missed in site “g2”: 2 of 3 groups meet Recall ≥ 90%."
+    assert said in brief(with_targets(project, "recall>=90%")).findings.items
+    assert "target" not in str(brief(with_targets(project, "recall>=60%")).findings)

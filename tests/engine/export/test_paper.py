@@ -97,6 +97,7 @@ def test_the_flow_accounts_for_every_row_and_delong_stands_beside_the_default(ev
     assert "We analysed 99 cases" in text
     assert re.search(r"these reasons: .*\(n = 3\); did not meet site = “B” \(n = 98\)", text)
     assert "may be optimistic" in text
+    assert "Mann" not in text  # One marker has no table with a p.
     assert "Fourfold’s own" in text
     assert {"12a", "16"} < {
         row[0].split()[0] for row in tables(word_body(evaluate.folder / "r.docx"))[-1]
@@ -137,3 +138,22 @@ def test_a_japanese_paper_is_in_the_plain_style():
 def test_a_target_is_judged_in_the_results(evaluate, limit, said):
     evaluate.run(*COUNTS, "--require", f"recall>={limit}%", "-o", "r.md")
     assert f"(Sensitivity ≥ {limit}%) {said}" in text_of(evaluate.folder / "r.md")
+
+
+def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_cited(evaluate):
+    generator = np.random.default_rng(0)
+    ill = generator.random(300) < 0.4
+    crp, albumin = (generator.normal(20 + shift * ill, 4).round(1) for shift in (6, -7))
+    file = evaluate.write(csv_of(actual=ill.astype(int), CRP=crp, Albumin=albumin))
+    options = "--score CRP --versus Albumin --flip-versus Albumin --field diagnostic --report paper"
+    evaluate.json(file, *options.split(), "--grey", "20,26", "-o", "grey.md")
+    evaluate.json(file, *options.split(), "--best", "youden", "-o", "cut.md")
+    grey, cut = (text_of(evaluate.folder / f"{name}.md") for name in ("grey", "cut"))
+    assert "With undecided cases counted as wrong, Albumin differed from CRP by +" in grey
+    assert not re.search("Dirichlet|Prevalence", grey)
+    assert "On the same cases, Albumin differed from CRP" in cut
+    assert "McNemar" in cut
+    assert re.search(r"when Albumin was under [\d.]+\. That cut-off was chosen on the same", cut)
+    for text in (grey, cut):
+        cited = " ".join(re.findall(r"Tables? ([\d, ]+)", text.split("## Tables")[0]))
+        assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))

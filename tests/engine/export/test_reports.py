@@ -151,7 +151,8 @@ def test_a_spreadsheet_recalculates_the_metrics_when_a_count_is_changed(tmp_path
     sheet = openpyxl.load_workbook(tmp_path / "out" / "r.xlsx", data_only=True)["All metrics"]
     found = {row[0].split(" (β")[0]: row[1] for row in sheet.values if row[0]}
     evaluation = Evaluation(typed(*counts))
-    for metric in TWO_CLASS_FIRST + TWO_CLASS_MORE:
+    averages = "macro_", "weighted_", "micro_"  # They stand with each class.
+    for metric in (m for m in TWO_CLASS_FIRST + TWO_CLASS_MORE if not m.id.startswith(averages)):
         value = evaluation.estimate(metric).value
         assert found[Wording()(metric.name)] == (
             "undefined" if value is None else pytest.approx(value)

@@ -1,0 +1,107 @@
+"""The sentences of the one page."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from engine.data.slices import OneOf
+from engine.present.answers import headline
+from engine.present.provenance import threshold_origin
+from engine.present.sentences import decision_rule, narrowing, unanswered
+from engine.present.tables import PAGE_CLASSES
+from engine.stats.targets import STATUS_NAMES
+from engine.studies.finding import Finding
+from engine.studies.findings import Findings
+from engine.studies.groups import Groups
+from engine.studies.study import Page, Study
+from engine.studies.targets import Targets
+from engine.text import Figure, Message, msg
+from engine.text.messages import in_percent, quoted, shorten
+
+_FINDINGS, _TARGETS, _NAMED_GROUPS = 3, 4, 3
+_LONGEST_SENTENCE, _LONGEST_NOTES = 400, 320
+
+
+def lead_of(page: Page) -> str:
+    evaluation, words = page.results.evaluation, page.words
+    sentences = (
+        headline(evaluation, words.vocabulary),
+        _doubt(page),
+        decision_rule(evaluation, is_short=True),
+        None if evaluation.goal else threshold_origin(evaluation),
+        narrowing(evaluation),
+        unanswered(evaluation),
+        page.results[Targets].caveat,
+    )
+    return words.sentences(shorten(words(each), _LONGEST_SENTENCE) for each in sentences if each)
+
+
+def _doubt(page: Page) -> Message | None:
+    """Why the title's target is not shown, though the figure keeps it."""
+    outcomes = page.results[Targets].outcomes
+    if len(outcomes) != 1 or outcomes[0].status != "not_shown":
+        return None
+    target, estimate = outcomes[0].target, outcomes[0].estimate
+    said, worst = msg("{metric} may be as low as {value}."), estimate.low
+    if target.sign == "<=":
+        said, worst = msg("{metric} may be as high as {value}."), estimate.high
+    if worst is None:
+        return None
+    value = Figure(worst, estimate.metric.scale)
+    return in_percent(said.fill(metric=estimate.metric.name, value=value), target.limit)
+
+
+def points_of(page: Page, studies: Sequence[Study]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Those beside the matrix, and those below the plots, which move up if nothing was found."""
+    others = tuple(_others(page, studies))
+    found = [finding.text for finding in _findings(page)]
+    if page.results[Groups] in studies:
+        found[1:1] = _groups_off_target(page)
+    if points := tuple(page.words(text).strip() for text in found[:_FINDINGS]):
+        return points, tuple(text for text in others if text not in points)
+    return others[:2] or (page.words(page.results[Findings].answer(page.field)),), others[2:]
+
+
+def _findings(page: Page) -> Iterator[Finding]:
+    """Without one that the page already tells, or that is no concern of this field's reader."""
+    findings, field = page.results[Findings].shown_in(page.field), page.results[Groups].field
+    slices = [finding.conditions for finding in findings]
+    skipped = {"poorly_calibrated"} if page.lead == "inspection" else set()
+    skipped |= {"top_confusions"} if page.results.evaluation.matrix.size > PAGE_CLASSES else set()
+    for finding in findings:
+        group = field and finding.id == "group_does_worse" and OneOf(field, (finding.place.target,))
+        if finding.id not in skipped and (group,) not in slices:
+            yield finding
+
+
+def _groups_off_target(page: Page) -> list[Message]:
+    """For the first target that some groups miss and others do not."""
+    study = page.results[Groups]
+    for outcomes in zip(*(group.outcomes for group in study.shown), strict=True):
+        pairs = zip(study.shown, outcomes, strict=True)
+        missing = [page.words(study.name_of(g)) for g, each in pairs if each.status == "missed"]
+        if 0 < len(missing) < len(outcomes):
+            said = msg(
+                "The target is missed in {column} {groups}: {met} of {n} groups {met:meets|meet} {target}."
+            )
+            return [
+                said.fill(
+                    column=study.title,
+                    groups=quoted(missing, _NAMED_GROUPS),
+                    met=sum(each.status == "met" for each in outcomes),
+                    n=len(outcomes),
+                    target=outcomes[0].target.text,
+                )
+            ]
+    return []
+
+
+def _others(page: Page, studies: Sequence[Study]) -> Iterator[str]:
+    """The targets, each study's answer, and the user's notes."""
+    evaluation, words = page.results.evaluation, page.words
+    if len(outcomes := page.results[Targets].outcomes) > 1:
+        worst_first = sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))
+        yield words.sentences(each.sentence for each in worst_first[:_TARGETS])
+    for study in studies:
+        yield from map(words, islice(study.headlines(), 1))
+    if notes := " ".join(evaluation.project.report.notes.split()):
+        yield words(notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…")
