@@ -115,6 +115,7 @@ class CommandTable:
             ),
             "export": Command(msg("Export report…"), self._export, "Ctrl+E"),
             "figure": Command(msg("Save figure…"), self._save_figure, "Ctrl+Shift+E"),
+            "matrix_figure": Command(msg("Save the matrix as a figure…"), self._save_matrix),
             "thresholds": Command(
                 msg("Export all thresholds…"), saver.export_thresholds, applies=has_scores
             ),
@@ -220,6 +221,15 @@ class CommandTable:
         PaperCheckDialog(self._window, self._session, self._saver).open()
 
     def _save_figure(self) -> None:
+        from gui.plots.plot_view import PlotView
+
+        plots = [p for p in self._window.findChildren(PlotView) if p.isVisible() and p.is_drawn]
+        if plots:
+            plots[0].save()
+        else:
+            self._save_matrix()
+
+    def _save_matrix(self) -> None:
         from gui.dialogs.figure import FigureDialog
 
         FigureDialog(self._window, self._session, self._saver).open()

@@ -301,11 +301,11 @@ def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
     floors = band.fit.floors
     chosen = (
         msg(
-            "It was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
+            "The grey zone was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
         )
         if floors.assured
         else msg(
-            "It was chosen on {cases} for a recall of {recall} and a specificity of {specificity} or more, with the undecided counted as right."
+            "The grey zone was chosen on {cases} for a recall of {recall} and a specificity of {specificity} or more, with the undecided counted as right."
         )
     ).fill(
         cases=chosen_on(evaluation, band.fit),

@@ -84,7 +84,7 @@ class MatrixPanel(Panel):
             (
                 *("layout", "shares", None, "undecided", "classes", "axes"),
                 *("transpose", "adopt", None),
-                *("copy_matrix", "copy_counts", "figure"),
+                *("copy_matrix", "copy_counts", "matrix_figure"),
             ),
         )
 

@@ -26,7 +26,7 @@ from engine.text.messages import shorten
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LABELLED_CLASSES = 25
+_CLASSES_AN_INCH = 7.5
 _COUNTED_CLASSES = 15
 _VISIBLE_CELLS, _MARKED_CELLS = 80, 200
 _FOREST_ROWS, _NAMES_AN_INCH = 12, 7.5
@@ -61,7 +61,8 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, columns, rows, "")
     axes.set(xlim=(-0.5, matrix.size - 0.5), ylim=(matrix.size - 0.5, -0.5))
     axes.grid(False)
-    ticks = range(0, matrix.size, -(-matrix.size // _LABELLED_CLASSES))
+    named = max(int(_CLASSES_AN_INCH * axes.figure.bbox.height / axes.figure.dpi), 12)
+    ticks = range(0, matrix.size, -(-matrix.size // named))
     labels = [shorten(view.labels[place], 14) for place in ticks]
     slanted = max(map(len, labels)) * len(labels) > 8 * axes.figure.bbox.width / axes.figure.dpi
     size = "medium" if len(labels) <= 15 else "small"

@@ -177,7 +177,13 @@ class WeakSlices(Study):
         assert answers and dataset
         orders = tuple(date_orders(self.project).items())
         # Weakly: the table keeps its cases, which would then never leave `_searches`.
-        return answers.model, answers.rule, answers.classes, ref(dataset.table), orders
+        return (
+            answers.model,
+            answers.rule,
+            answers.classes,
+            dataset.table and ref(dataset.table),
+            orders,
+        )
 
     def _errors(self, found: WeakSlice) -> Text:
         positive, labels = self.evaluation.positive, self.evaluation.matrix.labels
