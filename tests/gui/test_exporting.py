@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from engine.storage.archive import open_project
 from engine.system.progress import Progress
+from gui.dialogs import prompts
 
 
 def test_export_opens_on_the_kind_of_the_field_and_keeps_the_users_choice(user, answer):
@@ -83,3 +84,10 @@ def test_the_dialogs_fit_a_small_screen_in_japanese(user, command):
     assert all(each.wordWrap() or each.sizeHint().width() <= each.width() for each in labels)
     fields = dialog.findChildren(QLineEdit)
     assert set(fields) <= {each.buddy() for each in dialog.findChildren(QLabel)}
+
+
+def test_a_typed_ending_of_another_format_is_kept(user, monkeypatch):
+    monkeypatch.setattr(prompts, "_chosen_file", lambda *_: user.folder / "r.md")
+    user.window.saver.export_report(user.window, ".xlsx")
+    user.wait()
+    assert [path.name for path in user.folder.glob("r.*")] == ["r.md"]

@@ -61,7 +61,8 @@ def test_roc_is_square_and_its_legend_gives_each_area_under_the_users_name(data)
     figure = drawn(scored(truth, first, rivals=[second]), "roc", width_mm=85, names={"m1": "CRP"})
     (axes,) = figure.axes
     assert axes.bbox.width == pytest.approx(axes.bbox.height)
-    entries = [text.get_text().strip() for text in axes.get_legend().get_texts()]
+    *entries, mark = (text.get_text().strip() for text in axes.get_legend().get_texts())
+    assert mark == "Threshold"
     for entry, name, scores in zip(entries, ("m0", "CRP"), (first, second), strict=True):
         assert re.fullmatch(rf"{name}: {roc_auc_score(truth, scores):.3f} \(0\.\d+–0\.\d+\)", entry)
 
