@@ -65,7 +65,8 @@ def _findings(page: Page) -> Iterator[Finding]:
     """Without one that the page already tells, or that is no concern of this field's reader."""
     findings, field = page.results[Findings].shown_in(page.field), page.results[Groups].field
     slices = [finding.conditions for finding in findings]
-    skipped = {"poorly_calibrated"} if page.lead == "inspection" else set()
+    skipped = {"target_missed", "target_not_shown"}
+    skipped |= {"poorly_calibrated"} if page.lead == "inspection" else set()
     skipped |= {"top_confusions"} if page.results.evaluation.matrix.size > PAGE_CLASSES else set()
     for finding in findings:
         group = field and finding.id == "group_does_worse" and OneOf(field, (finding.place.target,))

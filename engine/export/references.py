@@ -18,7 +18,7 @@ _SOURCES = {
     "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated proportions or percentages. Psychometrika. 1947;12(2):153–157.",
     "Armitage": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11(3):375–386.",
     "Obuchowski’s variance for clustered": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. 1997;53(2):567–578.",
-    "Obuchowski 1994": "Obuchowski NA. Computing sample size for receiver operating characteristic studies. Invest Radiol. 1994;29(2):238–243.",
+    "Obuchowski’s method": "Obuchowski NA. Computing sample size for receiver operating characteristic studies. Invest Radiol. 1994;29(2):238–243.",
     "Mann–Whitney": "Mann HB, Whitney DR. On a test of whether one of two random variables is stochastically larger than the other. Ann Math Stat. 1947;18(1):50–60.",
     "Cohen": "Cohen J. A coefficient of agreement for nominal scales. Educ Psychol Meas. 1960;20(1):37–46.",
     "AC1": "Gwet KL. Computing inter-rater reliability and its variance in the presence of high agreement. Br J Math Stat Psychol. 2008;61(1):29–48.",

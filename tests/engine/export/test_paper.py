@@ -8,7 +8,11 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.export.report import build_report
+from engine.project import edits
 from engine.project.project import ReportOptions
+from engine.studies.history import History
+from engine.studies.planning import Plan
+from engine.text import Wording
 from engine.text.plain_style import for_print
 from tests.engine.export.readers import pages_of, paragraphs, tables, text_of, word_body, write
 from tests.support import TRICKY, calibrated, csv_of, page, scored, typed
@@ -157,3 +161,19 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     for text in (grey, cut):
         cited = " ".join(re.findall(r"Tables? ([\d, ]+)", text.split("## Tables")[0]))
         assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))
+
+
+def test_a_plan_and_a_falling_history_reach_the_paper():
+    generator, project = np.random.default_rng(0), None
+    for month in range(4):
+        (data,) = scored(*calibrated(generator, 600, separation=3 - month / 2)).datasets
+        added = edits.project_of(replace(data, name=f"month {month}"), 1)
+        project = edits.add_dataset(project, added, "") if project else added
+    shown = page(project.with_settings(Plan("auc")))
+    trend = Wording(percent=True)(shown.results[History].answer)
+    paper, brief = build_report(shown, "paper"), build_report(shown, "brief").brief
+    assert "Recall" in trend
+    assert trend in section(paper, "results")
+    assert trend in brief.findings.items + brief.others.items
+    assert "Armitage P." in section(paper, "references")
+    assert "Computing sample size" in section(paper, "references")
