@@ -34,11 +34,13 @@ def settle(window: MainWindow, seconds: float = 120) -> None:
     while quiet_turns < 3:
         turn()
         timers = (t for t in window.findChildren(QTimer) if t.parent() is not window.autosave)
-        is_busy = any(t.isActive() and t.isSingleShot() and t.interval() < 1000 for t in timers)
-        is_busy = is_busy or any(lane.jobs for lane in window.findChildren(Lane))
-        quiet_turns = 0 if is_busy or window.session.finished is None else quiet_turns + 1
+        busy = [
+            t.parent() for t in timers if t.isActive() and t.isSingleShot() and t.interval() < 1000
+        ]
+        busy += [lane.parent() for lane in window.findChildren(Lane) if lane.jobs]
+        quiet_turns = 0 if busy or window.session.finished is None else quiet_turns + 1
         if time.monotonic() > deadline:
-            raise TimeoutError("the window is still busy")
+            raise TimeoutError(f"still busy: {busy or 'the studies never came'}")
         time.sleep(0.002)
 
 
