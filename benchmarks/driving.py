@@ -34,10 +34,13 @@ def settle(window: MainWindow, seconds: float = 120) -> None:
     while quiet_turns < 3:
         turn()
         timers = (t for t in window.findChildren(QTimer) if t.parent() is not window.autosave)
-        busy = [
-            t.parent() for t in timers if t.isActive() and t.isSingleShot() and t.interval() < 1000
-        ]
-        busy += [lane.parent() for lane in window.findChildren(Lane) if lane.jobs]
+        pauses = [t for t in timers if t.isActive() and t.isSingleShot() and t.interval() < 1000]
+        busy = [lane.parent() for lane in window.findChildren(Lane) if lane.jobs]
+        if pauses and not busy:  # Nothing is gained by sitting through it.
+            first = min(pauses, key=QTimer.remainingTime)
+            first.stop()
+            first.timeout.emit()
+        busy += [timer.parent() for timer in pauses]
         quiet_turns = 0 if busy or window.session.finished is None else quiet_turns + 1
         if time.monotonic() > deadline:
             raise TimeoutError(f"still busy: {busy or 'the studies never came'}")
