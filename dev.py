@@ -6,6 +6,7 @@ python dev.py check          lint, formatting, types and layers
 python dev.py build          make the packaged app in dist/
 python dev.py installer      make the Windows installer from that
 python dev.py bench [NAMES]  measure speed and coverage
+python dev.py mutate [ARGS]  count the planted faults that the tests notice
 python dev.py generate       refresh the translations and the metrics page
 """
 
@@ -120,6 +121,10 @@ def bench(arguments: list[str]) -> None:
     call(environment(".venv", "app", "dev"), "-m", "benchmarks", *arguments)
 
 
+def mutate(arguments: list[str]) -> None:
+    call(environment(".venv", "app", "dev", "mutation"), "-m", "tools.mutation", *arguments)
+
+
 def generate(_: list[str]) -> None:
     python = environment(".venv", "app", "dev")
     call(python, "-m", "tools.translations")
@@ -127,7 +132,8 @@ def generate(_: list[str]) -> None:
 
 
 def main() -> None:
-    tasks = {task.__name__: task for task in (run, test, check, build, installer, bench, generate)}
+    every_task = run, test, check, build, installer, bench, mutate, generate
+    tasks = {task.__name__: task for task in every_task}
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Fourfold needs Python 3.11 or newer.")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
