@@ -69,10 +69,10 @@ def weakest_class(evaluation: Evaluation) -> Iterator[Finding]:
     scores, c = evaluation.class_values(F1)[occurring], matrix.per_class
     # F1 rises with TP's share of TP + FN + FP, which can be tested as a proportion.
     hits, involved = c.tp[occurring], (c.tp + c.fn + c.fp)[occurring]
-    typical = float(np.median(scores))
+    typical, weak = float(np.median(scores)), []
     for place in np.argsort(scores, kind="stable")[:_CLASSES_TESTED]:
         if scores[place] >= typical - 0.05:
-            return
+            break
         # The others' median is about as sure as the mean of 2/π as many cases.
         size = int(np.median(np.delete(involved, place)) * (len(occurring) - 1) * 2 / math.pi) + 1
         # Where classes are tiny, most are perfect by luck, and the median flatters them.
@@ -80,12 +80,17 @@ def weakest_class(evaluation: Evaluation) -> Iterator[Finding]:
         usual = round(size * float(min(np.median(np.delete(hits / involved, place)), pooled)))
         p = fisher_greater(usual, size, int(hits[place]), int(involved[place]))
         if p * len(occurring) < ALPHA:
-            label = matrix.labels[occurring[place]]
-            text = msg(
-                "“{label}” does clearly worse than most classes: its F1 is {f1}, where the median class has {median}.",
-                label=label,
-                f1=Figure(float(scores[place])),
-                median=Figure(typical),
-            )
-            yield Finding("weakest_class", REMARK, text, Place("classes", label))
-            return
+            weak.append(int(place))
+    if not weak:
+        return
+    labels = [matrix.labels[occurring[place]] for place in weak]
+    text = msg(
+        "“{label}” does clearly worse than most classes: its F1 is {f1}, where the median class has {median}.",
+        label=labels[0],
+        f1=Figure(float(scores[weak[0]])),
+        median=Figure(typical),
+    )
+    if labels[1:]:
+        others = msg("So {n:does|do} {classes}.", n=len(weak) - 1, classes=quoted(labels[1:]))
+        text = msg("{first} {second}", first=text, second=others)
+    yield Finding("weakest_class", REMARK, text, Place("classes", labels[0]))

@@ -121,8 +121,8 @@ def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
             text = msg(
                 "The scores are poorly calibrated as probabilities: of {n} cases given about {stated}, {observed} were “{positive}”.",
                 n=cases,
-                stated=Figure(stated, "percent"),
-                observed=Figure(positives / cases, "percent"),
+                stated=Figure(stated, "answered"),
+                observed=Figure(positives / cases, "answered"),
                 positive=evaluation.positive_label,
             )
             yield Finding("poorly_calibrated", CAUTION, text, Place("plot", "calibration"))

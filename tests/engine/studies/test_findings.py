@@ -148,6 +148,14 @@ def test_what_follows_from_the_choice_of_cases_is_not_blamed_on_the_model(evalua
     assert ids("--best", "youden") == [("fitted_here", "remark")]
 
 
+def test_every_class_that_is_clearly_weak_is_named():
+    counts = np.diag([40, 45, 190, 190, 190, 190]) + 2
+    counts[0, 1] = counts[1, 0] = 100
+    said = Wording()(found(table(counts))["weakest_class"].text)
+    assert said.startswith("“c0” does clearly worse")
+    assert said.endswith("So does “c1”.")
+
+
 def test_without_a_truth_only_findings_that_need_none_are_given():
     def said(project):
         shown = study(project, Findings).shown_in(FIELDS["agreement"])
