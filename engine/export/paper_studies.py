@@ -14,6 +14,7 @@ from engine.studies.findings import Findings
 from engine.studies.formulas import Formulas
 from engine.studies.history import History
 from engine.studies.holdout import WillItHold
+from engine.studies.in_use import InUse
 from engine.studies.leaderboard import Leaderboard
 from engine.studies.markers import Markers
 from engine.studies.methods import Methods
@@ -29,7 +30,7 @@ from engine.studies.undecided import UndecidedCases
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 # A paper says in its own way what these hold, or has no place for it.
-_LEFT_OUT = (Summary, AllMetrics, Plots, Findings, Formulas, Methods, Planning, WillItHold)
+_LEFT_OUT = (Summary, AllMetrics, Plots, Findings, Formulas, Methods, Planning, WillItHold, InUse)
 _OF_TARGET = {
     "met": msg("The target ({target}) was met."),
     "not_shown": msg("The target ({target}) was not shown to be met."),
