@@ -116,6 +116,9 @@ class Reopener:
         def start(work: Work, keeps_all_columns: bool | None) -> None:
             then()
             session.start_over(work, file, keeps_all_columns, is_kept)
+            field = work.project.report.field_of_work
+            if is_kept and field and field != session.preferences.field:
+                session.choose_field(field)
 
         def show(found: tuple[Work, bool | None]) -> None:
             # Anything typed while the project was being read must not vanish with the history.

@@ -80,7 +80,8 @@ class Saver(QObject):
         if not self._settle_columns() or (target := self._target(ask)) is None:
             return
         work, history, path = session.work, session.history, target.path
-        saved = SavedWork(work.project, session.keeps_all_columns)
+        report = replace(work.project.report, field_of_work=session.preferences.field)
+        saved = SavedWork(replace(work.project, report=report), session.keeps_all_columns)
 
         def refuse_if_changed() -> None:
             if stamp_of(path) != target.stamp:

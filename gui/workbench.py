@@ -72,8 +72,11 @@ class Workbench(Panel):
             self.book.tradeoff.bar.goals.animateClick()
         else:
             self.session.look_at(page=name)
-            self.book.tabs.setFocus()
-            self.focusNextChild()
+            if first := self.book.current.first_field():
+                first.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            else:
+                self.book.tabs.setFocus()
+                self.focusNextChild()
 
 
 def _splitter(

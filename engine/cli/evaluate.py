@@ -22,12 +22,12 @@ def evaluate(arguments: list[str]) -> int:
 
 
 def _run(options: Namespace, language: str) -> int:
-    percent = options.percent or FIELDS[options.field or "ml"].percent
-    words = Wording(language, percent=percent, digits=options.digits)
     outputs = Outputs(options)
-    layout = options.layout or FIELDS[options.field or "ml"].layout
-    project = outputs.settled_in(load(options, words.language))
-    page = page_of(Evaluation(project), words, layout, Progress())
+    project = outputs.settled_in(load(options, language))
+    name = options.field or project.report.field_of_work or "ml"
+    field = FIELDS[name]
+    words = Wording(language, name, options.percent or field.percent, options.digits)
+    page = page_of(Evaluation(project), words, options.layout or field.layout, Progress())
     outputs.write(page)
     if options.json:
         as_json.print_out(as_json.data_of(page))

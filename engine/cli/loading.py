@@ -244,6 +244,7 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     report |= ({"language": options.lang} if options.lang else {}) | (
         {"vocabulary": options.field or "diagnostic"} if options.field or options.clinical else {}
     )
+    report |= {"field_of_work": options.field} if options.field else {}
     use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
     return replace(
         project.with_settings(use),

@@ -24,7 +24,8 @@ class ReportOptions:
     sections: tuple[str, ...] | None = None  # None is all but the rows of the data.
     paper: Literal["a4", "us-letter"] = "a4"
     language: str | None = None  # None follows the window.
-    vocabulary: Vocabulary | None = None
+    vocabulary: Vocabulary | None = None  # None follows the field.
+    field_of_work: Vocabulary | None = None  # The one that the project was saved in.
     kind: ReportKind | None = None  # None is the one that suits the field.
     plots: tuple[str, ...] = ()  # Those that the user opened or ticked, beyond the field's own.
     index_tests: dict[str, str] = field(default_factory=dict)  # A paper's name for each model.

@@ -79,18 +79,19 @@ class ExportDialog(PreviewDialog):
             n: b.isChecked() for n, b in self.plots.items()
         }
         tests = before.index_tests | {self._session.evaluation.model_name: self.index_test.text()}
-        return ReportOptions(
-            self.title.text(),
-            self.author.text(),
-            self.notes.toPlainText(),
-            None if ticked == usual else ticked,
-            self.paper.value,
-            self.language.value,
-            self.vocabulary.value,
-            self._chosen_kind,
-            tuple(name for name, is_ticked in plots.items() if is_ticked),
-            {model: name for model, name in tests.items() if name},
-            self.reference.text(),
+        return replace(
+            before,
+            title=self.title.text(),
+            author=self.author.text(),
+            notes=self.notes.toPlainText(),
+            sections=None if ticked == usual else ticked,
+            paper=self.paper.value,
+            language=self.language.value,
+            vocabulary=self.vocabulary.value,
+            kind=self._chosen_kind,
+            plots=tuple(name for name, is_ticked in plots.items() if is_ticked),
+            index_tests={model: name for model, name in tests.items() if name},
+            reference_standard=self.reference.text(),
         )
 
     def accept(self) -> None:

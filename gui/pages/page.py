@@ -76,6 +76,10 @@ class Page(Panel):
         layout.setStretch(stretched, 1)
         self.body.setLayout(layout)
 
+    def first_field(self) -> QWidget | None:
+        """Where the page's shortcut puts the keyboard, if not on its first control."""
+        return None
+
     def say(self, answer: Text, is_fresh: bool = True) -> None:
         """An answer that is being worked out again is greyed."""
         self.answer.say(self.words(answer), "ink" if is_fresh else "muted")

@@ -254,7 +254,7 @@ def test_a_clinician_gets_the_rows_of_a_paper_and_can_copy_just_some(user):
 
 def test_a_shortcut_reaches_the_prevalence_where_a_bare_number_is_a_percentage(user):
     user.press("Ctrl+5")
-    assert QApplication.focusWidget() is user.page.prevalence
+    assert QApplication.focusWidget() is user.page.section.prevalence
     user.type(QApplication.focusWidget(), "1")
     assert user.session.project.settings(Use).prevalence == 0.01
 

@@ -98,7 +98,7 @@ def test_the_truth_can_come_from_a_second_file(user, answer):
     assert user.counts() == ("1", "1", "0", "1")
     user.do("reload")
     user.pick(user.tab(page="groups").by.menu(), "site")
-    assert [row[0] for row in user.rows(user.page)] == ["A", "B"]
+    assert [row[0] for row in user.rows(user.page)] == ["B", "A"]  # The weakest first.
 
 
 def test_reloading_keeps_the_mapping_and_the_threshold(user):

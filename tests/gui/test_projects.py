@@ -136,3 +136,16 @@ def test_notes_reach_the_recovery_file_while_they_are_typed(user, qtbot):
 
     qtbot.waitUntil(lambda: kept_notes() == ["half a thought"], timeout=20_000)
     dialog.reject()
+
+
+def test_a_project_opens_in_the_field_that_it_was_saved_in(user, answer, evaluate):
+    path = user.folder / "study.fourfold"
+    answer("file_to_write", path)
+    user.session.choose_field("diagnostic")
+    user.do("save")
+    user.session.choose_field("agreement")
+    user.window.opener.open(path)
+    user.wait()
+    assert user.metrics()[0].name == "Sensitivity"
+    assert not user.session.is_unsaved
+    assert "Sensitivity" in evaluate.run(path)[1]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.studies.in_use import InUse
 from engine.text import msg
@@ -60,3 +60,9 @@ class PlanPage(Page):
             follow_in_tab_order(self.views["sizes"], self._built[shown])
         self._stack.setCurrentWidget(self._built[shown])
         self.say(self.section.present(), self.section.is_fresh)
+
+    def first_field(self) -> QWidget | None:
+        view = self.section
+        return (
+            view.prevalence if isinstance(view, InUseView) and view.prevalence.isVisible() else None
+        )

@@ -60,7 +60,7 @@ def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
         evaluate.run(*COUNTS, "--require", "recall>=0.99", "-o", "r.md", "-o", "p.fourfold")[0] == 3
     )
     report = (evaluate.folder / "r.md").read_text(encoding="utf-8")
-    assert report.index("Missed: Recall ≥ 99%") < report.index("100 cases")
+    assert report.index("the 99% target") < report.index("100 cases")
     assert evaluate.run("p.fourfold")[0] == 3
     assert [
         t["limit"] for t in evaluate.json("p.fourfold", "--require", "recall>=0.5")["targets"]
