@@ -94,7 +94,7 @@ EVIDENCE = {
     "poorly_calibrated": (
         binned((0.25, 50, 150), (0.75, 100, 100)),
         ("caution", Place("plot", "calibration")),
-        ["of 200 cases given about 75%, 50% were “1”"],
+        ["of 200 cases given about 75.0%, 50.0% were “1”"],
     ),
     "better_threshold": (
         binned((0.1, 5, 180), (0.3, 75, 10), (0.9, 20, 10)),
