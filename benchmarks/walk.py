@@ -102,7 +102,7 @@ class Walk:
             choose=lambda *_: 1,
             file_to_open=lambda *_: self.random.choice(self.files),
             files_to_open=lambda *_: self.random.sample(self.files, 2),
-            ask_which=lambda *given: self.random.choice(given[-1]),
+            ask_which=lambda *given: self.random.choice([*given[-1], None]),
             ask_name=lambda *given: given[-1],
             file_to_write=lambda *given: self.folder / f"out{Path(given[3]).suffix}",
         ):

@@ -189,7 +189,9 @@ class CommandTable:
                 applies=lambda: session.project.is_what_if,
             ),
             "pin": Command(msg("Pin this matrix…"), self._pin, "Ctrl+K"),
-            "help": Command(msg("Fourfold help"), partial(self._help, "use.md"), Keys.HelpContents),
+            "help": Command(
+                msg("Fourfold help"), partial(self._help, "jobs.md"), Keys.HelpContents
+            ),
             "other_tools": Command(
                 msg("Why other tools differ"), partial(self._help, "other-tools.md")
             ),

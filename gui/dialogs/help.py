@@ -10,16 +10,8 @@ from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import column, row
 
 HELP_PAGES = (
-    "use.md",
-    "weak-spots.md",
-    "markers.md",
-    "diagnostic.md",
-    "planning.md",
-    "cases.md",
-    "check-a-paper.md",
-    "reports.md",
-    "file-formats.md",
-    "metrics.md",
+    *("jobs.md", "use.md", "weak-spots.md", "cases.md", "markers.md", "diagnostic.md"),
+    *("planning.md", "check-a-paper.md", "reports.md", "file-formats.md", "metrics.md"),
     "other-tools.md",
 )
 
