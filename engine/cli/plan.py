@@ -9,7 +9,7 @@ from engine.export.as_json import print_out
 from engine.present.fields_of_work import FIELDS
 from engine.present.protocol import plan_answer, plan_caveats, protocol
 from engine.stats.intervals import IntervalRule
-from engine.stats.plans import TERMS, Question, Term, Terms, size_of
+from engine.stats.plans import PAIRED, TERMS, Question, Term, Terms, size_of
 from engine.studies.planning import SHARES, plan_json
 from engine.text import LANGUAGES, Wording, msg
 from engine.text.errors import InputError
@@ -26,11 +26,13 @@ _OPTIONS: dict[Term, tuple[str, str]] = {
     "auc_floor": ("A", "the AUC to beat (default 0.5)"),
     "fixed": ("P", "the share of the cases that only the new test gets right"),
     "broke": ("P", "the share that only the old test gets right"),
+    "margin": ("D", "with those two, to show non-inferiority"),
+    "decided": ("P", "the share of the cases concerned that are not undecided"),
     "prevalence": ("P", "the share of positives, for the total"),
     "called": ("P", "the share called positive, for the total with precision or npv"),
 }
 _OPTIONAL = {"power", "auc_floor"}
-_WAYS = "--expected P --width W, --expected P --floor F, --floor F --misses N, --auc A, --fixed P --broke P"
+_WAYS = "--expected P --width W, --expected P --floor F, --floor F --misses N, --auc A, --fixed P --broke P [--margin D]"
 
 
 def plan(arguments: list[str]) -> int:
@@ -74,11 +76,13 @@ def _terms(options: Namespace) -> Terms:
         if getattr(options, term) is not None
     }
     asked = [question for question, needed in TERMS.items() if {*needed} - _OPTIONAL <= {*given}]
+    if Question.MARGIN in asked:
+        asked.remove(Question.PAIR)
     if len(asked) != 1:
         raise InputError(msg("Say what the cases are for, in one of these ways."), _WAYS)
     terms = Terms(asked[0], options.metric or "recall").changed(given)
-    idle = [term for term in given if term not in (*TERMS[terms.question], terms.share_term)]
-    is_unpaired = terms.question is Question.PAIR and terms.share_term == "called"
+    idle = [term for term in given if term not in terms.in_play]
+    is_unpaired = terms.question in PAIRED and terms.share_term == "called"
     is_metric_idle = is_unpaired or (terms.question is Question.AUC and options.metric)
     if idle or is_metric_idle:
         option = "--metric" if is_metric_idle else spelt(idle[0])

@@ -2,11 +2,21 @@
 
 from engine.present.tables import interval_title
 from engine.project.evaluation import Evaluation
+from engine.project.rule import Band
 from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.records import MatrixMetric
-from engine.text import Message, Text, msg
+from engine.stats.records import MatrixMetric, Metric
+from engine.text import Figure, Message, Text, msg
 
 _SHORT: dict[str, Text] = {"npv": msg("NPV"), "lr_pos": msg("LR+"), "lr_neg": msg("LR−")}
+
+IN_A_SENTENCE: dict[str, Text] = {
+    "recall": msg("recall"),
+    "specificity": msg("specificity"),
+    "precision": msg("precision"),
+    "npv": msg("NPV"),
+    "accuracy": msg("accuracy"),
+    "balanced_accuracy": msg("balanced accuracy"),
+}
 
 AT_A_CUT_OFF = tuple(
     MATRIX_METRICS[name] for name in ("recall", "specificity", "precision", *_SHORT)
@@ -17,5 +27,16 @@ def column_title(metric: MatrixMetric) -> Text:
     return _SHORT.get(metric.id, metric.name)
 
 
+def in_a_sentence(metric: Metric) -> Text:
+    return IN_A_SENTENCE.get(metric.id, metric.name)
+
+
 def interval_note(evaluation: Evaluation) -> Message:
     return msg("Under each figure is its {interval}.", interval=interval_title(evaluation))
+
+
+def grey_zone_in_short(band: Band) -> Message:
+    """For a column of cut-offs, where a bare range would read as the positive one."""
+    return msg(
+        "Grey: {low} to {high}", low=Figure(band.low, "exact"), high=Figure(band.high, "exact")
+    )

@@ -1,8 +1,9 @@
 """A planned size in words: the answer, and the sentences for a protocol."""
 
+from engine.present.diagnostic_metrics import IN_A_SENTENCE
 from engine.stats.intervals import METHOD_NAMES, IntervalRule
 from engine.stats.plans import Question, Share, Size, Terms
-from engine.text import Figure, Message, Text, msg
+from engine.text import Figure, Message, msg
 
 CONCERNED: dict[Share, Message] = {
     "recall": msg("{n} positive {n:case|cases}"),
@@ -18,14 +19,6 @@ CONCERNED_TITLES: dict[Share, Message] = {
     "npv": msg("Cases called negative"),
     "accuracy": msg("Cases"),
 }
-# As they read inside a sentence.
-_NAMES: dict[str, Text] = {
-    "recall": msg("recall"),
-    "specificity": msg("specificity"),
-    "precision": msg("precision"),
-    "npv": msg("NPV"),
-    "accuracy": msg("accuracy"),
-}
 _ANSWERS = {
     Question.WIDTH: msg("It takes {cases} to know {metric} within an interval {width} wide."),
     Question.FLOOR: msg("It takes {cases} to show that {metric} is at least {floor}."),
@@ -34,6 +27,7 @@ _ANSWERS = {
     ),
     Question.AUC: msg("It takes {cases} and {negatives} to show an AUC above {auc_floor}."),
     Question.PAIR: msg("It takes {cases} to tell the two tests apart in {metric}."),
+    Question.MARGIN: msg("It takes {cases} to show that the new test is non-inferior in {metric}."),
 }
 _PROTOCOLS = {
     Question.WIDTH: msg(
@@ -51,6 +45,9 @@ _PROTOCOLS = {
     Question.PAIR: msg(
         "Assuming that {fixed} are called correctly by the new test only and {broke} by the old test only, it requires {cases}, each given both tests, for a power of at least {power} to detect the difference in {metric} by the exact McNemar test, at a two-sided significance level of {alpha}."
     ),
+    Question.MARGIN: msg(
+        "Assuming that {fixed} are called correctly by the new test only and {broke} by the old test only, it requires {cases}, each given both tests, for a power of at least {power} to show non-inferiority in {metric} with a margin of {margin}, by the lower limit of Tango’s two-sided {level} interval."
+    ),
 }
 _TOTALS = {
     "prevalence": msg(
@@ -67,6 +64,13 @@ def plan_answer(terms: Terms, size: Size, rule: IntervalRule) -> Message:
 
 def protocol(terms: Terms, size: Size, rule: IntervalRule) -> list[Message]:
     said = [_filled(_PROTOCOLS[terms.question], terms, size, rule)]
+    if "decided" in terms.in_play:
+        decided = msg(
+            "Only decided cases count, and {share} of such cases are taken to be decided."
+        )
+        said.append(decided.fill(share=Figure(terms.decided, "typed")))
+        if size.total and terms.share_term is None:
+            said.append(msg("That means about {total} cases in all.", total=size.total))
     if size.total and size.negatives is None and (term := terms.share_term):
         share = Figure(getattr(terms, term), "typed")
         said.append(_TOTALS[term].fill(share=share, total=size.total))
@@ -89,10 +93,10 @@ def plan_caveats(terms: Terms, size: Size) -> list[Message]:
 
 
 def _filled(template: Message, terms: Terms, size: Size, rule: IntervalRule) -> Message:
-    shares = "expected", "width", "floor", "power", "fixed", "broke"
+    shares = "expected", "width", "floor", "power", "fixed", "broke", "margin"
     return template.fill(
         **{name: Figure(getattr(terms, name), "typed") for name in shares},
-        metric=_NAMES[terms.metric],
+        metric=IN_A_SENTENCE[terms.metric],
         cases=CONCERNED[terms.metric].fill(n=size.cases),
         negatives=CONCERNED["specificity"].fill(n=size.negatives or 0),
         points=Figure(round(100 * terms.width, 10), "exact"),

@@ -43,6 +43,7 @@ class Forecast:
     false_alerts_interval: Limits | None
     misses_interval: Limits | None
     undecided: float
+    undecided_positives: float
 
     @property
     def answer(self) -> Message:
@@ -56,8 +57,15 @@ class Forecast:
                 (self.false_alerts, self.false_alerts_interval),
             )
         )
-        return msg(
-            "With {prevalence} positive, expect {misses} missed and {false} flagged wrongly in {volume} cases.",
+        said = msg(
+            "With {prevalence} positive, expect {misses} missed and {false} flagged wrongly in {volume} cases."
+        )
+        if self.undecided:
+            said = msg(
+                "With {prevalence} positive, expect {misses} missed, {false} flagged wrongly and about {undecided} undecided in {volume} cases."
+            )
+        return said.fill(
+            undecided=Figure(self.undecided, "amount"),
             prevalence=Figure(self.prevalence, "percent"),
             volume=self.volume,
             false=false,
@@ -126,7 +134,12 @@ def forecast(figures: UndecidedFigures, use: Use, stakes: Stakes) -> Forecast | 
         misses_interval=among(positives, "fnr"),
         undecided=positives * zones.undecided_positives / zones.positives
         + negatives * zones.undecided_negatives / zones.negatives,
+        undecided_positives=positives * zones.undecided_positives / zones.positives,
     )
+
+
+def after_result(before: float, likelihood_ratio: float) -> float:
+    return 1 - (1 - before) / (1 - before + before * likelihood_ratio)
 
 
 def _interval(figures: UndecidedFigures, name: str, use: Use) -> Limits | None:
@@ -138,5 +151,5 @@ def _interval(figures: UndecidedFigures, name: str, use: Use) -> Limits | None:
         return None
     if share is None:
         return estimate.low, estimate.high
-    low, high = (1 - (1 - share) / (1 - share + share * lr) for lr in (estimate.low, estimate.high))
+    low, high = (after_result(share, ratio) for ratio in (estimate.low, estimate.high))
     return (low, high) if name == "precision" else (1 - high, 1 - low)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,19 @@ from engine.stats.significance import mcnemar, normal_two_sided
 from engine.system.lazy import lazy
 
 _MOST_DENSE_CELLS = 1 << 21
+
+
+def tango_parts(n: int, fixed: Any, broke: Any, change: float) -> tuple[Any, Any]:
+    """The numerator of Tango's score for a change, and its variance. The counts may be arrays."""
+    slope = (2 * n - fixed + broke) * change - fixed - broke
+    squared = slope**2 + 8.0 * n * broke * change * (1 - change)
+    root = ((squared + abs(squared)) / 2) ** 0.5  # Rounding may leave it just under 0.
+    return fixed - broke - n * change, (root - slope) / 2 + n * change * (1 - change)
+
+
+def change_between(before: float, after: float) -> float:
+    """Without the rounding error that would write 3.75% as 3.7%."""
+    return float(f"{after - before:.13g}")
 
 
 @dataclass(frozen=True)
@@ -34,10 +48,8 @@ class Switches:
         n, b, c = self.cases, self.fixed, self.broke
 
         def is_plausible(change: float) -> bool:
-            slope = (2 * n - b + c) * change - b - c
-            root = math.sqrt(max(slope**2 + 8 * n * c * change * (1 - change), 0))
-            variance = (root - slope) / 2 + n * change * (1 - change)
-            return (b - c - n * change) ** 2 <= z * z * variance
+            gap, variance = tango_parts(n, b, c, change)
+            return bool(gap**2 <= z * z * variance)
 
         def limit(outside: float) -> float:
             inside = (b - c) / n
@@ -100,10 +112,10 @@ class PairedMatrices:
         if switches := self.switches(metric):
             low, high = switches.limits(self._rule.z)
             low, high = (-high, -low) if metric.better == "lower" else (low, high)
-            return Difference(metric, after - before, low, high, switches.p)
+            return Difference(metric, change_between(before, after), low, high, switches.p)
         if self._positive is None:
             return self._by_jackknife(metric, before, after)
-        return self._by_posterior(metric, after - before)
+        return self._by_posterior(metric, change_between(before, after))
 
     def switches(self, metric: MatrixMetric) -> Switches | None:
         """For a metric that is the share of some cases that are right, or wrong."""

@@ -24,6 +24,8 @@ Term: TypeAlias = Literal[
     "broke",
     "prevalence",
     "called",
+    "margin",
+    "decided",
 ]
 Share: TypeAlias = Literal["recall", "specificity", "precision", "npv", "accuracy"]
 
@@ -34,6 +36,7 @@ class Question(StrEnum):
     MISSES = "misses"
     AUC = "auc"
     PAIR = "pair"
+    MARGIN = "margin"
 
 
 # What each question needs. The first is its goal, against which the size is plotted.
@@ -43,7 +46,9 @@ TERMS: dict[Question, tuple[Term, ...]] = {
     Question.MISSES: ("floor", "misses"),
     Question.AUC: ("auc", "auc_floor", "power"),
     Question.PAIR: ("fixed", "broke", "power"),
+    Question.MARGIN: ("margin", "fixed", "broke", "power"),
 }
+PAIRED = Question.PAIR, Question.MARGIN
 _SHARE_OF_ALL: dict[Share, Term] = {
     "recall": "prevalence",
     "specificity": "prevalence",
@@ -66,8 +71,10 @@ class Terms:
     auc_floor: float = 0.5
     fixed: float = 0.15  # The share that only the new test gets right.
     broke: float = 0.05
+    margin: float = 0.1
     prevalence: float | None = None
     called: float | None = None  # The share called positive.
+    decided: float | None = None  # Of the cases concerned, where some are undecided.
 
     @property
     def share_term(self) -> Term | None:
@@ -79,6 +86,13 @@ class Terms:
         share: float | None = getattr(self, self.share_term) if self.share_term else 1.0
         is_rest = self.metric in ("specificity", "npv")
         return 1 - share if share is not None and is_rest else share
+
+    @property
+    def in_play(self) -> list[Term]:
+        """An AUC uses every score, and between two tests an undecided case counts as wrong."""
+        terms = [*TERMS[self.question], *filter(None, [self.share_term])]
+        is_lost = self.decided is not None and self.question not in (Question.AUC, *PAIRED)
+        return [*terms, "decided"] if is_lost else terms
 
     @property
     def goal(self) -> float:
@@ -117,7 +131,13 @@ def size_of(terms: Terms, rule: IntervalRule) -> Size:
             cases = sample_size.cases_for_pair(terms.fixed, terms.broke, terms.power, rule)
             power = sample_size.power_of_pair(cases, terms.fixed, terms.broke, rule)
             size = Size(cases, power=power)
+        case Question.MARGIN:
+            shares = terms.margin, terms.fixed, terms.broke
+            cases = sample_size.cases_for_margin(*shares, terms.power, rule)
+            size = Size(cases, power=sample_size.power_of_margin(cases, *shares, rule))
     share = terms.share_concerned
+    if share and terms.decided and "decided" in terms.in_play:
+        share *= terms.decided
     return size if share is None else replace(size, total=_rounded_up(size.cases / share))
 
 
@@ -129,6 +149,7 @@ def sizes_by_goal(terms: Terms, rule: IntervalRule) -> tuple[tuple[float, int], 
         Question.MISSES: 1.0,
         Question.AUC: terms.auc_floor,
         Question.PAIR: terms.broke,
+        Question.MARGIN: terms.broke - terms.fixed,
     }[terms.question]
     sizes, steps = [], 12 if size_of(terms, rule).cases < _LONG_TO_FIND else 4
     for step in range(-steps, steps + 1):
@@ -185,9 +206,23 @@ def _check(terms: Terms) -> None:
         ),
         (
             "fixed",
-            min(t.fixed, t.broke) >= 0 and t.fixed != t.broke and t.fixed + t.broke <= 1 + 1e-12,
-            msg("The two shares must differ, and add up to 100% at most."),
+            min(t.fixed, t.broke) >= 0 and t.fixed + t.broke <= 1 + 1e-12,
+            msg("The two shares can add up to 100% at most."),
         ),
+        (
+            "fixed",
+            t.fixed != t.broke or t.question is Question.MARGIN,
+            msg("The two shares must differ."),
+        ),
+        ("margin", 0 < t.margin < 1, inside.fill(name=msg("The margin"))),
+        (
+            "margin",
+            t.broke - t.fixed < t.margin - 1e-12,
+            msg(
+                "The new test is expected to be worse by the margin or more, so no number of cases can show it non-inferior."
+            ),
+        ),
+        ("decided", 1e-9 < (t.decided or 0) <= 1, msg("Some of the cases must be decided.")),
         (
             t.share_term,
             t.share_term is None or share is None or 1e-9 < share < 1,
@@ -195,5 +230,5 @@ def _check(terms: Terms) -> None:
         ),
     ]
     for term, is_sound, problem in checks:
-        if not is_sound and term in (*TERMS[t.question], t.share_term):
+        if not is_sound and term in t.in_play:
             raise InputError(problem, f"--{term}")

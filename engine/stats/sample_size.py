@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from engine.data.matrix import Array
 from engine.stats.intervals import IntervalRule
+from engine.stats.paired import tango_parts
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -61,7 +62,8 @@ def chance_of_passing(marks: ArrayLike, cases: ArrayLike, share: float) -> Array
     from scipy.special import betainc
 
     spare = np.subtract(cases, marks)
-    return np.where(spare >= 0, betainc(marks, np.maximum(spare, 0) + 1, share), 0.0)
+    chances = betainc(np.maximum(marks, 1), np.maximum(spare, 0) + 1, share)
+    return np.select([spare < 0, np.equal(marks, 0)], [0.0, 1.0], chances)
 
 
 def positives_for_auc(
@@ -90,13 +92,45 @@ def cases_for_pair(fixed: float, broke: float, power: float, rule: IntervalRule)
 
 def power_of_pair(cases: int, fixed: float, broke: float, rule: IntervalRule) -> float:
     share = min(fixed + broke, 1.0)
-    reach = 7 * math.sqrt(cases * share * (1 - share)) + 10
-    least, most = max(int(cases * share - reach), 1), min(int(cases * share + reach), cases)
-    chances = -np.diff(chance_of_passing(np.arange(least, most + 2), cases, share))
-    differing = np.arange(least, most + 1)
+    differing, chances = _likely_counts(cases, share)
     # The test rejects just when the exact interval of the larger share clears a half.
     marks = pass_marks(differing, 0.5, IntervalRule("exact", rule.level))
     return float(chances @ chance_of_passing(marks, differing, max(fixed, broke) / share))
+
+
+def cases_for_margin(
+    margin: float, fixed: float, broke: float, power: float, rule: IntervalRule
+) -> int:
+    """For Tango's lower limit to lie above minus the margin."""
+    spread = math.sqrt(max(fixed + broke - (fixed - broke) ** 2, 0))
+    spread_if_not = math.sqrt(max(spread**2, margin * (1 - margin)))
+    return _least(
+        lambda n: power_of_margin(n, margin, fixed, broke, rule) >= power,
+        _normal_size(spread_if_not, spread, fixed - broke + margin, power, rule),
+    )
+
+
+def power_of_margin(
+    cases: int, margin: float, fixed: float, broke: float, rule: IntervalRule
+) -> float:
+    """For each number of cases broken, the chance that enough of the others are fixed."""
+    broken, chances = _likely_counts(cases, broke)
+    too_few, enough = np.full(len(broken), -1), cases - broken + 1
+    while (enough - too_few > 1).any():
+        middle = np.maximum((too_few + enough) // 2, 0)
+        gap, variance = tango_parts(cases, middle, broken, -margin)
+        is_shown = (gap > 0) & (gap**2 > rule.z**2 * variance)
+        too_few, enough = np.where(is_shown, too_few, middle), np.where(is_shown, middle, enough)
+    share = min(fixed / (1 - broke), 1.0)
+    return float(chances @ chance_of_passing(enough, cases - broken, share))
+
+
+def _likely_counts(cases: int, share: float) -> tuple[Array, Array]:
+    """Those of a binomial that have any chance to speak of, and their chances."""
+    reach = 7 * math.sqrt(cases * share * (1 - share)) + 10
+    least, most = max(int(cases * share - reach), 0), min(int(cases * share + reach), cases)
+    counts = np.arange(least, most + 2)
+    return counts[:-1], -np.diff(chance_of_passing(counts, cases, share))
 
 
 def _shows(hits: ArrayLike, cases: ArrayLike, floor: float, rule: IntervalRule) -> Array:

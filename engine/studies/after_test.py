@@ -40,7 +40,14 @@ class AfterTest(Study):
         )
 
     @property
-    def basis(self) -> Message:
+    def notes(self) -> list[Message]:
+        on_all = msg(
+            "These likelihood ratios are over all the cases, so they differ from those of the decided cases alone."
+        )
+        return [on_all, self._basis] if self.evaluation.has_undecided else [self._basis]
+
+    @property
+    def _basis(self) -> Message:
         if self._given is None:
             return msg(
                 "It starts from the share of positives in these cases. Type the probability for your own patient or setting."
@@ -68,7 +75,9 @@ class AfterTest(Study):
             for name, after in (
                 (msg("Positive result"), self.found.positive),
                 (msg("Negative result"), self.found.negative),
+                (msg("Undecided"), self.found.undecided),
             )
+            if after
         )
         return Table(columns, rows)
 
@@ -80,7 +89,7 @@ class AfterTest(Study):
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         if self._is_reported(page):
             yield Heading(page.words(msg("Before and after the test")))
-            yield page.paragraph(self.answer, self.basis)
+            yield page.paragraph(self.answer, *self.notes)
             yield self.table(page.tables)
 
     def json(self, words: Wording) -> Json:
@@ -91,6 +100,8 @@ class AfterTest(Study):
         if (found := self.found) is None:
             return {}
         after = {"positive": of_result(found.positive), "negative": of_result(found.negative)}
+        if found.undecided:
+            after["undecided"] = of_result(found.undecided)
         return {"post_test": {"before": found.before, **after}}
 
     @property

@@ -40,7 +40,7 @@ class Disagreement:
         before, after = (
             e.estimate(self.metric).figure for e in (self.pair.first, self.pair.second)
         )
-        return Listing((self.metric.name, before, "→", after), " ")
+        return Listing((self.pair.name_of(self.metric), before, "→", after), " ")
 
     @property
     def evidence(self) -> Text:

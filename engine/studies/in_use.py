@@ -31,8 +31,13 @@ class InUse(Study):
         )
         said = [self.forecast.predictive_values]
         if self.forecast.undecided:
-            more = msg("About {n} more would be undecided, and are not in the cost.")
-            said.append(more.fill(n=Figure(self.forecast.undecided, "amount")))
+            said.append(
+                msg(
+                    "About {n} of the cases would be undecided, {m} of them positive. They are not among the misses, or in the cost.",
+                    n=Figure(self.forecast.undecided, "amount"),
+                    m=Figure(self.forecast.undecided_positives, "amount"),
+                )
+            )
         return [*said, fitted] if self.evaluation.own_fit else said
 
     def blocks(self, page: Page) -> Iterator[Block]:

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import combinations
 
 from engine.present.blocks import Cell, Column, Table
+from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import counted_as_wrong
 from engine.project.evaluation import Evaluation
@@ -71,7 +72,7 @@ class MarkerPairs:
             said = msg("{shown} of {n} {n:pair|pairs} {shown:is|are} shown to differ in {metric}.")
         else:
             said = msg("This data cannot tell any two of them apart in {metric}.")
-        return said.fill(shown=shown, n=len(contrasts), metric=metric.name)
+        return said.fill(shown=shown, n=len(contrasts), metric=in_a_sentence(metric))
 
     def method(self, metric: Metric) -> Message:
         if reason := self._markers[0].not_independent:

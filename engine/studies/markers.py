@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.present.charts.scene import Chart, Scene
-from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title
+from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title, in_a_sentence
 from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.sentences import chosen_on, grey_zone_text, p_text
 from engine.present.tables import Tables, count_cell, interval_title
@@ -17,14 +17,15 @@ from engine.project.project import Project
 from engine.stats.rank_test import p_against_guessing
 from engine.stats.records import Estimate
 from engine.stats.score_metrics import ROC_AUC
-from engine.studies.leaderboard import Leaderboard, has_marker_table, lead_sentence
+from engine.studies.leaderboard import has_marker_table, lead_sentence
 from engine.studies.marker_pairs import COMPARED, MarkerPairs
 from engine.studies.rivals import reversal
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
-from engine.text import Figure, Message, Wording, msg
+from engine.text import Figure, Listing, Message, Wording, msg
 from engine.text.messages import quoted, shorten
 
+_AT_THE_CUT_OFF = range(5, 5 + len(AT_A_CUT_OFF))  # Among the table's columns.
 _PAGE_DOT_PLOTS, _LONGEST_CUT_OFF = 6, 9
 
 
@@ -116,6 +117,10 @@ class Markers(Study):
         return MarkerPairs([each.evaluation for each in self.markers], self.progress)
 
     @property
+    def has_scores(self) -> bool:
+        return any(each.auc for each in self.markers)
+
+    @property
     def leader(self) -> Marker | None:
         areas = [(m.auc.value, m) for m in self.markers if m.auc and m.auc.value is not None]
         return max(areas, key=lambda each: each[0])[1] if areas else None
@@ -124,12 +129,16 @@ class Markers(Study):
     def answer(self) -> Message:
         leader, contrasts = self.leader, self.pairs.of(ROC_AUC)
         ranked = [each for each in self.markers if each.auc]
-        if len(ranked) < len(self.markers):
-            return self.results[Leaderboard].sentences()[0]
+        if not ranked:
+            first, second = map(self.pairs.answer, COMPARED[1:])
+            if not (first.values["shown"] or second.values["shown"]):
+                return first.fill(metric=Listing(tuple(map(in_a_sentence, COMPARED[1:])), " / "))
+            return msg("{first} {second}", first=first, second=second)
         if leader is None or leader.auc is None:
             return msg("A ROC AUC needs cases of both classes.")
         beaten = {each.loser for each in contrasts}
         is_tested = sum(bool(each.p) for each in contrasts) == len(ranked) * (len(ranked) - 1) // 2
+        is_tested &= len(ranked) == len(self.markers)
         if len(ranked) == 1 or not is_tested or leader.name in beaten:
             return leader.sentence
         close = [each.name for each in ranked if each is not leader and each.name not in beaten]
@@ -192,11 +201,12 @@ class Markers(Study):
             )
             for each in self.markers
         )
-        return Table(columns, rows)
+        whole = Table(columns, rows)
+        return whole if self.has_scores else _part(whole, (0, 1, *_AT_THE_CUT_OFF))
 
     def prepare(self) -> None:
         if self.markers:
-            self.pairs.of(ROC_AUC)
+            _ = self.answer
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if not (self.markers and has_marker_table(page.lead, self.evaluation)):
@@ -231,12 +241,15 @@ class Markers(Study):
         title = msg(
             "Each marker at its own threshold. Each figure has its {interval}.", interval=level
         )
-        yield _part(whole, (0, 2, *range(5, len(whole.columns))), words(title))
+        places = (0, 2, *_AT_THE_CUT_OFF) if self.has_scores else range(len(whole.columns))
+        yield _part(whole, places, words(title))
         if notes := self.notes():
             yield Paragraph(words.sentences(notes), "note")
         for metric in COMPARED:
             if self.pairs.of(metric) and not self.evaluation.is_clustered:
-                title = msg("Differences in {metric} between each two markers", metric=metric.name)
+                title = msg(
+                    "Differences in {metric} between each two markers", metric=in_a_sentence(metric)
+                )
                 yield Heading(words(title))
                 yield page.paragraph(self.pairs.answer(metric), self.pairs.method(metric))
                 table = self.pairs.table(metric, page.tables)
@@ -244,7 +257,7 @@ class Markers(Study):
                 yield replace(table, caption=words(title)) if is_printed else table
 
 
-def _part(table: Table, places: Sequence[int], caption: str) -> Table:
+def _part(table: Table, places: Sequence[int], caption: str = "") -> Table:
     rows = tuple(tuple(row[place] for place in places) for row in table.rows)
     return Table(tuple(table.columns[place] for place in places), rows, caption=caption)
 

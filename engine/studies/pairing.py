@@ -7,13 +7,16 @@ from weakref import WeakKeyDictionary
 from engine.data.curve import Curve
 from engine.data.matrix import Array
 from engine.data.slices import AnsweredBy
+from engine.present.tables import short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.areas import placements
-from engine.stats.paired import Joint, PairedMatrices, Switches
+from engine.stats.paired import Joint, PairedMatrices, Switches, change_between
 from engine.stats.paired_auc import AucChange, Placed
 from engine.stats.records import Difference, MatrixMetric, Metric
 from engine.stats.score_metrics import ROC_AUC
+from engine.stats.undecided import WORST_CASE
 from engine.system.lazy import lazy
+from engine.text import Text
 
 # They cost a sort, and no threshold changes them.
 _placed: WeakKeyDictionary[Curve, list[Placed]] = WeakKeyDictionary()
@@ -88,6 +91,11 @@ class Pair:
         """Whether either has undecided cases, which count as wrong."""
         return self.first.as_wrong or self.second.as_wrong
 
+    def name_of(self, metric: Metric) -> Text:
+        if self.is_at_worst and metric.id in WORST_CASE:
+            return WORST_CASE[metric.id].name
+        return short_name(self.first, metric)
+
     def switches_in(self, metric: MatrixMetric) -> Switches | None:
         """Among the cases that the metric is a share of, if both models have the same ones."""
         return self._matrices.switches(metric)
@@ -117,7 +125,7 @@ class Pair:
             if before is None or after is None:
                 return None
             if self.first.is_clustered:
-                return Difference(metric, after - before)
+                return Difference(metric, change_between(before, after))
             return self._matrices.difference(metric, before, after)
         if metric is ROC_AUC and not self.first.is_clustered and self.auc_change:
             return self.auc_change.difference(self.first.project.intervals)

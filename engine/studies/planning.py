@@ -9,13 +9,25 @@ from engine.present.blocks import Block, Heading, Paragraph
 from engine.present.charts.scene import Chart
 from engine.present.charts.sizes import size_chart
 from engine.present.protocol import plan_answer, plan_caveats, protocol
+from engine.present.undecided import counted_as_wrong
 from engine.project.project import Project
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.intervals import IntervalRule
-from engine.stats.plans import TERMS, Question, Share, Size, Term, Terms, size_of, sizes_by_goal
+from engine.stats.plans import (
+    PAIRED,
+    TERMS,
+    Question,
+    Share,
+    Size,
+    Term,
+    Terms,
+    size_of,
+    sizes_by_goal,
+)
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.targets import Requirements, Target
-from engine.studies.pairing import pair_up
+from engine.studies.pairing import Pair, pair_up
+from engine.studies.rivals import Margin
 from engine.studies.study import Json, Page, Study, Topic
 from engine.studies.targets import Outcome
 from engine.system.lazy import lazy
@@ -23,7 +35,7 @@ from engine.text import Message, Wording, msg
 from engine.text.errors import InputError
 
 SHARES: tuple[Share, ...] = get_args(Share)
-_OF_THE_METRIC = "expected", "floor", "fixed", "broke"
+_OF_THE_METRIC = "expected", "floor", "fixed", "broke", "decided"
 
 
 @dataclass(frozen=True)
@@ -68,9 +80,7 @@ def plan_for_target(project: Project, outcome: Outcome) -> Project:
 
 
 def plan_json(terms: Terms, size: Size, rule: IntervalRule, words: Wording) -> Json:
-    asked = {
-        term: getattr(terms, term) for term in (*TERMS[terms.question], terms.share_term) if term
-    }
+    asked = {term: getattr(terms, term) for term in terms.in_play}
     return {
         "question": terms.question,
         "metric": ROC_AUC.id if terms.question is Question.AUC else terms.metric,
@@ -102,7 +112,7 @@ class Planning(Study):
             return ("accuracy",)
         if self.question is Question.AUC:
             return ("recall",)
-        return ("recall", "specificity", "accuracy") if self.question is Question.PAIR else SHARES
+        return ("recall", "specificity", "accuracy") if self.question in PAIRED else SHARES
 
     @lazy
     def terms(self) -> Terms:
@@ -148,10 +158,12 @@ class Planning(Study):
             said.append(
                 msg("This counts independent cases. With several for each patient it takes more.")
             )
-        if self.evaluation.has_undecided:
-            said.append(msg("This counts decided cases. Add those that will be undecided."))
+        if pair := self._pair:
+            names = msg("“{rival}” stands for the new test, and “{main}” for the old one.")
+            said.append(names.fill(rival=pair.second.model_title, main=pair.first.model_title))
+            said += filter(None, [counted_as_wrong(pair.first, pair.second)])
         taken = self._measured(self.terms.metric).keys() - self.project.settings(Plan).typed.keys()
-        if taken & {"expected", "auc", "fixed"} & {*TERMS[self.question]}:
+        if taken & {"expected", "auc", "broke"} & {*TERMS[self.question]}:
             said.append(
                 msg(
                     "What is expected was taken from the cases in view. New cases may do worse, so a cautious value is safer."
@@ -184,27 +196,45 @@ class Planning(Study):
     def _is_asked(self) -> bool:
         return self.project.settings(Plan).question is not None
 
+    @lazy
+    def _pair(self) -> Pair | None:
+        main = self.evaluation
+        has_rival = self.question in PAIRED and main.rivals and not main.is_what_if
+        return pair_up(main, main.rivals[0]) if has_rival else None
+
+    def _shares(self, metric: Share) -> Iterator[tuple[Term, float]]:
+        """Those that lead from the cases concerned to all the cases."""
+        evaluation, z = self.evaluation, self.evaluation.zones
+        if evaluation.positive is not None and z.positives and z.negatives:
+            yield "prevalence", z.positives / (z.positives + z.negatives)
+        if evaluation.positive is not None and z.tp + z.fp and z.fn + z.tn:
+            yield "called", (z.tp + z.fp) / sum(z.decided())
+        decided, cases = {
+            "recall": (z.tp + z.fn, z.positives),
+            "specificity": (z.fp + z.tn, z.negatives),
+        }.get(metric, (sum(z.decided()), sum(z)))
+        if decided < cases:
+            yield "decided", decided / cases
+
     def _measured(self, metric: Share) -> dict[Term, float]:
-        evaluation, found = self.evaluation, dict[Term, float]()
-        value = evaluation.estimator.value
+        evaluation, found = self.evaluation, dict(self._shares(metric))
         estimate = evaluation.estimate(MATRIX_METRICS[metric])
         if estimate.value in (0, 1) and estimate.low is not None and estimate.high is not None:
             # To expect perfection would make any study look small.
             found["expected"] = (estimate.low + estimate.high) / 2
         elif estimate.value is not None:
             found["expected"] = estimate.value
-        if evaluation.positive is not None:
-            shares: dict[Term, str] = {"prevalence": "prevalence", "called": "alert_rate"}
-            for term, name in shares.items():
-                if (share := value(MATRIX_METRICS[name])) and share < 1:
-                    found[term] = share
         if (auc := evaluation.score_estimates.get(ROC_AUC.id)) and auc.value is not None:
             found["auc"] = min(auc.value, 0.999)
-        if self.question is Question.PAIR and evaluation.rivals and not evaluation.is_what_if:
-            changed = pair_up(evaluation, evaluation.rivals[0]).switches_in(MATRIX_METRICS[metric])
-            if changed and changed.fixed != changed.broke:
-                found["fixed"] = changed.fixed / changed.cases
-                found["broke"] = changed.broke / changed.cases
+        if self.question is Question.MARGIN:
+            found["margin"] = self.project.settings(Margin).size or Terms.margin
+            found["fixed"] = Terms.broke  # With no rival, the two tests are taken to be as good.
+        changed = self._pair.switches_in(MATRIX_METRICS[metric]) if self._pair else None
+        if changed and changed.cases:
+            found["fixed"], found["broke"] = (
+                changed.fixed / changed.cases,
+                changed.broke / changed.cases,
+            )
         return found
 
     def _floor(self, name: str) -> float | None:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from engine.present.blocks import Cell, Column, Table
+from engine.present.diagnostic_metrics import grey_zone_in_short
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import p_text
-from engine.present.tables import Tables, count_cell, short_name
+from engine.present.tables import Tables, count_cell
+from engine.project.evaluation import Evaluation
 from engine.stats.paired import Switches
-from engine.stats.records import Difference, Estimate, Metric
+from engine.stats.records import Difference, Estimate, MatrixMetric, Metric
 from engine.stats.significance import holm
+from engine.stats.undecided import WORST_CASE
 from engine.studies import verdicts
 from engine.studies.pairing import Pair
 from engine.text import Message, Text, msg
@@ -53,6 +56,9 @@ class Rival:
 
     @property
     def answer(self) -> Message:
+        """A margin makes non-inferiority the question."""
+        if self.margin is not None:
+            return verdicts.margin_answer(self.pair, self.margin)
         return verdicts.calls_answer(self.pair)
 
     def estimate(self, metric: Metric) -> Estimate | None:
@@ -88,18 +94,24 @@ class Rival:
         main, own = self.pair.first, self.pair.second
         rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
         if any(each.cut or each.band for each in (main, own)):
-            rows.append((msg("Threshold"), tables.rule_cell(main), tables.rule_cell(own), None))
+            rows.append((msg("Threshold"), _rule_cell(main, tables), _rule_cell(own, tables), None))
         rows += [
             (
-                short_name(main, metric),
+                self.pair.name_of(metric),
                 tables.figure_cell(main.estimate(metric).value, metric.scale),
                 tables.figure_cell(other.value, metric.scale),
                 self.pair.differences.get(metric.id) or self.pair.difference(metric),
             )
             for metric in field.leading(main)
-            if metric.id != "prevalence" and (other := self.estimate(metric))
+            if self._is_compared(metric) and (other := self.estimate(metric))
         ]
         return tables.comparison(shorten(main.model_title, 18), shorten(self.name, 18), rows)
+
+    def _is_compared(self, metric: Metric) -> bool:
+        """Counting the undecided as wrong makes no sense of a figure that is about the calls made."""
+        if self.pair.is_at_worst and isinstance(metric, MatrixMetric):
+            return metric.id in WORST_CASE
+        return metric.id != "prevalence"
 
     def switches(self) -> dict[str, Switches]:
         """By actual class, in the order of the matrix."""
@@ -121,3 +133,11 @@ class Rival:
 def corrected(tests: dict[Pair, float | None]) -> dict[Pair, PValue]:
     raw = {pair: p for pair, p in tests.items() if p is not None}
     return dict(zip(raw, map(PValue, raw.values(), holm(list(raw.values()))), strict=True))
+
+
+def _rule_cell(model: Evaluation, tables: Tables) -> Cell:
+    return (
+        Cell(tables.words(grey_zone_in_short(model.band)))
+        if model.band
+        else tables.rule_cell(model)
+    )

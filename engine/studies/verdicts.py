@@ -5,6 +5,7 @@ A verdict is read from the intervals that are shown with it, so the two cannot d
 
 from typing import Literal, TypeAlias
 
+from engine.present.diagnostic_metrics import in_a_sentence
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
 from engine.stats.records import Difference, interval_text
 from engine.stats.score_metrics import ROC_AUC
@@ -111,7 +112,22 @@ def margin_sentence(change: Difference, margin: float) -> Message:
         said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
     else:
         said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
-    return said.fill(metric=change.metric.name, margin=Figure(margin, "typed"))
+    return said.fill(metric=in_a_sentence(change.metric), margin=Figure(margin, "typed"))
+
+
+def margin_answer(pair: Pair, margin: float) -> Message:
+    changes = judged(pair)
+    if not changes:
+        return calls_answer(pair)
+    short = [each for each in changes if not is_non_inferior(each, margin)]
+    if short:
+        said = msg(
+            "“{rival}” is not shown to be non-inferior to “{main}” in {metrics}, with a margin of {margin}."
+        )
+    else:
+        said = msg("“{rival}” is non-inferior to “{main}” in {metrics}, with a margin of {margin}.")
+    said = _named(pair, said).fill(metrics=_names(short or changes), margin=Figure(margin, "typed"))
+    return at_worst(said) if pair.is_at_worst else said
 
 
 def _named(pair: Pair, said: Message) -> Message:
@@ -119,7 +135,7 @@ def _named(pair: Pair, said: Message) -> Message:
 
 
 def _names(changes: list[Difference]) -> Listing:
-    return Listing(tuple(each.metric.name for each in changes), " / ")
+    return Listing(tuple(in_a_sentence(each.metric) for each in changes), " / ")
 
 
 def _backed(pair: Pair, said: Message, changes: list[Difference]) -> Message:

@@ -57,7 +57,8 @@ class _Axis:
         digits = (1,) if span > 2.5 else (1, 2, 5)
         values = [digit * 10.0**power for power in powers[:: 1 + int(span / 7)] for digit in digits]
         if span < 0.8:
-            values = [float(f"{each:.3g}") for each in np.logspace(self.low, self.high, 5)]
+            shown = 2 if span > 0.15 else 4
+            values = [float(f"{each:.{shown}g}") for each in np.logspace(self.low, self.high, 5)]
         places = {math.log10(value): f"{value:,g}" for value in values}
         ticks = {at: text for at, text in places.items() if self.low - span / 30 <= at}
         return ticks if self.zero is None else {self.zero: "≤ 0"} | ticks
@@ -98,7 +99,18 @@ def _backdrop(axes: "Axes", scene: Scene, axis: _Axis) -> list[Line]:
         dots = parts.dot("cases", places, row + _heights(places, axis), None, colour, size=4)
         dots.style |= {"alpha": 0.7, "markeredgewidth": 0, "zorder": 2}
         across = np.repeat(axis.place(middle), 2)
-        lines += [dots, Line("median", across, [row - 0.3, row + 0.3], color=palette.ink, zorder=3)]
+        lines += [
+            dots,
+            Line(
+                "median",
+                across,
+                [row - 0.3, row + 0.3],
+                msg("Median") if row else None,
+                0,
+                color=palette.ink,
+                zorder=3,
+            ),
+        ]
         names.append(f"{scene.words(shorten(label, 12))}\nn = {cases:,}")
     axes.set_yticks([1, 0], names)
     axes.grid(False, axis="y")

@@ -78,8 +78,9 @@ def _marks(scene: Scene) -> list[Line]:
     for after, label, colour, dashes in (
         (found.positive, msg("Positive result"), palette.mark, "-"),
         (found.negative, msg("Negative result"), palette.main, "--"),
+        (found.undecided, msg("Undecided"), palette.muted, ":"),
     ):
-        if after.probability is None:
+        if after is None or after.probability is None:
             continue
         end = height(after.probability)
         if after.limits:

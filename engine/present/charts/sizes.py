@@ -17,6 +17,7 @@ _GOALS = {
     Question.MISSES: msg("Floor to show"),
     Question.AUC: msg("Expected AUC"),
     Question.PAIR: msg("Right by the new test only"),
+    Question.MARGIN: msg("Non-inferiority margin"),
 }
 
 

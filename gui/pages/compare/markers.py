@@ -36,7 +36,7 @@ from gui.widgets.sentence import Sentence
 if TYPE_CHECKING:
     from gui.plots.pointing import Target
 
-_CUT_OFF_COLUMN = 1
+_CUT_OFF_COLUMN, _NOTE_LINES = 1, 4
 
 
 def _has_editor(marker: Evaluation) -> bool:
@@ -102,7 +102,7 @@ class MarkerTable(Section):
         self.log.clicked.connect(lambda is_log: session.set_study(DotAxis(is_log)))
         self.note = Prose(words, msg("Note"))
         self.note.setFont(theme.font(theme.SMALL))
-        self.note.setFixedHeight(2 * self.note.fontMetrics().lineSpacing() + theme.GAP + 2)
+        self.note.document().documentLayout().documentSizeChanged.connect(self._fit_note)
         plots = row(
             column(row(None, *self.roc.tools), self.roc, spacing=0),
             column(row(self.log, None, *self.dots.tools), self.dots, spacing=0),
@@ -137,13 +137,17 @@ class MarkerTable(Section):
         self.log.setChecked(session.project.settings(DotAxis).is_log)
         self.roc.show_chart(CHARTS["roc"])
         self.dots.show_chart(study.dot_plot)
-        if len(study.markers) > 1:
-            hint = msg("Click a marker to put it in view, and its sign to reverse it.")
-        else:
-            hint = msg("Click the sign to reverse the marker.")
-        notes = *study.notes(), interval_note(session.evaluation), *study.p_note, hint
+        for part in (self.log, self.dots, *self.dots.tools):
+            part.setVisible(session.evaluation.curve is not None)
+        hints = [msg("Click a row to put it in view.")] if len(study.markers) > 1 else []
+        hints += [msg("Click a sign to reverse it.")] if self.editors else []
+        notes = *study.notes(), interval_note(session.evaluation), *study.p_note, *hints
         self.note.say([Passage(self.words.sentences(notes), "muted")])
         return tested.answer
+
+    def _fit_note(self) -> None:
+        most = _NOTE_LINES * self.note.fontMetrics().lineSpacing() + theme.WIDE
+        self.note.setFixedHeight(min(int(self.note.document().size().height()) + 1, most))
 
     def _show_table(self, study: Markers) -> None:
         markers = [each.evaluation for each in study.markers]
@@ -163,7 +167,8 @@ class MarkerTable(Section):
         self.grid.name_colours = dict(enumerate(model_colour(theme.current(), m) for m in markers))
         self.grid.mark(markers.index(study.evaluation))
         self.grid.fit_columns()
-        self.grid.setMaximumHeight(self.grid.whole_height())
+        # With room for a scroll bar, which would otherwise bring on the other one.
+        self.grid.setMaximumHeight(self.grid.whole_height() + theme.GAP + 2)
 
     def _add_editors(self, markers: list[Evaluation]) -> None:
         self.editors = {

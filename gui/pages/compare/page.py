@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from engine.studies.markers import Markers
 from engine.text import msg
 from gui.commands import Commands
 from gui.pages.compare.markers import AllPairs, MarkerTable
@@ -73,7 +74,12 @@ class ComparePage(Page):
         if results is None or not offered:
             self._explain_lack(can_add)
             return
-        shown = session.focus.compare_view if session.focus.compare_view in offered else offered[0]
+        shown = session.focus.compare_view
+        if shown not in offered:
+            # Two yes-or-no tests have no curves for the marker table to show.
+            markers = results[Markers] if offered[0] == "markers" else None
+            is_two_tests = markers and len(markers.markers) == 2 and not markers.has_scores
+            shown = "two_models" if is_two_tests else offered[0]
         for name, chip in self.views.items():
             chip.setVisible(name in offered)
             chip.change(look="chosen" if name == shown else "chip")
@@ -91,8 +97,9 @@ class ComparePage(Page):
         elif session.evaluation.is_what_if and session.evaluation.rivals:
             self.lacks_rows("")
         else:
+            sample = "markers" if session.preferences.lead == "diagnostic" else "scored"
             self.lack(
-                msg("There is nothing to compare with yet."), _HOW, "" if has_file else "scored"
+                msg("There is nothing to compare with yet."), _HOW, "" if has_file else sample
             )
 
     def _fill_copies(self, menu: QMenu) -> None:

@@ -11,7 +11,7 @@ from engine.studies.disagreement import disagreements
 from engine.studies.rival import Rival
 from engine.studies.rivals import Margin, Rivals
 from engine.studies.study import Results
-from engine.studies.verdicts import ranking_sentence
+from engine.studies.verdicts import calls_answer, ranking_sentence
 from engine.text import Figure, Text, msg
 from engine.text.typed_numbers import parse_threshold
 from engine.text.typed_settings import as_percentage, parse_share
@@ -102,6 +102,8 @@ class TwoModels(Section):
         said = rival.sentences()
         if own.positive is not None:  # The cards have the evidence on the calls.
             said = [*rival.notes, *filter(None, [ranking_sentence(rival.pair)]), *rival.tests()]
+            if rival.margin is not None:
+                said.insert(0, calls_answer(rival.pair))
         self.text.say([Passage(words.sentences(said))])
         return rival.answer
 

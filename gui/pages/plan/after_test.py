@@ -26,17 +26,18 @@ class AfterTestView(PlanView):
         self.before, asked = self.prevalence_field(msg("Probability before the test"))
         self.positive = FigureTile(words(msg("After a positive result")), "mark")
         self.negative = FigureTile(words(msg("After a negative result")), "main")
-        self.rising = FigureTile(words(msg("Positive likelihood ratio")))
-        self.falling = FigureTile(words(msg("Negative likelihood ratio")))
+        self.undecided = FigureTile(words(msg("After an undecided result")))
+        self.rising, self.falling, self.between = (FigureTile("") for _ in range(3))
         self.text = Prose(words, self.title)
         self.plot = PlotView(session, commands, saver)
         figures = column(
             row(self.positive, self.rising, spacing=theme.GAP),
             row(self.negative, self.falling, spacing=theme.GAP),
+            row(self.undecided, self.between, spacing=theme.GAP),
             self.text,
             spacing=theme.GAP,
         )
-        for place, share in enumerate((2, 2, 3)):
+        for place, share in enumerate((2, 2, 0, 3)):
             figures.setStretch(place, share)
         evidence = row(figures, self.plot, spacing=theme.WIDE)
         evidence.setStretch(0, 1)
@@ -49,8 +50,19 @@ class AfterTestView(PlanView):
         self.show_prevalence(self.before)
         self._show_result(study.found.positive, self.positive, self.rising)
         self._show_result(study.found.negative, self.negative, self.falling)
+        for tile in (self.undecided, self.between):
+            tile.setVisible(study.found.undecided is not None)
+        if study.found.undecided:
+            self._show_result(study.found.undecided, self.undecided, self.between)
+        name = (
+            msg("Likelihood ratio, all cases") if study.found.undecided else msg("Likelihood ratio")
+        )
+        for tile in (self.rising, self.falling, self.between):
+            tile.name.say(self.words(name))
         self.plot.show_chart(NOMOGRAM)
-        self.text.say([Passage(self.plot.caption), Passage(study.basis, "muted")])
+        self.text.say(
+            [Passage(self.words.sentences(study.notes)), Passage(self.plot.caption, "muted")]
+        )
         return study.answer
 
     def _show_result(self, after: After, probability: FigureTile, ratio: FigureTile) -> None:

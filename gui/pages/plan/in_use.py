@@ -34,6 +34,8 @@ _TILES: dict[str, tuple[Text, Tone]] = {
     "cost": (msg("Total cost"), "muted"),
     "false": (msg("False alarms"), "mark"),
     "misses": (msg("Misses"), "mark"),
+    "undecided": (msg("Undecided"), "muted"),
+    "undecided_positives": (msg("Undecided, and positive"), "mark"),
     "precision": (PRECISION.name, "main"),
     "npv": (msg("NPV"), "main"),
 }
@@ -110,12 +112,16 @@ class InUseView(PlanView):
         for name, amount, limits in (
             ("alerts", forecast.alerts, None),
             ("cost", forecast.cost, None),
+            ("undecided", forecast.undecided, None),
+            ("undecided_positives", forecast.undecided_positives, None),
             ("false", forecast.false_alerts, forecast.false_alerts_interval),
             ("misses", forecast.misses, forecast.misses_interval),
         ):
             tiles[name].say(
                 words(Figure(amount, "amount")), self._interval(limits, "amount") or among
             )
+        for name in ("undecided", "undecided_positives"):
+            tiles[name].setVisible(bool(forecast.undecided))
         tiles["precision"].say(
             words(Figure(forecast.precision)), self._interval(forecast.precision_interval)
         )

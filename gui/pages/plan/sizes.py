@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from engine.present.protocol import CONCERNED_TITLES
 from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.plans import TERMS, Question, Share, Size, Term
+from engine.stats.plans import Question, Share, Size, Term
 from engine.studies.planning import Plan, Planning
 from engine.text import Figure, Message, Text, msg
 from engine.text.typed_numbers import parse_count, parse_number
@@ -31,6 +31,7 @@ _QUESTIONS = {
     Question.MISSES: msg("Showing a floor, with few misses"),
     Question.AUC: msg("Showing an AUC"),
     Question.PAIR: msg("Two tests on the same cases"),
+    Question.MARGIN: msg("Non-inferiority of a new test"),
 }
 _TERMS: dict[Term, Message] = {
     "expected": msg("Expected value"),
@@ -39,11 +40,13 @@ _TERMS: dict[Term, Message] = {
     "misses": msg("Mistakes allowed"),
     "auc": msg("Expected AUC"),
     "auc_floor": msg("AUC to beat"),
+    "margin": msg("Non-inferiority margin"),
     "fixed": msg("Right by the new test only"),
     "broke": msg("Right by the old test only"),
     "power": msg("Power"),
     "prevalence": msg("Share of positives"),
     "called": msg("Share called positive"),
+    "decided": msg("Share of them decided"),
 }
 _NO_PERCENTAGES = "misses", "auc", "auc_floor"
 
@@ -80,10 +83,11 @@ class SizesView(PlanView):
         self.copy = Pill(words(msg("Copy the sentence")), self._copy, "link", "copy")
         self.text.setFixedHeight(7 * self.fontMetrics().lineSpacing())
         terms = column(form, row(self.cases, self.total, spacing=theme.GAP), spacing=theme.GAP)
+        terms.addStretch(1)
         terms.addLayout(row(self.copy, None))
-        terms.insertStretch(2, 1)
+        terms.setSpacing(theme.TIGHT)
         for tile in (self.cases, self.total):
-            tile.setFixedHeight(96)
+            tile.setFixedHeight(84)
         evidence = row(terms, self.plot, spacing=theme.WIDE)
         evidence.setStretch(0, 42)
         evidence.setStretch(1, 58)
@@ -134,7 +138,7 @@ class SizesView(PlanView):
         self.reset.setVisible(bool(self._plan.typed))
         for term, parts in self._rows.items():
             for part in parts:
-                part.setVisible(term in (*TERMS[terms.question], terms.share_term))
+                part.setVisible(term in terms.in_play)
             value, scale = getattr(terms, term), 1 if term in _NO_PERCENTAGES else 100
             text = "" if value is None else f"{value * scale:.10g}"
             self.fields[term].show_value(text)

@@ -8,8 +8,13 @@ from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.cli.plan import plan
+from engine.project import edits
 from engine.stats import sample_size
 from engine.stats.intervals import IntervalRule
+from engine.stats.paired import Switches
+from engine.stats.plans import Question
+from engine.studies.planning import Plan
+from tests.support import as_json, scored
 
 RULES = [
     IntervalRule(),
@@ -94,6 +99,8 @@ def test_the_size_for_two_tests_is_the_least_with_the_power(fixed, broke):
         ("--floor 0.95 --misses 0 --interval exact", {"cases": 72, "pass_mark": 72}),
         ("--auc 0.75 --prevalence 0.3333333333334", {"cases": 15, "negatives": 30, "total": 45}),
         ("--fixed 0.15 --broke 0.05", {"cases": 168}),
+        ("--fixed 0 --broke 0 --margin 0.1", {"cases": 35, "question": "margin"}),
+        ("--expected 0.9 --width 0.1 --prevalence 0.3 --decided 0.5", {"total": 940}),
     ],
 )
 def test_the_command_answers(run, arguments, expected):
@@ -118,8 +125,39 @@ def test_the_command_answers(run, arguments, expected):
         ("--auc 0.4", "See --auc"),
         ("--auc 0.8 --metric npv", "--metric has no part"),
         ("--fixed 0.1 --broke 0.1", "must differ"),
+        ("--fixed 0.1 --broke 0.2 --margin 0.1", "worse by the margin"),
         ("--expected 0.9 --width 0.1 --prevalence 0", "See --prevalence"),
     ],
 )
 def test_the_command_refuses_what_cannot_be_planned(run, arguments, named):
     assert named in run(arguments)
+
+
+@pytest.mark.parametrize(
+    ("margin", "fixed", "broke"), [(0.2, 0.1, 0.1), (0.1, 0, 0), (0.1, 0.4, 0.1)]
+)
+def test_the_size_for_a_margin_has_the_power_by_the_interval_that_judges_it(margin, fixed, broke):
+    def power(n):
+        pairs = np.array([(b, c) for b in range(n + 1) for c in range(n + 1 - b)])
+        cells = np.column_stack([pairs, n - pairs.sum(axis=1)])
+        chances = stats.multinomial.pmf(cells, n, [fixed, broke, 1 - fixed - broke])
+        return sum(
+            chance
+            for (b, c), chance in zip(pairs.tolist(), chances, strict=True)
+            if chance > 1e-9 and Switches(n, b, c).limits(stats.norm.isf(0.025))[0] > -margin
+        )
+
+    found = sample_size.cases_for_margin(margin, fixed, broke, 0.8, IntervalRule())
+    reached = sample_size.power_of_margin(found, margin, fixed, broke, IntervalRule())
+    assert power(found - 1) < 0.8 <= reached == pytest.approx(power(found), abs=1e-6)
+
+
+def test_a_plan_with_undecided_cases_counts_the_patients_that_it_takes():
+    project = scored([1, 1, 1, 0, 0, 0], [3, 2, 1] * 2, weights=[29, 46, 10, 4, 67, 84])
+    project = edits.set_grey_zone(project, 2, 3)
+    width, area = (
+        as_json(project.with_settings(Plan(q)))["plan"] for q in (Question.WIDTH, Question.AUC)
+    )
+    assert width["total"] == pytest.approx(width["cases"] * 240 / 39, rel=0.003)
+    assert area["negatives"] == pytest.approx(area["cases"] * 155 / 85, rel=0.01)
+    assert ["decided" in each["sentence"] for each in (width, area)] == [True, False]

@@ -13,11 +13,12 @@ from engine.present.charts.drawing import Drawing, new_figure
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.forecast import Use
+from engine.stats.paired import change_between
 from engine.studies.cut_offs import CutOffList
 from engine.studies.disagreement import disagreement_table
 from engine.studies.markers import Markers, flip_marker
-from engine.studies.rivals import Rivals
-from engine.text import Wording
+from engine.studies.rivals import Margin, Rivals
+from engine.text import Figure, Wording
 from tests.support import as_json, csv_of, page, scored, study
 
 GENERATOR = np.random.default_rng(5)
@@ -118,7 +119,11 @@ def test_undecided_cases_gain_a_model_nothing_and_stay_in_the_likelihood_ratios(
     result = as_json(project)
     found = result["versus"]["m1"]["metrics"]["recall"]["value"] - (A[ILL] >= 12).mean()
     assert result["versus"]["m1"]["differences"]["recall"]["value"] == pytest.approx(found)
-    for side, has in (("positive", A >= 12), ("negative", A < 4)):
+    for side, has in (
+        ("positive", A >= 12),
+        ("undecided", (A >= 4) & (A < 12)),
+        ("negative", A < 4),
+    ):
         ill, well = 0.2 * has[ILL].mean(), 0.8 * has[~ILL].mean()
         assert result["post_test"][side]["value"] == pytest.approx(ill / (ill + well))
     assert result["in_use"]["misses"] == pytest.approx(2000 * (A[ILL] < 4).mean())
@@ -175,3 +180,19 @@ def test_a_verdict_says_when_undecided_cases_were_counted_as_wrong():
     table = disagreement_table(rival.pair, None, shown.tables)
     both_right = (~ILL & (A < 4) & (rival.pair.second.threshold > B)).sum()
     assert (table.columns[1].title, table.rows[1][1].value) == ("Both right", both_right)
+
+
+@pytest.mark.parametrize(
+    ("margin", "said"),
+    [
+        (0.9, "is non-inferior to “m0” in recall / specificity"),
+        (0.01, "is not shown to be non-inferior"),
+    ],
+)
+def test_a_margin_makes_non_inferiority_the_answer(margin, said):
+    [rival] = study(scored(ILL, A, rivals=[B]).with_settings(Margin(margin)), Rivals).rivals
+    assert said in Wording()(rival.answer)
+
+
+def test_a_difference_is_rounded_as_its_exact_value_is():
+    assert Wording(percent=True)(Figure(change_between(70 / 80, 73 / 80))) == "3.8%"
