@@ -36,6 +36,24 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "Plot of the groups": msg("Forest plot"),
         "Two models": msg("Two tests"),
         "Add a model": msg("Add a marker"),
+        "Model: {name}": msg("Test: {name}"),
+        "“{name}” is in view, in place of the model that was imported.": msg(
+            "“{name}” is in view, in place of the test that was imported."
+        ),
+        "The scores are flipped.": msg("The marker is read the other way round."),
+        "The scores of “{rival}” are flipped.": msg("“{rival}” is read the other way round."),
+        "Alerts": msg("Positive results"),
+        "List the {n} fixed": msg("List the {n} that only it gets right"),
+        "List the {n} broken": msg("List the {n} that only it gets wrong"),
+        "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).": msg(
+            "It alone is right in {fixed} {fixed:case|cases}, and it alone is wrong in {broke} (exact McNemar test of all errors, {p})."
+        ),
+        "{n} positive {n:case|cases}": msg("{n} {n:case|cases} with the condition"),
+        "{n} negative {n:case|cases}": msg("{n} {n:case|cases} without the condition"),
+        "{n} of them negative": msg("{n} without the condition"),
+        "Positive cases": msg("With the condition"),
+        "Negative cases": msg("Without the condition"),
+        "Undecided, and positive": msg("Undecided, with the condition"),
     },
     "inspection": {
         "found": msg("detected"),

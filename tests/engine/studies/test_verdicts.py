@@ -67,11 +67,11 @@ def erring(generator, actual, rate):
             (0, 48, 0, 12),
             (1840, 0, 100, 0),
             "trade_off",
-            "higher in Specificity, and lower in Recall",
+            "higher in specificity, and lower in recall",
         ),
-        ((0, 3, 0, 0), (900, 0, 100, 0), "trade_off", "higher in Specificity, and lower in Recall"),
-        ((33, 0, 14, 3), (900, 26, 14, 10), "better", "“b” is better than “a” in Recall."),
-        ((33, 14, 0, 3), (80, 20, 2, 8), "worse", "“b” is worse than “a” in Recall / Specificity."),
+        ((0, 3, 0, 0), (900, 0, 100, 0), "trade_off", "higher in specificity, and lower in recall"),
+        ((33, 0, 14, 3), (900, 26, 14, 10), "better", "“b” is better than “a” in recall."),
+        ((33, 14, 0, 3), (80, 20, 2, 8), "worse", "“b” is worse than “a” in recall / specificity."),
         ((40, 3, 4, 3), (80, 6, 5, 9), "cannot_tell", "cannot tell “b” from “a”"),
         ((40, 2, 7, 1), (40, 2, 7, 1), "cannot_tell", "Only with the two classes pooled"),
     ],
@@ -124,8 +124,8 @@ def test_non_inferiority_needs_a_margin_and_a_lower_limit_above_it(evaluate):
         False,
         True,
     )
-    assert "In Recall it is not shown to be non-inferior" in text
-    assert "In Specificity it is non-inferior" in text
+    assert "In recall it is not shown to be non-inferior" in text
+    assert "In specificity it is non-inferior" in text
 
 
 def test_with_many_classes_fewer_errors_bought_with_the_rare_ones_is_a_trade_off():
@@ -133,7 +133,7 @@ def test_with_many_classes_fewer_errors_bought_with_the_rare_ones_is_a_trade_off
     careful = np.where(np.arange(960) < 150, 1, actual)
     [rival] = study(calling(actual, careful=careful, lazy=actual * 0), Rivals).rivals
     assert rival.verdict == "trade_off"
-    assert "higher in Accuracy, and lower in Balanced accuracy" in Wording()(rival.sentences()[0])
+    assert "higher in accuracy, and lower in balanced accuracy" in Wording()(rival.sentences()[0])
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -66,11 +66,11 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
     low, high = found["Difference"].limits
     assert written.headlines == written.said[:3]
     assert written.said[0].startswith(
-        f"“m1” is better than “m0” in Recall. Recall differs by +0.167 (95% interval [{low:.3f}, {high:.3f}]). Specificity differs by −0.030"
+        f"“m1” is better than “m0” in recall. Recall differs by +0.167 (95% interval [{low:.3f}, {high:.3f}]). Specificity differs by −0.030"
     )
     assert written.said[1:] == [
-        "In Recall it is non-inferior, with a margin of 5%.",
-        "In Specificity it is not shown to be non-inferior, with a margin of 5%.",
+        "In recall it is non-inferior, with a margin of 5%.",
+        "In specificity it is not shown to be non-inferior, with a margin of 5%.",
         f"It fixes 16 cases and breaks 9 (exact McNemar test of all errors, p = {mcnemar(16, 9):.3f}).",
     ]
     named = [name for name in ("Tango", "Dirichlet", "McNemar", "−5%") if name in written.methods]
@@ -233,10 +233,10 @@ def test_only_the_markers_whose_cut_off_was_fitted_are_called_optimistic(markers
     assert "the cases that have a value" not in text
 
 
-def test_tests_without_scores_have_no_auc_and_are_ranked_by_their_calls():
+def test_tests_without_scores_have_no_auc_and_are_compared_by_their_calls():
     written = Written(calling(TWO), Markers, "diagnostic")
-    assert written.said[0].startswith("“m1” has the best Balanced accuracy, 0.873")
-    assert texts(written.tables[0]["m0"])[:3] == ["As in the file", "0.700", "0.910"]
+    assert written.said[0].startswith("1 of 1 pair is shown to differ in sensitivity.")
+    assert texts(written.tables[0]["m0"])[1:3] == ["0.700", "0.910"]
     assert written.json["markers"]["m0"]["rule"] is None
 
 
