@@ -119,9 +119,10 @@ def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
         return set()
     summed = [c for c in figures if any(is_number(row[c]) for row in above)]
     # A sum is larger than its parts, which spares nearly every file the pass over it.
-    if not any(
+    largest = [
         all((score_in(row[c]) or 0) < (score_in(last[c]) or 0) for row in above) for c in summed
-    ):
+    ]
+    if not any(largest):
         return set()
     sums = ", ".join(f"sum(nullif({number_sql(table, c)}, 'NaN'::DOUBLE))" for c in summed)
     with table.workspace.cursor(progress) as cursor:
@@ -131,7 +132,9 @@ def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
         _agrees(own, (total or 0) - own, last[column])
         for own, total, column in zip(stated, totals, summed, strict=True)
     ]
-    return {(words[0], last[words[0]])} if 2 * sum(agree) >= len(agree) else set()
+    # A 1 under a single 1 and some zeros is their sum too, and shows nothing.
+    is_shown = any(both == (True, True) for both in zip(agree, largest, strict=True))
+    return {(words[0], last[words[0]])} if is_shown and 2 * sum(agree) >= len(agree) else set()
 
 
 def _footer(sample: list[list[str]]) -> set[Mark]:

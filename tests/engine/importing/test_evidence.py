@@ -407,3 +407,8 @@ def test_two_series_as_pandas_saves_them(evaluate):
         table(**{"": [n * 7 % 200 for n in range(60)], "target": TRUTH}), "truth.csv"
     )
     assert four_counts(evaluate.json(own, "--truth", truth)) == COUNTS
+
+
+def test_a_last_case_is_no_total_for_being_the_second_positive_with_the_top_score(evaluate):
+    evaluate.write("id,actual,score\na,1,0.2\nb,0,0.5\nc,0,0.7\nd,1,0.8\n")
+    assert four_counts(evaluate.json("in.csv")) == (1, 1, 2, 0)
