@@ -33,7 +33,9 @@ class Notice(Panel):
         session, words, evaluation = self.session, self.words, self.session.evaluation
         record, dataset, stacked_by = evaluation.record, evaluation.dataset, self._stacked_by()
         warnings = self._warnings()
-        source = how_read(record) if record else origin(evaluation.basis)
+        source = (
+            how_read(record) if record and not evaluation.is_clustered else origin(evaluation.basis)
+        )
         self.text.say(
             words.sentences([*warnings, source]),
             "ink" if warnings or (record and record.rows_lost) else "muted",

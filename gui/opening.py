@@ -120,7 +120,14 @@ class Opener(QObject):
         self, importer: "Importer", reading: "Reading", then: Then = lambda: None
     ) -> None:
         project = reading.result()
-        self._start(Work(project).with_files(project, remembered(importer)), then)
+
+        def started() -> None:
+            if reading.rivals_wanted:
+                self._session.look_at(page="compare", compare_view="ranking")
+                self.rivals.add_columns(reading.rivals_wanted)
+            then()
+
+        self._start(Work(project).with_files(project, remembered(importer)), started)
 
     def _start(self, work: Work, then: Then = lambda: None) -> None:
         def start() -> None:

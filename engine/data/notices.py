@@ -31,6 +31,9 @@ NOTICES = {
     "no_header": msg(
         "The file has no header. The first column of labels was read as actual and the second as predicted."
     ),
+    "two_raters": msg(
+        "“{first}” and “{second}” were read as two raters, with the first as the one to compare against."
+    ),
     "predictions_are_scores": msg(
         "“{name}” holds numbers, not classes, so it was read as a score."
     ),

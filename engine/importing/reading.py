@@ -51,6 +51,7 @@ class Reading:
     notices: list[Message] = field(default_factory=list)
     # Choices that the command line makes and states, and that the window asks about.
     to_confirm: dict[str, Message] = field(default_factory=dict)
+    rivals_wanted: tuple[str, ...] = ()  # Columns that the user wants compared once it is open.
     project: Project | None = None
     error: InputError | None = None
 

@@ -130,6 +130,7 @@ def _choices_of(dataset: Dataset) -> Choices:
         join_on=None,
         is_flipped=True,
         cluster=NO_COLUMN,
+        blank=like.blank or "omit",
     )
 
 

@@ -101,7 +101,7 @@ def _predicting(
     found = +Counter(dict(zip(coded.spellings, times, strict=True)))
     answers = Counter({s: n for s, n in found.items() if not is_missing(s) or loose_key(s) in kept})
     undecided = undecided_among(found, labels, choices)
-    if choices.blank == "omit":
+    if choices.blank != "undecided":  # A rival was often run on only some of the cases.
         undecided &= answers.keys()
     answers = Counter({s: n for s, n in answers.items() if s not in undecided})
     if not answers:

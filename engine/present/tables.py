@@ -33,6 +33,8 @@ _AVERAGE_NAMES = {
     "micro": msg("Micro average"),
 }
 _SHORT_NAMES = {"mcc": "MCC", "f1": "F1"}
+# Elsewhere these are given with the undecided cases in. Two need a shorter name to say so.
+_ALSO_OF_ALL_CASES = {"prevalence": "", "lr_pos": "LR+", "lr_neg": "LR−"}
 PAGE_CLASSES = 12
 
 
@@ -45,8 +47,8 @@ def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
         )
     if metric.id == "alert_rate" and evaluation.undecided is not None:
         return msg("Share of the decided called positive")  # It is no longer the second look.
-    if metric.id == "prevalence" and evaluation.has_undecided:
-        return msg("{metric}, decided only", metric=metric.name)
+    if metric.id in _ALSO_OF_ALL_CASES and evaluation.has_undecided:
+        return msg("{metric}, decided only", metric=_ALSO_OF_ALL_CASES[metric.id] or metric.name)
     return metric.name
 
 

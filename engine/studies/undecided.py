@@ -52,7 +52,7 @@ class UndecidedCases(Study):
         columns = (
             Column(words(msg("Result")), "text"),
             *(Column(words(msg("“{word}”", word=shorten(label, _NAME)))) for label in labels),
-            Column(words(msg("Likelihood ratio")), "estimate"),
+            Column(words(msg("Likelihood ratio, all cases")), "estimate"),
         )
         rows = tuple(
             (

@@ -108,6 +108,7 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "correct cases / all cases, decided or not": msg(
             "cases agreed on / all cases, decided or not"
         ),
+        "The predictions are those in the file.": msg("The ratings are those in the file."),
         "called rightly": msg("agreed"),
         "called wrongly": msg("not agreed"),
         "Undecided as wrong": msg("Undecided as disagreements"),

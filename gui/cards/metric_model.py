@@ -9,6 +9,7 @@ from engine.present.blocks import text_width
 from engine.present.explanation import explain, fraction, other_names
 from engine.present.fields_of_work import FIELDS
 from engine.present.tables import metric_name
+from engine.stats.many_class import NO_ORDER
 from engine.stats.records import Estimate, Metric, interval_text, needs_brackets
 from engine.studies.pins import Pins
 from engine.text import Figure, Listing, msg
@@ -71,11 +72,18 @@ class MetricModel(SizedModel):
             estimate = evaluation.estimate(metric)
             change = self.pinned.change(metric) if self.pinned else None
             interval = interval_text(estimate.low, estimate.high, metric.scale, self.is_bracketed)
+            if (
+                estimate.note
+                and estimate.value is not None
+                and estimate.method is None
+                and evaluation.is_clustered
+            ):
+                interval = msg("withheld")
             self._rows[place] = Row(
                 estimate,
                 words(metric_name(evaluation, metric)),
                 str(next(iter(self._other_names(metric).items), "")),
-                words(estimate.figure),
+                words(msg("no order") if estimate.undefined is NO_ORDER else estimate.figure),
                 words(interval),
                 fraction(evaluation, metric) if self.has_fractions else "",
                 "" if change is None else words(Figure(change, metric.scale, signed=True)),

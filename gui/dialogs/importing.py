@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QPalette
-from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
 from engine.data.record import ROLE_NAMES
 from engine.importing.choices import Choices
@@ -18,7 +18,7 @@ from engine.present.layout import Arrangement, Layout
 from engine.present.sentences import decision_rule
 from engine.present.tables import PAGE_CLASSES, Tables
 from engine.project.evaluation import Evaluation
-from engine.text import Text, Wording, msg
+from engine.text import Listing, Text, Wording, msg
 from engine.text.messages import shorten
 from gui import theme
 from gui.dialogs import prompts
@@ -26,7 +26,7 @@ from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.import_form import ImportForm
 from gui.dialogs.import_labels import ImportLabels
 from gui.dialogs.import_sheet import ImportSheet
-from gui.widgets.controls import Label, button, captioned, column, literal, row, set_colour
+from gui.widgets.controls import Label, button, captioned, column, literal, row, set_colour, tooltip
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
@@ -61,6 +61,9 @@ class ImportDialog(Dialog):
         self.message.setAutoFillBackground(True)
         self.form = ImportForm(words, self.choose)
         self.truth = button("", self._toggle_truth)
+        self.compare = QCheckBox()
+        self.compare.setChecked(words.vocabulary == "diagnostic")
+        self._scores: list[str] = []  # The columns that the user was asked to choose a score from.
         self.sheet = ImportSheet(words, self.choose)
         self.hint = Label(muted=True, wrap=True)
         self.range = QLineEdit()
@@ -88,7 +91,9 @@ class ImportDialog(Dialog):
         outcome = column(self.tabs, result, spacing=8)
         outcome.setStretch(0, 5)
         outcome.setStretch(1, 2)
-        body = row(column(self.form, self.truth, None, spacing=8), outcome, spacing=12)
+        body = row(
+            column(self.form, self.compare, self.truth, None, spacing=8), outcome, spacing=12
+        )
         body.setStretch(1, 1)
         foot = row(ProgressStrip(words, self.lane), self.buttons)
         self.setLayout(column(self.message, body, foot, margin=12, spacing=8))
@@ -121,8 +126,28 @@ class ImportDialog(Dialog):
 
     def accept(self) -> None:
         if self.reading.project and not self.lane.jobs:
-            self._take(self.importer, self.reading)
+            rivals = self._other_scores() if self.compare.isChecked() else []
+            self._take(self.importer, replace(self.reading, rivals_wanted=tuple(rivals)))
             super().accept()
+
+    def _other_scores(self) -> list[str]:
+        table, roles = self.reading.table, self.reading.roles
+        if table is None or roles.score is None:
+            return []
+        free = {name for place, name in enumerate(table.names) if place not in roles.used()}
+        return [name for name in self._scores if name in free]
+
+    def _show_other_scores(self) -> None:
+        table, places = self.reading.table, self.reading.roles.score_candidates
+        if table and places and not self._is_open_already:
+            self._scores = [table.names[place] for place in places]
+        others = self._other_scores()
+        self.compare.setVisible(bool(others))
+        names = Listing(
+            tuple(shorten(name, 12) for name in others[:2]) + (("…",) if others[2:] else ())
+        )
+        self.compare.setText(literal(self.words(msg("Compare with {names}", names=names))))
+        self.compare.setToolTip(tooltip(self.words(Listing(tuple(others)))))
 
     def _with_shown_predictions(self, choices: Choices) -> Choices:
         """Naming a score alone would set the predicted column aside."""
@@ -168,6 +193,7 @@ class ImportDialog(Dialog):
         self.form.show_reading(reading, is_text and importer.text is None, self._is_open_already)
         self.labels.show_reading(reading)
         self._show_sheet()
+        self._show_other_scores()
         self.ok.setEnabled(reading.project is not None)
         truth = msg("The actual classes are in another file…")
         if importer.truth:

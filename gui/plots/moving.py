@@ -34,7 +34,7 @@ def movable_rule(session: Session) -> Cut | Band | None:
 def move_threshold(session: Session, threshold: float, gesture: object) -> None:
     """Of a grey zone, the nearer end."""
     if band := session.evaluation.band:
-        move_end(session, is_upper_nearer(band, threshold), threshold, gesture)
+        push_end(session, is_upper_nearer(band, threshold), threshold, gesture)
     elif is_locked(session):
         session.said.emit(LOCKED)
     elif threshold != session.evaluation.threshold:
@@ -57,9 +57,10 @@ def move_end(session: Session, is_upper: bool, score: float, gesture: object) ->
 
 
 def push_end(session: Session, is_upper: bool, score: float, gesture: object) -> None:
-    """As far as the other end, and no further."""
-    band = session.evaluation.band
-    assert band
+    """To a value that the scores have, and no further than the other end."""
+    band, curve = session.evaluation.band, session.evaluation.curve
+    assert band and curve is not None
+    score = curve.shortest_threshold(curve.index_at(score))
     move_end(
         session, is_upper, max(score, band.low) if is_upper else min(score, band.high), gesture
     )

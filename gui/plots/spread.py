@@ -139,7 +139,7 @@ class Spread(QWidget):
         elif band := session.evaluation.band:
             if self._holds_upper is None or band.low == band.high:
                 self._holds_upper = is_upper_nearer(band, place)
-            push_end(session, self._holds_upper, tidy_score(place, span), self._gesture)
+            push_end(session, self._holds_upper, place, self._gesture)
         else:
             move_threshold(session, tidy_score(place, span), self._gesture)
 

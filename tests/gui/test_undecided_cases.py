@@ -66,6 +66,8 @@ def test_a_grey_zone_is_set_by_floors_then_typed_dragged_and_removed(user):
     spread = user.page.picture.spread
     QTest.mouseClick(spread, Qt.MouseButton.LeftButton, pos=QPoint(0, 60))
     assert user.counts() == ("3", "0", "1", "0")
+    QTest.mouseClick(spread, Qt.MouseButton.LeftButton, pos=QPoint(spread.width() * 3 // 5, 60))
+    assert user.bar.grey.high.text() == "0.65"
     user.bar.grey.remove.click()
     user.wait()
     assert (user.bar.value.text(), third(user)) == ("0.4", [])
@@ -79,7 +81,7 @@ def test_a_repeated_patient_is_asked_about_and_the_answer_is_stated(user):
     dialog.accept()
     user.wait()
     assert "6 cases come from 4 clusters of “patient”" in user.bench.notice.text.whole
-    assert user.metric("Recall").interval and not user.metric("F1").interval
+    assert "–" in user.metric("Recall").interval and user.metric("F1").interval == "withheld"
 
 
 def test_dragging_a_class_gives_weighted_kappa_its_order(user):
@@ -90,7 +92,7 @@ def test_dragging_a_class_gives_weighted_kappa_its_order(user):
             predicted=["low", "mid", "high", "mid", "mid", "high"],
         )
     )
-    assert user.metric("Kappa, linear").value == "undefined"
+    assert user.metric("Kappa, linear").value == "no order"
     user.bench.metrics.order.click()
     dialog = user.dialog
     dialog.names.model().moveRow(QModelIndex(), 0, QModelIndex(), 3)
@@ -98,8 +100,21 @@ def test_dragging_a_class_gives_weighted_kappa_its_order(user):
     assert dialog.order.text() == "Weighted kappa uses low < mid < high."
     assert user.metric("Kappa, linear").value == "0.800"
     dialog.ordered.click()
-    assert user.metric("Kappa, linear").value == "undefined"
+    assert user.metric("Kappa, linear").value == "no order"
     dialog.accept()
+
+
+def test_a_file_of_markers_opens_as_all_of_them(user):
+    user.session.choose_field("diagnostic")
+    levels = {"CRP": [0.5, 1.5, 2.5, 7.5, 3.5, 9.5], "PCT": [1.2, 4.2, 2.2, 3.2, 5.2, 6.2]}
+    user.open(csv_of(diagnosis="000111", age=[50, 61, 42, 57, 70, 66], **levels))
+    dialog = user.dialog
+    assert (dialog.reading.asked, dialog.compare.isVisible()) == ("score", False)
+    user.choose(dialog.form.choices["score"], "CRP")
+    assert dialog.compare.text() == "Compare with PCT"
+    dialog.accept()
+    user.wait()
+    assert user.session.project.dataset.cases.model_names == ("CRP", "PCT")
 
 
 @pytest.mark.parametrize(("language", "field"), [("en", "diagnostic"), ("ja", "inspection")])

@@ -76,6 +76,10 @@ def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
     elif not table.has_header and (pair := _only_pair(labels)):
         casting.to_confirm["actual"] = NOTICES["no_header"]
         return pair[:1]
+    elif (pair := _only_pair(labels)) and all(names.names_a_rater(c.header) for c in pair):
+        first, second = (column.header for column in pair)
+        casting.to_confirm["actual"] = NOTICES["two_raters"].fill(first=first, second=second)
+        return pair[:1]
     elif not _only_pair(labels):
         scored = [column for column in labels if class_score_families(free, column, None)]
         labels = scored or [column for column in labels if len(column.keys) <= 2] or labels

@@ -94,6 +94,7 @@ def _scores(casting: Casting, actual: Profile) -> None:
     if len(candidates) == 1:
         roles.score = candidates[0].index
     elif candidates and roles.predicted is None:
+        roles.score_candidates = [column.index for column in candidates]
         raise _several_models(candidates, "score")
     elif candidates:
         casting.notices.append(
@@ -140,10 +141,18 @@ def _by_values(casting: Casting, actual: Profile) -> None:
     is_only_call = len(calls) == 1 and (not features or not calls[0].is_numeric)
     if choices.predicted is None and is_only_call:
         roles.predicted = calls[0].index
-        casting.found_by_values(calls[0], "predicted")
+        if not (names.names_a_rater(actual.header) and names.names_a_rater(calls[0].header)):
+            casting.found_by_values(calls[0], "predicted")
     elif choices.score is None and len(others) == 1 and _shows_a_score(casting, others[0], actual):
         roles.score = others[0].index
         casting.found_by_values(others[0], "score")
+    elif not calls and len(markers := _markers(others, actual)) > 1 and choices.score is None:
+        roles.score_candidates = [column.index for column in markers]
+        message = msg(
+            "Several columns of numbers may be scores or markers: {columns}. Choose the one to see first; the others can be compared with it.",
+            columns=quoted([column.header for column in markers], 10),
+        )
+        raise Question(message, "score")
     elif casting.free():
         message = msg(
             "It is not clear which column holds the predicted class or the score. Choose one of {columns}.",
@@ -152,6 +161,12 @@ def _by_values(casting: Casting, actual: Profile) -> None:
         raise Question(message, "predicted")
     else:
         raise Question(msg("Choose a column for the predicted class or the score."), "predicted")
+
+
+def _markers(columns: list[Profile], actual: Profile) -> list[Profile]:
+    """None unless one of them tells the classes apart, as they may else all be a model's inputs."""
+    numbers = [c for c in columns if c.is_score_for(actual) and not names.is_an_input(c.header)]
+    return numbers if any(c.ranks(actual) >= _TELLING_AREA for c in numbers) else []
 
 
 def _shows_a_score(casting: Casting, column: Profile, actual: Profile) -> bool:

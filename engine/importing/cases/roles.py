@@ -27,6 +27,8 @@ class Roles:
     set_aside: set[int] = field(default_factory=set)
     # Predictions that are not to be used, but may tell what the score means.
     unused_predicted: int | None = None
+    # Those that the user is asked to choose a score from.
+    score_candidates: list[int] = field(default_factory=list)
 
     def by_role(self) -> dict[str, list[int]]:
         columns: dict[str, list[int | None]] = {

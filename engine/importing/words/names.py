@@ -89,6 +89,10 @@ _PATIENT = re.compile(
     "|患者|被験者|被検者|対象者|受診者|参加者)(?:id|uid|no|num|number|code|key|name|番号|名|氏名|コード)?"
     "|(?:pt|pat|sub|カルテ|症例)(?:id|no|番号)|pid|mrn|usubjid"
 )
+_RATER = re.compile(
+    r"(?:rater|reader|observer|annotator|assessor|examiner|grader|coder|judge"
+    r"|評価者|評定者|読影者|観察者|判定者|検者)(?:[a-z]|\d+)"
+)
 _WEIGHTS = re.compile(
     "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
 )
@@ -197,6 +201,11 @@ def is_no_answer(label: str) -> bool:
 
 def is_undecided(label: str) -> bool:
     return squeezed(label) in _UNDECIDED or folded(label) in _UNDECIDED_MARKS
+
+
+def names_a_rater(header: str) -> bool:
+    """One of several, as `rater_A` is."""
+    return bool(_RATER.fullmatch(squeezed(header)))
 
 
 def names_a_patient(header: str) -> bool:

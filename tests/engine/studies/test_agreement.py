@@ -80,3 +80,10 @@ def test_the_raters_are_named_by_the_axes_or_by_the_files_columns(evaluate):
     assert "Bo ↓ / Ann →" in evaluate.run(file, *options)[1]
     usual = evaluate.write(csv_of(y_true="1100", y_pred="1000"))
     assert "raters" not in evaluate.json(usual, "--field", "agreement")
+
+
+def test_two_columns_named_as_raters_need_no_options(evaluate):
+    ratings = {"rater_A": GRADES[FIRST], "rater_B": GRADES[SECOND]}
+    result = evaluate.json(evaluate.write(csv_of(**ratings)), "--field", "agreement")
+    assert result["raters"] == ["rater_A", "rater_B"]
+    assert "--actual" in evaluate.refusal(evaluate.write(csv_of(x=GRADES[FIRST], z=GRADES[SECOND])))

@@ -196,3 +196,10 @@ def test_the_column_follows_the_edits_of_its_classes():
     assert Evaluation(edits.set_count(project, 0, 3, 6, keeps_total=True)).matrix.counts[0, 0] == 1
     with pytest.raises(InputError, match="undecided"):
         edits.transpose(project)
+
+
+def test_a_blank_in_a_rival_is_a_gap_unless_said_to_be_undecided(evaluate):
+    file = evaluate.write(csv_of(actual="1100", old="1100", new=["1", "", "0", "0"]))
+    options = file, "--predicted", "old", "--versus", "new"
+    assert evaluate.json(*options)["versus"]["new"]["n"] == 3
+    assert evaluate.json(*options, "--blank", "undecided")["versus"]["new"]["broke"] == 1
