@@ -79,10 +79,12 @@ class MetricModel(SizedModel):
                 and evaluation.is_clustered
             ):
                 interval = msg("withheld")
+            name = words(metric_name(evaluation, metric))
+            alias = str(next(iter(self._other_names(metric).items), ""))
             self._rows[place] = Row(
                 estimate,
-                words(metric_name(evaluation, metric)),
-                str(next(iter(self._other_names(metric).items), "")),
+                name,
+                "" if name.startswith(alias) else alias,
                 words(msg("no order") if estimate.undefined is NO_ORDER else estimate.figure),
                 words(interval),
                 fraction(evaluation, metric) if self.has_fractions else "",

@@ -20,7 +20,7 @@ from engine.present.explanation import CELL_NAMES, cells_used
 from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.raters import raters
 from engine.project import edits
-from engine.text import Figure, msg
+from engine.text import Figure, Listing, Text, msg
 from gui import theme
 from gui.panel import Panel
 from gui.session import Session
@@ -117,6 +117,7 @@ class TwoByTwo(Panel):
         self._shape = 2, 2
         self.names = [self._name_field(place) for place in range(2)]
         self.heads = [Sentence(theme.SMALL, align=_Align.AlignHCenter) for _ in range(2)]
+        self.corner = Sentence(theme.SMALL, "muted")
         self.row_titles = [Sentence(theme.SMALL, "muted") for _ in range(2)]
         *totals, self.total = (
             Sentence(theme.SMALL, "muted", align=_Align.AlignRight) for _ in range(5)
@@ -126,6 +127,7 @@ class TwoByTwo(Panel):
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(theme.TIGHT)
+        grid.addWidget(self.corner, 0, 0)
         grid.addWidget(self.total, _TOTALS, _TOTALS)
         for place in range(2):
             grid.addWidget(self.heads[place], 0, place + 1)
@@ -149,9 +151,12 @@ class TwoByTwo(Panel):
         on_rows, on_columns = view.titles
         self._reshape(view)
         self.total.say(words(view.total))
+        is_narrow = view.shape[1] > _THIRD  # The columns' title then stands once, in the corner.
+        self.corner.say(words(Listing((on_columns, "→"), " ")) if is_narrow else "")
         tiles = {(r, c): self.tiles[r][c] for r in range(2) for c in range(2)}
         for place, label in enumerate(view.labels):
-            self.heads[place].say(words(msg("{axis}: {name}", axis=on_columns, name=label)))
+            head: Text = label if is_narrow else msg("{axis}: {name}", axis=on_columns, name=label)
+            self.heads[place].say(words(head))
             self.row_titles[place].say(words(on_rows))
             self.names[place].show_value(label)
             self.names[place].setReadOnly(session.evaluation.against_rest)

@@ -34,7 +34,7 @@ def test_the_third_column_comes_when_asked_for_and_takes_counts(user, layout):
     assert user.page.answer.whole.startswith("16.0% undecided; recall 94.0% (75.8% at worst)")
     assert user.metric("Specificity, worst").value == "0.737"
     assert user.rows(user.page.zones.zones)[1][:3] == ["Undecided", "12", "7"]
-    assert user.bench.matrix.two_by_two.total.whole == "119"
+    assert (user.bench.matrix.two_by_two.total.whole, faults(user)) == ("119", [])
     QApplication.clipboard().setText(
         "9\t1\t4\n2\t8\t3" if layout != "clinical" else "9\t2\n1\t8\n4\t3"
     )
