@@ -22,7 +22,11 @@ class Model:
     scores: dict[int, Array] = field(default_factory=dict)  # By the class each speaks for.
     confidence: Array | None = None  # In the predicted class; it only orders mistakes.
     is_measurement: bool = False  # Its scores are no probabilities, even if they lie in 0–1.
-    undecided: Array | None = None  # Which of the cases with NO_CALL it could not decide.
+    undecided: Array | None = None  # Which of the cases with no answer it could not decide.
+
+    def undecided_in(self, scores: bool) -> Array | None:
+        """In its scores, or else its predictions. The mask is of the scores only if they are all it has."""
+        return self.undecided if scores == (self.predicted is None) else None
 
     def take(self, entries: Array) -> "Model":
         return replace(

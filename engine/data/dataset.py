@@ -103,8 +103,10 @@ class Dataset:
                 return self.reader(field, progress).is_within(condition)
             case AnsweredBy(name, by_score, or_undecided):
                 model = self.cases.model(name)
-                if by_score:
-                    return np.asarray(~np.isnan(sum(model.scores.values())))
-                if or_undecided and model.undecided is not None:
-                    return np.asarray((model.predicted != NO_CALL) | model.undecided)
-                return np.asarray(model.predicted != NO_CALL)
+                answered = (
+                    ~np.isnan(sum(model.scores.values()))
+                    if by_score
+                    else model.predicted != NO_CALL
+                )
+                undecided = model.undecided_in(by_score) if or_undecided else None
+                return np.asarray(answered if undecided is None else answered | undecided)

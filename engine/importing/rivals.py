@@ -18,7 +18,7 @@ from engine.importing.cases.profile import Profile
 from engine.importing.cases.score_meaning import class_of_score, model_scoring
 from engine.importing.choices import Choices, Question, column_named
 from engine.importing.labels import find_label
-from engine.importing.undecided import undecided_among
+from engine.importing.undecided import undecided_among, undecided_scores
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.progress import Progress
@@ -80,9 +80,10 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
     scores = cases.pick(scores)
     # The comparison itself shows a rival that runs backwards.
     hints = Choices(positive=positive, score_class=choices.score_class, is_flipped=True)
-    return model_scoring(
-        name, class_of_score(name, scores, cases.actual, None, labels, hints), scores
-    )
+    code = class_of_score(name, scores, cases.actual, None, labels, hints)
+    rows = undecided_scores(table, place, choices, progress)[1] if np.isnan(scores).any() else None
+    undecided = None if rows is None else cases.pick(rows)
+    return replace(model_scoring(name, code, scores), undecided=undecided)
 
 
 def _predicting(

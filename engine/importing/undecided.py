@@ -1,7 +1,9 @@
 """Which predictions are no class, but a case left undecided."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from engine.data.matrix import Array
 from engine.data.notices import NOTICES
 from engine.data.spelling import is_missing, loose_key, tidy
 from engine.importing.choices import Choices
@@ -9,6 +11,12 @@ from engine.importing.labels import find_label
 from engine.importing.words.names import is_undecided
 from engine.text import Message
 from engine.text.messages import quoted
+
+if TYPE_CHECKING:
+    from engine.data.table import DataTable
+    from engine.system.progress import Progress
+
+_MOST_WORDS = 200
 
 
 def undecided_among(predicted: Iterable[str], classes: Iterable[str], choices: Choices) -> set[str]:
@@ -28,6 +36,25 @@ def undecided_among(predicted: Iterable[str], classes: Iterable[str], choices: C
         return key not in kept and key not in actual and (is_missing(label) or is_undecided(label))
 
     return set(filter(is_no_class, predicted))
+
+
+def undecided_scores(
+    table: "DataTable", column: int, choices: Choices, progress: "Progress"
+) -> tuple[set[str], Array | None]:
+    """The words of a score column that say so, and their rows. A blank is a missing score."""
+    from engine.data.number_cells import score_sql  # The options are read without DuckDB.
+    from engine.data.workspace import literal
+
+    cell = f"coalesce(c{column}, '')"
+    with table.workspace.cursor(progress) as cursor:
+        found = cursor.execute(
+            f"SELECT {cell} FROM {table.source} WHERE isnan({score_sql(table, column)})"
+            f" GROUP BY ALL ORDER BY count(*) DESC LIMIT {_MOST_WORDS}"
+        ).fetchall()
+    words = undecided_among((word for (word,) in found if not is_missing(word)), (), choices)
+    if not words:
+        return words, None
+    return words, table.fetch([f"{cell} IN ({', '.join(map(literal, words))})"], progress)[0]
 
 
 def undecided_words(spellings: Iterable[str]) -> tuple[str, ...]:

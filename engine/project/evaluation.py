@@ -187,12 +187,12 @@ class Evaluation:
         if isinstance(subject, Typed):
             return subject.undecided and self.classes.folded(subject.undecided)
         assert answers
-        if self.as_wrong or self.cut:
+        if self.as_wrong or (self.band is None and answers.undecided_in_file is None):
             return None
-        if self.band:
+        if self.positive is not None:
             both = answers.zones.undecided_positives, answers.zones.undecided_negatives
             return both[::-1] if self.positive else both
-        return answers.undecided_by_class and self.classes.folded(answers.undecided_by_class)
+        return answers.undecided_by_class
 
     @property
     def has_undecided(self) -> bool:

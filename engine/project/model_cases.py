@@ -51,17 +51,28 @@ class ModelCases:
         """For two classes in view."""
         rule, positive = self.rule, self.classes.positive_in_view or 0
         if isinstance(rule, AsGiven):
-            given = self.classes.folded(self.undecided_by_class or (0,) * len(self._members))
-            decided = self.given_matrix.against_rest(positive)
-            return Zones(*decided, given[positive], given[1 - positive])
-        if self.curve is None:
-            return Zones(0, 0, 0, 0, 0, 0)
-        ends = (rule.threshold,) if isinstance(rule, Cut) else (rule.low, rule.high)
-        return Zones.between(*(self.curve.counts_at(end) for end in (ends[0], ends[-1])))
+            zones = Zones._make((*self.given_matrix.against_rest(positive), 0, 0))
+        elif self.curve is None:
+            zones = Zones(0, 0, 0, 0, 0, 0)
+        else:
+            ends = (rule.threshold,) if isinstance(rule, Cut) else (rule.low, rule.high)
+            zones = Zones.between(*(self.curve.counts_at(end) for end in (ends[0], ends[-1])))
+        if self.undecided_in_file is None or self.undecided_by_class is None:
+            return zones
+        given = self.classes.folded(self.undecided_by_class)
+        return zones._replace(
+            undecided_positives=zones.undecided_positives + given[positive],
+            undecided_negatives=zones.undecided_negatives + given[1 - positive],
+        )
+
+    @property
+    def undecided_in_file(self) -> Array | None:
+        """The cases that the column which the rule reads says are undecided."""
+        return self.model.undecided_in(scores=not isinstance(self.rule, AsGiven))
 
     @lazy
     def undecided_by_class(self) -> tuple[int, ...] | None:
-        """Among the model's own predictions, for each actual class."""
+        """Those that the file says are, for each actual class."""
         undecided = self.model.undecided
         if undecided is None:
             return None
@@ -146,10 +157,12 @@ class ModelCases:
 
     def undecided_cases(self) -> Array | None:
         """A mask, or None where the rule decides every case that has an answer."""
-        if isinstance(self.rule, Band):
-            scores = self.scores()
-            return np.asarray((scores >= self.rule.low) & (scores < self.rule.high))
-        return self.model.undecided if isinstance(self.rule, AsGiven) else None
+        given = self.undecided_in_file
+        if not isinstance(self.rule, Band):
+            return given
+        scores = self.scores()
+        is_grey = (scores >= self.rule.low) & (scores < self.rule.high)
+        return np.asarray(is_grey if given is None else is_grey | given)
 
     def _calls(self) -> Array:
         rule = self.rule

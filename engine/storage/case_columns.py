@@ -75,7 +75,8 @@ def read_cases(
         confidence = columns.get(f"{stem}confidence")
         undecided = columns.get(f"{stem}undecided")
         if undecided is not None:
-            require(predicted is not None and (predicted[undecided] == NO_CALL).all())
+            lacks = np.isnan(sum(scores.values())) if predicted is None else predicted == NO_CALL
+            require(lacks[undecided].all())
         models.append(
             Model(model.name, predicted, scores, confidence, model.is_measurement, undecided)
         )

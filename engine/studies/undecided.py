@@ -132,7 +132,7 @@ class UndecidedCases(Study):
             n=evaluation.zones.undecided,
         )
         if evaluation.score_estimates:
-            yield msg("Figures from the scores use the undecided cases too.")
+            yield msg("Figures from the scores use every case that has one, decided or not.")
         if evaluation.counts:
             yield msg(
                 "A result’s likelihood ratio is its share of all the positive cases over its share of all the negative ones."

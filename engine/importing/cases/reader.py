@@ -64,8 +64,11 @@ class CaseReader:
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
-        if model.predicted is not None and (undecided := model.predicted == NO_CALL).any():
-            model = replace(model, undecided=undecided)
+        if roles.score is not None and model.predicted is None:
+            undecided = np.isnan(columns.numbers[roles.score])  # Other gaps were left out.
+        else:
+            undecided = np.asarray(model.predicted == NO_CALL)
+        model = replace(model, undecided=undecided) if undecided.any() else model
         clusters = settle_clusters(casting, rows, reading, self.progress)
         return Cases(reading.labels, actual, (model,), weights, rows, clusters)
 

@@ -17,6 +17,7 @@ from engine.importing.choices import Question
 from engine.importing.formats.area import Area
 from engine.importing.labels import ignored_spellings, settle_labels
 from engine.importing.reading import Reading
+from engine.importing.undecided import undecided_scores
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
@@ -49,7 +50,7 @@ class UsableRows:
         self._leave_out_unlabelled(blank)
         if blank is not None and reading.grid and not reading.choices.range:
             self._leave_out_footer(blank)
-        self._settle_score_gaps()
+        self._settle_score_gaps(progress)
         if self.roles.count is not None:
             self._check_counts(self.roles.count)
 
@@ -159,7 +160,7 @@ class UsableRows:
         )
         return Question(message, "range")
 
-    def _settle_score_gaps(self) -> None:
+    def _settle_score_gaps(self, progress: Progress) -> None:
         """A case with a predicted class stays in the matrix, whether it has a score or not."""
         for column, numbers in self.columns.numbers.items():
             name, gaps = self.table.names[column], np.isnan(numbers)
@@ -167,12 +168,22 @@ class UsableRows:
             if column == self.roles.count or not gaps.any():
                 continue
             if self.roles.predicted is None:
+                if column == self.roles.score:
+                    gaps &= ~self._undecided_scores(column, gaps, progress)
                 self.exclusions.leave_out(gaps, NOTICES["no_score"].fill(name=name))
             elif gaps[self.exclusions.kept].all():
                 raise Question(msg("“{name}” holds no readable score.", name=name), "score")
             elif lacking := int(np.count_nonzero(gaps & self.exclusions.kept)):
                 self.reading.notices.append(NOTICES["score_gaps"].fill(n=lacking, name=name))
                 return
+
+    def _undecided_scores(self, column: int, gaps: Array, progress: Progress) -> Array:
+        """The rows whose score is a word such as "indeterminate", where others have a number."""
+        words, rows = undecided_scores(self.table, column, self.reading.choices, progress)
+        if rows is None or gaps[self.exclusions.kept].all():
+            return np.zeros(len(gaps), dtype=bool)
+        self.reading.take_undecided(words)
+        return rows
 
     def _check_counts(self, column: int) -> None:
         name, counts = self.table.names[column], self.columns.numbers[column]

@@ -203,3 +203,21 @@ def test_a_blank_in_a_rival_is_a_gap_unless_said_to_be_undecided(evaluate):
     options = file, "--predicted", "old", "--versus", "new"
     assert evaluate.json(*options)["versus"]["new"]["n"] == 3
     assert evaluate.json(*options, "--blank", "undecided")["versus"]["new"]["broke"] == 1
+
+
+def test_a_word_among_the_scores_is_undecided_under_any_threshold(evaluate):
+    own = [0.9, "Indeterminate", 0.6, 0.2, "", 0.1, "unsure", 0.4, 0.7]
+    other = [0.8, 0.7, "判定不能", 0.6, 0.5, 0.2, 0.3, 0.1, 0.4]
+    file = evaluate.write(csv_of(actual="111100000", score=own, other=other, site="ababababa"))
+    result = evaluate.json(file, "--versus", "other", "--by", "site", "-o", "p.fourfold")
+    assert (four_counts(result), result["undecided"]["by_class"]) == (
+        (2, 1, 1, 2),
+        {"0": 1, "1": 1},
+    )
+    assert (result["import"]["rows_left_out"], result["metrics"]["roc_auc"]["value"]) == (1, 6 / 9)
+    assert result["groups"]["b"]["metrics"]["undecided_rate"]["value"] == 1 / 4
+    rival = result["versus"]["other"]
+    assert (rival["n"], rival["fixed"], rival["broke"]) == (8, 4, 1)
+    assert rival["differences"]["roc_auc"]["value"] == pytest.approx(1 - 4 / 6)
+    assert evaluate.json("p.fourfold")["undecided"] == result["undecided"]
+    assert evaluate.json(file, "--grey", "0.3,0.65")["undecided"]["by_class"] == {"0": 2, "1": 2}
