@@ -25,7 +25,7 @@ class Field(QLineEdit):
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             pressed = QKeySequence(event.keyCombination())
             is_command = any(pressed in action.shortcuts() for action in self.window().actions())
-            is_idle_letter = not self.takes_letters and event.text().isalpha()
+            is_idle_letter = not (self.takes_letters or is_command) and event.text().isalpha()
             if is_idle_letter or (is_command and self._gives_way(event)):
                 return False
         return super().event(event)

@@ -102,7 +102,7 @@ def test_undecided_cases_are_counted_three_ways_and_by_zone(opened, positive):
     for row, here, there in zip(zones.values(), own, other[::-1], strict=True):
         peer = Table2x2([[here, sum(own) - here], [there, sum(other) - there]])
         assert values(row) == pytest.approx([here, there, peer.riskratio])
-        assert row["Likelihood ratio"].limits == pytest.approx(peer.riskratio_confint())
+        assert row["Likelihood ratio, all cases"].limits == pytest.approx(peer.riskratio_confint())
     found = written.json["undecided"]
     assert (found["n"], found["by_class"]) == (37, {"1": 15, "0": 22})
     side = "above" if positive == "1" else "below"
