@@ -27,6 +27,10 @@ def main() -> None:
     for notice in ("LICENSE", "THIRD-PARTY-LICENCES.txt"):
         shutil.copy(APP / "_internal" / notice, APP)
     if sys.platform == "linux":
+        # Only these: stripping can break a library that was patched to go into a wheel.
+        with_debug_data = "libpython*.so*", "python3*/lib-dynload/*.so", "kiwisolver/*.so"
+        files = [file for each in with_debug_data for file in (APP / "_internal").glob(each)]
+        subprocess.run(["strip", "--strip-debug", *files], check=True)
         for file in (*(ROOT / "tools" / "linux").iterdir(), RESOURCES / "icon" / "fourfold.png"):
             shutil.copy(file, APP)
     if "--folder" not in sys.argv:
