@@ -42,8 +42,8 @@ class Opener(QObject):
         self.rivals = RivalAdder(window, session, self.lane)
 
     def ask_and_open(self) -> None:
-        if path := prompts.file_to_open(self._window, self._session.words, msg("Open")):
-            self.open(path)
+        if paths := prompts.files_to_open(self._window, self._session.words, msg("Open")):
+            self.open_several(paths)
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:

@@ -189,8 +189,9 @@ class Saver(QObject):
         from engine.export.figure_options import FIGURE_FORMATS
 
         inputs = self._inputs()
-        if path := self._ask(parent, msg("Save figure"), ending, FIGURE_FORMATS):
-            self._write(path, lambda _: write_file(path, draw(path.suffix.lower()), inputs))
+        if path := self._ask(parent, msg("Save figure"), ending, (*FIGURE_FORMATS, ".tif")):
+            kind = ".tiff" if path.suffix.lower() == ".tif" else path.suffix.lower()
+            self._write(path, lambda _: write_file(path, draw(kind), inputs))
         return path is not None
 
     def _export_csv(

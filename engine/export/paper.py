@@ -171,7 +171,7 @@ def _figures(page: Page) -> Iterator[Picture]:
         )
         pictures.append(
             page.picture(
-                replace(roc, title=msg("ROC curve"), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
+                replace(roc, title=msg("ROC curve."), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
             )
         )
     elif evaluation.matrix.size > PAGE_CLASSES:

@@ -1,5 +1,6 @@
 """A paper's own sentences, as a journal would print them."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -131,7 +132,9 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
             if reference
             else msg("We evaluated {test} against the reference standard.")
         )
-        yield opening.fill(test=index_test or msg("the index test"), reference=reference)
+        tests = index_test or msg("the index test"), *(r.model_title for r in evaluation.rivals)
+        listed = msg("{one} and {other}", one=Listing(tests[:-1]), other=tests[-1])
+        yield opening.fill(test=listed if tests[1:] else tests[0], reference=reference)
     if evaluation.dataset:
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
     if evaluation.counts:
@@ -162,6 +165,13 @@ def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
             if model.curve.below
             else msg("A case was called “{positive}” when {name} was {threshold} or more.")
         )
+        if math.isinf(model.cut.threshold) and model.counts:
+            calls_any = model.counts.tp + model.counts.fp > 0
+            template = (
+                msg("Whatever {name} was, a case was called “{positive}”.")
+                if calls_any
+                else msg("Whatever {name} was, no case was called “{positive}”.")
+            )
         threshold = Figure(model.threshold_shown, "exact")
         yield template.fill(positive=model.positive_label, name=name, threshold=threshold)
         yield from filter(None, [threshold_origin(model), other_stakes(model)])
@@ -209,7 +219,11 @@ def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
         yield msg(
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
-    yield msg("Table 1 gives the counts, and Table 2 the estimates.")
+    if evaluation.rivals:
+        said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
+        yield said.fill(name=names_of(evaluation).index_test)
+    else:
+        yield msg("Table 1 gives the counts, and Table 2 the estimates.")
     if evaluation.has_undecided:
         yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
     share = [each for each in estimates if each.metric.id == "undecided_rate"]

@@ -83,4 +83,8 @@ def parse_target(text: str) -> Target:
                 limit=Figure(limit, "exact"),
             )
         )
-    return Target(metric.id, ">=" if found[2] in (">=", "≥", "≧") else "<=", limit)
+    target = Target(metric.id, ">=" if found[2] in (">=", "≥", "≧") else "<=", limit)
+    if limit == metric.bounds[0 if target.sign == ">=" else 1]:
+        problem = msg("“{target}” could never be missed. A percentage needs its % sign.")
+        raise InputError(problem.fill(target=target.text))
+    return target

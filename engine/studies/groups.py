@@ -190,6 +190,12 @@ class Groups(Study):
                 n=missing,
                 all=len(self.shown),
             )
+        counts = self.pooled.counts
+        if counts and field.has_truth and counts.fn < SMALL_CLASS <= counts.tp:
+            return msg(
+                "No group is shown to do worse, but {n} {n:miss is|misses are} too few to compare.",
+                n=int(counts.fn),
+            )
         return msg("No group is shown to do worse than the others.")
 
     def notes(self) -> Iterator[Message]:

@@ -118,7 +118,8 @@ class Rival:
         return dict(zip(self.pair.first.matrix.labels, self.pair.joint.by_class, strict=True))
 
     def switches_table(self, tables: Tables) -> Table:
-        titles = msg("Cases"), msg("Fixed"), msg("Broken")
+        names = (shorten(each.model_title, 12) for each in (self.pair.second, self.pair.first))
+        titles = msg("Cases"), *(msg("Only {name} right", name=name) for name in names)
         columns = (
             Column(tables.words(msg("Actual class")), "text"),
             *(Column(tables.words(title)) for title in titles),

@@ -43,8 +43,6 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
         "The scores are flipped.": msg("The marker is read the other way round."),
         "The scores of “{rival}” are flipped.": msg("“{rival}” is read the other way round."),
         "Alerts": msg("Positive results"),
-        "List the {n} fixed": msg("List the {n} that only it gets right"),
-        "List the {n} broken": msg("List the {n} that only it gets wrong"),
         "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).": msg(
             "It alone is right in {fixed} {fixed:case|cases}, and it alone is wrong in {broke} (exact McNemar test of all errors, {p})."
         ),

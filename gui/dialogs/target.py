@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.stats.records import Metric
 from engine.stats.targets import parse_target
 from engine.studies.targets import set_target
-from engine.text import msg
+from engine.text import Figure, msg
 from engine.text.errors import InputError
+from engine.text.typed_numbers import parse_number
 from engine.text.typed_settings import as_percentage
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
@@ -47,7 +48,7 @@ class TargetDialog(Dialog):
     def accept(self) -> None:
         metric, text = self.subject.value, self.limit.text()
         try:
-            limit = as_percentage(text, above=1) if metric.scale == "share" else text
+            limit = self._as_share(text) if metric.scale == "share" else text
             target = parse_target(f"{metric.id}{self.sign.value}{limit or ' '}")
         except InputError as error:
             self.problem.setText(self.words(error.message))
@@ -56,9 +57,24 @@ class TargetDialog(Dialog):
         self._session.look_at(page="tradeoff")
         super().accept()
 
+    def _as_share(self, text: str) -> str:
+        """A bare 1 is all for a floor, and 1% for a ceiling."""
+        if self.sign.value == ">=":
+            return as_percentage(text, above=1)
+        is_bare = as_percentage(text) != text
+        if is_bare and 0 < (number := parse_number(text)) < 1:
+            if not self.words.percent:
+                return text
+            problem = msg("Is that {small} or {large}? Type it with its % sign.")
+            raise InputError(
+                problem.fill(small=Figure(number / 100, "typed"), large=Figure(number, "typed"))
+            )
+        return as_percentage(text)
+
     def _suit(self, metric: Metric) -> None:
         is_ceiling = metric.better == "lower"
         self.sign.offer([(">=", "≥"), ("<=", "≤")], "<=" if is_ceiling else ">=")
-        self.limit.setPlaceholderText(
-            ("1%" if is_ceiling else "99%") if metric.scale == "share" else ""
-        )
+        if not self.limit.isModified():
+            usual = "1%" if is_ceiling else "99%"
+            self.limit.setText(usual if metric.scale == "share" else "")
+            self.limit.selectAll()

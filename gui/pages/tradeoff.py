@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
@@ -149,6 +149,10 @@ class TradeOffPage(Page):
         self._zones_over = None
         self.session.look_at(chart=name)
         self.refresh()
+
+    def first_field(self) -> QWidget | None:
+        slider = self.bar.slider
+        return slider if slider.isVisible() and slider.isEnabled() else None
 
     def _offered(self) -> tuple[str, ...]:
         field = FIELDS[self.session.preferences.field]

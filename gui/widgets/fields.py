@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.text import Wording, msg
@@ -180,6 +188,11 @@ class LiveField(Field):
         if event.reason() == Qt.FocusReason.MouseFocusReason:
             # As in a spreadsheet, typing after a click replaces the number.
             QTimer.singleShot(0, self, self.selectAll)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not (self.takes_letters or self._is_typed or self.hasSelectedText()):
+            self.selectAll()  # Also in the count that has the keyboard already.
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

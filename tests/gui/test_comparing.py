@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from statsmodels.stats.proportion import proportion_confint
 
+from engine.stats.targets import Requirements
 from tests.support import calibrated, csv_of
 
 
@@ -143,3 +144,20 @@ def test_a_reversed_rival_is_asked_about_and_has_a_threshold_of_its_own(user, re
     recall = next(row for row in user.rows(pair) if row[0] == "Recall")
     assert recall[2] == f"{((5 - 3 * scores).round(3)[truth] < 4.5).mean():.3f}"
     assert user.session.evaluation.threshold == 0.5
+
+
+@pytest.mark.parametrize(
+    ("typed", "limit"), [("1", 0.01), ("5", 0.05), ("0.5%", 0.005), (None, 0.01), ("0.5", None)]
+)
+def test_a_bare_number_for_a_miss_rate_is_a_percentage_or_is_asked_about(user, typed, limit):
+    user.session.choose_field("inspection")
+    user.do("target")
+    dialog = user.dialog
+    if typed:
+        user.type(dialog.limit, typed)
+    dialog.accept()
+    targets = user.session.project.settings(Requirements).targets
+    assert [(each.metric, each.limit) for each in targets] == ([("fnr", limit)] if limit else [])
+    if limit is None:
+        assert "0.5% or 50%" in dialog.problem.text()
+        dialog.reject()

@@ -274,3 +274,15 @@ def test_a_class_can_be_added_while_the_window_is_being_rebuilt(user):
     user.session.edit(lambda project: edits.add_class(project, "class"))
     user.wait()
     assert user.bench.matrix.class_grid.isVisible()
+
+
+def test_a_click_on_the_count_that_has_the_keyboard_selects_it(user):
+    field = user.cell("TP").field
+    QTest.mouseClick(field, Qt.MouseButton.LeftButton)
+    QTest.keyClicks(field, "60")
+    assert user.counts()[0] == "60"
+
+
+def test_the_shortcut_of_the_trade_off_reaches_its_slider(user):
+    user.press("Ctrl+3")
+    assert QApplication.focusWidget() is user.bar.slider

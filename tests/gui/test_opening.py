@@ -11,7 +11,7 @@ EXAMPLE = ("47", "3", "8", "42")
 def test_a_file_opens_by_menu_with_no_question_and_is_remembered(user, answer):
     path = user.open()
     user.do("new")
-    answer("file_to_open", path)
+    answer("files_to_open", [path])
     user.do("open")
     assert (user.dialog, user.counts()) == (None, ("3", "1", "2", "4"))
     user.window.opener.open_sample("digits")

@@ -49,7 +49,16 @@ def _lines(scene: Scene, x: Array, counts: Counts, **style: object) -> list[Line
 def _backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     if scene.evaluation.curve is not None:
         score_axis(axes, scene, THRESHOLD, _RATE, "y")
-        return [*_lines(scene, *ascending(scene), drawstyle="steps-pre"), *_targets(axes, scene)]
+        lines, targets = (
+            _lines(scene, *ascending(scene), drawstyle="steps-pre"),
+            _targets(axes, scene),
+        )
+        # Where the rates cross is where the choice lies, and a 1% target must not be the axis.
+        crossing = np.maximum(lines[0].y, lines[1].y).min()
+        needed = max([4 * crossing, *(1.2 * np.max(each.y) for each in targets)])
+        if top := next((top for top in (0.05, 0.1, 0.2, 0.5) if needed <= top), None):
+            axes.set_ylim(parts.padded(0, top))
+        return [*lines, *targets]
     parts.label_axes(axes, scene, msg("Threshold, on an assumed scale"), _RATE)
     axes.set_xticks([0, 1], [scene.words(msg("low")), scene.words(msg("high"))])
     return _targets(axes, scene)

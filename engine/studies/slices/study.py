@@ -116,7 +116,9 @@ class WeakSlices(Study):
                 p=_AT_FLOOR if each.p <= LEAST_P else p_text(each.p),
                 caveat="" if place else _EXAGGERATED,
             )
-            where = Place("cell", cell=None)
+            is_one_kind = self.evaluation.positive is not None and each.actual is not None
+            actual = each.actual or 0
+            where = Place("cell", cell=(actual, 1 - actual) if is_one_kind else None)
             yield Finding(
                 "weak_slice",
                 CAUTION,

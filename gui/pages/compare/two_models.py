@@ -13,6 +13,7 @@ from engine.studies.rivals import Margin, Rivals
 from engine.studies.study import Results
 from engine.studies.verdicts import calls_answer, ranking_sentence
 from engine.text import Figure, Text, msg
+from engine.text.messages import shorten
 from engine.text.typed_numbers import parse_threshold
 from engine.text.typed_settings import as_percentage, parse_share
 from gui import theme
@@ -95,10 +96,16 @@ class TwoModels(Section):
             self._show_settings(rival)
         self.table.show_table(rival.table(tables, self.session.field))
         self._show_classes(rival, tables)
-        self.fixed.change(words(msg("List the {n} fixed", n=rival.pair.switches.fixed)))
-        self.broken.change(words(msg("List the {n} broken", n=rival.pair.switches.broke)))
-        self.fixed.setEnabled(bool(rival.pair.switches.fixed))
-        self.broken.setEnabled(bool(rival.pair.switches.broke))
+        switches = rival.pair.switches
+        for link, model, count in (
+            (self.fixed, own, switches.fixed),
+            (self.broken, rival.pair.first, switches.broke),
+        ):
+            text = msg(
+                "Only {name} is right: list {n}", name=shorten(model.model_title, 14), n=count
+            )
+            link.change(words(text))
+            link.setEnabled(bool(count))
         said = rival.sentences()
         if own.positive is not None:  # The cards have the evidence on the calls.
             said = [*rival.notes, *filter(None, [ranking_sentence(rival.pair)]), *rival.tests()]
@@ -136,7 +143,7 @@ class TwoModels(Section):
         self.session.edit(change, gesture)
 
     def _set_margin(self, text: str, gesture: object) -> None:
-        size = parse_share(as_percentage(text, above=1)) if text.strip() else None
+        size = parse_share(as_percentage(text, above=0.99)) if text.strip() else None
         self.session.set_study(Margin(size), gesture)
 
     def _flip(self) -> None:

@@ -148,3 +148,8 @@ def test_the_alerts_needed_for_a_precision_floor_and_none_for_a_floor_of_1(evalu
     assert "would take" not in evaluate.refusal(
         file, "--count", "count", "--min-recall", 1, "--assured"
     )
+
+
+@pytest.mark.parametrize("target", ["fnr<=1", "recall>=0"])
+def test_a_target_that_cannot_be_missed_is_refused(evaluate, target):
+    assert "could never be missed" in evaluate.refusal(*COUNTS, "--require", target)
