@@ -171,7 +171,7 @@ def _figures(page: Page) -> Iterator[Picture]:
         )
         pictures.append(
             page.picture(
-                replace(roc, title=msg("ROC curve."), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
+                replace(roc, title=msg("ROC curve"), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
             )
         )
     elif evaluation.matrix.size > PAGE_CLASSES:
@@ -179,7 +179,7 @@ def _figures(page: Page) -> Iterator[Picture]:
     elif not bars.lacks(scene):
         pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))
     for number, picture in enumerate(pictures, 1):
-        title = msg("Figure {n}. {caption}", n=number, caption=picture.title)
+        title = msg("Figure {n}. {caption}.", n=number, caption=picture.title)
         yield replace(picture, title=words(title))
 
 
