@@ -32,9 +32,9 @@ from engine.stats.score_metrics import (
     score_estimate,
 )
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
-from engine.studies.catalogue import results_of
 from engine.studies.leaderboard import Leaderboard
 from engine.studies.pairing import Pair, pair_up
+from engine.studies.study import Results
 from engine.text.errors import InputError
 
 _RULE = IntervalRule()
@@ -279,7 +279,7 @@ def verdicts(_: Path) -> Iterator[Result]:
                 for i in range(count)
             )
             project = edits.project_of(Dataset("", Cases(("a", "b", "c"), actual, models)), None)
-            dropped.append(len(results_of(Evaluation(project))[Leaderboard].best_set or ()) < count)
+            dropped.append(len(Results(Evaluation(project))[Leaderboard].best_set or ()) < count)
         yield Result(
             f"any of {count} equal models is dropped from the best",
             float(np.mean(dropped)),

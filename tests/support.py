@@ -18,8 +18,8 @@ from engine.export.report import page_of
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.studies.catalogue import results_of
 from engine.studies.grouping import group_by
+from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Wording
 
@@ -68,7 +68,7 @@ def measured(cases, positive=None):
 
 
 def study(project, kind):
-    return results_of(Evaluation(project))[kind]
+    return Results(Evaluation(project))[kind]
 
 
 def page(project, language="en", layout="positive_first"):

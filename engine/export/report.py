@@ -11,8 +11,8 @@ from engine.present.blocks import Block, Report, Section
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportKind
-from engine.studies.catalogue import TOPICS, results_of
-from engine.studies.study import Page, Study
+from engine.studies.catalogue import TOPICS
+from engine.studies.study import Page, Results, Study
 from engine.studies.summary import Summary
 from engine.system.progress import Progress
 from engine.text import Wording, msg
@@ -33,7 +33,7 @@ def page_of(
     vocabulary = options.vocabulary or words.vocabulary
     words = replace(words, language=options.language or words.language, vocabulary=vocabulary)
     lead = options.vocabulary or lead or vocabulary
-    return Page(results_of(evaluation, progress).prepared(), words, layout, lead)
+    return Page(Results(evaluation, progress).prepared(), words, layout, lead)
 
 
 def build_report(page: Page, kind: ReportKind = "full") -> Report:

@@ -1,6 +1,5 @@
 """Every study, in the order of a report."""
 
-from engine.project.evaluation import Evaluation
 from engine.studies.after_test import AfterTest
 from engine.studies.classes import EachClass
 from engine.studies.cut_offs import CutOffs
@@ -24,12 +23,11 @@ from engine.studies.plots import Plots
 from engine.studies.review import Review
 from engine.studies.rivals import Rivals
 from engine.studies.slices.study import WeakSlices
-from engine.studies.study import Results, Study
+from engine.studies.study import Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Targets
 from engine.studies.transfer import Transfer
 from engine.studies.undecided import UndecidedCases
-from engine.system.progress import Progress
 
 STUDIES: tuple[type[Study], ...] = (
     Targets,
@@ -61,7 +59,3 @@ STUDIES: tuple[type[Study], ...] = (
     Methods,
 )
 TOPICS = {study.topic.id: study.topic for study in STUDIES}
-
-
-def results_of(evaluation: Evaluation, progress: Progress | None = None) -> Results:
-    return Results(evaluation, progress)

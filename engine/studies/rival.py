@@ -121,7 +121,7 @@ class Rival:
         names = (shorten(each.model_title, 12) for each in (self.pair.second, self.pair.first))
         titles = msg("Cases"), *(msg("Only {name} right", name=name) for name in names)
         columns = (
-            Column(tables.words(msg("Actual class")), "text"),
+            Column(tables.words(msg("Class")), "text"),
             *(Column(tables.words(title)) for title in titles),
         )
         rows = tuple(

@@ -14,7 +14,7 @@ from engine.project.project import Project
 from engine.project.rule import Floors
 from engine.project.subject import View
 from engine.stats.undecided import UNDECIDED_RATE
-from engine.studies.catalogue import results_of
+from engine.studies.study import Results
 from engine.studies.undecided import UndecidedCases
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
@@ -135,7 +135,7 @@ class GreyZoneDialog(Dialog):
                 zone=grey_zone_text(band),
             )
         self.zone.setText(words(zone))
-        study = results_of(evaluation)[UndecidedCases]
+        study = Results(evaluation)[UndecidedCases]
         self.outcome.show_table(study.three_ways(Tables(evaluation, words)))
         self.outcome.setFixedHeight(self.outcome.whole_height())
         self.outcome.show()

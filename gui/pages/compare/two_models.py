@@ -1,5 +1,6 @@
 """One rival against the model in view: the verdict, its own threshold, and the cases it changes."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
@@ -27,7 +28,7 @@ from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
 
-_FIXED_COLUMN, _SWITCHES_HEIGHT = 2, 288
+_FIXED_COLUMN, _SWITCHES_HEIGHT = 1, 330
 
 
 class TwoModels(Section):
@@ -63,13 +64,14 @@ class TwoModels(Section):
             self.margin,
         )
         self.cards = [ClassCard(words, self._list) for _ in range(2)]
-        side = column(
-            self.switches, row(self.fixed, None), row(self.broken, None), self.text, spacing=0
-        )
-        side.setStretch(3, 1)
-        evidence = row(self.table, side, spacing=theme.WIDE)
-        evidence.setStretch(0, 67)
-        evidence.setStretch(1, 33)
+        self._main = column(self.table, spacing=theme.GAP)
+        self._side = column(self.switches, row(self.fixed, None), row(self.broken, None), spacing=0)
+        self._side.addWidget(self.text, 1)
+        self._side.addStretch()
+        self._main.setStretch(0, 3)
+        evidence = row(self._main, self._side, spacing=theme.WIDE)
+        evidence.setStretch(0, 64)
+        evidence.setStretch(1, 36)
         layout = column(
             controls, row(*self.cards, spacing=2 * theme.WIDE), evidence, spacing=theme.GAP
         )
@@ -121,7 +123,18 @@ class TwoModels(Section):
         for card, each in zip(self.cards, classes, strict=False):
             card.show_class(each, rival.margin)
         self.switches.setVisible(not classes)
-        self.switches.show_table(rival.switches_table(tables))
+        # The table of many classes fills the side, and leaves the verdict no room there.
+        place = self._side if classes else self._main
+        if place.indexOf(self.text) < 0:
+            place.insertWidget(3 if classes else 1, self.text, 1)
+        table = rival.switches_table(tables)
+        self.switches.show_table(
+            replace(
+                table,
+                columns=(table.columns[0], *table.columns[2:]),
+                rows=tuple((cells[0], *cells[2:]) for cells in table.rows),
+            )
+        )
         self.switches.setFixedHeight(min(self.switches.whole_height(), _SWITCHES_HEIGHT))
 
     def _show_settings(self, rival: Rival) -> None:

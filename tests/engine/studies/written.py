@@ -7,8 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.data.cases import Cases, Model
 from engine.present.blocks import Bullets, Heading, Paragraph, Picture, Table
 from engine.project.evaluation import Evaluation
-from engine.studies.catalogue import results_of
-from engine.studies.study import Page
+from engine.studies.study import Page, Results
 from engine.text import Wording
 from tests.support import measured
 
@@ -20,7 +19,7 @@ class Written:
 
     def __init__(self, project, kind, field="ml"):
         words = Wording(vocabulary=field)
-        self.page = Page(results_of(Evaluation(project)), words, lead=field)
+        self.page = Page(Results(Evaluation(project)), words, lead=field)
         self.study = self.page.results[kind]
         self.study.prepare()
         self.blocks = list(self.study.blocks(self.page))
