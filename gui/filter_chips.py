@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.data.slices import ALL, Slice
-from engine.present.sentences import condition_text
+from engine.present.filter_text import condition_text
 from engine.project import edits
 from engine.text import msg
 from gui.commands import Commands

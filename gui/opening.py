@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.present.sentences import threshold_text
+from engine.present.rule_text import threshold_text
 from engine.project.evaluation import Evaluation
 from engine.samples.catalogue import blank_project, sample_project
 from engine.storage import SUFFIX

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.present.sentences import threshold_text
+from engine.present.rule_text import threshold_text
 from engine.project import edits
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation

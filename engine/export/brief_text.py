@@ -6,7 +6,8 @@ from itertools import islice
 from engine.data.slices import OneOf
 from engine.present.answers import headline
 from engine.present.provenance import threshold_origin
-from engine.present.sentences import decision_rule, narrowing, unanswered
+from engine.present.rule_text import decision_rule
+from engine.present.sentences import narrowing, unanswered
 from engine.present.tables import PAGE_CLASSES
 from engine.stats.targets import STATUS_NAMES
 from engine.studies.finding import Finding

@@ -12,7 +12,8 @@ from engine.present.explanation import fraction
 from engine.present.flow import stages
 from engine.present.interval_methods import interval_methods
 from engine.present.provenance import threshold_origin
-from engine.present.sentences import changes_since_import, decision_rule, narrowing, other_stakes
+from engine.present.rule_text import decision_rule, other_stakes
+from engine.present.sentences import changes_since_import, narrowing
 from engine.present.tables import metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import METRICS

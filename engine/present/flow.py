@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.present.sentences import slice_text
+from engine.present.filter_text import slice_text
 from engine.project.evaluation import Evaluation
 from engine.text import Message, Text, msg
 

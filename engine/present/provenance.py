@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.present.sentences import chosen_on, origin
+from engine.present.rule_text import chosen_on
+from engine.present.sentences import origin
 from engine.project.evaluation import Evaluation
 from engine.text import Message, msg
 

@@ -10,7 +10,8 @@ from engine.present.blocks import Cell, Column, Table
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import FIELDS
 from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
-from engine.present.sentences import grey_zone_text, narrowing, origin, threshold_rule
+from engine.present.rule_text import grey_zone_text, threshold_rule
+from engine.present.sentences import narrowing, origin
 from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
 from engine.stats.intervals import METHOD_NAMES

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.data.matrix import Counts
 from engine.present.blocks import Block, Heading, Paragraph
-from engine.present.sentences import apart_from_threshold
+from engine.present.rule_text import apart_from_threshold
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.stats.two_class import F1

@@ -11,7 +11,7 @@ from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import estimates_json
-from engine.present.sentences import threshold_rule
+from engine.present.rule_text import threshold_rule
 from engine.present.tables import Tables, count_cell
 from engine.project.evaluation import Evaluation
 from engine.stats.records import Estimate, MatrixMetric

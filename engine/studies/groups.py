@@ -14,8 +14,9 @@ from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
 from engine.present.fields_of_work import FIELDS, FieldOfWork
+from engine.present.filter_text import field_name
 from engine.present.json_parts import figures_json
-from engine.present.sentences import field_name, lacks_rows
+from engine.present.sentences import lacks_rows
 from engine.project.evaluation import Evaluation
 from engine.stats.records import Metric
 from engine.stats.significance import ALPHA

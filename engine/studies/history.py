@@ -9,8 +9,9 @@ from engine.data.slices import as_options
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.charts.scene import Forest, ForestRow
 from engine.present.charts.trend import TREND
+from engine.present.filter_text import slice_text
 from engine.present.json_parts import estimates_json, matrix_json
-from engine.present.sentences import p_text, slice_text
+from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from engine.data.slices import as_options
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.json_parts import estimates_json
-from engine.present.sentences import chosen_on
+from engine.present.rule_text import chosen_on
 from engine.present.tables import Tables, count_cell
 from engine.stats.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.holdout import RESAMPLES, Holdout, check_holdout

@@ -8,7 +8,8 @@ from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.present.charts.scene import Chart, Scene
 from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title, in_a_sentence
 from engine.present.json_parts import estimates_json, matrix_json
-from engine.present.sentences import chosen_on, grey_zone_text, p_text
+from engine.present.rule_text import chosen_on, grey_zone_text
+from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import undecided_answer
 from engine.project import edits

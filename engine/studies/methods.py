@@ -6,12 +6,8 @@ from dataclasses import asdict
 from engine import __version__
 from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Paragraph, Table
 from engine.present.import_record import AS_IMPORTED, import_facts, import_notes
-from engine.present.sentences import (
-    changes_since_import,
-    decision_rule,
-    narrowing,
-    origin,
-)
+from engine.present.rule_text import decision_rule
+from engine.present.sentences import changes_since_import, narrowing, origin
 from engine.studies.grouping import GroupBy
 from engine.studies.study import Json, Page, Study, Topic
 from engine.text import Wording, msg

@@ -9,6 +9,7 @@ from msgspec import structs
 from engine.data.matrix import Array
 from engine.present.blocks import Block, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
+from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import differences_json, matrix_json
 from engine.present.sentences import subject_name
 from engine.present.tables import PAGE_CLASSES, Tables, short_name
@@ -79,8 +80,9 @@ class Pinned:
             verdict = msg("This data cannot tell whether accuracy differs from that in “{name}”.")
         return [verdict.fill(name=self.title()), _INDEPENDENT]
 
-    def table(self, tables: Tables) -> Table:
-        more = (m for m in self.evaluation.undecided_metrics if m not in self.now.first_metrics)
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+        first = field.leading(self.now)
+        more = (m for m in self.evaluation.undecided_metrics if m not in first)
         rows = (
             (
                 short_name(self.now, metric),
@@ -88,7 +90,7 @@ class Pinned:
                 tables.figure_cell(_value(self.now, metric), metric.scale),
                 self.difference(metric),
             )
-            for metric in (*self.now.first_metrics, *more)
+            for metric in (*first, *more)
             if isinstance(metric, MatrixMetric | UndecidedMetric) and self.is_comparable
         )
         names = self.title(18), subject_name(self.now, 18)
@@ -114,7 +116,7 @@ class Pins(Study):
                 yield _static(
                     page.tables.matrix(replace(view, undecided=pinned.pin.subject.undecided))
                 )
-            if (table := pinned.table(page.tables)).rows:
+            if (table := pinned.table(page.tables, page.field)).rows:
                 yield table
 
     def json(self, words: Wording) -> Json:

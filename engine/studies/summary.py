@@ -9,13 +9,8 @@ from engine.data.slices import (
 )
 from engine.present.blocks import Block, Heading, Paragraph
 from engine.present.json_parts import figures_json
-from engine.present.sentences import (
-    changes_since_import,
-    decision_rule,
-    narrowing,
-    origin,
-    unanswered,
-)
+from engine.present.rule_text import decision_rule
+from engine.present.sentences import changes_since_import, narrowing, origin, unanswered
 from engine.present.tables import PAGE_CLASSES
 from engine.project import edits
 from engine.project.evaluation import Evaluation

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from engine.data.slices import field_of
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import FIELDS
+from engine.present.filter_text import cases_of
 from engine.present.json_parts import figures_json
-from engine.present.sentences import cases_of, chosen_on, p_text
+from engine.present.rule_text import chosen_on
+from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation

@@ -24,7 +24,7 @@ from engine.data.slices import (
     OneOf,
     field_of,
 )
-from engine.present.sentences import field_name
+from engine.present.filter_text import field_name
 from engine.project import edits
 from engine.project.project import Project
 from engine.studies.grouping import date_orders, with_date_order

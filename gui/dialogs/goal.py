@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from engine.data.slices import Condition, Slice, complement
-from engine.present.sentences import cases_of
+from engine.present.filter_text import cases_of
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from engine.present.sentences import cases_of, grey_zone_text
+from engine.present.filter_text import cases_of
+from engine.present.rule_text import grey_zone_text
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.project.evaluation import Evaluation

@@ -15,7 +15,7 @@ from engine.importing.reading import Reading
 from engine.present.blocks import Table
 from engine.present.import_record import import_notes
 from engine.present.layout import Arrangement, Layout
-from engine.present.sentences import decision_rule
+from engine.present.rule_text import decision_rule
 from engine.present.tables import PAGE_CLASSES, Tables
 from engine.project.evaluation import Evaluation
 from engine.text import Listing, Text, Wording, msg

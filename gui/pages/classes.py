@@ -5,7 +5,7 @@ from functools import partial
 from engine.present.answers import worst_confusion
 from engine.present.blocks import Table
 from engine.present.charts.catalogue import CHARTS
-from engine.present.sentences import apart_from_threshold
+from engine.present.rule_text import apart_from_threshold
 from engine.project import edits
 from engine.stats.confusions import top_confusions
 from engine.text import Text, msg

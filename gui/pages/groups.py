@@ -9,7 +9,7 @@ from engine.data.slices import Slice
 from engine.present.blocks import Table
 from engine.present.charts.overviews import FOREST, forest_excerpt
 from engine.present.charts.trend import Series
-from engine.present.sentences import field_name
+from engine.present.filter_text import field_name
 from engine.present.tables import Tables, marked
 from engine.project import edits
 from engine.stats.records import Metric

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.data.conditions import field_in, parse_cuts
 from engine.data.slices import Field
-from engine.present.sentences import PART_NAMES
+from engine.present.filter_text import PART_NAMES
 from engine.project.project import Project
 from engine.studies.grouping import GroupBy, date_orders, group_by, with_date_order
 from engine.system.progress import Progress

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from engine.data.curve import Curve
 from engine.present.charts.by_score import score_span
-from engine.present.sentences import threshold_rule
+from engine.present.rule_text import threshold_rule
 from engine.project import edits
 from engine.stats.thresholds import Aim, Goal
 from engine.text import Figure, msg

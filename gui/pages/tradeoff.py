@@ -9,7 +9,8 @@ from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
 from engine.present.fields_of_work import FIELDS
 from engine.present.layout import UNDECIDED
-from engine.present.sentences import decision_rule, origin
+from engine.present.rule_text import decision_rule
+from engine.present.sentences import origin
 from engine.project.edits import NO_CURVE
 from engine.studies.holdout import WillItHold
 from engine.studies.targets import Targets

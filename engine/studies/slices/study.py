@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary, ref
 from engine.data.cases import Cases
 from engine.data.slices import as_options, field_of
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
-from engine.present.sentences import lacks_rows, p_text, slice_text
+from engine.present.filter_text import slice_text
+from engine.present.sentences import lacks_rows, p_text
 from engine.present.tables import count_cell
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project

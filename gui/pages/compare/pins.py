@@ -43,7 +43,7 @@ class PinnedMatrices(Section):
         self.other.offer(((key, self.words(pinned.title())) for key, pinned in pins.items()), name)
         answer, *details = pins[name].sentences()
         self.text.say(Passage(text, "muted") for text in details)
-        self.table.show_table(pins[name].table(self.tables(results)))
+        self.table.show_table(pins[name].table(self.tables(results), self.session.field))
         self.table.setFixedHeight(self.table.whole_height())
         self.plot.show_chart(TRADEOFF if self.session.field.suits(TRADEOFF.id) else ROC)
         return answer

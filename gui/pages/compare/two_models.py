@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex
 
-from engine.present.sentences import threshold_rule
+from engine.present.rule_text import threshold_rule
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.studies.disagreement import disagreements

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from engine.data.matrix import Counts
 from engine.present.dots import shared_out
-from engine.present.sentences import decision_rule
+from engine.present.rule_text import decision_rule
 from engine.present.tables import interval_title
 from engine.stats.forecast import Forecast, Limits, Use, at_prevalence
 from engine.stats.records import interval_text

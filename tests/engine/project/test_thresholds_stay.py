@@ -10,7 +10,7 @@ from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
-from engine.present.sentences import decision_rule
+from engine.present.rule_text import decision_rule
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.thresholds import Aim, Goal, Stakes

@@ -1,0 +1,162 @@
+"""How cases are called, and where the threshold came from, in words."""
+
+from dataclasses import replace
+
+from engine.data.curve import Curve
+from engine.present.filter_text import cases_of
+from engine.project.evaluation import Evaluation
+from engine.project.rule import AsGiven, Band, BandFit, Cut, Fit
+from engine.stats.intervals import METHOD_NAMES
+from engine.stats.thresholds import Aim
+from engine.text import Figure, Listing, Message, Text, msg
+from engine.text.messages import quoted
+
+
+def threshold_rule(curve: Curve, threshold: Text) -> Message:
+    template = msg("score < {threshold}") if curve.below else msg("score ≥ {threshold}")
+    return template.fill(threshold=threshold)
+
+
+def grey_zone_text(band: Band) -> Message:
+    return msg(
+        "{low} ≤ score < {high}", low=Figure(band.low, "exact"), high=Figure(band.high, "exact")
+    )
+
+
+def threshold_text(rule: Cut | Band) -> Text:
+    if isinstance(rule, Cut):
+        return Figure(rule.threshold, "exact")
+    return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
+
+
+def chosen_on(evaluation: Evaluation, fit: Fit | BandFit) -> Message:
+    """The cases that a threshold was fitted to."""
+    source = next((d for d in evaluation.project.datasets if d.version == fit.version), None)
+    if source is None and any(d.name == fit.dataset for d in evaluation.project.datasets):
+        data = msg("an earlier version of “{name}”", name=fit.dataset)
+    else:
+        data = msg("“{word}”", word=source.name if source else fit.dataset)
+    return cases_of(data, fit.slice)
+
+
+def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | None:
+    """How cases came to be called positive; None for counts that were typed."""
+    dataset, cut = evaluation.dataset, evaluation.cut
+    if dataset is None or evaluation.is_what_if or not dataset.has_rows:
+        return None
+    if evaluation.band:
+        return _grey_zone_rule(evaluation, evaluation.band)
+    if cut is None:
+        given = msg("The predictions are those in the file.")
+        if len(dataset.cases.models) > 1:
+            given = msg("The predictions are those of “{name}”.", name=evaluation.model_title)
+        return _joined(given, _resting_threshold(evaluation))
+    if evaluation.curve is None:
+        return None
+    threshold = evaluation.threshold_shown if is_short else cut.threshold
+    rule = threshold_rule(evaluation.curve, Figure(threshold, "exact"))
+    if cut.fit is None:
+        template = msg("A case is called “{positive}” when {rule}.")
+    elif evaluation.own_fit is None:
+        template = msg(
+            "A case is called “{positive}” when {rule}, chosen on {cases} for the {goal}."
+        )
+    elif cut.fit.ties:
+        template = msg(
+            "A case is called “{positive}” when {rule}, fitted to this data for the {goal}. There is a tie, and the highest threshold was taken."
+        )
+    else:
+        template = msg(
+            "A case is called “{positive}” when {rule}, fitted to this data for the {goal}."
+        )
+    called = template.fill(positive=evaluation.positive_label, rule=rule)
+    if cut.fit is None:
+        return called
+    called = called.fill(goal=cut.fit.goal.description, cases=chosen_on(evaluation, cut.fit))
+    return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_stakes(evaluation))
+
+
+def other_stakes(evaluation: Evaluation) -> Message | None:
+    """Where β, a cost or the level has been changed since a fit that depended on it."""
+    fit, project = evaluation.cut.fit if evaluation.cut else None, evaluation.project
+    if fit is None:
+        return None
+    then, now = fit.stakes, project.stakes
+    if fit.goal.kind is Aim.FBETA and then.beta != now.beta:
+        return msg(
+            "It was chosen with β = {beta}, and has not been chosen again.",
+            beta=Figure(then.beta, "exact"),
+        )
+    if fit.goal.kind is Aim.COST and (then.cost_fp, then.cost_fn) != (now.cost_fp, now.cost_fn):
+        return msg(
+            "It was chosen when a false alarm cost {fp} and a miss {fn}, and has not been chosen again.",
+            fp=Figure(then.cost_fp, "exact"),
+            fn=Figure(then.cost_fn, "exact"),
+        )
+    if fit.goal.assured and replace(fit.intervals, auc=project.intervals.auc) != project.intervals:
+        return msg(
+            "It was chosen with a {level} {method} interval, and has not been chosen again.",
+            level=Figure(fit.intervals.level, "percent"),
+            method=METHOD_NAMES[fit.intervals.method],
+        )
+    return None
+
+
+def apart_from_threshold(evaluation: Evaluation) -> Message | None:
+    """One class's threshold does not say which of the others a case would be called."""
+    if evaluation.against_rest and (evaluation.cut or evaluation.band):
+        return msg("This table uses the file’s own predictions, not the threshold.")
+    return None
+
+
+def _joined(first: Message, second: Message | None) -> Message:
+    return msg("{first} {second}", first=first, second=second) if second else first
+
+
+def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
+    assert evaluation.answers
+    labels = evaluation.negative_label, evaluation.positive_label
+    below, above = labels[::-1] if evaluation.answers.is_below else labels
+    rule = (
+        msg("A case is “{below}” under {low}, “{above}” from {high}, and undecided between them.")
+        if band.low < band.high
+        else msg("A case is “{below}” under {low}, and else “{above}”: the grey zone is empty.")
+    ).fill(below=below, above=above, low=Figure(band.low, "exact"), high=Figure(band.high, "exact"))
+    if band.fit is None:
+        return rule
+    floors = band.fit.floors
+    chosen = (
+        msg(
+            "The grey zone was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
+        )
+        if floors.assured
+        else msg(
+            "The grey zone was chosen on {cases} for a recall of {recall} and a specificity of {specificity} or more, with the undecided counted as right."
+        )
+    ).fill(
+        cases=chosen_on(evaluation, band.fit),
+        recall=Figure(floors.recall, "typed"),
+        specificity=Figure(floors.specificity, "typed"),
+    )
+    return _joined(_joined(rule, chosen), _other_positive(evaluation, band.fit))
+
+
+def _other_positive(evaluation: Evaluation, fit: Fit | BandFit) -> Message | None:
+    studied = evaluation.classes.studied
+    if studied is None or set(studied.members) == set(fit.positive):
+        return None
+    return msg("The positive class was then {labels}.", labels=quoted(fit.positive))
+
+
+def _resting_threshold(evaluation: Evaluation) -> Message | None:
+    """One that was set for a class which is not the one in view."""
+    assert evaluation.answers
+    rules = evaluation.project.rules.get(evaluation.model_name, ())
+    cut = next((each for each in rules if not isinstance(each, AsGiven)), None)
+    if cut is None or evaluation.answers.rule.is_chosen:
+        return None
+    return msg(
+        "The threshold of {threshold} is kept for the score of {labels}, and does not apply here.",
+        threshold=threshold_text(cut),
+        labels=quoted(cut.ranking.labels),
+    )
