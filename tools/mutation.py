@@ -54,7 +54,8 @@ class Mutant(NamedTuple):
 
     @property
     def source(self) -> str:
-        return str(self.module.deep_replace(self.node, self.replacement).code)
+        changed = self.module.deep_replace(self.node, self.replacement)
+        return str(self.module.code_for_node(changed))
 
     def __str__(self) -> str:
         pairs = zip(self.module.code.splitlines(), self.source.splitlines(), strict=False)
