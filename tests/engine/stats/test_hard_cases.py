@@ -4,16 +4,20 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 from scipy.special import expit, logit
+from scipy.stats import binom, poisson
 from sklearn import metrics as sk
 from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.project.edits import swap_positive
+from engine.project.edits import find_best, swap_positive
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import METRICS
+from engine.stats.clustered import cases_behind_auc
 from engine.stats.forecast import Use
 from engine.stats.intervals import IntervalRule
-from engine.stats.score_metrics import SCORE_METRICS
+from engine.stats.plot_lines import histogram
+from engine.stats.records import Difference
+from engine.stats.score_metrics import SCORE_METRICS, ManyClassScores
 from engine.stats.targets import Target, parse_target
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.studies.rivals import Margin
@@ -97,6 +101,7 @@ def test_a_level_of_0_or_1_is_refused(level):
         ("recall≧0.99", Target("recall", ">=", 0.99), "Recall ≥ 99%"),
         ("recall ≥ 100%", Target("recall", ">=", 1), "Recall ≥ 100%"),
         ("fnr<=0", Target("fnr", "<=", 0), "≤ 0%"),
+        ("LR- <= 0.1", Target("lr_neg", "<=", 0.1), "≤ 0.1"),
         ("mcc>=0.5", Target("mcc", ">=", 0.5), "≥ 0.5"),
     ],
 )
@@ -106,6 +111,7 @@ def test_a_target_is_shown_as_it_was_meant(typed_in, target, shown):
 
 
 def test_a_floor_on_recall_is_a_ceiling_on_misses():
+    assert Target("precision", ">=", 0.9).limit_on(METRICS["fdr"]) == 0.1
     floor = Target("recall", ">=", 0.97)
     assert [floor.limit_on(METRICS[name]) for name in ("recall", "fnr", "fpr")] == [
         0.97,
@@ -176,3 +182,87 @@ def test_a_formula_knows_the_cells_that_it_reads(name, cells):
 def test_a_setting_out_of_range_is_refused(kind, terms):
     with pytest.raises(ValueError, match=r"must|needs"):
         kind(**terms)
+
+
+@pytest.mark.parametrize("name", ["macro_precision", "macro_f1"])
+def test_an_average_allows_for_the_second_order_bias_of_each_classs_ratio(name):
+    counts = np.array([[60, 25, 5], [40, 150, 10], [30, 10, 50]])
+    biases = []
+    for tp, actual, called in zip(counts.diagonal(), counts.sum(1), counts.sum(0), strict=True):
+        # Hits are binomial and false alarms Poisson, with the class's size held fixed.
+        hits, alarms = np.arange(actual + 1)[:, None], np.arange(200)
+        chances = binom.pmf(hits, actual, tp / actual) * poisson.pmf(alarms, called - tp)
+
+        def ratio(hits, called, actual=actual):
+            return hits / (np.maximum(called, 1) if "precision" in name else (actual + called) / 2)
+
+        biases.append((chances * ratio(hits, hits + alarms)).sum() - ratio(tp, called))
+    found = METRICS[name].many.jackknife._further_bias(Evaluation(table(counts)).matrix)
+    assert found == pytest.approx(np.mean(biases), rel=0.05)
+
+
+def test_the_lower_limit_of_a_weighted_kappa_allows_for_one_distant_error():
+    counts = np.array([[20, 4, 0], [3, 15, 2], [0, 5, 11]])
+    actual, called = np.repeat(np.indices((3, 3)).reshape(2, -1), counts.ravel(), axis=1)
+
+    def share(left_out):
+        sides = (np.delete(side, left_out) for side in (actual, called))
+        return (1 + sk.cohen_kappa_score(*sides, weights="linear")) / 2
+
+    cells = counts[counts > 0]
+    without = np.repeat([share([end - 1]) for end in cells.cumsum()], cells)
+    now, variance = share(np.array([], int)), 59 * without.var()
+    most = abs(actual[:, None] - called).mean() * 60
+    worth = now * (1 - now + 0.25 / most) / (variance + (0.5 / most) ** 2)
+    centre = min(now, 60 * now - 59 * without.mean())
+    low = proportion_confint(centre * worth, worth, method="wilson")[0]
+    assert estimate(table(counts), "kappa_linear").low == pytest.approx(2 * low - 1)
+
+
+def test_weighted_averages_weigh_each_class_by_its_cases():
+    counts = np.array([[50, 9, 1], [4, 6, 2], [1, 0, 3]])
+    actual, called = np.repeat(np.indices((3, 3)).reshape(2, -1), counts.ravel(), axis=1)
+    expected = sk.precision_recall_fscore_support(actual, called, average="weighted")[:3]
+    found = [estimate(table(counts), f"weighted_{n}").value for n in ("precision", "recall", "f1")]
+    assert found == pytest.approx(expected)
+
+
+def test_pooled_log_odds_of_a_long_curve_give_the_same_intercept():
+    truth, scores = calibrated(np.random.default_rng(0), 70_000)
+    odds = logit(scores) + 1
+    found = estimate(scored(truth, expit(odds)), "calibration_intercept").value
+    assert found == pytest.approx(brentq(lambda a: (expit(odds + a) - truth).sum(), -5, 5), 1e-4)
+
+
+def test_class_scores_above_1_have_no_log_loss():
+    scores = {0: np.array([1.5, 0.2, 0.1]), 1: np.array([0.1, 0.7, 0.2]), 2: np.array([0, 0, 0.9])}
+    found = ManyClassScores.of(scores, np.arange(3), None)
+    assert (found.log_loss, found.macro["macro_roc_auc"]) == (None, 1)
+
+
+def test_each_metric_is_shown_on_the_scale_of_its_range():
+    scales = [METRICS[name].scale for name in ("recall", "mcc", "lr_pos")]
+    assert scales == ["share", "index", "ratio"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "side"), [(0, 0.2, 0), (-0.2, 0, 0), (0.01, 0.2, 1), (-0.2, -0.01, -1)]
+)
+def test_an_interval_that_touches_0_shows_no_difference(low, high, side):
+    assert Difference(METRICS["recall"], (low + high) / 2, low, high).side == side
+
+
+def test_a_floor_of_0_is_not_kept_by_a_threshold_with_no_precision():
+    fitted = find_best(scored([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]), Goal(Aim.MIN_RECALL, 0))
+    assert Evaluation(fitted).threshold == 0.9
+
+
+def test_scores_that_are_all_alike_fill_one_bin_of_some_width():
+    edges, positives, negatives = histogram(Evaluation(scored([1, 0, 0], [7, 7, 7])).curve, 4)
+    assert (np.diff(edges).min() > 0, positives.sum(), negatives.sum()) == (True, 1, 2)
+
+
+def test_clusters_whose_classes_do_not_overlap_still_have_a_worth():
+    is_positive = np.arange(8) < 4
+    worth = cases_behind_auc(np.ones(8), is_positive, np.arange(8) // 2, None)
+    assert worth == pytest.approx(1 / (0.6 / 2 + 0.6 / 2))

@@ -305,3 +305,30 @@ def test_with_one_class_only_its_own_rate_is_to_be_read(counts, metric, absent):
     [finding] = found(typed(*counts)).values()
     assert (finding.id, finding.place) == ("one_class_only", Place("metric", metric))
     assert f"No case here is “{absent}”" in EN(finding.text)
+
+
+def test_a_filter_on_the_models_own_call_replaces_the_findings_on_the_model(opened):
+    text = "site,actual,predicted\n" + "A,1,1\nA,0,1\nA,0,0\nB,1,0\n" * 30
+    assert list(found(opened(text, "--where", "predicted=1"))) == ["selected_by_output"]
+    with_score = "actual,predicted,score\n" + "1,1,0.9\n0,1,0.6\n0,0,0.1\n" * 9
+    assert list(found(opened(with_score, "--where", "score>=0.5"))) == ["selected_by_output"]
+    assert "selected_by_output" not in found(opened(text, "--where", "site=A"))
+
+
+@pytest.mark.parametrize(("patients", "is_reversed"), [(40, True), (4, False)])
+def test_clustered_scores_look_reversed_only_with_enough_clusters(opened, patients, is_reversed):
+    rows = (
+        f"p{n},{n % 2},{0.8 if (n % 2 == 0) != (n % 8 == 0) else 0.2}\n" * (200 // patients)
+        for n in range(patients)
+    )
+    options = "--cluster", "who", "--score", "p", "--score-for", "1"
+    assert (
+        "scores_reversed" in found(opened("who,actual,p\n" + "".join(rows), *options))
+    ) == is_reversed
+
+
+def test_only_the_three_commonest_confusions_are_named():
+    counts = np.diag([200] * 5)
+    counts[range(4), range(1, 5)] = 40, 39, 38, 37
+    said = EN(found(table(counts))["top_confusions"].text)
+    assert said.endswith("c0→c1 (40 cases), c1→c2 (39 cases), c2→c3 (38 cases).")

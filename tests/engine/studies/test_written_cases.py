@@ -16,8 +16,9 @@ from engine.stats.forecast import Use
 from engine.stats.thresholds import Stakes
 from engine.studies.case_rows import rows_behind
 from engine.studies.classes import EachClass
-from engine.studies.cut_offs import CutOffs
+from engine.studies.cut_offs import CutOffList, CutOffs
 from engine.studies.design import Design
+from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.plots import Plots
@@ -28,7 +29,7 @@ from engine.studies.summary import Summary
 from engine.studies.undecided import UndecidedCases
 from engine.system.progress import Progress
 from tests.engine.studies.written import EN, Written, share, texts, values, with_limits
-from tests.support import measured, scored, table, typed
+from tests.support import calibrated, measured, scored, table, typed
 
 ZONED = "actual,score,count\n1,0.9,60\n1,0.5,15\n1,0.1,5\n0,0.9,8\n0,0.5,22\n0,0.1,90\n"
 
@@ -127,6 +128,7 @@ def test_clusters_and_an_order_are_stated_in_the_methods(opened):
     assert clustered.json == {"clusters": {"column": "who", "n": 4}}
     assert "Obuchowski" in clustered.methods
     assert "by cluster" in Written(project, AllMetrics).tables[0]["Recall"]["Method or reason"].text
+    assert "not sought among clustered" in EN(Written(project, WeakSlices).study.answer)
     rivals = Written(project, Rivals)
     assert rivals.said[0] == "“b” is not tested against “a”, as the cases are clustered."
     ordered = Written(edits.put_in_order(table([[5, 1, 0]] * 3), [2, 0, 1]), Design)
@@ -149,7 +151,7 @@ def test_a_table_of_over_30_thresholds_is_thinned_for_the_page_and_says_so(score
     written = Written(project, CutOffs)
     assert ("of the 31 thresholds are listed" in written.text) == is_thinned
     assert (len(written.tables[0]) <= 30, len(written.tables[-1])) == (True, scores + 1)
-    assert values(written.tables[-1]["score ≥ 14"])[-2:] == [2, 13]
+    assert [written.tables[-1]["score ≥ 14"][name].value for name in ("FN", "FP")] == [2, 13]
 
 
 def test_a_review_lists_its_corrections_with_the_figures_before_and_after(opened):
@@ -192,6 +194,7 @@ def test_a_weak_slice_is_told_with_its_rates_here_and_elsewhere(opened, times, m
         f"{40 * times:,} of {100 * times:,} “1” cases are missed (40.0%, against 6.0% elsewhere)."
         in EN(finding.text)
     )
+    assert finding.place.kind == "cell"
     assert finding.comes_first and "looks worse than it will" in EN(finding.text)
     first = next(iter(written.tables[0].values()))
     assert values(first)[:3] == pytest.approx([200 * times, 44 * times, 68 / 3 * times])
@@ -255,3 +258,33 @@ def test_no_slice_is_sought_in_another_models_output(opened, name, cell, is_sear
     written = Written(opened(f"actual,predicted,{name}\n" + rows, *options), WeakSlices)
     assert (name in written.json["slices_searched"]) == is_searched
     assert ("No weak slice was found" in written.text) == is_searched
+
+
+def test_a_thinned_table_of_thresholds_steps_evenly_along_the_roc_curve():
+    project = scored(*calibrated(np.random.default_rng(0), 2000, prevalence=0.1))
+    listed = CutOffList(Evaluation(project))
+    counts = [listed[row].counts for row in listed.spread(21)]
+    along = [c.tp / (c.tp + c.fn) + c.fp / (c.fp + c.tn) for c in counts]
+    assert (along[0], along[-1]) == (2, 0)
+    assert max(-np.diff(along)) < 0.15
+    assert Evaluation(project).counts in counts
+
+
+def test_one_class_against_the_rest_keeps_all_the_classes_in_json():
+    found = Written(edits.set_positive(table([[5, 1, 0]] * 3), 0), Summary).json
+    assert (found["matrix"], found["all_classes"]["matrix"]) == ([[5, 1], [10, 2]], [[5, 1, 0]] * 3)
+
+
+@pytest.mark.parametrize(("missed", "slices"), [(109_500, 1), (120_000, 2)])
+def test_a_second_slice_must_be_a_tenth_worse_than_the_cases_left(opened, missed, slices):
+    misses = {"A": 100_000, "B": 400_000, "C": missed}
+    rows = (f"{k},1,0,{n}\n{k},1,1,{10**6 - n}\n{k},0,0,1000\n" for k, n in misses.items())
+    project = opened("line,actual,predicted,count\n" + "".join(rows), "--slices")
+    found = [each["where"] for each in Written(project, WeakSlices).json["slices"]]
+    assert found == [["line=B"], ["line=C"]][:slices]
+
+
+def test_a_grey_zone_has_no_threshold_of_its_own_among_the_rows_or_the_markers():
+    project = edits.set_grey_zone(scored(*calibrated(np.random.default_rng(0), 200)), 0.3, 0.6)
+    assert len(CutOffList(Evaluation(project)).spread(21)) <= 20
+    assert Written(project, Markers).json["markers"]["m0"]["rule"] is None

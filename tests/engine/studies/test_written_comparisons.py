@@ -8,17 +8,19 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.multitest import multipletests
 
+from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.project import edits
 from engine.stats.catalogue import METRICS
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.disagreement import disagreements
 from engine.studies.leaderboard import Leaderboard, rank_by
-from engine.studies.markers import Markers
+from engine.studies.markers import DotAxis, Markers
 from engine.studies.pins import Pins
 from engine.studies.rivals import Margin, Rivals
 from tests.engine.studies.written import (
     EN,
     Written,
+    by_name,
     calling,
     ranked,
     share,
@@ -80,6 +82,7 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
 def test_a_rivals_json_has_its_switches():
     rival = Written(calling(TWO), Rivals).json["versus"]["m1"]
     assert (rival["fixed"], rival["broke"], rival["notes"]) == (16, 9, [])
+    assert rival["metrics"]["recall"]["value"] == 52 / 60
     assert rival["by_class"] == {"yes": {"fixed": 12, "broke": 2}, "no": {"fixed": 4, "broke": 7}}
     assert rival["disagreement"]["recall"] == {
         "calls": [[40, 2], [12, 6]],
@@ -327,3 +330,33 @@ def test_a_pin_with_undecided_cases_is_compared_at_its_worst_too(opened):
     assert "compare the worst cases too" in written.text
     rows = [values(row)[:3] for name, row in written.tables[1].items() if "worst" in name.lower()]
     assert pytest.approx([0.6, 0.8, 0.2]) in rows
+
+
+def test_the_notes_on_markers_name_one_that_is_reversed_and_the_axis_can_be_logarithmic(markers):
+    truth, (first, second, _) = markers
+    project = scored(truth, first, rivals=[20 - second])
+    plain, log = (
+        Written(project.with_settings(DotAxis(on)), Markers, "diagnostic") for on in (0, 1)
+    )
+    assert "“m1” looks reversed" in plain.text
+    assert (plain.pictures[0].chart, log.pictures[0].chart) == (DOT_PLOT, LOG_DOT_PLOT)
+
+
+def test_only_the_two_best_rivals_have_a_table_that_a_paper_prints():
+    written = Written(calling({(*row, row[0], 1 - row[0]): n for row, n in TWO.items()}), Rivals)
+    captions = [block.caption for block in written.blocks if getattr(block, "caption", "")]
+    assert [caption.split("“")[2][:2] for caption in captions] == ["m1", "m2"]
+
+
+def test_with_undecided_cases_the_tables_of_disagreement_count_who_is_right(opened):
+    text = "actual,a,b,count\n1,1,1,9\n1,1,unsure,2\n0,0,0,7\n0,1,0,3\n"
+    project = opened(text, "--predicted", "a", "--versus", "b", "--undecided", "unsure")
+    pair = Written(project, Rivals).study.rivals[0].pair
+    found, cleared = (by_name(each.table(EN)) for each in disagreements(pair))
+    assert (found["a right"]["b right"].value, found["a right"]["b not right"].value) == (9, 2)
+    assert (cleared["a right"]["b right"].value, cleared["a not right"]["b right"].value) == (7, 3)
+
+
+def test_clustered_cases_get_no_verdict_against_a_pin(opened):
+    project = opened("who,actual,predicted\n" + "p,1,1\np,0,0\nq,1,0\nq,0,0\n", "--cluster", "who")
+    assert beside(project, typed(80, 20, 10, 90)).text.startswith("The cases are clustered")

@@ -240,6 +240,7 @@ def test_one_table_is_no_cause_for_caution():
     assert len(written.said) == 1
     assert written.text.endswith("Exactly one table of 30 cases fits these figures.")
     assert written.findings == {}
+    assert written.text.endswith(written.json["reconstruction"]["text"])
 
 
 @pytest.mark.parametrize(
@@ -261,3 +262,19 @@ def test_figures_that_fit_no_table_are_explained(figures, said):
 def test_tables_are_counted_across_a_search_of_many_blocks():
     # With nothing else known, 500 right and 500 wrong cases can each be split in 501 ways.
     assert checked(1000, accuracy="0.500").json["reconstruction"]["count"] == 501**2
+
+
+def test_a_forecast_from_the_cases_of_the_fit_is_called_optimistic():
+    project = scored([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).with_settings(Use(0.1))
+    said = [Written(p, InUse).text for p in (project, edits.find_best(project, Goal(Aim.F1)))]
+    assert ["optimistic" in text for text in said] == [False, True]
+
+
+def test_a_study_with_no_negatives_gives_a_plan_no_share_of_positives():
+    terms = planned(typed(8, 2, 0, 0), Question.WIDTH).study.terms
+    assert (terms.prevalence, terms.called) == (None, 0.8)
+
+
+@pytest.mark.parametrize(("text", "is_in_percent"), [("0.9", False), ("0.9%", True), ("90", True)])
+def test_a_papers_figures_are_known_to_be_percentages(text, is_in_percent):
+    assert Printed.of(1000, {"recall": text}).is_in_percent == is_in_percent

@@ -1,6 +1,7 @@
 """What reports say of a threshold on other cases, of later months and of groups, figure by figure."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 import pytest
@@ -9,13 +10,17 @@ from statsmodels.stats.contingency_tables import Table
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
+from engine.data.slices import DateOrder, Field
 from engine.project import edits
+from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import METRICS
+from engine.stats.floors import floor_options
+from engine.stats.intervals import IntervalRule
 from engine.stats.targets import Target
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.thresholds import Aim, Goal, Search, Stakes
 from engine.studies.finding import Place
 from engine.studies.folds import Folds
-from engine.studies.grouping import GroupBy
+from engine.studies.grouping import GroupBy, date_orders, with_date_order
 from engine.studies.groups import Groups
 from engine.studies.groups_tables import GroupTables
 from engine.studies.history import History
@@ -181,6 +186,7 @@ def test_the_plain_and_the_assured_threshold_stand_side_by_side():
     project = with_floor(scored([1, 1, 1, 0, 0, 0], scores, [92, 7, 1, 8, 26, 166]))
     written = Written(project, WillItHold)
     [rows] = written.tables
+    assert list(rows["Plain"]) == ["Threshold", "Recall", "Precision", "FN", "FP"]
     assert values(rows["Plain"]) == pytest.approx([0.8, 0.92, 0.92, 8, 8])
     assert values(rows["Assured"]) == pytest.approx([0.5, 0.99, 99 / 133, 1, 34])
     assert "assured threshold is 0.5, where Precision is 74.4% in place of 92.0%" in written.text
@@ -347,3 +353,48 @@ def test_the_overview_of_groups_notes_both_the_test_and_the_target(opened):
 def test_typed_counts_have_no_groups_and_no_problem_with_them():
     study = Written(typed(8, 2, 3, 7).with_settings(GroupBy(SITE)), Groups).study
     assert (study.groups, study.problem) == ((), None)
+
+
+def test_a_target_that_is_not_met_is_a_finding_with_its_limits_in_json():
+    project = set_target(typed(90, 10, 40, 160), Target("recall", ">=", 0.85))
+    written = Written(set_target(project, Target("fpr", "<=", 0.1)), Targets)
+    assert {name: (f.severity, f.place) for name, f in written.findings.items()} == {
+        "target_not_shown": ("caution", Place("metric", "recall")),
+        "target_missed": ("problem", Place("metric", "fpr")),
+    }
+    assert tuple(written.json["targets"][0][key] for key in ("value", "low", "high")) == share(
+        90, 100
+    )
+
+
+def test_groups_are_plotted_weakest_first_and_judged_on_any_target(opened):
+    sound = {"A": (90, 10, 10, 90), "B": (88, 12, 9, 91)}
+    written = Written(set_target(grouped(opened, sound), Target("roc_auc", ">=", 0.5)), Groups)
+    assert [row.name for row in written.pictures[0].scene.forest.rows] == ["B", "A"]
+    assert [group.outcomes[0].status for group in written.study.groups] == ["not_shown"] * 2
+    assert "Note" not in written.tables[1]["A"]
+
+
+def test_two_days_with_a_gap_between_are_no_trend(opened):
+    days = {"2026-10-01": (99, 1, 5, 95), "2026-10-04": (60, 40, 5, 95)}
+    assert Written(grouped(opened, days, column="date"), Groups).study.drift is None
+
+
+def test_one_kind_of_defect_beside_the_good_parts_divides_only_the_defects(opened):
+    text = "kind,actual,predicted,count\ndent,1,1,10\ndent,1,0,4\n,0,0,500\n"
+    assert "Only “1” cases are divided" in Written(opened(text, "--by", "kind"), Groups).text
+
+
+def test_a_new_order_of_day_and_month_reaches_the_groups_of_that_column_alone():
+    first, second = get_args(DateOrder)[:2]
+    project = typed(8, 2, 3, 7).with_settings(GroupBy(Field("date", "month", order=first)))
+    assert date_orders(with_date_order(project, "date", second)) == {"date": second}
+    assert date_orders(with_date_order(project, "other", second)) == {"date": first}
+
+
+def test_clustered_cases_are_offered_the_plain_threshold_only():
+    curve = Evaluation(month(95, 5, 20, 180)).curve
+    options = floor_options(
+        curve, Search(Goal(Aim.MIN_RECALL, 0.8), Stakes(), IntervalRule()), True
+    )
+    assert (options.plain.counts, options.assured) == ((95, 5, 20, 180), None)

@@ -1,5 +1,7 @@
 """What one study writes into a report, in a form that a test can hold against known figures."""
 
+from typing import get_args
+
 import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint
@@ -9,6 +11,7 @@ from engine.present.blocks import Bullets, Heading, Paragraph, Picture, Table
 from engine.project.evaluation import Evaluation
 from engine.studies.study import Page, Results
 from engine.text import Wording
+from engine.text.messages import Scale
 from tests.support import measured
 
 EN = Wording()
@@ -23,6 +26,7 @@ class Written:
         self.study = self.page.results[kind]
         self.study.prepare()
         self.blocks = list(self.study.blocks(self.page))
+        assert {block.tone for block in self._all(Paragraph)} <= {"plain", "note", "warning"}
         self.headings = [block.text for block in self._all(Heading)]
         self.said = [block.text for block in self._all(Paragraph)]
         self.said += [item for block in self._all(Bullets) for item in block.items]
@@ -42,7 +46,9 @@ class Written:
 
 
 def by_name(table):
+    assert {column.kind for column in table.columns} <= {"text", "number", "interval", "estimate"}
     for cell in (cell for row in table.rows for cell in row):
+        assert cell.scale in (None, *get_args(Scale))
         if cell.value is not None and cell.scale == "share":
             assert float(cell.text.replace("−", "-")) == pytest.approx(cell.value, abs=0.00051)
     titles = [column.title for column in table.columns[1:]]
