@@ -46,7 +46,7 @@ ON_IMPORT = ""  # The name under which coverage keeps what ran before any test.
 
 class Mutant(NamedTuple):
     path: Path
-    line: int
+    lines: range
     statement_line: int
     module: cst.Module
     node: cst.CSTNode
@@ -60,7 +60,7 @@ class Mutant(NamedTuple):
     def __str__(self) -> str:
         pairs = zip(self.module.code.splitlines(), self.source.splitlines(), strict=False)
         old, new = next((pair for pair in pairs if pair[0] != pair[1]), ("(the last case)", ""))
-        return f"{self.path}:{self.line}\n  - {old.strip()}\n  + {new.strip()}"
+        return f"{self.path}:{self.lines[0]}\n  - {old.strip()}\n  + {new.strip()}"
 
 
 def mutants_of(path: Path) -> Iterator[Mutant]:
@@ -68,13 +68,13 @@ def mutants_of(path: Path) -> Iterator[Mutant]:
     module, places = wrapper.module, wrapper.resolve(PositionProvider)
 
     def walk(node: cst.CSTNode, statement_line: int) -> Iterator[Mutant]:
-        line = places[node].start.line
+        lines = range(places[node].start.line, places[node].end.line + 1)
         if isinstance(node, cst.BaseStatement):
-            statement_line = line
+            statement_line = lines[0]
         for kind, name, operator in mutation_operators:
             if isinstance(node, kind) and name not in LEFT_OUT:
                 for replacement in operator(node):
-                    yield Mutant(path, line, statement_line, module, node, replacement)
+                    yield Mutant(path, lines, statement_line, module, node, replacement)
         for child in _worth_changing(node):
             yield from walk(child, statement_line)
 
@@ -125,7 +125,8 @@ class Survey:
         for names in lines.values():
             for name in bearing.keys() & names:
                 bearing[name] += 1 / len(names)
-        tests = lines.get(mutant.line) or lines.get(mutant.statement_line, [])
+        tests = {name for line in mutant.lines for name in lines.get(line, [])}
+        tests = tests or set(lines.get(mutant.statement_line, []))
         return sorted(
             (name for name in self.seconds if name in tests or ON_IMPORT in tests),
             key=lambda name: self.seconds[name] / bearing[name],
