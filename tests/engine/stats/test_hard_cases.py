@@ -266,3 +266,19 @@ def test_clusters_whose_classes_do_not_overlap_still_have_a_worth():
     is_positive = np.arange(8) < 4
     worth = cases_behind_auc(np.ones(8), is_positive, np.arange(8) // 2, None)
     assert worth == pytest.approx(1 / (0.6 / 2 + 0.6 / 2))
+
+
+def test_each_formula_as_written_for_a_spreadsheet_gives_its_value():
+    cells = {"TP": 40, "FN": 10, "FP": 30, "TN": 120}
+    known = cells | {
+        "SQRT": np.sqrt,
+        "MAX": max,
+        "SIGN": np.sign,
+        "IFERROR": lambda value, _: value,
+        "β": 2,
+    }
+    for metric in Evaluation(typed(*cells.values())).metrics:
+        written = metric.formula.write({}, sheet=True).replace("^", "**")
+        assert eval(written, known) == pytest.approx(
+            estimate(typed(*cells.values()), metric.id).value
+        )
