@@ -88,8 +88,10 @@ def test_every_text_has_a_translation_with_the_same_places():
     assert sorted(TRANSLATED) == translations.source_texts(), "run: python dev.py generate"
     for english, japanese in TRANSLATED.items():
         assert japanese, english
-        places = [{place[0] for place in PLACE.findall(text)} for text in (english, japanese)]
-        assert places[0] == places[1], english
+        # A number that only picks a plural form has nothing to do in Japanese.
+        every = {place[0] for place in PLACE.findall(english)}
+        written = {name for name in every if f"{{{name}}}" in english}
+        assert written <= {place[0] for place in PLACE.findall(japanese)} <= every, english
 
 
 def test_no_message_hides_from_the_extractor():
