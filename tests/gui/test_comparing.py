@@ -110,7 +110,7 @@ def test_runs_in_files_of_their_own_are_ranked_and_their_changes_listed(user, re
     pair = user.tab(compare_view="two_models").section
     user.choose(pair.other, "b")
     assert user.page.answer.whole == "“b” is better than “d” in accuracy."
-    cell = pair.switches.visualRect(pair.switches.model().index(1, 2)).center()
+    cell = pair.switches.visualRect(pair.switches.model().index(1, 1)).center()
     QTest.mouseClick(pair.switches.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     user.wait()
     fixed = (truth == "dog") & (calls["b"] == truth) & (calls["d"] != truth)
