@@ -140,9 +140,7 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
     if evaluation.counts:
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
-    yield from _rule_sentences(evaluation, index_test)
-    for rival in evaluation.rivals[:_MOST_RULES]:
-        yield from _rule_sentences(rival, rival.model_title)
+    yield from _rules(evaluation, index_test)
     if any(map(_is_fitted_here, (evaluation, *evaluation.rivals))):
         yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
@@ -155,6 +153,24 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
     yield from interval_methods(
         [*estimates, *(delong if has_auc else ())], evaluation.project.intervals
     )
+
+
+def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
+    """Where every threshold came from the same search, that is said once."""
+    rivals = evaluation.rivals[:_MOST_RULES]
+    said = list(_rule_sentences(evaluation, index_test))
+    said += (each for rival in rivals for each in _rule_sentences(rival, rival.model_title))
+    origin = threshold_origin(evaluation)
+    if (
+        origin
+        and rivals
+        and evaluation.cut
+        and evaluation.cut.fit
+        and said.count(origin) > len(rivals)
+    ):
+        shared = msg("Each threshold was chosen on {cases} for the {goal}.").fill(**origin.values)
+        return [*(each for each in said if each != origin), shared]
+    return said
 
 
 def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:

@@ -157,7 +157,7 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     assert not re.search("Dirichlet|Prevalence", grey)
     assert "On the same cases, Albumin differed from CRP" in cut
     assert "McNemar" in cut
-    assert re.search(r"when Albumin was under [\d.]+\. That cut-off was chosen on the same", cut)
+    assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on the same", cut)
     for text in (grey, cut):
         cited = " ".join(re.findall(r"Tables? ([\d, ]+)", text.split("## Tables")[0]))
         assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))
@@ -177,3 +177,14 @@ def test_a_plan_and_a_falling_history_reach_the_paper():
     assert trend in brief.findings.items + brief.others.items
     assert "Armitage P." in section(paper, "references")
     assert "Computing sample size" in section(paper, "references")
+
+
+@pytest.mark.parametrize("own", [[], ["--versus-threshold", "b=2"]])
+def test_cut_offs_from_one_search_share_a_sentence(evaluate, own):
+    evaluate.write("actual,a,b\n1,9,7\n1,8,3\n1,4,6\n0,5,1\n0,2,4\n0,1,2\n")
+    options = "--score a --versus b --best youden --field diagnostic --report paper -o p.md"
+    assert evaluate.run("in.csv", *options.split(), *own)[0] == 0
+    paper = (evaluate.folder / "p.md").read_text(encoding="utf-8")
+    assert "We evaluated a and b" in paper
+    assert ("Each cut-off was chosen on the same cases" in paper) == (not own)
+    assert ("That cut-off was set by the analyst" in paper) == bool(own)
