@@ -1,5 +1,6 @@
 """Filters and groups, against counts made in plain Python."""
 
+import re
 from collections import Counter
 from datetime import datetime, timedelta
 
@@ -23,9 +24,14 @@ ROWS = [
 ]
 
 
+def spelt(when, date_format):
+    """Code by code: on an English Windows, strftime cannot pass 年 through."""
+    return re.sub("%.", lambda code: when.strftime(code[0]), date_format)
+
+
 def written(date_format="%Y-%m-%d %H:%M"):
     columns = {name: [row[name] for row in ROWS] for name in ROWS[0]}
-    return csv_of(**columns | {"when": [when.strftime(date_format) for when in columns["when"]]})
+    return csv_of(**columns | {"when": [spelt(when, date_format) for when in columns["when"]]})
 
 
 def counted(keep):
