@@ -73,18 +73,19 @@ def main() -> int:
         print(USAGE)
         return 0
     _prepare_environment()
+    gc.disable()  # Loading makes no garbage, and the window collects on its own schedule.
     command = _command(first)
     if command is None and (first.startswith("-") or len(arguments) > 1):
         print(USAGE, file=sys.stderr)
         return 2
     if command:
-        gc.freeze()  # What has been loaded is no garbage.
+        gc.freeze()
+        gc.enable()
         from engine.system import scratch
 
         scratch.sweep()
         scratch.clear_on_signals()
         return command(arguments[1:])
-    gc.disable()  # The window collects on its own schedule, and loading it makes no garbage.
     from gui.application import run
 
     return run(Path(first) if first else None)

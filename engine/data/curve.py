@@ -1,8 +1,10 @@
 """Scores reduced to what every threshold gives, so that nothing interactive reads the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from engine.system.lazy import lazy
 
 # Passes over a curve go a block at a time: the temporaries then stay small and in the cache.
 BLOCK = 1 << 16
+P = TypeVar("P")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +131,14 @@ class Curve:
         return np.asarray(points[np.append(True, points[1:] > points[:-1])])
 
 
+def in_halves(work: Callable[[P], R], halves: tuple[P, P], size: int) -> list[R]:
+    """On two threads if it is large. Never on more, or sums would depend on the machine."""
+    if size <= BLOCK:
+        return [work(half) for half in halves]
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(work, halves))
+
+
 def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Array]:
     """From high to low, by one plain sort, which is several times quicker than an argsort.
 
@@ -159,20 +171,33 @@ def _points(
     # A file has too few rows to overflow 32 bits; a count column may not.
     kind: type[np.signedinteger] = np.int32 if weights is None else np.int64
     thresholds, tp, fp = np.empty(size), np.zeros(size, kind), np.zeros(size, kind)
-    thresholds[0], filled, positives, cases = np.inf, 1, 0, 0
-    for start in range(0, len(descending), BLOCK):
-        block = slice(start, start + BLOCK)
-        scores, count = descending[block], int(np.count_nonzero(is_last[block]))
+    thresholds[0] = np.inf
+
+    def fill(part: range) -> None:
+        filled = 1 + int(np.count_nonzero(is_last[: part.start]))
         if weights is None:
-            found = np.cumsum(positive[block], dtype=kind)
-            passed = np.arange(1, len(scores) + 1, dtype=kind)
+            positives, cases = int(np.count_nonzero(positive[: part.start])), part.start
         else:
-            found, passed = np.cumsum(weights[block] * positive[block]), np.cumsum(weights[block])
-        found += positives
-        passed += cases
-        ends = np.flatnonzero(is_last[block]) if count < len(scores) else slice(None)
-        points = slice(filled, filled + count)
-        np.add(scores[ends], 0.0, out=thresholds[points])  # No negative zero.
-        tp[points], fp[points] = found[ends], (passed - found)[ends]
-        filled, positives, cases = points.stop, found[-1], passed[-1]
+            before = weights[: part.start]
+            positives, cases = int(before[positive[: part.start]].sum()), int(before.sum())
+        for start in part:
+            block = slice(start, start + BLOCK)
+            scores, count = descending[block], int(np.count_nonzero(is_last[block]))
+            if weights is None:
+                found = np.cumsum(positive[block], dtype=kind)
+                passed = np.arange(1, len(scores) + 1, dtype=kind)
+            else:
+                found = np.cumsum(weights[block] * positive[block])
+                passed = np.cumsum(weights[block])
+            found += positives
+            passed += cases
+            # A mask is quick only where it is nearly all true.
+            ends = is_last[block] if count > 0.95 * len(scores) else np.flatnonzero(is_last[block])
+            points = slice(filled, filled + count)
+            np.add(scores[ends], 0.0, out=thresholds[points])  # No negative zero.
+            tp[points], fp[points] = found[ends], (passed - found)[ends]
+            filled, positives, cases = points.stop, found[-1], passed[-1]
+
+    starts = range(0, len(descending), BLOCK)
+    in_halves(fill, (starts[: len(starts) // 2], starts[len(starts) // 2 :]), len(descending))
     return thresholds, tp, fp

@@ -23,7 +23,7 @@ from engine.present.blocks import (
     column_lengths,
     emphasised,
 )
-from engine.present.charts.fonts import bundled_characters
+from engine.present.charts.fonts import is_bundled
 from engine.present.palette import LIGHT
 from engine.present.typeset import typeset
 from engine.system.locations import font_files, screen_font_files
@@ -68,7 +68,7 @@ def _compile(report: Report, **options: Any) -> Any:
         root=RESOURCES / "report",
         font_paths=sorted({font.parent for font in (*screen_font_files(), *font_files())}),
         # Scanning the system's fonts is slow, and only other scripts need them.
-        ignore_system_fonts=bundled_characters().issuperset(data),
+        ignore_system_fonts=all(map(is_bundled, set(data))),
         sys_inputs={"report": data},
         **options,
     )

@@ -1,19 +1,17 @@
 """Summaries of a whole curve, and their intervals."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.data.curve import BLOCK, Curve
+from engine.data.curve import Curve, in_halves
 from engine.data.matrix import Array
 from engine.stats.intervals import IntervalRule, effective_cases, share_limits, wilson
 
 CLIP = float(np.finfo(np.float64).eps)
-_PARTS = 2  # Not the number of cores, or the last digits would depend on the machine.
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,7 @@ class Summary:
     auc_spreads: tuple[float, float]
     average_precision: float
     ks: float
+    ties: float  # The sum of the cubes of each score's share of the cases.
     brier: float
     brier_variance: float
     log_loss: float
@@ -46,15 +45,17 @@ def _sums(curve: Curve, part: int) -> Array:
     """Over one part of the curve. The first is a maximum."""
     p, n = np.float64(curve.positives), np.float64(curve.negatives)
     # Sums over the cases of their DeLong placements, as losses: 1 − the usual placement.
-    lost = lost_squared_pos = lost_squared_neg = precisions = ks = np.float64(0)
+    lost = lost_squared_pos = lost_squared_neg = precisions = ks = ties = np.float64(0)
     squared_error = fourth_powers = surprise = clipped = np.float64(0)
-    for score, pos, neg, tp, fp in curve.steps(part, _PARTS):
+    for score, pos, neg, tp, fp in curve.steps(part, 2):
         negatives_ahead, positives_behind = fp - neg / 2, p - tp + pos / 2
         weighted = pos * negatives_ahead
         lost += weighted.sum()
         lost_squared_pos += (weighted * negatives_ahead).sum()
         lost_squared_neg += (neg * positives_behind**2).sum()
         precisions += (pos * tp / (tp + fp)).sum()
+        share = (pos + neg) / (p + n)
+        ties += (share * share * share).sum()
         ks = np.maximum(ks, np.abs(tp * n - fp * p).max())
         if curve.is_probability:
             own, other = (neg, pos) if curve.below else (pos, neg)
@@ -66,18 +67,16 @@ def _sums(curve: Curve, part: int) -> Array:
             for cases, probability in ((own, score), (other, rest)):
                 surprise -= (cases * np.log(np.clip(probability, CLIP, 1 - CLIP))).sum()
                 clipped += cases[probability < CLIP].sum()
-    of_ranks = lost, lost_squared_pos, lost_squared_neg, precisions
+    of_ranks = lost, lost_squared_pos, lost_squared_neg, precisions, ties
     return np.array([ks, *of_ranks, squared_error, fourth_powers, surprise, clipped])
 
 
 def _summarise(curve: Curve) -> Summary:
     p, n = np.float64(curve.positives), np.float64(curve.negatives)
-    with ThreadPoolExecutor(_PARTS) as threads:
-        each = threads.map if len(curve) > BLOCK else map
-        parts = np.array(list(each(partial(_sums, curve), range(_PARTS))))
+    parts = np.array(in_halves(partial(_sums, curve), (0, 1), len(curve)))
     ks, sums = parts[:, 0].max(), parts[:, 1:].sum(axis=0)
-    lost, lost_squared_pos, lost_squared_neg, precisions = sums[:4]
-    squared_error, fourth_powers, surprise, clipped = sums[4:]
+    lost, lost_squared_pos, lost_squared_neg, precisions, ties = sums[:5]
+    squared_error, fourth_powers, surprise, clipped = sums[5:]
     loss = lost / (p * n)
     of_positives = np.maximum(lost_squared_pos / (n * n) - p * loss**2, 0)
     of_negatives = np.maximum(lost_squared_neg / (p * p) - n * loss**2, 0)
@@ -88,6 +87,7 @@ def _summarise(curve: Curve) -> Summary:
         auc_spreads=(float(of_positives), float(of_negatives)),
         average_precision=float(precisions / p),
         ks=float(ks / (p * n)),
+        ties=float(ties),
         brier=float(brier),
         brier_variance=float(np.maximum(fourth_powers / (p + n) - brier**2, 0) / max(p + n - 1, 1)),
         log_loss=float(surprise / (p + n)),

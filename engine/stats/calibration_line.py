@@ -1,11 +1,12 @@
 """The logistic regression of the outcome on the log odds that a model states."""
 
 from dataclasses import dataclass
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from engine.data.curve import BLOCK, Curve
+from engine.data.curve import BLOCK, Curve, in_halves
 from engine.data.matrix import Array
 
 # A long curve's log odds are pooled this finely, which moves a result by about a millionth.
@@ -38,7 +39,8 @@ def calibration_line(curve: Curve) -> CalibrationLine:
 
 
 def _fit(curve: Curve) -> CalibrationLine:
-    (ill, ill_cases), (well, well_cases) = _log_odds(curve)
+    halves = in_halves(partial(_log_odds, curve), (0, 1), len(curve))
+    (ill, ill_cases), (well, well_cases) = map(np.hstack, zip(*halves, strict=True))
     stated, weights = np.append(ill, well), np.append(ill_cases, well_cases)
     left_out = curve.positives + curve.negatives - int(weights.sum())
     if not (len(ill) and len(well)):
@@ -52,10 +54,10 @@ def _fit(curve: Curve) -> CalibrationLine:
     return CalibrationLine(slope, intercept, left_out)
 
 
-def _log_odds(curve: Curve) -> list[Array]:
+def _log_odds(curve: Curve, half: int) -> list[Array]:
     """For the positives and then the negatives: log odds, and the cases at each."""
     sides: tuple[list[Array], ...] = [np.empty((2, 0))], [np.empty((2, 0))]
-    for score, *cases, _, _ in curve.steps():
+    for score, *cases, _, _ in curve.steps(half, 2):
         with np.errstate(divide="ignore"):
             odds = np.log((1 - score) / score if curve.below else score / (1 - score))
         is_finite = np.isfinite(odds)

@@ -22,9 +22,7 @@ def binomial_at_least(successes: int, trials: int, chance: float) -> float:
 
 
 def normal_two_sided(z: float) -> float:
-    from scipy.special import ndtr
-
-    return float(2 * ndtr(-abs(z)))
+    return math.erfc(abs(z) / math.sqrt(2))
 
 
 def mcnemar(only_first_right: int, only_second_right: int) -> float:

@@ -30,7 +30,8 @@ _UNSIGNED: dict[str, dict[str, Any]] = {
 
 def _configure() -> None:
     fonts.install()
-    matplotlib.rcdefaults()
+    # Not the user's matplotlibrc. And not by rcdefaults, which first reads every style sheet.
+    matplotlib.rcParams.update(matplotlib.rcParamsDefault)
     matplotlib.rcParams.update(
         {
             "font.family": list(fonts.FAMILIES),

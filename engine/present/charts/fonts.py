@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from matplotlib import font_manager
+from matplotlib import font_manager, get_data_path
 from matplotlib.ft2font import FaceFlags, FT2Font
 from matplotlib.text import Text
 
@@ -16,22 +16,28 @@ _fallbacks: dict[str, frozenset[int]] = {}  # The characters of each family that
 
 
 def install() -> None:
+    # Each new size of text is matched against every font in the list, and a system has hundreds.
+    manager = font_manager.fontManager
+    manager.ttflist = [f for f in manager.ttflist if f.fname.startswith(get_data_path())]
     for file in (*screen_font_files(), japanese_font()):
         font_manager.fontManager.addfont(file)
 
 
 @cache
-def bundled_characters() -> frozenset[str]:
-    return frozenset(
-        chr(code) for font in font_files() for code in FT2Font(str(font)).get_charmap()
-    )
+def is_bundled(character: str) -> bool:
+    return any(_font(file).get_char_index(ord(character)) for file in font_files())
+
+
+@cache
+def _font(file: Path) -> FT2Font:
+    return FT2Font(str(file))
 
 
 def fall_back(texts: Iterable[Text]) -> None:
     for text in texts:
         if text.get_text().isascii():
             continue
-        lacking = sorted(set(text.get_text()) - bundled_characters() - {"\n"})
+        lacking = [each for each in sorted(set(text.get_text()) - {"\n"}) if not is_bundled(each)]
         if families := dict.fromkeys(filter(None, map(_family_with, lacking))):
             text.set_fontfamily([*FAMILIES, *families])
 

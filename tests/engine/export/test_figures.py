@@ -94,7 +94,7 @@ def test_the_flow_diagram_has_the_counts():
 
 @pytest.mark.parametrize("label", ["这们", "रोगी"])
 def test_a_script_that_the_bundled_fonts_lack_is_drawn_in_one_of_the_systems(label):
-    assert label[0] not in fonts.bundled_characters()
+    assert not fonts.is_bundled(label[0])
     files = (f for f in font_manager.findSystemFonts() if "Emoji" not in f)
     if not any(FT2Font(file).get_char_index(ord(label[0])) for file in files):
         pytest.skip("this system has no font for it")
