@@ -14,7 +14,8 @@ from gui.worker import Lane
 def open_window(home: Path) -> MainWindow:
     """With its settings and recovery files in `home`, away from the user's own."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
-    window = MainWindow(RunFolder.create(home / "recovery"))
+    window = MainWindow()
+    window.keep_work_in(RunFolder.create(home / "recovery"))
     window.resize(1280, 690)
     window.show()
     window.activateWindow()

@@ -25,6 +25,7 @@ from gui.recovery import RunFolder
 from gui.widgets.focus_ring import follow_focus
 from gui.window import MainWindow
 
+_FIRST_PLOT_MS = 200  # Time enough for it to be under way, so that the disk's work comes after it.
 _FIRST_COLLECTION_MS = 3000  # The start makes many objects, and next to no garbage.
 
 
@@ -46,6 +47,16 @@ def prepare(application: QApplication) -> None:
 
 def start(application: QApplication, path: Path | None) -> MainWindow:
     prepare(application)
+    window = MainWindow()
+    sys.excepthook = lambda kind, error, trace: report_error(window, error)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FileOpening(window))
+    window.show()
+    QTimer.singleShot(0 if path else _FIRST_PLOT_MS, window, partial(_begin, window, path))
+    return window
+
+
+def _begin(window: MainWindow, path: Path | None) -> None:
     location = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     home = Path(location) / "fourfold"
     scratch.sweep()  # What the command line left.
@@ -55,15 +66,13 @@ def start(application: QApplication, path: Path | None) -> MainWindow:
         tempfile.tempdir = str(home / "recovery")
         scratch.sweep()
         log = logging.FileHandler(home / "errors.log", encoding="utf-8", delay=True)
-        logging.basicConfig(handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR)
-    window = MainWindow(folder)
+        logging.basicConfig(
+            handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR, force=True
+        )
+    if folder:
+        window.keep_work_in(folder)
     scratch.clear_on_signals(window.autosave.flush if window.autosave else lambda: None)
-    sys.excepthook = lambda kind, error, trace: report_error(window, error)
-    if sys.platform == "darwin":
-        application.installEventFilter(_FileOpening(window))
-    window.show()
-    QTimer.singleShot(0, window, partial(window.begin, path))
-    return window
+    window.begin(path)
 
 
 def _run_folder(home: Path) -> RunFolder | None:

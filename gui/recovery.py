@@ -136,12 +136,13 @@ class Autosave(QObject):
     def __init__(self, session: Session, folder: RunFolder) -> None:
         super().__init__(session)
         self._session, self._folder = session, folder
-        self._written = self._state()
+        self._written: Snapshot | None = None
         self.lane = Lane(self, queue=True)
         self.lane.refused.connect(session.said)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._write)
         session.changed.connect(self._schedule)
+        self._schedule()
 
     def flush(self) -> None:
         """At once and on this thread, as the program is about to be ended."""

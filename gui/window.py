@@ -31,7 +31,7 @@ class MainWindow(QMainWindow):
     workbench: Workbench
     commands: Commands
 
-    def __init__(self, folder: RunFolder | None) -> None:
+    def __init__(self) -> None:
         super().__init__()
         preferences = Preferences.load()
         first = sample_project(FIRST_SAMPLE, preferences.wording())
@@ -39,7 +39,8 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, session)
         self.opener = Opener(self, session, self.saver)
         self.searcher = SliceSearcher(session, self)
-        self._folder, self.autosave = folder, Autosave(session, folder) if folder else None
+        self._folder: RunFolder | None = None
+        self.autosave: Autosave | None = None
         self._translator = QTranslator(self)
         self._built_for: object = None
         self._may_close = False
@@ -54,6 +55,9 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self._rebuild()
         self._follow()
+
+    def keep_work_in(self, folder: RunFolder) -> None:
+        self._folder, self.autosave = folder, Autosave(self.session, folder)
 
     def begin(self, path: Path | None) -> None:
         if not self._recover() and path:

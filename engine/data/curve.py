@@ -151,8 +151,9 @@ def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Arra
     if plus < len(keys):
         keys = np.concatenate((keys[~is_minus], keys[is_minus]))
     np.invert(keys[:plus], out=keys[:plus])
-    keys[:plus].sort()
-    keys[plus:].sort()
+    for part in filter(len, (keys[:plus], keys[plus:])):
+        part.partition(middle := len(part) // 2)
+        in_halves(np.ndarray.sort, (part[:middle], part[middle:]), len(part))
     np.invert(keys[:plus], out=keys[:plus])
     positive = (keys.astype(np.uint8) & 1).view(bool)
     keys >>= 1

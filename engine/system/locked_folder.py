@@ -7,8 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock
-
 _LOCK, _READY = "lock", "ready"
 
 
@@ -16,6 +14,8 @@ class LockedFolder:
     """The lock is the system's own: it ends with its process, and needs no space on the disk."""
 
     def __init__(self, path: Path) -> None:
+        from filelock import FileLock  # The window is shown before it needs a folder.
+
         self.path = path
         self._lock = FileLock(path / _LOCK, blocking=False, thread_local=False)
 

@@ -15,7 +15,6 @@ from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
 from gui.commands import Commands
-from gui.dialogs.goal import GOAL_TITLES, GoalDialog
 from gui.panel import Panel
 from gui.plots.moving import (
     LOCKED,
@@ -130,6 +129,8 @@ class TradeBar(Panel):
             self._ask(kind)
 
     def _ask(self, kind: Aim) -> None:
+        from gui.dialogs.goal import GoalDialog
+
         GoalDialog(self.window(), self.session, kind).open()
 
     def _along(self) -> float | None:
@@ -182,6 +183,8 @@ class TradeBar(Panel):
         )
 
     def _fill_goals(self, menu: QMenu) -> None:
+        from gui.dialogs.goal import GOAL_TITLES
+
         words, evaluation = self.words, self.session.evaluation
         beta = Figure(evaluation.project.stakes.beta, "exact")
         for kind, title in GOAL_TITLES.items():
