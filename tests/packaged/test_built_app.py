@@ -109,7 +109,9 @@ def running(app, folder, *arguments):
         )
         manager = subprocess.Popen([program("openbox")], env=environment, stderr=subprocess.DEVNULL)
         until(lambda: keyboard.xdo("get_desktop"))
-        command = [*tracing, *isolated(app, *arguments, **environment)]
+        # Or Qt may launch a session bus, which outlives it and keeps strace waiting.
+        no_bus = {"DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+        command = [*tracing, *isolated(app, *arguments, **environment, **no_bus)]
         process = subprocess.Popen(
             command, stderr=subprocess.PIPE, text=True, start_new_session=True
         )
