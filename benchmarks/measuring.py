@@ -76,7 +76,7 @@ def data_file(folder: Path, rows: int, scored: bool = True) -> Path:
 
 def log_file(folder: Path, rows: int) -> Path:
     """As a tool exports it: an id, a word for the class, and a score of seven digits."""
-    path = folder / f"log-{rows}.csv"
+    path = folder / f"logged-{rows}.csv"
     if not path.exists():
         label = "if(actual = 1, 'defect', 'good') AS actual"
         cells = (
