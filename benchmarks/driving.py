@@ -1,5 +1,6 @@
 """Runs the real window from a script, for the benchmarks and the tests alike."""
 
+import os
 import time
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from gui.worker import Lane
 def open_window(home: Path) -> MainWindow:
     """With its settings and recovery files in `home`, away from the user's own."""
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
+    os.environ["XDG_CONFIG_HOME"] = os.environ["APPDATA"] = str(home)
     window = MainWindow()
     window.keep_work_in(RunFolder.create(home / "recovery"))
     window.resize(1280, 690)

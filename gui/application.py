@@ -65,6 +65,8 @@ def _begin(window: MainWindow, path: Path | None) -> None:
         # Copies of large files belong on the disk, and the temporary folder may be in memory.
         tempfile.tempdir = str(home / "recovery")
         scratch.sweep()
+        with suppress(OSError):
+            home.chmod(0o700)  # An error in the log may quote the user's data.
         log = logging.FileHandler(home / "errors.log", encoding="utf-8", delay=True)
         logging.basicConfig(
             handlers=[log], format="%(asctime)s %(message)s", level=logging.ERROR, force=True

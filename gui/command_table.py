@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.data.slices import ALL
 from engine.project import edits
+from engine.project.project import Project
 from engine.text import Message, msg
 from gui.clipboard import copy_table, copy_text
 from gui.dialogs import prompts
@@ -85,7 +86,7 @@ class CommandTable:
             ),
             "remove_dataset": Command(
                 msg("Remove this data set"),
-                change(edits.remove_dataset),
+                change(_without_dataset),
                 applies=lambda: session.project.other_views,
             ),
             "reload": Command(
@@ -109,7 +110,7 @@ class CommandTable:
             ),
             "keep_columns": Command(
                 msg("Keep all the file’s columns in the project"),
-                lambda: session.keep_all_columns(not session.keeps_all_columns),
+                saver.toggle_columns,
                 applies=lambda: any(d.table and d.record for d in session.project.datasets),
                 checked=lambda: bool(session.keeps_all_columns),
             ),
@@ -277,3 +278,9 @@ class CommandTable:
         from gui.dialogs.about import AboutDialog
 
         AboutDialog(self._window, self._session.words).open()
+
+
+def _without_dataset(project: Project) -> Project:
+    from engine.importing.again import removed  # DuckDB would delay the start.
+
+    return removed(project)

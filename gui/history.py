@@ -42,6 +42,12 @@ class Work:
         own = (path for files in self.files.values() for path in (*files.paths, *files.changed))
         return *own, *self.rival_files
 
+    @property
+    def without_files(self) -> frozenset[str]:
+        """The data sets whose columns exist nowhere else, such as those that were pasted."""
+        whole = (d.name for d in self.project.datasets if d.record and not d.lacks_columns)
+        return frozenset(name for name in whole if not self.files.get(name, DataFiles()).paths)
+
     def with_files(self, project: Project, files: DataFiles) -> "Work":
         """They are those of the data set in view."""
         assert project.view

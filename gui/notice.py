@@ -4,7 +4,14 @@ from functools import partial
 
 from engine.data.slices import Field
 from engine.present.import_record import how_read
-from engine.present.sentences import clustering, narrowing, origin, stands_for, unanswered
+from engine.present.sentences import (
+    clustering,
+    import_cautions,
+    narrowing,
+    origin,
+    stands_for,
+    unanswered,
+)
 from engine.studies.grouping import GroupBy, group_by
 from engine.text import Text, msg
 from gui import theme
@@ -38,7 +45,7 @@ class Notice(Panel):
         )
         self.text.say(
             words.sentences([*warnings, source]),
-            "ink" if warnings or (record and record.rows_lost) else "muted",
+            "ink" if warnings or (record and record.cases_dropped) else "muted",
         )
         self.split.setVisible(stacked_by is not None)
         self.split.change(words(msg("Split by “{name}”", name=stacked_by or "")))
@@ -58,7 +65,11 @@ class Notice(Panel):
     def _warnings(self) -> list[Text]:
         evaluation = self.session.evaluation
         record, dataset = evaluation.record, evaluation.dataset
-        sentences: list[Text | None] = [unanswered(evaluation), clustering(evaluation)]
+        sentences: list[Text | None] = [
+            *import_cautions(evaluation),
+            unanswered(evaluation),
+            clustering(evaluation),
+        ]
         if record and record.stacked_by and narrowing(evaluation) is None:
             sentences.append(msg("The file stacks several models, and these figures pool them."))
         if record and record.merges:

@@ -58,13 +58,14 @@ class RunFolder:
         from engine.storage.archive import save_description, save_project
         from engine.storage.saved_work import SavedWork
 
-        saved, file = SavedWork(snapshot.work.project, snapshot.keeps_all_columns), snapshot.file
+        work, file = snapshot.work, snapshot.file
+        saved = SavedWork(work.project, snapshot.keeps_all_columns, work.without_files)
         with self._writing:
             if (key := saved.data_key()) != self._data_key:
-                save_project(saved, self._data(self._serial + 1), (), progress)
+                save_project(saved, self._data(self._serial + 1), progress=progress)
                 self._data_key, self._serial = key, self._serial + 1
             # A project names no folder, so where its files are is kept beside it.
-            places = [file and str(file.path), *map(str, snapshot.work.paths)]
+            places = [file and str(file.path), *map(str, work.paths)]
             write_file(self.path / _PLACES, json.dumps(places).encode())
             write_file(self.path / _STAMP, json.dumps(file and file.stamp).encode())
             data = self._data(self._serial)

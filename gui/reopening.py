@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from engine.data.record import ImportRecord
 from engine.system.files import file_name, stamp_of
+from engine.system.places import place_of, remember_place
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Message, msg
 from engine.text.errors import InputError
 from gui.dialogs import prompts
 from gui.history import DataFiles, Work
@@ -48,9 +49,10 @@ class Reopener:
         file = ProjectFile(path.absolute(), stamp_of(path))
         self._start(read, file, recent_files(), partial(remember_file, path))
 
-    def recover(self, crashed: RunFolder, own: RunFolder) -> None:
+    def recover(self, crashed: RunFolder, own: RunFolder, then: Callable[[], object]) -> None:
         file, known = crashed.places()
-        self._start(crashed.read, file, known, partial(own.take_over, crashed), is_kept=False)
+        take_over = partial(own.take_over, crashed)
+        self._start(crashed.read, file, known, take_over, is_kept=False, afterwards=then)
 
     def locate(self) -> None:
         """Asks for the file of the data set in view."""
@@ -58,7 +60,7 @@ class Reopener:
         before, dataset = session.work, session.project.dataset
         assert dataset and dataset.record
         paths = []
-        for name in filter(None, (dataset.record.file_name, dataset.record.truth_file_name)):
+        for name, _, _ in dataset.record.own_files:
             path = prompts.file_to_open(
                 self._window, session.words, msg("Locate “{name}”", name=name)
             )
@@ -98,6 +100,7 @@ class Reopener:
         known: list[Path],
         then: Callable[[], object],
         is_kept: bool = True,
+        afterwards: Callable[[], object] = lambda: None,
     ) -> None:
         session, before = self._session, self._session.work
 
@@ -105,8 +108,7 @@ class Reopener:
             saved = read(progress)
             work = Work(saved.project)
             for dataset in saved.project.datasets:
-                record = dataset.record
-                names = (record.file_name, record.truth_file_name) if record else ()
+                names = [each.name for each in dataset.record.own_files] if dataset.record else []
                 alike = [path for path in known if file_name(path.name) in names]
                 work = _with_files(
                     work, dataset.name, alike, file.path.parent if file else None, progress
@@ -119,6 +121,11 @@ class Reopener:
             field = work.project.report.field_of_work
             if is_kept and field and field != session.preferences.field:
                 session.choose_field(field)
+            afterwards()
+
+        def failed(problem: Message) -> None:
+            session.refused.emit(problem)
+            afterwards()
 
         def show(found: tuple[Work, bool | None]) -> None:
             # Anything typed while the project was being read must not vanish with the history.
@@ -128,7 +135,7 @@ class Reopener:
                 self._saver.settle(partial(start, *found))
 
         name = file_name(file.path.name) if file else session.words(msg("Untitled"))
-        self._lane.start(read_all, show, msg("Reading “{name}”…", name=name))
+        self._lane.start(read_all, show, msg("Reading “{name}”…", name=name), failed)
 
 
 def _with_files(
@@ -146,6 +153,8 @@ def _with_files(
         files = DataFiles(Importer.of_table(dataset.table, dataset.record))
     if paths := again.find_files(dataset.record, known, folder, progress):
         importer = again.importer_of(paths)
+        for file, path in zip(dataset.record.own_files, paths, strict=True):
+            remember_place(file.sha256, path)
         with suppress(InputError):  # The project is whole without it.
             project = again.with_columns(project, name, importer, progress)
             files = DataFiles(importer, paths)
@@ -159,7 +168,7 @@ def _namesakes(
 ) -> tuple[Path, ...]:
     """Files with the names of the data file and any truth file. Empty unless all are there."""
     found = []
-    for name in filter(None, (record.file_name, record.truth_file_name)):
-        places = (*([folder / Path(name).name] if folder else []), *known)
+    for name, sha256, _ in record.own_files:
+        places = filter(None, (place_of(sha256), folder and folder / Path(name).name, *known))
         found.append(next((p for p in places if file_name(p.name) == name and p.is_file()), None))
     return tuple(filter(None, found)) if all(found) else ()

@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QWidget
 
 from engine.present.fields_of_work import FIELDS
 from engine.project.evaluation import Evaluation
+from engine.project.inputs import inputs_of
 from engine.project.project import ReportKind, ReportOptions
 from engine.storage import SUFFIX
-from engine.studies.study import Page, Results
-from engine.system.files import file_name, replacing, stamp_of, write_file
+from engine.studies.study import Page
+from engine.system.files import Inputs, file_name, replacing, stamp_of, write_file
 from engine.system.progress import Progress
 from engine.text import Text, msg
 from engine.text.errors import InputError
@@ -72,23 +73,27 @@ class Saver(QObject):
     def save(self, ask: bool = False, then: Callable[[], object] = lambda: None) -> None:
         from engine.storage.archive import save_project
         from engine.storage.saved_work import SavedWork
+        from engine.studies.slices.study import SliceSearch, report_slices
 
         session = self._session
         if self.lane.jobs:  # This window's own earlier save must not pass for another's.
             self.lane.start(lambda _: None, lambda _: self.save(ask, then))
             return
-        if not self._settle_columns() or (target := self._target(ask)) is None:
+        is_settled = session.keeps_all_columns is not None or self.ask_about_columns()
+        if not is_settled or (target := self._target(ask)) is None:
             return
         work, history, path = session.work, session.history, target.path
         report = replace(work.project.report, field_of_work=session.preferences.field)
-        saved = SavedWork(replace(work.project, report=report), session.keeps_all_columns)
+        project = report_slices(work.project, work.project.settings(SliceSearch).is_wanted)
+        saved = SavedWork(replace(project, report=report), session.keeps_all_columns)
+        inputs = inputs_of(work.project, work.paths)
 
         def refuse_if_changed() -> None:
             if stamp_of(path) != target.stamp:
                 raise InputError(_CHANGED.fill(name=file_name(path.name)))
 
         def write(progress: Progress) -> ProjectFile:
-            save_project(saved, path, work.paths, progress, refuse_if_changed)
+            save_project(saved, path, inputs, progress, refuse_if_changed)
             return ProjectFile(path, stamp_of(path))
 
         def done(file: ProjectFile) -> None:
@@ -99,23 +104,52 @@ class Saver(QObject):
 
         self._write(path, write, done)
 
-    def _settle_columns(self) -> bool:
-        """At the first save that would leave columns out. False if the user cancels."""
+    def toggle_columns(self) -> None:
+        """Columns are dropped only once the user has seen which."""
+        if self._session.keeps_all_columns:
+            self.ask_about_columns(otherwise=False)
+        else:
+            self._session.keep_all_columns(True)
+
+    def ask_about_columns(self, otherwise: bool | None = None) -> bool:
+        """Asks which columns to save, if any would be left out. False if the user cancels."""
         from engine.storage.saved_work import SavedWork
 
         session = self._session
-        if session.keeps_all_columns is not None or not (
-            lost := SavedWork(session.project).columns_left_out()
-        ):
+        kept, lost = SavedWork(session.project).other_columns()
+        if not lost:
+            if otherwise is not None:
+                session.keep_all_columns(otherwise)
             return True
-        question = msg(
-            "A project keeps the cases and the columns in use. Keep the file’s other columns too ({columns})? Anyone who gets the project could then read them. Without them, Fourfold finds them again when the data file is beside the project.",
-            columns=quoted(lost),
+        fewer = (
+            msg(
+                "With only the columns in use, it leaves out {lost}. It still holds each case’s class and score, and every value of {kept}."
+            )
+            if kept
+            else msg(
+                "With only the columns in use, it leaves out {lost}. It still holds each case’s class and score."
+            )
         )
-        answers = [msg("Only the columns in use"), msg("Keep all columns"), msg("Cancel")]
-        answer = prompts.choose(self._window, session.words, question, answers)
+        afterwards = (
+            msg("There is no file from which the columns left out could be read again.")
+            if session.work.without_files
+            else msg(
+                "Fourfold reads the others from the data file, for as long as it is unchanged."
+            )
+        )
+        words = session.words
+        question = "\n\n".join(
+            (
+                words(msg("Anyone who gets the project can read the columns that it keeps.")),
+                words.sentences(
+                    [fewer.fill(lost=quoted(lost, 12), kept=quoted(kept, 100)), afterwards]
+                ),
+            )
+        )
+        answers = [msg("Keep all columns"), msg("Only the columns in use"), msg("Cancel")]
+        answer = prompts.choose(self._window, words, question, answers)
         if answer < 2:
-            session.keep_all_columns(answer == 1)
+            session.keep_all_columns(answer == 0)
         return answer < 2
 
     def _target(self, ask: bool) -> ProjectFile | None:
@@ -141,10 +175,7 @@ class Saver(QObject):
 
         def make(progress: Progress) -> Page:
             from engine.export.report import page_of
-            from engine.studies.slices.study import WeakSlices
 
-            # A report must not depend on whether the window's own search has finished.
-            Results(evaluation, progress)[WeakSlices].search(progress)
             return page_of(evaluation, words, preferences.layout, progress, preferences.lead)
 
         return make
@@ -207,9 +238,11 @@ class Saver(QObject):
         if path:
             self._write(path, write_whole)
 
-    def _inputs(self) -> tuple[Path, ...]:
-        file = self._session.file
-        return (*self._session.work.paths, *([file.path] if file else []))
+    def _inputs(self) -> Inputs:
+        work, file = self._session.work, self._session.file
+        if file is None:
+            return inputs_of(work.project, work.paths)
+        return inputs_of(work.project, (*work.paths, file.path), file.path.parent)
 
     def _ask(
         self, parent: QWidget, title: Text, ending: str, also: Collection[str] = ()

@@ -284,7 +284,9 @@ class Session(QObject):
             self.finished = results
             self.studied.emit()
 
-        self._studying.start(lambda progress: Results(evaluation, progress).prepared(), done)
+        self._studying.start(
+            lambda progress: Results(evaluation, progress, is_on_screen=True).prepared(), done
+        )
 
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:

@@ -70,8 +70,8 @@ class TopBar(Panel):
         self.count.setVisible(has_rows)
         if dataset and has_rows:
             template = msg("{n} of {all} cases") if conditions else msg("{n} {n:case|cases}")
-            shown = dataset.cases_in(conditions).total
-            self.count.setText(words(template.fill(n=shown, all=dataset.cases.total)))
+            count = self.session.evaluation.case_count
+            self.count.setText(words(template.fill(n=count.total, all=count.in_dataset)))
         self.field_of_work.change(words(FIELDS[self.session.preferences.field].title))
         self._place_filters()
 

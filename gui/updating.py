@@ -61,17 +61,17 @@ class Updater:
         """The file as it is now, read as it was before."""
         from engine.importing import again
 
-        files, dataset = self._session.work.files_in_view, self._session.project.dataset
-        paths = paths or files.paths or files.changed
+        files, project = self._session.work.files_in_view, self._session.project
+        paths, dataset = paths or files.paths or files.changed, project.dataset
         assert dataset
 
         def read(progress: Progress) -> Found:
             importer = again.importer_of(paths)
-            return importer, again.read_like(importer, dataset, progress).prepared()
+            return importer, again.read_like(importer, project, progress).prepared()
 
         def show(found: Found) -> None:
             take = partial(self._take_again, dataset.name, paths, None)
-            if found[1].error:
+            if found[1].error or again.NEW_LABELS in found[1].to_confirm:
                 self._flow.ask(*found, take, is_again=True)
             else:
                 take(*found)
@@ -99,7 +99,7 @@ class Updater:
     def add_from(
         self, make: Callable[[], "Importer"], name: str, then: Then = lambda: None
     ) -> None:
-        dataset = self._session.project.dataset
+        project, dataset = self._session.project, self._session.project.dataset
 
         def read(progress: Progress) -> Found:
             from engine.importing import again
@@ -107,7 +107,7 @@ class Updater:
 
             importer = make()
             if dataset and dataset.record and dataset.has_rows:
-                alike = again.read_like(importer, dataset, progress)
+                alike = again.read_like(importer, project, progress)
                 if again.has_same_columns(alike, dataset):
                     return importer, alike.prepared()
             return importer, importer.read(Choices(), progress).prepared()
@@ -117,6 +117,7 @@ class Updater:
 
     def _take_added(self, importer: "Importer", reading: "Reading", then: Then) -> None:
         from engine.importing.again import added
+        from engine.importing.likeness import refuse_other_scale
 
         session, new = self._session, reading.result()
         before, pin_name = session.project, session.words(msg("Typed counts"))
@@ -136,11 +137,11 @@ class Updater:
                 )
             then()
 
-        self._change(
-            lambda project, progress: added(project, new, pin_name, progress, is_same_model),
-            remembered(importer),
-            done,
-        )
+        def change(project: Project, progress: Progress) -> Project:
+            refuse_other_scale(project, new, is_same_model)
+            return added(project, new, pin_name, progress, is_same_model)
+
+        self._change(change, remembered(importer), done)
 
     def _is_same_model(self, new: Project) -> bool | None:
         """Asked only where a threshold depends on it. None if the user cancels."""
@@ -169,6 +170,7 @@ class Updater:
     ) -> None:
         """With `old_positive`, a positive class that was newly chosen in the dialog is taken."""
         from engine.importing.again import reloaded
+        from engine.importing.likeness import refuse_other_scale
 
         if (is_same_model := self._is_same_model(reading.result())) is None:
             return
@@ -178,6 +180,7 @@ class Updater:
                 raise InputError(msg("“{name}” was closed while it was being read.", name=name))
             if project.view and project.view.dataset != name:
                 project = edits.show_dataset(project, name)
+            refuse_other_scale(project, reading.result(), is_same_model)
             project, chosen = (
                 reloaded(project, reading.result(), progress, is_same_model),
                 reading.choices.positive,

@@ -1,5 +1,6 @@
 """The main window: its menus, its title, dropped files and closing."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -60,10 +61,15 @@ class MainWindow(QMainWindow):
         self._folder, self.autosave = folder, Autosave(self.session, folder)
 
     def begin(self, path: Path | None) -> None:
-        if not self._recover() and path:
-            self.opener.open(path)
+        def open_file() -> None:
+            if path:
+                self.opener.open(path)
 
-    def _recover(self) -> bool:
+        if not self._recover(then=open_file):
+            open_file()
+
+    def _recover(self, then: Callable[[], object]) -> bool:
+        """Returns whether work is being recovered. `then` follows once it is, or has failed."""
         if self._folder is None:
             self._refuse(
                 msg(
@@ -81,7 +87,7 @@ class MainWindow(QMainWindow):
             [msg("Recover"), msg("Discard"), msg("Ask next time")],
         )
         if answer == 0:
-            self.opener.projects.recover(crashed, self._folder)
+            self.opener.projects.recover(crashed, self._folder, then)
         elif answer == 1:
             crashed.remove()
         else:

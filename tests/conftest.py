@@ -1,5 +1,6 @@
 import json
 import os
+import uuid
 
 import pytest
 
@@ -36,6 +37,14 @@ class Command:
         assert (status, out) == (2, "")
         assert error.count("\n") == 1
         return error
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """No test finds a file by what another test, or the user, has saved."""
+    folder = tmp_path_factory.getbasetemp() / "settings" / uuid.uuid4().hex
+    for name in ("XDG_CONFIG_HOME", "APPDATA"):
+        monkeypatch.setenv(name, str(folder))
 
 
 @pytest.fixture

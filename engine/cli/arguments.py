@@ -31,12 +31,13 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--range", metavar="B2:D4", help="the block of the sheet to read, with its headings")
     add("--shape", choices=["cases", "matrix"], help="what the file holds")
     add("--header", choices=["yes", "no"], help="whether the table starts with column names")
+    add("--hidden", choices=["read", "skip"], help="rows that a spreadsheet's filter hides")
     add("--encoding", metavar="NAME")
     add("--truth", metavar="FILE", help="a second file that holds the actual classes")
     add(
         "--on",
         metavar="COL",
-        help='the id that joins the two files: COL, COL=COL, or "" for row order',
+        help='the id that joins the two files: COL, COL,COL, COL=COL, or "" for row order',
     )
     add("--score-for", metavar="LABEL", help="the class that a high score speaks for")
     add(
@@ -93,7 +94,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         metavar="LABEL",
         help="a prediction that is no decision; may repeat",
     )
-    add("--blank", choices=["undecided", "omit"], help="what a case with no prediction is")
+    add(
+        "--blank",
+        choices=["unanswered", "undecided", "omit"],
+        help="what a case with no prediction or score is",
+    )
     add(
         "--cluster",
         metavar="COL",

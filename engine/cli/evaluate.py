@@ -23,12 +23,13 @@ def evaluate(arguments: list[str]) -> int:
 
 def _run(options: Namespace, language: str) -> int:
     outputs = Outputs(options)
-    project = outputs.settled_in(load(options, language))
+    project, keeps_all_columns = load(options, language)
+    project = outputs.settled_in(project)
     name = options.field or project.report.field_of_work or "ml"
     field = FIELDS[name]
     words = Wording(language, name, options.percent or field.percent, options.digits)
     page = page_of(Evaluation(project), words, options.layout or field.layout, Progress())
-    outputs.write(page)
+    outputs.write(page, keeps_all_columns)
     if options.json:
         as_json.print_out(as_json.data_of(page))
     else:

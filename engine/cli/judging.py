@@ -6,17 +6,25 @@ from pathlib import Path
 from engine.cli.options import importer_of, naming
 from engine.data.conditions import conditions_in, parse_condition
 from engine.data.slices import Slice
+from engine.present.rule_text import threshold_at_stake
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.catalogue import METRICS
-from engine.stats.targets import parse_target
-from engine.studies.targets import outcomes_of, set_target, worst_status
+from engine.stats.records import Metric
+from engine.stats.targets import Requirements, parse_target
+from engine.stats.thresholds import Goal
+from engine.studies.targets import guesses_under, outcomes_of, set_target, worst_status
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Listing, msg
 from engine.text.errors import InputError
 
 TARGET_NOT_KEPT = 3
+_SETTLING = {
+    "positive": "--positive LABEL",
+    "rows": "--rows actual|predicted",
+    "actual": "--actual COLUMN",
+}
 
 
 def tuning_cases(
@@ -49,6 +57,26 @@ def with_targets(project: Project, options: Namespace) -> Project:
             raise InputError(problem, "--score COLUMN, --positive LABEL")
         project = set_target(project, target)
     return project
+
+
+def refuse_guesses(project: Project, goal: Goal | None) -> None:
+    """A target or a floor is never judged on a guess."""
+    metrics: list[Metric] = [
+        METRICS[each.metric] for each in project.settings(Requirements).targets
+    ]
+    metrics += [goal.floored] if goal and goal.floored else []
+    if guesses := guesses_under(Evaluation(project), metrics):
+        problem = msg(
+            "{guesses} A target cannot rest on a guess, so say how it is.",
+            guesses=Listing(tuple(guesses.values()), " "),
+        )
+        raise InputError(problem, ", ".join(_SETTLING[choice] for choice in guesses))
+
+
+def refuse_to_replace_threshold(project: Project) -> None:
+    """A goal under a filter must not become the saved threshold of all the cases unasked."""
+    if edits.view_of(project).slice and (warning := threshold_at_stake(Evaluation(project))):
+        raise InputError(warning, '--tune-where CONDITION, --where ""')
 
 
 def exit_status(evaluation: Evaluation, options: Namespace) -> int:

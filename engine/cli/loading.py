@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,13 +19,14 @@ from engine.importing.undecided import absent_words
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.project.rule import AsGiven
 from engine.stats.forecast import Use
 from engine.stats.targets import Requirements
 from engine.stats.thresholds import FLOORED, Aim, Goal
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
 from engine.studies.grouping import group_by
-from engine.studies.slices.study import ask_for_slices
+from engine.studies.slices.study import SliceSearch, ask_for_slices, report_slices
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.errors import InputError
@@ -39,13 +41,15 @@ from engine.text.typed_settings import (
 )
 
 _CELLS = ("tp", "fn", "fp", "tn")
+_THRESHOLD_OPTIONS = ("threshold", "best", "max_alerts", "grey", "grey_floors", *FLOORED)
 _NEEDS_FILE = msg("Options that name columns or labels need a file.")
 _NOT_KEPT = msg(
     "This project holds only the columns that were in use. Put the data file beside it to choose others."
 )
 
 
-def load(options: Namespace, language: str) -> Project:
+def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
+    """Returns the project, and whether the one that it was made from keeps all its columns."""
     given = [cell for cell in _CELLS if getattr(options, cell) is not None]
     if len(given) != (0 if options.file else 4):
         raise InputError(
@@ -63,15 +67,21 @@ def load(options: Namespace, language: str) -> Project:
         raise InputError(
             msg("A project can be applied only to a data file."), "FILE --like PROJECT"
         )
+    keeps_all_columns = None
     if not options.file:
         if replace(choices, positive=None).saved() or options.truth:
             raise InputError(_NEEDS_FILE)
         project = _typed(options)
-    elif options.like:
-        project = _like(options, choices, language)
-    elif is_project:
-        needs_columns = options.slices or bool(comparing.rival_files(options))
-        project = _saved(Path(options.file), choices, needs_columns)
+    elif options.like or is_project:
+        from engine.storage.archive import open_project
+
+        with naming("--like PROJECT") if options.like else nullcontext():
+            saved = open_project(Path(options.like or options.file))
+        project, keeps_all_columns = saved.project, saved.keeps_all_columns
+        if options.like:
+            project = _like(project, options, choices, language)
+        else:
+            project = _saved(project, options, choices)
     else:
         project = _imported(options, choices, language)
     if options.file and options.undecided_counts is not None:
@@ -85,7 +95,7 @@ def load(options: Namespace, language: str) -> Project:
     refuse_idle_options(Evaluation(compared), options)
     compared = judging.with_targets(comparing.with_rival_directions(compared, options), options)
     compared = _with_threshold(compared, options, language)
-    return comparing.with_comparison(compared, options, project)
+    return comparing.with_comparison(compared, options, project), keeps_all_columns
 
 
 def _choices(options: Namespace) -> Choices:
@@ -118,6 +128,7 @@ def _choices(options: Namespace) -> Choices:
         ignore=tuple(options.ignore),
         undecided=tuple(options.undecided),
         blank=options.blank,
+        hidden=options.hidden,
         join_on=options.on if options.truth else None,
         pool=options.pool or None,
     )
@@ -149,30 +160,40 @@ def _imported(options: Namespace, choices: Choices, language: str) -> Project:
     return project
 
 
-def _like(options: Namespace, choices: Choices, language: str) -> Project:
+def _like(project: Project, options: Namespace, choices: Choices, language: str) -> Project:
+    from engine.importing.again import with_columns_found
     from engine.importing.repeating import apply_to_file
-    from engine.storage.archive import open_project
 
     with naming("--like PROJECT"):
+        # The ids of the cases that a threshold was chosen on show whether the new file has them.
+        rules = (rule for own in project.rules.values() for rule in own)
+        versions = {r.fit.version for r in rules if not isinstance(r, AsGiven) and r.fit}
+        sources = [dataset for dataset in project.datasets if dataset.version in versions]
+        project = with_columns_found(project, sources, Path(options.like).parent, Progress())
         project = apply_to_file(
-            open_project(Path(options.like)).project,
+            project,
             importer_of(Path(options.file), options, language),
             Wording(language)(msg("What-if")),
             Progress(),
             replace(choices, split_by=(), rivals=()),
             keeps_filter=not options.where,
+            sets_threshold=any(getattr(options, name) is not None for name in _THRESHOLD_OPTIONS),
         )
     return _with_positive(project, choices)
 
 
-def _saved(path: Path, choices: Choices, needs_columns: bool) -> Project:
+def _saved(project: Project, options: Namespace, choices: Choices) -> Project:
     from engine.importing import again
     from engine.importing.importer import Importer
-    from engine.storage.archive import open_project
 
-    project, progress = open_project(path).project, Progress()
-    dataset = project.dataset
+    folder, dataset, progress = Path(options.file).parent, project.dataset, Progress()
+    if options.all_columns:
+        project = again.with_columns_found(project, project.datasets, folder, progress)
     wanted = replace(choices, positive=None, split_by=(), rivals=()).saved()
+    if dataset and dataset.record and not dataset.has_rows and "rows" in wanted:
+        is_turned = wanted.pop("rows") != dataset.record.settled.get("rows")
+        project = edits.transpose(project) if is_turned else edits.confirm_guesses(project, "rows")
+        dataset = project.dataset
     if dataset and dataset.record:
         record = dataset.record
         is_reread = not wanted.items() <= record.choices.items()
@@ -180,10 +201,9 @@ def _saved(path: Path, choices: Choices, needs_columns: bool) -> Project:
             *dataset.columns,
             *dataset.cases.model_names,
         }
-        if (is_reread or is_lacking or needs_columns) and (
-            files := again.find_files(record, (), path.parent, progress)
-        ):
-            project = again.with_columns(project, dataset.name, again.importer_of(files), progress)
+        is_searched = options.slices or project.settings(SliceSearch).is_wanted
+        if is_reread or is_lacking or is_searched or comparing.rival_files(options):
+            project = again.with_columns_found(project, [dataset], folder, progress)
         dataset = project.dataset_named(dataset.name)
         if is_reread:
             if dataset.table is None or dataset.lacks_columns:
@@ -209,16 +229,18 @@ def _with_view(
     project: Project, options: Namespace, conditions: list[Condition], field: Field | None
 ) -> Project:
     dataset, view = project.dataset, project.view
-    if dataset and view and conditions:
+    if dataset and view and options.where:
         with naming("--where CONDITION"):
-            added = conditions_in(dataset, conditions)
-            project = edits.set_filter(project, (*view.slice, *added))
+            kept = () if "" in options.where else view.slice
+            project = edits.set_filter(project, (*kept, *conditions_in(dataset, conditions)))
     if dataset and field:
         with naming("--by COLUMN"):
             project = group_by(project, field_in(dataset, field))
     if options.slices:
         with naming("--slices"):
             project = ask_for_slices(project)
+    elif project.settings(SliceSearch).is_wanted:
+        project = report_slices(project, True)  # In a data set that was just added too.
     return project
 
 
@@ -279,6 +301,7 @@ def _goal(options: Namespace, has_targets: bool) -> Goal | None:
 
 def _with_threshold(project: Project, options: Namespace, language: str) -> Project:
     goal = _goal(options, bool(project.settings(Requirements).targets))
+    judging.refuse_guesses(project, goal)
     is_tuned = options.tune or options.tune_where
     is_grey = options.grey is not None or options.grey_floors is not None
     if is_tuned and goal is None and not options.grey_floors:
@@ -289,6 +312,9 @@ def _with_threshold(project: Project, options: Namespace, language: str) -> Proj
         return project
     if Evaluation(project).curve is None:
         raise InputError(edits.NEEDS_SCORES, "--score COLUMN, --positive LABEL")
+    is_saved = any(Path(name).suffix.lower() == SUFFIX for name in options.output)
+    if is_saved and (goal or options.grey_floors) and not is_tuned:
+        judging.refuse_to_replace_threshold(project)
     if options.flip:
         project = edits.flip_scores(project)
     if options.threshold is not None:

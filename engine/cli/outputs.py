@@ -9,10 +9,11 @@ from engine.cli.options import naming, read, spelt
 from engine.export.figure_options import FIGURE_FORMATS, FigureOptions, parse_dpi, parse_width
 from engine.export.formats import FORMATS, export
 from engine.present.charts.catalogue import CHARTS
+from engine.project.inputs import inputs_of
 from engine.project.project import Project
 from engine.storage import SUFFIX
 from engine.studies.study import Page
-from engine.system.files import file_name, replacing, write_file
+from engine.system.files import Inputs, file_name, replacing, write_file
 from engine.system.progress import Progress
 from engine.text import Listing, msg
 from engine.text.errors import InputError
@@ -50,10 +51,11 @@ class Outputs:
             report = replace(report, plots=(*report.plots, *self._plots_for_report()))
         return replace(project, report=replace(report, kind=options.report or report.kind))
 
-    def write(self, page: Page) -> None:
+    def write(self, page: Page, keeps_all_columns: bool | None) -> None:
         options, evaluation = self._options, page.results.evaluation
-        named = options.file, options.truth, options.tune, options.like
-        inputs = [*(Path(name) for name in named if name), *rival_files(options)]
+        inputs = self._inputs(evaluation.project)
+        for path in (*self._paths, *([Path(options.thresholds)] if options.thresholds else [])):
+            inputs.refuse_as_target(path)  # Before any of them is written.
         figures = self._drawn(page)
         for path in self._paths:
             if path in figures:
@@ -62,9 +64,8 @@ class Outputs:
                 from engine.storage.archive import save_project
                 from engine.storage.saved_work import SavedWork
 
-                save_project(
-                    SavedWork(evaluation.project, options.all_columns or None), path, inputs
-                )
+                saved = SavedWork(evaluation.project, options.all_columns or keeps_all_columns)
+                save_project(saved, path, inputs)
             else:
                 export(page, path, inputs, Progress(), evaluation.project.report.kind or "full")
         if options.thresholds:
@@ -72,6 +73,13 @@ class Outputs:
 
             with replacing(Path(options.thresholds), inputs) as scratch:
                 write_thresholds(evaluation, scratch, Progress())
+
+    def _inputs(self, project: Project) -> Inputs:
+        options = self._options
+        named = options.file, options.truth, options.tune, options.like
+        paths = [*(Path(name) for name in named if name), *rival_files(options)]
+        folder = next((path.parent for path in paths if path.suffix.lower() == SUFFIX), None)
+        return inputs_of(project, paths, folder)
 
     def _is_figure(self, suffix: str) -> bool:
         """A PDF is one when a plot is named and no report is."""

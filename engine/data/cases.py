@@ -22,7 +22,12 @@ class Model:
     scores: dict[int, Array] = field(default_factory=dict)  # By the class each speaks for.
     confidence: Array | None = None  # In the predicted class; it only orders mistakes.
     is_measurement: bool = False  # Its scores are no probabilities, even if they lie in 0–1.
-    undecided: Array | None = None  # Which of the cases with no answer it could not decide.
+    undecided: Array | None = None  # Of the cases with no call, those that it chose to defer.
+    is_percent: bool = False  # Its scores are probabilities from 0 to 100.
+
+    @property
+    def certainty(self) -> float:
+        return 100.0 if self.is_percent else 1.0
 
     def undecided_in(self, scores: bool) -> Array | None:
         """In its scores, or else its predictions. The mask is of the scores only if they are all it has."""
@@ -50,10 +55,10 @@ class Cases:
 
     @classmethod
     def from_table(cls, labels: tuple[str, ...], table: Array) -> "Cases":
-        """A column beyond those of the labels holds the undecided cases."""
+        """Two columns beyond those of the labels hold the undecided and the unanswered cases."""
         actual, predicted = np.nonzero(table)
         undecided = predicted == len(labels)
-        calls = np.where(undecided, NO_CALL, predicted).astype(np.int16)
+        calls = np.where(predicted < len(labels), predicted, NO_CALL).astype(np.int16)
         model = Model("", calls, undecided=undecided if undecided.any() else None)
         return cls(labels, actual.astype(np.int16), (model,), table[actual, predicted])
 
@@ -108,6 +113,16 @@ def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -
         else:  # Not bincount's weights: they are floats, and counts must stay exact.
             np.add.at(table, cells, 1 if weights is None else weights[part])
     return table.reshape(shape)
+
+
+def mixed(*columns: Array) -> Array:
+    """Hashes each row of some columns of whole numbers to 64 bits."""
+    hashes = np.ones(len(columns[0]), np.uint64)
+    for column in columns:
+        np.add(hashes, column, out=hashes, dtype=np.uint64, casting="unsafe")
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(32)
+    return hashes
 
 
 def _take(column: Array | None, entries: Array) -> Array | None:

@@ -30,6 +30,9 @@ class Curve:
     fp: Array
     below: bool = False
     is_measurement: bool = False
+    certainty: float = 1.0  # The score that means certain, which is 100 for percentages.
+    # Positives and negatives that have no score. `counts` has them as wrong at every threshold.
+    unanswered: tuple[int, int] = (0, 0)
 
     @classmethod
     def of(cls, scores: Array, is_positive: Array, weights: Array | None = None) -> "Curve":
@@ -49,6 +52,8 @@ class Curve:
             self.positives - self.tp[::-1],
             not self.below,
             self.is_measurement,
+            self.certainty,
+            self.unanswered[::-1],
         )
 
     def __len__(self) -> int:
@@ -75,7 +80,11 @@ class Curve:
     @property
     def is_probability(self) -> bool:
         low, high = self.score_range
-        return low >= 0 and high <= 1 and not self.is_measurement
+        return low >= 0 and high <= self.certainty and not self.is_measurement
+
+    @property
+    def possible_range(self) -> tuple[float, float]:
+        return (0.0, self.certainty) if self.is_probability else self.score_range
 
     def index_at(self, threshold: float) -> int:
         if self.below:
@@ -84,7 +93,9 @@ class Curve:
 
     def counts(self, points: int | slice | Array = slice(None)) -> Counts:
         tp, fp = self.tp[points].astype(np.int64), self.fp[points].astype(np.int64)
-        return Counts(tp, self.positives - tp, fp, self.negatives - fp)
+        missed, false_alarms = self.unanswered
+        tn = self.negatives - fp
+        return Counts(tp, self.positives + missed - tp, fp + false_alarms, tn)
 
     def counts_at(self, threshold: float) -> Counts:
         return Counts(*map(int, self.counts(self.index_at(threshold))))
@@ -103,11 +114,15 @@ class Curve:
     def steps(
         self, part: int = 0, parts: int = 1
     ) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
-        """Blocks of (score, positives at it, negatives at it, TP after it, FP after it)."""
+        """Blocks of (score, positives at it, negatives at it, TP after it, FP after it).
+
+        A score in percent comes as a probability.
+        """
         for start in range(part * BLOCK, len(self) - 1, parts * BLOCK):
             tp = self.tp[start : start + BLOCK + 1].astype(np.float64)
             fp = self.fp[start : start + BLOCK + 1].astype(np.float64)
-            yield self.scores[start : start + BLOCK], np.diff(tp), np.diff(fp), tp[1:], fp[1:]
+            scores = self.scores[start : start + BLOCK] / self.certainty
+            yield scores, np.diff(tp), np.diff(fp), tp[1:], fp[1:]
 
     def outline(self, detail: int = 1000) -> Array:
         """Points for drawing: no rate changes by much more than 1/detail between neighbours."""

@@ -10,6 +10,7 @@ from engine.data.cases import NO_CALL, Cases
 from engine.data.matrix import Array
 from engine.data.record import ImportRecord, JoinedModel
 from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice
+from engine.data.spelling import squeezed
 from engine.system.lazy import lazy
 from engine.system.progress import Progress, running
 from engine.text import msg
@@ -52,12 +53,27 @@ class Dataset:
         return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
 
     @property
+    def omits_blanks(self) -> bool:
+        """Whether the user chose to leave out the cases that have no output."""
+        return self.record is not None and self.record.choices.get("blank") == "omit"
+
+    @property
     def cluster_column(self) -> str:
         return self.record.roles.get("cluster", ("",))[0] if self.record else ""
 
     @property
     def joined(self) -> tuple[JoinedModel, ...]:
         return self.record.joined if self.record else ()
+
+    @property
+    def missing_models(self) -> list[str]:
+        """The rivals of earlier data that this lacks, unless they have since been added."""
+        names = self.record.missing_models if self.record else ()
+        present = set(map(squeezed, self.cases.model_names))
+        return [name for name in names if squeezed(name) not in present]
+
+    def id_columns_of(self, model: JoinedModel) -> list[str]:
+        return [model.on] if model.on in self.columns else model.on.split(",")
 
     def title_of(self, model: str) -> str:
         """Among models that are named after their files, the data's own is too."""

@@ -13,6 +13,7 @@ NOTICES = {
     "hidden_rows": msg(
         "{n} {n:row is|rows are} hidden in the sheet, by a filter or by hand. Hidden rows are read like the others."
     ),
+    "hidden_skipped": msg("The sheet hides {n} {n:row|rows}, which {n:was|were} not read."),
     "rows_below_range": msg("The sheet goes on directly below {range}. Those rows were not read."),
     "unused_formulas": msg(
         "{n} {n:formula|formulas} in the sheet {n:was|were} never calculated, and {n:is|are} not used."
@@ -20,6 +21,7 @@ NOTICES = {
     "encoding_guessed": msg(
         "The text is not Unicode. Its encoding was guessed to be {encoding}, which gives the classes {labels}."
     ),
+    "time_zone": msg("The times in “{name}” were read in the time zone {zone}."),
     "joined_by_order": msg("The two files share no id, so they were matched row by row."),
     "filled_down": msg(
         "In {n} {n:row|rows}, a blank label was read as the one above it, as in a pivot table."
@@ -102,7 +104,8 @@ NOTICES = {
     "pair": msg("“{old}” as “{new}”"),
     # Why a row was left out
     "no_label": msg("no label in “{name}”"),
-    "no_result": msg("no result in “{name}”, which counts as undecided"),
+    "unlabelled": msg("no label"),
+    "no_output": msg("no prediction in “{name}”"),
     "no_score": msg("no readable score in “{name}”"),
     "ignored": msg("its actual class is {labels}"),
     "under_the_table": msg("it stands under the table, with labels that the table does not have"),
@@ -110,6 +113,7 @@ NOTICES = {
     "repeated": msg("it repeats an earlier row with the same “{name}”"),
     "no_prediction": msg("a row of the truth file has no prediction"),
     # Only in projects that earlier versions saved
+    "no_result": msg("no result in “{name}”, which counts as undecided"),
     "axes_unnamed": msg(
         "The file does not name its axes. Rows were read as the actual classes and columns as the predicted ones, as scikit-learn writes them."
     ),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.system.files import DataFile
 from engine.text import Message, msg
 
 ROLE_NAMES = {
@@ -19,7 +20,9 @@ class LeftOut:
     reason: Message
     rows: int
     lines: tuple[int, ...]  # The first of them.
-    are_undecided: bool = False  # They are out of the matrix, but still cases.
+    cases: int  # How many the rows stand for.
+    are_kept: bool = False  # They have no output and so no cell, but the data set holds them.
+    by_label: dict[str, int] = field(default_factory=dict)  # Those of the cases that have a class.
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,33 @@ class ImportRecord:
     choices: dict[str, Any] = field(default_factory=dict)  # What the user said on import.
     # The choices with the guesses filled in, to read a later version of the file the same way.
     settled: dict[str, Any] = field(default_factory=dict)
-    file_size: int | None = None  # It spares hashing every file in a folder to find this one.
+    file_size: int | None = None
     range: str | None = None  # The block that was read, such as B2:D4.
     columns: int = 0  # How many the file has.
     joined: tuple[JoinedModel, ...] = ()
+    # What was assumed and never confirmed, by the choice that would settle it.
+    guesses: dict[str, Message] = field(default_factory=dict)
+    missing_models: tuple[str, ...] = ()  # Rivals of earlier data that this file does not have.
+    # Format 2 dropped rows with no output, and kept only their number.
+    unanswered_without_class: int = 0
+
+    @property
+    def own_files(self) -> tuple[DataFile, ...]:
+        """The data file, and then any truth file."""
+        data = DataFile(self.file_name, self.sha256, self.file_size)
+        if self.truth_file_name and self.truth_sha256:
+            return data, DataFile(self.truth_file_name, self.truth_sha256)
+        return (data,)
 
     @property
     def rows_left_out(self) -> int:
         return sum(entry.rows for entry in self.left_out)
 
     @property
-    def rows_lost(self) -> int:
-        """Those that count nowhere, not even as undecided."""
-        return sum(entry.rows for entry in self.left_out if not entry.are_undecided)
+    def dropped(self) -> tuple[LeftOut, ...]:
+        """The rows that the data set does not hold."""
+        return tuple(entry for entry in self.left_out if not entry.are_kept)
+
+    @property
+    def cases_dropped(self) -> int:
+        return sum(entry.cases for entry in self.dropped)

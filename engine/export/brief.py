@@ -28,10 +28,10 @@ from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
 from engine.present.provenance import provenance
 from engine.present.raters import raters
-from engine.present.sentences import origin
+from engine.present.sentences import import_cautions, origin
 from engine.present.tables import PAGE_CLASSES, short_name
 from engine.stats.intervals import METHOD_NAMES
-from engine.stats.records import Estimate, MatrixMetric, Metric
+from engine.stats.records import MatrixMetric, Metric
 from engine.studies.findings import Findings
 from engine.studies.formulas import Formulas, worked_steps
 from engine.studies.plots import Plots, usual_charts
@@ -62,12 +62,13 @@ def brief_of(page: Page, studies: Sequence[Study], byline: str) -> Brief:
     pictures = _pictures(page, studies)
     has_bars = any(picture.chart.id == "metrics" for picture in pictures)
     drawn = barred(page.field.leading(evaluation)) if has_bars else ()
+    what_if = provenance(evaluation) if evaluation.is_what_if else ()
     brief = Brief(
         context=_context(page, byline),
-        verdict=words(verdict(evaluation, words.vocabulary, page.results[Targets].outcomes)),
-        warning=words.sentences(provenance(evaluation)) if evaluation.is_what_if else "",
+        verdict=words(verdict(page.results[Targets], words.vocabulary)),
+        warning=words.sentences([*what_if, *import_cautions(evaluation)]),
         lead=lead_of(page),
-        tiles=tuple(_tile(page, evaluation.estimate(metric)) for metric in metrics),
+        tiles=tuple(_tile(page, metric) for metric in metrics),
         matrix_title=words(MATRIX_TITLE if shows_matrix(page) else msg("Top confusions")),
         matrix=_matrix(page),
         findings=Titled(words(msg("What to look at")), points),
@@ -89,12 +90,11 @@ def shows_matrix(page: Page) -> bool:
 def _context(page: Page, byline: str) -> str:
     evaluation = page.results.evaluation
     dataset = evaluation.dataset
-    cases = evaluation.matrix.total + sum(evaluation.undecided or ())
     names: list[Text] = [
         shorten(evaluation.project.report.title, 80),
         shorten(dataset.name, _LONGEST_NAME) if dataset else "",
         shorten(evaluation.model_title, _LONGEST_NAME) if dataset and dataset.has_rows else "",
-        msg("{n} {n:case|cases}", n=cases),
+        msg("{n} {n:case|cases}", n=evaluation.case_count.total),
         shorten(byline, 60),
     ]
     return " · ".join(map(page.words, filter(None, names)))
@@ -115,16 +115,22 @@ def _tile_metrics(page: Page) -> list[Metric]:
     return [known[name] for name in names[:_TILES]]
 
 
-def _tile(page: Page, estimate: Estimate) -> Tile:
-    evaluation, words = page.results.evaluation, page.words
+def _tile(page: Page, metric: Metric) -> Tile:
+    """A metric with a target is shown as the target counts it."""
+    outcomes, words = page.results[Targets].outcomes, page.words
+    filled = next((each.filled for each in outcomes if each.target.metric == metric.id), None)
+    evaluation = filled or page.results.evaluation
+    estimate = evaluation.estimate(metric)
     cases = fraction(evaluation, estimate.metric) if estimate.value is not None else ""
     interval = estimate.interval
-    for target in (each.target for each in page.results[Targets].outcomes):
+    for target in (each.target for each in outcomes):
         if target.metric == estimate.metric.id and isinstance(interval, Message):
             interval = in_percent(interval, target.limit)  # No limit may round onto the target.
     detail = words(interval).replace("%", ""), cases
-    name = words(short_name(evaluation, estimate.metric))
-    return Tile(name, words(estimate.figure), " · ".join(filter(None, detail)))
+    name = short_name(evaluation, metric)
+    if filled:
+        name = msg("{metric}, of all cases", metric=name)
+    return Tile(words(name), words(estimate.figure), " · ".join(filter(None, detail)))
 
 
 def _label(text: str) -> str:
@@ -195,10 +201,12 @@ def _studies_pictures(page: Page, studies: Sequence[Study]) -> Iterator[Picture]
 
 def _formulas(page: Page, metrics: Sequence[Metric]) -> Titled:
     evaluation, words = page.results.evaluation, page.words
+    # The tile of such a metric counts the blanks, and its formula would not.
+    filled = {each.target.metric for each in page.results[Targets].outcomes if each.filled}
     lines = [
         " = ".join((words(short_name(evaluation, m)), *worked_steps(evaluation, m, words)))
         for m in metrics
-        if isinstance(m, MatrixMetric) and m.uncertainty == "proportion"
+        if isinstance(m, MatrixMetric) and m.uncertainty == "proportion" and m.id not in filled
     ]
     return Titled(words(msg("How the main figures are worked out")), tuple(lines[:2]))
 

@@ -30,10 +30,18 @@ def lead_of(page: Page) -> str:
         decision_rule(evaluation, is_short=True),
         None if evaluation.goal else threshold_origin(evaluation),
         narrowing(evaluation),
-        unanswered(evaluation),
+        _blanks(page),
         page.results[Targets].caveat,
     )
     return words.sentences(shorten(words(each), _LONGEST_SENTENCE) for each in sentences if each)
+
+
+def _blanks(page: Page) -> Message | None:
+    """The headline has given the number of the cases with no call."""
+    evaluation = page.results.evaluation
+    if any(each.filled for each in page.results[Targets].outcomes):
+        return msg("A case with no answer counts against a target.")
+    return None if any(evaluation.case_count.unanswered) else unanswered(evaluation)
 
 
 def _doubt(page: Page) -> Message | None:
@@ -45,6 +53,8 @@ def _doubt(page: Page) -> Message | None:
     said, worst = msg("{metric} may be as low as {value}."), estimate.low
     if target.sign == "<=":
         said, worst = msg("{metric} may be as high as {value}."), estimate.high
+    if not outcomes[0].can_be_met:
+        return outcomes[0].beside
     if worst is None:
         return None
     value = Figure(worst, estimate.metric.scale)

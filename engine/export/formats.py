@@ -1,6 +1,5 @@
 """Writes a report or a figure in the format that a file's name asks for."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from engine.export.report import build_report
 from engine.present.blocks import Report
 from engine.project.project import ReportKind
 from engine.studies.study import Page
-from engine.system.files import replacing, write_file
+from engine.system.files import Inputs, replacing, write_file
 from engine.system.progress import Progress
 from engine.text import Message, msg
 
@@ -71,7 +70,7 @@ def preview_pages(page: Page, kind: ReportKind, ppi: float, progress: Progress) 
 
 
 def export(
-    page: Page, path: Path, inputs: Iterable[Path], progress: Progress, kind: ReportKind = "full"
+    page: Page, path: Path, inputs: Inputs, progress: Progress, kind: ReportKind = "full"
 ) -> None:
     if (suffix := path.suffix.lower()) == ".json":
         with replacing(path, inputs) as scratch, scratch.open("wb") as file:

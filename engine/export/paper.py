@@ -16,6 +16,7 @@ from engine.present.charts.scene import Scene
 from engine.present.explanation import fraction
 from engine.present.layout import Arrangement
 from engine.present.provenance import provenance
+from engine.present.sentences import import_cautions
 from engine.present.tables import PAGE_CLASSES, metric_name
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.score_metrics import ROC_AUC
@@ -67,6 +68,8 @@ def _remarks(page: Page) -> Iterator[Block]:
     evaluation = page.results.evaluation
     if evaluation.is_what_if or evaluation.project.sample:
         yield Paragraph(page.words.sentences(provenance(evaluation)), "warning")
+    if cautions := import_cautions(evaluation):
+        yield Paragraph(page.words.sentences(cautions), "warning")
     if notes := evaluation.project.report.notes.strip():
         yield Paragraph(page.words(notes), "note")
 

@@ -25,7 +25,7 @@ from engine.studies.rival import Rival
 from engine.studies.rivals import Rivals
 from engine.studies.study import METRICS_TOPIC, Page, Study
 from engine.studies.summary import Summary
-from engine.studies.targets import Targets
+from engine.studies.targets import Outcome, Targets
 from engine.studies.undecided import UndecidedCases
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
@@ -54,7 +54,7 @@ def contributions(page: Page, studies: Sequence[Study]) -> Iterator[Contribution
         results, tables = _answer(study, blocks), _tables(study, blocks, page)
         match study:
             case Targets():
-                results = [_OF_TARGET[o.status].fill(target=o.target.text) for o in study.outcomes]
+                results = [*map(_of_target, study.outcomes), *filter(None, [study.caveat])]
             case EachClass() if study.evaluation.all_classes.size == 2:
                 continue
             case UndecidedCases():
@@ -71,6 +71,15 @@ def contributions(page: Page, studies: Sequence[Study]) -> Iterator[Contribution
                 yield _of_rivals(study, tables, page)
                 continue
         yield Contribution(methods, results, tables)
+
+
+def _of_target(outcome: Outcome) -> Message:
+    """With blanks, it is judged on another figure than the one that the paper has given."""
+    said = _OF_TARGET[outcome.status].fill(target=outcome.target.text)
+    if outcome.filled is None:
+        return said
+    counted = msg("{first} Counting the cases with no result against it, the estimate was {value}.")
+    return counted.fill(first=said, value=outcome.estimate.figure)
 
 
 def further_results(further: Sequence[Contribution], first_table: int, words: Wording) -> str:

@@ -13,7 +13,7 @@ from engine.present.flow import stages
 from engine.present.interval_methods import interval_methods
 from engine.present.provenance import threshold_origin
 from engine.present.rule_text import decision_rule, other_stakes
-from engine.present.sentences import changes_since_import, narrowing
+from engine.present.sentences import by_class, changes_since_import, narrowing
 from engine.present.tables import metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import METRICS
@@ -200,11 +200,8 @@ def _is_fitted_here(model: Evaluation) -> bool:
 
 
 def has_missing_data(evaluation: Evaluation) -> bool:
-    record, answers = evaluation.record, evaluation.answers
-    if evaluation.is_what_if or answers is None:
-        return False
-    analysed = evaluation.matrix.total + sum(evaluation.undecided or ())
-    return bool(record and record.rows_lost) or answers.cases.total > analysed
+    count = evaluation.case_count
+    return bool(count.total_left_out or any(count.unanswered))
 
 
 def software_sentence() -> Message:
@@ -214,15 +211,14 @@ def software_sentence() -> Message:
 def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Message]:
     """They point to Figure 1 and to Tables 1 and 2, with which every paper begins."""
     evaluation = page.results.evaluation
-    undecided, matrix = evaluation.undecided, evaluation.matrix
-    total = matrix.total + sum(undecided or ())
+    count, matrix = evaluation.case_count, evaluation.matrix
+    total = sum(count.answered)
     if evaluation.positive is None or not total:
         yield msg(
             "We analysed {n} {n:case|cases} in {k} classes (Figure 1).", n=total, k=matrix.size
         )
     else:
-        positives = int(matrix.row_totals[evaluation.positive])
-        positives += undecided[evaluation.positive] if undecided else 0
+        positives = count.answered[evaluation.positive]
         judge = msg("the reference standard") if page.field.has_truth else msg("the comparator")
         yield msg(
             "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1).",
@@ -236,6 +232,9 @@ def result_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
         yield msg(
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
+    if any(count.unanswered):
+        said = msg("The cases with no result were {classes}.")
+        yield said.fill(classes=by_class(evaluation, count.unanswered))
     if evaluation.rivals:
         said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
         yield said.fill(name=names_of(evaluation).index_test)

@@ -1,9 +1,8 @@
 """The result in one line, as the title of a brief."""
 
-from collections.abc import Sequence
-
+from engine.present.sentences import by_class
 from engine.project.evaluation import Evaluation
-from engine.studies.targets import Outcome, worst_status
+from engine.studies.targets import Outcome, Targets, worst_status
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import in_percent, shorten
 from engine.text.vocabulary import Vocabulary
@@ -32,7 +31,8 @@ _OF_TWO_CLASSES = {
 }
 
 
-def verdict(evaluation: Evaluation, vocabulary: Vocabulary, outcomes: Sequence[Outcome]) -> Text:
+def verdict(targets: Targets, vocabulary: Vocabulary) -> Text:
+    evaluation, outcomes = targets.evaluation, targets.outcomes
     said = _result(evaluation, vocabulary)
     status = worst_status(outcomes)
     if status and len(outcomes) > 1:
@@ -40,9 +40,14 @@ def verdict(evaluation: Evaluation, vocabulary: Vocabulary, outcomes: Sequence[O
         said = _OF_SEVERAL[status].fill(n=n, all=len(outcomes))
     elif status:
         said = _against_target(evaluation, vocabulary, outcomes[0])
+    if status == "met" and targets.is_flattered:
+        said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
+    count = evaluation.case_count
+    if any(count.unanswered):
+        blanks = by_class(evaluation, count.unanswered)
+        said = msg("{verdict} (no answer for {classes})", verdict=said, classes=blanks)
     if evaluation.has_undecided:
-        decided = evaluation.matrix.total
-        share = _share(decided, decided + sum(evaluation.undecided or ()))
+        share = _share(sum(count.decided), count.total)
         said = msg("{verdict} ({share} of cases decided)", verdict=said, share=share)
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 

@@ -39,8 +39,11 @@ class Choices:
     relabel_predicted: dict[str, str] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()  # Actual classes whose cases are left out.
     undecided: tuple[str, ...] = ()  # Predictions that are no class, besides the usual words.
-    blank: Literal["undecided", "omit"] | None = None  # What a case with no prediction is.
-    join_on: str | None = None  # One name, OWN=OTHER for two, or "" for the rows' order.
+    blank: Literal["unanswered", "undecided", "omit"] | None = None  # A case with no output.
+    hidden: Literal["read", "skip"] | None = None  # Rows that a spreadsheet hides.
+    join_on: str | None = (
+        None  # A name or A,B; OWN=OTHER if they differ; or "" for the rows' order.
+    )
     pool: bool | None = None  # Stacked models' rows may be counted together.
     only: dict[str, str] = field(default_factory=dict)  # The values that pick out one of them.
     is_flipped: bool | None = None  # The user turns the score round, so it may run backwards.
@@ -69,6 +72,7 @@ OPTIONS = {
     "sheet": "--sheet NAME",
     "range": "--range B2:D4",
     "shape": "--shape cases|matrix, --range B2:D4",
+    "hidden": "--hidden read|skip",
     "rows": "--rows actual|predicted",
     "actual": "--actual COLUMN, --truth FILE, --range B2:D4",
     "predicted": "--predicted COLUMN, --score COLUMN, --range B2:D4",
@@ -83,7 +87,7 @@ OPTIONS = {
     "score_kind": "--score-is class|confidence",
     "letter_case": "--case merge|keep, --separate LABEL",
     "relabel": "--map OLD=NEW, --map-predicted OLD=NEW",
-    "join_on": '--on COLUMN, --on ""',
+    "join_on": '--on COLUMN, --on A,B, --on ""',
 }
 
 

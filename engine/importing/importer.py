@@ -15,7 +15,7 @@ from engine.data.slices import Field, OneOf
 from engine.data.table import DataTable, Irregular, sample_size
 from engine.data.workspace import Workspace
 from engine.importing.cases.count_rows import as_counted_cases, is_unfolded
-from engine.importing.cases.join_keys import BY_ORDER, name_of_ids
+from engine.importing.cases.join_keys import BY_ORDER, name_of_columns, name_of_ids, shared_columns
 from engine.importing.cases.joining import join
 from engine.importing.cases.reader import CaseReader
 from engine.importing.cases.reshaping import reshaped
@@ -35,7 +35,7 @@ from engine.importing.matrices.finding import survey
 from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
 from engine.importing.recording import record_of
-from engine.importing.remarks import remark_on_sources, with_likely_cause
+from engine.importing.remarks import remark_on_sources, settle_hidden_rows, with_likely_cause
 from engine.project import edits
 from engine.system.files import reading_problem
 from engine.system.progress import Progress
@@ -63,6 +63,7 @@ class Importer:
         self._workspace = workspace or Workspace()
         self._copy: Path | None = None  # Of a stream, which can be read only once.
         self._sources: dict[tuple[str | None, str | None], Source] = {}
+        self._visible: dict[int, Source] = {}
         self._tables: dict[tuple[int, Area | None, bool | None, bool], DataTable] = {}
         self._irregular = False
         self._is_kept = False  # The rows come from a project, and any range is already taken.
@@ -114,11 +115,10 @@ class Importer:
         return reading
 
     def _read(self, reading: Reading, progress: Progress) -> None:
-        source = reading.source = self._source(reading.choices, progress)
+        source = reading.source = self._shown(self._source(reading.choices, progress), reading)
         reading.sheets = source.sheets
         if isinstance(source.content, Grid):
             reading.grid = source.content
-            reading.notices += source.content.notices
             reading.area = Area.named(reading.choices.range) if reading.choices.range else None
         elif reading.choices.range and not self._is_kept:
             raise Question(
@@ -126,12 +126,15 @@ class Importer:
             )
         choices, truth = reading.choices, None
         if found := self._matrix(source, reading):
+            settle_hidden_rows(source, found.area, reading)
             cases = read_matrix(found, choices, reading)
         else:
             header = self._has_header(choices)
             table = reading.table = self._table(source, reading.area, header, progress)
+            settle_hidden_rows(source, reading.area, reading, table.first_line - 1)
             if self.truth:
-                truth = self.truth._source_like(source, progress)
+                truth = self.truth._shown(self.truth._source_like(source, progress), reading)
+                settle_hidden_rows(truth, None, reading)
                 known = self.truth._table(truth, None, None, progress, self._irregular)
                 table, choices = _joined(table, known, reading, progress)
             table, choices = as_counted_cases(reshaped(table), choices, progress)
@@ -194,6 +197,15 @@ class Importer:
         name = "stdin" if self.path == STANDARD_INPUT else self.path.name
         return self._sources.setdefault(key, replace(source, name=name))
 
+    def _shown(self, source: Source, reading: Reading) -> Source:
+        """The source without its hidden rows, if the user skips them."""
+        grid = source.content
+        if reading.choices.hidden != "skip" or not (isinstance(grid, Grid) and grid.hidden):
+            return source
+        if id(source) not in self._visible:
+            self._visible[id(source)] = replace(source, content=grid.without_hidden_rows())
+        return self._visible[id(source)]
+
     def _source_like(self, other: Source, progress: Progress) -> Source:
         """Two files in legacy encodings are in the same one."""
         source = self._source(Choices(), progress)
@@ -240,9 +252,11 @@ def _joined(
 ) -> tuple[DataTable, Choices]:
     choices = reading.choices
     reading.own_columns, reading.truth_columns = table.names, truth.names
+    shared = [own for own, _ in shared_columns(table, truth)]
+    reading.several_ids = name_of_columns(table, shared) if shared[1:] else None
     joined = join(table, truth, choices, progress)
     reading.table, reading.joined_on = joined.table, joined.on
-    reading.left_out += filter(None, [joined.without_prediction])
+    reading.lines_without_prediction = joined.lines_without_prediction
     on = name_of_ids(*joined.on)
     if on == BY_ORDER and choices.join_on is None:
         reading.ask("join_on", NOTICES["joined_by_order"])

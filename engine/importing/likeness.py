@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from msgspec import structs
 
 from engine.data.dataset import Dataset
@@ -9,6 +10,8 @@ from engine.data.spelling import loose_key
 from engine.project import edits
 from engine.project.project import Project
 from engine.project.rule import AsGiven, Band, Cut
+from engine.text import Figure, msg
+from engine.text.errors import InputError
 
 
 def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut | Band] | None:
@@ -25,6 +28,39 @@ def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut | Band]
     if isinstance(rule, AsGiven) or not (rule.is_chosen or rule.fit):
         return None
     return before, after, rule
+
+
+def is_score_renamed(project: Project, new: Project) -> bool:
+    """Whether the new file has another score column in place of the old one, not beside it."""
+    old, fresh = project.dataset, new.dataset
+    if old is None or fresh is None or fresh.table is None:
+        return False
+    before, after = _score_column(old), _score_column(fresh)
+    is_rival = after in old.cases.model_names[1:]
+    return bool(before and after) and fresh.table.find(before) is None and not is_rival
+
+
+def refuse_other_scale(project: Project, new: Project, is_same_model: bool) -> None:
+    """A threshold for scores from 0 to 1 would call nearly every case positive on 0 to 100."""
+    old, fresh = project.dataset, new.dataset
+    if old is None or fresh is None or (is_other_score(old, fresh) and not is_same_model):
+        return
+    rules = project.rules.get(old.cases.models[0].name, ())
+    scores = [next(iter(each.cases.models[0].scores.values()), None) for each in (old, fresh)]
+    if all(isinstance(rule, AsGiven) for rule in rules) or scores[0] is None or scores[1] is None:
+        return
+    (low, high), (new_low, new_high) = (
+        (np.nanmin(s), np.nanmax(s)) for s in (scores[0], scores[1])
+    )
+    smaller, larger = sorted((high, new_high))
+    if min(low, new_low) >= 0 and smaller <= 1 and larger >= 20 * smaller and larger > 5:
+        problem = msg(
+            "The scores in “{name}” go up to {new}, and those that the threshold was set for go up to {old}. Put them on the same scale, or start a new project.",
+            name=fresh.name,
+            old=Figure(float(high), "amount"),
+            new=Figure(float(new_high), "amount"),
+        )
+        raise InputError(problem, "--threshold X")
 
 
 def spelt_like(project: Project, new: Project, is_same_model: bool = False) -> Project:

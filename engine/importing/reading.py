@@ -1,5 +1,6 @@
 """What one attempt at reading a file found out, as far as it got."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from engine.importing.formats.grid import Grid
 from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
 from engine.importing.undecided import undecided_notices, undecided_words
+from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.text import Message
@@ -36,13 +38,16 @@ class Reading:
     missing_words: tuple[str, ...] = ()
     undecided_words: tuple[str, ...] = ()
     has_blank_results: bool = False
+    has_hidden_rows: bool = False
     repeating: str | None = None  # The column of patients that is being asked about.
     positive: int | None = None
     score_class: str | None = None
     score_kind: str | None = None
     own_columns: tuple[str, ...] = ()  # These two only where a second file is joined.
     truth_columns: tuple[str, ...] = ()
+    several_ids: str | None = None  # The columns that both files have, as one id.
     joined_on: tuple[str, str] | None = None  # The id in each file.
+    lines_without_prediction: Sequence[int] = ()  # In the truth file.
     stacked_by: tuple[str, ...] = ()
     stacked_models: tuple[dict[str, str], ...] = ()  # Each one's values in those columns.
     rows_used: int = 0
@@ -86,6 +91,10 @@ class Reading:
         if len(self.labels) == 2 and self.positive is not None:
             guessed["positive"] = self.labels[self.positive]
         return replace(choices, **guessed)
+
+    def confirmed(self) -> "Reading":
+        """The same reading once the user has seen its guesses and accepted them."""
+        return replace(self, project=self.project and edits.confirm_guesses(self.project))
 
     def ask(self, choice: str, assumed: Message) -> None:
         self.notices.append(assumed)

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.cases import Cases
 from engine.data.dataset import Dataset
 from engine.data.workspace import literal
 from engine.importing.cases.profile import Profile
+from engine.importing.same_cases import ABSENT, same_cases
 from engine.importing.words.names import is_id
-from engine.project.marks import Mark, Marks, marks_of
+from engine.project.marks import Mark, Marks, entries_of, marks_of
 from engine.project.project import Project
 from engine.system.progress import Progress
 
@@ -40,13 +42,41 @@ def with_marks_moved(project: Project, old: Dataset, progress: Progress) -> Proj
         if not mark.is_in(new)
     }
     found = dict(_found(list(strays.values()), new, progress))
+    keyless = [mark for mark in strays.values() if mark.is_in(old) and not mark.key]
+    if keyless:
+        found |= _found_by_outputs(keyless, old, new)
     taken = {mark.row for mark in marks if mark.is_in(new)}
     for mark, keyed in strays.items():
         if keyed in found and found[keyed] not in taken:
             taken.add(found[keyed])
-            strays[mark] = replace(keyed, version=new.version, row=found[keyed])
+            moved = replace(keyed, version=new.version, row=found[keyed])
+            strays[mark] = moved if moved.key else with_key(moved, new)
     items = project.settings(Marks).items
     return project.with_settings(Marks(tuple(strays.get(mark, mark) for mark in items)))
+
+
+def _found_by_outputs(marks: list[Mark], old: Dataset, new: Dataset) -> dict[Mark, int]:
+    """For marks that were made while the file's own columns were away."""
+    before, after = old.cases, new.cases
+    entries = np.full(before.entries + 1, ABSENT)
+    if (model := before.models[0].name) in after.model_names:
+        entries[same_cases(old, new, model, with_truth=False)] = np.arange(after.entries)
+    marked = entries_of(before, [mark.row for mark in marks])
+    if (entries[:-1] == ABSENT).all() and _starts_alike(before, after, marked):
+        entries = np.arange(before.entries)
+    found = {}
+    for mark, entry in zip(marks, entries[marked], strict=True):
+        if entry != ABSENT and after.labels[after.actual[entry]] in (mark.label, *mark.truth):
+            found[mark] = int(entry if after.rows is None else after.rows[entry])
+    return found
+
+
+def _starts_alike(before: Cases, after: Cases, marked: list[int]) -> bool:
+    """Whether the old cases come first and in their order, judged by the labels not marked."""
+    if after.entries < before.entries:
+        return False
+    codes = np.array([after.labels.index(x) if x in after.labels else -1 for x in before.labels])
+    return bool(np.delete(codes[before.actual] == after.actual[: before.entries], marked).all())
 
 
 def _telling_columns(dataset: Dataset) -> tuple[str, ...]:

@@ -38,5 +38,6 @@ def record_of(
         choices=choices.saved(),
         settled=reading.settled(choices).saved(),
         columns=len(names),
+        guesses=dict(reading.to_confirm),
         range=reading.area.name if reading.area and (choices.range or not names) else None,
     )

@@ -12,6 +12,7 @@ from engine.importing.formats.source import (
 )
 from engine.importing.reading import Reading
 from engine.importing.words.names import names_roles
+from engine.system.files import file_name
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
@@ -24,6 +25,24 @@ def remark_on_sources(reading: Reading, sources: list[Source]) -> None:
     if isinstance(sheet, Grid) and reading.table and area and _goes_on_below(sheet, area):
         reading.ask("range", NOTICES["rows_below_range"].fill(range=area.name))
     _state_guessed_encodings(reading, sources)
+
+
+def settle_hidden_rows(source: Source, area: Area | None, reading: Reading, first: int = 0) -> None:
+    """Asks about those in the area, from the row `first` on. A filter may be meant, or left on."""
+    rows = source.content.hidden if isinstance(source.content, Grid) else ()
+    hidden = sum(row >= first and (not area or area.top <= row <= area.bottom) for row in rows)
+    if not hidden:
+        return
+    reading.has_hidden_rows = True
+    if reading.choices.hidden is None:
+        message = msg(
+            "In “{name}”, {n} {n:row is|rows are} hidden, by a filter or by hand. Say whether to read {n:it|them} too, or only the rows that are shown.",
+            name=file_name(source.name),
+            n=hidden,
+        )
+        raise Question(message, "hidden")
+    notice = "hidden_rows" if reading.choices.hidden == "read" else "hidden_skipped"
+    reading.notices.append(NOTICES[notice].fill(n=hidden))
 
 
 def _goes_on_below(sheet: Grid, area: Area) -> bool:

@@ -7,6 +7,7 @@ from engine.data.slices import ALL, Slice, as_options
 from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
+from engine.importing.likeness import is_score_renamed, refuse_other_scale, renamed_score
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.files import file_name
@@ -27,14 +28,15 @@ def apply_to_file(
     progress: Progress,
     changes: Choices | None = None,
     keeps_filter: bool = True,
+    sets_threshold: bool = False,
 ) -> Project:
     """Puts the file in view as the project's latest data set. No threshold changes.
 
     `changes` are what is to be read otherwise than before, such as the sheet. A what-if becomes a
-    pin called `pin_name`.
+    pin called `pin_name`. With `sets_threshold` the caller is about to set one of its own.
     """
     conditions = edits.view_of(project).slice if keeps_filter else ALL
-    applied = _with_file(project, importer, pin_name, progress, changes or Choices())
+    applied = _with_file(project, importer, pin_name, progress, changes, sets_threshold)
     try:
         return edits.set_filter(applied, conditions)
     except InputError as error:
@@ -46,7 +48,7 @@ def add_tuning_file(
 ) -> tuple[Project, str]:
     """With the file as its first data set and the view as it was; and that data set's name."""
     view = edits.view_of(project)
-    both = _with_file(project.as_measured(), importer, "", progress, Choices())
+    both = _with_file(project.as_measured(), importer, "", progress, None, True)
     added = both.dataset
     assert added
     if added.name == view.dataset:
@@ -57,30 +59,63 @@ def add_tuning_file(
 
 
 def _with_file(
-    project: Project, importer: Importer, pin_name: str, progress: Progress, changes: Choices
+    project: Project,
+    importer: Importer,
+    pin_name: str,
+    progress: Progress,
+    changes: Choices | None,
+    sets_threshold: bool,
 ) -> Project:
-    """A file that the project already has is put in view, and not counted twice."""
+    """A file that the project already has is put in view or read again, and not counted twice."""
     dataset = project.dataset
     if dataset is None or dataset.record is None:
         raise InputError(msg("This needs a file with one row a case."))
-    record, given = dataset.record, changes.saved()
-    record = replace(record, choices=record.choices | given, settled=record.settled | given)
-    reading = again.read_like(importer, replace(dataset, record=record), progress)
+    reading = again.read_like(importer, project, progress, changes)
+    if said := reading.to_confirm.get(again.NEW_LABELS):
+        mapping = msg("{first} Map each to a class, or to itself to keep it apart.", first=said)
+        reading.error = InputError(mapping, "--map OLD=NEW, --ignore LABEL")
     if reading.error:
         problem = msg(
             "{file}: {problem}", file=file_name(importer.path.name), problem=reading.error.message
         )
         raise InputError(problem, reading.error.option)
-    [new] = reading.result().datasets
-    if same := next((each for each in project.datasets if each.version == new.version), None):
-        return edits.show_dataset(_with_columns_of(project, same, new), same.name)
-    return again.added(project, reading.result(), pin_name, progress)
+    fresh = reading.result()
+    [new] = fresh.datasets
+    same = next((each for each in project.datasets if _is_same_file(each, new)), None)
+    if same:
+        project = edits.show_dataset(_with_columns_of(project, same, new), same.name)
+        assert same.record
+        given = replace(changes or Choices(), positive=None).saved()
+        is_as_before = given.items() <= (same.record.choices | same.record.settled).items()
+        if is_as_before and same.version == new.version:
+            return edits.confirm_guesses(project, *given) if given else project
+    is_same_model = is_score_renamed(project, fresh)
+    if not sets_threshold:
+        refuse_other_scale(project, fresh, is_same_model)
+        if not is_same_model and (doubt := renamed_score(project, fresh)):
+            problem = msg(
+                "The project’s threshold was set for “{old}”, and “{new}” is another column of this file. Give a threshold or a goal for it.",
+                old=doubt[0],
+                new=doubt[1],
+            )
+            raise InputError(problem, "--threshold X, --best GOAL, --versus COLUMN")
+    if same:
+        return again.reloaded(project, fresh, progress, is_same_model)
+    return again.added(project, fresh, pin_name, progress, is_same_model)
+
+
+def _is_same_file(old: Dataset, new: Dataset) -> bool:
+    first, second = (
+        each.record and (each.record.sha256, each.record.sheet, each.record.range)
+        for each in (old, new)
+    )
+    return first == second
 
 
 def _with_columns_of(project: Project, kept: Dataset, new: Dataset) -> Project:
     return (
         edits.with_table(project, kept.name, new.table)
-        if kept.lacks_columns and new.table
+        if kept.lacks_columns and new.table and kept.version == new.version
         else project
     )
 

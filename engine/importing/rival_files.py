@@ -11,7 +11,15 @@ from engine.data.matrix import Array
 from engine.data.record import JoinedModel
 from engine.data.table import DataTable, array_text_sql, table_of_query
 from engine.data.workspace import path_literal
-from engine.importing.cases.join_keys import BY_ORDER, id_columns, keyed
+from engine.importing.cases.join_keys import (
+    BY_ORDER,
+    Ids,
+    id_columns,
+    key_sql,
+    keyed,
+    name_of_columns,
+    refuse_disagreement,
+)
 from engine.importing.cases.profile import Profile
 from engine.importing.choices import NO_COLUMN, Choices, Question
 from engine.importing.importer import Importer
@@ -77,7 +85,7 @@ def add_rival_file(
             raise Question(problem, error.choice) from None
         raise InputError(problem) from None
     title = free_name(title, [*dataset.cases.model_names, dataset.name])
-    key = own.names[ids[0]] if ids else BY_ORDER
+    key = name_of_columns(own, ids[0]) if ids else BY_ORDER
     source = JoinedModel(title, file_name(reading.source.name), digest, key)
     return edits.add_model(project, replace(model, name=title), labels, source)
 
@@ -90,8 +98,9 @@ def with_joined_models(old: Dataset, new: Project, progress: Progress) -> Projec
         if dataset.version == old.version:
             rows = dataset.cases.pick(np.arange(table.rows))
         elif source.on != BY_ORDER:
-            before = old.table_with(source.on)
-            ids = table.column(source.on), before.column(source.on)
+            names = old.id_columns_of(source)
+            before = old.table_with(names[0])
+            ids = tuple(map(table.column, names)), tuple(map(before.column, names))
             rows = _matching_rows(dataset, _copied(before, table, progress), ids, progress)
         else:
             raise InputError(
@@ -144,28 +153,29 @@ def _read(importer: Importer, dataset: Dataset, progress: Progress) -> Reading:
     return importer.read(replace(anew, score_kind=None, score_class=None), progress)
 
 
-def _ids(
-    own: DataTable, other: DataTable, on: str | None, progress: Progress
-) -> tuple[int, int] | None:
+def _ids(own: DataTable, other: DataTable, on: str | None, progress: Progress) -> Ids | None:
     """None for the order of the rows, which is used only when asked for."""
     if on == BY_ORDER:
         return None
     try:
-        first, second = id_columns(own, other, on, progress)
+        ids = id_columns(own, other, on, progress)
     except Question:
-        first = second = None
-    if first is None or second is None:
+        ids = None
+    if ids is None:
         message = msg(
             "Choose the id column that it shares with the data. It has {second}, and the data has {first}.",
             first=quoted(own.names),
             second=quoted(other.names),
         )
         raise Question(message, "join_on")
-    return first, second
+    if on is None:
+        rows = keyed(other, ids[1], progress), keyed(own, ids[0], progress)
+        refuse_disagreement(other, own, rows, True, progress)
+    return ids
 
 
 def _matching_rows(
-    dataset: Dataset, other: DataTable, ids: tuple[int, int] | None, progress: Progress
+    dataset: Dataset, other: DataTable, ids: Ids | None, progress: Progress
 ) -> Array:
     """For each of the data set's cases, its row in the other table."""
     own = _table_of(dataset)
@@ -216,22 +226,22 @@ def _entries_at(cases: Cases, table_rows: int, rows: Array) -> Array:
     return np.asarray(entries[rows])
 
 
-def _has_truth(table: DataTable, dataset: Dataset, ids: tuple[int, int] | None) -> bool:
+def _has_truth(table: DataTable, dataset: Dataset, ids: Ids | None) -> bool:
     """A lone column beside the id is the model's, even if it is named like the truth."""
     assert dataset.record
-    if len(table.names) - bool(ids) < 2:
+    if len(table.names) - (len(ids[1]) if ids else 0) < 2:
         return False
     is_named = any(name_of(name).role == "actual" for name in table.names)
     return is_named or table.find(dataset.record.roles["actual"][0]) is not None
 
 
 def _with_truth_of(
-    dataset: Dataset, table: DataTable, ids: tuple[int, int] | None, rows: Array, progress: Progress
+    dataset: Dataset, table: DataTable, ids: Ids | None, rows: Array, progress: Progress
 ) -> tuple[Dataset, Array]:
     """The table read beside the data set's own truth, and each case's entry in that reading."""
     assert dataset.record
     cases, is_present = dataset.cases, rows != _ABSENT
-    places = [place for place in range(len(table.names)) if not ids or place != ids[1]]
+    places = [place for place in range(len(table.names)) if not ids or place not in ids[1]]
     names = [table.names[place] for place in places]
     cells = [*(f"t.c{place}" for place in places), array_text_sql("truth", cases.labels)]
     query = (
@@ -276,7 +286,7 @@ def _with_truth_of(
 
 
 def _refuse_other_truth(
-    dataset: Dataset, other: Cases, entries: Array, ids: tuple[int, int] | None, progress: Progress
+    dataset: Dataset, other: Cases, entries: Array, ids: Ids | None, progress: Progress
 ) -> None:
     cases, table = dataset.cases, _table_of(dataset)
     theirs = _recoding(other.labels, list(cases.labels))[other.actual[entries]]
@@ -288,7 +298,7 @@ def _refuse_other_truth(
         row = int(cases.pick(np.arange(table.rows))[entry])
         case = msg("line {line}", line=row + table.first_line)
         if ids:
-            query = f"SELECT c{ids[0]} FROM {table.stored(progress)} WHERE rowid = {row}"
+            query = f"SELECT {key_sql(ids[0])} FROM {table.stored(progress)} WHERE rowid = {row}"
             with table.workspace.cursor(progress) as cursor:
                 case = msg("“{word}”", word=shorten(cursor.execute(query).fetchall()[0][0], 40))
         return msg(

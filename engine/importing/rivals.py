@@ -18,7 +18,7 @@ from engine.importing.cases.profile import Profile
 from engine.importing.cases.score_meaning import class_of_score, model_scoring
 from engine.importing.choices import Choices, Question, column_named
 from engine.importing.labels import find_label
-from engine.importing.undecided import undecided_among, undecided_scores
+from engine.importing.undecided import deferrals_among, undecided_among, undecided_scores
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.progress import Progress
@@ -83,6 +83,8 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
     code = class_of_score(name, scores, cases.actual, None, labels, hints)
     rows = undecided_scores(table, place, choices, progress)[1] if np.isnan(scores).any() else None
     undecided = None if rows is None else cases.pick(rows)
+    if choices.blank == "undecided" and np.isnan(scores).any():
+        undecided = np.isnan(scores)
     return replace(model_scoring(name, code, scores), undecided=undecided)
 
 
@@ -102,8 +104,7 @@ def _predicting(
     found = +Counter(dict(zip(coded.spellings, times, strict=True)))
     answers = Counter({s: n for s, n in found.items() if not is_missing(s) or loose_key(s) in kept})
     undecided = undecided_among(found, labels, choices)
-    if choices.blank != "undecided":  # A rival was often run on only some of the cases.
-        undecided &= answers.keys()
+    undecided = deferrals_among(undecided, choices)
     answers = Counter({s: n for s, n in answers.items() if s not in undecided})
     if not answers:
         raise Question(msg("“{name}” is empty.", name=name), "rivals")

@@ -38,6 +38,16 @@ def undecided_among(predicted: Iterable[str], classes: Iterable[str], choices: C
     return set(filter(is_no_class, predicted))
 
 
+def deferrals_among(spellings: set[str], choices: Choices) -> set[str]:
+    """Of the spellings that are no class, a blank is no answer unless the user says otherwise."""
+    named = set(map(loose_key, choices.undecided))
+    return {
+        each
+        for each in spellings
+        if choices.blank == "undecided" or not is_missing(each) or loose_key(each) in named
+    }
+
+
 def undecided_scores(
     table: "DataTable", column: int, choices: Choices, progress: "Progress"
 ) -> tuple[set[str], Array | None]:

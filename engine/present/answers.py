@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.data.matrix import Counts
 from engine.present.raters import axis_names, raters
+from engine.present.sentences import by_class
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.confusions import top_confusions
@@ -42,6 +43,9 @@ def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
             n=counts.fp + counts.tn,
             calls=counts.tp + counts.fp,
         )
+    if any(blanks := evaluation.case_count.unanswered):
+        more = msg("Another {n} got no answer ({classes}).", classes=by_class(evaluation, blanks))
+        said = msg("{first} {second}", first=said, second=more.fill(n=sum(blanks)))
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 
 

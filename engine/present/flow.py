@@ -24,29 +24,23 @@ def _counted(what: Text, n: int) -> Message:
 
 
 def stages(evaluation: Evaluation) -> list[Stage]:
-    analysed = evaluation.matrix.total + sum(evaluation.undecided or ())
-    last = Stage(_counted(msg("Cases analysed"), analysed))
-    dataset, record, answers = evaluation.dataset, evaluation.record, evaluation.answers
-    if not (dataset and dataset.has_rows and answers and evaluation.view) or evaluation.is_what_if:
-        return [last]
+    count, record, view = evaluation.case_count, evaluation.record, evaluation.view
     found = []
-    if record and record.rows_lost:
-        entries = [entry for entry in record.left_out if not entry.are_undecided]
-        entries.sort(key=lambda entry: -entry.rows)
-        lost = [_counted(entry.reason, entry.rows) for entry in entries[:_MOST_REASONS]]
-        if rest := sum(entry.rows for entry in entries[_MOST_REASONS:]):
+    if record and count.total_left_out:
+        entries = sorted(record.dropped, key=lambda entry: -entry.cases)
+        lost = [_counted(entry.reason, entry.cases) for entry in entries[:_MOST_REASONS]]
+        if rest := sum(entry.cases for entry in entries[_MOST_REASONS:]):
             lost.append(_counted(msg("other reasons"), rest))
-        rows = record.rows_used + record.rows_left_out
-        found.append(Stage(_counted(msg("Rows in the file"), rows), tuple(lost)))
+        found.append(Stage(_counted(msg("Cases in the file"), count.in_file), tuple(lost)))
     lost = []
-    if outside := dataset.cases.total - answers.cases.total:
-        unmet = msg("did not meet {conditions}", conditions=slice_text(evaluation.view.slice))
-        lost.append(_counted(unmet, outside))
-    if unanswered := answers.cases.total - analysed:
-        lost.append(_counted(msg("no result"), unanswered))
+    if view and count.filtered_out:
+        unmet = msg("did not meet {conditions}", conditions=slice_text(view.slice))
+        lost.append(_counted(unmet, count.filtered_out))
+    if any(count.unanswered):
+        lost.append(_counted(msg("no result"), sum(count.unanswered)))
     if lost:
-        found.append(Stage(_counted(msg("Cases in the data"), dataset.cases.total), tuple(lost)))
-    return [*found, last]
+        found.append(Stage(_counted(msg("Cases in the data"), count.in_dataset), tuple(lost)))
+    return [*found, Stage(_counted(msg("Cases analysed"), sum(count.answered)))]
 
 
 def branches(evaluation: Evaluation) -> list[Branch]:

@@ -32,13 +32,14 @@ def how_read(record: ImportRecord) -> Message:
         parts = [msg("Read as a finished matrix.")]
     if record.range:
         parts.append(msg("Range: {range}.", range=record.range))
-    if record.rows_lost:
-        parts.append(msg("Left out {n} {n:row|rows}.", n=record.rows_lost))
+    if record.cases_dropped:
+        parts.append(msg("Left out {n} {n:case|cases}.", n=record.cases_dropped))
     parts += [notice for notice in record.notices if notice.template in _EASILY_MISSED]
     return reduce(lambda first, then: msg("{first} {then}", first=first, then=then), parts)
 
 
 def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
+    is_a_case_a_row = all(entry.cases == entry.rows for entry in record.left_out)
     facts: list[tuple[Message, Text | None]] = [
         (msg("File"), record.file_name),
         (msg("SHA-256"), record.sha256),
@@ -50,6 +51,7 @@ def import_facts(record: ImportRecord) -> list[tuple[Message, Text]]:
         *((ROLE_NAMES[role], quoted(columns)) for role, columns in record.roles.items()),
         (msg("Rows used"), record.rows_used),
         (msg("Rows left out"), record.rows_left_out),
+        (msg("Cases left out"), None if is_a_case_a_row else sum(e.cases for e in record.left_out)),
     ]
     return [(name, value) for name, value in facts if value is not None]
 
@@ -63,13 +65,19 @@ def import_notes(record: ImportRecord, most_lines: int = 20) -> list[Message]:
         )
         for merge in record.merges
     ]
-    return [*record.notices, *merges, *(_left_out(entry, most_lines) for entry in record.left_out)]
+    left_out = (_left_out(entry, most_lines) for entry in record.left_out if entry.rows)
+    return [*record.notices, *merges, *left_out]
 
 
 def _left_out(entry: LeftOut, most_lines: int) -> Message:
     lines: list[Text] = [str(line) for line in entry.lines[:most_lines]]
-    return msg(
-        "Left out {n} {n:row|rows} ({reason}): {n:line|lines} {lines}.",
+    template = (
+        msg("The matrix leaves out {cases} {cases:case|cases} ({reason}): {n:line|lines} {lines}.")
+        if entry.are_kept
+        else msg("Left out {cases} {cases:case|cases} ({reason}): {n:line|lines} {lines}.")
+    )
+    return template.fill(
+        cases=entry.cases,
         n=entry.rows,
         reason=entry.reason,
         lines=Listing((*lines, "…") if entry.rows > len(lines) else tuple(lines), ", "),

@@ -27,6 +27,19 @@ def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
     return data
 
 
+def case_count_json(evaluation: Evaluation) -> dict[str, Any]:
+    count, labels = evaluation.case_count, evaluation.matrix.labels
+    parts = {"decided": count.decided, "undecided": count.undecided}
+    parts |= {"unanswered": count.unanswered, "left_out": count.left_out}
+    return {
+        "in_file": count.in_file,
+        "in_view": count.total,
+        **{key: dict(zip(labels, part, strict=True)) for key, part in parts.items()},
+        "left_out_without_class": count.left_out_without_class,
+        "filtered_out": count.filtered_out,
+    }
+
+
 def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     rule = None
     if evaluation.cut and evaluation.answers:

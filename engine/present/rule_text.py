@@ -76,6 +76,20 @@ def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | N
     return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_stakes(evaluation))
 
 
+def threshold_at_stake(evaluation: Evaluation) -> Message | None:
+    """What to ask before a goal for the cases in view replaces a threshold meant for others too."""
+    rule, view = evaluation.cut or evaluation.band, evaluation.view
+    if not (rule and rule.is_chosen and view) or (rule.fit and evaluation.is_of(rule.fit)):
+        return None
+    if not (rule.fit or view.slice):
+        return None
+    return msg(
+        "The threshold of {threshold} holds for every group and every data set of this project. This goal would replace it everywhere with one chosen on {cases}.",
+        threshold=threshold_text(rule),
+        cases=cases_of(msg("“{word}”", word=view.dataset), view.slice),
+    )
+
+
 def other_stakes(evaluation: Evaluation) -> Message | None:
     """Where β, a cost or the level has been changed since a fit that depended on it."""
     fit, project = evaluation.cut.fit if evaluation.cut else None, evaluation.project

@@ -1,9 +1,10 @@
 """A result in words: where the figures came from, and which cases they are of."""
 
+from engine.data.notices import NOTICES
 from engine.present.filter_text import slice_text
 from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
-from engine.text import Figure, Message, Text, msg
+from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted, shorten
 
 
@@ -58,11 +59,12 @@ def origin(evaluation: Evaluation) -> Message:
         )
     if record is None:
         return msg("A built-in example of synthetic data: no real cases were measured.")
-    if record.rows_lost:
+    if record.cases_dropped:
         return msg(
-            "Measured from {source}; {n} {n:row was|rows were} left out.",
+            "Measured from {source}; {n} of its {all} cases {n:was|were} left out.",
             source=source,
-            n=record.rows_lost,
+            n=record.cases_dropped,
+            all=evaluation.case_count.in_file,
         )
     return msg("Measured from {source}.", source=source)
 
@@ -84,24 +86,46 @@ def narrowing(evaluation: Evaluation) -> Message | None:
     return msg("Only the cases with {conditions}.", conditions=slice_text(evaluation.view.slice))
 
 
+def by_class(evaluation: Evaluation, counts: tuple[int, ...]) -> Listing:
+    """45 “NG”, 2 “OK”: the largest first."""
+    named = sorted(zip(counts, evaluation.matrix.labels, strict=True), key=lambda each: -each[0])
+    parts = [msg("{n} “{name}”", n=n, name=shorten(name, 20)) for n, name in named[:4] if n]
+    return Listing((*parts[:3], "…") if len(parts) > 3 else tuple(parts))
+
+
 def unanswered(evaluation: Evaluation) -> Message | None:
     """The cases that the matrix, or else the curve, leaves out."""
-    answers, curve = evaluation.answers, evaluation.curve
-    if answers is None or evaluation.is_what_if:
-        return None
-    total, name = answers.cases.total, shorten(evaluation.model_title, 40)
-    if lacking := total - evaluation.matrix.total - evaluation.zones.undecided:
+    count, curve = evaluation.case_count, evaluation.curve
+    if any(count.unanswered):
         return msg(
-            "{n} {n:case has|cases have} no answer from “{name}”, and {n:is|are} left out.",
-            n=lacking,
-            name=name,
+            "The matrix leaves out {n} {n:case|cases} with no answer from “{name}” ({classes}).",
+            n=sum(count.unanswered),
+            name=shorten(evaluation.model_title, 40),
+            classes=by_class(evaluation, count.unanswered),
         )
-    if curve is not None and (lacking := total - curve.positives - curve.negatives):
+    if curve is None or evaluation.is_what_if:
+        return None
+    if lacking := count.total - curve.positives - curve.negatives:
         return msg(
             "{n} {n:case has|cases have} no score, and {n:is|are} left out of the curves only.",
             n=lacking,
         )
     return None
+
+
+def import_cautions(evaluation: Evaluation) -> list[Message]:
+    """What was assumed or found wanting when the file was read. Every kind of report says it."""
+    record, dataset = evaluation.record, evaluation.dataset
+    if record is None or dataset is None:
+        return []
+    said = list(record.guesses.values())
+    said += [each for each in record.notices if each.template == NOTICES["hidden_skipped"].template]
+    if missing := dataset.missing_models:
+        lost = msg(
+            "This file has no results from {names}, so {n:it is|they are} not compared here."
+        )
+        said.append(lost.fill(names=quoted(missing), n=len(missing)))
+    return said
 
 
 def clustering(evaluation: Evaluation) -> Message | None:
@@ -112,7 +136,7 @@ def clustering(evaluation: Evaluation) -> Message | None:
         return msg("The measured cases are clustered, so a what-if over them has no intervals.")
     return msg(
         "The {n} {n:case comes|cases come} from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
-        n=answers.cases.total,
+        n=evaluation.case_count.total,
         k=answers.cases.cluster_count,
         name=dataset.cluster_column,
     )

@@ -4,9 +4,14 @@ An evaluation never changes. Its parts are worked out when first read, so a keys
 for what is on the screen.
 """
 
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
 import numpy as np
 from msgspec import structs
 
+from engine.data.case_count import CaseCount
 from engine.data.curve import Curve
 from engine.data.dataset import Dataset
 from engine.data.matrix import Array, Counts, Matrix
@@ -35,6 +40,7 @@ from engine.stats.undecided import (
 )
 from engine.system.lazy import lazy
 from engine.text import Message
+from engine.text.errors import InputError
 
 
 class Evaluation:
@@ -46,7 +52,9 @@ class Evaluation:
         subject: Subject | None = None,
         seed: int = SEED,
         as_wrong: bool = False,
+        answers: ModelCases | None = None,
     ) -> None:
+        self._given_answers = answers
         self.as_wrong = as_wrong  # Undecided cases count as mistakes: see `worst_case`.
         self.project, self.subject, self._seed = project, subject or project.subject, seed
         self.classes = (
@@ -81,6 +89,8 @@ class Evaluation:
     def answers(self) -> ModelCases | None:
         if isinstance(self.subject, Typed):
             return self.basis.answers if self.is_what_if else None
+        if self._given_answers:
+            return self._given_answers
         view = self.subject.view
         cases = self.project.dataset_named(view.dataset).cases_in(view.slice)
         return ModelCases(
@@ -92,6 +102,10 @@ class Evaluation:
         assert isinstance(self.subject, Measured)
         view = structs.replace(self.subject.view, slice=conditions)
         return Evaluation(self.project, Measured(view, self.subject.rule), as_wrong=self.as_wrong)
+
+    def with_answers(self, answers: ModelCases) -> "Evaluation":
+        """The same subject, on some of its cases or with its blanks filled in."""
+        return Evaluation(self.project, self.subject, self._seed, answers=answers)
 
     @lazy
     def rivals(self) -> tuple["Evaluation", ...]:
@@ -199,6 +213,28 @@ class Evaluation:
         return any(self.undecided or ())
 
     @lazy
+    def case_count(self) -> CaseCount:
+        """Every sentence, table and chart takes its number of cases from here."""
+        decided, none = tuple(self.matrix.row_totals.tolist()), (0,) * self.matrix.size
+        count = CaseCount(decided, self.undecided or none, none, none)
+        answers, dataset = self.answers, self.dataset
+        if answers is None or dataset is None or self.is_what_if:
+            return count
+        in_view = answers.cases.total
+        if in_view > count.total:
+            blanks = answers.count_blanks(answers.reads_scores)
+            count = replace(count, unanswered=self.classes.folded(blanks))
+        count = replace(count, filtered_out=dataset.cases.total - in_view)
+        if not (dataset.record and dataset.record.dropped):
+            return count
+        by_label = sum(
+            (Counter(entry.by_label) for entry in dataset.record.dropped), Counter[str]()
+        )
+        by_class = tuple(sum(by_label[m] for m in each.members) for each in self.classes.items)
+        rest = dataset.record.cases_dropped - sum(by_class)
+        return replace(count, left_out=self.classes.folded(by_class), left_out_without_class=rest)
+
+    @lazy
     def zones(self) -> Zones:
         undecided, matrix = self.undecided or (0,) * self.matrix.size, self.matrix
         if self.counts is None or self.positive is None:
@@ -278,6 +314,26 @@ class Evaluation:
     def search(self, goal: Goal) -> Search:
         return Search(goal, self.project.stakes, self.project.intervals)
 
+    @lazy
+    def curve_for_floors(self) -> Curve | None:
+        """A floor is a target, and so counts the cases that have no score as wrong."""
+        curve, answers, dataset = self.curve, self.answers, self.dataset
+        if curve is None or answers is None or dataset is None or dataset.omits_blanks:
+            return curve
+        if curve.positives + curve.negatives == answers.cases.total:
+            return curve
+        blanks, positive = self.classes.folded(answers.count_blanks(True)), self.positive or 0
+        return replace(curve, unanswered=(blanks[positive], blanks[1 - positive]))
+
+    def curve_to_search(self, search: Search) -> Curve:
+        """Where the blanks alone rule a floor out, it is met among the cases that have a score."""
+        assert self.curve is not None
+        if search.goal.floored and (counted := self.curve_for_floors) and any(counted.unanswered):
+            with suppress(InputError):
+                search.best(counted)
+                return counted
+        return self.curve
+
     def estimator_of(self, matrix: Matrix) -> Estimator:
         """Of other counts for the classes in view. If the cases are clustered it gives no interval."""
         return self._estimators.of_counts(matrix)
@@ -356,7 +412,7 @@ class Evaluation:
 
     def prepared(self) -> "Evaluation":
         """Do the passes over the rows now, so that a worker can spare the window them."""
-        _ = self.matrix, self.all_classes, self.curve, self.score_estimates, self.undecided
+        _ = self.matrix, self.all_classes, self.curve, self.score_estimates, self.case_count
         if clustering := self.estimator.clustering:
             _ = clustering.counts
         for rival in self.rivals:

@@ -63,6 +63,9 @@ def set_mark(project: Project, row: int, mark: Mark | None) -> Project:
 def clear_marks(project: Project) -> Project:
     """Those of the data set in view."""
     assert project.view
-    name = project.view.dataset
+    return without_marks(project, project.view.dataset)
+
+
+def without_marks(project: Project, name: str) -> Project:
     others = (mark for mark in project.settings(Marks).items if mark.dataset != name)
     return project.with_settings(Marks(tuple(others)))

@@ -1,6 +1,7 @@
 """One model's answers for some cases, seen through the project's classes and its rule."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class ModelCases:
 
     @property
     def has_calls(self) -> bool:
-        return self.model.predicted is not None or not isinstance(self.rule, AsGiven)
+        return self.model.predicted is not None or self.reads_scores
 
     @lazy
     def all_classes(self) -> Matrix:
@@ -68,7 +69,7 @@ class ModelCases:
     @property
     def undecided_in_file(self) -> Array | None:
         """The cases that the column which the rule reads says are undecided."""
-        return self.model.undecided_in(scores=not isinstance(self.rule, AsGiven))
+        return self.model.undecided_in(self.reads_scores)
 
     @lazy
     def undecided_by_class(self) -> tuple[int, ...] | None:
@@ -77,12 +78,38 @@ class ModelCases:
         if undecided is None:
             return None
 
-        def count() -> tuple[int, ...]:
-            actual, weights = self._only(undecided, self.cases.actual)
-            sizes = tally([self._class_of_label[actual]], (len(self._members),), weights)
-            return tuple(sizes.tolist())
+        key = "undecided", self.model, self._members
+        return self.cases.memo.get(key, lambda: self.by_class(undecided))
 
-        return self.cases.memo.get(("undecided", self.model, self._members), count)
+    def by_class(self, is_counted: Array | None = None) -> tuple[int, ...]:
+        """Counts the marked cases, or else all, of each of the project's classes."""
+        if is_counted is None:
+            everything = partial(self.by_class, np.ones(1, bool))
+            return self.cases.memo.get(("sizes", self._members), everything)
+        actual, weights = self._only(is_counted, self.cases.actual)
+        sizes = tally([self._class_of_label[actual]], (len(self._members),), weights)
+        return tuple(sizes.tolist())
+
+    def lacks_output(self, of_scores: bool) -> Array:
+        """Marks the cases whose score, or else whose prediction, is blank and no deferral."""
+        model = self.model
+        if of_scores:
+            scores = [self.scores()] if self.score_codes else list(model.scores.values())
+            is_blank = np.logical_or.reduce([np.isnan(column) for column in scores])
+        else:
+            is_blank = np.asarray(model.predicted == NO_CALL)
+        undecided = model.undecided_in(of_scores)
+        return np.asarray(is_blank if undecided is None else is_blank & ~undecided)
+
+    def count_blanks(self, of_scores: bool) -> tuple[int, ...]:
+        """Counts those cases for each of the project's classes."""
+        key = "blanks", self.model, of_scores and (self.score_codes,), self._members
+        return self.cases.memo.get(key, lambda: self.by_class(self.lacks_output(of_scores)))
+
+    @property
+    def reads_scores(self) -> bool:
+        """Whether the calls come from the scores, and not from the model's own predictions."""
+        return not isinstance(self.rule, AsGiven)
 
     @lazy
     def given_matrix(self) -> Matrix:
@@ -115,7 +142,8 @@ class ModelCases:
             if len(scores) and np.isnan(scores.min()):
                 scores, actual, weights = self._only(~np.isnan(scores), scores, actual)
             curve = Curve.of(scores, is_class[actual], weights)
-            return replace(curve, is_measurement=self.model.is_measurement)
+            model = self.model
+            return replace(curve, is_measurement=model.is_measurement, certainty=model.certainty)
 
         key = "curve", self.model, self.score_codes, self._speaks_for
         curve = self.cases.memo.get(key, reduce)
@@ -140,7 +168,8 @@ class ModelCases:
             *columns, actual, weights = self._only(~np.isnan(sum(columns)), *columns, self.actual())
             if not (len(actual) if weights is None else weights.any()):
                 return None
-            return ManyClassScores.of(dict(zip(scored, columns, strict=True)), actual, weights)
+            by_class = dict(zip(scored, columns, strict=True))
+            return ManyClassScores.of(by_class, actual, weights, self.model.certainty)
 
         return self.cases.memo.get(("many", self.model, frozenset(self._members)), reduce)
 
@@ -213,9 +242,10 @@ class ModelCases:
         columns = [self.model.scores[code] for code in codes]
         if len(columns) == 1:
             return columns[0]
-        if any(((column < 0) | (column > 1)).any() for column in columns):
+        certainty = self.model.certainty
+        if any(((column < 0) | (column > certainty)).any() for column in columns):
             return np.asarray(np.max(columns, axis=0))
-        return np.asarray(np.minimum(np.sum(columns, axis=0), 1.0))
+        return np.asarray(np.minimum(np.sum(columns, axis=0), certainty))
 
     def _only(self, kept: Array, *columns: Array) -> list[Any]:
         """The columns and then the weights, for the cases kept."""

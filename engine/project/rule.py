@@ -17,6 +17,13 @@ class Ranking(Struct, frozen=True):
     is_flipped: bool = False  # A high score speaks against these labels.
 
 
+class SharedRows(Struct, frozen=True):
+    """The rows of a data set that were among a fit's cases, whose own data set has since gone."""
+
+    version: str
+    bits: bytes  # One for each row of its table, packed and compressed.
+
+
 class Fit(Struct, frozen=True):
     """The goal that a threshold was chosen for, and the cases that it was chosen on."""
 
@@ -28,6 +35,7 @@ class Fit(Struct, frozen=True):
     version: str
     slice: Slice
     ties: int = 0
+    shared: tuple[SharedRows, ...] = ()
 
     @property
     def search(self) -> Search:
@@ -68,6 +76,7 @@ class BandFit(Struct, frozen=True):
     dataset: str
     version: str
     slice: Slice
+    shared: tuple[SharedRows, ...] = ()
 
 
 class Band(Struct, frozen=True, tag="band"):

@@ -1,7 +1,7 @@
 """Whether a threshold chosen on the data will hold: the out-of-bag bootstrap."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,8 @@ def check_holdout(
     thresholds = curve.thresholds[points]
     positives, negatives = np.diff(curve.tp[points]), np.diff(curve.fp[points])
     generator = np.random.default_rng(seed)
+    missed, false_alarms = (round(cases * _CHANCES[0]) for cases in curve.unanswered)
+    out_of_bag = missed, false_alarms
     picks, judged = [], []
     for done in range(resamples):
         if progress:
@@ -53,11 +55,11 @@ def check_holdout(
         if not (tp_in[-1] and fp_in[-1]):
             continue
         try:
-            best = search.best(Curve(thresholds, tp_in, fp_in, curve.below))
+            best = search.best(replace(curve, thresholds=thresholds, tp=tp_in, fp=fp_in))
         except InputError:
             continue
         picks.append(best.threshold)
-        judged.append(Curve(thresholds, tp_out, fp_out).counts(best.index))
+        judged.append(Curve(thresholds, tp_out, fp_out, unanswered=out_of_bag).counts(best.index))
     if len(picks) < resamples / 2:
         return None
     left_out = Counts(*np.array(judged, dtype=np.float64).T)

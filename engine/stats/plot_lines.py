@@ -34,13 +34,14 @@ def net_benefit(counts: Counts, risk: Array) -> Array:
 
 def decision_curve(curve: Curve, risks: Array) -> Array:
     """Net benefit of acting on the cases whose probability of being positive reaches each risk."""
-    cuts = np.nextafter(np.round(1 - risks, 14), 2) if curve.below else np.round(risks, 14)
+    cuts = np.round((1 - risks if curve.below else risks) * curve.certainty, 12)
+    cuts = np.nextafter(cuts, np.inf) if curve.below else cuts
     return net_benefit(curve.counts(np.array([curve.index_at(cut) for cut in cuts])), risks)
 
 
 def histogram(curve: Curve, bins: int) -> tuple[Array, Array, Array]:
     """Bin edges, with the positives and the negatives in each bin."""
-    low, high = (0.0, 1.0) if curve.is_probability else curve.score_range
+    low, high = curve.possible_range
     edges = np.linspace(low, high if high > low else low + 1, bins + 1)
     # An edge meant as 0.15 must be 0.15 exactly, or that score falls in the bin below.
     edges[1:-1] = np.clip([float(f"{edge:.14g}") for edge in edges[1:-1]], low, edges[-1])
@@ -76,7 +77,7 @@ def calibration(curve: Curve, bins: int = 10) -> Calibration:
         sums[place] = (curve.scores[first:last] * at_each).sum()
     cases = positives.astype(np.int64) + negatives
     used = cases > 0
-    stated = sums[used] / cases[used]
+    stated = sums[used] / cases[used] / curve.certainty
     return Calibration(1 - stated if curve.below else stated, positives[used], cases[used])
 
 

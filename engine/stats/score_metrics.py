@@ -235,7 +235,7 @@ class ManyClassScores:
 
     @classmethod
     def of(
-        cls, scores: dict[int, Array], actual: Array, weights: Array | None
+        cls, scores: dict[int, Array], actual: Array, weights: Array | None, certainty: float = 1.0
     ) -> "ManyClassScores":
         own = np.zeros(len(actual))
         summaries, spread = [], _MacroSpread(len(actual))
@@ -249,7 +249,8 @@ class ManyClassScores:
         for column in scores.values():
             rank += column >= own
         weight = np.ones(len(actual), dtype=np.int64) if weights is None else weights
-        probabilities = all(column.min() >= 0 and column.max() <= 1 for column in scores.values())
+        probabilities = all(0 <= each.min() <= each.max() <= certainty for each in scores.values())
+        own /= certainty
         loss = np.average(-np.log(np.clip(own, CLIP, 1 - CLIP)), weights=weight)
         return cls(
             total=int(weight.sum()),

@@ -53,6 +53,12 @@ class Target:
         worst = estimate.low if self.sign == ">=" else estimate.high
         return "met" if worst is not None and self._allows(worst) else "not_shown"
 
+    def room(self, estimate: Estimate) -> float:
+        """How far the estimate lies on the right side of the limit."""
+        if estimate.value is None:
+            return 0.0
+        return estimate.value - self.limit if self.sign == ">=" else self.limit - estimate.value
+
     def _allows(self, value: float) -> bool:
         # An F1 of exactly 0.8 may come out a hair under it.
         slack = 1e-12 * abs(self.limit)

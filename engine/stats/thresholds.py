@@ -237,9 +237,9 @@ class Search:
 
 
 def first_threshold(curve: Curve) -> tuple[float, Goal | None]:
-    """0.5 for probabilities, else the Youden point, with its goal to show that it was fitted."""
+    """One half for probabilities, else the Youden point, with its goal to show that it was fitted."""
     if curve.is_probability:
-        return 0.5, None
+        return curve.certainty / 2, None
     if not (curve.positives and curve.negatives):
         return float(curve.thresholds[len(curve) // 2]), None
     goal = Goal(Aim.YOUDEN)

@@ -5,7 +5,7 @@ import json
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,11 +18,12 @@ from engine.data.dataset import Dataset
 from engine.data.limits import MAX_ROWS
 from engine.data.table import DataTable, table_of_parquet
 from engine.data.workspace import Workspace, path_literal
-from engine.storage import version_1
+from engine.storage import version_1, version_2
 from engine.storage.case_columns import columns_of, parquet_size, read_cases, write_cases
 from engine.storage.description import FORMAT_VERSION, SavedTable, parse, require, restore
 from engine.storage.saved_work import SavedWork
-from engine.system.files import file_name, reading_problem, replacing
+from engine.system.files import NO_INPUTS, Inputs, file_name, reading_problem, replacing
+from engine.system.places import remember_places
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
@@ -56,7 +57,7 @@ class _Refused(Exception):
 def save_project(
     saved: SavedWork,
     path: Path,
-    inputs: Iterable[Path] = (),
+    inputs: Inputs = NO_INPUTS,
     progress: Progress | None = None,
     before_replacing: Callable[[], object] = lambda: None,
 ) -> None:
@@ -69,6 +70,7 @@ def save_project(
             raise OSError(errno.ENOSPC, str(error)) from None
         _verify(saved, path, lambda: _read(scratch, None, progress))
         before_replacing()
+    remember_places(inputs.files, inputs.paths, progress)
 
 
 def save_description(saved: SavedWork, path: Path) -> None:
@@ -123,7 +125,7 @@ def _write(saved: SavedWork, path: Path, progress: Progress) -> None:
 
 def _verify(saved: SavedWork, path: Path, read_back: Callable[[], SavedWork]) -> None:
     try:
-        found = read_back()
+        found = replace(read_back(), kept_whole=saved.kept_whole)
         require(json.loads(found.description()) == json.loads(saved.description()))
         for old, new in zip(saved.project.datasets, found.project.datasets, strict=True):
             if old is not new:
@@ -147,7 +149,10 @@ def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
                 msg("“{name}” was saved by a newer Fourfold. Update Fourfold to open it.")
             )
         is_old = data["version"] == 1
-        description = version_1.description_of(data) if is_old else parse(data)
+        upgraded = version_1.as_version_2(data) if is_old else data
+        if data["version"] < 3:
+            upgraded = version_2.with_cases_counted(upgraded)
+        description = parse(upgraded)
         datasets = []
         for place, saved in enumerate(description.datasets):
             workspace, members = Workspace(), version_1.MEMBERS if is_old else _members(place)
@@ -165,6 +170,8 @@ def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
                     else cases.rows.max() < table.rows
                 )
             dataset = Dataset(saved.name, cases, saved.record, table)
+            if data["version"] < 3:
+                dataset = version_2.with_blanks_unanswered(dataset)
             datasets.append(
                 version_1.with_groups(dataset, data, part, workspace, progress)
                 if is_old

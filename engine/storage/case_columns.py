@@ -78,7 +78,15 @@ def read_cases(
             lacks = np.isnan(sum(scores.values())) if predicted is None else predicted == NO_CALL
             require(lacks[undecided].all())
         models.append(
-            Model(model.name, predicted, scores, confidence, model.is_measurement, undecided)
+            Model(
+                model.name,
+                predicted,
+                scores,
+                confidence,
+                model.is_measurement,
+                undecided,
+                model.is_percent,
+            )
         )
     actual, weights = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
     assert actual is not None

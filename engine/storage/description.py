@@ -26,7 +26,7 @@ from engine.studies.catalogue import STUDIES
 from engine.text import LANGUAGES
 from engine.text.strict_json import finite
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Json: TypeAlias = dict[str, Any]
 
@@ -38,6 +38,7 @@ class SavedModel(Struct):
     name: str
     scores: tuple[int, ...]  # The codes of the labels that it has scores for.
     is_measurement: bool = False
+    is_percent: bool = False
 
 
 class SavedTable(Struct):

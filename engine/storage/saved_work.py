@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.data.dataset import Dataset
+from engine.data.offered_fields import columns_in_use
 from engine.data.slices import field_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -15,10 +16,12 @@ class SavedWork:
     project: Project
     # Otherwise only the columns in use are saved. None until the user has been asked.
     keeps_all_columns: bool | None = None
+    kept_whole: frozenset[str] = frozenset()  # Data sets that keep their columns in any case.
 
     def kept_columns(self, dataset: Dataset) -> tuple[str, ...]:
         # Without its file, the project may hold the only copy of its columns.
-        if self.keeps_all_columns or dataset.record is None or dataset.lacks_columns:
+        is_only_copy = dataset.record is None or dataset.lacks_columns
+        if self.keeps_all_columns or is_only_copy or dataset.name in self.kept_whole:
             return dataset.columns
         project = self.project
         views = (v for v in (project.view, *project.other_views) if v and v.dataset == dataset.name)
@@ -27,14 +30,18 @@ class SavedWork:
         in_use.update(name for study in Results(Evaluation(project)) for name in study.columns())
         return tuple(name for name in dataset.columns if name in in_use)
 
-    def columns_left_out(self) -> list[str]:
-        """Those that hold neither the cases nor anything else that is kept."""
+    def other_columns(self) -> tuple[list[str], list[str]]:
+        """Of the columns that hold no class and no score, those kept and those left out."""
+        kept: dict[str, None] = {}
         lost: dict[str, None] = {}
         for dataset in self.project.datasets:
-            roles = dataset.record.roles.values() if dataset.record else ()
-            kept = {*self.kept_columns(dataset), *dataset.cases.model_names}.union(*roles)
-            lost |= dict.fromkeys(name for name in dataset.columns if name not in kept)
-        return list(lost)
+            in_use, whole = columns_in_use(dataset), self.kept_columns(dataset)
+            for name in dataset.columns:
+                if name in whole and (name not in in_use or name == dataset.cluster_column):
+                    kept[name] = None
+                elif name not in in_use:
+                    lost[name] = None
+        return list(kept), list(lost)
 
     def data_key(self) -> list[tuple[object, ...]]:
         """While this stays equal, only the description changes."""
@@ -51,7 +58,7 @@ class SavedWork:
             dataset.name,
             dataset.cases.labels,
             tuple(
-                SavedModel(model.name, tuple(model.scores), model.is_measurement)
+                SavedModel(model.name, tuple(model.scores), model.is_measurement, model.is_percent)
                 for model in dataset.cases.models
             ),
             dataset.record,

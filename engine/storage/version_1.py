@@ -17,7 +17,7 @@ from engine.project.project import Project
 from engine.project.rule import AsGiven, Cut, Fit, Ranking, Rule
 from engine.project.subject import View
 from engine.stats.thresholds import Goal
-from engine.storage.description import Description, Json, parse, require
+from engine.storage.description import Json, require
 from engine.system.progress import Progress
 
 MEMBERS = "cases.parquet", "rows.parquet"
@@ -35,7 +35,7 @@ _ALL_SECTIONS = [
 ]
 
 
-def description_of(old: Json) -> Description:
+def as_version_2(old: Json) -> Json:
     """All but the rules, which need the cases."""
     cases, record = old["cases"], old["record"]
     classes = {"items": old["classes"], "positive": old["positive"]}
@@ -63,14 +63,12 @@ def description_of(old: Json) -> Description:
         **{key: old[key] for key in ("stakes", "intervals", "sample")},
     }
     studies = {"in_use": old["service"], "groups": {"field": column and {"column": column}}}
-    return parse(
-        {
-            "project": project,
-            "studies": studies,
-            "datasets": datasets,
-            "keeps_all_columns": bool(old["rows"]) or None,
-        }
-    )
+    return {
+        "project": project,
+        "studies": studies,
+        "datasets": datasets,
+        "keeps_all_columns": bool(old["rows"]) or None,
+    }
 
 
 def with_groups(

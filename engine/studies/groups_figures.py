@@ -28,7 +28,8 @@ DENSE_CLASSES = 64
 class Group:
     name: str  # As a filter takes it.
     title: str
-    cases: Array  # By actual class, as is `right`.
+    all_cases: Array  # By actual class, as are the decided `cases` and those that are `right`.
+    cases: Array
     right: Array
     counts: Counts | None
     estimates: dict[str, Estimate]
@@ -86,9 +87,7 @@ def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]
         )
     estimates = {metric.id: _estimate(metric, own, estimator) for metric in metrics}
     outcomes = tuple(
-        Outcome(target, estimates[target.metric])
-        if target.metric in estimates
-        else outcome_of(target, own)
+        outcome_of(target, own, estimates.get(target.metric))
         for target in own.project.settings(Requirements).targets
     )
     cases, right = np.zeros((2, len(own.classes.names_in_view)), np.int64)
@@ -97,7 +96,9 @@ def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]
     shares = (m for m in metrics if isinstance(m, MatrixMetric) and m.uncertainty == "proportion")
     quotients = {metric.id: estimator.quotient(metric) for metric in shares}
     fractions = {key: (int(part), int(whole)) for key, (part, whole) in quotients.items()}
-    return Group(name, title, cases, right, counts, estimates, fractions, outcomes)
+    assert own.answers
+    all_cases = np.array(own.classes.folded(own.answers.by_class()))
+    return Group(name, title, all_cases, cases, right, counts, estimates, fractions, outcomes)
 
 
 def _estimate(metric: Metric, own: Evaluation, estimator: Estimator) -> Estimate:

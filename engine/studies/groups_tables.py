@@ -53,7 +53,9 @@ class GroupTables:
         return Column(self._words(self._study.title), "text"), names
 
     def _sizes(self) -> _Filled:
-        sizes = [count_cell(self._study.size_of(group)) for group in self.groups]
+        only = self._study.only_class
+        cases = (g.all_cases.sum() if only is None else g.all_cases[only] for g in self.groups)
+        sizes = [count_cell(int(each)) for each in cases]
         return Column(self._words(msg("Cases"))), sizes
 
     def _fractions(self) -> list[_Filled]:

@@ -180,7 +180,7 @@ class History(Study):
             columns.append(Column(words(msg("Targets")), "text"))
         rows = []
         for period in self.periods:
-            row = [Cell(words(_title(period))), count_cell(period.matrix.total)]
+            row = [Cell(words(_title(period))), count_cell(period.case_count.total)]
             row += [tables.estimate_cell(period.estimate(metric)) for metric in metrics]
             if status := worst_status(outcomes_of(period)):
                 row.append(Cell(words(STATUS_NAMES[status])))

@@ -12,6 +12,7 @@ from engine.stats.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.holdout import RESAMPLES, Holdout, check_holdout
 from engine.stats.targets import Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
+from engine.studies.overlap import cases_shared_with_fit, on_fresh_cases
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import Outcome, outcome_of
 from engine.system.lazy import lazy
@@ -38,29 +39,30 @@ class WillItHold(Study):
         fit, curve = self.evaluation.own_fit, self.evaluation.curve
         if fit is None or curve is None or self.evaluation.is_clustered:
             return None
-        return check_holdout(curve, fit.search, self.progress)
+        return check_holdout(self.evaluation.curve_to_search(fit.search), fit.search, self.progress)
 
     @lazy
     def floor(self) -> Outcome | None:
-        """On the cases in view, wherever the threshold was chosen."""
+        """On the cases in view. A threshold from elsewhere is judged on those that are new to it."""
         fit, studied = (
             self.evaluation.cut and self.evaluation.cut.fit,
             self.evaluation.classes.studied,
         )
         if not (fit and fit.goal.floored and studied and set(fit.positive) == set(studied.members)):
             return None
-        return outcome_of(Target(fit.goal.floored.id, ">=", fit.goal.limit), self.evaluation)
+        floor = Target(fit.goal.floored.id, ">=", fit.goal.limit)
+        return outcome_of(floor, on_fresh_cases(self.evaluation))
 
     @lazy
     def options(self) -> FloorOptions | None:
         """Only on the cases that the threshold was chosen on: others are for judging it."""
-        fit, curve = self.evaluation.own_fit, self.evaluation.curve
+        fit, curve = self.evaluation.own_fit, self.evaluation.curve_for_floors
         if fit is None or fit.goal.floored is None or curve is None:
             return None
         return floor_options(curve, self.evaluation.search(fit.goal), self.evaluation.is_clustered)
 
     def prepare(self) -> None:
-        _ = self.holdout, self.options
+        _ = self.holdout, self.options, self.floor
 
     def floor_sentence(self) -> Message | None:
         floor, cut = self.floor, self.evaluation.cut
@@ -74,6 +76,12 @@ class WillItHold(Study):
             low=Figure(floor.estimate.low),
             cases=chosen_on(self.evaluation, cut.fit),
         )
+        if floor.filled or not floor.can_be_met:
+            said = msg("{first} {second}", first=said, second=floor.beside or "")
+        if shared := cases_shared_with_fit(self.evaluation):
+            fresh = self.evaluation.case_count.total - shared
+            only = msg("That is on the {n} {n:case that is|cases that are} new to it.", n=fresh)
+            said = msg("{first} {second}", first=said, second=only)
         return in_percent(said, floor.target.limit)
 
     def sentences(self) -> list[Message]:

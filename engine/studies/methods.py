@@ -7,7 +7,7 @@ from engine import __version__
 from engine.present.blocks import Block, Bullets, Cell, Column, Heading, Paragraph, Table
 from engine.present.import_record import AS_IMPORTED, import_facts, import_notes
 from engine.present.rule_text import decision_rule
-from engine.present.sentences import changes_since_import, narrowing, origin
+from engine.present.sentences import changes_since_import, narrowing, origin, unanswered
 from engine.studies.grouping import GroupBy
 from engine.studies.study import Json, Page, Study, Topic
 from engine.text import Wording, msg
@@ -21,7 +21,7 @@ class Methods(Study):
         evaluation, words = self.evaluation, page.words
         size = msg(
             "Predictions for {n} {n:case|cases} in {k} classes were evaluated with Fourfold {version}.",
-            n=evaluation.matrix.total,
+            n=evaluation.case_count.total,
             k=evaluation.matrix.size,
             version=__version__,
         )
@@ -32,6 +32,7 @@ class Methods(Study):
             narrowing(evaluation),
             positive if evaluation.counts else None,
             decision_rule(evaluation),
+            unanswered(evaluation),
             *changes_since_import(evaluation),
             *(sentence for study in self.results for sentence in study.methods()),
         )
@@ -65,11 +66,13 @@ class Methods(Study):
             "rows_used": record.rows_used,
             "rows_left_out": record.rows_left_out,
             "left_out": [
-                {"reason": words(e.reason), "rows": e.rows, "lines": e.lines}
+                {"reason": words(e.reason), "rows": e.rows, "cases": e.cases, "lines": e.lines}
                 for e in record.left_out
             ],
             "merges": {merge.label: merge.spellings for merge in record.merges},
             "joined": [asdict(each) for each in record.joined],
+            "guesses": {choice: words(text) for choice, text in record.guesses.items()},
+            "missing_models": dataset.missing_models,
             "stacked_by": record.stacked_by,
             "notices": [words(note) for note in import_notes(record)],
         }

@@ -51,7 +51,8 @@ class Rivals(Study):
 
     def columns(self) -> Iterable[str]:
         """The ids, by which a model from another file follows its cases through a reload."""
-        return [each.on for dataset in self.project.datasets for each in dataset.joined]
+        datasets = self.project.datasets
+        return [name for d in datasets for model in d.joined for name in d.id_columns_of(model)]
 
     def findings(self) -> Iterator[Finding]:
         for rival in self.rivals:

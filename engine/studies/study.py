@@ -82,7 +82,11 @@ class Study:
 class Results:
     """Each study is made when it is first asked for."""
 
-    def __init__(self, evaluation: Evaluation, progress: Progress | None = None) -> None:
+    def __init__(
+        self, evaluation: Evaluation, progress: Progress | None = None, is_on_screen: bool = False
+    ) -> None:
+        # Only the window may show values from columns that the user has not used.
+        self.is_on_screen = is_on_screen
         self.evaluation, self.progress = evaluation, progress or Progress()
         self._studies: dict[type[Study], Study] = {}
 

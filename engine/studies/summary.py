@@ -8,9 +8,15 @@ from engine.data.slices import (
     single_value,
 )
 from engine.present.blocks import Block, Heading, Paragraph
-from engine.present.json_parts import figures_json
+from engine.present.json_parts import case_count_json, figures_json
 from engine.present.rule_text import decision_rule
-from engine.present.sentences import changes_since_import, narrowing, origin, unanswered
+from engine.present.sentences import (
+    changes_since_import,
+    import_cautions,
+    narrowing,
+    origin,
+    unanswered,
+)
 from engine.present.tables import PAGE_CLASSES
 from engine.project import edits
 from engine.project.evaluation import Evaluation
@@ -42,6 +48,7 @@ class Summary(Study):
         evaluation, project, view = self.evaluation, self.project, self.evaluation.view
         conditions = view.slice if view else ()
         data = figures_json(evaluation, words) | {
+            "cases": case_count_json(evaluation),
             "beta": project.stakes.beta,
             "level": project.intervals.level,
             "what_if": evaluation.is_what_if,
@@ -66,10 +73,12 @@ class Summary(Study):
             size = msg("{n} {n:case|cases} in {k} classes.", k=evaluation.matrix.size)
         if evaluation.is_what_if:
             yield Paragraph(page.words(origin(evaluation)), "warning")
+        if cautions := import_cautions(evaluation):
+            yield Paragraph(page.words.sentences(cautions), "warning")
         yield page.paragraph(
             None if evaluation.is_what_if else origin(evaluation),
             narrowing(evaluation),
-            size.fill(n=evaluation.matrix.total + evaluation.zones.undecided),
+            size.fill(n=evaluation.case_count.total),
             unanswered(evaluation),
             decision_rule(evaluation),
             *changes_since_import(evaluation)[-_FIRST_PAGE_CHANGES:],

@@ -1,16 +1,20 @@
 """The user's targets: each is met, not shown or missed."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
+from engine.data.notices import NOTICES
 from engine.present.blocks import Block, Bullets, Heading, Paragraph
 from engine.present.undecided import applies_undecided, beside_decided
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.project.unanswered import Fillings, fillings
 from engine.stats.catalogue import METRICS
-from engine.stats.records import Estimate
+from engine.stats.records import Estimate, Metric
 from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
+from engine.stats.undecided import UNDECIDED_RATE
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
+from engine.studies.overlap import cases_shared_with_fit
 from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -19,6 +23,10 @@ from engine.text.messages import in_percent
 _DOES_NOT_APPLY = msg(
     "It does not apply to these results: it may need scores, or a positive class."
 )
+_DROPPED_EARLIER = msg(
+    "It cannot be proven, as an earlier Fourfold left out {n} {n:row|rows} with no answer. Reload the file to count {n:it|them}."
+)
+_SAME_WHEN_TRANSPOSED = "accuracy", "error_rate", "mcc", "kappa", "f1"
 _ANSWERS = {
     "met": msg("{n:Target|Targets} met."),
     "not_shown": msg("{n:Target|Targets} not shown."),
@@ -30,11 +38,14 @@ _ANSWERS = {
 class Outcome:
     target: Target
     estimate: Estimate
-    beside: Message | None = None  # The share undecided and the worst case, where there are any.
+    beside: Message | None = None  # What the estimate makes of undecided and unanswered cases.
+    filled: Evaluation | None = None  # What the estimate is of, where blanks were filled in.
+    can_be_met: bool = True
 
     @property
     def status(self) -> Status:
-        return self.target.status(self.estimate)
+        status = self.target.status(self.estimate)
+        return "not_shown" if status == "met" and not self.can_be_met else status
 
     @property
     def sentence(self) -> Message:
@@ -73,16 +84,59 @@ def remove_target(project: Project, target: Target) -> Project:
     return project.with_settings(Requirements(tuple(each for each in targets if each != target)))
 
 
-def outcome_of(target: Target, evaluation: Evaluation) -> Outcome:
+def outcome_of(target: Target, evaluation: Evaluation, known: Estimate | None = None) -> Outcome:
+    """`known` is the metric's estimate, where the caller has it already."""
     metric = METRICS[target.metric]
-    if metric not in evaluation.metrics and not applies_undecided(evaluation, metric):
+    if not (known or metric in evaluation.metrics or applies_undecided(evaluation, metric)):
         return Outcome(target, Estimate(metric, None, undefined=_DOES_NOT_APPLY))
-    return Outcome(target, evaluation.estimate(metric), beside_decided(evaluation, metric))
+    found = fillings(evaluation, metric, target.sign == ">=")
+    if found and (known is None or known.value is not None or metric in evaluation.metrics):
+        outcome = _with_blanks(target, evaluation, found)
+    elif known:
+        outcome = Outcome(target, known)
+    else:
+        outcome = Outcome(target, evaluation.estimate(metric), beside_decided(evaluation, metric))
+    record = None if evaluation.is_what_if else evaluation.record
+    if record and record.unanswered_without_class and outcome.status == "met":
+        beside = _DROPPED_EARLIER.fill(n=record.unanswered_without_class)
+        return replace(outcome, beside=beside, can_be_met=False)
+    return outcome
+
+
+def _with_blanks(target: Target, evaluation: Evaluation, found: Fillings) -> Outcome:
+    metric = METRICS[target.metric]
+    worst = min(found.ways, key=lambda way: target.room(way.estimate(metric)))
+    estimate = worst.estimate(metric)
+    can_be_met = found.bound is None or target.status(found.bound) == "met"
+    if worst is evaluation or (target.status(estimate) == "met" and not can_be_met):
+        said = msg("It cannot be proven while {n} {n:case has|cases have} no answer.")
+    elif worst is found.ways[0] and metric is not UNDECIDED_RATE:
+        said = msg("That counts the {n} {n:case|cases} with no answer as wrong.")
+    else:
+        said = msg("That counts the {n} {n:case|cases} with no answer against the target.")
+    said = said.fill(n=found.blanks)
+    if undecided := beside_decided(worst, metric):
+        said = msg("{first} {second}", first=said, second=undecided)
+    return Outcome(target, estimate, said, worst, can_be_met)
 
 
 def outcomes_of(evaluation: Evaluation) -> tuple[Outcome, ...]:
     targets = evaluation.project.settings(Requirements).targets
     return tuple(outcome_of(target, evaluation) for target in targets)
+
+
+def guesses_under(evaluation: Evaluation, metrics: Iterable[Metric]) -> dict[str, Message]:
+    """The importer's guesses at the axes and the positive class on which these metrics depend."""
+    choices: set[str] = set()
+    for metric in metrics:
+        if metric.id not in _SAME_WHEN_TRANSPOSED:
+            choices |= {"rows", "actual"}
+        if not metric.symmetric and evaluation.positive is not None:
+            choices.add("positive")
+    guesses = evaluation.record.guesses if evaluation.record else {}
+    # A truth that was found by its values could have been no other column.
+    by_values = NOTICES["role_by_values"].template
+    return {c: text for c, text in guesses.items() if c in choices and text.template != by_values}
 
 
 def worst_status(outcomes: Iterable[Outcome]) -> Status | None:
@@ -99,22 +153,35 @@ class Targets(Study):
         return outcomes_of(self.evaluation)
 
     @property
-    def caveat(self) -> Message | None:
-        is_flattered = any(
-            each.status == "met" and each.estimate.metric.id not in self.evaluation.score_estimates
+    def is_flattered(self) -> bool:
+        """Whether a target is met on cases that also served to choose the threshold."""
+        evaluation = self.evaluation
+        is_met = any(
+            each.status == "met" and each.estimate.metric.id not in evaluation.score_estimates
             for each in self.outcomes
         )
-        if is_flattered and self.evaluation.own_fit:
+        return is_met and bool(evaluation.own_fit or cases_shared_with_fit(evaluation))
+
+    @property
+    def caveat(self) -> Message | None:
+        if not self.is_flattered:
+            return None
+        if self.evaluation.own_fit:
             return msg(
                 "The threshold was chosen on these same cases, so confirm the targets on others."
             )
-        return None
+        return msg(
+            "The threshold was chosen on {n} of these cases, so confirm the targets on others.",
+            n=cases_shared_with_fit(self.evaluation),
+        )
 
     @property
     def answer(self) -> Message | None:
         """A word to go before the headline."""
         status = worst_status(self.outcomes)
         n = sum(each.status == status for each in self.outcomes)
+        if status == "met" and self.evaluation.own_fit and self.is_flattered:
+            return msg("{n:Target|Targets} met, at a threshold fitted to these cases.", n=n)
         return _ANSWERS[status].fill(n=n) if status else None
 
     def findings(self) -> Iterator[Finding]:
@@ -144,3 +211,5 @@ class Targets(Study):
                 "A target is met when the whole {level} interval keeps it, missed when the estimate does not, and otherwise not shown.",
                 level=Figure(self.project.intervals.level, "percent"),
             )
+        if any(each.filled for each in self.outcomes):
+            yield msg("Cases with no answer were counted against each target.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from engine.data.slices import field_of
+from engine.importing.fitted_cases import can_be_traced
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import FIELDS
 from engine.present.filter_text import cases_of
@@ -20,6 +21,7 @@ from engine.stats.shifts import score_shift, shares_differ
 from engine.stats.significance import ALPHA, holm
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.holdout import WillItHold
+from engine.studies.overlap import cases_shared_with_fit, fit_from_elsewhere
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -54,14 +56,13 @@ class Transfer(Study):
     @lazy
     def fit(self) -> Fit | None:
         """If it was made for the class in view, but not on the cases in view."""
-        main, studied = self.evaluation, self.evaluation.classes.studied
-        if not (main.cut and main.cut.fit and studied and main.dataset) or main.own_fit:
+        main, fit = self.evaluation, fit_from_elsewhere(self.evaluation)
+        if not (fit and main.cut and main.dataset):
             return None
-        fit = main.cut.fit
         is_first_threshold = (
             not main.cut.is_chosen and fit.version == main.dataset.version and not fit.slice
         )
-        return None if is_first_threshold or set(fit.positive) != set(studied.members) else fit
+        return None if is_first_threshold else fit
 
     @lazy
     def source(self) -> Evaluation | None:
@@ -71,10 +72,7 @@ class Transfer(Study):
     @lazy
     def shared_cases(self) -> int:
         """Those in view that also served to choose the threshold."""
-        fit, dataset, view = self.fit, self.evaluation.dataset, self.evaluation.view
-        if not (fit and self.source and dataset and view) or dataset.version != fit.version:
-            return 0
-        return dataset.cases_in((*view.slice, *fit.slice)).total
+        return cases_shared_with_fit(self.evaluation) if self.fit else 0
 
     @lazy
     def shifts(self) -> tuple[Shift, ...]:
@@ -105,7 +103,9 @@ class Transfer(Study):
                 chosen=chosen_on(main, self.fit),
                 measured=cases_of(msg("“{word}”", word=main.view.dataset), main.view.slice),
             ),
-            self._overlap() or self.results[WillItHold].floor_sentence(),
+            self._overlap(),
+            self.results[WillItHold].floor_sentence(),
+            self._untraced(),
             *(shift.sentence for shift in self.shifts if shift.is_shown),
             self._not_independent,
         ]
@@ -126,7 +126,7 @@ class Transfer(Study):
                 msg("{column} ({part})", column=t, part=n)
                 for t, n in zip(titles, names, strict=True)
             ]
-        rows = [(Cell(words(msg("Cases"))), *(count_cell(each.matrix.total) for each in sides))]
+        rows = [(Cell(words(msg("Cases"))), *(count_cell(each.case_count.total) for each in sides))]
         leading = FIELDS[words.vocabulary].leading(self.evaluation)
         metrics = [m for m in self.source.metrics if m is _PREVALENCE and m not in leading]
         metrics += [metric for metric in leading if metric in self.source.metrics]
@@ -145,7 +145,7 @@ class Transfer(Study):
         return Table(columns, tuple(rows))
 
     def prepare(self) -> None:
-        _ = self.shifts
+        _ = self.shared_cases, self.shifts
 
     def columns(self) -> Iterable[str]:
         """Those that pick out the cases of any fit."""
@@ -173,7 +173,7 @@ class Transfer(Study):
         """The first page already says where the threshold was chosen, and what is wrong."""
         hold = self.results[WillItHold]
         is_proof = self.fit and not self.shared_cases and hold.floor and hold.floor.status == "met"
-        return filter(None, [hold.floor_sentence()]) if is_proof else ()
+        return filter(None, [hold.floor_sentence(), self._untraced()]) if is_proof else ()
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if sentences := self.sentences():
@@ -187,7 +187,7 @@ class Transfer(Study):
 
     def json(self, words: Wording) -> Json:
         if self.source is None:
-            return {}
+            return {"tuning": {"shared_cases": self.shared_cases}} if self.shared_cases else {}
         shifts = {s.id: {"size": s.size, "p": s.p, "shifted": s.is_shown} for s in self.shifts}
         more = {"shared_cases": self.shared_cases, "shifts": shifts}
         return {"tuning": figures_json(self.source, words) | more}
@@ -210,6 +210,14 @@ class Transfer(Study):
         return msg(
             "{n} of these cases also served to choose the threshold, so this is no independent test of it.",
             n=self.shared_cases,
+        )
+
+    def _untraced(self) -> Message | None:
+        dataset = self.evaluation.dataset
+        if not (self.fit and dataset) or can_be_traced(self.project, self.fit, dataset):
+            return None
+        return msg(
+            "The project no longer holds the cases that it was chosen on, so Fourfold cannot check that these are new ones."
         )
 
     def _share_shift(self, source: Evaluation) -> Shift:

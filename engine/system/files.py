@@ -5,48 +5,123 @@ import hashlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from engine.system.progress import Progress
+from engine.system.progress import Progress, running
 from engine.system.scratch import noting
 from engine.text import msg
 from engine.text.errors import InputError
 
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# On Windows, antivirus and sync programs hold a file for a moment after it is written.
+_RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
+
+
+class DataFile(NamedTuple):
+    """A file as a project knows it."""
+
+    name: str
+    sha256: str
+    size: int | None = None  # It spares hashing every file in a folder to find this one.
+
+    def is_at(self, path: Path, progress: Progress) -> bool:
+        try:
+            fits = path.is_file() and self.size in (None, path.stat().st_size)
+            return fits and sha256_of(path, progress) == self.sha256
+        except OSError:
+            return False
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The files that some results came from. No output may replace one."""
+
+    paths: tuple[Path, ...] = ()
+    files: tuple[DataFile, ...] = ()
+
+    def refuse_as_target(self, target: Path) -> None:
+        """A file that was moved and then changed is known only by its name."""
+        if not target.is_file():
+            return
+        present = [path for path in self.paths if path.exists()]
+        unplaced = {file.name for file in self.files} - {file_name(p.name) for p in present}
+        if (
+            any(map(target.samefile, present))
+            or file_name(target.name) in unplaced
+            or any(file.is_at(target, running()) for file in self.files)
+        ):
+            problem = msg("“{name}” is the file that these results came from. Choose another name.")
+            raise InputError(problem.fill(name=file_name(target.name)))
+
+
+NO_INPUTS = Inputs()
 
 
 @contextmanager
-def replacing(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
+def replacing(path: Path, inputs: Inputs = NO_INPUTS) -> Iterator[Path]:
     """Yield a scratch file beside `path`, which takes its place only once it is whole."""
-    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-        raise InputError(
-            msg(
-                "“{name}” is the file that these results came from. Choose another name.",
-                name=file_name(path.name),
-            )
-        )
     target = path.resolve()
     scratch = target.with_name(f".fourfold-{secrets.token_hex(6)}.part")
     try:
+        inputs.refuse_as_target(path)
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise PermissionError
         with noting(scratch):
             scratch.touch(exist_ok=False)
-            if target.exists():
-                shutil.copymode(target, scratch)
+            mode_of_new_files = scratch.stat().st_mode
+            _set_mode(scratch, 0o600)
             yield scratch
             with scratch.open("r+b") as file:
                 os.fsync(file.fileno())
-            scratch.replace(target)
+            if target.exists():
+                _copy_access(target, scratch)
+            else:
+                _set_mode(scratch, mode_of_new_files)
+            _rename(scratch, target)
     except OSError as error:
         raise _writing_problem(error, path) from None
 
 
-def write_file(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> None:
+def write_file(path: Path, content: bytes, inputs: Inputs = NO_INPUTS) -> None:
     with replacing(path, inputs) as scratch:
         scratch.write_bytes(content)
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    with suppress(OSError):  # SMB mounts and FAT drives have no modes.
+        path.chmod(stat.S_IMODE(mode))
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Gives the new file the old one's owner, group, mode and access list, as far as allowed."""
+    before = old.stat()
+    if sys.platform != "win32":
+        for owner, group in ((-1, before.st_gid), (before.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(new, owner, group)
+    with suppress(OSError):
+        shutil.copystat(old, new)
+    with suppress(OSError):
+        os.utime(new)
+    if new.stat().st_gid != before.st_gid:
+        # What the old group was allowed must not pass to another one.
+        _set_mode(new, before.st_mode & ~0o070 | (before.st_mode & 0o007) << 3)
+
+
+def _rename(scratch: Path, target: Path) -> None:
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(seconds)
+    scratch.replace(target)
 
 
 def stamp_of(path: Path) -> tuple[int, ...] | None:

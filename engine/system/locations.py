@@ -50,6 +50,15 @@ def cache_folder() -> Path:
     return base / "fourfold"
 
 
+def settings_folder() -> Path:
+    """The folder in which Qt keeps the window's settings. The command line has no Qt to ask."""
+    if sys.platform == "win32":
+        base = Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming")
+    else:
+        base = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return base / "fourfold"
+
+
 def _package_folder(name: str) -> Path:
     # Importing these packages would cost a third of a second at start-up.
     spec = importlib.util.find_spec(name)

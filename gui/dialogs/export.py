@@ -24,6 +24,7 @@ from engine.present.fields_of_work import FIELDS
 from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
 from engine.studies.plots import further_charts
+from engine.studies.slices.study import SliceSearch, WeakSlices, report_slices
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
 from gui.dialogs.previewing import PreviewDialog
@@ -56,8 +57,9 @@ class ExportDialog(PreviewDialog):
         self._form = self._make_form(options)
         self._contents = self._make_contents(options)
         kinds = row(*self.kinds.values(), None)
-        settings = column(kinds, self._purpose, self._form, self._contents, spacing=6)
-        settings.setStretch(3, 1000)
+        self.slices = self._make_slices_box()
+        settings = column(kinds, self._purpose, self._form, self.slices, self._contents, spacing=6)
+        settings.setStretch(4, 1000)
         settings.addStretch(1)
         self.lay_out(settings)
         self._offer_formats()
@@ -149,6 +151,19 @@ class ExportDialog(PreviewDialog):
         self.vocabulary = choice(msg("Vocabulary"), as_window | VOCABULARIES, options.vocabulary)
         self.paper = choice(msg("Page size"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
         return form
+
+    def _make_slices_box(self) -> QCheckBox:
+        session = self._session
+        box = QCheckBox(self.words(msg("Include weak slices (shows values from your data)")))
+        box.setChecked(session.project.settings(SliceSearch).is_wanted)
+        if session.results[WeakSlices].obstacle and not box.isChecked():
+            box.hide()
+        box.toggled.connect(self._want_slices)
+        return box
+
+    def _want_slices(self, is_wanted: bool) -> None:
+        self._session.edit(partial(report_slices, is_wanted=is_wanted), self._gesture)
+        self._follow()
 
     def _make_contents(self, options: ReportOptions) -> QScrollArea:
         session, words = self._session, self.words

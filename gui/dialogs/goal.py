@@ -23,6 +23,7 @@ from engine.text.typed_settings import as_percentage, parse_cost, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.floor_choice import FloorChoice
+from gui.dialogs.safeguards import are_guesses_confirmed, may_replace_threshold
 from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
@@ -111,6 +112,12 @@ class GoalDialog(Dialog):
         goal = replace(goal, assured=bool(goal.floored and self._view and self.floors.is_assured))
         there, judged = self.cases.value, self._judged
         is_elsewhere = there != self._view
+        if not (
+            are_guesses_confirmed(self, self._session, filter(None, [goal.floored]))
+            and (is_elsewhere or may_replace_threshold(self, self._session))
+        ):
+            self.reject()
+            return
 
         def change(project: Project) -> Project:
             project = replace(project, stakes=stakes)
@@ -192,9 +199,9 @@ class GoalDialog(Dialog):
 
         def work(_: Progress) -> FloorOptions:
             evaluation = Evaluation(project, project.measured(there))
-            if evaluation.curve is None:
+            if (curve := evaluation.curve_for_floors) is None:
                 raise InputError(edits.NEEDS_SCORES)
-            return floor_options(evaluation.curve, evaluation.search(goal), evaluation.is_clustered)
+            return floor_options(curve, evaluation.search(goal), evaluation.is_clustered)
 
         if goal.floored and self._view:
             self._lane.start(

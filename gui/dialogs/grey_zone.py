@@ -22,6 +22,7 @@ from engine.text.errors import InputError
 from engine.text.typed_settings import as_percentage, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
+from gui.dialogs.safeguards import may_replace_threshold
 from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
@@ -79,8 +80,13 @@ class GreyZoneDialog(Dialog):
         self._preview()
 
     def accept(self) -> None:
-        if change := self._change():
+        if (change := self._change()) is None:
+            return
+        is_elsewhere = self.cases.value != self._session.project.view
+        if is_elsewhere or may_replace_threshold(self, self._session):
             self._session.request(change, done=partial(Dialog.accept, self), failed=self._complain)
+        else:
+            self.reject()
 
     def reject(self) -> None:
         self._session.editing.cancel()

@@ -24,6 +24,7 @@ Offers = dict[str, tuple[Options, Any]]  # For each row that is shown, also the 
 _TITLES = {
     "sheet": msg("Sheet"),
     "encoding": msg("Encoding"),
+    "hidden": msg("Hidden rows"),
     "shape": msg("The file holds"),
     "header": msg("First row"),
     "rows": msg("The rows are"),
@@ -34,7 +35,7 @@ _TITLES = {
     "score_class": msg("A high score means"),
     "count": ROLE_NAMES["count"],
     "cluster": ROLE_NAMES["cluster"],
-    "blank": msg("No prediction"),
+    "blank": msg("No answer"),
     "pool": msg("Model"),
     "positive": msg("Positive class"),
     "positive_call": msg("Positive prediction"),
@@ -109,7 +110,11 @@ class ImportForm(QWidget):
 
     def _pick_ids(self) -> None:
         own, other = (self.choices[name].value for name in ("join_on", "truth_id"))
-        if own == BY_ORDER or (own and other is None):
+        assert self._reading
+        is_one_column = own in self._reading.own_columns
+        if self.choices["truth_id"].isHidden():
+            other = None
+        if own is not None and (other is None or not is_one_column):
             self._choose(join_on=own)
         elif own:
             self._choose(join_on=name_of_ids(own, other))
@@ -141,6 +146,9 @@ def _about_the_file(reading: Reading, is_text: bool) -> Offers:
     offers: Offers = {}
     if len(reading.sheets) > 1:
         offers["sheet"] = _same(reading.sheets), source and source.sheet
+    if reading.has_hidden_rows or reading.choices.hidden:
+        ways = {"read": msg("Read them too"), "skip": msg("Leave out")}
+        offers["hidden"] = ways.items(), reading.choices.hidden
     if is_text:
         offers["encoding"] = ENCODINGS.items(), source.encoding if source else None
     if (reading.grid and not reading.is_unfolded) or (source and not reading.table):
@@ -186,8 +194,10 @@ def _about_the_columns(reading: Reading) -> Offers:
 def _about_the_join(reading: Reading) -> Offers:
     own, other = reading.joined_on or (None, None)
     by_order = [(BY_ORDER, msg("The order of the rows"))]
-    offers: Offers = {"join_on": ([*by_order, *_same(reading.own_columns)], own)}
-    if own != BY_ORDER:
+    together = (ids for ids in (own, reading.several_ids) if ids and ids not in reading.own_columns)
+    several = {ids: ids.replace(",", " + ") for ids in together}
+    offers: Offers = {"join_on": ([*by_order, *several.items(), *_same(reading.own_columns)], own)}
+    if own != BY_ORDER and own not in several:
         offers["truth_id"] = _same(reading.truth_columns), other
     return offers
 
@@ -208,8 +218,12 @@ def _about_the_classes(reading: Reading) -> Offers:
         options = zip(labels, corners, strict=True) if _asks_for_tp(reading) else _same(labels)
         offers["positive"] = options, positive
     if reading.has_blank_results:
-        blanks = {"undecided": msg("Count as undecided"), "omit": msg("Leave out")}
-        offers["blank"] = blanks.items(), reading.choices.blank or "undecided"
+        blanks = {
+            "unanswered": msg("Count as wrong in a target"),
+            "undecided": msg("Count as undecided"),
+            "omit": msg("Leave out"),
+        }
+        offers["blank"] = blanks.items(), reading.choices.blank or "unanswered"
     if asked == "letter_case" or reading.choices.letter_case:
         ways = {"merge": msg("They are the same class"), "keep": msg("Keep them apart")}
         offers["letter_case"] = ways.items(), reading.choices.letter_case

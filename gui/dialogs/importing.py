@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
 from engine.data.record import ROLE_NAMES
+from engine.importing.again import NEW_LABELS
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
@@ -127,7 +128,9 @@ class ImportDialog(Dialog):
     def accept(self) -> None:
         if self.reading.project and not self.lane.jobs:
             rivals = self._other_scores() if self.compare.isChecked() else []
-            self._take(self.importer, replace(self.reading, rivals_wanted=tuple(rivals)))
+            self._take(
+                self.importer, replace(self.reading.confirmed(), rivals_wanted=tuple(rivals))
+            )
             super().accept()
 
     def _other_scores(self) -> list[str]:
@@ -215,7 +218,8 @@ class ImportDialog(Dialog):
             (_POINTING, cells.is_sheet),
         )
         self.hint.setText(self.words.sentences(hint for hint, applies in hints if applies))
-        if reading.asked == "relabel" and not self.form.pairs_two_codings:
+        is_about_labels = reading.asked == "relabel" and not self.form.pairs_two_codings
+        if is_about_labels or NEW_LABELS in reading.to_confirm:
             self.tabs.setCurrentWidget(self.labels)
 
     def _show_message(self) -> None:
@@ -263,7 +267,7 @@ class ImportDialog(Dialog):
         self.matrix.show_table(tables.matrix(view) if is_small else tables.confusions(20))
         size = msg(
             "{n} {n:case|cases} in {k} classes.",
-            n=view.total,
+            n=evaluation.case_count.total,
             k=len(project.classes.items),
         )
         notes = filter(None, (decision_rule(evaluation), *import_notes(evaluation.record)))

@@ -14,6 +14,7 @@ from engine.text.typed_numbers import parse_number
 from engine.text.typed_settings import as_percentage
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
+from gui.dialogs.safeguards import are_guesses_confirmed
 from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, row, set_colour
 
@@ -52,6 +53,9 @@ class TargetDialog(Dialog):
             target = parse_target(f"{metric.id}{self.sign.value}{limit or ' '}")
         except InputError as error:
             self.problem.setText(self.words(error.message))
+            return
+        if not are_guesses_confirmed(self, self._session, [metric]):
+            self.reject()
             return
         self._session.edit(partial(set_target, target=target))
         self._session.look_at(page="tradeoff")

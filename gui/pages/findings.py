@@ -16,6 +16,7 @@ from engine.studies.findings import MOST_FINDINGS, Findings
 from engine.text import Message, Wording, msg
 from gui import theme
 from gui.commands import Commands
+from gui.dialogs.safeguards import may_replace_threshold
 from gui.pages.page import Page
 from gui.saving import Saver
 from gui.session import Change, Session
@@ -32,7 +33,7 @@ _ICON_ROOM = 46
 
 class FindingTile(QWidget):
     def __init__(
-        self, words: Wording, show: Callable[[Finding], object], mend: Callable[[Change], object]
+        self, words: Wording, show: Callable[[Finding], object], mend: Callable[[str], object]
     ) -> None:
         super().__init__()
         self._words = words
@@ -40,7 +41,7 @@ class FindingTile(QWidget):
         self.severity, self.text = Label(), Label(wrap=True)
         self.severity.setFont(theme.font(theme.SMALL, strong=True))
         self.go = Pill(words(msg("Show")), lambda: show(self.finding), "link")
-        self.remedy = Pill("", lambda: mend(_REMEDIES[self.finding.remedy or ""][1]), "outline")
+        self.remedy = Pill("", lambda: mend(self.finding.remedy or ""), "outline")
         layout = row(
             column(self.severity, self.text, spacing=0), self.remedy, self.go, spacing=theme.GAP
         )
@@ -78,9 +79,7 @@ class FindingTile(QWidget):
 class FindingsPage(Page):
     def __init__(self, session: Session, commands: Commands, _: Saver) -> None:
         super().__init__(session, commands)
-        self.tiles = [
-            FindingTile(self.words, self._show, session.request) for _ in range(MOST_FINDINGS)
-        ]
+        self.tiles = [FindingTile(self.words, self._show, self._mend) for _ in range(MOST_FINDINGS)]
         sheet = QWidget()
         sheet.setLayout(column(*self.tiles, None, spacing=theme.GAP))
         scrolled = QScrollArea(widgetResizable=True)
@@ -92,6 +91,10 @@ class FindingsPage(Page):
         self.fill(scrolled, stretched=0)
         for tile in self.tiles:
             tile.hide()
+
+    def _mend(self, remedy: str) -> None:
+        if remedy == "flip" or may_replace_threshold(self, self.session):
+            self.session.request(_REMEDIES[remedy][1])
 
     def refresh(self) -> None:
         finished, is_fresh = self.session.finished, self.session.is_studied

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QMenu
 
 from engine.stats.targets import STATUS_NAMES
 from engine.studies.targets import Outcome, Targets, remove_target
-from engine.text import msg
+from engine.text import Figure, msg
+from engine.text.messages import in_percent
 from gui.panel import Panel
 from gui.session import Session
 from gui.widgets.controls import add_item, row, tooltip
@@ -62,6 +63,10 @@ class TargetChips(Panel):
                 severity=STATUS_NAMES[outcome.status],
                 text=outcome.target.text,
             )
+            if outcome.filled:  # The list of metrics shows another figure.
+                value = Figure(outcome.estimate.value, outcome.estimate.metric.scale)
+                counted = msg("{first} ({value} with the unanswered)", first=text, value=value)
+                text = in_percent(counted, outcome.target.limit)
             chip.change(words(text), *_LOOKS[outcome.status])
             chip.setToolTip(tooltip(words(outcome.sentence)))
         self.more.setVisible(len(outcomes) > _CHIPS)

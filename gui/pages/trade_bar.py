@@ -15,6 +15,7 @@ from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
 from gui.commands import Commands
+from gui.dialogs.safeguards import may_replace_threshold
 from gui.panel import Panel
 from gui.plots.moving import (
     LOCKED,
@@ -123,10 +124,10 @@ class TradeBar(Panel):
             self.slider.blockSignals(False)
 
     def reach(self, kind: Aim) -> None:
-        if kind in _PLAIN_GOALS:
-            self.session.request(partial(edits.reach_goal, goal=Goal(kind)))
-        else:
+        if kind not in _PLAIN_GOALS:
             self._ask(kind)
+        elif may_replace_threshold(self, self.session):
+            self.session.request(partial(edits.reach_goal, goal=Goal(kind)))
 
     def _ask(self, kind: Aim) -> None:
         from gui.dialogs.goal import GoalDialog

@@ -21,7 +21,7 @@ def test_a_plan_starts_from_the_counts_and_is_kept_once_it_is_used(user):
     assert tuple(sizes.plot.canvas.axes.lines[-1].get_xydata()[0]) == (0.1, 141)
     sizes.copy.click()
     assert "requires 141 positive cases" in QApplication.clipboard().text()
-    save_project(SavedWork(user.session.project, None), user.folder / "a.fourfold", [])
+    save_project(SavedWork(user.session.project, None), user.folder / "a.fourfold")
     assert as_json(open_project(user.folder / "a.fourfold").project)["plan"]["cases"] == 141
 
     user.choose(sizes.about, "Specificity")

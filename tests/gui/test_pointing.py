@@ -167,6 +167,6 @@ def test_ids_with_other_names_are_chosen_in_each_file(user, answer):
 def test_one_line_says_how_a_table_was_read(user):
     user.open("actual,score,weight\n1,0.9,2\n0,0.2,1\nNA,0.3,1\n0,0.6,5\n")
     assert Wording()(how_read(user.session.evaluation.record)) == (
-        "Read from a table. Actual class: “actual”, Score: “score”. Left out 1 row."
+        "Read from a table. Actual class: “actual”, Score: “score”. Left out 1 case."
         " “weight” may hold weights. It is not used, so the cases count equally."
     )

@@ -7,13 +7,18 @@ from engine.data.notices import NOTICES
 from engine.data.spelling import is_missing
 from engine.data.table import DataTable
 from engine.data.workspace import literal
+from engine.importing.cases.profile import Profile
 from engine.importing.cases.roles import Casting
 from engine.importing.choices import Question
 from engine.importing.reading import Reading
 from engine.importing.words.conventions import conventional_positive
-from engine.importing.words.names import names_a_patient
+from engine.importing.words.names import is_id, names_a_kind, names_a_patient
 from engine.system.progress import Progress
 from engine.text import msg
+
+_FEWEST_IDS = 5
+_ALWAYS_CHECKED_ROWS = 500_000
+_ROW_NUMBERS = "index", "idx", "row", "inst#"  # They start again wherever tables were stacked.
 
 
 def settle_clusters(
@@ -32,7 +37,8 @@ def settle_clusters(
     # A patient comes once for each of several stacked models, which are judged apart.
     models = [table.names.index(name) for name in reading.stacked_by]
     for column in casting.columns:
-        if not names_a_patient(column.header) or column.index in casting.roles.used():
+        is_patient = names_a_patient(column.header)
+        if column.index in casting.roles.used() or not (is_patient or _may_repeat(casting, column)):
             continue
         if column.is_free_text or conventional_positive(list(column.keys)) is not None:
             continue  # A mail's subject line, or whether someone is a patient.
@@ -44,13 +50,28 @@ def settle_clusters(
             return None
         reading.repeating = column.header
         question = msg(
-            "“{name}” repeats: {n} rows have {clusters} different {clusters:value|values}. Cases from one patient are alike, so ordinary intervals would be too narrow. Say whether to group the cases by it, or to count them as independent.",
+            "“{name}” repeats: {n} rows have {clusters} different {clusters:value|values}. Cases from one patient or unit are alike, so ordinary intervals would be too narrow. Say whether to group the cases by it, or to count them as independent.",
             name=column.header,
             n=len(codes),
             clusters=clusters,
         )
         raise Question(question, "cluster")
     return None
+
+
+def _may_repeat(casting: Casting, column: Profile) -> bool:
+    """Whether a column is an id of the cases, and not of a line or a product, that may come twice."""
+    header, roles = column.header, casting.roles
+    if roles.count is not None or column.index in roles.set_aside or names_a_kind(header):
+        return False
+    if column.name.role or header.startswith(("#", "Unnamed")) or header.lower() in _ROW_NUMBERS:
+        return False
+    if not (is_id(header) or column.is_serial) or len(column.keys) < _FEWEST_IDS:
+        return False
+    # In a very large file, another pass is made only if its first and last rows show a repeat.
+    return len(column.keys) < len(column.values) or (
+        len(casting.table.sample) < casting.table.rows <= _ALWAYS_CHECKED_ROWS
+    )
 
 
 def _codes(

@@ -1,14 +1,21 @@
 """What matches the rows of two files: an id in each, or else their order."""
 
+import re
+from collections.abc import Sequence
+from typing import TypeAlias
+
 from engine.data.table import DataTable
 from engine.importing.cases.profile import Profile
 from engine.importing.choices import Question, column_named
-from engine.importing.words.names import is_id
+from engine.importing.words.names import is_id, name_of
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.messages import quoted
 
+Ids: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]  # The columns in each of two files.
+
 BY_ORDER = ""
+_MOST_SHARED = 8
 
 _WIDE = "".join(map(chr, range(0xFF01, 0xFF5F))).replace("＇", "") + "\u3000\u00a0"
 _NARROW = "".join(map(chr, range(0x21, 0x7F))).replace("'", "") + "  "
@@ -21,10 +28,112 @@ def name_of_ids(own: str, other: str) -> str:
 
 def id_columns(
     predictions: DataTable, truth: DataTable, on: str | None, progress: Progress
-) -> tuple[int, int] | tuple[None, None]:
-    """Neither, where the rows are matched by their order."""
+) -> Ids | None:
+    """Returns the columns that match the rows in each file, or None for the order of the rows."""
     if on == BY_ORDER:
-        return None, None
+        return None
+    if on is not None and predictions.find(on) is None and len(names_in(on)) > 1:
+        sides = [names_in(side) for side in on.split("=", 1)]
+        if len(sides[0]) == len(sides[-1]):
+            own, known = (
+                tuple(column_named(table, name, "join_on") for name in names)
+                for table, names in ((predictions, sides[0]), (truth, sides[-1]))
+            )
+            return own, known
+    try:
+        pair = _one_id(predictions, truth, on, progress)
+    except Question:
+        if on is None and (several := _several_ids(predictions, truth, progress)):
+            return several
+        raise
+    ids: Ids | None = None if pair is None else ((pair[0],), (pair[1],))
+    if on is not None:
+        return ids
+    if ids is None or not _is_unique(truth, ids[1], progress):
+        ids = _several_ids(predictions, truth, progress) or ids
+    return ids
+
+
+def names_in(on: str) -> list[str]:
+    return [name.strip() for name in re.split("[,、，]", on)]
+
+
+def name_of_columns(table: DataTable, columns: Sequence[int]) -> str:
+    return ",".join(table.names[column] for column in columns)
+
+
+def shared_columns(predictions: DataTable, truth: DataTable) -> list[tuple[int, int]]:
+    """The columns that both files have, and that describe a case and not its class or its score."""
+    named = ((place, name) for place, name in enumerate(predictions.names[:50]))
+    return [
+        (place, other)
+        for place, name in named
+        if not (_is_index(name) or name.startswith("#") or name_of(name).role)
+        and (other := truth.find(name)) is not None
+    ]
+
+
+def refuse_disagreement(
+    predictions: DataTable, truth: DataTable, rows: tuple[str, str], by_id: bool, progress: Progress
+) -> None:
+    """Asks for the id if a column that both files have shows that `rows` pairs different cases."""
+    shared = shared_columns(predictions, truth)
+    # A file that holds nothing else has its classes in the last of them, whatever it is called.
+    if len(shared) == sum(not _is_index(name) for name in predictions.names):
+        shared = shared[:-1]
+    for own, known in shared:
+        if _overlap(predictions, truth, (own,), (known,), progress) <= 0.5:
+            continue  # It says something else in each, such as when the file was written.
+        with predictions.workspace.cursor(progress) as cursor:
+            [(pairs, differing)] = cursor.execute(
+                f"SELECT count(*), count(*) FILTER (lower(own) <> lower(known)"
+                " AND try_cast(own AS FLOAT) IS DISTINCT FROM coalesce(try_cast(known AS FLOAT), 'inf'))"
+                f" FROM (SELECT key, {key_sql([own])} AS own FROM {rows[0]})"
+                f" JOIN (SELECT key, {key_sql([known])} AS known FROM {rows[1]}) USING (key)"
+                " WHERE key <> '' AND own <> '' AND known <> ''"
+            ).fetchall()
+        # Beside a real id, a few differences are corrections.
+        if differing > (0.05 * pairs if by_id else 0):
+            message = msg(
+                "The two files disagree on “{name}” in {n} of the {pairs} rows that would be paired, so these may be different cases. Choose the column or columns that identify a case.",
+                name=predictions.names[own],
+                n=differing,
+                pairs=pairs,
+            )
+            raise Question(message, "join_on")
+
+
+def _several_ids(predictions: DataTable, truth: DataTable, progress: Progress) -> Ids | None:
+    """The fewest shared columns that together tell the cases apart, such as a lot and a position."""
+    pairs = [
+        (own, known)
+        for own, known in shared_columns(predictions, truth)[:_MOST_SHARED]
+        if not Profile(own, predictions.names[own], predictions.sample).has_fractions
+    ]
+    if len(pairs) > 1:
+        pairs = [p for p in pairs if _overlap(predictions, truth, p[:1], p[1:], progress) > 0.5]
+    if len(pairs) < 2 or not _is_unique(truth, [known for _, known in pairs], progress):
+        return None
+    for pair in reversed(pairs):
+        rest = [each for each in pairs if each != pair]
+        if rest and _is_unique(truth, [known for _, known in rest], progress):
+            pairs = rest
+    own, known = zip(*pairs, strict=True)
+    # Unless something else is left, one of them holds the classes.
+    is_left = len(pairs) < min(len(predictions.names), len(truth.names))
+    is_shown = is_left and _overlap(predictions, truth, own, known, progress) > 0.5
+    return (own, known) if is_shown else None
+
+
+def _is_unique(table: DataTable, columns: Sequence[int], progress: Progress) -> bool:
+    query = f"SELECT count(*) = count(DISTINCT key) FROM {keyed(table, columns, progress)} WHERE key <> ''"
+    with table.workspace.cursor(progress) as cursor:
+        return bool(cursor.execute(query).fetchall()[0][0])
+
+
+def _one_id(
+    predictions: DataTable, truth: DataTable, on: str | None, progress: Progress
+) -> tuple[int, int] | None:
     own, known = _ids(predictions), _ids(truth)
     if on is not None:
         first, second = predictions.find(on), truth.find(on)
@@ -43,7 +152,7 @@ def id_columns(
     if on is None:
         # Whole numbers that merely all differ may be anything, unless both files name them alike.
         pairs = [(a, b) for a, b in pairs if (a, b) in namesakes or (own[a] and known[b])]
-    overlaps = {pair: _overlap(predictions, truth, *pair, progress) for pair in pairs}
+    overlaps = {(a, b): _overlap(predictions, truth, [a], [b], progress) for a, b in pairs}
     # Rows that one file numbers afresh share their numbers with any other's by chance.
     counting = [
         (a, b)
@@ -59,7 +168,7 @@ def id_columns(
         if not (_is_index(predictions.names[a]) or _is_index(truth.names[b]))
     ]
     if on is None and not (matching or real or any(overlaps[pair] == 1 for pair in counting)):
-        return None, None
+        return None
     message = msg(
         "Choose the id column that the two files share. The first has {first}, and the truth file has {second}.",
         first=quoted(predictions.names),
@@ -68,11 +177,19 @@ def id_columns(
     raise Question(message, "join_on")
 
 
-def keyed(table: DataTable, id_column: int, progress: Progress) -> str:
-    """The rows with their places, and an id that is blind to spaces, width and a trailing .0."""
-    key = f"trim(translate(nfc_normalize(coalesce(c{id_column}, '')), '{_WIDE}', '{_NARROW}'))"
-    key = rf"regexp_replace({key}, '^(\d+)\.0+$', '\1')"
-    return f"(SELECT *, rowid AS place, {key} AS key FROM {table.stored(progress)})"
+def key_sql(columns: Sequence[int]) -> str:
+    """An id that is blind to spaces, width and a trailing .0. It is empty if all its cells are."""
+    cells = (
+        f"trim(translate(nfc_normalize(coalesce(c{column}, '')), '{_WIDE}', '{_NARROW}'))"
+        for column in columns
+    )
+    parts = [rf"regexp_replace({cell}, '^(\d+)\.0+$', '\1')" for cell in cells]
+    return f"rtrim(concat_ws(', ', {', '.join(parts)}), ', ')" if parts[1:] else parts[0]
+
+
+def keyed(table: DataTable, columns: Sequence[int], progress: Progress) -> str:
+    """The rows with their places and their ids."""
+    return f"(SELECT *, rowid AS place, {key_sql(columns)} AS key FROM {table.stored(progress)})"
 
 
 def in_row_order(predictions: DataTable, truth: DataTable, progress: Progress) -> tuple[str, str]:
@@ -116,7 +233,11 @@ def _counts_rows(table: DataTable, column: int) -> bool:
 
 
 def _overlap(
-    predictions: DataTable, truth: DataTable, own: int, known: int, progress: Progress
+    predictions: DataTable,
+    truth: DataTable,
+    own: Sequence[int],
+    known: Sequence[int],
+    progress: Progress,
 ) -> float:
     """The share of the smaller file's ids that the other has too."""
     sides = keyed(predictions, own, progress), keyed(truth, known, progress)

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from engine.data.limits import MAX_LISTED_LINES
 from engine.data.notices import NOTICES
-from engine.data.record import LeftOut
 from engine.data.spelling import folded
 from engine.data.table import DataTable, table_of_query
-from engine.importing.cases.join_keys import BY_ORDER, id_columns, in_row_order, keyed
+from engine.importing.cases.join_keys import (
+    id_columns,
+    in_row_order,
+    keyed,
+    name_of_columns,
+    refuse_disagreement,
+)
 from engine.importing.cases.profile import Profile
 from engine.importing.cases.stacking import stacking_columns
 from engine.importing.choices import Choices, Question, column_named
@@ -24,63 +28,56 @@ class Joined:
     actual: str
     predicted: str | None  # Where it has the same name as the truth.
     on: tuple[str, str]
-    without_prediction: LeftOut | None
+    lines_without_prediction: list[int]  # In the truth file. These rows end the table.
 
 
 def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: Progress) -> Joined:
-    own_id, truth_id = id_columns(predictions, truth, choices.join_on, progress)
-    label = _truth_column(truth, truth_id, choices)
-    if own_id is None or truth_id is None:
-        on = BY_ORDER, BY_ORDER
-        own, known = in_row_order(predictions, truth, progress)
+    own_ids, truth_ids = id_columns(predictions, truth, choices.join_on, progress) or ((), ())
+    label = _truth_column(truth, truth_ids, choices)
+    on = name_of_columns(predictions, own_ids), name_of_columns(truth, truth_ids)
+    if own_ids:
+        own, known = keyed(predictions, own_ids, progress), keyed(truth, truth_ids, progress)
+        _refuse_conflicts(predictions, truth, (own, known), (own_ids, label), progress)
     else:
-        on = predictions.names[own_id], truth.names[truth_id]
-        own, known = keyed(predictions, own_id, progress), keyed(truth, truth_id, progress)
-        _refuse_conflicts(predictions, truth, (own, known), (own_id, label), progress)
+        own, known = in_row_order(predictions, truth, progress)
+    if choices.join_on is None:
+        refuse_disagreement(predictions, truth, (own, known), bool(own_ids), progress)
 
     width = len(predictions.names)
-    carried = [i for i in range(len(truth.names)) if i != truth_id]
-    cells = [f"p.c{i}" for i in range(width)] + [
-        f"t.c{i} AS c{width + n}" for n, i in enumerate(carried)
+    carried = [i for i in range(len(truth.names)) if i not in truth_ids]
+    ids = dict(zip(own_ids, truth_ids, strict=True))
+    cells = [
+        f"if(p.place IS NULL, t.c{ids[i]}, p.c{i}) AS c{i}" if i in ids else f"p.c{i}"
+        for i in range(width)
     ]
+    cells += [f"t.c{i} AS c{width + n}" for n, i in enumerate(carried)]
     once = f"(SELECT * FROM {known} WHERE key <> '' QUALIFY row_number() OVER (PARTITION BY key ORDER BY place) = 1)"
-    matched = f"{own} p LEFT JOIN {once} t USING (key)"
+    matched = f"{own} p FULL JOIN {once} t USING (key) ORDER BY p.place NULLS LAST, t.place"
     taken = {folded(name) for name in predictions.names}
     added = [f"{n} (truth)" if folded(n := truth.names[i]) in taken else n for i in carried]
-    table = table_of_query(
-        predictions.workspace,
-        f"SELECT {', '.join(cells)} FROM {matched} ORDER BY p.place",
-        [*predictions.names, *added],
-        progress,
-    )
-    everything = ", ".join(f"p.c{i}" for i in range(width) if i != own_id)
+    query, names = f"SELECT {', '.join(cells)} FROM {matched}", [*predictions.names, *added]
+    table = table_of_query(predictions.workspace, query, names, progress)
+    outputs = [i for i in range(width) if i not in ids]
     with predictions.workspace.cursor(progress) as cursor:
         flags = cursor.execute(
-            f"SELECT t.place IS NULL AS unmatched, row_number() OVER (PARTITION BY key, {everything}"
-            f" ORDER BY p.place) > 1 AS repeated FROM {matched} ORDER BY p.place"
+            "SELECT coalesce(t.place, -1) AS place, row_number() OVER (PARTITION BY key,"
+            f" {', '.join(f'p.c{i}' for i in outputs)} ORDER BY p.place) > 1 AS repeated FROM {matched}"
         ).fetchnumpy()
-        alone = cursor.execute(
-            f"SELECT place FROM {once} ANTI JOIN {own} USING (key) ORDER BY place"
-        ).fetchnumpy()["place"]
-    if flags["unmatched"].all():
+    is_unmatched, alone = flags["place"] < 0, flags["place"][predictions.rows :]
+    if is_unmatched[: predictions.rows].all():
         raise Question(msg("The two files have no “{name}” in common.", name=on[0]), "join_on")
     ruled_out = (
-        (
-            NOTICES["not_in_truth"].fill(name=on[0]),
-            flags["unmatched"] & bool(on[0]),
-        ),
-        (
-            NOTICES["repeated"].fill(name=on[0]),
-            flags["repeated"] & bool(on[0]),
-        ),
+        (NOTICES["not_in_truth"].fill(name=on[0]), is_unmatched & bool(own_ids)),
+        (NOTICES["repeated"].fill(name=on[0]), flags["repeated"] & bool(own_ids)),
     )
-    lines = tuple((alone[:MAX_LISTED_LINES] + truth.first_line).tolist())
-    unanswered = LeftOut(NOTICES["no_prediction"], len(alone), lines)
+    # The columns' roles are judged on the rows that have predictions.
+    sample = [row for row in table.sample if not len(alone) or any(row[i] for i in outputs)]
     namesake = predictions.find(truth.names[label])
     has_own_output = any(name_of(name).role == "predicted" for name in predictions.names)
     return Joined(
         replace(
             table,
+            sample=sample,
             first_line=predictions.first_line,
             notices=predictions.notices,
             ruled_out=ruled_out,
@@ -90,12 +87,12 @@ def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: P
         if namesake is None or has_own_output or name_of(truth.names[label]).rank > 1
         else predictions.names[namesake],
         on,
-        unanswered if len(alone) else None,
+        (alone + truth.first_line).tolist(),
     )
 
 
-def _truth_column(truth: DataTable, id_column: int | None, choices: Choices) -> int:
-    others = [i for i in range(len(truth.names)) if i != id_column]
+def _truth_column(truth: DataTable, ids: tuple[int, ...], choices: Choices) -> int:
+    others = [i for i in range(len(truth.names)) if i not in ids]
     if choices.actual:
         named = column_named(truth, choices.actual.removesuffix(" (truth)"), "actual")
         others = [index for index in others if index == named]
@@ -117,11 +114,11 @@ def _refuse_conflicts(
     predictions: DataTable,
     truth: DataTable,
     rows: tuple[str, str],
-    columns: tuple[int, int],
+    columns: tuple[tuple[int, ...], int],
     progress: Progress,
 ) -> None:
-    own_id, label = columns
-    others = ", ".join(f"c{i}" for i in range(len(predictions.names)) if i != own_id)
+    own_ids, label = columns
+    others = ", ".join(f"c{i}" for i in range(len(predictions.names)) if i not in own_ids)
     if not others:
         raise Question(msg("Choose a column for the predicted class or the score."), "predicted")
     in_truth = msg(

@@ -10,6 +10,8 @@ from engine.data.spelling import is_missing, loose_key, score_in
 from engine.importing.words.names import Name, is_id, is_probability, name_of
 from engine.system.lazy import lazy
 
+_MANY_CODES = 20
+
 
 class Profile:
     def __init__(self, index: int, header: str, rows: Sequence[Sequence[str]]) -> None:
@@ -76,6 +78,13 @@ class Profile:
     def may_be_id(self) -> bool:
         never_repeats = len(self.keys) == len(self.values) > 3
         return self.is_id or (never_repeats and not (self.name.role or self.has_fractions))
+
+    @lazy
+    def is_serial(self) -> bool:
+        """Whether it holds many codes of one form, as R001 and R002 are."""
+        forms = {re.sub(r"\d+", "0", value) for value in set(self.values)}
+        is_code = len(forms) == 1 and re.fullmatch(r"[A-Za-z]+[-_ ]?0(?:[-_]0)?", forms.pop())
+        return bool(is_code) and len(self.keys) >= _MANY_CODES
 
     @lazy
     def is_index(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.data.cases import NO_CALL, Cases, Model, tally
 from engine.data.matrix import MAX_CLASSES, Array
 from engine.data.notices import NOTICES
+from engine.data.record import LeftOut
 from engine.data.spelling import UNCALCULATED, loose_key, natural_order, tidy
 from engine.data.table import DataTable
 from engine.data.text_cells import Coded
@@ -18,15 +19,22 @@ from engine.importing.cases.guess_actual import guess_actual
 from engine.importing.cases.guess_count import guess_count, mention_weights
 from engine.importing.cases.guess_outputs import guess_outputs
 from engine.importing.cases.roles import Casting
-from engine.importing.cases.score_meaning import model_of_score
+from engine.importing.cases.score_meaning import are_percentages, model_of_score
 from engine.importing.cases.stacking import models_in, stacking_columns
 from engine.importing.cases.summary_rows import SummaryRows
 from engine.importing.cases.usable_rows import UsableRows
 from engine.importing.choices import Choices, Question
-from engine.importing.labels import ACTUAL, PREDICTED, choose_positive, find_label, settle_labels
+from engine.importing.labels import (
+    ACTUAL,
+    PREDICTED,
+    Labelling,
+    choose_positive,
+    find_label,
+    settle_labels,
+)
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
-from engine.importing.undecided import undecided_among
+from engine.importing.undecided import deferrals_among, undecided_among
 from engine.importing.words.conventions import counterpart
 from engine.project.classes import rest_label
 from engine.system.progress import Progress
@@ -54,7 +62,8 @@ class CaseReader:
         self.call = roles.unused_predicted if roles.predicted is None else roles.predicted
 
         columns = self._read_columns()
-        rows = UsableRows(self.table, columns, reading).keep(self.progress)
+        usable = UsableRows(self.table, columns, reading)
+        rows, self._undecided = usable.keep(self.progress), usable.undecided_scores
         self._check_share_read(is_guessed="actual" in casting.to_confirm)
         weights = None if roles.count is None else columns.numbers[roles.count].astype(np.int64)
         actual, calls = self._classes(columns)
@@ -64,11 +73,13 @@ class CaseReader:
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
-        if roles.score is not None and model.predicted is None:
-            undecided = np.isnan(columns.numbers[roles.score])  # Other gaps were left out.
-        else:
-            undecided = np.asarray(model.predicted == NO_CALL)
-        model = replace(model, undecided=undecided) if undecided.any() else model
+        undecided = self._undecided
+        if self.choices.blank == "undecided" and model.predicted is not None:
+            undecided = model.predicted == NO_CALL
+        elif self.choices.blank == "undecided":
+            undecided = np.isnan(sum(model.scores.values()))
+        if undecided is not None and undecided.any():
+            model = replace(model, undecided=undecided)
         clusters = settle_clusters(casting, rows, reading, self.progress)
         return Cases(reading.labels, actual, (model,), weights, rows, clusters)
 
@@ -129,7 +140,7 @@ class CaseReader:
         if self.call is not None:
             found[PREDICTED] = spelling_counts(columns.labels[self.call])
         if self.roles.predicted is not None:
-            self._set_undecided_aside(found)
+            self._set_undecided_aside(found, columns.labels[self.roles.predicted])
         is_known = set(map(loose_key, found[PREDICTED])) <= set(map(loose_key, found[ACTUAL]))
         if self.roles.predicted is None and not is_known:
             # Predictions that were not asked for must not add classes or stop the import.
@@ -156,6 +167,7 @@ class CaseReader:
         for side, column, choice in sides:
             plausibility.check_single_labels(self.names[column], labelling.labels_on(side), choice)
         reading.labels = self._all_labels(labelling.labels)
+        reading.left_out = [_by_class(entry, labelling) for entry in reading.left_out]
         code_of = {label: code for code, label in enumerate(reading.labels)}
         actual = _recoded(truth, labelling.label_of[ACTUAL], code_of)
         if self.call is None:
@@ -169,10 +181,12 @@ class CaseReader:
             reading.notices.append(NOTICES["never_actual"].fill(labels=quoted(unseen)))
         return actual, _recoded(columns.labels[self.call], labelling.label_of[PREDICTED], code_of)
 
-    def _set_undecided_aside(self, found: list[Counter[str]]) -> None:
+    def _set_undecided_aside(self, found: list[Counter[str]], calls: Coded) -> None:
         classes = [*found[ACTUAL], *self.roles.class_scores.values()]
         undecided = undecided_among(found[PREDICTED], classes, self.choices)
         self.reading.take_undecided(undecided)
+        if deferrals := deferrals_among(undecided, self.choices):
+            self._undecided = np.array([each in deferrals for each in calls.spellings])[calls.codes]
         for spelling in undecided:
             del found[PREDICTED][spelling]
         if not found[PREDICTED]:
@@ -286,13 +300,26 @@ class CaseReader:
         name = first if self.roles.predicted is None else self.names[self.roles.predicted]
         if calls is None:
             calls = _first_largest(scores)
+            if self.reading.has_blank_results:
+                calls[np.isnan(sum(scores.values()))] = NO_CALL
             self.reading.notices.append(NOTICES["largest_score"])
+        is_percent = are_percentages(scores.values())
         if len(labels) == 2:
             # One score is kept, so that swapping the classes leaves the same cases misclassified.
             positive = self.reading.positive or 0
             code = positive if positive in scores else next(iter(scores))
             scores = {code: scores[code]}
-        return Model(name, calls, scores)
+        return Model(name, calls, scores, is_percent=is_percent)
+
+
+def _by_class(entry: LeftOut, labelling: Labelling) -> LeftOut:
+    """Puts classes in place of an entry's spellings, and drops those that are no class."""
+    label_of = {loose_key(each): label for each, label in labelling.label_of[ACTUAL].items()}
+    by_label: Counter[str] = Counter()
+    for spelling, cases in entry.by_label.items():
+        if label := labelling.label_of[ACTUAL].get(spelling) or label_of.get(loose_key(spelling)):
+            by_label[label] += cases
+    return replace(entry, by_label=dict(by_label))
 
 
 def _recoded(coded: Coded, label_of: dict[str, str], code_of: dict[str, int]) -> Array:

@@ -1,5 +1,7 @@
 """Works out what a single score column speaks for."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from engine.data.cases import NO_CALL, Model
@@ -13,7 +15,7 @@ from engine.importing.labels import named_class
 from engine.importing.reading import Reading
 from engine.importing.words import tools
 from engine.importing.words.conventions import conventional_positive, is_negative_word
-from engine.importing.words.names import class_splits, is_probability
+from engine.importing.words.names import class_splits, is_percentage, is_probability
 from engine.text import msg
 from engine.text.messages import quoted
 
@@ -62,7 +64,17 @@ def model_of_score(
 
 def model_scoring(name: str, code: int, scores: Array, predicted: Array | None = None) -> Model:
     ends = np.fmin.reduce(scores), np.fmax.reduce(scores)
-    return Model(name, predicted, {code: scores}, is_measurement=not is_probability(name, *ends))
+    is_percent = is_percentage(name, *ends)
+    is_measurement = not (is_percent or is_probability(name, *ends))
+    return Model(name, predicted, {code: scores}, None, is_measurement, is_percent=is_percent)
+
+
+def are_percentages(class_scores: Iterable[Array]) -> bool:
+    """Whether each case's scores for the classes add up to 100, but for their rounding."""
+    first = np.array([column[:_JUDGED_CASES] for column in class_scores])
+    sums = first.sum(axis=0)
+    sums = sums[~np.isnan(sums)]
+    return bool(len(sums) and not (first < 0).any() and (np.abs(sums - 100) <= 3).all())
 
 
 def class_of_score(

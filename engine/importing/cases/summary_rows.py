@@ -8,12 +8,15 @@ from engine.data.number_cells import number_sql
 from engine.data.spelling import is_missing, is_number, score_in, squeezed
 from engine.data.table import DataTable
 from engine.data.workspace import literal
-from engine.importing.words.names import SUMMARIES, is_result
+from engine.importing.cases.profile import Profile
+from engine.importing.words.conventions import counterpart
+from engine.importing.words.names import SUMMARIES, is_result, name_of
 from engine.system.progress import Progress
 
 Mark = tuple[int, str]  # A column, and a word in it that makes its row a summary.
 
 _FOOTER_ROWS = 20
+_FEW_ROWS = 8
 _MARKED_COLUMNS = 3  # A summary's word stands at one end of its row.
 _COMPARED_COLUMNS = 50
 
@@ -117,7 +120,11 @@ def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
     words = [column for column in filled if column not in figures]
     if len(words) != 1 or not figures or any(last[words[0]] in row for row in above):
         return set()
-    summed = [c for c in figures if any(is_number(row[c]) for row in above)]
+    columns = [Profile(c, table.names[c], table.sample) for c in figures]
+    # 0 + 1 + 2 is 3 in any index, and the other class of a pair is no word for a total.
+    summed = [c.index for c in columns if len(c.finite) > 1 and not (c.is_row_number or c.is_id)]
+    if counterpart(last[words[0]]) in {row[words[0]] for row in above}:
+        return set()
     # A sum is larger than its parts, which spares nearly every file the pass over it.
     largest = [
         all((score_in(row[c]) or 0) < (score_in(last[c]) or 0) for row in above) for c in summed
@@ -134,6 +141,10 @@ def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
     ]
     # A 1 under a single 1 and some zeros is their sum too, and shows nothing.
     is_shown = any(both == (True, True) for both in zip(agree, largest, strict=True))
+    is_like_a_case = all(column in filled for row in above for column, x in enumerate(row) if x)
+    if is_like_a_case and sum(agree) == 1 and len(above) < _FEW_ROWS:
+        # Among a few rows one sum may be chance, unless it is that of the counts.
+        is_shown &= name_of(table.names[summed[agree.index(True)]]).role == "count"
     return {(words[0], last[words[0]])} if is_shown and 2 * sum(agree) >= len(agree) else set()
 
 

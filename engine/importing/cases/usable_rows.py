@@ -2,29 +2,33 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from engine.data.limits import MAX_LISTED_LINES
 from engine.data.matrix import MAX_TOTAL, Array
 from engine.data.notices import NOTICES
 from engine.data.spelling import is_missing, is_number, label_key, loose_key, tidy
 from engine.data.table import DataTable
 from engine.data.text_cells import Coded
 from engine.importing.cases.columns import Columns, spelling_counts
-from engine.importing.cases.exclusions import Exclusions
+from engine.importing.cases.exclusions import Exclusions, are_counts
 from engine.importing.cases.plausibility import no_usable_rows
 from engine.importing.choices import Question
 from engine.importing.formats.area import Area
 from engine.importing.labels import ignored_spellings, settle_labels
 from engine.importing.reading import Reading
 from engine.importing.undecided import undecided_scores
+from engine.importing.words.conventions import counterpart
 from engine.system.progress import Progress
-from engine.text import msg
+from engine.text import Message, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
-from engine.text.typed_numbers import MAX_COUNT, parse_count
+from engine.text.typed_numbers import parse_count
 
 _FOOTER_ROWS = 40
+_FEWEST_FOR_A_CLASS = 3
 
 
 class UsableRows:
@@ -34,8 +38,10 @@ class UsableRows:
         assert roles.actual is not None
         self.truth = columns.labels[roles.actual]
         self.labelled = [c for c in (roles.actual, roles.predicted) if c is not None]
-        self.exclusions = Exclusions(table.rows, table.first_line)
-        self._undecided = np.zeros(table.rows, dtype=bool)  # For want of any prediction.
+        self._counts = None if roles.count is None else columns.numbers[roles.count]
+        self.exclusions = Exclusions(self.truth, self._counts, table.first_line)
+        self._blank_cases = np.zeros(table.rows, dtype=bool)  # They have a class and no output.
+        self.undecided_scores: Array | None = None  # Marks the cases whose score is such a word.
 
     def keep(self, progress: Progress) -> Array | None:
         """Drops the others from the columns. Returns the places of the rest, if any were dropped."""
@@ -50,7 +56,7 @@ class UsableRows:
         self._leave_out_unlabelled(blank)
         if blank is not None and reading.grid and not reading.choices.range:
             self._leave_out_footer(blank)
-        self._settle_score_gaps(progress)
+        self._settle_score_gaps(blank, progress)
         if self.roles.count is not None:
             self._check_counts(self.roles.count)
 
@@ -58,9 +64,11 @@ class UsableRows:
         reading.rows_used = int(np.count_nonzero(exclusions.kept))
         if not reading.rows_used:
             raise no_usable_rows([entry.reason for entry in exclusions.left_out])
-        cases = exclusions.kept | self._undecided
+        cases = exclusions.kept | self._blank_cases
         if cases.all():
             return None
+        if self.undecided_scores is not None:
+            self.undecided_scores = self.undecided_scores[cases]
         for coded in columns.labels.values():
             coded.codes = coded.codes[cases]
         columns.numbers = {c: numbers[cases] for c, numbers in columns.numbers.items()}
@@ -99,29 +107,54 @@ class UsableRows:
         for column in self.labelled:
             name, rows = self.table.names[column], _rows_with(labels[column], missing.__contains__)
             if column == self.roles.predicted and (rows & self.exclusions.kept).any():
-                cases = self._cases_among(rows, blank)
-                reading.has_blank_results = bool(cases.any())
-                if reading.choices.blank != "omit":
-                    self._undecided = cases
-                    self.exclusions.leave_out(cases, NOTICES["no_result"].fill(name=name), True)
+                reason = NOTICES["no_output"].fill(name=name)
+                self._set_blanks_aside(self._cases_among(rows, blank), reason)
             self.exclusions.leave_out(rows, NOTICES["no_label"].fill(name=name))
+            if column == self.roles.actual:
+                self._set_absent_aside()
+
+    def _set_absent_aside(self) -> None:
+        """The truth file's cases that the predictions lack stand at the end of the table."""
+        if not (lines := self.reading.lines_without_prediction):
+            return
+        first, kept = self.table.rows - len(lines), self.exclusions.kept
+        rows = kept & (np.arange(len(kept)) >= first)
+        if self._counts is not None:
+            self._counts[rows & ~are_counts(self._counts)] = 1
+        if rows.any():
+            self._set_blanks_aside(rows, NOTICES["no_prediction"])
+            listed = (lines[row] for row in np.flatnonzero(rows[first:])[:MAX_LISTED_LINES])
+            entries = self.exclusions.left_out
+            entries[-1] = replace(entries[-1], lines=tuple(listed))
+
+    def _set_blanks_aside(self, cases: Array, reason: Message) -> None:
+        """Cases with no output have no cell, but stay in the data unless the user omits them."""
+        are_kept = self.reading.choices.blank != "omit"
+        self.reading.has_blank_results |= bool(cases.any())
+        self._blank_cases |= cases & are_kept
+        self.exclusions.leave_out(cases, reason, are_kept)
 
     def _cases_among(self, unanswered: Array, blank: Array | None) -> Array:
-        """A note has no prediction either, but it has no known class, or stands under the table."""
+        """A note has no output either, but it has no known class, or stands under the table."""
         answered = self.exclusions.kept & ~unanswered
+        cases = unanswered & self.exclusions.kept
+        if blank is not None and answered.any():
+            last = int(np.flatnonzero(answered)[-1])
+            cases[last:] &= np.cumsum(blank[last:]) == 0
+        if self._counts is not None:
+            cases &= are_counts(self._counts)
         known = {
             loose_key(side.spellings[code])
             for side in map(self.columns.labels.__getitem__, self.labelled)
             for code in np.flatnonzero(np.bincount(side.codes[answered]))
         }
-        cases = unanswered & self.exclusions.kept
-        cases &= _rows_with(self.truth, lambda spelling: loose_key(spelling) in known)
-        if blank is not None and answered.any():
-            last = int(np.flatnonzero(answered)[-1])
-            cases[last:] &= np.cumsum(blank[last:]) == 0
-        if self.roles.count is not None:
-            cases &= _are_counts(self.columns.numbers[self.roles.count])
-        return np.asarray(cases)
+        # A model may have answered no case at all of some class.
+        known |= {loose_key(other) for other in map(counterpart, known) if other}
+        weights = None if self._counts is None else self._counts[cases]
+        sizes = np.bincount(self.truth.codes[cases], weights)
+        frequent = np.flatnonzero(sizes >= _FEWEST_FOR_A_CLASS)
+        known |= {loose_key(self.truth.spellings[code]) for code in frequent}
+        return np.asarray(cases & _rows_with(self.truth, lambda each: loose_key(each) in known))
 
     def _leave_out_footer(self, blank: Array) -> None:
         """Notes and summaries under the table, which a blank line and labels of their own betray."""
@@ -160,7 +193,7 @@ class UsableRows:
         )
         return Question(message, "range")
 
-    def _settle_score_gaps(self, progress: Progress) -> None:
+    def _settle_score_gaps(self, blank: Array | None, progress: Progress) -> None:
         """A case with a predicted class stays in the matrix, whether it has a score or not."""
         for column, numbers in self.columns.numbers.items():
             name, gaps = self.table.names[column], np.isnan(numbers)
@@ -170,7 +203,9 @@ class UsableRows:
             if self.roles.predicted is None:
                 if column == self.roles.score:
                     gaps &= ~self._undecided_scores(column, gaps, progress)
-                self.exclusions.leave_out(gaps, NOTICES["no_score"].fill(name=name))
+                reason = NOTICES["no_score"].fill(name=name)
+                self._set_blanks_aside(self._cases_among(gaps, blank), reason)
+                self.exclusions.leave_out(gaps, reason)
             elif gaps[self.exclusions.kept].all():
                 raise Question(msg("“{name}” holds no readable score.", name=name), "score")
             elif lacking := int(np.count_nonzero(gaps & self.exclusions.kept)):
@@ -183,12 +218,13 @@ class UsableRows:
         if rows is None or gaps[self.exclusions.kept].all():
             return np.zeros(len(gaps), dtype=bool)
         self.reading.take_undecided(words)
+        self.undecided_scores = rows
         return rows
 
     def _check_counts(self, column: int) -> None:
         name, counts = self.table.names[column], self.columns.numbers[column]
         kept = self.exclusions.kept
-        bad = np.flatnonzero(kept & ~_are_counts(counts))
+        bad = np.flatnonzero(kept & ~are_counts(counts))
         # The sample shows what a number cannot: 1.200 may be a fraction or thousands.
         for cell in {row[column] for row in self.table.sample}:
             try:
@@ -204,15 +240,11 @@ class UsableRows:
                 name=name,
             )
             raise Question(message, "count")
-        total = counts[kept | self._undecided].sum()
+        total = counts[kept | self._blank_cases].sum()
         if total > MAX_TOTAL:
             raise InputError(msg("The counts add up to more than 10¹⁸, which is the limit."))
         if kept.any() and not total:
             raise Question(msg("Every count in “{name}” is 0.", name=name), "count")
-
-
-def _are_counts(numbers: Array) -> Array:
-    return np.asarray((numbers >= 0) & (numbers % 1 == 0) & (numbers <= MAX_COUNT))
 
 
 def _is_no_case(labels: list[str], known: set[str]) -> bool:

@@ -1,9 +1,11 @@
 """The one pass over a file's bytes that every import begins with."""
 
 import hashlib
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -11,6 +13,8 @@ from engine.data.limits import check_rows
 from engine.importing.formats.text_files import BLOCK
 from engine.system.progress import Progress
 
+_AHEAD = 1 << 16
+_INSIDE_CHARACTERS = bytes(range(0x30, 0x100))
 _TO_BE_TIDIED = b"\r", b"\0", b"\x1a"
 
 
@@ -20,6 +24,20 @@ class FirstPass:
     signature: bytes  # The first bytes.
     sample: bytes  # The first block that says anything of the encoding.
     copied_lines: int | None  # None unless the text needed no tidying, and the copy is whole.
+
+
+def _following(file: BinaryIO) -> bytes:
+    """Reads a little ahead, as the only text that is not ASCII may be at the block's very end."""
+    ahead = file.read(_AHEAD)
+    file.seek(-len(ahead), os.SEEK_CUR)
+    return ahead
+
+
+def _whole_characters(sample: bytes) -> bytes:
+    """Cuts after a byte that is never inside a character, and at an even length for UTF-16."""
+    if len(sample) < BLOCK + _AHEAD:
+        return sample
+    return sample[: len(sample.rstrip(_INSIDE_CHARACTERS)) // 2 * 2] or sample
 
 
 def first_pass(path: Path, copy: Path, progress: Progress) -> FirstPass:
@@ -33,9 +51,7 @@ def first_pass(path: Path, copy: Path, progress: Progress) -> FirstPass:
             hashing = hasher.submit(digest.update, block)
             signature, is_ascii = signature or block[:8], block.isascii()
             if not (sample or is_ascii):
-                # Cut at a line end, and at an even length for UTF-16, so no character is split.
-                end = (max(block.rfind(b"\n"), block.rfind(b"\r")) + 1) // 2 * 2
-                sample = block[:end] if len(block) == BLOCK else block
+                sample = _whole_characters(block + _following(file))
             is_plain = is_plain and is_ascii and not any(mark in block for mark in _TO_BE_TIDIED)
             progress.step(0.3 * min(file.tell() / size, 1) if is_plain else None)
             if is_plain:

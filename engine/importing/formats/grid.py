@@ -16,7 +16,7 @@ from engine.importing.formats.header import Header, find_header
 from engine.importing.words import tools
 from engine.importing.words.names import SUMMARIES
 from engine.system.progress import Progress
-from engine.text import Message, msg
+from engine.text import msg
 from engine.text.errors import InputError
 
 Row = list[str]
@@ -46,7 +46,7 @@ class Grid:
     plain: PlainText | None = None
     delimiter: str = ""
     left: int = 0  # The sheet's column of each row's first cell.
-    notices: tuple[Message, ...] = ()
+    hidden: frozenset[int] = frozenset()  # The rows that a sheet hides, and that are not empty.
     uncalculated: int = 0  # How many cells hold a formula with no result.
 
     @staticmethod
@@ -66,6 +66,15 @@ class Grid:
     @classmethod
     def of_rows(cls, all_rows: Callable[[], Iterator[Row]]) -> "Grid":
         return cls(*cls.head_of(all_rows()), all_rows)
+
+    def without_hidden_rows(self) -> "Grid":
+        """They stay as blank rows, so that line numbers hold."""
+
+        def all_rows() -> Iterator[Row]:
+            return ([] if line in self.hidden else row for line, row in enumerate(self.all_rows()))
+
+        head, complete = self.head_of(all_rows())
+        return replace(self, head=head, complete=complete, all_rows=all_rows)
 
     def within(self, area: Area) -> "Grid":
         """The rows above the area stay as blank ones, so that line numbers hold."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -129,14 +129,6 @@ def _table_of_flat(
 
 
 def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTable:
-    keys = list(
-        dict.fromkeys(
-            key
-            for record in islice(_lines(path), 10 * SAMPLE_ROWS)
-            for key, _ in _flatten(record)
-            if key
-        )
-    )
     # DuckDB skips blank lines, which would put the line numbers out.
     padded = workspace.new_file(".jsonl")
     with path.open("rb") as reader, padded.open("wb") as writer:
@@ -146,13 +138,31 @@ def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTa
                 line if line.lstrip()[:1] not in b"#/`" else b"{}\n" for line in lines
             )
     try:
+        keys = _keys_of_lines(padded, workspace, progress)
         return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
     except duckdb.InvalidInputException:
         # Python names a bad line, and takes a very long one or half a surrogate pair.
-        names = [_column_name(key).strip() for key in keys]
+        names = list(dict.fromkeys(name for record in _lines(path) for name in _flat(record)))
         return _table_of_flat(map(_flat, _lines(path)), names, workspace, progress)
     finally:
         padded.unlink()
+
+
+def _keys_of_lines(path: Path, workspace: Workspace, progress: Progress) -> list[Key]:
+    """Takes the keys from the first records, and then from one record of each other shape."""
+    shapes = (
+        f"SELECT min(json::VARCHAR) AS example FROM read_ndjson_objects({path_literal(path)})"
+        " GROUP BY hash(json_structure(json)) ORDER BY example"
+    )
+    keys: dict[Key, None] = {}
+    with workspace.cursor(progress) as cursor:
+        cursor.execute(shapes)
+        examples = (json.loads(example) for (example,) in iter(cursor.fetchone, None))
+        for record in chain(islice(_lines(path), SAMPLE_ROWS), examples):
+            progress.step()
+            keys |= dict.fromkeys(key for key, _ in _flatten(record) if key)
+            check_columns(len(keys))
+    return list(keys)
 
 
 def _table_of_lines(

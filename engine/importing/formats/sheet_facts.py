@@ -1,9 +1,11 @@
-"""What a workbook's XML says of its sheets, and its reader does not report."""
+"""What a workbook says of its sheets, and its reader does not report."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeAlias
 from xml.etree import ElementTree
 from xml.parsers import expat
@@ -18,18 +20,19 @@ from engine.text.errors import InputError
 Place: TypeAlias = tuple[int, int]  # Row and column.
 Span: TypeAlias = tuple[Place, Place]
 
+_LAST_ROW = 1 << 20
 _CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
 _FORMULA = re.compile(
     rb'<c r="([A-Z]{1,3})(\d+)"([^>]*)>\s*<f(?:[^>]*/>|[^>]*>[^<]*</f>)\s*(?:<v>([^<]*)</v>)?'
 )
-_HIDDEN_ROW = re.compile(rb'<row [^>]*hidden="(?:1|true)"[^>]*(?<!/)>')
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^>]*hidden="(?:1|true)")[^>]*?\br="(\d+)"')
 
 
 @dataclass
 class SheetFacts:
     merges: list[Span] = field(default_factory=list)  # Only for ODS.
     uncalculated: list[Place] = field(default_factory=list)  # Formulas with no result.
-    hidden_rows: int = 0
+    hidden_rows: list[range] = field(default_factory=list)
 
 
 def sheet_facts(archive: ZipFile, progress: Progress) -> dict[str, SheetFacts]:
@@ -58,6 +61,22 @@ def sheet_facts(archive: ZipFile, progress: Progress) -> dict[str, SheetFacts]:
     }
 
 
+def xls_facts(path: Path) -> dict[str, SheetFacts]:
+    """Only xlrd tells which rows of an xls file are hidden."""
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(path, logfile=io.StringIO(), formatting_info=True, use_mmap=False)
+    except Exception:  # Its errors have no common class, and calamine has read the cells.
+        return {}
+    return {
+        sheet.name: SheetFacts(
+            hidden_rows=[range(n, n + 1) for n, row in sheet.rowinfo_map.items() if row.hidden]
+        )
+        for sheet in book.sheets()
+    }
+
+
 def _whole_rows(archive: ZipFile, part: str, progress: Progress) -> Iterator[bytes]:
     rest = b""
     with archive.open(part) as file:
@@ -82,7 +101,7 @@ def _of_xlsx(
             columns.update(column for column, _ in cells)
             last_row = max(last_row, int(cells[-1][1]))
         if b"hidden=" in rows:
-            facts.hidden_rows += len(_HIDDEN_ROW.findall(rows))
+            facts.hidden_rows += (range(int(n) - 1, int(n)) for n in _HIDDEN_ROW.findall(rows))
         for column, row, kind, value in _FORMULA.findall(rows) if b"<f" in rows else ():
             place = int(row) - 1, column_number(column.decode())
             if not value and b't="str"' not in kind:
@@ -119,7 +138,7 @@ def _of_ods(archive: ZipFile, progress: Progress) -> dict[str, SheetFacts]:
             row, column = next_row, 0
             next_row += int(attributes.get("table:number-rows-repeated", 1))
             if attributes.get("table:visibility", "visible") != "visible":
-                facts.hidden_rows += next_row - row
+                facts.hidden_rows.append(range(row, min(next_row, _LAST_ROW)))
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
                 facts.merges.append(((row, column), (row + rows - 1, column)))

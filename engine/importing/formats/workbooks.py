@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -18,10 +18,9 @@ from xml.parsers.expat import ExpatError
 import python_calamine as calamine
 
 from engine.data.limits import MAX_WORKBOOK_BYTES
-from engine.data.notices import NOTICES
 from engine.data.spelling import UNCALCULATED
 from engine.importing.formats.grid import Grid, Row
-from engine.importing.formats.sheet_facts import SheetFacts, sheet_facts
+from engine.importing.formats.sheet_facts import SheetFacts, sheet_facts, xls_facts
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
@@ -45,6 +44,8 @@ class Workbook:
                     styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
                     self._has_durations = bool(_DURATION_FORMAT.search(styles))
             self._book = _load(path)
+            if not zipfile.is_zipfile(path):
+                self._facts = xls_facts(path)
         sheets = [
             s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
         ]
@@ -64,9 +65,15 @@ class Workbook:
                 facts = replace(facts, merges=sheet.merged_cell_ranges)
             left = min(c for _, c in (sheet.start or (0, 0), *facts.uncalculated))
             grid = Grid.of_rows(lambda: _rows(sheet, facts, left))
-        hidden = NOTICES["hidden_rows"].fill(n=facts.hidden_rows)
-        notices = (hidden,) if facts.hidden_rows else ()
-        return replace(grid, left=left, notices=notices, uncalculated=len(facts.uncalculated))
+        hidden = _with_text(grid, facts.hidden_rows)
+        return replace(grid, left=left, hidden=hidden, uncalculated=len(facts.uncalculated))
+
+
+def _with_text(grid: Grid, spans: list[range]) -> frozenset[int]:
+    """People also hide the empty rows under a table."""
+    hidden = {row for span in spans for row in span}
+    rows = enumerate(islice(grid.all_rows(), max(hidden, default=-1) + 1))
+    return frozenset(line for line, row in rows if line in hidden and any(row))
 
 
 def _load(path: Path) -> calamine.CalamineWorkbook:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.data.matrix import MAX_CLASSES, Array, checked_counts
 from engine.data.notices import NOTICES
+from engine.data.record import LeftOut
 from engine.data.spelling import is_number
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import (
@@ -49,7 +50,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     reading.rows = choices.rows or found.rows or "actual"
     if reading.rows == "predicted":
         actual, predicted, cells = predicted, actual, cells.T
-    actual, predicted, cells, undecided = _decided(actual, predicted, cells, reading)
+    actual, predicted, cells, uncalled = _decided(actual, predicted, cells, reading)
 
     labelling = settle_labels(Counter(actual), Counter(predicted), choices)
     reading.take_labels(labelling)
@@ -61,7 +62,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     on_columns = [labelling.label_of[PREDICTED][name] for name in predicted]
     ignored = ignored_spellings(labelling, choices)
     labels, table = _table(
-        on_rows, on_columns, cells, undecided, [name in ignored for name in actual], reading
+        on_rows, on_columns, cells, uncalled, [name in ignored for name in actual], reading
     )
     reading.labels = labels
 
@@ -75,20 +76,27 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
 def _decided(
     rows: list[str], columns: list[str], cells: Array, reading: Reading
 ) -> tuple[list[str], list[str], Array, Array]:
-    """The part that has a class on both sides, and the undecided cases of each of its rows."""
+    """The part that has a class on both sides, and each row's undecided and unanswered cases."""
     choices, blanks = reading.choices, set(tools.NO_LABEL_HEADINGS)
     unjudged = blanks | {row for row in rows if find_label(row, choices.undecided) is not None}
     words = undecided_among(set(columns) - blanks, rows, choices)
     reading.take_undecided(words)
     reading.has_blank_results = not blanks.isdisjoint(columns)
-    counted = words if choices.blank == "omit" else words | blanks
+    deferred = words | blanks if choices.blank == "undecided" else words
+    unanswered = blanks if choices.blank in (None, "unanswered") else set()
     kept = [place for place, name in enumerate(rows) if name not in unjudged]
     called = [place for place, name in enumerate(columns) if name not in words | blanks]
     labelled = cells[np.ix_(kept, called)]
-    undecided = cells[kept][:, [name in counted for name in columns]].sum(axis=1)
-    if lacking := int(cells.sum() - labelled.sum() - undecided.sum()):
+    uncalled = np.column_stack(
+        [
+            cells[kept][:, [n in each for n in columns]].sum(axis=1)
+            for each in (deferred, unanswered)
+        ]
+    )
+    if lacking := int(cells.sum() - labelled.sum() - uncalled.sum()):
         reading.notices.append(NOTICES["cases_unlabelled"].fill(n=lacking))
-    return [rows[i] for i in kept], [columns[i] for i in called], labelled, undecided
+        reading.left_out.append(LeftOut(NOTICES["unlabelled"], 0, (), lacking))
+    return [rows[i] for i in kept], [columns[i] for i in called], labelled, uncalled
 
 
 def _check_leftovers(labelling: Labelling) -> None:
@@ -146,16 +154,17 @@ def _table(
     rows: list[str],
     columns: list[str],
     cells: Array,
-    undecided: Array,
+    uncalled: Array,
     ignored: list[bool],
     reading: Reading,
 ) -> tuple[tuple[str, ...], Array]:
-    """The counts with the same classes on both axes, and then a column of the undecided."""
+    """The counts with the same classes on both axes, and then the two columns of `uncalled`."""
     if any(ignored):
         gone = [label for label, is_ignored in zip(rows, ignored, strict=True) if is_ignored]
-        cases = int(cells[ignored].sum() + undecided[ignored].sum())
+        cases = int(cells[ignored].sum() + uncalled[ignored].sum())
         reading.notices.append(NOTICES["cases_ignored"].fill(n=cases, labels=quoted(gone)))
-        cells, undecided = (each[np.logical_not(ignored)] for each in (cells, undecided))
+        reading.left_out.append(LeftOut(NOTICES["ignored"].fill(labels=quoted(gone)), 0, (), cases))
+        cells, uncalled = (each[np.logical_not(ignored)] for each in (cells, uncalled))
         rows = [label for label, is_ignored in zip(rows, ignored, strict=True) if not is_ignored]
         used = [place for place, c in enumerate(columns) if c not in gone or cells[:, place].any()]
         columns, cells = [columns[place] for place in used], cells[:, used]
@@ -165,9 +174,9 @@ def _table(
     if len(labels) < 2 or not rows:
         raise Question(msg("At least two classes must remain."), "relabel")
     code_of = {label: code for code, label in enumerate(labels)}
-    table = np.zeros((len(labels), len(labels) + 1), dtype=np.int64)
-    places = np.ix_([code_of[r] for r in rows], [*(code_of[c] for c in columns), len(labels)])
-    np.add.at(table, places, np.column_stack([cells, undecided]))
+    table = np.zeros((len(labels), len(labels) + 2), dtype=np.int64)
+    places = np.ix_([code_of[r] for r in rows], [*(code_of[c] for c in columns), -2, -1])
+    np.add.at(table, places, np.column_stack([cells, uncalled]))
     return labels, table
 
 

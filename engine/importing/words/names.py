@@ -75,6 +75,21 @@ _RESULTS = re.compile(
     r"|errorrate|count|(?:正解|正答|適合|再現|検出|誤答|見逃し|一致|不良)[率数]|感度|特異度|f値|件数|精度"
 )
 _PROBABILITY = re.compile(r"prob|conf|propensity|^\.pred|^pr?(?:$|[\W\d_])|'|確率|確信度|信頼度")
+_RISK = re.compile("risk|リスク|危険")
+_CHANCE = re.compile(
+    r"\b(?:y?prob(?:a|as|s|ability|abilities)?|conf(?:idence)?|likelihood|chance|propensity|risk)\d*\b"
+    "|確率|確信度|信頼度|リスク|危険度"
+)
+_POINTS = re.compile("score|point|index|level|grade|class|categor|スコア|点|指数|レベル|ランク")
+_PERCENT = re.compile("%|percent(?!ile)|(?<![a-z])pct(?![a-z])|パーセント|百分率")
+_PERCENT_WORDS = _set("percent percentage パーセント 百分率")
+_MEASUREMENTS = _set("concentration conc titer titre absorbance od od450 dose voltage thickness")
+_UNIT = re.compile(
+    r"(?<![a-z])(?:[kmμunpf]?(?:g|mol|eq|iu|u)|copies|cfu) ?(?:/|_?per_?|_| ) ?[mμud]?l(?![a-z])"
+    r"|[(\[] ?(?:[kcmμun]?(?:m|g|l|s|v|a|pa|hz|mol)|mmhg|ppm|ppb|db|°c|iu|sec|min)[23]? ?(?:/.+)?[)\]]"
+    r"|[_ ](?:mm|cm|[μun]m|mg|[μunp]g|kg|ml|mv|ppm|ppb|mmhg|ngml|mgdl|pgml)$"
+    r"|濃度|吸光度|測定値"
+)
 _NO_ANSWER = _set("other others none reject rejected unclassified background その他")
 _UNDECIDED = _set(
     "undecided indeterminate undetermined inconclusive equivocal unsure notsure uncertain unclear"
@@ -103,6 +118,23 @@ _MODELS = re.compile(
 _PARTS = re.compile(
     "fold|split|study|author|site|cent(?:er|re)|eye|side|visit|view|slice|lesion"
     "|lot|batch|line|day|month|分割|研究|著者|施設|左右|部位|ロット|ライン|月"
+)
+_KINDS = _set(
+    "site center centre hospital clinic ward department region country state city area zone store"
+    " line machine station tool camera sensor device scanner plant factory shift lot batch product"
+    " sku item part material defect error model run fold split group arm cohort class category"
+    " type label topic task source dataset language version channel segment day week month year"
+)
+_JAPANESE_KINDS = re.compile(
+    "施設|病院|病棟|診療科|部署|地域|店|ライン|号機|設備|装置|機種|工程|工場|カメラ|金型|ロット|製品|商品|部品|品番|品名|品種|型番|不良|モデル|クラス|グループ|種類|種別"
+)
+_PERSONAL = re.compile(
+    r"\b(?:(?:sur|first|last|full|given|family|user|nick) ?name|initials|e ?mail|phone|tel|address"
+    r"|ssn|dob|birth ?(?:day|date)|date of birth)\b"
+    r"|^(?:customer|client|user|member|employee|student|author|owner|operator|inspector|worker"
+    r"|doctor|physician|nurse|surgeon|radiologist|technician|annotator|reviewer|sender|speaker"
+    r"|agent|driver|who|staff)(?: (?:id|name|no|code))?$| by$"
+    "|氏名|名前|姓|フリガナ|ふりがな|住所|電話|メール|生年月日|担当|主治医|医師|顧客$|[者員]名?$"
 )
 # In the order of `Counts`.
 CELL_NAMES = [
@@ -212,6 +244,20 @@ def names_a_patient(header: str) -> bool:
     return bool(_PATIENT.fullmatch(squeezed(header)))
 
 
+def names_a_kind(header: str) -> bool:
+    """Whether a column says which line, product or the like, of which there are few and none a person."""
+    words = [word.rstrip("0123456789") for word in words_of(header)]
+    return bool(_KINDS.intersection(words) or _JAPANESE_KINDS.search(header))
+
+
+def names_someone(header: str) -> bool:
+    """Whether a column holds names or ids, or else what identifies a person."""
+    if names_a_patient(header) or _PERSONAL.search(" ".join(words_of(header))):
+        return True
+    is_label = is_id(header) or re.search("name$|名|コード|code$|num(?:ber)?$", folded(header))
+    return bool(is_label) and not names_a_kind(header)
+
+
 def is_an_input(header: str) -> bool:
     """A measure of the case or of the run, which no model gives as its score."""
     words = words_of(header)
@@ -229,7 +275,28 @@ def says_probability(header: str) -> bool:
 
 def is_probability(header: str, lowest: float, highest: float) -> bool:
     """A marker may lie between 0 and 1 too, so the name or the spread must say that it is one."""
-    return lowest >= 0 and highest <= 1 and (says_probability(header) or lowest <= 0.5 <= highest)
+    if lowest < 0 or highest > 1 or names_a_measurement(header):
+        return False
+    return says_probability(header) or lowest <= 0.5 <= highest
+
+
+def is_percentage(header: str, lowest: float, highest: float) -> bool:
+    """Whether a column is a probability in percent. Points of risk and HbA1c (%) are not."""
+    if lowest < 0 or not 1 < highest <= 100 or names_a_measurement(header):
+        return False
+    text, words = folded(header), set(words_of(header))
+    says_percent, says_chance = _PERCENT.search(text), _CHANCE.search(" ".join(words_of(header)))
+    if says_percent and (says_chance or name_of(header).role or words <= _PERCENT_WORDS):
+        return True
+    if says_chance and not (_POINTS.search(text) and _RISK.search(text)):
+        return True
+    return bool(says_percent or says_chance) and lowest < 25 and highest > 75
+
+
+def names_a_measurement(header: str) -> bool:
+    """Whether the name has a unit, or a word such as concentration."""
+    is_worded = bool(_MEASUREMENTS.intersection(words_of(header))) and not says_probability(header)
+    return is_worded or bool(_UNIT.search(folded(header)))
 
 
 def is_weight(header: str) -> bool:

@@ -23,7 +23,7 @@ THRESHOLD = msg("Threshold")
 
 
 def score_span(curve: Curve) -> tuple[float, float]:
-    low, high = (0.0, 1.0) if curve.is_probability else curve.score_range
+    low, high = curve.possible_range
     return (low, high) if high > low else (low - 1, high + 1)
 
 

@@ -1,6 +1,7 @@
 """The user's targets, as lines across a plot."""
 
 from engine.present.charts.scene import Line, Scene
+from engine.project.unanswered import blanks_counted
 from engine.stats.records import Metric
 from engine.stats.targets import Requirements
 
@@ -15,7 +16,9 @@ def target_lines(
     lines = []
     for target in scene.evaluation.project.settings(Requirements).targets:
         for metric in filter(None, (across, up)):
-            if (limit := target.limit_on(metric)) is not None:
+            # A point that leaves out the blanks may clear the line and still miss the target.
+            limit = target.limit_on(metric)
+            if limit is not None and not blanks_counted(scene.evaluation, metric):
                 level = [limit] * 2
                 x, y = (level, span) if metric is across else (span, level)
                 lines.append(

@@ -34,6 +34,7 @@ from engine.project.edits.datasets import (
     replace_dataset,
     with_table,
 )
+from engine.project.edits.guesses import confirm_guesses
 from engine.project.edits.likely import NO_CURVE, move_along, reach_goal
 from engine.project.edits.names import unused_name
 from engine.project.edits.thresholds import (
@@ -64,6 +65,7 @@ __all__ = [
     "add_model",
     "adopt_counts",
     "back_to_measured",
+    "confirm_guesses",
     "find_best",
     "find_best_on",
     "fit_grey_zone",

@@ -9,6 +9,7 @@ from msgspec import structs
 from engine.data.matrix import MAX_CLASSES, checked_counts
 from engine.project.classes import Class, Classes
 from engine.project.edits.counts import counts_of, set_counts
+from engine.project.edits.guesses import confirm_guesses
 from engine.project.edits.likely import unmoved
 from engine.project.edits.names import clean_name, unused_name
 from engine.project.edits.views import checked
@@ -23,6 +24,7 @@ _NAME_TAKEN = msg("Another class is already called “{name}”.")
 
 
 def set_positive(project: Project, positive: int | None) -> Project:
+    project = confirm_guesses(project, "positive")
     if positive == project.classes.positive:
         return project
     return _with_classes(project, Classes(project.classes.items, positive))

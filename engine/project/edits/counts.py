@@ -100,9 +100,12 @@ def transpose(project: Project) -> Project:
     """For counts that were entered with the axes the other way round."""
     project = unmoved(project)
     dataset = project.dataset
-    if Evaluation(project).has_undecided:
+    count = Evaluation(project).case_count
+    if count.total > sum(count.decided):
         raise InputError(
-            msg("Only predictions can be undecided, so these rows and columns cannot be exchanged.")
+            msg(
+                "Only predictions can be undecided or blank, so these rows and columns cannot be exchanged."
+            )
         )
     if dataset is None or dataset.record is None or dataset.has_rows or project.is_what_if:
         return set_counts(project, counts_of(project).T)
@@ -119,6 +122,7 @@ def transpose(project: Project) -> Project:
         notices=(*record.notices, NOTICES["transposed_by_hand"]),
         choices=record.choices | rows,
         settled=record.settled | rows,
+        guesses={choice: text for choice, text in record.guesses.items() if choice != "rows"},
     )
     mended = replace(dataset, cases=turned, record=record)
     return replace(project, datasets=tuple(mended if d is dataset else d for d in project.datasets))

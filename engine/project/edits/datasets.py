@@ -15,6 +15,7 @@ from engine.project.edits.names import free_name
 from engine.project.edits.new_labels import with_classes_of_data
 from engine.project.edits.thresholds import with_first_rule
 from engine.project.edits.views import checked, show_dataset, view_of
+from engine.project.marks import without_marks
 from engine.project.project import Project
 from engine.project.subject import Typed, View
 from engine.text import msg
@@ -63,6 +64,7 @@ def add_dataset(project: Project, new: Project, pin_name: str) -> Project:
             )
         )
     dataset = replace(dataset, name=free_name(dataset.name, [d.name for d in project.datasets]))
+    project = without_marks(project, dataset.name)  # An earlier Fourfold left them behind.
     view = View(dataset.name, _same_model(old, dataset))
     project = replace(
         project,
@@ -103,7 +105,7 @@ def remove_dataset(project: Project) -> Project:
         datasets=tuple(each for each in project.datasets if each.name != name),
         other_views=tuple(view for view in project.other_views if view.dataset != name),
     )
-    return checked(with_classes_of_data(fewer, project))
+    return checked(with_classes_of_data(without_marks(fewer, name), project))
 
 
 def add_model(

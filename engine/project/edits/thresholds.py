@@ -5,6 +5,7 @@ not set.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -143,6 +144,22 @@ def with_first_rule(project: Project, view: View) -> Project:
     return _with_rule(project, view.model, _following(Evaluation(project, measured), lead))
 
 
+def with_fits_changed(
+    project: Project, change: Callable[[Fit | BandFit, str], Fit | BandFit]
+) -> Project:
+    """Changes what is recorded of every fit. The thresholds stay as they are."""
+
+    def changed(rule: Rule, model: str) -> Rule:
+        if isinstance(rule, Band) and rule.before:
+            rule = structs.replace(rule, before=changed(rule.before, model))
+        if isinstance(rule, AsGiven) or rule.fit is None:
+            return rule
+        return structs.replace(rule, fit=change(rule.fit, model))
+
+    rules = {name: tuple(changed(r, name) for r in own) for name, own in project.rules.items()}
+    return replace(project, rules=rules)
+
+
 def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
     """The model on the cases and for the class of a fit, if the project still has them."""
     dataset = next((d for d in project.datasets if d.version == fit.version), None)
@@ -208,8 +225,7 @@ def _fit_here(evaluation: Evaluation, goal: Goal) -> Fit:
 
 def _fitted(evaluation: Evaluation, fit: Fit) -> Cut:
     ranking = _ranking(evaluation)
-    assert evaluation.curve is not None
-    best = fit.search.best(evaluation.curve)
+    best = fit.search.best(evaluation.curve_to_search(fit.search))
     return Cut(ranking, best.threshold, structs.replace(fit, ties=best.ties))
 
 
@@ -243,8 +259,11 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
     is_typed = cut is not None and cut.fit is None
     if cut and is_typed and own.curve.is_probability and lead.curve and lead.curve.is_probability:
         # Where its score speaks for the other class, the same cut lies at the complement.
+        threshold, certainty = cut.threshold, own.curve.certainty
+        if certainty != lead.curve.certainty:
+            threshold = round(threshold * certainty / lead.curve.certainty, 12)
         is_alike = own.curve.below == lead.curve.below
-        return Cut(_ranking(own), cut.threshold if is_alike else max(1 - cut.threshold, 0.0))
+        return Cut(_ranking(own), threshold if is_alike else max(certainty - threshold, 0.0))
     return _same_alerts(own, lead) or _first_rule(own)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from engine.data.slices import ALL
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY, MCC
@@ -65,15 +66,28 @@ def _width(estimate: Estimate) -> float:
 
 
 def rows_left_out(evaluation: Evaluation) -> Iterator[Finding]:
-    record = evaluation.record
-    if record is None or evaluation.is_what_if:
+    """Each class is weighed alone, as a few lost positives are hidden by many negatives."""
+    count, labels = evaluation.case_count, evaluation.matrix.labels
+    if not (count.total_left_out or any(count.unanswered)):
         return
-    rows = record.rows_left_out + record.rows_used
-    if rows and record.rows_lost / rows >= 0.05:
-        text = msg(
-            "{n} of {rows} rows ({share}) were left out on import. If they differ from the rest, these figures are biased.",
-            n=record.rows_lost,
-            rows=rows,
-            share=Figure(record.rows_lost / rows, "percent"),
+    # Rows are left out before any filter, so they are weighed against the whole file.
+    whole = (evaluation.narrowed(ALL) if count.filtered_out else evaluation).case_count
+    losses = [
+        (msg("{n} of {all} “{name}” cases ({share}) got no answer.", name=name), blanks, cases)
+        for name, blanks, cases in zip(labels, count.unanswered, count.all, strict=True)
+    ]
+    missing = msg("{n} of the file’s {all} “{name}” cases ({share}) are missing from the matrix.")
+    losses += [
+        (missing.fill(name=name), left_out + blanks, left_out + cases)
+        for name, left_out, blanks, cases in zip(
+            labels, whole.left_out, whole.unanswered, whole.all, strict=True
         )
-        yield Finding("rows_left_out", CAUTION, text, Place("import"))
+        if left_out
+    ]
+    on_import = msg("{n} of the file’s {all} cases ({share}) were left out on import.")
+    losses.append((on_import, count.total_left_out, count.in_file))
+    text, lost, cases = max(losses, key=lambda loss: loss[1] / max(loss[2], 1))
+    if lost / cases >= 0.05:
+        text = text.fill(n=lost, all=cases, share=Figure(lost / cases, "percent"))
+        biased = msg("{first} If they differ from the rest, these figures are biased.", first=text)
+        yield Finding("rows_left_out", CAUTION, biased, Place("import"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.data.slices import field_of
 from engine.project.evaluation import Evaluation
+from engine.stats.targets import Requirements
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.finding import CAUTION, REMARK, Finding, Place
 from engine.text import msg
@@ -45,8 +46,16 @@ def one_class_only(evaluation: Evaluation) -> Iterator[Finding]:
 
 
 def fitted_here(evaluation: Evaluation) -> Iterator[Finding]:
-    if evaluation.own_fit and evaluation.cut and evaluation.cut.is_chosen:
+    """A first threshold that Fourfold fitted is worth a word only once a target rests on it."""
+    if not (evaluation.own_fit and evaluation.cut):
+        return
+    if evaluation.cut.is_chosen:
         text = msg(
             "The threshold was chosen on these same cases, so it may do less well on new ones."
         )
         yield Finding("fitted_here", REMARK, text, Place("in_use"))
+    elif evaluation.project.settings(Requirements).targets:
+        text = msg(
+            "No threshold was given, so Fourfold fitted one to these same cases, which flatters them. Set the threshold that is really in use before you rely on a target."
+        )
+        yield Finding("fitted_here", CAUTION, text, Place("in_use"), comes_first=True)

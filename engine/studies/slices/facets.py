@@ -1,5 +1,6 @@
 """The ways to divide some cases by their columns, without those that only restate the result."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from engine.data.offered_fields import Offer, columns_in_use, offers
 from engine.data.slices import BLANK, Between, Bound, Condition, DateOrder, Field, OneOf, Part
 from engine.data.table import DataTable, table_of_query
 from engine.importing.cases.profile import Profile
-from engine.importing.words.names import EXACT, is_verdict
+from engine.importing.words.names import EXACT, is_verdict, names_a_kind, names_someone
 from engine.stats.weak_slices import LEAST_CASES, Facet
 from engine.system.progress import Progress
 from engine.text.errors import InputError
@@ -23,6 +24,11 @@ MOST_COLUMNS = 100
 
 _MOST_PERIODS = 16
 _DAY, _NIGHT = 8, 20
+_MOST_KINDS, _FEWEST_PEOPLE = 50, 4
+# Ann Lee, LEE, Ann, 山田 太郎, or an email address.
+_PERSON = re.compile(
+    r"[A-Z][^\W\d]*\.?,?(?:[ '-][A-Z][^\W\d]*\.?)*[ ][A-Z][^\W\d]+|[^\W\dA-Za-z]{1,6}[ \u3000][^\W\dA-Za-z]{1,6}|\S+@\S+"
+)
 _MODEL_AUC, _MODEL_AGREEMENT = 0.75, 0.75
 
 
@@ -32,7 +38,7 @@ class Division(Facet):
 
 
 def searched_columns(dataset: Dataset) -> list[Offer]:
-    """Not ids, nor what holds a class, a score, a prediction or whether that was right."""
+    """Not names or ids, nor what holds a class, a score, a prediction or whether that was right."""
     table, in_use = dataset.table, columns_in_use(dataset)
     if table is None:
         return []
@@ -45,6 +51,14 @@ def searched_columns(dataset: Dataset) -> list[Offer]:
     free = [offer for offer in offers(dataset) if offer.groups and offer.column not in in_use]
     kept = [offer for offer in free if not _is_ruled_out(offer, profile(offer.column), truth)]
     return kept[:MOST_COLUMNS]
+
+
+def row_hashes(dataset: Dataset, columns: list[Offer], progress: Progress) -> Array:
+    """Hashes each row's cells in these columns, to order the cases whatever the file's order."""
+    table, names = dataset.table, sorted(offer.column for offer in columns)
+    assert table
+    cells = ", ".join(f"coalesce(c{table.names.index(name)}, '')" for name in names)
+    return table.memo.get(("hashes", *names), lambda: table.fetch([f"hash({cells})"], progress)[0])
 
 
 def divisions(
@@ -100,7 +114,7 @@ def restates(codes: Array, actual: Array, is_wrong: Array, scores: Array | None)
 def _is_ruled_out(offer: Offer, column: Profile, truth: Profile | None) -> bool:
     if is_verdict(column.header) or (column.may_be_id and column.is_row_number):
         return True
-    if column.is_id and "quartile" in offer.parts and not offer.repeats:
+    if _identifies_someone(offer, column):
         return True
     if column.name.role in ("predicted", "score") and (
         column.name.rank == EXACT or column.is_probability
@@ -111,6 +125,23 @@ def _is_ruled_out(offer: Offer, column: Profile, truth: Profile | None) -> bool:
     if column.shares_labels(truth):  # Another model's predictions.
         return column.name.role == "predicted" or _agreement(column, truth) >= _MODEL_AGREEMENT
     return column.is_probability and column.ranks(truth) >= _MODEL_AUC
+
+
+def _identifies_someone(offer: Offer, column: Profile) -> bool:
+    """Judges by the heading, and under any other heading by what the values look like."""
+    if names_someone(column.header) or (
+        column.is_id and not offer.repeats and "quartile" in offer.parts
+    ):
+        return True
+    if column.is_numeric or offer.parts or names_a_kind(column.header):
+        # Long whole numbers are record numbers, and no measure of anything.
+        lengths = set(map(len, column.keys))
+        is_long = column.is_counts and len(lengths) == 1 and min(lengths) > 5
+        return is_long and "day" not in offer.parts and not names_a_kind(column.header)
+    values = set(column.values)
+    people = sum(bool(_PERSON.fullmatch(value.strip())) for value in values)
+    are_people = 2 * people > len(values) >= _FEWEST_PEOPLE
+    return are_people or column.is_serial or len(column.keys) > _MOST_KINDS
 
 
 def _agreement(column: Profile, truth: Profile) -> float:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.cases import NO_CALL, tally
+from engine.data.cases import NO_CALL, mixed, tally
 from engine.data.dataset import Dataset
 from engine.data.matrix import Array
 from engine.data.slices import DateOrder, Slice
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals import SEED
 from engine.stats.weak_slices import LEAST_P, LEVEL, Candidate, excess, search
-from engine.studies.slices.facets import Division, divisions, restates, searched_columns
+from engine.studies.slices.facets import Division, divisions, restates, row_hashes, searched_columns
 from engine.studies.slices.result import Searched, WeakSlice
 from engine.system.progress import Progress
 from engine.text.errors import InputError
@@ -55,10 +55,13 @@ def find_slices(
     is_sampled = evaluation.matrix.total > MOST_SHUFFLED
     if not (columns and weights[outcomes.is_wrong].any()):
         return Searched(tuple(offer.column for offer in columns))
-    taken = _sample(outcomes, generator) if is_sampled else weights
-    entries = np.repeat(chosen := np.flatnonzero(taken), taken[chosen])
-    rows = entries if cases.rows is None else cases.rows[entries]
     scores = answers.scores() if answers.score_codes else answers.model.confidence
+    # The draws follow what the cases hold, so that the order of the rows changes no p-value.
+    keys = cases.pick(row_hashes(dataset, columns, progress)), actual, outcomes.is_wrong, weights
+    order = np.argsort(mixed(*keys, *([] if scores is None else [scores.view(np.uint64)])))
+    taken = _sample(outcomes, order, generator) if is_sampled else weights
+    entries = np.repeat(chosen := order[taken[order] > 0], taken[chosen])
+    rows = entries if cases.rows is None else cases.rows[entries]
     facts = actual[entries], outcomes.is_wrong[entries]
     divided, unclear = divisions(dataset, columns, rows, orders, progress)
     facets = [
@@ -78,7 +81,7 @@ def find_slices(
     )
 
 
-def _sample(outcomes: _Outcomes, generator: np.random.Generator) -> Array:
+def _sample(outcomes: _Outcomes, order: Array, generator: np.random.Generator) -> Array:
     """How many cases each entry gives. Rare outcomes give half of theirs, as they tell the most."""
     kinds = outcomes.is_wrong.view(np.int8)
     if outcomes.classes == 2:
@@ -86,9 +89,12 @@ def _sample(outcomes: _Outcomes, generator: np.random.Generator) -> Array:
     sizes = tally([kinds], (4,), outcomes.weights)
     chances = np.minimum(_SAMPLE / np.count_nonzero(sizes) / np.maximum(sizes, 1), 0.5)
     if outcomes.weights.max() > 1:
-        return generator.binomial(outcomes.weights, chances[kinds])
-    is_drawn = generator.random(len(kinds), np.float32) < chances.astype(np.float32)[kinds]
-    return np.asarray(outcomes.weights * is_drawn)
+        taken = np.empty(len(order), np.int64)
+        taken[order] = generator.binomial(outcomes.weights[order], chances[kinds[order]])
+        return taken
+    draws = np.empty(len(order), np.float32)
+    draws[order] = generator.random(len(order), np.float32)
+    return np.asarray(outcomes.weights * (draws < chances.astype(np.float32)[kinds]))
 
 
 def _conditions(dataset: Dataset, facets: list[Division], candidate: Candidate) -> Slice:

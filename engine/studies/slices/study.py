@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary, ref
 
 from engine.data.cases import Cases
-from engine.data.slices import as_options, field_of
+from engine.data.slices import as_options
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.filter_text import slice_text
 from engine.present.sentences import lacks_rows, p_text
@@ -25,6 +25,9 @@ from engine.text.messages import quoted, shorten
 _AT_FLOOR = f"≤ {LEAST_P}"  # The shuffles can show no less.
 _EXAGGERATED = msg("A slice that is found by searching looks worse than it will on new cases.")
 _CLUSTERED = msg("Weak slices are not sought among clustered cases, where chance would make many.")
+_NOT_KEPT = msg(
+    "The search for weak slices needs the data file, as the project does not hold its other columns."
+)
 _MISSES = msg("{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)")
 _FALSE_ALARMS = msg(
     "{wrong} of {n} “{name}” cases raise a false alarm ({rate}, against {elsewhere} elsewhere)"
@@ -36,13 +39,23 @@ _searches: WeakKeyDictionary[Cases, tuple[Hashable, Searched]] = WeakKeyDictiona
 
 @dataclass(frozen=True)
 class SliceSearch:
-    is_wanted: bool = False  # The window searches in any case, once the other studies are done.
+    """The window searches in any case. What it finds reaches a report only if it is wanted."""
+
+    is_wanted: bool = False
+    # The data sets that are saved with every column searched, by their versions.
+    complete_in: tuple[str, ...] = ()
 
 
 def ask_for_slices(project: Project) -> Project:
     if reason := _obstacle(Evaluation(project)):
         raise InputError(reason)
-    return project.with_settings(SliceSearch(is_wanted=True))
+    return report_slices(project, True)
+
+
+def report_slices(project: Project, is_wanted: bool) -> Project:
+    whole = (dataset.version for dataset in project.datasets if not dataset.lacks_columns)
+    complete = tuple(dict.fromkeys((*project.settings(SliceSearch).complete_in, *whole)))
+    return project.with_settings(SliceSearch(is_wanted, complete if is_wanted else ()))
 
 
 class WeakSlices(Study):
@@ -58,7 +71,7 @@ class WeakSlices(Study):
     def searched(self) -> Searched | None:
         """None until the search is done."""
         answers = self.evaluation.answers
-        if answers is None or self.obstacle:
+        if answers is None or self.obstacle or not (self._is_wanted or self.results.is_on_screen):
             return None
         key, found = _searches.get(answers.cases, (None, None))
         return found if key == self._key else None
@@ -105,8 +118,12 @@ class WeakSlices(Study):
             self.search(self.progress)
 
     def columns(self) -> Iterable[str]:
-        fields = (field_of(condition) for each in self.slices for condition in each.conditions)
-        return [field.column for field in fields if field] if self._is_wanted else []
+        """A slice's p-value allows for every column that was searched, so all of them are kept."""
+        if not self._is_wanted:
+            return []
+        from engine.studies.slices.facets import searched_columns
+
+        return [offer.column for each in self.project.datasets for offer in searched_columns(each)]
 
     def findings(self) -> Iterator[Finding]:
         for place, each in enumerate(self.slices):
@@ -230,4 +247,7 @@ class WeakSlices(Study):
 
 
 def _obstacle(evaluation: Evaluation) -> Message | None:
-    return lacks_rows(evaluation) or (_CLUSTERED if evaluation.is_clustered else None)
+    dataset, complete = evaluation.dataset, evaluation.project.settings(SliceSearch).complete_in
+    lacks_columns = dataset and dataset.lacks_columns and dataset.version not in complete
+    reason = _CLUSTERED if evaluation.is_clustered else _NOT_KEPT if lacks_columns else None
+    return lacks_rows(evaluation) or reason

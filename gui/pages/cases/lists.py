@@ -65,7 +65,7 @@ def _undecided(evaluation: Evaluation, actual: int | None) -> Text:
     undecided = evaluation.undecided or (0,) * matrix.size
     if actual is None:
         template = msg("{n} of {all} cases {n:is|are} undecided.")
-        return template.fill(n=sum(undecided), all=matrix.total + sum(undecided))
+        return template.fill(n=sum(undecided), all=evaluation.case_count.total)
     return msg(
         "{n} “{actual}” {n:case is|cases are} undecided.",
         n=undecided[actual],

@@ -11,12 +11,13 @@ from xml.etree import ElementTree
 import openpyxl
 
 from engine.export.formats import export
+from engine.system.files import NO_INPUTS
 from engine.system.progress import Progress
 from tests.support import page, program
 
 
 def write(project, path, language="en", kind="full"):
-    export(page(project, language), path, [], Progress(), kind)
+    export(page(project, language), path, NO_INPUTS, Progress(), kind)
     return path
 
 

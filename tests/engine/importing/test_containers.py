@@ -115,7 +115,7 @@ def test_hidden_rows_are_read_and_mentioned_and_a_huge_duration_does_no_harm(eva
         book.active.cell(place, 3).number_format = ["[h]:mm:ss", "[mm]:ss"][place % 2]
     book.active.row_dimensions[3].hidden = True
     book.save("in.xlsx")
-    result = evaluate.json("in.xlsx")
+    result = evaluate.json("in.xlsx", "--hidden", "read")
     assert four_counts(result) == COUNTS
     assert "1 row is hidden" in str(result["import"]["notices"])
 

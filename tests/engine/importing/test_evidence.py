@@ -275,7 +275,8 @@ def test_two_eyes_of_a_patient_are_not_two_models(evaluate):
     text = table(
         id=[*range(60)] * 2, eye=["L"] * 60 + ["R"] * 60, actual=TRUTH * 2, predicted=CALLS * 2
     )
-    assert evaluate.json(evaluate.write(text))["n"] == 120
+    assert "“id” repeats" in evaluate.refusal(evaluate.write(text))
+    assert evaluate.json("in.csv", "--cluster", "id")["n"] == 120
 
 
 def test_a_row_for_each_fold_is_summed_and_a_row_for_each_model_is_not(evaluate):

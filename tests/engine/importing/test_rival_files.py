@@ -101,7 +101,7 @@ def test_a_joined_model_is_saved_and_follows_its_cases_through_a_reload(evaluate
     assert evaluate.json("p.fourfold") == before
     evaluate.write(shuffled(id=IDS, actual=ACTUAL, score=SCORES), "base.csv")
     project = open_project(evaluate.folder / "p.fourfold").project
-    new = again.read_like(Importer(base), project.dataset, Progress()).result()
+    new = again.read_like(Importer(base), project, Progress()).result()
     reloaded = as_json(again.reloaded(project, new, Progress()))
     assert compared(reloaded, "run") == compared(evaluate.json(base, "--versus", run), "run")
 

@@ -121,7 +121,7 @@ class Analyst:
 
     def read_another(self):
         importer = Importer(self.random.choice(self.files))
-        reading = again.read_like(importer, self.project.dataset, Progress())
+        reading = again.read_like(importer, self.project, Progress())
         if reading.error:
             raise reading.error
         return reading.project

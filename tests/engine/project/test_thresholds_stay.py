@@ -54,7 +54,7 @@ def read(text, name="october.csv", **choices):
 
 
 def read_next(project, text, name="november.csv"):
-    return again.read_like(Importer(Path(name), text), project.dataset, Progress()).project
+    return again.read_like(Importer(Path(name), text), project, Progress()).project
 
 
 def rule_said(project):

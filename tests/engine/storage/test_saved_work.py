@@ -22,6 +22,7 @@ from engine.stats.forecast import Use
 from engine.stats.thresholds import Aim, Goal, Stakes
 from engine.storage import archive
 from engine.storage.archive import open_project, save_project
+from engine.storage.description import FORMAT_VERSION
 from engine.storage.saved_work import SavedWork
 from engine.studies.case_rows import rows_behind
 from engine.studies.grouping import group_by
@@ -108,6 +109,21 @@ def test_a_project_of_format_2_still_opens_whole():
     assert (project.report.notes, project.report.vocabulary) == ("一行目\n二行目", "inspection")
 
 
+def test_a_project_of_format_3_still_opens_whole():
+    """The fixture must never be replaced. Its log had grown by 20 cases since the fit."""
+    result = as_json(open_project(FIXTURE.with_name("version-3.fourfold")).project)
+    assert (result["cases"]["in_file"], result["tuning"]["shared_cases"]) == (81, 60)
+    assert (result["cases"]["unanswered"], result["cases"]["left_out_without_class"]) == (
+        {"melanoma": 2, "nevus": 0},
+        1,
+    )
+    assert "brier" in result["metrics"]
+    assert (list(result["import"]["guesses"]), result["import"]["missing_models"]) == (
+        ["positive"],
+        ["old"],
+    )
+
+
 def test_a_fit_on_a_group_survives_grouping_by_another_column(evaluate):
     rows = [f"{'AB'[i % 2]},{i % 3},{i % 5 < 2:d},{i * 37 % 100 / 100}" for i in range(60)]
     file = evaluate.write("\n".join(["site,month,actual,score", *rows]))
@@ -169,7 +185,7 @@ def altered(path, change):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda data: data.update(version=3), "newer Fourfold"),
+        (lambda data: data.update(version=FORMAT_VERSION + 1), "newer Fourfold"),
         (lambda data: data.update(positive=7), "damaged"),
         (lambda data: data.update(typed=[[1, -2], [3, 4]]), "damaged"),
         (lambda data: data.update(group="nowhere"), "damaged"),

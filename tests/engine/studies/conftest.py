@@ -9,6 +9,6 @@ def opened(evaluate):
     """The project that the command line makes of this text, with these options."""
 
     def project(text, *options):
-        return load(parse_arguments([str(evaluate.write(text)), *map(str, options)]), "en")
+        return load(parse_arguments([str(evaluate.write(text)), *map(str, options)]), "en")[0]
 
     return project

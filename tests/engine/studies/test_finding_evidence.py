@@ -219,7 +219,7 @@ def test_rows_left_out_matter_from_one_in_twenty(opened, lost, is_said):
     finding = found(opened("actual,predicted\n" + rows)).get("rows_left_out")
     assert bool(finding) == is_said
     if finding:
-        assert EN(finding.text).startswith("5 of 100 rows (5%)")
+        assert EN(finding.text).startswith("5 of the file’s 100 cases (5%)")
         assert finding.place == Place("import")
 
 

@@ -33,10 +33,8 @@ def scores(seed=0, size=120):
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        *(
-            (results(word), [])
-            for word in ("Indeterminate", "unsure", "判定保留", "再検査", "", "NA")
-        ),
+        *((results(word), []) for word in ("Indeterminate", "unsure", "判定保留", "再検査")),
+        *((results(word), ["--blank", "undecided"]) for word in ("", "NA")),
         (results("maybe"), ["--undecided", "maybe"]),
         (results("3"), ["--map-predicted", "3=unsure"]),
         ("actual \\ predicted,yes,equivocal,no\nyes,60,15,5\nno,8,22,90\n", []),
@@ -64,9 +62,9 @@ def test_a_word_that_the_truth_uses_too_is_a_class_unless_named(evaluate):
     assert (named["n"], named["undecided"]["n"], named["import"]["rows_left_out"]) == (2, 1, 1)
 
 
-def test_a_note_under_the_table_is_no_undecided_case(evaluate):
+def test_a_note_under_the_table_is_no_unanswered_case(evaluate):
     rows = "actual,predicted\nyes,yes\nno,\nno,no\nyes,no\nno,no\nchecked by Ann,\n\nyes,\n"
-    assert evaluate.json(evaluate.write(rows))["undecided"]["by_class"] == {"yes": 0, "no": 1}
+    assert evaluate.json(evaluate.write(rows))["cases"]["unanswered"] == {"yes": 0, "no": 1}
 
 
 def test_the_three_ways_and_each_zones_ratio_agree_with_statsmodels(evaluate):

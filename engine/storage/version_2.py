@@ -1,0 +1,44 @@
+"""Opens a project of format 2 or earlier, which dropped some cases with no output and deferred the rest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.data.dataset import Dataset
+from engine.data.notices import NOTICES
+from engine.storage.description import Json
+
+_NO_OUTPUT = {NOTICES[name].template for name in ("no_score", "no_prediction")}
+
+
+def with_cases_counted(data: Json) -> Json:
+    """Those formats kept only the number of the rows that were left out."""
+    for record in (each["record"] for each in data["datasets"] if each["record"]):
+        for entry in record.get("left_out", ()):
+            entry |= {"cases": entry["rows"], "are_kept": entry.pop("are_undecided", False)}
+    return data
+
+
+def with_blanks_unanswered(dataset: Dataset) -> Dataset:
+    """A blank was undecided unless the user said otherwise, and now it is only if they said so."""
+    record, cases = dataset.record, dataset.cases
+    if record is None or record.choices.get("blank"):
+        return dataset
+    dropped = sum(entry.rows for entry in record.dropped if entry.reason.template in _NO_OUTPUT)
+    record = replace(record, unanswered_without_class=dropped)
+    blanks, model = next((each for each in record.left_out if each.are_kept), None), cases.models[0]
+    if blanks is None or model.undecided is None:
+        return replace(dataset, record=record)
+    undecided = None
+    if np.count_nonzero(model.undecided) > blanks.rows:
+        # Among deferrals in words, the blanks are known by their lines.
+        if len(blanks.lines) < blanks.rows:
+            return replace(dataset, record=replace(record, unanswered_without_class=blanks.rows))
+        rows = np.arange(cases.entries) if cases.rows is None else cases.rows
+        undecided = model.undecided & ~np.isin(rows + record.first_line, blanks.lines)
+    reason = NOTICES["no_output"].fill(**blanks.reason.values)
+    left_out = tuple(replace(e, reason=reason) if e is blanks else e for e in record.left_out)
+    models = replace(model, undecided=undecided), *cases.models[1:]
+    return replace(
+        dataset, cases=replace(cases, models=models), record=replace(record, left_out=left_out)
+    )

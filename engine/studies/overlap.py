@@ -1,0 +1,45 @@
+"""The cases in view that also served to choose the threshold, and so cannot prove it."""
+
+import numpy as np
+
+from engine.data.cases import Cases
+from engine.importing.fitted_cases import fitted_rows
+from engine.project.evaluation import Evaluation
+from engine.project.model_cases import ModelCases
+from engine.project.rule import Fit
+
+
+def fit_from_elsewhere(evaluation: Evaluation) -> Fit | None:
+    """The threshold's fit, if it was made for the class in view but on another set of cases."""
+    cut, studied, dataset = evaluation.cut, evaluation.classes.studied, evaluation.dataset
+    if not (cut and cut.fit and studied and dataset) or evaluation.own_fit:
+        return None
+    return cut.fit if set(cut.fit.positive) == set(studied.members) else None
+
+
+def cases_shared_with_fit(evaluation: Evaluation) -> int:
+    fresh = _fresh_cases(evaluation)
+    return 0 if fresh is None else evaluation.case_count.total - fresh.total
+
+
+def on_fresh_cases(evaluation: Evaluation) -> Evaluation:
+    """The same subject without the cases that its threshold was chosen on elsewhere."""
+    fresh, answers = _fresh_cases(evaluation), evaluation.answers
+    if fresh is None or answers is None or fresh is answers.cases:
+        return evaluation
+    model = fresh.model(evaluation.model_name)
+    return evaluation.with_answers(ModelCases(fresh, model, answers.classes, answers.rule))
+
+
+def _fresh_cases(evaluation: Evaluation) -> Cases | None:
+    fit, answers, dataset = fit_from_elsewhere(evaluation), evaluation.answers, evaluation.dataset
+    if fit is None or answers is None or dataset is None:
+        return None
+    cases, project, model = answers.cases, evaluation.project, evaluation.model_name
+
+    def find() -> tuple[Cases | None]:
+        is_shared = cases.pick(fitted_rows(project, fit, model, dataset))
+        return (cases.take(np.flatnonzero(~is_shared)) if is_shared.any() else None,)
+
+    datasets = tuple((each.version, each.columns) for each in project.datasets)
+    return cases.memo.get(("fresh", fit, model, datasets), find)[0] or cases
