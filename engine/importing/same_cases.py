@@ -83,7 +83,7 @@ def _shared_ids(old: Dataset, new: Dataset) -> Iterator[tuple[tuple[Array, Array
 
 def _places(keys: Array, among: Array) -> Array:
     """Returns where each key is among the others. A key that repeats is paired off in turn."""
-    order, own_order = np.argsort(among, kind="stable"), np.argsort(keys, kind="stable")
+    order, own_order = np.argsort(among), np.argsort(keys)
     among, keys = among[order], keys[own_order]
     places = np.searchsorted(among, keys) + np.arange(len(keys)) - np.searchsorted(keys, keys)
     is_found = places < np.searchsorted(among, keys, "right")
@@ -94,7 +94,7 @@ def _places(keys: Array, among: Array) -> Array:
 
 def _equal_pairs(first: Array, second: Array) -> int:
     """Counts the pairs of equal values, one from each."""
-    first, second = np.sort(first), np.sort(second)
+    second, first = sorted((np.sort(first), np.sort(second)), key=len)
     return int((np.searchsorted(first, second, "right") - np.searchsorted(first, second)).sum())
 
 
@@ -105,8 +105,11 @@ def _by_id(first: Array, second: Array, first_ids: Array, second_ids: Array) -> 
     if matches in (0, max(len(first), len(second))):
         return found
     chance = _equal_pairs(first, second) / (len(first) * len(second))
-    common = np.count_nonzero(_places(second_ids, first_ids) != ABSENT)
-    p = binomial_at_least(matches, _equal_pairs(first_ids, second_ids), chance)
+    pairs = _equal_pairs(first_ids, second_ids)
+    common = (
+        pairs if pairs == matches else np.count_nonzero(_places(second_ids, first_ids) != ABSENT)
+    )
+    p = binomial_at_least(matches, pairs, chance)
     is_shown = p < _CHANCE and matches >= (0.5 if chance < 0.01 else 0.9) * common
     return found if is_shown else np.full(len(second), ABSENT)
 

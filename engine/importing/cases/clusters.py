@@ -38,7 +38,9 @@ def settle_clusters(
     models = [table.names.index(name) for name in reading.stacked_by]
     for column in casting.columns:
         is_patient = names_a_patient(column.header)
-        if column.index in casting.roles.used() or not (is_patient or _may_repeat(casting, column)):
+        if column.index in casting.roles.used() or not (
+            is_patient or _may_repeat(casting, column, progress)
+        ):
             continue
         if column.is_free_text or conventional_positive(list(column.keys)) is not None:
             continue  # A mail's subject line, or whether someone is a patient.
@@ -59,7 +61,7 @@ def settle_clusters(
     return None
 
 
-def _may_repeat(casting: Casting, column: Profile) -> bool:
+def _may_repeat(casting: Casting, column: Profile, progress: Progress) -> bool:
     """Whether a column is an id of the cases, and not of a line or a product, that may come twice."""
     header, roles = column.header, casting.roles
     if roles.count is not None or column.index in roles.set_aside or names_a_kind(header):
@@ -68,10 +70,13 @@ def _may_repeat(casting: Casting, column: Profile) -> bool:
         return False
     if not (is_id(header) or column.is_serial) or len(column.keys) < _FEWEST_IDS:
         return False
-    # In a very large file, another pass is made only if its first and last rows show a repeat.
-    return len(column.keys) < len(column.values) or (
-        len(casting.table.sample) < casting.table.rows <= _ALWAYS_CHECKED_ROWS
-    )
+    if len(column.keys) < len(column.values):
+        return True
+    # A very large file is spared the pass that would find a repeat beyond its sample.
+    if not len(casting.table.sample) < casting.table.rows <= _ALWAYS_CHECKED_ROWS:
+        return False
+    hashes = np.sort(casting.table.fetch([f"hash(c{column.index})"], progress)[0])
+    return bool((hashes[1:] == hashes[:-1]).any())
 
 
 def _codes(

@@ -179,12 +179,16 @@ def _one_id(
 
 def key_sql(columns: Sequence[int]) -> str:
     """An id that is blind to spaces, width and a trailing .0. It is empty if all its cells are."""
-    cells = (
-        f"trim(translate(nfc_normalize(coalesce(c{column}, '')), '{_WIDE}', '{_NARROW}'))"
-        for column in columns
-    )
-    parts = [rf"regexp_replace({cell}, '^(\d+)\.0+$', '\1')" for cell in cells]
-    return f"rtrim(concat_ws(', ', {', '.join(parts)}), ', ')" if parts[1:] else parts[0]
+    parts = ", ".join(_cell_sql(f"coalesce(c{column}, '')") for column in columns)
+    return f"rtrim(concat_ws(', ', {parts}), ', ')" if columns[1:] else parts
+
+
+def _cell_sql(cell: str) -> str:
+    """Nearly every id is plain ASCII, and is spared the slow steps."""
+    narrow = f"trim(translate(nfc_normalize({cell}), '{_WIDE}', '{_NARROW}'))"
+    whole = rf"regexp_replace({narrow}, '^(\d+)\.0+$', '\1')"
+    is_plain = f"strlen({cell}) = length({cell}) AND NOT contains({cell}, '.0') AND NOT contains({cell}, ' ')"
+    return f"CASE WHEN {is_plain} THEN {cell} ELSE {whole} END"
 
 
 def keyed(table: DataTable, columns: Sequence[int], progress: Progress) -> str:

@@ -152,7 +152,9 @@ def _keys_of_lines(path: Path, workspace: Workspace, progress: Progress) -> list
     """Takes the keys from the first records, and then from one record of each other shape."""
     shapes = (
         f"SELECT min(json::VARCHAR) AS example FROM read_ndjson_objects({path_literal(path)})"
-        " GROUP BY hash(json_structure(json)) ORDER BY example"
+        # The whole structure is slow to find, and only a record with others inside needs it.
+        " GROUP BY CASE WHEN regexp_matches(json::VARCHAR, ':\\s*\\{')"
+        " THEN hash(json_structure(json)) ELSE hash(json_keys(json)) END ORDER BY example"
     )
     keys: dict[Key, None] = {}
     with workspace.cursor(progress) as cursor:
