@@ -63,6 +63,7 @@ NOTICES = {
         "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”."
     ),
     "score_speaks_for": msg("A higher “{name}” speaks for “{label}”."),
+    "percent": msg("“{name}” was read as a probability in percent."),
     "clustered": msg(
         "The cases come from {n} {n:value|values} of “{name}”, and those that share one are not independent. The intervals allow for that."
     ),

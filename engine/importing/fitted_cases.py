@@ -3,17 +3,22 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from weakref import ref
 
 import numpy as np
 from msgspec import structs
 
+from engine.data.cases import Cases, Model
 from engine.data.dataset import Dataset
 from engine.data.matrix import Array
 from engine.project.edits.thresholds import with_fits_changed
 from engine.project.project import Project
-from engine.project.rule import BandFit, Fit, SharedRows
+from engine.project.rule import BandFit, Fit, KeptCases, SharedRows
 from engine.text.errors import InputError
+
+_MOST_KEPT = 250_000  # They are written out again after every edit.
+_KEPT_COLUMNS = np.dtype([("actual", "<i2"), ("score", "<f4"), ("count", "<i8")])
 
 
 def fitted_rows(project: Project, fit: Fit | BandFit, model: str, dataset: Dataset) -> Array:
@@ -23,6 +28,9 @@ def fitted_rows(project: Project, fit: Fit | BandFit, model: str, dataset: Datas
     if own:
         return own[0]
     rows = np.zeros(_table_size(dataset), bool)
+    if fit.kept:
+        kept = _restored(fit.kept, model)
+        known.append((kept, np.ones(kept.cases.entries, bool)))
     for other, marked in known:
         if model in other.cases.model_names and model in dataset.cases.model_names:
             # ABSENT takes the last place.
@@ -32,8 +40,8 @@ def fitted_rows(project: Project, fit: Fit | BandFit, model: str, dataset: Datas
 
 
 def can_be_traced(project: Project, fit: Fit | BandFit, dataset: Dataset) -> bool:
-    """Whether the data set was in the project together with the fit's own cases."""
-    has_own = any(each.version == fit.version for each in project.datasets)
+    """Whether the data set could be held against all of the fit's cases."""
+    has_own = fit.kept is not None or any(d.version == fit.version for d in project.datasets)
     return has_own or any(each.version == dataset.version for each in fit.shared)
 
 
@@ -49,9 +57,13 @@ def with_fits_traced(before: Project, after: Project) -> Project:
         for dataset in after.datasets:
             rows = fitted_rows(before, fit, model, dataset)
             if _is_fitted_set(dataset, rows, fit, *known[0]):
-                return structs.replace(fit, version=dataset.version, shared=())
-            shared.append(SharedRows(dataset.version, zlib.compress(np.packbits(rows).tobytes())))
-        return structs.replace(fit, shared=tuple(shared))
+                return structs.replace(fit, version=dataset.version, shared=(), kept=None)
+            if rows.any() or can_be_traced(before, fit, dataset):
+                bits = zlib.compress(np.packbits(rows).tobytes())
+                shared.append(SharedRows(dataset.version, bits))
+        source, rows = known[0]
+        kept = _kept(source, rows, model) if source.version == fit.version else fit.kept
+        return structs.replace(fit, shared=tuple(shared), kept=kept)
 
     return with_fits_changed(after, traced)
 
@@ -80,6 +92,31 @@ def _known_rows(project: Project, fit: Fit | BandFit) -> Iterator[tuple[Dataset,
             size = _table_size(dataset)
             packed = zlib.decompressobj().decompress(each.bits, size // 8 + 1)
             yield dataset, np.unpackbits(np.frombuffer(packed, np.uint8), count=size).view(bool)
+
+
+def _kept(source: Dataset, rows: Array, model: str) -> KeptCases | None:
+    cases = source.cases.take(np.flatnonzero(source.cases.pick(rows)))
+    if (
+        cases.entries > _MOST_KEPT
+        or model not in cases.model_names
+        or not cases.model(model).scores
+    ):
+        return None
+    (code, scores), *_ = cases.model(model).scores.items()
+    table = np.empty(cases.entries, _KEPT_COLUMNS)
+    table["actual"], table["score"] = cases.actual, scores
+    table["count"] = 1 if cases.weights is None else cases.weights
+    return KeptCases(cases.labels, code, zlib.compress(table.tobytes()))
+
+
+@lru_cache(maxsize=4)
+def _restored(kept: KeptCases, model: str) -> Dataset:
+    content = zlib.decompressobj().decompress(kept.columns, _MOST_KEPT * _KEPT_COLUMNS.itemsize)
+    table = np.frombuffer(content, _KEPT_COLUMNS)
+    scores = {kept.scored: table["score"].astype(float)}
+    return Dataset(
+        "", Cases(kept.labels, table["actual"], (Model(model, None, scores),), table["count"])
+    )
 
 
 def _matched(old: Dataset, new: Dataset, model: str) -> Array:

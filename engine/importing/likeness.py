@@ -45,20 +45,27 @@ def refuse_other_scale(project: Project, new: Project, is_same_model: bool) -> N
     old, fresh = project.dataset, new.dataset
     if old is None or fresh is None or (is_other_score(old, fresh) and not is_same_model):
         return
-    rules = project.rules.get(old.cases.models[0].name, ())
-    scores = [next(iter(each.cases.models[0].scores.values()), None) for each in (old, fresh)]
-    if all(isinstance(rule, AsGiven) for rule in rules) or scores[0] is None or scores[1] is None:
+    if not all(
+        isinstance(rule, AsGiven) for rule in project.rules.get(old.cases.models[0].name, ())
+    ):
+        refuse_two_scales(old, fresh)
+
+
+def refuse_two_scales(old: Dataset, new: Dataset) -> None:
+    """Refuses where one has scores within 0–1, and the other's are many times as large."""
+    scores = [each.cases.models[0].scores for each in (old, new)]
+    if not all(scores):
         return
-    (low, high), (new_low, new_high) = (
-        (np.nanmin(s), np.nanmax(s)) for s in (scores[0], scores[1])
-    )
-    smaller, larger = sorted((high, new_high))
-    if min(low, new_low) >= 0 and smaller <= 1 and larger >= 20 * smaller and larger > 5:
+    before, after = (next(iter(each.values())) for each in scores)
+    smaller, larger = sorted((before, after), key=np.nanmax)
+    is_within = np.nanmin(smaller) >= 0 and np.nanmax(smaller) <= 1
+    if is_within and np.nanmax(larger) >= 5 * np.nanmax(smaller) and (larger > 1).mean() > 0.05:
         problem = msg(
-            "The scores in “{name}” go up to {new}, and those that the threshold was set for go up to {old}. Put them on the same scale, or start a new project.",
-            name=fresh.name,
-            old=Figure(float(high), "amount"),
-            new=Figure(float(new_high), "amount"),
+            "The scores in “{name}” go up to {new}, and those in “{other}” up to {old}, so one threshold cannot serve both. Put them on the same scale, or open the file as a new project.",
+            name=new.name,
+            other=old.name,
+            old=Figure(float(np.nanmax(before)), "amount"),
+            new=Figure(float(np.nanmax(after)), "amount"),
         )
         raise InputError(problem, "--threshold X")
 

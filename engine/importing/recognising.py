@@ -42,7 +42,9 @@ def with_marks_moved(project: Project, old: Dataset, progress: Progress) -> Proj
         if not mark.is_in(new)
     }
     found = dict(_found(list(strays.values()), new, progress))
-    keyless = [mark for mark in strays.values() if mark.is_in(old) and not mark.key]
+    keyless = [
+        mark for mark in strays.values() if mark.is_in(old) and not _can_be_sought(mark, new)
+    ]
     if keyless:
         found |= _found_by_outputs(keyless, old, new)
     taken = {mark.row for mark in marks if mark.is_in(new)}
@@ -50,13 +52,17 @@ def with_marks_moved(project: Project, old: Dataset, progress: Progress) -> Proj
         if keyed in found and found[keyed] not in taken:
             taken.add(found[keyed])
             moved = replace(keyed, version=new.version, row=found[keyed])
-            strays[mark] = moved if moved.key else with_key(moved, new)
+            strays[mark] = moved if _can_be_sought(moved, new) else with_key(moved, new)
     items = project.settings(Marks).items
     return project.with_settings(Marks(tuple(strays.get(mark, mark) for mark in items)))
 
 
+def _can_be_sought(mark: Mark, dataset: Dataset) -> bool:
+    return bool(mark.key) and set(mark.known_by) <= set(dataset.columns)
+
+
 def _found_by_outputs(marks: list[Mark], old: Dataset, new: Dataset) -> dict[Mark, int]:
-    """For marks that were made while the file's own columns were away."""
+    """Finds marks that were made while the file was away, or whose id column has another name."""
     before, after = old.cases, new.cases
     entries = np.full(before.entries + 1, ABSENT)
     if (model := before.models[0].name) in after.model_names:

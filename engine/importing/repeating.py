@@ -7,7 +7,12 @@ from engine.data.slices import ALL, Slice, as_options
 from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
-from engine.importing.likeness import is_score_renamed, refuse_other_scale, renamed_score
+from engine.importing.likeness import (
+    is_score_renamed,
+    refuse_other_scale,
+    refuse_two_scales,
+    renamed_score,
+)
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.files import file_name
@@ -53,6 +58,7 @@ def add_tuning_file(
     assert added
     if added.name == view.dataset:
         return project, added.name
+    refuse_two_scales(project.dataset_named(view.dataset), added)
     both = edits.show_dataset(edits.set_filter(both, ALL), view.dataset)
     earlier_first = sorted(both.datasets, key=lambda each: each is not added)
     return replace(both, datasets=tuple(earlier_first)), added.name

@@ -6,13 +6,15 @@ chance cannot explain is taken for the same case.
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from engine.data.cases import Cases, mixed
+from engine.data.cases import Cases, Model, mixed
 from engine.data.dataset import Dataset
 from engine.data.matrix import Array
 from engine.data.offered_fields import columns_in_use
+from engine.data.spelling import squeezed
 from engine.importing.cases.join_keys import key_sql
 from engine.importing.cases.profile import Profile
 from engine.stats.significance import binomial_at_least
@@ -22,6 +24,8 @@ ABSENT = -1
 _CHANCE = 1e-3  # That two unrelated files are taken to share any case.
 _SHORTEST_RUN = 6
 _MOST_IDS = 3
+_SPARE_TWINS = 3  # A small file may have none by luck.
+_MOST_DECIMALS = 6
 # In sorted files, a row that matches is followed by one that matches at most this often.
 _SORTED_STEP = 0.7
 
@@ -30,9 +34,9 @@ def same_cases(old: Dataset, new: Dataset, model: str, with_truth: bool = True) 
     """Returns, for each entry of `new`, its entry in `old` or ABSENT. Both have the model."""
     first, second = _signatures((old.cases, new.cases), model, with_truth)
     found, has_ids = np.full(len(second), ABSENT), False
-    for ids, are_row_numbers in _shared_ids(old, new):
+    for ids, may_differ in _shared_ids(old, new):
         found = np.where(found == ABSENT, _by_id(first, second, *ids), found)
-        has_ids |= not are_row_numbers
+        has_ids |= not may_differ
     if has_ids:
         return found
     if np.array_equal(first, second):
@@ -48,37 +52,56 @@ def _signatures(both: tuple[Cases, Cases], name: str, with_truth: bool) -> Itera
     labels = sorted({label for cases in both for label in cases.labels})
     place = {label: code for code, label in enumerate(labels)}
     scored = [{cases.labels[code] for code in cases.model(name).scores} for cases in both]
+    decimals = min(_decimals(cases.model(name)) for cases in both)
     for cases in both:
         model, codes = cases.model(name), np.array([*map(place.get, cases.labels), len(labels)])
         columns = [codes[cases.actual] if with_truth else np.zeros(cases.entries, np.int8)]
         # Seven digits, since a spreadsheet that saves the file again rounds the last ones.
         for label in sorted(scored[0] & scored[1]):
+            scores = model.scores[cases.labels.index(label)]
             with np.errstate(over="ignore"):
-                scores = model.scores[cases.labels.index(label)].astype(np.float32)
+                if decimals <= _MOST_DECIMALS:
+                    scores = np.round(scores.astype(np.float32).astype(float), decimals)
+                scores = scores.astype(np.float32)
             columns.append(np.nan_to_num(scores + 0, nan=-0.0).view(np.uint32))
         if len(columns) == 1 and model.predicted is not None:
             columns.append(codes[model.predicted])
         yield mixed(*columns, np.ones(1, np.int8) if cases.weights is None else cases.weights)
 
 
+def _decimals(model: Model) -> int:
+    """Counts the decimals that the scores were written with, as two exports may differ in that."""
+    scores = next(iter(model.scores.values()), np.zeros(1))[:10_000]
+    scores = scores[np.abs(scores) < 1e6].astype(np.float32)
+    places = range(_MOST_DECIMALS + 1)
+    fitting = (
+        n for n in places if (np.round(scores.astype(float), n).astype(np.float32) == scores).all()
+    )
+    return next(fitting, _MOST_DECIMALS + 1)
+
+
 def _shared_ids(old: Dataset, new: Dataset) -> Iterator[tuple[tuple[Array, Array], bool]]:
-    """Yields each id column's hashes in both, and whether it only numbers the rows."""
-    before, after = old.table, new.table
-    if before is None or after is None:
-        return
-    in_use, given = columns_in_use(old) | columns_in_use(new), 0
-    for place, name in enumerate(before.names[:200]):
-        own, other = Profile(place, name, before.sample), after.find(name)
-        if other is None or name in in_use or given == _MOST_IDS:
-            continue
-        if not own.is_id or own.is_index or 2 * len(own.keys) <= len(own.cells):
-            continue
+    """Yields each id column's hashes in both, and whether a case may have another id in each."""
+    before, after = _id_columns(old), _id_columns(new)
+    pairs = [(a, b) for a in before for b in after if squeezed(a.header) == squeezed(b.header)]
+    for own, other in pairs or list(zip(before, after, strict=False))[:1]:
         first, second = (
-            dataset.cases.pick(table.fetch([f"hash({key_sql([column])})"], running())[0])
-            for dataset, table, column in ((old, before, place), (new, after, other))
+            dataset.cases.pick(dataset.table.fetch([f"hash({key_sql([c.index])})"], running())[0])
+            for dataset, c in ((old, own), (new, other))
+            if dataset.table
         )
-        given += 1
-        yield (first, second), own.is_row_number and own.finite[0] <= 2
+        # Under two names they may be two kinds of id, whose differing then shows nothing.
+        yield (first, second), not pairs or (own.is_row_number and own.finite[0] <= 2)
+
+
+def _id_columns(dataset: Dataset) -> list[Profile]:
+    table, in_use = dataset.table, columns_in_use(dataset)
+    if table is None:
+        return []
+    named = enumerate(table.names[:200])
+    columns = (Profile(place, name, table.sample) for place, name in named if name not in in_use)
+    ids = (c for c in columns if c.is_id and not c.is_index and 2 * len(c.keys) > len(c.cells))
+    return list(islice(ids, _MOST_IDS))
 
 
 def _places(keys: Array, among: Array) -> Array:
@@ -148,10 +171,14 @@ def _by_runs(first: Array, second: Array, is_sorted: bool) -> Array:
 
 
 def _by_rarity(first: Array, second: Array) -> Array:
-    """Scores with many digits hardly ever repeat, and so tell cases apart in any order."""
-    repeats = sum((_equal_pairs(each, each) - len(each)) / 2 for each in (first, second))
-    pairs = sum(math.comb(len(each), 2) for each in (first, second))
-    by_chance = (repeats + 1) / max(pairs, 1) * len(first) * len(second)
+    """Scores with enough digits seldom repeat, and so tell cases apart in any order."""
+    smaller, larger = sorted((first, second), key=len)
+    times = np.unique(smaller, return_counts=True)[1]
+    # How often its rows have a twin among themselves shows how often they would in another file.
+    with_twin = min((times[times > 1].sum() + _SPARE_TWINS) / len(smaller), 1)
+    chance = 1 - (1 - with_twin) ** (len(larger) / len(smaller))
     found = _places(second, first)
-    is_shown = np.count_nonzero(found != ABSENT) > 10 * max(by_chance, 1)
+    share = np.count_nonzero(found != ABSENT) / len(smaller)
+    p = binomial_at_least(round(share * len(smaller)), len(smaller), chance)
+    is_shown = p < _CHANCE**2 and share > min(10 * chance, (1 + chance) / 2)
     return found if is_shown else np.full(len(second), ABSENT)

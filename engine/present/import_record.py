@@ -10,7 +10,8 @@ from engine.text.messages import quoted
 AS_IMPORTED = msg("As the file was read, before any later change of the classes or the score:")
 # The window opens such files with no question, and their figures give no sign of it.
 _EASILY_MISSED = {
-    NOTICES[name].template for name in ("hidden_rows", "unused_weights", "rows_below_range")
+    NOTICES[name].template
+    for name in ("hidden_rows", "unused_weights", "rows_below_range", "percent")
 }
 
 

@@ -135,8 +135,7 @@ def clustering(evaluation: Evaluation) -> Message | None:
     if evaluation.is_what_if:
         return msg("The measured cases are clustered, so a what-if over them has no intervals.")
     return msg(
-        "The {n} {n:case comes|cases come} from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
-        n=evaluation.case_count.total,
+        "The cases come from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
         k=answers.cases.cluster_count,
         name=dataset.cluster_column,
     )

@@ -24,6 +24,14 @@ class SharedRows(Struct, frozen=True):
     bits: bytes  # One for each row of its table, packed and compressed.
 
 
+class KeptCases(Struct, frozen=True):
+    """The classes and scores of a fit's cases, by which they are known once their data has gone."""
+
+    labels: tuple[str, ...]
+    scored: int  # The label that the scores speak for.
+    columns: bytes  # Each case's label, score and count, compressed.
+
+
 class Fit(Struct, frozen=True):
     """The goal that a threshold was chosen for, and the cases that it was chosen on."""
 
@@ -36,6 +44,7 @@ class Fit(Struct, frozen=True):
     slice: Slice
     ties: int = 0
     shared: tuple[SharedRows, ...] = ()
+    kept: KeptCases | None = None
 
     @property
     def search(self) -> Search:
@@ -77,6 +86,7 @@ class BandFit(Struct, frozen=True):
     version: str
     slice: Slice
     shared: tuple[SharedRows, ...] = ()
+    kept: KeptCases | None = None
 
 
 class Band(Struct, frozen=True, tag="band"):

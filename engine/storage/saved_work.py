@@ -35,12 +35,11 @@ class SavedWork:
         kept: dict[str, None] = {}
         lost: dict[str, None] = {}
         for dataset in self.project.datasets:
-            in_use, whole = columns_in_use(dataset), self.kept_columns(dataset)
+            in_use = columns_in_use(dataset) - {dataset.cluster_column}
+            whole = self.kept_columns(dataset)
             for name in dataset.columns:
-                if name in whole and (name not in in_use or name == dataset.cluster_column):
-                    kept[name] = None
-                elif name not in in_use:
-                    lost[name] = None
+                if name not in in_use:
+                    (kept if name in whole else lost)[name] = None
         return list(kept), list(lost)
 
     def data_key(self) -> list[tuple[object, ...]]:

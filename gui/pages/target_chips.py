@@ -65,7 +65,7 @@ class TargetChips(Panel):
             )
             if outcome.filled:  # The list of metrics shows another figure.
                 value = Figure(outcome.estimate.value, outcome.estimate.metric.scale)
-                counted = msg("{first} ({value} with the unanswered)", first=text, value=value)
+                counted = msg("{column} ({part})", column=text, part=value)
                 text = in_percent(counted, outcome.target.limit)
             chip.change(words(text), *_LOOKS[outcome.status])
             chip.setToolTip(tooltip(words(outcome.sentence)))

@@ -66,9 +66,10 @@ def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: P
     is_unmatched, alone = flags["place"] < 0, flags["place"][predictions.rows :]
     if is_unmatched[: predictions.rows].all():
         raise Question(msg("The two files have no “{name}” in common.", name=on[0]), "join_on")
+    shown = " + ".join(predictions.names[column] for column in own_ids)
     ruled_out = (
-        (NOTICES["not_in_truth"].fill(name=on[0]), is_unmatched & bool(own_ids)),
-        (NOTICES["repeated"].fill(name=on[0]), flags["repeated"] & bool(own_ids)),
+        (NOTICES["not_in_truth"].fill(name=shown), is_unmatched & bool(own_ids)),
+        (NOTICES["repeated"].fill(name=shown), flags["repeated"] & bool(own_ids)),
     )
     # The columns' roles are judged on the rows that have predictions.
     sample = [row for row in table.sample if not len(alone) or any(row[i] for i in outputs)]

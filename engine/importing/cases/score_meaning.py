@@ -59,7 +59,10 @@ def model_of_score(
     code = class_of_score(name, scores, actual, predicted, labels, choices)
     reading.score_class = labels[code]
     reading.notices.append(NOTICES["score_speaks_for"].fill(name=name, label=labels[code]))
-    return model_scoring(name, code, scores, predicted)
+    model = model_scoring(name, code, scores, predicted)
+    if model.is_percent:
+        reading.notices.append(NOTICES["percent"].fill(name=name))
+    return model
 
 
 def model_scoring(name: str, code: int, scores: Array, predicted: Array | None = None) -> Model:

@@ -83,12 +83,16 @@ _CHANCE = re.compile(
 _POINTS = re.compile("score|point|index|level|grade|class|categor|スコア|点|指数|レベル|ランク")
 _PERCENT = re.compile("%|percent(?!ile)|(?<![a-z])pct(?![a-z])|パーセント|百分率")
 _PERCENT_WORDS = _set("percent percentage パーセント 百分率")
-_MEASUREMENTS = _set("concentration conc titer titre absorbance od od450 dose voltage thickness")
+_MEASUREMENTS = _set(
+    "concentration conc titer titre absorbance od od450 dose voltage thickness serum plasma"
+    " troponin tni tnt ctni ctnt crp psa procalcitonin dimer creatinine bilirubin bnp s100b"
+    " ferritin lactate albumin glucose cea afp tsh"
+)
 _UNIT = re.compile(
     r"(?<![a-z])(?:[kmμunpf]?(?:g|mol|eq|iu|u)|copies|cfu) ?(?:/|_?per_?|_| ) ?[mμud]?l(?![a-z])"
     r"|[(\[] ?(?:[kcmμun]?(?:m|g|l|s|v|a|pa|hz|mol)|mmhg|ppm|ppb|db|°c|iu|sec|min)[23]? ?(?:/.+)?[)\]]"
     r"|[_ ](?:mm|cm|[μun]m|mg|[μunp]g|kg|ml|mv|ppm|ppb|mmhg|ngml|mgdl|pgml)$"
-    r"|濃度|吸光度|測定値"
+    r"|濃度|吸光度|測定値|トロポニン"
 )
 _NO_ANSWER = _set("other others none reject rejected unclassified background その他")
 _UNDECIDED = _set(
@@ -133,7 +137,8 @@ _PERSONAL = re.compile(
     r"|ssn|dob|birth ?(?:day|date)|date of birth)\b"
     r"|^(?:customer|client|user|member|employee|student|author|owner|operator|inspector|worker"
     r"|doctor|physician|nurse|surgeon|radiologist|technician|annotator|reviewer|sender|speaker"
-    r"|agent|driver|who|staff)(?: (?:id|name|no|code))?$| by$"
+    r"|agent|driver|who|staff|attending|consultant|pathologist|clinician|provider|teacher|manager"
+    r"|assignee|reader|rater|pt|dr|gp)(?: (?:id|name|no|code))?$| by$"
     "|氏名|名前|姓|フリガナ|ふりがな|住所|電話|メール|生年月日|担当|主治医|医師|顧客$|[者員]名?$"
 )
 # In the order of `Counts`.

@@ -34,7 +34,10 @@ def test_another_column_beside_the_old_score_needs_a_threshold_of_its_own(evalua
 
 
 def test_scores_on_another_scale_are_not_cut_at_the_old_threshold(evaluate):
-    assert "same scale" in evaluate.refusal(*like(evaluate, month(1, scale=100)))
+    for scale in (10, 100):
+        assert "same scale" in evaluate.refusal(*like(evaluate, month(1, scale=scale)))
+    tuned = "--score", "score", "--tune", "oct.csv", "--best", "f1"
+    assert "same scale" in evaluate.refusal("in.csv", *tuned)
     assert evaluate.json(*like(evaluate, month(1, scale=1.3)))["threshold"] == 0.31
 
 

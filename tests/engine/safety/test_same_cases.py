@@ -49,12 +49,28 @@ def shared(evaluate, october, november):
         (month(1, 300), month(2, 80) + month(1, 300), 300),
         (month(1, 300, None, 2), month(1, 300, None, 2)[200:] + month(2, 80, None, 2), 100),
         (month(1, 300, None, 8), by_score(month(1, 300, None, 8) + month(2, 80, None, 8)), 300),
+        (month(1, 600), shuffled(month(1, 600) + month(2, 400)), 600),
         (month(1, 300, 500), month(1, 300, 900), 0),
     ],
-    ids=["appended", "ids in any order", "a run", "part of a run", "sorted", "other ids"],
+    ids=[
+        "appended",
+        "ids in any order",
+        "a run",
+        "part of a run",
+        "sorted",
+        "four digits",
+        "other ids",
+    ],
 )
 def test_the_cases_of_one_file_are_known_in_another(evaluate, october, november, expected):
     assert shared(evaluate, october, november) == expected
+
+
+def test_cases_are_known_under_a_renamed_id_and_in_fewer_digits(evaluate):
+    first = evaluate.write(text(month(1, 300, 500, 9)), "oct.csv")
+    later = text(shuffled(month(1, 300, 500, 1) + month(2, 80, 800, 1))).replace("id", "unit_no")
+    result = evaluate.json(evaluate.write(later), "--tune", first, "--best", "f1")
+    assert result["tuning"]["shared_cases"] == 300
 
 
 def test_rows_that_are_numbered_afresh_are_still_known(evaluate):
@@ -113,8 +129,10 @@ def test_a_log_that_grows_remembers_which_cases_were_there_before(october):
         save_project(SavedWork(reloaded(project, october, text(rows))), Path("p.fourfold"))
         project = open_project(Path("p.fourfold")).project
         assert as_json(project)["tuning"]["shared_cases"] == 600
-    replaced = as_json(reloaded(project, october, text(month(4, 600, 9000))))
-    assert "judged_where_chosen" not in str(replaced["findings"])
+    project = reloaded(project, october, text(month(4, 600, 9000)))
+    assert "judged_where_chosen" not in str(as_json(project)["findings"])
+    back = reloaded(project, october, text(month(4, 600, 9000) + month(1, 600, 500)))
+    assert as_json(back)["tuning"]["shared_cases"] == 600
 
 
 def test_removing_the_first_month_does_not_make_its_cases_new(evaluate, october):
