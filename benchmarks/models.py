@@ -12,7 +12,7 @@ from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.project.evaluation import Evaluation
-from engine.studies.leaderboard import Leaderboard
+from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.study import Results
 
 _NAMES = [f"model{number}" for number in range(10)]

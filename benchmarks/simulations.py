@@ -32,8 +32,8 @@ from engine.stats.score_metrics import (
     score_estimate,
 )
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
-from engine.studies.leaderboard import Leaderboard
-from engine.studies.pairing import Pair, pair_up
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.pairs import SameCases
 from engine.studies.study import Results
 from engine.text.errors import InputError
 
@@ -168,11 +168,11 @@ def _scores() -> Iterator[Result]:
     yield _worst("macro_roc_auc", found, _within_error(0.928, 500))
 
 
-def _pair(actual: np.ndarray, first: Model, second: Model) -> Pair:
+def _pair(actual: np.ndarray, first: Model, second: Model) -> SameCases:
     labels = tuple(map(str, range(actual.max() + 1)))
     cases = Cases(labels, actual.astype(np.int16), (first, second))
     main = Evaluation(edits.project_of(Dataset("", cases), 1 if len(labels) == 2 else None))
-    return pair_up(main, main.rivals[0])
+    return SameCases(main, main.rivals[0])
 
 
 def _differences() -> Iterator[Result]:

@@ -107,7 +107,7 @@ class RivalAdder:
             self.add_files(paths, keys[chosen])
 
     def _ask_directions(self, before: Project) -> None:
-        from engine.studies.rivals import reversal
+        from engine.studies.compare.rivals import reversal
 
         session, known = self._session, before.dataset.cases.model_names if before.dataset else ()
         reversed_models = [

@@ -34,7 +34,7 @@ _PAUSE_BEFORE_STUDYING_MS = 150
 
 @dataclass(frozen=True)
 class Switched:
-    """The cases that a rival gets right and the model in view wrong, or the reverse."""
+    """The cases that one of two models gets right and its baseline wrong, or the reverse."""
 
     rival: str
     are_fixed: bool
@@ -57,7 +57,7 @@ class Focus:
     compare_view: str = "ranking"
     plan_view: str = "in_use"
     lists_thresholds: bool = False  # In place of the plot.
-    group_metric: str = ""  # Until the user chooses, the one that the answer is about.
+    history_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
     unlocked: Cut | Band | None = (

@@ -5,6 +5,7 @@ from argparse import Namespace
 from engine.cli.options import spelt
 from engine.project.evaluation import Evaluation
 from engine.stats.score_metrics import ROC_AUC
+from engine.studies.grouping import GroupBy
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -21,8 +22,11 @@ def refuse_idle_options(evaluation: Evaluation, options: Namespace) -> None:
                 k=evaluation.matrix.size,
             )
             raise InputError(problem, "--positive LABEL")
-    if given("margin", "rank_by") and not evaluation.rivals:
-        problem = msg("{option} needs a rival model.", option=given("margin", "rank_by")[0])
+    project = evaluation.project
+    idle = [] if project.pins else given("margin")
+    idle += [] if project.settings(GroupBy).field else given("rank_by")
+    if idle and not evaluation.rivals:
+        problem = msg("{option} needs a rival model.", option=idle[0])
         raise InputError(problem, "--versus COLUMN, --versus FILE")
     if given("auc_interval") and ROC_AUC.id not in evaluation.score_estimates:
         problem = msg("{option} needs scores for the positive class.", option="--auc-interval")

@@ -172,8 +172,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         ("--flip-versus", "NAME", "read one rival's score the other way round"),
     ):
         add(option, action="append", default=[], metavar=value, help=meaning)
+    add("--baseline", metavar="COL|FILE", help="a rival to which the main model is held")
+    add("--before", metavar="TP,FN,FP,TN", help="typed counts as the baseline")
+    add("--no-worse", action="store_true", help="exit with 3 if it is worse than the baseline")
     add("--margin", metavar="D", help="of non-inferiority, in recall and specificity")
-    add("--rank-by", metavar="METRIC", help="the metric that ranks the models")
+    add("--rank-by", metavar="METRIC", help="the metric that ranks the models and tests the groups")
 
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="JSON in place of the readable table")
@@ -206,4 +209,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--paper", choices=["a4", "letter"])
     add("--sections", metavar="A,B", help="the report's sections; see the manual")
     add("--all-columns", action="store_true", help="keep every column of the data in a project")
-    return parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
+    if options.baseline is not None and options.baseline not in options.versus:
+        options.versus.append(options.baseline)
+    return options

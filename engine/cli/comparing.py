@@ -2,20 +2,33 @@
 
 import os
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
-from engine.cli.options import naming, read
+from engine.cli.options import listed_values, naming, read
+from engine.data.matrix import Counts, checked_counts
 from engine.project import edits
+from engine.project.classes import Class, Classes
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
+from engine.project.subject import Pin, Typed
 from engine.stats.metric_names import metric_named
-from engine.studies.leaderboard import rank_by, ranking_metrics
-from engine.studies.rivals import Margin, reversal
+from engine.studies.compare import verdicts
+from engine.studies.compare.baseline import Baseline, Margin, set_baseline
+from engine.studies.compare.leaderboard import rank_by, ranking_metrics
+from engine.studies.compare.pins import Pins
+from engine.studies.compare.rivals import Rivals, reversal
+from engine.studies.grouping import compare_groups_on
+from engine.studies.study import Results
+from engine.system.files import sha256_of
+from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
-from engine.text.typed_numbers import parse_threshold
+from engine.text.typed_numbers import parse_count, parse_threshold
 from engine.text.typed_settings import parse_share
+
+_BEFORE = "Before"
 
 
 def rival_file(text: str) -> tuple[str | None, Path] | None:
@@ -39,13 +52,52 @@ def with_rivals(project: Project, options: Namespace, language: str) -> Project:
     from engine.importing.rivals import add_rival
 
     for text in options.versus:
-        with naming("--versus COLUMN, --versus FILE"):
+        is_baseline = text == options.baseline
+        with naming("--baseline COLUMN|FILE" if is_baseline else "--versus COLUMN, --versus FILE"):
             if file := rival_file(text):
                 importer = importer_beside(project, file[1], LEGACY[language])
                 project = add_rival_file(project, importer, options.on, file[0])
-            else:
+                assert project.dataset
+                digest = sha256_of(file[1], Progress()) if is_baseline else ""
+                text = next((m.name for m in project.dataset.joined if m.sha256 == digest), text)
+            elif not _is_model(project, text):
                 project = add_rival(project, text)
+            if is_baseline:
+                project = set_baseline(project, _rival_named(project, text))
     return project
+
+
+def with_counts_before(project: Project, options: Namespace) -> Project:
+    if options.before is None:
+        return project
+    evaluation = Evaluation(project)
+    with naming("--before TP,FN,FP,TN"):
+        if options.baseline is not None:
+            raise InputError(msg("There can be only one baseline."), "--baseline, --before")
+        if evaluation.positive is None:
+            raise InputError(msg("Four counts need a positive class."), "--positive LABEL")
+        if len(texts := listed_values(options.before)) != 4:
+            raise InputError(msg("It takes four counts, with commas between them."))
+        labels = evaluation.positive_label, evaluation.negative_label
+        counts = checked_counts(Counts(*map(parse_count, texts)).table())
+    pin = Pin(_BEFORE, Typed(Classes(tuple(map(Class, labels)), 0), counts))
+    pins = (*(each for each in project.pins if each.name != _BEFORE), pin)
+    return replace(project, pins=pins).with_settings(Baseline(pin=_BEFORE))
+
+
+def is_no_worse(results: Results) -> bool:
+    baseline = results[Rivals].baseline or results[Pins].baseline
+    if baseline is None:
+        raise InputError(
+            msg("--no-worse needs a baseline."), "--baseline COLUMN|FILE, --before TP,FN,FP,TN"
+        )
+    if baseline.pair.verdict is None or not baseline.pair.judged:
+        raise InputError(verdicts.calls_answer(baseline.pair), "--no-worse")
+    return baseline.pair.is_no_worse(baseline.margin)
+
+
+def _is_model(project: Project, name: str) -> bool:
+    return any(rival.model_name == name for rival in Evaluation(project).rivals)
 
 
 def with_rival_directions(project: Project, options: Namespace) -> Project:
@@ -72,7 +124,7 @@ def with_comparison(project: Project, options: Namespace, before: Project) -> Pr
         if metric not in ranking_metrics(evaluation):
             problem = msg("These models cannot be ranked by {metric}.", metric=metric.name)
             raise InputError(problem, "--rank-by METRIC")
-        project = rank_by(project, metric)
+        project = compare_groups_on(rank_by(project, metric), metric.id)
     known = before.dataset.cases.model_names if before.dataset else ()
     for rival in evaluation.rivals:
         is_undecided = rival.cut and not (rival.cut.is_chosen or rival.is_flipped)

@@ -1,10 +1,8 @@
 """The options for undecided cases and for the order of the classes."""
 
-import csv
-import re
 from argparse import Namespace
 
-from engine.cli.options import naming, read
+from engine.cli.options import listed_values, naming, read
 from engine.data.slices import Slice
 from engine.importing.labels import named_class
 from engine.project import edits
@@ -23,7 +21,7 @@ def with_order(project: Project, options: Namespace) -> Project:
     names = project.classes.names
     with naming("--order A,B,C"):
         try:
-            order = [named_class(each, names, "positive") for each in _parts(options.order)]
+            order = [named_class(each, names, "positive") for each in listed_values(options.order)]
         except InputError as error:
             raise InputError(error.message) from None
         if sorted(order) != list(range(len(names))):
@@ -54,13 +52,7 @@ def with_grey_zone(project: Project, options: Namespace, on: tuple[str, Slice] |
     return edits.fit_grey_zone(project, Floors(recall, specificity, options.assured), on)
 
 
-def _parts(text: str) -> list[str]:
-    """As in a CSV file, so that a name in quotation marks may hold a comma."""
-    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
-    return row if len(row) > 1 else re.split("[、，]", text)
-
-
 def _pair(text: str) -> list[str]:
-    if len(parts := _parts(text)) != 2:
+    if len(parts := listed_values(text)) != 2:
         raise InputError(msg("It takes two numbers, with a comma between them."))
     return parts

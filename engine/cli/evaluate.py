@@ -5,7 +5,8 @@ from argparse import Namespace
 
 from engine.cli.arguments import parse_arguments
 from engine.cli.command import run_command
-from engine.cli.judging import exit_status
+from engine.cli.comparing import is_no_worse
+from engine.cli.judging import TARGET_NOT_KEPT, exit_status
 from engine.cli.loading import load
 from engine.cli.outputs import Outputs
 from engine.export import as_json
@@ -29,6 +30,7 @@ def _run(options: Namespace, language: str) -> int:
     field = FIELDS[name]
     words = Wording(language, name, options.percent or field.percent, options.digits)
     page = page_of(Evaluation(project), words, options.layout or field.layout, Progress())
+    is_worse = options.no_worse and not is_no_worse(page.results)
     outputs.write(page, keeps_all_columns)
     if options.json:
         as_json.print_out(as_json.data_of(page))
@@ -36,4 +38,4 @@ def _run(options: Namespace, language: str) -> int:
         sys.stdout.write(
             render_blocks(b for study in page.results for b in study.terminal_blocks(page))
         )
-    return exit_status(page.results.evaluation, options)
+    return TARGET_NOT_KEPT if is_worse else exit_status(page.results.evaluation, options)

@@ -92,6 +92,7 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
     project = deciding.with_order(project, options)
     project = _with_view(_with_settings(project, options), options, conditions, field)
     compared = comparing.with_rivals(project, options, language)
+    compared = comparing.with_counts_before(compared, options)
     refuse_idle_options(Evaluation(compared), options)
     compared = judging.with_targets(comparing.with_rival_directions(compared, options), options)
     compared = _with_threshold(compared, options, language)

@@ -1,5 +1,7 @@
 """Reads options' values. Whatever is wrong with one names the option."""
 
+import csv
+import re
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -37,3 +39,9 @@ def importer_of(path: Path, options: Namespace, language: str) -> "Importer":
 
     truth = Path(options.truth) if options.truth else None
     return Importer(path, legacy=LEGACY[language]).with_truth(truth)
+
+
+def listed_values(text: str) -> list[str]:
+    """Splits as in a CSV file, so that a name in quotation marks may hold a comma."""
+    row = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True))
+    return row if len(row) > 1 else re.split("[、，]", text)

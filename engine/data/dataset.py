@@ -72,6 +72,10 @@ class Dataset:
         present = set(map(squeezed, self.cases.model_names))
         return [name for name in names if squeezed(name) not in present]
 
+    def source_of(self, model: str) -> JoinedModel | None:
+        """Returns the file of a model that came from one of its own."""
+        return next((each for each in self.joined if each.name == model), None)
+
     def id_columns_of(self, model: JoinedModel) -> list[str]:
         return [model.on] if model.on in self.columns else model.on.split(",")
 

@@ -90,9 +90,10 @@ def shows_matrix(page: Page) -> bool:
 def _context(page: Page, byline: str) -> str:
     evaluation = page.results.evaluation
     dataset = evaluation.dataset
+    is_joined = dataset and dataset.source_of(evaluation.model_name)
     names: list[Text] = [
         shorten(evaluation.project.report.title, 80),
-        shorten(dataset.name, _LONGEST_NAME) if dataset else "",
+        shorten(dataset.name, _LONGEST_NAME) if dataset and not is_joined else "",
         shorten(evaluation.model_title, _LONGEST_NAME) if dataset and dataset.has_rows else "",
         msg("{n} {n:case|cases}", n=evaluation.case_count.total),
         shorten(byline, 60),

@@ -16,9 +16,9 @@ from engine.studies.groups import Groups
 from engine.studies.study import Page, Study
 from engine.studies.targets import Targets
 from engine.text import Figure, Message, msg
-from engine.text.messages import in_percent, quoted, shorten
+from engine.text.messages import in_percent, shorten
 
-_FINDINGS, _TARGETS, _NAMED_GROUPS = 3, 4, 3
+_FINDINGS, _TARGETS = 3, 4
 _LONGEST_SENTENCE, _LONGEST_NOTES = 400, 320
 
 
@@ -66,7 +66,7 @@ def points_of(page: Page, studies: Sequence[Study]) -> tuple[tuple[str, ...], tu
     others = tuple(_others(page, studies))
     found = [finding.text for finding in _findings(page)]
     if page.results[Groups] in studies:
-        found[1:1] = _groups_off_target(page)
+        found[1:1] = filter(None, [page.results[Groups].target_sentence()])
     if points := tuple(page.words(text).strip() for text in found[:_FINDINGS]):
         return points, tuple(text for text in others if text not in points)
     return others[:2] or (page.words(page.results[Findings].answer(page.field)),), others[2:]
@@ -83,28 +83,6 @@ def _findings(page: Page) -> Iterator[Finding]:
         group = field and finding.id == "group_does_worse" and OneOf(field, (finding.place.target,))
         if finding.id not in skipped and (group,) not in slices:
             yield finding
-
-
-def _groups_off_target(page: Page) -> list[Message]:
-    """For the first target that some groups miss and others do not."""
-    study = page.results[Groups]
-    for outcomes in zip(*(group.outcomes for group in study.shown), strict=True):
-        pairs = zip(study.shown, outcomes, strict=True)
-        missing = [page.words(study.name_of(g)) for g, each in pairs if each.status == "missed"]
-        if 0 < len(missing) < len(outcomes):
-            said = msg(
-                "The target is missed in {column} {groups}: {met} of {n} groups {met:meets|meet} {target}."
-            )
-            return [
-                said.fill(
-                    column=study.title,
-                    groups=quoted(missing, _NAMED_GROUPS),
-                    met=sum(each.status == "met" for each in outcomes),
-                    n=len(outcomes),
-                    target=outcomes[0].target.text,
-                )
-            ]
-    return []
 
 
 def _others(page: Page, studies: Sequence[Study]) -> Iterator[str]:

@@ -8,21 +8,21 @@ from engine.export.paper_text import interval_name, running_name
 from engine.present.blocks import Block, Heading, Paragraph, Table
 from engine.present.undecided import counted_as_wrong
 from engine.stats.records import Difference
-from engine.studies import verdicts
 from engine.studies.classes import EachClass
+from engine.studies.compare import verdicts
+from engine.studies.compare.history import History
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.markers import Markers
+from engine.studies.compare.rival import Rival
+from engine.studies.compare.rivals import Rivals
 from engine.studies.findings import Findings
 from engine.studies.formulas import Formulas
-from engine.studies.history import History
 from engine.studies.holdout import WillItHold
 from engine.studies.in_use import InUse
-from engine.studies.leaderboard import Leaderboard
-from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.planning import Planning
 from engine.studies.plots import Plots
-from engine.studies.rival import Rival
-from engine.studies.rivals import Rivals
 from engine.studies.study import METRICS_TOPIC, Page, Study
 from engine.studies.summary import Summary
 from engine.studies.targets import Outcome, Targets
@@ -123,7 +123,7 @@ def _of_rivals(study: Rivals, tables: Sequence[Table], page: Page) -> Contributi
 
 def _differences(rival: Rival, page: Page) -> Iterator[Message]:
     pair = rival.pair
-    if not (changes := verdicts.judged(pair)):
+    if not (changes := pair.judged):
         return
     template = (
         msg("With undecided cases counted as wrong, {rival} differed from {main} by {changes}.")
@@ -133,8 +133,8 @@ def _differences(rival: Rival, page: Page) -> Iterator[Message]:
     listed, *second = (_in_points(change, page) for change in changes)
     if second:
         listed = msg("{one} and {other}", one=listed, other=second[0])
-    yield template.fill(rival=rival.name, main=pair.first.model_title, changes=listed)
-    yield from rival.margin_sentences()
+    yield template.fill(rival=pair.names[1], main=pair.names[0], changes=listed)
+    yield from verdicts.margin_sentences(pair, rival.margin)
 
 
 def _in_points(change: Difference, page: Page) -> Message:

@@ -141,7 +141,7 @@ def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Mess
     if evaluation.counts:
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
     yield from _rules(evaluation, index_test)
-    if any(map(_is_fitted_here, (evaluation, *evaluation.rivals))):
+    if any(each.was_fitted_here for each in (evaluation, *evaluation.rivals)):
         yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
     if has_missing_data(evaluation):
@@ -192,11 +192,6 @@ def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
         threshold = Figure(model.threshold_shown, "exact")
         yield template.fill(positive=model.positive_label, name=name, threshold=threshold)
         yield from filter(None, [threshold_origin(model), other_stakes(model)])
-
-
-def _is_fitted_here(model: Evaluation) -> bool:
-    band = model.band
-    return bool(model.own_fit or (band and band.fit and model.is_of(band.fit)))
 
 
 def has_missing_data(evaluation: Evaluation) -> bool:

@@ -14,14 +14,14 @@ from engine.data.dataset import Dataset
 from engine.data.matrix import Array
 from engine.project.edits.thresholds import with_fits_changed
 from engine.project.project import Project
-from engine.project.rule import BandFit, Fit, KeptCases, SharedRows
+from engine.project.rule import AnyFit, KeptCases, SharedRows
 from engine.text.errors import InputError
 
 _MOST_KEPT = 250_000  # They are written out again after every edit.
 _KEPT_COLUMNS = np.dtype([("actual", "<i2"), ("score", "<f4"), ("count", "<i8")])
 
 
-def fitted_rows(project: Project, fit: Fit | BandFit, model: str, dataset: Dataset) -> Array:
+def fitted_rows(project: Project, fit: AnyFit, model: str, dataset: Dataset) -> Array:
     """Marks the rows of the data set's table whose cases served to choose the model's threshold."""
     known = list(_known_rows(project, fit))
     own = [rows for other, rows in known if other.version == dataset.version]
@@ -39,7 +39,7 @@ def fitted_rows(project: Project, fit: Fit | BandFit, model: str, dataset: Datas
     return rows
 
 
-def can_be_traced(project: Project, fit: Fit | BandFit, dataset: Dataset) -> bool:
+def can_be_traced(project: Project, fit: AnyFit, dataset: Dataset) -> bool:
     """Whether the data set could be held against all of the fit's cases."""
     has_own = fit.kept is not None or any(d.version == fit.version for d in project.datasets)
     return has_own or any(each.version == dataset.version for each in fit.shared)
@@ -49,7 +49,7 @@ def with_fits_traced(before: Project, after: Project) -> Project:
     """Keeps what is known of each fit's cases, when a data set was reloaded or removed."""
     versions = {dataset.version for dataset in after.datasets}
 
-    def traced(fit: Fit | BandFit, model: str) -> Fit | BandFit:
+    def traced(fit: AnyFit, model: str) -> AnyFit:
         known = list(_known_rows(before, fit))
         if all(dataset.version in versions for dataset, _ in known):
             return fit
@@ -68,9 +68,7 @@ def with_fits_traced(before: Project, after: Project) -> Project:
     return with_fits_changed(after, traced)
 
 
-def _is_fitted_set(
-    dataset: Dataset, rows: Array, fit: Fit | BandFit, source: Dataset, own: Array
-) -> bool:
+def _is_fitted_set(dataset: Dataset, rows: Array, fit: AnyFit, source: Dataset, own: Array) -> bool:
     """Whether the data set is the fit's own read again, and its filter gives the very same cases."""
     if (source.version, source.name) != (fit.version, dataset.name) or rows.sum() != own.sum():
         return False
@@ -80,7 +78,7 @@ def _is_fitted_set(
         return False
 
 
-def _known_rows(project: Project, fit: Fit | BandFit) -> Iterator[tuple[Dataset, Array]]:
+def _known_rows(project: Project, fit: AnyFit) -> Iterator[tuple[Dataset, Array]]:
     """Yields each data set whose share in the fit is on record, with those rows marked."""
     by_version = {dataset.version: dataset for dataset in project.datasets}
     if source := by_version.get(fit.version):
@@ -127,7 +125,7 @@ def _matched(old: Dataset, new: Dataset, model: str) -> Array:
     return new.cases.memo.get(key, lambda: same_cases(old, new, model))
 
 
-def _rows_of_slice(dataset: Dataset, fit: Fit | BandFit) -> Array:
+def _rows_of_slice(dataset: Dataset, fit: AnyFit) -> Array:
     meets = np.ones(dataset.cases.entries, bool)
     for condition in fit.slice:
         meets &= dataset.meeting(condition)

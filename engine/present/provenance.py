@@ -27,9 +27,8 @@ def threshold_origin(model: Evaluation) -> Message | None:
     if cut is None or model.dataset is None:
         return None
     if cut.fit:
-        cases = msg("the same cases") if model.own_fit else chosen_on(model, cut.fit)
         said = msg("That threshold was chosen on {cases} for the {goal}.")
-        return said.fill(cases=cases, goal=cut.fit.goal.description)
+        return said.fill(cases=chosen_on(model, cut.fit), goal=cut.fit.goal.description)
     if cut.alerts_like is not None:
         said = msg("That threshold was set to call as many cases positive as “{main}” does.")
         return said.fill(main=model.dataset.title_of(cut.alerts_like))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.data.curve import Curve
 from engine.present.filter_text import cases_of
 from engine.project.evaluation import Evaluation
-from engine.project.rule import AsGiven, Band, BandFit, Cut, Fit
+from engine.project.rule import AnyFit, AsGiven, Band, Cut
 from engine.stats.intervals import METHOD_NAMES
 from engine.stats.thresholds import Aim
 from engine.text import Figure, Listing, Message, Text, msg
@@ -29,14 +29,29 @@ def threshold_text(rule: Cut | Band) -> Text:
     return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
 
 
-def chosen_on(evaluation: Evaluation, fit: Fit | BandFit) -> Message:
-    """The cases that a threshold was fitted to."""
+def chosen_on(evaluation: Evaluation, fit: AnyFit) -> Message:
+    """Names the cases that a threshold or a grey zone was chosen on."""
+    if evaluation.was_fitted_here:
+        return msg("these same cases")
     source = next((d for d in evaluation.project.datasets if d.version == fit.version), None)
     if source is None and any(d.name == fit.dataset for d in evaluation.project.datasets):
         data = msg("an earlier version of “{name}”", name=fit.dataset)
     else:
         data = msg("“{word}”", word=source.name if source else fit.dataset)
     return cases_of(data, fit.slice)
+
+
+def rule_name(evaluation: Evaluation) -> Message:
+    return msg("grey zone") if evaluation.band else msg("threshold")
+
+
+def fitted_here_caution(evaluation: Evaluation) -> Message | None:
+    if not evaluation.was_fitted_here:
+        return None
+    return msg(
+        "The {rule} was chosen on these same cases, so it may do less well on new ones.",
+        rule=rule_name(evaluation),
+    )
 
 
 def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | None:
@@ -57,29 +72,23 @@ def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | N
     rule = threshold_rule(evaluation.curve, Figure(threshold, "exact"))
     if cut.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
-    elif evaluation.own_fit is None:
-        template = msg(
-            "A case is called “{positive}” when {rule}, chosen on {cases} for the {goal}."
-        )
-    elif cut.fit.ties:
-        template = msg(
-            "A case is called “{positive}” when {rule}, fitted to this data for the {goal}. There is a tie, and the highest threshold was taken."
-        )
     else:
         template = msg(
-            "A case is called “{positive}” when {rule}, fitted to this data for the {goal}."
+            "A case is called “{positive}” when {rule}, chosen on {cases} for the {goal}."
         )
     called = template.fill(positive=evaluation.positive_label, rule=rule)
     if cut.fit is None:
         return called
     called = called.fill(goal=cut.fit.goal.description, cases=chosen_on(evaluation, cut.fit))
+    if cut.fit.ties and evaluation.was_fitted_here:
+        called = _joined(called, msg("There is a tie, and the highest threshold was taken."))
     return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_stakes(evaluation))
 
 
 def threshold_at_stake(evaluation: Evaluation) -> Message | None:
     """What to ask before a goal for the cases in view replaces a threshold meant for others too."""
     rule, view = evaluation.cut or evaluation.band, evaluation.view
-    if not (rule and rule.is_chosen and view) or (rule.fit and evaluation.is_of(rule.fit)):
+    if not (rule and rule.is_chosen and view) or evaluation.was_fitted_here:
         return None
     if not (rule.fit or view.slice):
         return None
@@ -138,7 +147,7 @@ def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
     ).fill(below=below, above=above, low=Figure(band.low, "exact"), high=Figure(band.high, "exact"))
     if band.fit is None:
         return rule
-    floors = band.fit.floors
+    floors = band.fit.goal
     chosen = (
         msg(
             "The grey zone was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
@@ -155,7 +164,7 @@ def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
     return _joined(_joined(rule, chosen), _other_positive(evaluation, band.fit))
 
 
-def _other_positive(evaluation: Evaluation, fit: Fit | BandFit) -> Message | None:
+def _other_positive(evaluation: Evaluation, fit: AnyFit) -> Message | None:
     studied = evaluation.classes.studied
     if studied is None or set(studied.members) == set(fit.positive):
         return None

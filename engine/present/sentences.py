@@ -59,6 +59,8 @@ def origin(evaluation: Evaluation) -> Message:
         )
     if record is None:
         return msg("A built-in example of synthetic data: no real cases were measured.")
+    if own := evaluation.dataset.source_of(evaluation.model_name):
+        source = msg("{own}, with the actual classes from {data}", own=own.file_name, data=source)
     if record.cases_dropped:
         return msg(
             "Measured from {source}; {n} of its {all} cases {n:was|were} left out.",

@@ -21,7 +21,7 @@ from engine.data.zones import Zones
 from engine.project.estimators import Estimators
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
-from engine.project.rule import Band, BandFit, Cut, Fit
+from engine.project.rule import AnyFit, Band, Cut, Fit
 from engine.project.subject import Measured, Subject, Typed, View
 from engine.stats import catalogue
 from engine.stats.clustered import NOT_INDEPENDENT
@@ -218,6 +218,8 @@ class Evaluation:
         decided, none = tuple(self.matrix.row_totals.tolist()), (0,) * self.matrix.size
         count = CaseCount(decided, self.undecided or none, none, none)
         answers, dataset = self.answers, self.dataset
+        if isinstance(self.subject, Typed) and self.subject.unanswered:
+            return replace(count, unanswered=self.classes.folded(self.subject.unanswered))
         if answers is None or dataset is None or self.is_what_if:
             return count
         in_view = answers.cases.total
@@ -277,7 +279,7 @@ class Evaluation:
     def threshold_shown(self) -> float | None:
         """A fitted one in the fewest digits, or one that gives the file's own predictions."""
         curve, counts = self.curve, self.counts
-        if self.own_fit and self.threshold is not None and curve is not None:
+        if self.was_fitted_here and self.threshold is not None and curve is not None:
             return curve.shortest_threshold(curve.index_at(self.threshold))
         if self.threshold is not None or curve is None or counts is None:
             return self.threshold
@@ -292,19 +294,25 @@ class Evaluation:
         threshold = curve.shortest_threshold(index)
         return threshold if curve.counts_at(threshold) == counts else None
 
-    @lazy
-    def own_fit(self) -> Fit | None:
-        """The threshold's fit, if it was made on the very cases and class in view."""
-        fit = self.cut and self.cut.fit
-        return fit if fit and self.is_of(fit) else None
+    @property
+    def fit(self) -> AnyFit | None:
+        """Says what the threshold or the grey zone was chosen for, and on which cases."""
+        rule = self.cut or self.band
+        return rule.fit if rule else None
 
-    def is_of(self, fit: Fit | BandFit) -> bool:
-        """Whether the cases and the class in view are those that it was made on."""
-        dataset, studied = self.dataset, self.classes.studied
-        if not (dataset and self.view and studied):
+    @lazy
+    def was_fitted_here(self) -> bool:
+        """Whether the rule was chosen on the very cases and class in view."""
+        fit, dataset, studied = self.fit, self.dataset, self.classes.studied
+        if not (fit and dataset and self.view and studied):
             return False
         here = dataset.version, set(self.view.slice), set(studied.members)
         return (fit.version, set(fit.slice), set(fit.positive)) == here
+
+    @property
+    def own_cut_fit(self) -> Fit[Goal] | None:
+        """Returns the fit of a single threshold that was chosen on the cases in view."""
+        return self.cut.fit if self.cut and self.was_fitted_here else None
 
     @property
     def goal(self) -> Goal | None:

@@ -1,7 +1,7 @@
 """How a model's output becomes a call. A threshold changes only when the user asks."""
 
 import math
-from typing import TypeAlias
+from typing import Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -32,10 +32,21 @@ class KeptCases(Struct, frozen=True):
     columns: bytes  # Each case's label, score and count, compressed.
 
 
-class Fit(Struct, frozen=True):
-    """The goal that a threshold was chosen for, and the cases that it was chosen on."""
+class Floors(Struct, frozen=True):
+    """The goal of a grey zone: so much of each class is called rightly or left undecided."""
 
-    goal: Goal
+    recall: float
+    specificity: float
+    assured: bool = False  # The floors are required of the intervals' lower limits.
+
+
+GoalT = TypeVar("GoalT", Goal, Floors)
+
+
+class Fit(Struct, Generic[GoalT], frozen=True):
+    """Records what a threshold or a grey zone was chosen for, and on which cases."""
+
+    goal: GoalT
     stakes: Stakes
     intervals: IntervalRule
     positive: tuple[str, ...]  # Sorted.
@@ -46,8 +57,7 @@ class Fit(Struct, frozen=True):
     shared: tuple[SharedRows, ...] = ()
     kept: KeptCases | None = None
 
-    @property
-    def search(self) -> Search:
+    def search(self: "Fit[Goal]") -> Search:
         return Search(self.goal, self.stakes, self.intervals)
 
 
@@ -61,7 +71,7 @@ class AsGiven(Struct, frozen=True, tag="as_given"):
 class Cut(Struct, frozen=True, tag="cut"):
     ranking: Ranking
     threshold: float
-    fit: Fit | None = None
+    fit: Fit[Goal] | None = None
     # The user set it for this model. Otherwise it is a first threshold, or follows another model's.
     is_chosen: bool = False
     alerts_like: str | None = None  # The model whose share of alerts it was set to match.
@@ -71,31 +81,13 @@ class Cut(Struct, frozen=True, tag="cut"):
             raise ValueError("a threshold must be a number")
 
 
-class Floors(Struct, frozen=True):
-    """What a grey zone is to leave: so much of each class is called rightly or undecided."""
-
-    recall: float
-    specificity: float
-    assured: bool = False  # Required of the intervals' lower limits.
-
-
-class BandFit(Struct, frozen=True):
-    floors: Floors
-    positive: tuple[str, ...]  # Sorted.
-    dataset: str
-    version: str
-    slice: Slice
-    shared: tuple[SharedRows, ...] = ()
-    kept: KeptCases | None = None
-
-
 class Band(Struct, frozen=True, tag="band"):
     """A grey zone: scores from `low` up to but not including `high` are undecided."""
 
     ranking: Ranking
     low: float
     high: float
-    fit: BandFit | None = None
+    fit: Fit[Floors] | None = None
     before: AsGiven | Cut | None = None  # The rule to go back to when the zone is removed.
     is_chosen: bool = True
 
@@ -105,3 +97,4 @@ class Band(Struct, frozen=True, tag="band"):
 
 
 Rule: TypeAlias = AsGiven | Cut | Band
+AnyFit: TypeAlias = Fit[Goal] | Fit[Floors]

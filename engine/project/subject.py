@@ -31,6 +31,7 @@ class Typed(Struct, frozen=True, eq=False, tag="typed"):
     undecided: tuple[int, ...] | None = (
         None  # For each actual class, where the grid has the column.
     )
+    unanswered: tuple[int, ...] | None = None  # A pin remembers these of its model.
     is_clustered: bool = False  # They were counted from cases that are not independent.
 
     @property

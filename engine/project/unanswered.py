@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.data.cases import Model
+from engine.data.cases import NO_CALL, Model
 from engine.data.matrix import Array, Matrix
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
@@ -69,6 +69,29 @@ def fillings(evaluation: Evaluation, metric: Metric, is_floor: bool) -> Fillings
     if isinstance(metric, MatrixMetric) and metric.id not in _BY_ROW_ALONE:
         return Fillings(blanks, (wrong,), _in_every_wrong_cell(evaluation, metric))
     return Fillings(blanks, (wrong,))
+
+
+def with_uncalled_wrong(evaluation: Evaluation) -> Evaluation:
+    """Gives every case that has no call, unanswered or undecided, a wrong one."""
+    assert evaluation.answers
+    return evaluation.with_answers(_AllCalled(evaluation.answers))
+
+
+class _AllCalled(ModelCases):
+    def __init__(self, own: ModelCases) -> None:
+        super().__init__(own.cases, own.model, own.classes, own.rule)
+        self._own = own
+
+    @lazy
+    def matrix(self) -> Matrix:
+        own, rows = self._own.matrix, np.arange(self._own.matrix.size)
+        counts = own.counts.copy()
+        counts[rows, rows - 1] += self.classes.folded(self.by_class()) - own.row_totals
+        return Matrix(own.labels, counts)
+
+    def called(self) -> Array:
+        calls = self._own.called()
+        return np.where(calls == NO_CALL, (self.actual() - 1) % self.matrix.size, calls)
 
 
 class _Called(ModelCases):

@@ -11,7 +11,6 @@ from engine.stats.records import Difference
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import normal_two_sided
 
-_ENOUGH_FOR_DELONG = 30
 _ROUNDING = 1e-28
 
 
@@ -49,17 +48,14 @@ class AucChange:
             return None
         return normal_two_sided(self.value / math.sqrt(sum(self.variances)))
 
-    @property
-    def is_by_delong(self) -> bool:
-        return min(self.sizes) >= _ENOUGH_FOR_DELONG and any(self.variances)
-
     def difference(self, rule: IntervalRule) -> Difference:
+        """DeLong's own interval is too narrow for high AUCs at any size, and so is widened."""
         from scipy.special import stdtr, stdtrit
 
         variance = sum(self.variances)
         if min(self.sizes) < 2:
             reach, p = math.inf, 1.0
-        elif self.is_by_delong:
+        elif rule.auc == "delong" and variance:
             error = math.sqrt(variance)
             reach, p = rule.z * error, normal_two_sided(self.value / error)
         else:

@@ -107,6 +107,18 @@ class Difference:
         return interval_text(self.low, self.high, self.metric.scale, bracketed=True)
 
 
+def difference_limits(first: Estimate, second: Estimate) -> tuple[float, float] | tuple[None, None]:
+    """Combines two independent intervals by Newcombe's method, for the second less the first."""
+    if not (first.value is not None and first.low is not None and first.high is not None):
+        return None, None
+    if not (second.value is not None and second.low is not None and second.high is not None):
+        return None, None
+    change = second.value - first.value
+    below = math.hypot(second.value - second.low, first.high - first.value)
+    above = math.hypot(second.high - second.value, first.value - first.low)
+    return change - below, change + above
+
+
 def needs_brackets(estimates: Iterable[Estimate]) -> bool:
     """A dash beside a minus sign would be misread, and a table keeps to one style."""
     return any((estimate.low or 0) < 0 for estimate in estimates)

@@ -130,8 +130,10 @@ def _check(project: Project) -> None:
             _check_classes(typed.classes)
             require(typed.counts.shape == (len(typed.classes.items),) * 2)
             require(typed.moved_from is None or typed.moved_from.shape == typed.counts.shape)
-            if typed.undecided is not None:
-                require(checked_counts(np.column_stack([typed.counts, typed.undecided])).min() >= 0)
+            for uncalled in (
+                each for each in (typed.undecided, typed.unanswered) if each is not None
+            ):
+                require(checked_counts(np.column_stack([typed.counts, uncalled])).min() >= 0)
     views = [*project.other_views, *filter(None, [project.view])]
     require(sorted(view.dataset for view in views) == sorted({d.name for d in project.datasets}))
     for view in views:

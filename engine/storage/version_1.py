@@ -109,7 +109,7 @@ def with_rules(project: Project, old: Json) -> Project:
     return replace(project, rules=measured.rules)
 
 
-def _fit(project: Project, old: Json) -> Fit:
+def _fit(project: Project, old: Json) -> Fit[Goal]:
     fit, grouping, dataset = old["fit"], old["cases"]["grouping"], project.datasets[0]
     conditions: tuple[OneOf, ...] = ()
     if fit["group"] is not None:

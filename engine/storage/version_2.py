@@ -19,6 +19,16 @@ def with_cases_counted(data: Json) -> Json:
     return data
 
 
+def with_grey_zones_fitted(data: Json) -> Json:
+    """A grey zone's fit had a shape of its own, without the settings of the time."""
+    project = data["project"]
+    for rule in (rule for rules in project["rules"].values() for rule in rules):
+        if rule["type"] == "band" and (fit := rule.get("fit")):
+            fit |= {key: project[key] for key in ("stakes", "intervals")}
+            fit["goal"] = fit.pop("floors")
+    return data
+
+
 def with_blanks_unanswered(dataset: Dataset) -> Dataset:
     """A blank was undecided unless the user said otherwise, and now it is only if they said so."""
     record, cases = dataset.record, dataset.cases

@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.data.cases import NO_CALL
 from engine.data.matrix import Array
+from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.studies.case_facts import Facts, facts_of
 from engine.studies.case_table import CaseTable, case_table
-from engine.studies.pairing import Pair
+from engine.studies.compare.pairs import SameCases
 from engine.studies.review import Verdict, verdicts_of
 from engine.system.progress import Progress
 from engine.text import Text, msg
@@ -132,7 +133,7 @@ def rows_behind(
 
 
 def rows_switched(
-    pair: Pair, fixed: bool, actual_class: int | None, progress: Progress
+    pair: SameCases, fixed: bool, actual_class: int | None, progress: Progress
 ) -> CaseRows:
     """The cases that only the second model gets right, or only the first; of one class or of all."""
     right, wrong = (pair.second, pair.first) if fixed else (pair.first, pair.second)
@@ -141,7 +142,9 @@ def rows_switched(
     is_wanted = (right.answers.called() == actual) & (wrong.answers.called() != actual)
     if actual_class is not None:
         is_wanted &= actual == actual_class
-    return _rows_at(pair.first, np.flatnonzero(is_wanted), progress, pair.second)
+    is_first_in_view = pair.whole[0].model_name == edits.view_of(pair.first.project).model
+    in_view, rival = (pair.first, pair.second) if is_first_in_view else (pair.second, pair.first)
+    return _rows_at(in_view, np.flatnonzero(is_wanted), progress, rival)
 
 
 def _rows_at(
@@ -164,8 +167,12 @@ def _other_columns(evaluation: Evaluation) -> frozenset[str]:
     assert dataset
     models, restated = dataset.cases.model_names, {evaluation.model_name}
     if dataset.record:
-        roles = ("actual", "predicted", "score") if models[0] in restated else ("actual",)
+        # Another model's outputs, under names such as `prob_cat`, would pass for this one's.
+        outputs = ("predicted", "score")
+        is_own = models[0] in restated or dataset.source_of(evaluation.model_name) is not None
+        roles = ("actual", *outputs) if is_own else ("actual",)
         restated.update(name for role in roles for name in dataset.record.roles.get(role, ()))
+        restated.update(models[:1] if is_own else ())
     elif len(dataset.columns) > len(models):  # A sample ends in its truth and its models.
         restated.add(dataset.columns[-len(models) - 1])
     return frozenset({*dataset.columns, *models} - restated)

@@ -2,26 +2,27 @@
 
 from engine.studies.after_test import AfterTest
 from engine.studies.classes import EachClass
+from engine.studies.compare.history import History
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.markers import Markers
+from engine.studies.compare.models import Models
+from engine.studies.compare.pins import Pins
+from engine.studies.compare.rivals import Rivals
 from engine.studies.cut_offs import CutOffs
 from engine.studies.design import Design
 from engine.studies.findings import Findings
 from engine.studies.folds import Folds
 from engine.studies.formulas import Formulas
 from engine.studies.groups import Groups
-from engine.studies.history import History
 from engine.studies.holdout import WillItHold
 from engine.studies.in_use import InUse
-from engine.studies.leaderboard import Leaderboard
-from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.mistakes import Mistakes
 from engine.studies.paper_check import PaperCheck
-from engine.studies.pins import Pins
 from engine.studies.planning import Planning
 from engine.studies.plots import Plots
 from engine.studies.review import Review
-from engine.studies.rivals import Rivals
 from engine.studies.slices.study import WeakSlices
 from engine.studies.study import Study
 from engine.studies.summary import Summary
@@ -48,6 +49,7 @@ STUDIES: tuple[type[Study], ...] = (
     WeakSlices,
     CutOffs,
     Markers,
+    Models,
     Leaderboard,
     Rivals,
     Planning,

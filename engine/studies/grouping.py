@@ -1,6 +1,6 @@
 """The user's choice of the column that makes the groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
@@ -12,13 +12,18 @@ from engine.project.project import Project
 @dataclass(frozen=True)
 class GroupBy:
     field: Field | None = None
+    metric: str | None = None  # The groups are tested on it. None is recall and specificity.
 
 
 def group_by(project: Project, field: Field | None) -> Project:
     """Refuses a field that cannot make groups."""
     if field and project.dataset:
         project.dataset.reader(field).levels()
-    return project.with_settings(GroupBy(field))
+    return project.with_settings(replace(project.settings(GroupBy), field=field))
+
+
+def compare_groups_on(project: Project, metric: str) -> Project:
+    return project.with_settings(replace(project.settings(GroupBy), metric=metric))
 
 
 def date_orders(project: Project) -> dict[str, DateOrder]:
@@ -43,7 +48,7 @@ def with_date_order(project: Project, column: str, order: DateOrder | None) -> P
         return structs.replace(condition, field=reread(condition.field))
 
     if field := project.settings(GroupBy).field:
-        project = project.with_settings(GroupBy(reread(field)))
+        project = project.with_settings(replace(project.settings(GroupBy), field=reread(field)))
     before = project.view.slice if project.view else ()
     after = tuple(map(with_field, before))
     return project if after == before else edits.set_filter(project, after)

@@ -13,26 +13,29 @@ from engine.present.blocks import Block, Paragraph
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
+from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.fields_of_work import FIELDS, FieldOfWork
 from engine.present.filter_text import field_name
 from engine.present.json_parts import figures_json
 from engine.present.sentences import lacks_rows
 from engine.project.evaluation import Evaluation
+from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import Metric
+from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import ALPHA
 from engine.stats.targets import COMPLEMENT
 from engine.studies import groups_metrics
 from engine.studies import groups_sentences as says
+from engine.studies.compare.trends import AgainstTheRest, Shortfall, Trend, rate_of
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.grouping import GroupBy
 from engine.studies.groups_figures import Group, group_of, on_cases, split
 from engine.studies.groups_tables import GroupTables
-from engine.studies.groups_tests import Drift, Shortfall, drift, rate_of, shortfalls
 from engine.studies.slices.study import WeakSlices
 from engine.studies.study import Json, Page, Study
 from engine.studies.targets import worst_status
 from engine.system.lazy import lazy
-from engine.text import Message, Text, Wording, msg
+from engine.text import Listing, Message, Text, Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted, shorten
 
@@ -104,18 +107,25 @@ class Groups(Study):
         return tuple(group for group in self.groups if only is None or group.cases[only])
 
     @lazy
-    def shortfalls(self) -> dict[str, Shortfall]:
-        # A case with no kind is of no kind: it may only be one that nobody looked at.
-        tested = [g for g in self.shown if self.only_class is None or g.name != BLANK]
-        return {} if not tested or self._untested else shortfalls(tested, self.evaluation.positive)
+    def tested_on(self) -> tuple[Metric, ...]:
+        chosen = self.project.settings(GroupBy).metric
+        return self._comparison.tested_on(next((m for m in self.metrics if m.id == chosen), None))
 
     @lazy
-    def drift(self) -> Drift | None:
-        dated, positive = [g for g in self.shown if g.name != BLANK], self.evaluation.positive
-        places = dates.places_in_time([group.name for group in dated])
-        if places is None or positive is None or self._untested:
+    def shortfalls(self) -> dict[str, Shortfall]:
+        if not self.shown or self._untested:
+            return {}
+        return self._comparison.shortfalls(self.tested_on)
+
+    @lazy
+    def trend(self) -> Trend | None:
+        """Gives the clearest trend over dates, where a straight line fits."""
+        dated = [group.name for group in self.shown if group.name != BLANK]
+        places = dates.places_in_time(dated)
+        if places is None or self._untested:
             return None
-        return drift(dated, places, positive)
+        trends = (each for each in self._comparison.trends(dated, places) if each.direction)
+        return min(trends, key=lambda each: each.p, default=None)
 
     @lazy
     def pooled(self) -> Evaluation:
@@ -149,17 +159,18 @@ class Groups(Study):
         test = self.shortfalls.get(group.name)
         if test is None or test.p >= ALPHA:
             return None
-        return test.as_errors() if COMPLEMENT[test.metric.id] in field.two_class else test
+        return test.as_errors() if _reads_as_errors(test.metric, field, self.tested_on) else test
 
     def offered(self, field: FieldOfWork) -> list[Metric]:
         only, positive = self.only_class, self.evaluation.positive
         rate = None if only is None or positive is None else rate_of(only, positive)
         return groups_metrics.offered(self.evaluation, self.metrics, field, rate)
 
-    def metric(self, field: FieldOfWork, wanted: str = "") -> Metric:
-        """Unless another is wanted, the one that the verdict is about."""
+    def metric(self, field: FieldOfWork) -> Metric:
+        """Returns the user's choice, or else the one that the verdict is about."""
+        wanted = self.project.settings(GroupBy).metric
         offered, tests = self.offered(field), [test for _, test in self._worst_first(field)]
-        named = [each.metric.id for each in (self.drift, *tests) if each]
+        named = [each.metric.id for each in (self.trend, *tests) if each]
         chosen = next((metric for metric in offered if metric.id == wanted), None)
         return chosen or groups_metrics.first(self.evaluation, offered, named)
 
@@ -174,30 +185,40 @@ class Groups(Study):
         return sorted(self.shown, key=strength)
 
     def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
-        worse = self._worst_first(field)
-        if self.drift:
-            return says.drift_text(self.drift, field)
+        worse, is_chosen = self._worst_first(field), len(self.tested_on) == 1
+        if self.trend and not (is_chosen and worse and self.evaluation.positive is not None):
+            return says.trend_text(self.trend, field)
         if worse:
             group, test = worse[0]
             template = says.SEVERAL_WORSE.fill(n=len(worse)) if worse[1:] else says.ONE_WORSE
-            return says.worse_text(template, self.title, self.name_of(group), test)
+            return self._worse_text(template, group, test)
         if len(self.shown) == 1:
             return msg("There is only one group, so there is nothing to compare.")
         if self._untested or not self.shortfalls:
             return msg("The groups are listed weakest first, and were not tested.")
+        tested = Listing(tuple(in_a_sentence(m) for m in self._tested_in(field)), " / ")
         if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
             return msg(
-                "No group is shown to do worse than the others, but {n} of {all} {n:misses|miss} a target.",
+                "No group is clearly worse in {metrics}, but {n} of {all} {n:misses|miss} a target.",
+                metrics=tested,
                 n=missing,
                 all=len(self.shown),
             )
         counts = self.pooled.counts
-        if counts and field.has_truth and counts.fn < SMALL_CLASS <= counts.tp:
+        if counts and field.has_truth and not is_chosen and counts.fn < SMALL_CLASS <= counts.tp:
             return msg(
-                "No group is shown to do worse, but {n} {n:miss is|misses are} too few to compare.",
+                "No group is clearly worse in {metrics}, but {n} {n:miss is|misses are} too few to compare.",
+                metrics=tested,
                 n=int(counts.fn),
             )
-        return msg("No group is shown to do worse than the others.")
+        return msg("No group is clearly worse than the others in {metrics}.", metrics=tested)
+
+    def target_sentence(self) -> Message | None:
+        """Speaks of the first target that some groups miss and others do not."""
+        for outcomes in zip(*(group.outcomes for group in self.shown), strict=True):
+            if 0 < sum(each.status == "missed" for each in outcomes) < len(outcomes):
+                return says.target_text(self.title, list(map(self.name_of, self.shown)), outcomes)
+        return None
 
     def notes(self) -> Iterator[Message]:
         if self.only_class is not None:
@@ -207,6 +228,8 @@ class Groups(Study):
             )
         if self._untested:
             yield self._untested
+        elif self.shortfalls and self._counts_uncalled:
+            yield says.UNCALLED
         if narrowed := self.narrowed_to:
             yield msg(
                 "All the groups are listed, though the other pages show only {groups}.",
@@ -237,7 +260,7 @@ class Groups(Study):
 
     def prepare(self) -> None:
         if self.groups:
-            _ = self.shortfalls, self.drift, self._overall
+            _ = self.shortfalls, self.trend, self._overall
 
     def columns(self) -> Iterable[str]:
         return [self.field.column] if self.field else []
@@ -248,11 +271,11 @@ class Groups(Study):
         for group, test in self._worst_first(FIELDS["ml"])[:2]:
             if self.field and OneOf(self.field, (group.name,)) in told:
                 continue
-            text = says.worse_text(says.FINDING, self.title, self.name_of(group), test)
+            text = self._worse_text(says.FINDING, group, test)
             yield Finding("group_does_worse", CAUTION, text, Place("groups", group.name))
 
     def headlines(self) -> Iterator[Message]:
-        if self.drift:
+        if self.trend:
             yield self.verdict()
 
     def blocks(self, page: Page) -> Iterator[Block]:
@@ -261,7 +284,7 @@ class Groups(Study):
         field, metric = page.field, self.metric(page.field)
         tables = GroupTables(self, page.tables, field, metric)
         caption = page.words(msg("Results by {column}, weakest first", column=self.title))
-        yield page.paragraph(self.verdict(field))
+        yield page.paragraph(self.verdict(field), self.target_sentence())
         yield replace(tables.metrics(groups_metrics.leading(self.offered(field))), caption=caption)
         yield from (Paragraph(page.words(note), "note") for note in self.notes())
         yield tables.counts()
@@ -283,7 +306,7 @@ class Groups(Study):
             return {}
         check_grouped_json(len(self.groups), len(self.evaluation.classes.items))
         data: Json = {"groups": {group.name: partial(of_group, group) for group in self.groups}}
-        if found := self.drift:
+        if found := self.trend:
             data["trend"] = {"metric": found.metric.id, "slope": found.slope, "p": found.p}
         return data
 
@@ -292,11 +315,15 @@ class Groups(Study):
             yield msg(
                 "Each group’s errors were compared with those expected from its actual classes by one-sided binomial tests, with Holm’s correction."
             )
+        elif self.shortfalls and ROC_AUC in self.tested_on:
+            yield msg(
+                "Each group’s ROC AUC was compared with the mean of the others by a one-sided unpaired DeLong test, with Holm’s correction."
+            )
         elif self.shortfalls:
             yield msg(
                 "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
             )
-        if self.drift:
+        if self.trend:
             yield msg("The trend over time was tested by the Cochran–Armitage test.")
 
     def add_to(self, scene: Scene) -> Scene:
@@ -304,6 +331,30 @@ class Groups(Study):
             return scene
         metric = self.metric(FIELDS[scene.words.vocabulary])
         return replace(scene, forest=self.forest(metric, scene.words))
+
+    @lazy
+    def _comparison(self) -> AgainstTheRest:
+        # A case with no kind is of no kind: it may only be one that nobody looked at.
+        names = (g.name for g in self.shown if self.only_class is None or g.name != BLANK)
+        return AgainstTheRest({n: self.evaluation_of(n) for n in names}, self.evaluation.positive)
+
+    @property
+    def _counts_uncalled(self) -> bool:
+        return ROC_AUC not in self.tested_on and self._comparison.counts_uncalled
+
+    def _tested_in(self, field: FieldOfWork) -> list[Metric]:
+        only, positive = self.only_class, self.evaluation.positive
+        tested = self.tested_on
+        if only is not None and positive is not None and len(tested) > 1:
+            tested = (rate_of(only, positive),)
+        as_errors = (m for m in tested if _reads_as_errors(m, field, self.tested_on))
+        swapped = {m.id: MATRIX_METRICS[COMPLEMENT[m.id]] for m in as_errors}
+        return [swapped.get(metric.id, metric) for metric in tested]
+
+    def _worse_text(self, template: Message, group: Group, test: Shortfall) -> Message:
+        by_class = self.evaluation.positive is None
+        said = says.worse_text(template, self.title, self.name_of(group), test, by_class)
+        return says.with_uncalled(said) if self._counts_uncalled else said
 
     @property
     def _untested(self) -> Message | None:
@@ -331,3 +382,8 @@ class Groups(Study):
     def _worst_first(self, field: FieldOfWork) -> list[tuple[Group, Shortfall]]:
         worse = [(group, test) for group in self.shown if (test := self.worse(group, field))]
         return sorted(worse, key=lambda entry: entry[1].p)
+
+
+def _reads_as_errors(metric: Metric, field: FieldOfWork, tested: tuple[Metric, ...]) -> bool:
+    """A field that leads with error rates hears of those, unless the user chose the metric."""
+    return len(tested) > 1 and COMPLEMENT[metric.id] in field.two_class

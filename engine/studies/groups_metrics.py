@@ -8,6 +8,7 @@ from engine.stats.catalogue import MANY_CLASS_FIRST
 from engine.stats.records import MatrixMetric, Metric
 from engine.stats.targets import COMPLEMENT, Requirements
 from engine.stats.undecided import UNDECIDED_METRICS, WORST_CASE, UndecidedMetric
+from engine.studies.grouping import GroupBy
 from engine.studies.groups_figures import is_dense
 
 AREAS = ("roc_auc", "macro_roc_auc")
@@ -23,7 +24,7 @@ _MOST_COLUMNS = 5
 def measured(evaluation: Evaluation) -> tuple[Metric, ...]:
     """Those of every field, as a change of field calculates nothing."""
     leading = {m.id for field in FIELDS.values() for m in field.leading(evaluation)}
-    wanted = leading.difference(_LEFT_OUT).union(_targeted(evaluation))
+    wanted = leading.difference(_LEFT_OUT).union(_targeted(evaluation), _chosen(evaluation))
     metrics = [metric for metric in evaluation.metrics if metric.id in wanted]
     if is_dense(evaluation):
         return tuple(metrics)
@@ -38,7 +39,11 @@ def offered(
 ) -> list[Metric]:
     """In the field's order. With `rate`, the groups divide only the class of that rate."""
     known = {metric.id: metric for metric in metrics}
-    ids = [*(metric.id for metric in field.leading(evaluation)), *_targeted(evaluation)]
+    ids = [
+        *(metric.id for metric in field.leading(evaluation)),
+        *_targeted(evaluation),
+        *_chosen(evaluation),
+    ]
     ids += filter(field.suits, AREAS)
     if rate:
         ids = [name for name in (*ids, rate.id) if name in (rate.id, COMPLEMENT[rate.id])]
@@ -74,3 +79,7 @@ def first(evaluation: Evaluation, metrics: Sequence[Metric], wanted: Sequence[st
 
 def _targeted(evaluation: Evaluation) -> list[str]:
     return [target.metric for target in evaluation.project.settings(Requirements).targets]
+
+
+def _chosen(evaluation: Evaluation) -> list[str]:
+    return list(filter(None, [evaluation.project.settings(GroupBy).metric]))

@@ -103,6 +103,9 @@ class GroupTables:
             (Column(words(name)), list(map(count_cell, column)))
             for name, column in zip(names, zip(*rows, strict=True), strict=True)
         ]
+        uncalled = [int((g.all_cases - g.cases).sum()) for g in groups]
+        if any(uncalled):
+            columns.append((Column(words(msg("No call"))), list(map(count_cell, uncalled))))
         for outcomes in zip(*(group.outcomes for group in groups), strict=True):
             statuses = [Cell(words(STATUS_NAMES[each.status])) for each in outcomes]
             columns.append((Column(words(outcomes[0].target.text), "text"), statuses))

@@ -4,17 +4,21 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from engine.data.slices import as_options
+from engine.data.zones import Zones
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.json_parts import estimates_json
-from engine.present.rule_text import chosen_on
+from engine.present.rule_text import chosen_on, rule_name
 from engine.present.tables import Tables, count_cell
+from engine.project.evaluation import Evaluation
+from engine.project.rule import Floors
 from engine.stats.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.holdout import RESAMPLES, Holdout, check_holdout
 from engine.stats.targets import Target
+from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.overlap import cases_shared_with_fit, on_fresh_cases
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
-from engine.studies.targets import Outcome, outcome_of
+from engine.studies.targets import CANNOT_BE_PROVEN, Outcome, outcome_of, worst_status
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import in_percent
@@ -25,7 +29,7 @@ _FLOOR = {
         "The floor of {floor} is not shown: {metric} is {value} on these cases, but its lower limit is {low}."
     ),
     "missed": msg(
-        "{metric} is {value} here, below the floor of {floor} that the threshold was chosen for on {cases}."
+        "{metric} is {value} here, below the floor of {floor} that the {rule} was chosen for on {cases}."
     ),
 }
 
@@ -36,27 +40,31 @@ class WillItHold(Study):
 
     @lazy
     def holdout(self) -> Holdout | None:
-        fit, curve = self.evaluation.own_fit, self.evaluation.curve
+        fit, curve = self.evaluation.own_cut_fit, self.evaluation.curve
         if fit is None or curve is None or self.evaluation.is_clustered:
             return None
-        return check_holdout(self.evaluation.curve_to_search(fit.search), fit.search, self.progress)
+        return check_holdout(
+            self.evaluation.curve_to_search(fit.search()), fit.search(), self.progress
+        )
 
     @lazy
     def floor(self) -> Outcome | None:
         """On the cases in view. A threshold from elsewhere is judged on those that are new to it."""
-        fit, studied = (
-            self.evaluation.cut and self.evaluation.cut.fit,
-            self.evaluation.classes.studied,
-        )
-        if not (fit and fit.goal.floored and studied and set(fit.positive) == set(studied.members)):
+        fit, studied = self.evaluation.fit, self.evaluation.classes.studied
+        if not (fit and studied and set(fit.positive) == set(studied.members)):
             return None
-        floor = Target(fit.goal.floored.id, ">=", fit.goal.limit)
-        return outcome_of(floor, on_fresh_cases(self.evaluation))
+        goal, fresh = fit.goal, on_fresh_cases(self.evaluation)
+        if isinstance(goal, Floors):
+            outcomes = _grey_zone_floors(goal, fresh)
+            return next(each for each in outcomes if each.status == worst_status(outcomes))
+        return (
+            outcome_of(Target(goal.floored.id, ">=", goal.limit), fresh) if goal.floored else None
+        )
 
     @lazy
     def options(self) -> FloorOptions | None:
         """Only on the cases that the threshold was chosen on: others are for judging it."""
-        fit, curve = self.evaluation.own_fit, self.evaluation.curve_for_floors
+        fit, curve = self.evaluation.own_cut_fit, self.evaluation.curve_for_floors
         if fit is None or fit.goal.floored is None or curve is None:
             return None
         return floor_options(curve, self.evaluation.search(fit.goal), self.evaluation.is_clustered)
@@ -65,18 +73,19 @@ class WillItHold(Study):
         _ = self.holdout, self.options, self.floor
 
     def floor_sentence(self) -> Message | None:
-        floor, cut = self.floor, self.evaluation.cut
+        floor, fit = self.floor, self.evaluation.fit
         if floor is None or floor.estimate.value is None:
             return None
-        assert cut and cut.fit
+        assert fit
         said = _FLOOR[floor.status].fill(
             floor=Figure(floor.target.limit, "typed"),
             metric=floor.estimate.metric.name,
             value=floor.estimate.figure,
             low=Figure(floor.estimate.low),
-            cases=chosen_on(self.evaluation, cut.fit),
+            cases=chosen_on(self.evaluation, fit),
+            rule=rule_name(self.evaluation),
         )
-        if floor.filled or not floor.can_be_met:
+        if floor.filled or not floor.can_be_met or self.evaluation.band:
             said = msg("{first} {second}", first=said, second=floor.beside or "")
         if shared := cases_shared_with_fit(self.evaluation):
             fresh = self.evaluation.case_count.total - shared
@@ -85,7 +94,7 @@ class WillItHold(Study):
         return in_percent(said, floor.target.limit)
 
     def sentences(self) -> list[Message]:
-        if self.evaluation.own_fit is None:
+        if self.evaluation.own_cut_fit is None:
             return []
         return [*filter(None, [self.floor_sentence(), self._remedy()]), *self._expectation()]
 
@@ -122,7 +131,7 @@ class WillItHold(Study):
             "chosen_on": {
                 "dataset": fit.dataset,
                 "where": as_options(fit.slice),
-                "in_view": bool(self.evaluation.own_fit),
+                "in_view": self.evaluation.was_fitted_here,
             },
         }
         if options:
@@ -155,7 +164,7 @@ class WillItHold(Study):
         )
 
     def _expectation(self) -> Iterator[Message]:
-        fit, holdout = self.evaluation.own_fit, self.holdout
+        fit, holdout = self.evaluation.own_cut_fit, self.holdout
         if self.evaluation.is_clustered:
             yield msg("The threshold is not checked by resampling, as the cases are clustered.")
             return
@@ -182,6 +191,19 @@ class WillItHold(Study):
                 "In {n} further resamples the goal could not be met.",
                 n=RESAMPLES - holdout.resamples,
             )
+
+
+def _grey_zone_floors(floors: Floors, evaluation: Evaluation) -> list[Outcome]:
+    """Judges the floors as they were set, with the undecided cases as right."""
+    figures = evaluation.undecided_figures.counting(Zones.as_right)
+    blanks = sum(evaluation.case_count.unanswered)
+    said = CANNOT_BE_PROVEN.fill(n=blanks) if blanks else msg("That counts the undecided as right.")
+    return [
+        Outcome(
+            Target(metric.id, ">=", floor), figures.estimate(metric), said, can_be_met=not blanks
+        )
+        for metric, floor in ((RECALL, floors.recall), (SPECIFICITY_METRIC, floors.specificity))
+    ]
 
 
 def floor_table(options: FloorOptions, tables: Tables) -> Table:

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 from engine.present.blocks import Block, Heading
 from engine.present.charts.scene import Scene
+from engine.present.rule_text import fitted_here_caution
 from engine.stats.forecast import Forecast, Use, forecast
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
@@ -26,9 +27,6 @@ class InUse(Study):
 
     def terms(self) -> list[Message]:
         assert self.forecast
-        fitted = msg(
-            "They come from the cases that the threshold was fitted to, so may be optimistic."
-        )
         said = [self.forecast.predictive_values]
         if self.forecast.undecided:
             said.append(
@@ -38,7 +36,7 @@ class InUse(Study):
                     m=Figure(self.forecast.undecided_positives, "amount"),
                 )
             )
-        return [*said, fitted] if self.evaluation.own_fit else said
+        return [*said, *filter(None, [fitted_here_caution(self.evaluation)])]
 
     def blocks(self, page: Page) -> Iterator[Block]:
         stakes = self.project.stakes

@@ -4,17 +4,29 @@ import numpy as np
 
 from engine.data.cases import Cases
 from engine.importing.fitted_cases import fitted_rows
+from engine.present.rule_text import rule_name
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
-from engine.project.rule import Fit
+from engine.project.rule import AnyFit
+from engine.text import Message, msg
 
 
-def fit_from_elsewhere(evaluation: Evaluation) -> Fit | None:
-    """The threshold's fit, if it was made for the class in view but on another set of cases."""
-    cut, studied, dataset = evaluation.cut, evaluation.classes.studied, evaluation.dataset
-    if not (cut and cut.fit and studied and dataset) or evaluation.own_fit:
+def fit_from_elsewhere(evaluation: Evaluation) -> AnyFit | None:
+    """Returns the rule's fit, if it was made for the class in view but on another set of cases."""
+    fit, studied = evaluation.fit, evaluation.classes.studied
+    if not (fit and studied and evaluation.dataset) or evaluation.was_fitted_here:
         return None
-    return cut.fit if set(cut.fit.positive) == set(studied.members) else None
+    return fit if set(fit.positive) == set(studied.members) else None
+
+
+def overlap_caution(evaluation: Evaluation) -> Message | None:
+    if not (shared := cases_shared_with_fit(evaluation)):
+        return None
+    return msg(
+        "{n} of these cases also served to choose the {rule}, so this is no independent test of it.",
+        n=shared,
+        rule=rule_name(evaluation),
+    )
 
 
 def cases_shared_with_fit(evaluation: Evaluation) -> int:

@@ -26,8 +26,8 @@ from engine.stats.plans import (
 )
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.targets import Requirements, Target
-from engine.studies.pairing import Pair, pair_up
-from engine.studies.rivals import Margin
+from engine.studies.compare.baseline import Margin, baseline_first
+from engine.studies.compare.pairs import SameCases
 from engine.studies.study import Json, Page, Study, Topic
 from engine.studies.targets import Outcome
 from engine.system.lazy import lazy
@@ -197,10 +197,13 @@ class Planning(Study):
         return self.project.settings(Plan).question is not None
 
     @lazy
-    def _pair(self) -> Pair | None:
+    def _pair(self) -> SameCases | None:
         main = self.evaluation
         has_rival = self.question in PAIRED and main.rivals and not main.is_what_if
-        return pair_up(main, main.rivals[0]) if has_rival else None
+        if not has_rival:
+            return None
+        pairs = [baseline_first(main, rival) for rival in main.rivals]
+        return SameCases(*next((pair for pair in pairs if pair[0] is not main), pairs[0]))
 
     def _shares(self, metric: Share) -> Iterator[tuple[Term, float]]:
         """Those that lead from the cases concerned to all the cases."""

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from engine.data.notices import NOTICES
 from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.present.rule_text import fitted_here_caution
 from engine.present.undecided import applies_undecided, beside_decided
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -14,12 +15,13 @@ from engine.stats.records import Estimate, Metric
 from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
 from engine.stats.undecided import UNDECIDED_RATE
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
-from engine.studies.overlap import cases_shared_with_fit
+from engine.studies.overlap import cases_shared_with_fit, overlap_caution
 from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import in_percent
 
+CANNOT_BE_PROVEN = msg("It cannot be proven while {n} {n:case has|cases have} no answer.")
 _DOES_NOT_APPLY = msg(
     "It does not apply to these results: it may need scores, or a positive class."
 )
@@ -109,7 +111,7 @@ def _with_blanks(target: Target, evaluation: Evaluation, found: Fillings) -> Out
     estimate = worst.estimate(metric)
     can_be_met = found.bound is None or target.status(found.bound) == "met"
     if worst is evaluation or (target.status(estimate) == "met" and not can_be_met):
-        said = msg("It cannot be proven while {n} {n:case has|cases have} no answer.")
+        said = CANNOT_BE_PROVEN
     elif worst is found.ways[0] and metric is not UNDECIDED_RATE:
         said = msg("That counts the {n} {n:case|cases} with no answer as wrong.")
     else:
@@ -160,27 +162,20 @@ class Targets(Study):
             each.status == "met" and each.estimate.metric.id not in evaluation.score_estimates
             for each in self.outcomes
         )
-        return is_met and bool(evaluation.own_fit or cases_shared_with_fit(evaluation))
+        return is_met and bool(evaluation.was_fitted_here or cases_shared_with_fit(evaluation))
 
     @property
     def caveat(self) -> Message | None:
         if not self.is_flattered:
             return None
-        if self.evaluation.own_fit:
-            return msg(
-                "The threshold was chosen on these same cases, so confirm the targets on others."
-            )
-        return msg(
-            "The threshold was chosen on {n} of these cases, so confirm the targets on others.",
-            n=cases_shared_with_fit(self.evaluation),
-        )
+        return fitted_here_caution(self.evaluation) or overlap_caution(self.evaluation)
 
     @property
     def answer(self) -> Message | None:
         """A word to go before the headline."""
         status = worst_status(self.outcomes)
         n = sum(each.status == status for each in self.outcomes)
-        if status == "met" and self.evaluation.own_fit and self.is_flattered:
+        if status == "met" and self.evaluation.was_fitted_here and self.is_flattered:
             return msg("{n:Target|Targets} met, at a threshold fitted to these cases.", n=n)
         return _ANSWERS[status].fill(n=n) if status else None
 

@@ -9,19 +9,19 @@ from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import FIELDS
 from engine.present.filter_text import cases_of
 from engine.present.json_parts import figures_json
-from engine.present.rule_text import chosen_on
+from engine.present.rule_text import chosen_on, rule_name, threshold_text
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
-from engine.project.rule import Cut, Fit
+from engine.project.rule import AnyFit, AsGiven
 from engine.stats.catalogue import METRICS
 from engine.stats.records import needs_brackets
 from engine.stats.shifts import score_shift, shares_differ
 from engine.stats.significance import ALPHA, holm
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.holdout import WillItHold
-from engine.studies.overlap import cases_shared_with_fit, fit_from_elsewhere
+from engine.studies.overlap import cases_shared_with_fit, fit_from_elsewhere, overlap_caution
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -54,13 +54,15 @@ class Transfer(Study):
     topic = METRICS_TOPIC
 
     @lazy
-    def fit(self) -> Fit | None:
-        """If it was made for the class in view, but not on the cases in view."""
+    def fit(self) -> AnyFit | None:
+        """Is there only if it was made for the class in view, but not on the cases in view."""
         main, fit = self.evaluation, fit_from_elsewhere(self.evaluation)
-        if not (fit and main.cut and main.dataset):
+        if not (fit and main.answers and main.dataset):
             return None
         is_first_threshold = (
-            not main.cut.is_chosen and fit.version == main.dataset.version and not fit.slice
+            not main.answers.rule.is_chosen
+            and fit.version == main.dataset.version
+            and not fit.slice
         )
         return None if is_first_threshold else fit
 
@@ -79,7 +81,7 @@ class Transfer(Study):
         """None are tested where the two sets of cases overlap, or either is clustered."""
         if self._not_independent:
             return ()
-        if self.source is None or self.shared_cases or not self.evaluation.matrix.total:
+        if self.source is None or self.shared_cases or not any(self.evaluation.case_count.answered):
             return ()
         shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
         corrected = holm([shift.p for shift in shifts])
@@ -95,11 +97,13 @@ class Transfer(Study):
         main = self.evaluation
         if self.fit is None:
             return []
-        assert main.view
+        rule = main.cut or main.band
+        assert main.view and rule
         said = [
             msg(
-                "The threshold of {threshold} was chosen on {chosen}, and is measured here on {measured}.",
-                threshold=Figure(main.threshold, "exact"),
+                "The {rule} of {threshold} was chosen on {chosen}, and is measured here on {measured}.",
+                rule=rule_name(main),
+                threshold=threshold_text(rule),
                 chosen=chosen_on(main, self.fit),
                 measured=cases_of(msg("“{word}”", word=main.view.dataset), main.view.slice),
             ),
@@ -127,6 +131,9 @@ class Transfer(Study):
                 for t, n in zip(titles, names, strict=True)
             ]
         rows = [(Cell(words(msg("Cases"))), *(count_cell(each.case_count.total) for each in sides))]
+        blanks = [sum(each.case_count.unanswered) for each in sides]
+        if any(blanks):
+            rows.append((Cell(words(msg("Unanswered"))), *map(count_cell, blanks)))
         leading = FIELDS[words.vocabulary].leading(self.evaluation)
         metrics = [m for m in self.source.metrics if m is _PREVALENCE and m not in leading]
         metrics += [metric for metric in leading if metric in self.source.metrics]
@@ -149,10 +156,9 @@ class Transfer(Study):
 
     def columns(self) -> Iterable[str]:
         """Those that pick out the cases of any fit."""
-        cuts = (
-            rule for rules in self.project.rules.values() for rule in rules if isinstance(rule, Cut)
-        )
-        fields = (field_of(condition) for cut in cuts if cut.fit for condition in cut.fit.slice)
+        rules = (rule for rules in self.project.rules.values() for rule in rules)
+        fits = (rule.fit for rule in rules if not isinstance(rule, AsGiven))
+        fields = (field_of(condition) for fit in fits if fit for condition in fit.slice)
         return [field.column for field in fields if field]
 
     def findings(self) -> Iterator[Finding]:
@@ -205,12 +211,7 @@ class Transfer(Study):
         return self.source.not_independent or self.evaluation.not_independent
 
     def _overlap(self) -> Message | None:
-        if not self.shared_cases:
-            return None
-        return msg(
-            "{n} of these cases also served to choose the threshold, so this is no independent test of it.",
-            n=self.shared_cases,
-        )
+        return overlap_caution(self.evaluation) if self.fit else None
 
     def _untraced(self) -> Message | None:
         dataset = self.evaluation.dataset
@@ -222,7 +223,7 @@ class Transfer(Study):
 
     def _share_shift(self, source: Evaluation) -> Shift:
         first, second = (
-            (int(each.matrix.row_totals[each.positive or 0]), each.matrix.total)
+            (each.case_count.answered[each.positive or 0], sum(each.case_count.answered))
             for each in (source, self.evaluation)
         )
         before, after = first[0] / first[1], second[0] / second[1]

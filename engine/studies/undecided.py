@@ -1,17 +1,17 @@
 """The cases left undecided: how many, what they do to the figures, and what each zone tells."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec import structs
 
-from engine.data.slices import as_options, field_of
+from engine.data.slices import as_options
 from engine.data.zones import Zones
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.json_parts import estimates_json
 from engine.present.layout import UNDECIDED
+from engine.present.rule_text import fitted_here_caution
 from engine.present.tables import Tables, count_cell
 from engine.present.undecided import judged_by, undecided_answer
-from engine.project.rule import Band
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.undecided import UNDECIDED_RATE, Zone
@@ -70,26 +70,14 @@ class UndecidedCases(Study):
         notes = (zone.ratio.note for zone in self.evaluation.undecided_figures.each_zone)
         return list({note.template: note for note in notes if note}.values())
 
-    @property
-    def caveat(self) -> Message | None:
-        band = self.evaluation.band
-        if band and band.fit and self.evaluation.is_of(band.fit):
-            return msg("The grey zone was chosen on these same cases, so confirm it on others.")
-        return None
-
-    def columns(self) -> Iterable[str]:
-        """Those that pick out the cases that any grey zone was chosen on."""
-        rules = (rule for rules in self.project.rules.values() for rule in rules)
-        fits = (rule.fit for rule in rules if isinstance(rule, Band) and rule.fit)
-        fields = (field_of(condition) for fit in fits for condition in fit.slice)
-        return [field.column for field in fields if field]
-
     def blocks(self, page: Page) -> Iterator[Block]:
         evaluation, words = self.evaluation, page.words
         if not evaluation.has_undecided:
             return
         yield Heading(words(msg("Undecided cases")))
-        yield page.paragraph(undecided_answer(evaluation, words.vocabulary), self.caveat)
+        yield page.paragraph(
+            undecided_answer(evaluation, words.vocabulary), fitted_here_caution(evaluation)
+        )
         yield self.three_ways(page.tables)
         if evaluation.counts and page.field.has_truth:
             yield self.zones_table(page.tables)
@@ -165,6 +153,6 @@ class UndecidedCases(Study):
             "positive": "below" if answers.is_below else "above",
         }
         if fit := band.fit:
-            data["floors"] = structs.asdict(fit.floors)
+            data["floors"] = structs.asdict(fit.goal)
             data["chosen_on"] = {"dataset": fit.dataset, "where": as_options(fit.slice)}
         return data

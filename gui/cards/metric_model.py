@@ -11,7 +11,7 @@ from engine.present.fields_of_work import FIELDS
 from engine.present.tables import metric_name
 from engine.stats.many_class import NO_ORDER
 from engine.stats.records import Estimate, Metric, interval_text, needs_brackets
-from engine.studies.pins import Pins
+from engine.studies.compare.pins import Pins
 from engine.text import Figure, Listing, msg
 from gui.session import Session
 from gui.widgets import tables
@@ -70,7 +70,7 @@ class MetricModel(SizedModel):
         if place not in self._rows:
             evaluation, words, metric = self._evaluation, self._words, self.metrics[place]
             estimate = evaluation.estimate(metric)
-            change = self.pinned.change(metric) if self.pinned else None
+            change = self.pinned.pair.change(metric) if self.pinned else None
             interval = interval_text(estimate.low, estimate.high, metric.scale, self.is_bracketed)
             if (
                 estimate.note

@@ -40,7 +40,7 @@ class GreyZoneDialog(Dialog):
         super().__init__(parent, session.words, msg("Grey zone"))
         words, self._session, self._lane = self.words, session, Lane(self)
         band = session.evaluation.band
-        floors = band.fit.floors if band and band.fit else _USUAL
+        floors = band.fit.goal if band and band.fit else _USUAL
         self.recall, self.specificity = (
             QLineEdit(words(Figure(floor, "typed")))
             for floor in (floors.recall, floors.specificity)

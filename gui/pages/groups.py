@@ -14,7 +14,7 @@ from engine.present.tables import Tables, marked
 from engine.project import edits
 from engine.stats.records import Metric
 from engine.studies.folds import Folds
-from engine.studies.grouping import GroupBy
+from engine.studies.grouping import GroupBy, compare_groups_on
 from engine.studies.groups import Groups
 from engine.studies.groups_metrics import ALWAYS_SHOWN, leading
 from engine.studies.groups_tables import GroupTables
@@ -43,7 +43,9 @@ class GroupsPage(Page):
         self._shown: object = None
         self.by = Pill(look="chip").opening(self._fill_fields)
         self.plotted = Choice(
-            words(msg("Metric")), lambda name: session.look_at(group_metric=name), chip=True
+            words(msg("Metric")),
+            lambda name: session.edit(partial(compare_groups_on, metric=name)),
+            chip=True,
         )
         self.narrow = Pill(
             words(msg("Show only this group")),
@@ -105,7 +107,7 @@ class GroupsPage(Page):
             return
         self.say(study.verdict(session.field), session.is_studied)
         self.narrow.setEnabled(session.is_studied)
-        metric = study.metric(session.field, session.focus.group_metric)
+        metric = study.metric(session.field)
         offered = study.offered(session.field)
         self.plotted.offer(((each.id, words(each.name)) for each in offered), metric.id)
         forest = study.forest(metric, words)
@@ -114,7 +116,11 @@ class GroupsPage(Page):
             self._show_table(study, metric)
             share = _BESIDE_TREND if isinstance(forest, Series) else _TABLE_SHARE
             self.table.setFixedHeight(self.table.height_within(int(self.height() * share)))
-        self.note.setText(words.sentences(filter(None, (*study.notes(), forest_excerpt(forest)))))
+        self.note.setText(
+            words.sentences(
+                filter(None, (study.target_sentence(), *study.notes(), forest_excerpt(forest)))
+            )
+        )
         self.note.setVisible(bool(self.note.text()))
         self.plot.show_chart(FOREST, forest)
 
@@ -124,7 +130,7 @@ class GroupsPage(Page):
 
     def _tables(self, study: Groups) -> GroupTables:
         field = self.session.field
-        metric = study.metric(field, self.session.focus.group_metric)
+        metric = study.metric(field)
         return GroupTables(study, Tables(study.evaluation, self.words), field, metric)
 
     def _show_table(self, study: Groups, metric: Metric) -> None:

@@ -9,12 +9,12 @@ from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
 from engine.present.fields_of_work import FIELDS
 from engine.present.layout import UNDECIDED
-from engine.present.rule_text import decision_rule
+from engine.present.rule_text import decision_rule, fitted_here_caution
 from engine.present.sentences import origin
 from engine.project.edits import NO_CURVE
 from engine.studies.holdout import WillItHold
+from engine.studies.overlap import overlap_caution
 from engine.studies.targets import Targets
-from engine.studies.undecided import UndecidedCases
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
@@ -176,7 +176,8 @@ class TradeOffPage(Page):
         if evaluation.is_what_if:
             return [origin(evaluation), caption]
         if evaluation.band:
-            return [decision_rule(evaluation), session.results[UndecidedCases].caveat or caption]
+            caution = fitted_here_caution(evaluation) or overlap_caution(evaluation)
+            return [decision_rule(evaluation), caution or caption]
         if evaluation.has_undecided or self._shows_zones:
             hint = msg("Type the undecided cases of each class into the grid.")
             left_out = msg(

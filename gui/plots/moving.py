@@ -20,7 +20,7 @@ def can_move(session: Session) -> bool:
 def is_from_elsewhere(session: Session) -> bool:
     """Whether the user chose the threshold on other cases, to judge it on these."""
     rule = movable_rule(session)
-    return bool(rule and rule.fit and rule.is_chosen and not session.evaluation.is_of(rule.fit))
+    return bool(rule and rule.fit and rule.is_chosen and not session.evaluation.was_fitted_here)
 
 
 def is_locked(session: Session) -> bool:

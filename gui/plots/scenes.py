@@ -1,8 +1,8 @@
 """What the window's plots are drawn from."""
 
 from engine.present.charts.scene import Scene
+from engine.studies.compare.pins import Pins
 from engine.studies.in_use import InUse
-from engine.studies.pins import Pins
 from gui import theme
 from gui.session import Session
 
@@ -17,7 +17,7 @@ def bare_scene(session: Session) -> Scene:
 def quick_scene(session: Session) -> Scene:
     scene = bare_scene(session)
     if session.evaluation.rivals:
-        from engine.studies.rivals import Rivals  # The start has none.
+        from engine.studies.compare.rivals import Rivals  # The start has none.
 
         scene = session.results[Rivals].add_to(scene)
     for study in (Pins, InUse):  # The others are too slow to follow a keystroke.

@@ -104,7 +104,7 @@ def test_a_goal_under_a_filter_asks_before_it_replaces_the_threshold(user, repli
     user.bar.reach(Aim.MCC)
     assert (user.session.evaluation.threshold, "site = “A”" in asked[0]) == (chosen, True)
     user.bar.reach(Aim.MCC)
-    assert user.session.evaluation.own_fit.goal.kind is Aim.MCC
+    assert user.session.evaluation.own_cut_fit.goal.kind is Aim.MCC
 
 
 def test_a_guess_is_stated_until_the_user_confirms_it(user, evaluate, replies):

@@ -13,6 +13,8 @@ from engine.project.edits.names import clean_name, free_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import Pin, Typed
+from engine.project.unanswered import blanks_counted
+from engine.stats.many_class import ACCURACY
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -137,10 +139,12 @@ def pin_matrix(project: Project, name: str) -> Project:
     if not name:
         raise InputError(msg("A pinned matrix needs a name."))
     classes = Classes(tuple(map(Class, evaluation.matrix.labels)), evaluation.positive)
+    blanks = evaluation.case_count.unanswered
     counts = Typed(
         evaluation.classes.without_data() if evaluation.positive is None else classes,
         evaluation.matrix.counts,
         undecided=evaluation.undecided,
+        unanswered=blanks if any(blanks) and blanks_counted(evaluation, ACCURACY) else None,
         is_clustered=evaluation.is_clustered,
     )
     pin = Pin(free_name(name, [pin.name for pin in project.pins]), counts, project.is_what_if)

@@ -15,7 +15,7 @@ from engine.data.slices import ALL, Slice
 from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.rule import AsGiven, Band, BandFit, Cut, Fit, Floors, Ranking, Rule
+from engine.project.rule import AnyFit, AsGiven, Band, Cut, Fit, Floors, GoalT, Ranking, Rule
 from engine.project.subject import View
 from engine.stats.grey_zone import narrowest_zone
 from engine.stats.thresholds import Goal, first_threshold
@@ -66,16 +66,13 @@ def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None
     """Chosen on the cases in view, or `on` a data set's cases that meet some conditions."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, *on) if on else here
-    dataset, view, studied = there.dataset, there.view, there.classes.studied
-    if not (dataset and view and studied) or there.curve is None:
+    fit = _fit_here(there, floors)
+    if there.curve is None:
         raise InputError(NEEDS_SCORES)
-    if floors.assured and there.is_clustered:
-        raise InputError(NOT_ASSURED)
     rule = project.intervals if floors.assured else None
-    ends = narrowest_zone(there.curve, floors.recall, floors.specificity, rule)
-    positive = tuple(sorted(studied.members))
-    fit = BandFit(floors, positive, dataset.name, dataset.version, view.slice)
-    return _with_band(here, *ends, fit)
+    return _with_band(
+        here, *narrowest_zone(there.curve, floors.recall, floors.specificity, rule), fit
+    )
 
 
 def remove_grey_zone(project: Project) -> Project:
@@ -99,11 +96,11 @@ def flip_scores(project: Project) -> Project:
             evaluation.project, evaluation.model_name, Band(turned, band.low, band.high)
         )
         return (
-            fit_grey_zone(flipped, band.fit.floors)
-            if band.fit and evaluation.is_of(band.fit)
+            fit_grey_zone(flipped, band.fit.goal)
+            if band.fit and evaluation.was_fitted_here
             else flipped
         )
-    cut, fit = evaluation.cut, evaluation.own_fit
+    cut, fit = evaluation.cut, evaluation.own_cut_fit
     rule = Cut(turned, cut.threshold, is_chosen=True) if cut else AsGiven(turned, is_chosen=True)
     flipped = _decide(evaluation, rule)
     return find_best(flipped, fit.goal) if fit else flipped
@@ -144,9 +141,7 @@ def with_first_rule(project: Project, view: View) -> Project:
     return _with_rule(project, view.model, _following(Evaluation(project, measured), lead))
 
 
-def with_fits_changed(
-    project: Project, change: Callable[[Fit | BandFit, str], Fit | BandFit]
-) -> Project:
+def with_fits_changed(project: Project, change: Callable[[AnyFit, str], AnyFit]) -> Project:
     """Changes what is recorded of every fit. The thresholds stay as they are."""
 
     def changed(rule: Rule, model: str) -> Rule:
@@ -160,7 +155,7 @@ def with_fits_changed(
     return replace(project, rules=rules)
 
 
-def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
+def fit_cases(project: Project, fit: AnyFit, model: str) -> Evaluation | None:
     """The model on the cases and for the class of a fit, if the project still has them."""
     dataset = next((d for d in project.datasets if d.version == fit.version), None)
     classes = project.data_classes
@@ -176,7 +171,7 @@ def fit_cases(project: Project, fit: Fit, model: str) -> Evaluation | None:
 
 
 def _with_band(
-    evaluation: Evaluation, low: float, high: float, fit: BandFit | None = None
+    evaluation: Evaluation, low: float, high: float, fit: Fit[Floors] | None = None
 ) -> Project:
     ranking = _ranking(evaluation)
     assert evaluation.answers
@@ -210,7 +205,7 @@ def _ranking(evaluation: Evaluation) -> Ranking:
     return answers.rule.ranking
 
 
-def _fit_here(evaluation: Evaluation, goal: Goal) -> Fit:
+def _fit_here(evaluation: Evaluation, goal: GoalT) -> Fit[GoalT]:
     project, dataset, view = evaluation.project, evaluation.dataset, evaluation.view
     studied = evaluation.classes.studied
     if not (dataset and view and studied):
@@ -223,9 +218,9 @@ def _fit_here(evaluation: Evaluation, goal: Goal) -> Fit:
     )
 
 
-def _fitted(evaluation: Evaluation, fit: Fit) -> Cut:
+def _fitted(evaluation: Evaluation, fit: Fit[Goal]) -> Cut:
     ranking = _ranking(evaluation)
-    best = fit.search.best(evaluation.curve_to_search(fit.search))
+    best = fit.search().best(evaluation.curve_to_search(fit.search()))
     return Cut(ranking, best.threshold, structs.replace(fit, ties=best.ties))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.data.slices import field_of
+from engine.present.rule_text import fitted_here_caution
 from engine.project.evaluation import Evaluation
 from engine.stats.targets import Requirements
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
@@ -47,12 +48,10 @@ def one_class_only(evaluation: Evaluation) -> Iterator[Finding]:
 
 def fitted_here(evaluation: Evaluation) -> Iterator[Finding]:
     """A first threshold that Fourfold fitted is worth a word only once a target rests on it."""
-    if not (evaluation.own_fit and evaluation.cut):
+    rule, text = evaluation.cut or evaluation.band, fitted_here_caution(evaluation)
+    if not (rule and text):
         return
-    if evaluation.cut.is_chosen:
-        text = msg(
-            "The threshold was chosen on these same cases, so it may do less well on new ones."
-        )
+    if rule.is_chosen:
         yield Finding("fitted_here", REMARK, text, Place("in_use"))
     elif evaluation.project.settings(Requirements).targets:
         text = msg(

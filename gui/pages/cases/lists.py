@@ -8,7 +8,8 @@ from engine.present.layout import UNDECIDED
 from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
 from engine.studies.case_rows import CaseRows, Named, rows_behind, rows_switched
-from engine.studies.pairing import pair_up
+from engine.studies.compare.baseline import baseline_first
+from engine.studies.compare.pairs import SameCases
 from engine.studies.review import Review
 from engine.system.progress import Progress
 from engine.text import Listing, Text, msg
@@ -48,7 +49,7 @@ def answer_of(session: Session, listed: Listed) -> Text:
         rival = _rival(evaluation, listed)
         assert rival
         actual = None if listed.actual is None else evaluation.matrix.labels[listed.actual]
-        right, wrong = (rival, evaluation) if listed.are_fixed else (evaluation, rival)
+        wrong, right = baseline_first(evaluation, rival)[:: 1 if listed.are_fixed else -1]
         return switched_cases(right, wrong, actual)
     if listed == "marked":
         review = session.results[Review]
@@ -102,7 +103,9 @@ def rows_of(evaluation: Evaluation, listed: Listed, progress: Progress) -> CaseR
         return rows_behind(evaluation, listed, progress)
     rival = _rival(evaluation, listed)
     assert rival
-    return rows_switched(pair_up(evaluation, rival), listed.are_fixed, listed.actual, progress)
+    return rows_switched(
+        SameCases(*baseline_first(evaluation, rival)), listed.are_fixed, listed.actual, progress
+    )
 
 
 def _names(evaluation: Evaluation) -> list[Named]:
@@ -130,7 +133,7 @@ def _cell_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, 
 
 
 def _switch_options(evaluation: Evaluation, listed: Listed) -> list[tuple[Listed, Text]]:
-    titles = {each.model_name: each.model_title for each in evaluation.rivals}
+    titles = {r.model_name: baseline_first(evaluation, r)[1].model_title for r in evaluation.rivals}
     offered = [Switched(name, are_fixed) for name in titles for are_fixed in (True, False)]
     options: list[tuple[Listed, Text]] = []
     for each in dict.fromkeys([*offered, *([listed] if isinstance(listed, Switched) else [])]):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from engine.studies.disagreement import Disagreement
-from engine.studies.verdicts import is_non_inferior, margin_sentence
+from engine.studies.compare.disagreement import Disagreement
+from engine.studies.compare.verdicts import margin_sentence
 from engine.text import Wording, msg
 from gui import theme
 from gui.widgets.controls import column
@@ -37,8 +37,8 @@ class ClassCard(QWidget):
         self.table.setFixedHeight(self.table.whole_height())
         self.margin.setVisible(margin is not None)
         if margin is not None and change:
-            tone: Tone = "main" if is_non_inferior(change, margin) else "mark"
-            self.margin.say(words(margin_sentence(change, margin)), tone)
+            tone: Tone = "main" if shown.pair.is_non_inferior(change, margin) else "mark"
+            self.margin.say(words(margin_sentence(shown.pair, change, margin)), tone)
         else:
             self.margin.say("")
 

@@ -13,9 +13,9 @@ from engine.present.diagnostic_metrics import interval_note
 from engine.present.model_colours import model_colour
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.studies.leaderboard import has_marker_table
-from engine.studies.marker_pairs import COMPARED
-from engine.studies.markers import DotAxis, Markers, flip_marker
+from engine.studies.compare.leaderboard import has_marker_table
+from engine.studies.compare.markers import DotAxis, Markers, flip_marker
+from engine.studies.compare.pair_tables import COMPARED, pairs_answer, pairs_method, pairs_table
 from engine.studies.study import Results
 from engine.text import Figure, Text, msg
 from engine.text.typed_numbers import parse_threshold
@@ -210,10 +210,10 @@ class AllPairs(Section):
         return len(results[Markers].markers) > 1
 
     def show_results(self, results: Results) -> Text:
-        study, words = results[Markers], self.words
-        metrics = COMPARED if study.pairs.of(COMPARED[0]) else COMPARED[1:]
+        comparison, words = results[Markers].comparison, self.words
+        metrics = COMPARED if comparison.contrasts(COMPARED[0]) else COMPARED[1:]
         metric = self.shown.value if self.shown.value in metrics else metrics[0]
         self.shown.offer(((each, words(each.name)) for each in metrics), metric)
-        self.table.show_table(study.pairs.table(metric, self.tables(results)))
-        self.note.say(words(study.pairs.method(metric)))
-        return study.pairs.answer(metric)
+        self.table.show_table(pairs_table(comparison, metric, self.tables(results)))
+        self.note.say(words(pairs_method(comparison, metric)))
+        return pairs_answer(comparison, metric)

@@ -1,7 +1,7 @@
 """A threshold on cases that it was not chosen on, and one data set after another."""
 
 from engine.present.charts.trend import TREND
-from engine.studies.history import History
+from engine.studies.compare.history import History
 from engine.studies.study import Results
 from engine.studies.targets import Targets
 from engine.studies.transfer import Transfer
@@ -24,7 +24,7 @@ class OverTime(Section):
         words = self.words
         self.view = Choice(words(msg("Show")), lambda _: session.changed.emit(), chip=True)
         self.plotted = Choice(
-            words(msg("Metric")), lambda name: session.look_at(group_metric=name), chip=True
+            words(msg("Metric")), lambda name: session.look_at(history_metric=name), chip=True
         )
         self.apply = Pill.of_action(
             commands["apply"], "calendar-plus", commands["apply"].text(), "link"
@@ -63,7 +63,7 @@ class OverTime(Section):
         self.table.show_table((history if is_history else transfer).table(self.tables(results)))
         self.table.setMaximumHeight(self.table.whole_height())
         if is_history:
-            trend = history.trend(words, self.session.focus.group_metric)
+            trend = history.trend(words, self.session.focus.history_metric)
             self.plotted.offer(
                 ((m.id, words(m.name)) for m in history.metrics_in(words)), trend.metric.id
             )

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from engine.studies.markers import Markers
+from engine.studies.compare.markers import Markers
 from engine.text import msg
 from gui.commands import Commands
 from gui.pages.compare.markers import AllPairs, MarkerTable

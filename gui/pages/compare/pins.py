@@ -4,7 +4,7 @@ from functools import partial
 
 from engine.present.charts.tradeoff import ROC, TRADEOFF
 from engine.project import edits
-from engine.studies.pins import Pins
+from engine.studies.compare.pins import Pins
 from engine.studies.study import Results
 from engine.text import Text, msg
 from gui import theme

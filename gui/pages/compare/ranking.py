@@ -7,9 +7,9 @@ from engine.present.tables import metric_name
 from engine.project import edits
 from engine.stats.many_class import PER_CLASS
 from engine.stats.two_class import RECALL
-from engine.studies.leaderboard import (
+from engine.studies.compare.comparison import Standing
+from engine.studies.compare.leaderboard import (
     Leaderboard,
-    Standing,
     has_marker_table,
     rank_by,
     ranking_metrics,

@@ -4,15 +4,17 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QCheckBox
 
 from engine.present.rule_text import threshold_rule
 from engine.present.tables import Tables
 from engine.project import edits
-from engine.studies.disagreement import disagreements
-from engine.studies.rival import Rival
-from engine.studies.rivals import Margin, Rivals
+from engine.studies.compare.baseline import Margin, set_baseline
+from engine.studies.compare.disagreement import disagreements
+from engine.studies.compare.rival import Rival
+from engine.studies.compare.rivals import Rivals
+from engine.studies.compare.verdicts import calls_answer, ranking_sentence
 from engine.studies.study import Results
-from engine.studies.verdicts import calls_answer, ranking_sentence
 from engine.text import Figure, Text, msg
 from engine.text.messages import shorten
 from engine.text.typed_numbers import parse_threshold
@@ -23,7 +25,7 @@ from gui.pages.compare.class_card import ClassCard
 from gui.pages.compare.section import Section
 from gui.saving import Saver
 from gui.session import Session, Switched
-from gui.widgets.controls import Choice, Label, captioned, column, row
+from gui.widgets.controls import Choice, Label, captioned, column, row, tooltip
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
@@ -38,6 +40,9 @@ class TwoModels(Section):
         super().__init__(session, commands, saver)
         words = self.words
         self.other = Choice(words(msg("Compare with")), lambda _: session.changed.emit(), chip=True)
+        self.baseline = QCheckBox(words(msg("Baseline")))
+        self.baseline.setToolTip(tooltip(words(msg("Judge the model in view against this one."))))
+        self.baseline.clicked.connect(self._set_baseline)
         self.rule = Label(muted=True)
         self.threshold = self.field(msg("The rival’s threshold"), self._set_threshold, None, 9)
         self.flip = Pill(
@@ -56,6 +61,7 @@ class TwoModels(Section):
         self.text = Prose(words, msg("Verdict"))
         controls = row(
             captioned(self.other.accessibleName(), self.other),
+            self.baseline,
             self.rule,
             self.threshold,
             self.flip,
@@ -85,11 +91,11 @@ class TwoModels(Section):
 
     def show_results(self, results: Results) -> Text:
         words, tables = self.words, self.tables(results)
-        rivals = {rival.pair.second.model_name: rival for rival in results[Rivals].rivals}
+        rivals = {rival.model.model_name: rival for rival in results[Rivals].rivals}
         name = self.other.value if self.other.value in rivals else next(iter(rivals))
         self.other.offer(((key, rival.name) for key, rival in rivals.items()), name)
         self._rival = rival = rivals[name]
-        own = rival.pair.second
+        own = rival.model
         for control in (self.rule, self.threshold, self.flip):
             control.setVisible(own.curve is not None)
         for part in (self._margin_title, self.margin):
@@ -100,7 +106,7 @@ class TwoModels(Section):
         self._show_classes(rival, tables)
         switches = rival.pair.switches
         for link, model, count in (
-            (self.fixed, own, switches.fixed),
+            (self.fixed, rival.pair.second, switches.fixed),
             (self.broken, rival.pair.first, switches.broke),
         ):
             text = msg(
@@ -138,7 +144,8 @@ class TwoModels(Section):
         self.switches.setFixedHeight(min(self.switches.whole_height(), _SWITCHES_HEIGHT))
 
     def _show_settings(self, rival: Rival) -> None:
-        own, words = rival.pair.second, self.words
+        own, words = rival.model, self.words
+        self.baseline.setChecked(rival.is_baseline)
         if own.curve is not None:
             self.rule.setText(words(threshold_rule(own.curve, "")).strip())
             self.threshold.show_value(
@@ -158,6 +165,9 @@ class TwoModels(Section):
     def _set_margin(self, text: str, gesture: object) -> None:
         size = parse_share(as_percentage(text, above=0.99)) if text.strip() else None
         self.session.set_study(Margin(size), gesture)
+
+    def _set_baseline(self, is_baseline: bool) -> None:
+        self.session.edit(partial(set_baseline, model=self.other.value if is_baseline else None))
 
     def _flip(self) -> None:
         self.session.request(partial(edits.flip_model, model=self.other.value))

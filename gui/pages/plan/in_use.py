@@ -159,7 +159,7 @@ class InUseView(PlanView):
 
     def _holdout(self) -> Iterator[Passage]:
         session, evaluation, details = self.session, self.session.evaluation, []
-        if evaluation.own_fit:
+        if evaluation.own_cut_fit:
             verdict = msg("Calculating…")
             if session.finished and session.is_studied:
                 verdict, *details = session.finished[WillItHold].sentences()

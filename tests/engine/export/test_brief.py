@@ -196,6 +196,6 @@ def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_th
     )
     assert "is the default" in brief(project).lead
     assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).lead
-    said = "The target is missed in site “g2”: 2 of 3 groups meet Recall ≥ 90%."
+    said = "site “g2” (75.0%) misses the target of Recall ≥ 90%. The others meet it."
     assert said in brief(with_targets(project, "recall>=90%")).findings.items
     assert "target" not in str(brief(with_targets(project, "recall>=60%")).findings)

@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.export.report import build_report
 from engine.project import edits
 from engine.project.project import ReportOptions
-from engine.studies.history import History
+from engine.studies.compare.history import History
 from engine.studies.planning import Plan
 from engine.text import Wording
 from engine.text.plain_style import for_print

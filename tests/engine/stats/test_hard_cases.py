@@ -20,7 +20,7 @@ from engine.stats.records import Difference
 from engine.stats.score_metrics import SCORE_METRICS, ManyClassScores
 from engine.stats.targets import Target, parse_target
 from engine.stats.thresholds import Aim, Goal, Stakes
-from engine.studies.rivals import Margin
+from engine.studies.compare.baseline import Margin
 from engine.text import Wording
 from tests.support import calibrated, scored, table, typed
 

@@ -13,7 +13,7 @@ from engine.stats.paired_auc import AucChange, Placed
 from engine.stats.rank_test import p_against_guessing
 from engine.stats.shifts import departure_from_line, shares_differ, trend
 from engine.stats.significance import binomial_at_least, fisher_greater, holm, mcnemar
-from engine.studies.rivals import Rivals
+from engine.studies.compare.rivals import Rivals
 from tests.engine.studies.written import calling
 from tests.support import study
 
@@ -87,14 +87,15 @@ def auc_change(*sizes):
 
 
 @pytest.mark.parametrize("sizes", [(6, 20), (29, 45), (30, 30)])
-def test_under_30_cases_a_difference_in_auc_has_welchs_freedom_and_a_wider_error(sizes):
+def test_a_difference_in_auc_has_welchs_freedom_and_a_wider_error(sizes):
     change, gains = auc_change(*sizes)
     variance = sum(stats.sem(each) ** 2 for each in gains)
     spread = stats.norm(0.06, variance**0.5)
     assert change.delong_p == pytest.approx(2 * spread.cdf(0))
-    if min(sizes) < 30:
-        error = (variance + sum((0.25 / size) ** 2 for size in sizes)) ** 0.5
-        spread = stats.t(stats.ttest_ind(*gains, equal_var=False).df, 0.06, error)
+    plain = change.difference(IntervalRule(auc="delong"))
+    assert (plain.low, plain.high) == pytest.approx(spread.interval(0.95))
+    error = (variance + sum((0.25 / size) ** 2 for size in sizes)) ** 0.5
+    spread = stats.t(stats.ttest_ind(*gains, equal_var=False).df, 0.06, error)
     found = change.difference(IntervalRule())
     assert (found.low, found.high) == pytest.approx(spread.interval(0.95))
     assert found.p == pytest.approx(2 * spread.cdf(0))

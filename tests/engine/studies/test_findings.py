@@ -14,10 +14,10 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.targets import Target
 from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.studies.compare.pins import Pins
+from engine.studies.compare.rivals import Rivals
 from engine.studies.findings import Findings
 from engine.studies.groups import Groups
-from engine.studies.pins import Pins
-from engine.studies.rivals import Rivals
 from engine.studies.targets import set_target
 from engine.text import Wording
 from tests.support import SITE, calibrated, csv_of, four_counts, scored, study, table, typed
@@ -222,12 +222,14 @@ def test_rivals_are_compared_by_exact_mcnemar_and_paired_delong():
     [result] = study(scored(truth, main, rivals=[rival]), Rivals).rivals
     right = [(scores >= 0.5) == truth for scores in (main, rival)]
     pairs = stats.contingency.crosstab(*right).count
-    assert result.mcnemar.raw == pytest.approx(mcnemar(pairs, exact=True).pvalue)
+    assert result.pair.switches.p == pytest.approx(mcnemar(pairs, exact=True).pvalue)
     wins = [(np.sign(s[truth][:, None] - s[~truth]) + 1) / 2 for s in (main, rival)]
     gain = wins[1] - wins[0]
     error = sum(gain.mean(axis).var(ddof=1) / gain.shape[1 - axis] for axis in (0, 1)) ** 0.5
-    assert result.delong.raw == pytest.approx(2 * stats.norm.sf(abs(gain.mean()) / error))
-    assert result.ranking_verdict == "worse"
+    assert result.pair.auc_change.delong_p == pytest.approx(
+        2 * stats.norm.sf(abs(gain.mean()) / error)
+    )
+    assert result.pair.ranking_verdict == "worse"
 
 
 def test_each_rival_gets_its_own_best_threshold_for_the_goal():
@@ -235,7 +237,7 @@ def test_each_rival_gets_its_own_best_threshold_for_the_goal():
     best = edits.find_best(scored(truth, main, rivals=[main / 4]), Goal(Aim.F1))
     [rival] = study(best, Rivals).rivals
     assert rival.pair.second.threshold == Evaluation(best).threshold / 4
-    assert rival.verdict == "cannot_tell"
+    assert rival.pair.verdict == "cannot_tell"
 
 
 def test_a_case_missing_for_one_model_is_left_out_of_the_comparison_only(evaluate):
@@ -271,7 +273,11 @@ def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_no
 
 @pytest.mark.parametrize(
     ("counts", "verdict"),
-    [((99, 1, 1, 99), "higher"), ((50, 50, 50, 50), "lower"), ((81, 19, 20, 80), "cannot tell")],
+    [
+        ((99, 1, 1, 99), "is better"),
+        ((50, 50, 50, 50), "is worse"),
+        ((81, 19, 20, 80), "cannot tell"),
+    ],
 )
 def test_a_pin_gets_a_verdict_in_words(counts, verdict):
     pins = edits.pin_matrix(typed(80, 20, 20, 80), "before").pins

@@ -14,10 +14,11 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.forecast import Use
 from engine.stats.paired import change_between
+from engine.studies.compare.baseline import Margin
+from engine.studies.compare.disagreement import disagreement_table
+from engine.studies.compare.markers import Markers, flip_marker
+from engine.studies.compare.rivals import Rivals
 from engine.studies.cut_offs import CutOffList
-from engine.studies.disagreement import disagreement_table
-from engine.studies.markers import Markers, flip_marker
-from engine.studies.rivals import Margin, Rivals
 from engine.text import Figure, Wording
 from tests.support import as_json, csv_of, page, scored, study
 
@@ -49,14 +50,15 @@ def test_each_marker_is_judged_on_its_own_cases_and_each_pair_on_those_of_both()
         assert (found["value"], found["p_raw"]) == pytest.approx((one.mean() - two.mean(), raw[-1]))
     corrected = multipletests(raw, method="holm")[1]
     assert [each["p"] for each in result["pairs"]["recall"]] == pytest.approx(corrected)
-    assert result["pairs"]["roc_auc"][0]["p_raw"] == result["versus"]["m1"]["delong_p_raw"]
+    area, versus = result["pairs"]["roc_auc"][0], result["versus"]["m1"]["differences"]["roc_auc"]
+    assert (area["low"], area["high"]) == pytest.approx((-versus["high"], -versus["low"]))
 
 
 @pytest.mark.parametrize(
     ("rivals", "said"),
     [
-        ([B, C], "each of the others is shown to be behind"),
-        ([A * np.exp(GENERATOR.normal(0, 0.1, 160)), C], "cannot tell"),
+        ([B, C], "each of the others is behind"),
+        ([A * np.exp(GENERATOR.normal(0, 0.1, 160)), C], "“m1” may be as good"),
         ([], "p < 0.001 against 0.5"),
     ],
 )

@@ -16,8 +16,8 @@ from engine.stats.intervals import IntervalRule
 from engine.stats.paired import Joint, Switches
 from engine.stats.thresholds import Aim, Goal
 from engine.studies.case_rows import rows_switched
-from engine.studies.leaderboard import Leaderboard
-from engine.studies.rivals import Rivals
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.rivals import Rivals
 from engine.system.progress import Progress
 from engine.text import Wording
 from tests.support import as_json, calibrated, csv_of, measured, page, scored, study
@@ -132,7 +132,7 @@ def test_with_many_classes_fewer_errors_bought_with_the_rare_ones_is_a_trade_off
     actual = np.repeat([0, 1, 2], [900, 30, 30])
     careful = np.where(np.arange(960) < 150, 1, actual)
     [rival] = study(calling(actual, careful=careful, lazy=actual * 0), Rivals).rivals
-    assert rival.verdict == "trade_off"
+    assert rival.pair.verdict == "trade_off"
     assert "higher in accuracy, and lower in balanced accuracy" in Wording()(rival.sentences()[0])
 
 
@@ -280,8 +280,8 @@ def test_the_first_page_names_the_best_rival_and_a_corrected_p_is_called_so(eval
     file = evaluate.write(csv_of(actual=actual, **calls))
     evaluate.json(file, "--predicted", "old", *rivals, "-o", "r.md")
     first_page = (evaluate.folder / "r.md").read_text(encoding="utf-8").split("## All metrics")[0]
-    assert "“top” has the best Accuracy" in first_page
-    assert "cannot tell “near” from the best" in first_page
+    assert "“top” leads in Accuracy" in first_page
+    assert "“near” may be as good" in first_page
     assert "“top” is better than “old”" in first_page
     assert "corrected p" in evaluate.run(file, "--predicted", "old", *rivals)[1]
     assert "corrected p" not in evaluate.run(file, "--predicted", "old", *rivals[:2])[1]
@@ -291,7 +291,7 @@ def test_a_clear_lead_is_called_so_and_each_class_has_a_row(runs):
     actual, calls = runs
     project = calling(actual, **{name: calls[name] for name in ("old", "poor", "top")})
     board = study(project, Leaderboard)
-    assert "each of the others is shown to be behind" in Wording()(board.sentences()[0])
+    assert "each of the others is behind" in Wording()(board.sentences()[0])
     table = board.class_table(page(project).tables)
     assert table.columns[2].title == "top"
     assert [row[2].value for row in table.rows] == pytest.approx(

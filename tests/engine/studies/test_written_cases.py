@@ -16,14 +16,14 @@ from engine.stats.forecast import Use
 from engine.stats.thresholds import Stakes
 from engine.studies.case_rows import rows_behind
 from engine.studies.classes import EachClass
+from engine.studies.compare.markers import Markers
+from engine.studies.compare.rivals import Rivals
 from engine.studies.cut_offs import CutOffList, CutOffs
 from engine.studies.design import Design
-from engine.studies.markers import Markers
 from engine.studies.methods import Methods
 from engine.studies.metrics import AllMetrics
 from engine.studies.plots import Plots
 from engine.studies.review import Review
-from engine.studies.rivals import Rivals
 from engine.studies.slices.study import WeakSlices
 from engine.studies.summary import Summary
 from engine.studies.undecided import UndecidedCases

@@ -1,5 +1,6 @@
 """What reports say of rivals, rankings, markers and pins, figure by figure."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,16 +8,20 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.project import edits
 from engine.stats.catalogue import METRICS
 from engine.stats.thresholds import Aim, Goal
-from engine.studies.disagreement import disagreements
-from engine.studies.leaderboard import Leaderboard, rank_by
-from engine.studies.markers import DotAxis, Markers
-from engine.studies.pins import Pins
-from engine.studies.rivals import Margin, Rivals
+from engine.studies.compare.baseline import Margin
+from engine.studies.compare.disagreement import disagreements
+from engine.studies.compare.leaderboard import Leaderboard, rank_by
+from engine.studies.compare.markers import DotAxis, Markers
+from engine.studies.compare.models import Models
+from engine.studies.compare.pair_tables import pairs_answer, pairs_table
+from engine.studies.compare.pins import Pins
+from engine.studies.compare.rivals import Rivals
 from tests.engine.studies.written import (
     EN,
     Written,
@@ -109,9 +114,7 @@ def test_a_ranking_names_who_is_behind_whom_and_the_class_where_they_differ_most
     written = Written(calling(THREE, "abc", None), Leaderboard)
     standings, recalls = written.tables
     assert written.said == written.headlines
-    assert written.said == [
-        "“m1” has the best Accuracy, 0.900, but this data cannot tell “m2” from the best."
-    ]
+    assert written.said == ["“m1” leads in Accuracy (0.900), but “m2” may be as good."]
     assert list(standings) == ["m1", "m2", "m0"]
     assert with_limits(standings["m2"]["Accuracy"]) == share(88, 100)
     notes = [row["Note"].text for row in standings.values()]
@@ -202,7 +205,9 @@ def test_the_tables_of_markers_hold_their_aucs_cut_offs_and_pairs(markers):
     raw = []
     for first, second in ((0, 1), (0, 2), (1, 2)):
         gain = ranked(truth, scores[first]) - ranked(truth, scores[second])
-        spread = stats.norm(gain.mean(), np.hypot(*(stats.sem(gain.mean(a)) for a in (0, 1))))
+        sides = gain.mean(0), gain.mean(1)
+        error = math.hypot(*map(stats.sem, sides), 0.25 / 50, 0.25 / 70)
+        spread = stats.t(stats.ttest_ind(*sides, equal_var=False).df, gain.mean(), error)
         raw.append(2 * min(spread.cdf(0), spread.sf(0)))
         row = pairs[f"m{first} − m{second}"]
         assert values(row)[:2] == pytest.approx([120, gain.mean()])
@@ -211,8 +216,8 @@ def test_the_tables_of_markers_hold_their_aucs_cut_offs_and_pairs(markers):
     assert [row["Corrected p"].value for row in pairs.values()] == pytest.approx(holm(raw))
     assert [row["Cases"].value for row in sensitivities.values()] == [50] * 3
     assert written.said[0].startswith(f"“m1” has a ROC AUC of {aucs[1]:.3f} (95% interval ")
-    assert written.said[1].endswith("and each of the others is shown to be behind.")
-    assert written.said[2].startswith(f"{(holm(raw) < 0.05).sum()} of 3 pairs are shown to differ")
+    assert written.said[1].endswith("and each of the others is behind.")
+    assert written.said[2].startswith(f"{(holm(raw) < 0.05).sum()} of the 3 pairs differ")
     assert ["DeLong" in said for said in written.said[2:]] == [True, False, False]
     assert len(written.pictures) == 3
     assert written.json["pairs"]["roc_auc"][0] == {
@@ -238,7 +243,7 @@ def test_only_the_markers_whose_cut_off_was_fitted_are_called_optimistic(markers
 
 def test_tests_without_scores_have_no_auc_and_are_compared_by_their_calls():
     written = Written(calling(TWO), Markers, "diagnostic")
-    assert written.said[0].startswith("1 of 1 pair is shown to differ in sensitivity.")
+    assert written.said[0].startswith("“m1” is ahead of “m0” in sensitivity.")
     assert texts(written.tables[0]["m0"])[1:3] == ["0.700", "0.910"]
     assert written.json["markers"]["m0"]["rule"] is None
 
@@ -267,16 +272,13 @@ def test_a_pin_takes_the_positive_class_in_view():
     assert values(written.tables[1]["Recall"])[:2] == pytest.approx([51 / 60, 40 / 50])
 
 
-@pytest.mark.parametrize(
-    ("classes", "each", "has_interval"), [(3, 20, True), (3, 19, False), (13, 20, False)]
-)
-def test_pins_of_many_classes_have_an_interval_only_with_few_classes_of_20(
-    classes, each, has_interval
-):
+@pytest.mark.parametrize(("classes", "each"), [(3, 20), (3, 19), (13, 20)])
+def test_pins_of_many_classes_differ_in_accuracy_by_newcombes_interval(classes, each):
     counts = np.eye(classes, dtype=int) * (each - 2) + 2 * np.eye(classes, dtype=int)[::-1]
     written = beside(table(counts), table(counts))
-    assert bool(written.tables[-1]["Accuracy"]["95% interval"].limits) == has_interval
-    assert ("cannot tell" in written.text) == has_interval
+    known = confint_proportions_2indep(*(counts.trace(), counts.sum()) * 2, method="newcomb")
+    assert written.tables[-1]["Accuracy"]["95% interval"].limits == pytest.approx(known)
+    assert "cannot tell" in written.text
 
 
 def test_a_pin_of_many_classes_is_not_compared_with_four_counts():
@@ -305,29 +307,28 @@ def test_a_ranking_says_on_how_many_cases_and_without_whom_it_was_made(opened):
     text = "actual,a,b,c\n1,1,1,0\n1,1,0,0\n0,0,1,0\n0,0,0,0\n1,0,,0\n"
     options = "--predicted", "a", "--versus", "b", "--versus", "c", "--blank", "omit"
     said = Written(opened(text, *options, "--rank-by", "precision"), Leaderboard).text
-    assert said.startswith(
-        "On the 4 cases that all have answered, “a” has the best Precision, 1.000"
-    )
-    assert said.endswith("Left out, as it is undefined for them: “c”.")
-    assert "has the best Overall" in Written(opened(text, *options), Leaderboard, "agreement").text
+    assert said.startswith("“a” leads in Precision (1.000), but “b” may be as good.")
+    assert "Left out, as it is undefined for them: “c”." in said
+    assert said.endswith("each pair is tested on those that both answered.")
+    assert "leads in Overall" in Written(opened(text, *options), Leaderboard, "agreement").text
 
 
 def test_clustered_markers_have_differences_but_no_interval_or_p(opened, markers):
     truth, (a, b, _) = markers
     text = csv_of(who=np.arange(120) // 2, actual=truth * 1, a=a, b=b)
     written = Written(opened(text, "--score", "a", "--versus", "b", "--cluster", "who"), Markers)
-    pairs = written.study.pairs
-    [row] = pairs.table(METRICS["roc_auc"], written.page.tables).rows
+    comparison = written.page.results[Models].comparison
+    [row] = pairs_table(comparison, METRICS["roc_auc"], written.page.tables).rows
     gap = roc_auc_score(truth, a) - roc_auc_score(truth, b)
     assert (row[2].value, [cell.text for cell in row[3:]]) == (pytest.approx(gap), [""] * 3)
-    assert EN(pairs.answer(METRICS["roc_auc"])) == "No pair can be tested in ROC AUC."
+    assert EN(pairs_answer(comparison, METRICS["roc_auc"])) == "No pair can be tested in ROC AUC."
 
 
 def test_a_pin_with_undecided_cases_is_compared_at_its_worst_too(opened):
     text = "actual,predicted,count\n1,1,60\n1,0,10\n1,unsure,30\n0,0,90\n0,1,10\n"
     before = opened(text, "--undecided", "unsure")
     written = beside(typed(80, 20, 10, 90, ("1", "0")), before)
-    assert "compare the worst cases too" in written.text
+    assert written.text.startswith("With undecided cases counted as wrong: “Your counts” is better")
     rows = [values(row)[:3] for name, row in written.tables[1].items() if "worst" in name.lower()]
     assert pytest.approx([0.6, 0.8, 0.2]) in rows
 

@@ -18,12 +18,12 @@ from engine.stats.floors import floor_options
 from engine.stats.intervals import IntervalRule
 from engine.stats.targets import Target
 from engine.stats.thresholds import Aim, Goal, Search, Stakes
+from engine.studies.compare.history import History
 from engine.studies.finding import Place
 from engine.studies.folds import Folds
 from engine.studies.grouping import GroupBy, date_orders, with_date_order
 from engine.studies.groups import Groups
 from engine.studies.groups_tables import GroupTables
-from engine.studies.history import History
 from engine.studies.holdout import WillItHold
 from engine.studies.targets import Targets, set_target
 from engine.studies.transfer import Transfer
@@ -230,7 +230,9 @@ def test_a_group_that_does_worse_is_given_against_the_others(opened):
     written = Written(grouped(opened, SITES, "--require", "recall>=0.8"), Groups)
     figures, counts = written.tables
     assert written.said == [
-        f"site “B” does worse. Recall is 0.700, against {143 / 159:.3f} elsewhere."
+        f"site “B” does worse. Recall is 0.700, against {143 / 159:.3f} elsewhere (corrected p < 0.001). "
+        "site “B” (70.0%) misses the target of Recall ≥ 80%. "
+        "Of the other 3, 1 meets it, and the rest have too few cases to prove it."
     ]
     assert list(figures) == list(counts) == ["B", "D", "A", "C"]
     assert (figures["B"]["Cases"].value, with_limits(figures["B"]["Recall"])) == (
@@ -249,13 +251,13 @@ def test_a_group_that_does_worse_is_given_against_the_others(opened):
 
 def test_inspection_says_it_of_misses(opened):
     written = Written(grouped(opened, SITES), Groups, "inspection")
-    assert f"is 0.300, against {16 / 159:.3f} elsewhere." in written.said[0]
+    assert f"is 0.300, against {16 / 159:.3f} elsewhere" in written.said[0]
 
 
 @pytest.mark.parametrize(
     ("groups", "said"),
     [
-        ({"A": (90, 10, 10, 90), "B": (88, 12, 9, 91)}, "No group is shown to do worse"),
+        ({"A": (90, 10, 10, 90), "B": (88, 12, 9, 91)}, "No group is clearly worse"),
         ({"A": (90, 10, 10, 90)}, "There is only one group"),
         (
             {"A": (99, 1, 1, 99), "B": (70, 30, 1, 99), "C": (99, 1, 50, 50)},
@@ -377,7 +379,7 @@ def test_groups_are_plotted_weakest_first_and_judged_on_any_target(opened):
 
 def test_two_days_with_a_gap_between_are_no_trend(opened):
     days = {"2026-10-01": (99, 1, 5, 95), "2026-10-04": (60, 40, 5, 95)}
-    assert Written(grouped(opened, days, column="date"), Groups).study.drift is None
+    assert Written(grouped(opened, days, column="date"), Groups).study.trend is None
 
 
 def test_one_kind_of_defect_beside_the_good_parts_divides_only_the_defects(opened):

@@ -18,9 +18,17 @@ from engine.project.project import Project
 from engine.stats.rank_test import p_against_guessing
 from engine.stats.records import Estimate
 from engine.stats.score_metrics import ROC_AUC
-from engine.studies.leaderboard import has_marker_table, lead_sentence
-from engine.studies.marker_pairs import COMPARED, MarkerPairs
-from engine.studies.rivals import reversal
+from engine.studies.compare.comparison import Comparison
+from engine.studies.compare.leaderboard import has_marker_table, lead_sentence
+from engine.studies.compare.models import Models
+from engine.studies.compare.pair_tables import (
+    COMPARED,
+    contrast_json,
+    pairs_answer,
+    pairs_method,
+    pairs_table,
+)
+from engine.studies.compare.rivals import reversal
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Wording, msg
@@ -53,7 +61,7 @@ class Marker:
 
     @property
     def cases(self) -> int:
-        return self.evaluation.worst_case.matrix.total
+        return sum(self.evaluation.case_count.answered)
 
     @property
     def sentence(self) -> Message:
@@ -108,14 +116,11 @@ class Markers(Study):
         main = self.evaluation
         if main.is_what_if or main.positive is None or (main.curve is None and not main.rivals):
             return ()
-        assert main.dataset
-        names = main.dataset.cases.model_names
-        models = sorted((main, *main.rivals), key=lambda each: names.index(each.model_name))
-        return tuple(map(Marker.of, models))
+        return tuple(map(Marker.of, self.comparison.subjects))
 
-    @lazy
-    def pairs(self) -> MarkerPairs:
-        return MarkerPairs([each.evaluation for each in self.markers], self.progress)
+    @property
+    def comparison(self) -> Comparison:
+        return self.results[Models].comparison
 
     @property
     def has_scores(self) -> bool:
@@ -123,27 +128,24 @@ class Markers(Study):
 
     @property
     def leader(self) -> Marker | None:
-        areas = [(m.auc.value, m) for m in self.markers if m.auc and m.auc.value is not None]
-        return max(areas, key=lambda each: each[0])[1] if areas else None
+        standings = self.comparison.ranking(ROC_AUC) if self.has_scores else ()
+        if not standings or standings[0].estimate.value is None:
+            return None
+        return next(each for each in self.markers if each.name == standings[0].name)
 
     @property
     def answer(self) -> Message:
-        leader, contrasts = self.leader, self.pairs.of(ROC_AUC)
-        ranked = [each for each in self.markers if each.auc]
-        if not ranked:
-            first, second = map(self.pairs.answer, COMPARED[1:])
+        if not self.has_scores:
+            first, second = (pairs_answer(self.comparison, metric) for metric in COMPARED[1:])
             if not (first.values["shown"] or second.values["shown"]):
                 return first.fill(metric=Listing(tuple(map(in_a_sentence, COMPARED[1:])), " / "))
             return msg("{first} {second}", first=first, second=second)
-        if leader is None or leader.auc is None:
+        if self.leader is None:
             return msg("A ROC AUC needs cases of both classes.")
-        beaten = {each.loser for each in contrasts}
-        is_tested = sum(bool(each.p) for each in contrasts) == len(ranked) * (len(ranked) - 1) // 2
-        is_tested &= len(ranked) == len(self.markers)
-        if len(ranked) == 1 or not is_tested or leader.name in beaten:
-            return leader.sentence
-        close = [each.name for each in ranked if each is not leader and each.name not in beaten]
-        return lead_sentence(leader.name, ROC_AUC.name, leader.auc, close)
+        standings = self.comparison.ranking(ROC_AUC)
+        if any(each.beaten_by is None for each in standings):
+            return self.leader.sentence
+        return lead_sentence(standings, ROC_AUC.name)
 
     @property
     def dot_plot(self) -> Chart:
@@ -228,7 +230,9 @@ class Markers(Study):
             return {}
         data: Json = {"markers": {each.name: _marker_json(each, words) for each in self.markers}}
         if len(self.markers) > 1:
-            data["pairs"] = {m.id: [each.json() for each in self.pairs.of(m)] for m in COMPARED}
+            data["pairs"] = {
+                m.id: list(map(contrast_json, self.comparison.contrasts(m))) for m in COMPARED
+            }
         return data
 
     def _tables(self, page: Page) -> Iterator[Block]:
@@ -247,13 +251,16 @@ class Markers(Study):
         if notes := self.notes():
             yield Paragraph(words.sentences(notes), "note")
         for metric in COMPARED:
-            if self.pairs.of(metric) and not self.evaluation.is_clustered:
+            if self.comparison.contrasts(metric) and not self.evaluation.is_clustered:
                 title = msg(
                     "Differences in {metric} between each two markers", metric=in_a_sentence(metric)
                 )
                 yield Heading(words(title))
-                yield page.paragraph(self.pairs.answer(metric), self.pairs.method(metric))
-                table = self.pairs.table(metric, page.tables)
+                comparison = self.comparison
+                yield page.paragraph(
+                    pairs_answer(comparison, metric), pairs_method(comparison, metric)
+                )
+                table = pairs_table(comparison, metric, page.tables)
                 is_printed = metric is ROC_AUC and len(self.markers) > 2
                 yield replace(table, caption=words(title)) if is_printed else table
 
@@ -267,9 +274,9 @@ def _cut_off_origin(marker: Evaluation) -> Message | None:
     cut = marker.cut
     if cut is None or marker.dataset is None:
         return None
-    if cut.fit and marker.own_fit:
+    if cut.fit and marker.was_fitted_here:
         return msg(
-            "The threshold of {markers} was fitted to these cases for the {goal}, so its figures may be optimistic.",
+            "The threshold of {markers} was chosen on these same cases for the {goal}, so it may do less well on new ones.",
             goal=cut.fit.goal.description,
         )
     if cut.fit:

@@ -1,21 +1,16 @@
-"""Whether the second of two models is the better, and the words for it.
+"""Puts a pair's verdict into words. Every sentence reads from the second subject to its baseline."""
 
-A verdict is read from the intervals that are shown with it, so the two cannot disagree.
-"""
-
-from typing import Literal, TypeAlias
+from collections.abc import Iterable
 
 from engine.present.diagnostic_metrics import in_a_sentence
+from engine.present.json_parts import differences_json
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
 from engine.stats.records import Difference, interval_text
 from engine.stats.score_metrics import ROC_AUC
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
-from engine.studies.pairing import Pair
+from engine.studies.compare.pairs import Pair
+from engine.studies.study import Json
 from engine.text import Figure, Listing, Message, Text, msg
 
-Verdict: TypeAlias = Literal["better", "worse", "trade_off", "cannot_tell"]
-
-_BY_SIDE: dict[int, Verdict] = {1: "better", -1: "worse", 0: "cannot_tell"}
 _CALLS = {
     "better": msg("“{rival}” is better than “{main}” in {metrics}."),
     "worse": msg("“{rival}” is worse than “{main}” in {metrics}."),
@@ -33,50 +28,39 @@ _RANKINGS = {
 }
 
 
-def judged(pair: Pair) -> list[Difference]:
-    """Pooled errors would reward a model for ignoring a rare class, so two classes stay apart."""
-    metrics = (ACCURACY,) if pair.first.positive is None else (RECALL, SPECIFICITY_METRIC)
-    return [pair.differences[metric.id] for metric in metrics if metric.id in pair.differences]
-
-
-def calls_verdict(pair: Pair) -> Verdict:
-    sides = {each.side for each in judged(pair)} - {0}
-    if not sides:
-        return "cannot_tell"
-    if len(sides) == 2:
-        return "trade_off"
-    [side] = sides
-    if pair.first.positive is None:
-        is_offset = pair.differences[BALANCED_ACCURACY.id].side == -side
-    else:
-        # A class may be too small to prove a loss that still outweighs the gain in the other.
-        is_offset = side * sum(each.value for each in judged(pair)) <= 1e-12
-    return "trade_off" if is_offset else _BY_SIDE[side]
-
-
-def ranking_verdict(pair: Pair) -> Verdict | None:
-    change = pair.differences.get(ROC_AUC.id)
-    return _BY_SIDE[change.side] if change and change.low is not None else None
-
-
-def is_non_inferior(change: Difference, margin: float) -> bool:
-    return change.low is not None and change.low > -margin
+def answer(pair: Pair, margin: float | None) -> Message:
+    """A margin makes non-inferiority the question."""
+    is_asked = margin is not None and pair.judged and pair.verdict
+    return _margin_answer(pair, margin or 0) if is_asked else calls_answer(pair)
 
 
 def calls_answer(pair: Pair) -> Message:
-    verdict, changes = calls_verdict(pair), _evidence(pair)
+    verdict, changes = pair.verdict, _evidence(pair)
     if not changes:
         return _named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
-    if pair.first.is_clustered:
+    if verdict is None:
         return _named(
             pair, msg("“{rival}” is not tested against “{main}”, as the cases are clustered.")
         )
-    said = _named(pair, _CALLS[verdict]).fill(
-        metrics=_names([each for each in changes if each.side] or changes),
-        higher=_names([each for each in changes if each.value > 0]),
-        lower=_names([each for each in changes if each.value < 0]),
-    )
+    if verdict != pair.verdict_as_answered:
+        said = _ahead_by_skipping(pair)
+    else:
+        said = _named(pair, _CALLS[verdict]).fill(
+            metrics=_names([each for each in changes if each.side] or changes),
+            higher=_names([each for each in changes if each.value > 0]),
+            lower=_names([each for each in changes if each.value < 0]),
+        )
     return at_worst(said) if pair.is_at_worst else said
+
+
+def _ahead_by_skipping(pair: Pair) -> Message:
+    ahead = int(pair.verdict_as_answered == "better")
+    return msg(
+        "“{ahead}” is ahead of “{other}” on the cases that it answered, but not once its {n} unanswered {n:case counts|cases count} as wrong.",
+        ahead=pair.names[ahead],
+        other=pair.names[1 - ahead],
+        n=sum(pair.whole[ahead].case_count.unanswered),
+    )
 
 
 def at_worst(said: Message) -> Message:
@@ -88,38 +72,42 @@ def calls_sentence(pair: Pair) -> Message:
     said, changes = calls_answer(pair), _evidence(pair)
     if (
         changes
-        and calls_verdict(pair) == "cannot_tell"
-        and (pooled := pair.differences[ACCURACY.id]).side
+        and pair.verdict_as_answered == "cannot_tell"
+        and (pooled := pair.at_worst(ACCURACY))
+        and pooled.side
     ):
         changes.append(pooled)
         pooling = msg("Only with the two classes pooled is there a difference.")
         said = msg("{first} {second}", first=said, second=pooling)
-    return said if pair.first.is_clustered else _backed(pair, said, changes)
+    return said if pair.not_independent else _backed(pair, said, changes)
 
 
 def _evidence(pair: Pair) -> list[Difference]:
-    is_offset = calls_verdict(pair) == "trade_off" and pair.first.positive is None
-    return judged(pair) + ([pair.differences[BALANCED_ACCURACY.id]] if is_offset else [])
+    is_offset = pair.verdict == "trade_off" and pair.first.positive is None
+    balanced = pair.difference(BALANCED_ACCURACY) if is_offset else None
+    return [*pair.judged, balanced] if balanced else [*pair.judged]
 
 
 def ranking_sentence(pair: Pair) -> Message | None:
-    verdict = ranking_verdict(pair)
-    return verdict and _backed(pair, _RANKINGS[verdict], [pair.differences[ROC_AUC.id]])
+    verdict, change = pair.ranking_verdict, pair.difference(ROC_AUC)
+    return _backed(pair, _RANKINGS[verdict], [change]) if verdict and change else None
 
 
-def margin_sentence(change: Difference, margin: float) -> Message:
-    if is_non_inferior(change, margin):
+def margin_sentences(pair: Pair, margin: float | None) -> list[Message]:
+    return [] if margin is None else [margin_sentence(pair, each, margin) for each in pair.judged]
+
+
+def margin_sentence(pair: Pair, change: Difference, margin: float) -> Message:
+    if pair.is_non_inferior(change, margin):
         said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
     else:
         said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
     return said.fill(metric=in_a_sentence(change.metric), margin=Figure(margin, "typed"))
 
 
-def margin_answer(pair: Pair, margin: float) -> Message:
-    changes = judged(pair)
-    if not changes:
-        return calls_answer(pair)
-    short = [each for each in changes if not is_non_inferior(each, margin)]
+def _margin_answer(pair: Pair, margin: float) -> Message:
+    changes = pair.judged
+    short = [each for each in changes if not pair.is_non_inferior(each, margin)]
     if short:
         said = msg(
             "“{rival}” is not shown to be non-inferior to “{main}” in {metrics}, with a margin of {margin}."
@@ -131,26 +119,33 @@ def margin_answer(pair: Pair, margin: float) -> Message:
 
 
 def _named(pair: Pair, said: Message) -> Message:
-    return said.fill(rival=pair.second.model_title, main=pair.first.model_title)
+    return said.fill(rival=pair.names[1], main=pair.names[0])
 
 
 def _names(changes: list[Difference]) -> Listing:
     return Listing(tuple(in_a_sentence(each.metric) for each in changes), " / ")
 
 
+def evidence(pair: Pair) -> list[Message]:
+    return [_with_interval(pair, change) for change in _evidence(pair)]
+
+
 def _backed(pair: Pair, said: Message, changes: list[Difference]) -> Message:
     said = _named(pair, said)
     for change in changes:
-        figure, interval = _legibly(change)
-        evidence = msg(
-            "{metric} differs by {change} ({level} interval {interval}).",
-            metric=change.metric.name,
-            change=figure,
-            level=Figure(pair.first.project.intervals.level, "percent"),
-            interval=interval,
-        )
-        said = msg("{first} {second}", first=said, second=evidence)
+        said = msg("{first} {second}", first=said, second=_with_interval(pair, change))
     return said
+
+
+def _with_interval(pair: Pair, change: Difference) -> Message:
+    figure, interval = _legibly(change)
+    return msg(
+        "{metric} differs by {change} ({level} interval {interval}).",
+        metric=change.metric.name,
+        change=figure,
+        level=Figure(pair.first.project.intervals.level, "percent"),
+        interval=interval,
+    )
 
 
 def _legibly(change: Difference) -> tuple[Figure, Text]:
@@ -160,3 +155,13 @@ def _legibly(change: Difference) -> tuple[Figure, Text]:
         return change.figure, change.interval
     value, low, high = (float(f"{each:.2g}") for each in (change.value, *limits))
     return Figure(value, "exact", signed=True), interval_text(low, high, "exact", bracketed=True)
+
+
+def differences_with_margin(
+    pair: Pair, changes: Iterable[Difference | None], margin: float | None
+) -> Json:
+    data = differences_json(changes)
+    for change in pair.judged if margin is not None else ():
+        if change.metric.id in data:
+            data[change.metric.id]["non_inferior"] = pair.is_non_inferior(change, margin or 0)
+    return data

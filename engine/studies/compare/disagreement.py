@@ -8,8 +8,7 @@ from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.stats.records import Difference, MatrixMetric
 from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
-from engine.studies.pairing import Pair
-from engine.studies.verdicts import is_non_inferior
+from engine.studies.compare.pairs import SameCases
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
 
@@ -20,7 +19,7 @@ _BY_RIGHT = msg("Both right"), msg("Only {name} right"), msg("Neither right")
 
 @dataclass(frozen=True)
 class Disagreement:
-    pair: Pair
+    pair: SameCases
     metric: MatrixMetric
     actual: int  # The class's place in the matrix.
     # By the first test's call and then the second's, with the positive call first.
@@ -78,7 +77,7 @@ class Disagreement:
         )
 
 
-def disagreements(pair: Pair) -> list[Disagreement]:
+def disagreements(pair: SameCases) -> list[Disagreement]:
     """For the positives and then the negatives; empty with more than two classes."""
     positive, joint = pair.first.positive, pair.joint
     if positive is None:
@@ -91,7 +90,7 @@ def disagreements(pair: Pair) -> list[Disagreement]:
     ]
 
 
-def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Table:
+def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) -> Table:
     """Both classes in one, for a report."""
     words, (both, only, neither) = tables.words, _BY_RIGHT if pair.is_at_worst else _BY_CALL
     first, second = _names(pair)
@@ -116,7 +115,7 @@ def disagreement_table(pair: Pair, margin: float | None, tables: Tables) -> Tabl
             tables.figure_cell(change.p, "p") if change and change.p is not None else Cell(""),
         ]
         if margin is not None:
-            is_shown = change is not None and is_non_inferior(change, margin)
+            is_shown = change is not None and pair.is_non_inferior(change, margin)
             cells.append(Cell(words(msg("Shown") if is_shown else msg("Not shown"))))
         return tuple(cells)
 
@@ -133,5 +132,5 @@ def _change_cell(change: Difference | None, words: Wording) -> Cell:
     return Cell(words(change.figure), change.value, "share", limits, words(interval))
 
 
-def _names(pair: Pair) -> list[str]:
+def _names(pair: SameCases) -> list[str]:
     return [shorten(each.model_title, _NAME_LENGTH) for each in (pair.first, pair.second)]

@@ -1,7 +1,7 @@
 """One model under one rule on each data set of the project, in the order in which they came."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -17,61 +17,38 @@ from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.clustered import NOT_INDEPENDENT
 from engine.stats.records import MatrixMetric, Metric
-from engine.stats.shifts import departure_from_line, trend
-from engine.stats.significance import ALPHA, holm
 from engine.stats.targets import COMPLEMENT, STATUS_NAMES
 from engine.stats.undecided import WORST_CASE, with_worst_cases
+from engine.studies.compare.trends import AgainstTheRest, Trend
 from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.groups_sentences import with_uncalled
+from engine.studies.overlap import cases_shared_with_fit
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import outcomes_of, worst_status
 from engine.studies.transfer import Transfer
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
-_LEAST_FOR_A_TREND = 3
 
-
-@dataclass(frozen=True)
-class Trend:
-    metric: MatrixMetric
-    slope: float  # From one data set to the next.
-    p: float  # With Holm's correction.
-    uneven_p: float  # Of the departure from a straight line, likewise.
-    lowest: tuple[str, float]  # A data set, and its value.
-
-    @property
-    def is_uneven(self) -> bool:
-        return self.uneven_p < ALPHA
-
-    @property
-    def direction(self) -> str | None:
-        """One bad month among good ones tilts a line too, but is no trend."""
-        if self.p >= ALPHA or self.is_uneven:
-            return None
-        return "rising" if self.slope > 0 else "falling"
-
-    @property
-    def sentence(self) -> Message:
-        if self.is_uneven:
-            return msg(
-                "{metric} differs between the data sets, but not steadily (corrected p {p}). It is lowest in “{name}”, at {value}.",
-                metric=self.metric.name,
-                p=p_text(self.uneven_p),
-                name=self.lowest[0],
-                value=Figure(self.lowest[1]),
-            )
-        said = (
-            msg(
-                "{metric} is rising, by about {slope} from one data set to the next (corrected p {p})."
-            )
-            if self.slope > 0
-            else msg(
-                "{metric} is falling, by about {slope} from one data set to the next (corrected p {p})."
-            )
+def trend_sentence(trend: Trend) -> Message:
+    if trend.is_uneven:
+        return msg(
+            "{metric} differs between the data sets, but not steadily (corrected p {p}). It is lowest in “{name}”, at {value}.",
+            metric=trend.metric.name,
+            p=p_text(trend.uneven_p),
+            name=trend.lowest[0],
+            value=Figure(trend.lowest[1]),
         )
-        return said.fill(
-            metric=self.metric.name, slope=Figure(abs(self.slope), "index"), p=p_text(self.p)
+    said = (
+        msg("{metric} is rising, by about {slope} from one data set to the next (corrected p {p}).")
+        if trend.slope > 0
+        else msg(
+            "{metric} is falling, by about {slope} from one data set to the next (corrected p {p})."
         )
+    )
+    return said.fill(
+        metric=trend.metric.name, slope=Figure(abs(trend.slope), "index"), p=p_text(trend.p)
+    )
 
 
 class History(Study):
@@ -112,30 +89,9 @@ class History(Study):
 
     @lazy
     def trends(self) -> tuple[Trend, ...]:
-        """Without the cases that the threshold was chosen on, which flatter it."""
-        periods = [each for each in self.periods if not _is_chosen_on(each)]
-        if len(periods) < _LEAST_FOR_A_TREND or any(each.is_clustered for each in periods):
+        if any(each.is_clustered for each in self._tested.values()):
             return ()
-        metrics = [
-            each for each in self.metrics if each.id in ("accuracy", "recall", "specificity")
-        ]
-        shares = [[each.estimator.quotient(metric) for each in periods] for metric in metrics]
-        slopes, p_values = zip(*map(trend, shares), strict=True)
-        uneven = holm(list(map(departure_from_line, shares, slopes)))
-        names = [each.view.dataset if each.view else "" for each in periods]
-        lowest = [
-            min(
-                (
-                    (name, part / whole)
-                    for name, (part, whole) in zip(names, found, strict=True)
-                    if whole
-                ),
-                key=lambda entry: entry[1],
-                default=("", 0.0),
-            )
-            for found in shares
-        ]
-        return tuple(map(Trend, metrics, slopes, holm(list(p_values)), uneven, lowest))
+        return self._comparison.trends(list(self._tested), range(len(self._tested)))
 
     def sentences(self) -> list[Message]:
         if not self.trends and any(each.is_clustered for each in self.periods):
@@ -145,7 +101,7 @@ class History(Study):
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")
             ]
         names = Listing(tuple(each.metric.name for each in self.trends), " / ")
-        shown = [each.sentence for each in self.trends if each.direction or each.is_uneven]
+        shown = [self._sentence(each) for each in self.trends if each.direction or each.is_uneven]
         return shown or [msg("No trend is shown in {metrics}.", metrics=names)]
 
     @property
@@ -171,9 +127,11 @@ class History(Study):
     def table(self, tables: Tables) -> Table:
         """One row for each period."""
         words, metrics = tables.words, self._with_undecided(self.metrics_in(tables.words))
+        has_blanks = any(any(each.case_count.unanswered) for each in self.periods)
         columns = [
             Column(words(msg("Data set")), "text"),
             Column(words(msg("Cases"))),
+            *[Column(words(msg("Unanswered")))] * has_blanks,
             *(Column(words(short_name(self.evaluation, m)), "estimate") for m in metrics),
         ]
         if outcomes_of(self.evaluation):
@@ -181,6 +139,7 @@ class History(Study):
         rows = []
         for period in self.periods:
             row = [Cell(words(_title(period))), count_cell(period.case_count.total)]
+            row += [count_cell(sum(period.case_count.unanswered))] * has_blanks
             row += [tables.estimate_cell(period.estimate(metric)) for metric in metrics]
             if status := worst_status(outcomes_of(period)):
                 row.append(Cell(words(STATUS_NAMES[status])))
@@ -190,13 +149,14 @@ class History(Study):
     def prepare(self) -> None:
         for period in self.periods:
             _ = period.matrix, outcomes_of(period)
+        _ = self.trends
 
     def findings(self) -> Iterator[Finding]:
         for each in self.trends:
             if each.is_uneven:
-                yield Finding("uneven_history", CAUTION, each.sentence, Place("other_cases"))
+                yield Finding("uneven_history", CAUTION, self._sentence(each), Place("other_cases"))
             elif each.direction == "falling":
-                yield Finding("falling_trend", CAUTION, each.sentence, Place("other_cases"))
+                yield Finding("falling_trend", CAUTION, self._sentence(each), Place("other_cases"))
 
     def headlines(self) -> Iterable[Message]:
         return self.sentences() if self.trends else ()
@@ -220,7 +180,7 @@ class History(Study):
             return matrix_json(period) | {
                 "dataset": period.view.dataset,
                 "where": as_options(period.view.slice),
-                "chosen_here": _is_chosen_on(period),
+                "chosen_here": period.was_fitted_here,
                 "metrics": estimates_json(
                     map(period.estimate, self._with_undecided(self.metrics)), words
                 ),
@@ -245,21 +205,30 @@ class History(Study):
                 "Trends were tested by the Cochran–Armitage test and its test of departure from a line, with Holm’s correction, over the data sets in the order added, without any that the threshold was chosen on."
             )
 
+    @lazy
+    def _tested(self) -> dict[str, Evaluation]:
+        """Leaves out the data sets with cases that the threshold was chosen on, which flatter it."""
+        fresh = (p for p in self.periods if not (p.was_fitted_here or cases_shared_with_fit(p)))
+        return {period.view.dataset: period for period in fresh if period.view}
+
+    @lazy
+    def _comparison(self) -> AgainstTheRest:
+        return AgainstTheRest(self._tested, self.evaluation.positive)
+
+    def _sentence(self, trend: Trend) -> Message:
+        said = trend_sentence(trend)
+        return with_uncalled(said) if self._comparison.counts_uncalled else said
+
     def _with_undecided(self, metrics: list[MatrixMetric]) -> Sequence[Metric]:
         if not any(each.has_undecided for each in self.periods):
             return metrics
         return with_worst_cases(metrics, WORST_CASE)
 
 
-def _is_chosen_on(period: Evaluation) -> bool:
-    fit = period.band and period.band.fit
-    return bool(period.own_fit or (fit and period.is_of(fit)))
-
-
 def _title(period: Evaluation) -> Text:
     assert period.view
     name, conditions = period.view.dataset, period.view.slice
     remarks = [slice_text(conditions)] if conditions else []
-    if _is_chosen_on(period):
+    if period.was_fitted_here:
         remarks.append(msg("threshold chosen here"))
     return msg("{column} ({part})", column=name, part=Listing(tuple(remarks))) if remarks else name

@@ -1,22 +1,27 @@
 """Other models on the same cases: is each better or worse than the one in view?"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine.present.blocks import Block, Bullets, Heading
 from engine.present.charts.scene import Overlay, Scene
-from engine.present.json_parts import differences_json, estimates_json, figures_json
+from engine.present.json_parts import estimates_json, figures_json
 from engine.present.undecided import counted_as_wrong
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
+from engine.stats.records import Metric
 from engine.stats.score_metrics import ROC_AUC
 from engine.stats.significance import holm
-from engine.studies import verdicts
-from engine.studies.disagreement import disagreement_table, disagreements
+from engine.studies.compare import verdicts
+from engine.studies.compare.baseline import Margin, baseline_first
+from engine.studies.compare.comparison import Comparison
+from engine.studies.compare.disagreement import disagreement_table, disagreements
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.models import Models
+from engine.studies.compare.pair_tables import auc_method
+from engine.studies.compare.pairs import SameCases
+from engine.studies.compare.rival import Rival
 from engine.studies.finding import PROBLEM, Finding, Place
-from engine.studies.leaderboard import Leaderboard
-from engine.studies.pairing import Pair, pair_up
-from engine.studies.rival import Rival, corrected
 from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -25,29 +30,30 @@ from engine.text.errors import InputError
 _FIRST_PAGE_RIVALS = 2
 
 
-@dataclass(frozen=True)
-class Margin:
-    """How much lower a rival's recall or specificity may be, and it still be no worse."""
-
-    size: float | None = None
-
-    def __post_init__(self) -> None:
-        if not 0 <= (self.size or 0) <= 1:
-            raise ValueError("the margin must lie within 0–1")
-
-
 class Rivals(Study):
     id = "rivals"
-    topic = Leaderboard.topic
+    topic = Models.topic
     Settings = Margin
 
     @lazy
     def rivals(self) -> tuple[Rival, ...]:
-        main = self.evaluation
-        return () if main.is_what_if else self._compared(main, main.rivals)
+        """The baseline comes first."""
+        main, comparison = self.evaluation, self.results[Models].comparison
+        rivals = []
+        for other in () if main.is_what_if else main.rivals:
+            self.progress.step()
+            pair = comparison.pair(*baseline_first(main, other))
+            notes = *_weak_evidence_warnings(comparison, pair), *self._notes(other, pair)
+            rivals.append(Rival(other, pair, comparison, self._margin, notes))
+        return tuple(sorted(rivals, key=lambda rival: not rival.is_baseline))
+
+    @property
+    def baseline(self) -> Rival | None:
+        return next((rival for rival in self.rivals if rival.is_baseline), None)
 
     def prepare(self) -> None:
-        _ = self.rivals
+        for rival in self.rivals:
+            _ = rival.pair.differences, rival.sentences()
 
     def columns(self) -> Iterable[str]:
         """The ids, by which a model from another file follows its cases through a reload."""
@@ -56,13 +62,13 @@ class Rivals(Study):
 
     def findings(self) -> Iterator[Finding]:
         for rival in self.rivals:
-            if text := reversal(rival.pair.second):
+            if text := reversal(rival.model):
                 yield Finding("rival_reversed", PROBLEM, text, Place("rivals"))
 
     def headlines(self) -> Iterator[Message]:
         for rival in self._best:
             yield rival.sentences()[0]
-            yield from rival.margin_sentences()
+            yield from verdicts.margin_sentences(rival.pair, rival.margin)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         for rival in self.rivals:
@@ -75,8 +81,8 @@ class Rivals(Study):
             table = disagreement_table(rival.pair, rival.margin, page.tables)
             caption = msg(
                 "The calls of “{main}” and “{rival}” on the same cases, in each actual class.",
-                rival=rival.name,
-                main=self.evaluation.model_title,
+                rival=rival.pair.names[1],
+                main=rival.pair.names[0],
             )
             if rival.pair.is_at_worst:
                 caption = verdicts.at_worst(caption)
@@ -86,14 +92,32 @@ class Rivals(Study):
         return self.blocks(page)
 
     def json(self, words: Wording) -> Json:
-        versus = {rival.name: self._json_of(rival, words) for rival in self.rivals}
-        return {"versus": versus} if versus else {}
+        """`versus` always reads from each rival to the model in view."""
+        if not self.rivals:
+            return {}
+        main, comparison = self.evaluation, self.results[Models].comparison
+        pairs = {rival: comparison.pair(main, rival) for rival in main.rivals}
+        tested = {} if main.is_clustered else pairs
+        mcnemar = _p_values({model: pair.switches.p for model, pair in tested.items()})
+        delong = _p_values({m: p.auc_change.delong_p for m, p in tested.items() if p.auc_change})
+        rivals, versus = {rival.model: rival for rival in self.rivals}, {}
+        for model, pair in pairs.items():
+            estimates = (pair.second.estimate(m) for m in main.metrics if m in pair.second.metrics)
+            own = figures_json(pair.second, words) | {"metrics": estimates_json(estimates, words)}
+            for key, p_values in (("mcnemar_p", mcnemar), ("delong_p", delong)):
+                own[f"{key}_raw"], own[key] = p_values.get(model, (None, None))
+            notes = list(map(words, rivals[model].notes))
+            versus[model.model_title] = own | self._json_of(pair) | {"notes": notes}
+        data: Json = {"versus": versus}
+        if baseline := self.baseline:
+            data["baseline"] = {"name": baseline.name} | self._json_of(baseline.pair)
+        return data
 
     def methods(self) -> Iterator[Message]:
         if not self.rivals or self.evaluation.is_clustered:
             return
         yield msg(
-            "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of rivals."
+            "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."
         )
         if self.evaluation.positive is None:
             yield msg(
@@ -110,10 +134,8 @@ class Rivals(Study):
                 "Non-inferiority is shown when the lower limit of the difference lies above −{margin}.",
                 margin=Figure(margin, "typed"),
             )
-        if any(rival.ranking_verdict for rival in self.rivals):
-            yield msg(
-                "A difference in ROC AUC has the paired DeLong interval. With under 30 cases of a class, or no variance, it is widened by a method of Fourfold’s own that is backed by simulation only."
-            )
+        if any(rival.pair.ranking_verdict for rival in self.rivals):
+            yield auc_method(self.project.intervals)
 
     def add_to(self, scene: Scene) -> Scene:
         overlays = []
@@ -127,67 +149,40 @@ class Rivals(Study):
     def _best(self) -> list[Rival]:
         """Those that a short report has room for."""
         order = [standing.name for standing in self.results[Leaderboard].standings]
-        return sorted(self.rivals, key=lambda rival: order.index(rival.name))[:_FIRST_PAGE_RIVALS]
+        best = sorted(self.rivals, key=lambda r: (not r.is_baseline, order.index(r.name)))
+        return best[:_FIRST_PAGE_RIVALS]
 
-    def _compared(self, main: Evaluation, others: Iterable[Evaluation]) -> tuple[Rival, ...]:
-        pairs = []
-        for other in others:
-            self.progress.step()
-            pairs.append(pair_up(main, other))
-            _ = pairs[-1].differences
-        tested = [] if main.is_clustered else pairs
-        mcnemars = corrected({pair: pair.switches.p for pair in tested})
-        delongs = corrected({pair: pair.auc_change.delong_p for pair in tested if pair.auc_change})
-        margin = None if main.positive is None or not tested else self.project.settings(Margin).size
-        slight = _slight(pairs, 1 - self.project.intervals.level)
-        return tuple(
-            Rival(
-                pair,
-                mcnemars.get(pair),
-                delongs.get(pair),
-                margin,
-                (*slight[pair], *self._notes(main, pair)),
-            )
-            for pair in pairs
-        )
+    @property
+    def _margin(self) -> float | None:
+        main = self.evaluation
+        is_testable = main.positive is not None and not main.is_clustered
+        return self.project.settings(Margin).size if is_testable else None
 
-    def _json_of(self, rival: Rival, words: Wording) -> Json:
-        pair = rival.pair
-        differences = differences_json(pair.differences.values())
-        if rival.margin is not None:
-            for change in verdicts.judged(pair):
-                differences[change.metric.id]["non_inferior"] = verdicts.is_non_inferior(
-                    change, rival.margin
-                )
-        return figures_json(pair.second, words) | {
-            "metrics": estimates_json(map(rival.estimate, self.evaluation.metrics), words),
-            "differences": differences,
+    def _json_of(self, pair: SameCases) -> Json:
+        changes = pair.differences.values()
+        by_class = zip(pair.first.matrix.labels, pair.joint.by_class, strict=True)
+        return {
+            "n": pair.switches.cases,
+            "differences": verdicts.differences_with_margin(pair, changes, self._margin),
             "fixed": pair.switches.fixed,
             "broke": pair.switches.broke,
-            "by_class": {
-                label: {"fixed": each.fixed, "broke": each.broke}
-                for label, each in rival.switches().items()
-            },
+            "by_class": {label: {"fixed": s.fixed, "broke": s.broke} for label, s in by_class},
             "disagreement": {
                 each.metric.id: {"calls": each.counts, "mcnemar_p": each.change and each.change.p}
                 for each in disagreements(pair)
             },
-            "mcnemar_p": rival.mcnemar and rival.mcnemar.corrected,
-            "mcnemar_p_raw": rival.mcnemar and rival.mcnemar.raw,
-            "delong_p": rival.delong and rival.delong.corrected,
-            "delong_p_raw": rival.delong and rival.delong.raw,
-            "verdict": rival.verdict,
-            "ranking_verdict": rival.ranking_verdict,
-            "notes": list(map(words, rival.notes)),
+            "verdict": pair.verdict,
+            "ranking_verdict": pair.ranking_verdict,
         }
 
-    def _notes(self, main: Evaluation, pair: Pair) -> Iterator[Message]:
-        own = pair.second
-        yield from filter(None, [main.not_independent, counted_as_wrong(pair.first, own)])
-        if pair.first.matrix.total != main.worst_case.matrix.total:
+    def _notes(self, own: Evaluation, pair: SameCases) -> Iterator[Message]:
+        main = self.evaluation
+        yield from filter(None, [main.not_independent, counted_as_wrong(*pair.whole)])
+        if pair.switches.cases != main.case_count.total:
             yield msg(
-                "They are compared on the {n} {n:case|cases} that both have answered.",
-                n=pair.first.matrix.total,
+                "They are compared on the {n} of {all} cases that both have answered.",
+                n=pair.switches.cases,
+                all=main.case_count.total,
             )
         joined = own.dataset.joined if own.dataset else ()
         for source in (each for each in joined if each.name == own.model_name):
@@ -199,7 +194,7 @@ class Rivals(Study):
         yield from filter(None, [reversal(own)])
         if own.is_flipped:
             yield msg("The scores of “{rival}” are flipped.", rival=own.model_title)
-        for each in (pair.first, own):
+        for each in (main, own):
             if each.cut and each.cut.alerts_like is not None and each.dataset:
                 yield msg(
                     "The threshold of “{rival}” was set to call the same share of cases positive as “{main}”, as nearly as its scores allow.",
@@ -221,7 +216,7 @@ class Rivals(Study):
         there = None if own.is_chosen else fit_cases(self.project, lead.fit, other.model_name)
         try:
             if there and there.curve is not None:
-                lead.fit.search.best(there.curve)
+                lead.fit.search().best(there.curve)
         except InputError as error:
             yield msg("“{rival}” cannot meet the goal. {reason}", rival=name, reason=error.message)
         else:
@@ -244,15 +239,27 @@ def reversal(model: Evaluation) -> Message | None:
     )
 
 
-def _slight(pairs: list[Pair], alpha: float) -> dict[Pair, list[Message]]:
-    """A warning for each verdict on the calls that a stricter test would not give."""
-    tests = [(pair, change) for pair in pairs for change in verdicts.judged(pair)]
-    adjusted = holm([change.p or 0.0 for _, change in tests])
-    firm = {pair for (pair, _), p in zip(tests, adjusted, strict=True) if p < alpha}
-    warning = msg(
-        "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
+def _p_values(raw: dict[Evaluation, float | None]) -> dict[Evaluation, tuple[float, float]]:
+    """Gives each p-value beside its correction for the number of rivals, as JSON documents it."""
+    known = {model: p for model, p in raw.items() if p is not None}
+    return dict(
+        zip(known, zip(known.values(), holm(list(known.values())), strict=True), strict=True)
     )
-    return {
-        pair: [] if pair in firm or verdicts.calls_verdict(pair) == "cannot_tell" else [warning]
-        for pair in pairs
-    }
+
+
+def _weak_evidence_warnings(comparison: Comparison, pair: SameCases) -> Iterator[Message]:
+    """Warns of a verdict that the ranking, which allows for every pair, does not bear out."""
+
+    def has_winner(metric: Metric) -> bool:
+        contrast = comparison.contrast(pair, metric)
+        return contrast is not None and contrast.winner is not None
+
+    is_decided = pair.verdict not in (None, "cannot_tell")
+    if is_decided and not any(has_winner(change.metric) for change in pair.judged):
+        yield msg(
+            "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
+        )
+    if pair.ranking_verdict in ("better", "worse") and not has_winner(ROC_AUC):
+        yield msg(
+            "The evidence on its ROC AUC is slight: it does not pass a test that allows for the number of comparisons."
+        )

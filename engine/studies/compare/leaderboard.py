@@ -1,9 +1,7 @@
 """All the models in order, and which of them cannot be told from the best."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -11,19 +9,19 @@ from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import estimates_json
 from engine.present.tables import Tables, count_cell, metric_name, short_name
-from engine.present.undecided import counted_as_wrong
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.records import Estimate, MatrixMetric, Metric, needs_brackets
+from engine.stats.records import MatrixMetric, Metric, needs_brackets
 from engine.stats.score_metrics import ROC_AUC
-from engine.stats.significance import holm
 from engine.stats.thresholds import Aim
 from engine.stats.two_class import RECALL
 from engine.stats.undecided import UndecidedMetric
-from engine.studies.pairing import Entrant, Pair, on_common_cases
-from engine.studies.study import Json, Page, Study, Topic
-from engine.studies.verdicts import at_worst
+from engine.studies.compare.comparison import Standing
+from engine.studies.compare.models import Models
+from engine.studies.compare.pairs import on_common_cases
+from engine.studies.compare.verdicts import at_worst
+from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import quoted, shorten
@@ -35,21 +33,6 @@ _PAGE_MODELS, _PAGE_CLASSES = 8, 40
 @dataclass(frozen=True)
 class RankBy:
     metric: str | None = None  # None is the one that suits the models.
-
-
-@dataclass(frozen=True)
-class Standing:
-    evaluation: Evaluation  # On the cases that every model has answered.
-    estimate: Estimate
-    beaten_by: tuple[str, ...] | None  # None where there is no test.
-
-    @property
-    def name(self) -> str:
-        return self.evaluation.model_title
-
-    @property
-    def may_be_best(self) -> bool:
-        return self.beaten_by == ()
 
 
 def rank_by(project: Project, metric: Metric | None) -> Project:
@@ -69,28 +52,31 @@ def has_marker_table(lead: Vocabulary, evaluation: Evaluation) -> bool:
     return lead == "diagnostic" and evaluation.positive is not None
 
 
-def lead_sentence(
-    leader: str, metric: Text, estimate: Estimate, close: list[str] | None
-) -> Message:
-    """`close` are the others that may be the best; None where there was no test."""
-    if close is None:
+def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
+    """Names the leader of a ranking, and the others that may be as good."""
+    leader, count = standings[0], standings[0].evaluation.case_count
+    close = [each.name for each in standings[1:] if each.may_be_best]
+    if not leader.may_be_best:
         said = msg("“{leader}” has the best {metric}, {value}. Its lead has not been tested.")
     elif close:
-        said = msg(
-            "“{leader}” has the best {metric}, {value}, but this data cannot tell {others} from the best."
-        )
+        said = msg("“{leader}” leads in {metric} ({value}), but {others} may be as good.")
     else:
-        said = msg(
-            "“{leader}” has the best {metric}, {value}, and each of the others is shown to be behind."
-        )
-    return said.fill(
-        leader=leader, metric=metric, value=estimate.figure, others=quoted(close or [])
+        said = msg("“{leader}” leads in {metric} ({value}), and each of the others is behind.")
+    said = said.fill(
+        leader=leader.name, metric=metric, value=leader.estimate.figure, others=quoted(close)
     )
+    is_of_calls = isinstance(leader.estimate.metric, MatrixMetric)
+    if is_of_calls and any(each.evaluation.as_wrong for each in standings):
+        said = at_worst(said)
+    if any(count.unanswered):
+        answered = msg("{first} “{leader}” answered only {n} of the {all} cases.", first=said)
+        return answered.fill(leader=leader.name, n=sum(count.answered), all=count.total)
+    return said
 
 
 class Leaderboard(Study):
     id = "leaderboard"
-    topic = Topic("rivals", msg("Rival models"))
+    topic = Models.topic
     Settings = RankBy
 
     @lazy
@@ -120,19 +106,8 @@ class Leaderboard(Study):
     @lazy
     def standings(self) -> tuple[Standing, ...]:
         """The best first; empty with one model."""
-        main, metric = self.evaluation, self.metric
-        if main.is_what_if or not main.rivals:
-            return ()
-        # By name, so that nothing depends on which model is in view.
-        models = sorted((main, *main.rivals), key=lambda each: each.model_title)
-        models = on_common_cases(models, by_score=not isinstance(metric, MatrixMetric))
-        estimates = {
-            each: each.estimate(metric) if metric in each.metrics else Estimate(metric, None)
-            for each in models
-        }
-        beaten = self._beaten([each for each in models if estimates[each].value is not None])
-        standings = (Standing(each, estimates[each], beaten.get(each)) for each in models)
-        return tuple(sorted(standings, key=lambda each: -_merit(each.estimate)))
+        comparison = self.results[Models].comparison
+        return comparison.ranking(self.metric) if comparison.subjects[1:] else ()
 
     @property
     def best_set(self) -> list[str] | None:
@@ -146,31 +121,19 @@ class Leaderboard(Study):
         name = metric_name(self.evaluation, self.metric)
         if leader.estimate.value is None:
             return [msg("The models cannot be ranked, as {metric} is undefined.", metric=name)]
-        close = [each.name for each in self.standings[1:] if each.may_be_best]
-        sentences = [
-            lead_sentence(leader.name, name, leader.estimate, close if leader.may_be_best else None)
-        ]
-        models = [each.evaluation for each in self.standings]
+        sentences = [lead_sentence(self.standings, name)]
         sentences += filter(None, [self.evaluation.not_independent])
-        if isinstance(self.metric, MatrixMetric) and any(each.as_wrong for each in models):
-            sentences[0] = at_worst(sentences[0])
-        elif undecided := counted_as_wrong(*models):
-            sentences.append(undecided)
         if lacking := [each.name for each in self.standings if each.estimate.value is None]:
             sentences.append(
                 msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))
             )
-        if self.cases != self.evaluation.worst_case.matrix.total:
-            # In the lead itself, which a brief quotes alone.
-            common = msg("On the {n} {n:case|cases} that all have answered, {lead}", n=self.cases)
-            sentences[0] = common.fill(lead=sentences[0])
+        if self._has_blanks:
+            sentences.append(
+                msg(
+                    "Each model’s figure is for the cases that it answered, and each pair is tested on those that both answered."
+                )
+            )
         return sentences
-
-    @property
-    def cases(self) -> int:
-        answers = self.standings[0].evaluation.answers
-        assert answers
-        return answers.cases.total
 
     def table(self, tables: Tables, beside: Sequence[Metric] = ()) -> Table:
         """One row for each standing. The metrics `beside` are at each model's own threshold."""
@@ -181,6 +144,7 @@ class Leaderboard(Study):
         bracketed = needs_brackets(each.estimate for each in self.standings)
         columns = (
             Column(words(msg("Model")), "text"),
+            *[Column(words(msg("Answered")))] * self._has_blanks,
             *[Column(words(msg("Threshold")))] * has_cuts,
             *(Column(words(short_name(self.evaluation, metric))) for metric in beside),
             Column(words(short_name(self.evaluation, self.metric)), "estimate"),
@@ -198,6 +162,7 @@ class Leaderboard(Study):
         rows = (
             (
                 Cell(words(each.name)),
+                *[count_cell(each.cases)] * self._has_blanks,
                 *[tables.rule_cell(each.evaluation)] * has_cuts,
                 *(tables.figure_cell(each.evaluation.estimate(m).value, m.scale) for m in beside),
                 tables.estimate_cell(each.estimate, bracketed),
@@ -274,11 +239,11 @@ class Leaderboard(Study):
         if not self.standings:
             return {}
         models = [
-            {"name": each.name, "beaten_by": each.beaten_by}
+            {"name": each.name, "n": each.cases, "beaten_by": each.beaten_by}
             | estimates_json([each.estimate], words)[self.metric.id]
             for each in self.standings
         ]
-        board = {"metric": self.metric.id, "n": self.cases, "models": models}
+        board = {"metric": self.metric.id, "n": self.evaluation.case_count.total, "models": models}
         return {"leaderboard": board, "best_set": self.best_set}
 
     def methods(self) -> Iterator[Message]:
@@ -296,27 +261,6 @@ class Leaderboard(Study):
     def _is_asked(self) -> bool:
         return self.project.settings(RankBy).metric is not None
 
-    def _beaten(self, models: list[Evaluation]) -> dict[Evaluation, tuple[str, ...]]:
-        """All pairs are tested: holding each against the leader alone would drop the best too often."""
-        losses, p_values = [], []
-        for first, second in combinations(list(map(Entrant, models)), 2):
-            self.progress.step()
-            pair = Pair(first, second)
-            change = pair.difference(self.metric)
-            if change is None or change.p is None:
-                return {}
-            is_gain = (change.value > 0) == (self.metric.better == "higher")
-            losses.append((pair.first, pair.second) if is_gain else (pair.second, pair.first))
-            p_values.append(change.p)
-        alpha = 1 - self.project.intervals.level
-        shown = [loss for loss, p in zip(losses, holm(p_values), strict=True) if p < alpha]
-        return {
-            model: tuple(winner.model_title for loser, winner in shown if loser is model)
-            for model in (models if p_values else ())
-        }
-
-
-def _merit(estimate: Estimate) -> float:
-    if estimate.value is None:
-        return -math.inf
-    return estimate.value if estimate.metric.better == "higher" else -estimate.value
+    @property
+    def _has_blanks(self) -> bool:
+        return any(any(each.evaluation.case_count.unanswered) for each in self.standings)

@@ -1,0 +1,1 @@
+"""Holds models, pins, groups and months against one another."""

@@ -1,0 +1,153 @@
+"""Pinned matrices, compared with the one in view as independent samples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from engine.present.blocks import Block, Cell, Heading, Table
+from engine.present.charts.scene import Overlay, Scene
+from engine.present.fields_of_work import FieldOfWork
+from engine.present.json_parts import matrix_json
+from engine.present.sentences import subject_name
+from engine.present.tables import PAGE_CLASSES, Tables, short_name
+from engine.project.classes import Classes
+from engine.project.evaluation import Evaluation
+from engine.project.subject import Pin
+from engine.stats.intervals import SEED
+from engine.stats.records import Difference, MatrixMetric, Metric
+from engine.stats.undecided import UndecidedMetric
+from engine.studies.compare import verdicts
+from engine.studies.compare.baseline import Baseline, Margin
+from engine.studies.compare.pairs import SeparateCases
+from engine.studies.study import Json, Page, Study, Topic
+from engine.system.lazy import lazy
+from engine.text import Message, Text, Wording, msg
+from engine.text.messages import shorten
+
+_INDEPENDENT = msg(
+    "A pinned matrix is compared as an independent sample. Two models on the same cases are told apart better as rival columns in one file."
+)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    pin: Pin
+    pair: SeparateCases  # The pin is the baseline of the counts in view.
+    margin: float | None
+
+    @property
+    def evaluation(self) -> Evaluation:
+        return self.pair.first
+
+    def title(self, length: int = 200) -> Text:
+        return _title(self.pin, length)
+
+    def sentences(self) -> list[Message]:
+        """The answer comes first."""
+        pair = self.pair
+        if not pair.is_comparable:
+            return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
+        if reason := pair.not_independent:
+            return [reason]
+        if not pair.judged:
+            return [_INDEPENDENT]
+        return [verdicts.answer(pair, self.margin), *verdicts.evidence(pair), _INDEPENDENT]
+
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+        pair, now = self.pair, self.pair.second
+        first = field.leading(now)
+        more = (m for m in self.evaluation.undecided_metrics if m not in first)
+
+        def row(metric: Metric) -> tuple[Text, Cell, Cell, Difference | None]:
+            before, after = (tables.figure_cell(each, metric.scale) for each in pair.values(metric))
+            return short_name(now, metric), before, after, pair.difference(metric)
+
+        metrics = (m for m in (*first, *more) if isinstance(m, MatrixMetric | UndecidedMetric))
+        names = tables.words(self.title(18)), tables.words(subject_name(now, 18))
+        return tables.comparison(*names, map(row, metrics) if pair.is_comparable else ())
+
+
+class Pins(Study):
+    id = "pins"
+    topic = Topic("pins", msg("Pinned matrices"))
+
+    @lazy
+    def pinned(self) -> tuple[Pinned, ...]:
+        return tuple(map(self._pinned, self.project.pins))
+
+    @property
+    def baseline(self) -> Pinned | None:
+        name = self.project.settings(Baseline).pin
+        return next((each for each in self.pinned if each.pin.name == name), None)
+
+    def headlines(self) -> Iterator[Message]:
+        if self.baseline:
+            yield self.baseline.sentences()[0]
+
+    def blocks(self, page: Page) -> Iterator[Block]:
+        for pinned in self.pinned:
+            matrix = pinned.evaluation.all_classes
+            yield Heading(page.words(pinned.title()))
+            yield page.paragraph(*pinned.sentences())
+            if matrix.size <= PAGE_CLASSES:
+                positive = pinned.evaluation.positive if matrix.size == 2 else None
+                view = page.arranged(matrix, positive)
+                yield _static(
+                    page.tables.matrix(replace(view, undecided=pinned.pin.subject.undecided))
+                )
+            if (table := pinned.table(page.tables, page.field)).rows:
+                yield table
+
+    def json(self, words: Wording) -> Json:
+        def compared(pinned: Pinned) -> Json:
+            pair = pinned.pair
+            changes = map(pair.difference, self.evaluation.first_metrics)
+            return {
+                "differences": verdicts.differences_with_margin(pair, changes, pinned.margin),
+                "verdict": pair.verdict if pair.judged else None,
+            }
+
+        pins = {
+            each.pin.name: matrix_json(each.evaluation) | compared(each) for each in self.pinned
+        }
+        data: Json = {"pins": pins} if pins else {}
+        if baseline := self.baseline:
+            data["baseline"] = {"name": baseline.pin.name} | compared(baseline)
+        return data
+
+    def methods(self) -> Iterator[Message]:
+        if any(each.pair.judged and each.pair.verdict for each in self.pinned):
+            yield msg(
+                "A pinned matrix was compared as an independent sample. Differences in shares have Newcombe’s intervals."
+            )
+
+    def add_to(self, scene: Scene) -> Scene:
+        overlays = (
+            Overlay("pin", each.title(), None, each.evaluation.matrix, each.evaluation.positive)
+            for each in self.pinned
+        )
+        return replace(scene, overlays=(*scene.overlays, *overlays))
+
+    def _pinned(self, pin: Pin) -> Pinned:
+        subject, label = pin.subject, self.evaluation.positive_label
+        if label in subject.classes.names:
+            classes = Classes(subject.classes.items, subject.classes.names.index(label))
+            subject = structs.replace(subject, classes=classes)
+        # Its own seed: the draws of two independent samples must be independent too.
+        baseline, now = Evaluation(self.project, subject, SEED + 1), self.evaluation
+        pair = SeparateCases(baseline, now, (_title(pin), subject_name(now, 200)))
+        is_testable = now.positive is not None and not pair.not_independent
+        return Pinned(pin, pair, self.project.settings(Margin).size if is_testable else None)
+
+
+def _title(pin: Pin, length: int = 200) -> Text:
+    name = shorten(pin.name, length)
+    return msg("What-if: {name}", name=name) if pin.is_what_if else name
+
+
+def _static(table: Table) -> Table:
+    """A matrix that spreadsheet formulas must not take for the main one."""
+    return replace(
+        table, rows=tuple(tuple(replace(cell, names=()) for cell in row) for row in table.rows)
+    )

@@ -1,0 +1,122 @@
+"""One rival beside the model in view: the verdict, the tests and the tables."""
+
+from dataclasses import dataclass
+
+from engine.present.blocks import Cell, Column, Table
+from engine.present.diagnostic_metrics import grey_zone_in_short
+from engine.present.fields_of_work import FieldOfWork
+from engine.present.sentences import p_text
+from engine.present.tables import Tables, count_cell
+from engine.project.evaluation import Evaluation
+from engine.stats.many_class import ACCURACY
+from engine.stats.paired import Switches
+from engine.stats.records import Difference, MatrixMetric, Metric
+from engine.stats.score_metrics import ROC_AUC
+from engine.stats.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
+from engine.studies.compare import verdicts
+from engine.studies.compare.comparison import Comparison, Contrast
+from engine.studies.compare.pairs import SameCases
+from engine.text import Message, Text, msg
+from engine.text.messages import shorten
+
+_PAGE_CLASSES = 20
+
+
+@dataclass(frozen=True)
+class Rival:
+    model: Evaluation
+    pair: SameCases  # The baseline comes first, which is the rival only if the user named it.
+    comparison: Comparison
+    margin: float | None
+    notes: tuple[Message, ...]
+
+    @property
+    def name(self) -> str:
+        return self.model.model_title
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.pair.whole[0] is self.model
+
+    @property
+    def answer(self) -> Message:
+        return verdicts.answer(self.pair, self.margin)
+
+    def sentences(self) -> list[Message]:
+        pair = self.pair
+        said = filter(None, [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)])
+        return [*said, *verdicts.margin_sentences(pair, self.margin), *self.tests(), *self.notes]
+
+    def tests(self) -> list[Message]:
+        switches, said = self.pair.switches, []
+        if p := _p_of(self.comparison.contrast(self.pair, ACCURACY)):
+            fixes = msg(
+                "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p})."
+            )
+            said.append(fixes.fill(fixed=switches.fixed, broke=switches.broke, p=p))
+        if p := _p_of(self.comparison.contrast(self.pair, ROC_AUC)):
+            said.append(msg("Paired test of ROC AUC: {p}.", p=p))
+        return said
+
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+        pair, both = self.pair, (self.pair.first, self.pair.second)
+        rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
+        if any(each.cut or each.band for each in both):
+            rules = _rule_cell(pair.first, tables), _rule_cell(pair.second, tables)
+            rows.append((msg("Threshold"), *rules, None))
+
+        def add_row(metric: Metric, first: Evaluation, second: Evaluation) -> None:
+            before, after = (e.estimate(metric).value for e in (first, second))
+            cells = (
+                tables.figure_cell(before, metric.scale),
+                tables.figure_cell(after, metric.scale),
+            )
+            rows.append((pair.name_of(metric), *cells, pair.difference(metric)))
+
+        if any(each.has_undecided for each in pair.whole):
+            add_row(UNDECIDED_RATE, *pair.whole)
+        for metric in field.leading(pair.first):
+            if self._is_compared(metric) and metric in pair.second.metrics:
+                add_row(metric, *both)
+        first, second = (shorten(each.model_title, 18) for each in both)
+        return tables.comparison(first, second, rows)
+
+    def _is_compared(self, metric: Metric) -> bool:
+        """Counting the undecided as wrong makes no sense of a figure that is about the calls made."""
+        if self.pair.is_at_worst and isinstance(metric, MatrixMetric):
+            return metric.id in WORST_CASE
+        return metric.id != "prevalence" and not isinstance(metric, UndecidedMetric)
+
+    def switches(self) -> dict[str, Switches]:
+        """By actual class, in the order of the matrix."""
+        return dict(zip(self.pair.first.matrix.labels, self.pair.joint.by_class, strict=True))
+
+    def switches_table(self, tables: Tables) -> Table:
+        names = (shorten(each.model_title, 12) for each in (self.pair.second, self.pair.first))
+        titles = msg("Cases"), *(msg("Only {name} right", name=name) for name in names)
+        columns = (
+            Column(tables.words(msg("Class")), "text"),
+            *(Column(tables.words(title)) for title in titles),
+        )
+        rows = tuple(
+            (Cell(label), *map(count_cell, (each.cases, each.fixed, each.broke)))
+            for label, each in self.switches().items()
+        )
+        return Table(columns, rows, only_in_sheets=len(rows) > _PAGE_CLASSES)
+
+
+def _p_of(contrast: Contrast | None) -> Message | None:
+    if contrast is None or contrast.change.p is None or contrast.corrected_p is None:
+        return None
+    raw, corrected = p_text(contrast.change.p), p_text(contrast.corrected_p)
+    if contrast.change.p == contrast.corrected_p:
+        return msg("p {p}", p=raw)
+    return msg("p {p}; corrected p {corrected}", p=raw, corrected=corrected)
+
+
+def _rule_cell(model: Evaluation, tables: Tables) -> Cell:
+    return (
+        Cell(tables.words(grey_zone_in_short(model.band)))
+        if model.band
+        else tables.rule_cell(model)
+    )
