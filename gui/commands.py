@@ -62,18 +62,7 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (
         msg("&View"),
         (
-            *(
-                "go_to",
-                None,
-                "language",
-                "field",
-                None,
-                "vocabulary",
-                "lead",
-                "layout",
-                "shares",
-                None,
-            ),
+            *("go_to", None, "language", "field", None, "layout", "shares", None),
             *("percent", "digits", None, "layers", "appearance"),
         ),
     ),
@@ -81,8 +70,6 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
 )
 _PREFERENCE_TITLES = {
     "language": Message("Language / 言語"),  # In both, for whoever cannot read the one in use.
-    "vocabulary": msg("Vocabulary"),
-    "lead": msg("First metrics"),
     "layout": msg("Matrix layout"),
     "shares": msg("Cells show"),
     "percent": msg("Figures"),

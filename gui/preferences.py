@@ -10,14 +10,11 @@ from engine.present.charts.scene import DEFAULT_LAYERS, LAYERS
 from engine.present.fields_of_work import FIELDS
 from engine.present.layout import LAYOUTS, Layout
 from engine.text import LANGUAGES, Text, Wording, msg
-from engine.text.vocabulary import Vocabulary
+from engine.text.vocabulary import FieldId
 
-VOCABULARIES: dict[Any, Text] = {name: field.title for name, field in FIELDS.items()}
 OPTIONS: dict[str, dict[Any, Text]] = {
     "language": {"": msg("As the system"), **LANGUAGES},
-    "field": VOCABULARIES,
-    "vocabulary": VOCABULARIES,
-    "lead": VOCABULARIES,
+    "field": {name: field.title for name, field in FIELDS.items()},
     "percent": {False: msg("Decimals"), True: msg("Percentages")},
     "digits": {digits: digits for digits in range(2, 7)},
     "appearance": {"": msg("As the system"), "light": msg("Light"), "dark": msg("Dark")},
@@ -36,11 +33,8 @@ _RECENT_FILES = 10
 @dataclass(frozen=True)
 class Preferences:
     language: str = ""
-    field: Vocabulary = "ml"
-    # The field sets these, the figures and the layout. Each can then be changed alone.
-    vocabulary: Vocabulary = "ml"
-    lead: Vocabulary = "ml"
-    percent: bool = False
+    field: FieldId = "ml"
+    percent: bool = False  # Choosing a field sets this and the layout.
     digits: int = 3
     appearance: str = ""
     layout: Layout = "positive_first"
@@ -59,8 +53,7 @@ class Preferences:
         }
         layers = str(settings.value("layers", " ".join(DEFAULT_LAYERS))).split()
         if "field" not in known:  # As version 1.0 left them.
-            name = "diagnostic" if settings.value("clinical") == "True" else "ml"
-            known |= dict.fromkeys(("field", "vocabulary", "lead"), name)
+            known["field"] = "diagnostic" if settings.value("clinical") == "True" else "ml"
             layers.append("best")
         return cls(**known, layers=frozenset(LAYERS.keys() & layers))
 
@@ -71,7 +64,7 @@ class Preferences:
 
     def wording(self) -> Wording:
         system = "ja" if QLocale().uiLanguages()[0].startswith("ja") else "en"
-        return Wording(self.language or system, self.vocabulary, self.percent, self.digits)
+        return Wording(self.language or system, self.field, self.percent, self.digits)
 
 
 def recent_files() -> list[Path]:

@@ -34,7 +34,7 @@ class RivalAdder:
             add_item(
                 menu, name, partial(session.request, partial(edits.remove_model, name=name)), True
             )
-        columns = rival_columns(dataset)
+        columns, others = rival_columns(dataset)
         for name in columns:
             add_item(menu, name, partial(self.add_columns, [name]), False)
         if len(columns) > 1:
@@ -42,6 +42,10 @@ class RivalAdder:
                 menu, session.words(msg("All these columns")), partial(self.add_columns, columns)
             )
         menu.addSeparator()
+        if others:
+            further = menu.addMenu(session.words(msg("Other columns")))
+            for name in others:
+                add_item(further, name, partial(self.add_columns, [name]))
         add_item(menu, session.words(msg("From other files…")), self.ask_and_add)
 
     def add_columns(self, columns: Sequence[str]) -> None:

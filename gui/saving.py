@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.present.fields_of_work import FIELDS
 from engine.project.evaluation import Evaluation
 from engine.project.inputs import inputs_of
 from engine.project.project import ReportKind, ReportOptions
@@ -47,7 +46,7 @@ class Saver(QObject):
 
     def note_opened(self, chart: str) -> None:
         """A full report is offered with the plots that the user has looked at in this work."""
-        if chart != FIELDS[self._session.preferences.lead].chart:  # That one opens by itself.
+        if chart != self._session.field.chart:  # That one opens by itself.
             self.opened_charts.add(chart)
 
     @property
@@ -176,7 +175,7 @@ class Saver(QObject):
         def make(progress: Progress) -> Page:
             from engine.export.report import page_of
 
-            return page_of(evaluation, words, preferences.layout, progress, preferences.lead)
+            return page_of(evaluation, words, preferences.layout, progress)
 
         return make
 

@@ -21,7 +21,7 @@ from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
-from engine.text.vocabulary import Vocabulary
+from engine.text.vocabulary import FieldId
 from gui.history import History, Work
 from gui.preferences import Preferences
 from gui.worker import Lane
@@ -81,9 +81,9 @@ class Session(QObject):
     def __init__(self, project: Project, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences, self.words = preferences, preferences.wording()
-        self.focus = Focus(chart=FIELDS[preferences.field].chart)
-        if preferences.lead != "ml":
-            self.focus = replace(self.focus, metric=FIELDS[preferences.lead].two_class[0])
+        self.focus = Focus(chart=self.field.chart)
+        if self.field.two_class:
+            self.focus = replace(self.focus, metric=self.field.two_class[0])
         self.history = History(Work(project))
         self.file: ProjectFile | None = None
         self.keeps_all_columns: bool | None = None  # None until the user has been asked.
@@ -121,7 +121,7 @@ class Session(QObject):
 
     @property
     def arrangement(self) -> Arrangement:
-        evaluation, names = self.evaluation, axis_names(self.evaluation, self.words.vocabulary)
+        evaluation, names = self.evaluation, axis_names(self.evaluation, self.field)
         return Arrangement.of(
             evaluation.matrix,
             evaluation.positive,
@@ -148,7 +148,7 @@ class Session(QObject):
     @property
     def field(self) -> FieldOfWork:
         """That of the first metrics."""
-        return FIELDS[self.preferences.lead]
+        return FIELDS[self.preferences.field]
 
     def for_copying(self, table: Table) -> Table:
         return marked(table, self.evaluation, self.words)
@@ -262,14 +262,12 @@ class Session(QObject):
             self.prefer(more_metrics=True)
         self.look_at(metric=metric_id)
 
-    def choose_field(self, name: Vocabulary) -> None:
+    def choose_field(self, name: FieldId) -> None:
         field = FIELDS[name]
         self.focus = replace(
             self.focus, chart=field.chart, metric=field.leading(self.evaluation)[0].id
         )
-        self.prefer(
-            field=name, vocabulary=name, lead=name, percent=field.percent, layout=field.layout
-        )
+        self.prefer(field=name, percent=field.percent, layout=field.layout)
 
     def prefer(self, **changes: Any) -> None:
         self.preferences = replace(self.preferences, **changes)

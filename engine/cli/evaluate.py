@@ -26,8 +26,9 @@ def _run(options: Namespace, language: str) -> int:
     outputs = Outputs(options)
     project, keeps_all_columns = load(options, language)
     project = outputs.settled_in(project)
-    name = options.field or project.report.field_of_work or "ml"
-    field = FIELDS[name]
+    name = project.report.field_of_work or "ml"
+    # `--clinical` takes the field's words and metrics, and leaves the figures and the layout.
+    field = FIELDS["ml" if options.clinical and not options.field else name]
     words = Wording(language, name, options.percent or field.percent, options.digits)
     page = page_of(Evaluation(project), words, options.layout or field.layout, Progress())
     is_worse = options.no_worse and not is_no_worse(page.results)

@@ -264,10 +264,9 @@ def _with_settings(project: Project, options: Namespace) -> Project:
         sections=_sections,
         paper=lambda name: name.replace("letter", "us-letter"),
     )
-    report |= ({"language": options.lang} if options.lang else {}) | (
-        {"vocabulary": options.field or "diagnostic"} if options.field or options.clinical else {}
-    )
-    report |= {"field_of_work": options.field} if options.field else {}
+    report |= {"language": options.lang} if options.lang else {}
+    if options.field or options.clinical:
+        report["field_of_work"] = options.field or "diagnostic"
     use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
     return replace(
         project.with_settings(use),

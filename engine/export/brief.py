@@ -23,7 +23,6 @@ from engine.present.blocks import (
 )
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import barred, interval_bars
-from engine.present.charts.trend import Series
 from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
 from engine.present.provenance import provenance
@@ -44,12 +43,7 @@ from engine.text.messages import in_percent, shorten
 MATRIX_TITLE = msg("Confusion matrix")
 _TILES, _CONFUSIONS = 4, 5
 _LABEL, _LONGEST_NAME = 16, 36
-_PLOT_SIZE, _MOST_OVERLAYS, _MOST_GROUPS = (3.3, 3.0), 3, 12
-# The first four that the results have. Other fields take their own first metrics.
-_TILE_METRICS: dict[str, tuple[str, ...]] = {
-    "ml": ("recall", "precision", "specificity", "roc_auc", "accuracy"),
-    "inspection": ("fnr", "fpr", "alert_rate", "roc_auc", "precision"),
-}
+_PLOT_SIZE, _MOST_OVERLAYS = (3.3, 3.0), 3
 _MANY_CLASS_TILES = ("accuracy", "balanced_accuracy", "macro_f1", "mcc")
 
 
@@ -65,7 +59,7 @@ def brief_of(page: Page, studies: Sequence[Study], byline: str) -> Brief:
     what_if = provenance(evaluation) if evaluation.is_what_if else ()
     brief = Brief(
         context=_context(page, byline),
-        verdict=words(verdict(page.results[Targets], words.vocabulary)),
+        verdict=words(verdict(page.results[Targets], page.field)),
         warning=words.sentences([*what_if, *import_cautions(evaluation)]),
         lead=lead_of(page),
         tiles=tuple(_tile(page, metric) for metric in metrics),
@@ -105,7 +99,7 @@ def _tile_metrics(page: Page) -> list[Metric]:
     evaluation = page.results.evaluation
     known = {metric.id: metric for metric in page.field.metrics(evaluation)}
     targeted = [each.target.metric for each in page.results[Targets].outcomes]
-    usual = _TILE_METRICS.get(page.lead, ())
+    usual = page.field.tiles
     if evaluation.positive is None:
         usual = _MANY_CLASS_TILES if page.field.has_truth else ()
     names = [name for name in dict.fromkeys((*targeted, *usual, *known)) if name in known]
@@ -189,15 +183,8 @@ def _studies_pictures(page: Page, studies: Sequence[Study]) -> Iterator[Picture]
     """First those of a study that has found something."""
     own = [each for each in studies if not isinstance(each, (Summary, Plots, Findings))]
     for study in sorted(own, key=lambda each: not any(each.findings())):
-        for block in study.blocks(page):
-            if isinstance(block, Picture):
-                forest = block.scene.forest if block.chart.id == "groups" else None
-                if forest and len(forest.rows) > _MOST_GROUPS and not isinstance(forest, Series):
-                    continue
-                title = forest and msg(
-                    "{metric} by {column}", metric=forest.metric.name, column=forest.title
-                )
-                yield replace(block, title=page.words(title or block.title), size=_PLOT_SIZE)
+        if picture := study.picture(page):
+            yield replace(picture, size=_PLOT_SIZE)
 
 
 def _formulas(page: Page, metrics: Sequence[Metric]) -> Titled:

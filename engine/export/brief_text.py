@@ -1,7 +1,6 @@
 """The sentences of the one page."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from engine.data.slices import OneOf
 from engine.present.answers import headline
@@ -25,7 +24,7 @@ _LONGEST_SENTENCE, _LONGEST_NOTES = 400, 320
 def lead_of(page: Page) -> str:
     evaluation, words = page.results.evaluation, page.words
     sentences = (
-        headline(evaluation, words.vocabulary),
+        headline(evaluation, page.field),
         _doubt(page),
         decision_rule(evaluation, is_short=True),
         None if evaluation.goal else threshold_origin(evaluation),
@@ -76,8 +75,7 @@ def _findings(page: Page) -> Iterator[Finding]:
     """Without one that the page already tells, or that is no concern of this field's reader."""
     findings, field = page.results[Findings].shown_in(page.field), page.results[Groups].field
     slices = [finding.conditions for finding in findings]
-    skipped = {"target_missed", "target_not_shown"}
-    skipped |= {"poorly_calibrated"} if page.lead == "inspection" else set()
+    skipped = {"target_missed", "target_not_shown", *page.field.minor_findings}
     skipped |= {"top_confusions"} if page.results.evaluation.matrix.size > PAGE_CLASSES else set()
     for finding in findings:
         group = field and finding.id == "group_does_worse" and OneOf(field, (finding.place.target,))
@@ -92,6 +90,6 @@ def _others(page: Page, studies: Sequence[Study]) -> Iterator[str]:
         worst_first = sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))
         yield words.sentences(each.sentence for each in worst_first[:_TARGETS])
     for study in studies:
-        yield from map(words, islice(study.headlines(), 1))
+        yield from map(words, page.headlines(study)[:1])
     if notes := " ".join(evaluation.project.report.notes.split()):
         yield words(notes if len(notes) <= _LONGEST_NOTES else notes[:_LONGEST_NOTES] + "…")

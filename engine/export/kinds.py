@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from engine.project.project import ReportKind
 from engine.text import Message, msg
-from engine.text.vocabulary import Vocabulary
 
 
 class Kind(NamedTuple):
@@ -26,7 +25,3 @@ KINDS: dict[ReportKind, Kind] = {
         msg("Full"), msg("The brief, then every figure, formula and method, for an audit."), ".pdf"
     ),
 }
-
-
-def kind_for(field: Vocabulary) -> ReportKind:
-    return "paper" if field in ("diagnostic", "agreement") else "brief"

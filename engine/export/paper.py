@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.export import paper_text
-from engine.export.paper_studies import contributions, further_results
 from engine.export.references import Bibliography
 from engine.export.stard import checklist
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
@@ -14,6 +13,8 @@ from engine.present.charts.parts import LABEL_LENGTH
 from engine.present.charts.printed import interval_bars, square_roc
 from engine.present.charts.scene import Scene
 from engine.present.explanation import fraction
+from engine.present.fields_of_work import field_of_work
+from engine.present.journal_style import interval_name
 from engine.present.layout import Arrangement
 from engine.present.provenance import provenance
 from engine.present.sentences import import_cautions
@@ -23,7 +24,7 @@ from engine.stats.score_metrics import ROC_AUC
 from engine.studies.groups import Groups
 from engine.studies.planning import Planning
 from engine.studies.study import Page, Study
-from engine.text import Figure, Message, Text, Wording, msg
+from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
 from engine.text.plain_style import for_print
 
@@ -36,20 +37,20 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
     words = page.words
     estimates, sources = paper_text.estimates_of(page), Bibliography(words)
     tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page))
-    further = list(contributions(page, studies))
+    further = {study: study.paper_tables(page) for study in studies if study.in_paper}
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
-            *(sentence for each in further for sentence in each.methods),
+            *(sentence for each in further for sentence in each.paper_methods(page)),
             paper_text.software_sentence(),
         ]
     )
     plan = list(_plan(page, sources))
     own = list(paper_text.result_sentences(page, estimates))
     own += [msg("See also Figure 2.")] if len(figures) > 1 else []
-    said = words.sentences(own), further_results(further, len(tables) + 1, words)
+    said = words.sentences(own), _further_results(page, further, len(tables) + 1)
     results = [Paragraph(for_print(text)) for text in said if text]
-    tables += (table for each in further for table in each.tables)
+    tables += (table for each in further.values() for table in each)
     stard = tuple(checklist(_stard_places(page), words, sources))
     parts: dict[str, tuple[Text, Sequence[Block]]] = {
         "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
@@ -62,6 +63,18 @@ def paper_sections(page: Page, studies: Sequence[Study]) -> tuple[Section, ...]:
     return tuple(
         Section(name, words(title), tuple(found)) for name, (title, found) in parts.items()
     )
+
+
+def _further_results(page: Page, further: dict[Study, list[Table]], first_table: int) -> str:
+    """Gives each study's points, with the numbers of its tables."""
+    sentences: list[Text] = []
+    for study, tables in further.items():
+        sentences += (point.for_paper or point.text for point in study.points(page))
+        if numbers := tuple(range(first_table, first_table + len(tables))):
+            pointer = msg("See {n:Table|Tables} {numbers}.", n=len(numbers))
+            sentences.append(pointer.fill(numbers=Listing(numbers)))
+        first_table += len(tables)
+    return page.words.sentences(sentences)
 
 
 def _remarks(page: Page) -> Iterator[Block]:
@@ -103,7 +116,7 @@ def _counts(page: Page) -> Table:
 
 def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
     """A test's result is positive or negative. Only the reference standard says who is ill."""
-    if view.positive is None or words.vocabulary != "diagnostic":
+    if view.positive is None or not field_of_work(words).is_clinical:
         return table
     rows, columns = list(table.rows), list(table.columns)
     for place, index in enumerate(view.order):
@@ -135,7 +148,7 @@ def _estimates(page: Page, estimates: Sequence[Estimate]) -> Table:
         Column(words(msg("Metric")), "text"),
         Column("n/N"),
         Column(words(msg("Estimate"))),
-        Column(words(paper_text.interval_name(evaluation)), "interval"),
+        Column(words(interval_name(evaluation)), "interval"),
     )
     name = paper_text.names_of(evaluation).index_test
     caption = msg("Performance of {test}", test=name or msg("the index test"))

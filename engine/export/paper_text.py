@@ -1,7 +1,6 @@
 """A paper's own sentences, as a journal would print them."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,21 +10,18 @@ from engine.present.charts.printed import REPEATING
 from engine.present.explanation import fraction
 from engine.present.flow import stages
 from engine.present.interval_methods import interval_methods
+from engine.present.journal_style import interval_name, running_name
 from engine.present.provenance import threshold_origin
 from engine.present.rule_text import decision_rule, other_stakes
 from engine.present.sentences import by_class, changes_since_import, narrowing
-from engine.present.tables import metric_name
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
-from engine.stats.records import Estimate, Metric
+from engine.stats.records import Estimate
 from engine.stats.score_metrics import ROC_AUC, score_estimate
 from engine.studies.study import Page
 from engine.studies.targets import Targets
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 _MOST_RULES = 8
-_NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
-_QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
 
 
 class Names(NamedTuple):
@@ -89,10 +85,6 @@ def limits(estimate: Estimate, words: Wording) -> str:
     return words(span.fill(low=low, high=high)).replace("%", "")
 
 
-def interval_name(evaluation: Evaluation) -> Message:
-    return msg("{level} CI", level=Figure(evaluation.project.intervals.level, "percent"))
-
-
 def _stated(page: Page, estimate: Estimate) -> Text:
     """85.0% (85/100; 95% CI 76.7–90.7)"""
     evaluation = page.results.evaluation
@@ -106,18 +98,6 @@ def _stated(page: Page, estimate: Estimate) -> Text:
     if not details:
         return estimate.figure
     return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
-
-
-def running_name(page: Page, metric: Metric) -> str:
-    evaluation, words = page.results.evaluation, page.words
-    prefix, _, base = metric.id.partition("_")
-    if prefix in _QUALIFIED:
-        return words(_QUALIFIED[prefix].fill(metric=running_name(page, METRICS[base])))
-    if (metric.id, words.vocabulary, evaluation.undecided) == ("alert_rate", "inspection", None):
-        return words(msg("share sent to a second look"))
-    name = words(metric_name(evaluation, metric))
-    is_common_noun = re.match("[A-Z][a-z]", name) and not name.startswith(_NAMED_AFTER)
-    return name[0].lower() + name[1:] if is_common_noun else name
 
 
 def method_sentences(page: Page, estimates: Sequence[Estimate]) -> Iterator[Message]:
@@ -249,7 +229,7 @@ def _in_pairs(page: Page, told: Sequence[Estimate]) -> Iterator[Message]:
         values: dict[str, Text] = {}
         for place, each in zip("ab", told[first : first + 2], strict=False):
             values |= {
-                place: running_name(page, each.metric),
+                place: running_name(page.tables, each.metric),
                 f"{place}_value": _stated(page, each),
             }
         template = (

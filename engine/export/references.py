@@ -1,13 +1,13 @@
-"""The publications that a Methods section cites. Each was checked against published reference lists."""
+"""The publications that a Methods section cites."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from engine.text import Message, Wording
+from engine.text import Listing, Message, Text, Wording
 from engine.text.plain_style import for_print
 
 _FULL_STOP = re.compile(r"。|\.(?= |$)")
-# By a word that the English of a sentence names the method with.
+# A sentence cites the source of every method that it names.
 _SOURCES = {
     "Wilson": "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc. 1927;22(158):209–212.",
     "Clopper": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. Biometrika. 1934;26(4):404–413.",
@@ -15,6 +15,7 @@ _SOURCES = {
     "DeLong": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics. 1988;44(3):837–845.",
     "Holm": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat. 1979;6(2):65–70.",
     "Tango": "Tango T. Equivalence test and confidence interval for the difference in proportions for the paired-sample design. Stat Med. 1998;17(8):891–908.",
+    "Newcombe": "Newcombe RG. Interval estimation for the difference between independent proportions: comparison of eleven methods. Stat Med. 1998;17(8):873–890.",
     "McNemar": "McNemar Q. Note on the sampling error of the difference between correlated proportions or percentages. Psychometrika. 1947;12(2):153–157.",
     "Armitage": "Armitage P. Tests for linear trends in proportions and frequencies. Biometrics. 1955;11(3):375–386.",
     "Obuchowski’s variance for clustered": "Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics. 1997;53(2):567–578.",
@@ -42,13 +43,21 @@ class Bibliography:
         return [f"{number}. {_SOURCES[name]}" for name, number in self._numbers.items()]
 
     def _with_numbers(self, sentence: Message) -> str:
-        # Names of the user's are cut to nothing: a column called "Wilson" cites nobody.
-        english, text = Wording(longest=1)(sentence), for_print(self._words(sentence))
+        own_words, text = " ".join(_templates(sentence)), for_print(self._words(sentence))
         by_place: dict[int, list[int]] = {}
-        for name in sorted((name for name in _SOURCES if name in english), key=english.index):
+        for name in sorted((name for name in _SOURCES if name in own_words), key=own_words.index):
             stop = _FULL_STOP.search(text, max(text.find(name), 0))
             number = self._numbers.setdefault(name, len(self._numbers) + 1)
             by_place.setdefault(stop.start() if stop else len(text), []).append(number)
         for place, numbers in sorted(by_place.items(), reverse=True):
             text = f"{text[:place]} [{','.join(map(str, sorted(numbers)))}]{text[place:]}"
         return text
+
+
+def _templates(text: Text) -> Iterator[str]:
+    """Leaves out the user's own text, so that a column called "Wilson" cites nobody."""
+    if isinstance(text, Message):
+        yield text.template
+    if isinstance(text, Message | Listing):
+        for part in text.items if isinstance(text, Listing) else text.values.values():
+            yield from _templates(part)

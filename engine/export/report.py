@@ -16,24 +16,14 @@ from engine.studies.study import Page, Results, Study
 from engine.studies.summary import Summary
 from engine.system.progress import Progress
 from engine.text import Wording, msg
-from engine.text.vocabulary import Vocabulary
 
 _LONGEST_NAME = 100
 
 
-def page_of(
-    evaluation: Evaluation,
-    words: Wording,
-    layout: Layout,
-    progress: Progress,
-    lead: Vocabulary | None = None,
-) -> Page:
-    """In the report's own language and vocabulary, where it has them."""
-    options = evaluation.project.report
-    vocabulary = options.vocabulary or words.vocabulary
-    words = replace(words, language=options.language or words.language, vocabulary=vocabulary)
-    lead = options.vocabulary or lead or vocabulary
-    return Page(Results(evaluation, progress).prepared(), words, layout, lead)
+def page_of(evaluation: Evaluation, words: Wording, layout: Layout, progress: Progress) -> Page:
+    """Runs every study. The page is in the report's own language, where it has one."""
+    words = replace(words, language=evaluation.project.report.language or words.language)
+    return Page(Results(evaluation, progress).prepared(), words, layout)
 
 
 def build_report(page: Page, kind: ReportKind = "full") -> Report:

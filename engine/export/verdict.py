@@ -1,11 +1,11 @@
 """The result in one line, as the title of a brief."""
 
+from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import by_class
 from engine.project.evaluation import Evaluation
 from engine.studies.targets import Outcome, Targets, worst_status
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import in_percent, shorten
-from engine.text.vocabulary import Vocabulary
 
 _NAME = 20
 _OF_ONE_TARGET = {
@@ -22,24 +22,17 @@ _TARGETED = {
     "recall": msg("It finds {value} of “{positive}” cases"),
     "fnr": msg("It misses {value} of “{positive}” cases"),
 }
-_OF_TWO_CLASSES = {
-    "ml": msg("It finds {recall} of “{positive}” cases, and {precision} of its calls are right"),
-    "diagnostic": msg(
-        "The test finds {recall} of “{positive}” and clears {specificity} of “{negative}”"
-    ),
-    "inspection": msg("It misses {fnr} of “{positive}” and over-detects {fpr} of “{negative}”"),
-}
 
 
-def verdict(targets: Targets, vocabulary: Vocabulary) -> Text:
+def verdict(targets: Targets, field: FieldOfWork) -> Text:
     evaluation, outcomes = targets.evaluation, targets.outcomes
-    said = _result(evaluation, vocabulary)
+    said = _result(evaluation, field)
     status = worst_status(outcomes)
     if status and len(outcomes) > 1:
         n = sum(each.status == status for each in outcomes)
         said = _OF_SEVERAL[status].fill(n=n, all=len(outcomes))
     elif status:
-        said = _against_target(evaluation, vocabulary, outcomes[0])
+        said = _against_target(evaluation, field, outcomes[0])
     if status == "met" and targets.is_flattered:
         said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
     count = evaluation.case_count
@@ -57,13 +50,13 @@ def _share(part: int, whole: int) -> Figure:
     return Figure(part / whole, "typed" if is_nearly_all else "percent")
 
 
-def _result(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
+def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
     matrix = evaluation.matrix
     if not matrix.total:
         return msg("There is no case to judge")
     right = _share(int(matrix.counts.trace()), matrix.total)
-    if vocabulary == "agreement":
-        return msg("The two agree on {share} of cases", share=right)
+    if not field.has_truth:
+        return field.verdict.fill(share=right)
     if evaluation.counts is None:
         return msg("It gets {share} of cases right, across {k} classes", share=right, k=matrix.size)
     tp, fn, fp, tn = evaluation.counts
@@ -74,7 +67,7 @@ def _result(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
         return msg("It finds none of the “{positive}” cases", positive=positive)
     if not fp + tn:
         return _TARGETED["recall"].fill(value=_share(tp, tp + fn), positive=positive)
-    return _OF_TWO_CLASSES[vocabulary].fill(
+    return field.verdict.fill(
         positive=positive,
         negative=shorten(evaluation.negative_label, _NAME),
         recall=_share(tp, tp + fn),
@@ -85,10 +78,10 @@ def _result(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
     )
 
 
-def _against_target(evaluation: Evaluation, vocabulary: Vocabulary, outcome: Outcome) -> Message:
+def _against_target(evaluation: Evaluation, field: FieldOfWork, outcome: Outcome) -> Message:
     target, estimate = outcome.target, outcome.estimate
     result = msg("{metric} is {value}")
-    if estimate.value is not None and vocabulary != "agreement":
+    if estimate.value is not None and field.has_truth:
         result = _TARGETED.get(target.metric, result)
     result = result.fill(
         metric=estimate.metric.name,

@@ -14,9 +14,12 @@ from engine.data.workspace import path_literal
 from engine.importing.cases.join_keys import (
     BY_ORDER,
     Ids,
+    first_conflict,
     id_columns,
+    in_row_order,
     key_sql,
     keyed,
+    matched,
     name_of_columns,
     refuse_disagreement,
 )
@@ -180,31 +183,19 @@ def _matching_rows(
     """For each of the data set's cases, its row in the other table."""
     own = _table_of(dataset)
     if ids is None:
-        if own.rows != other.rows:
-            raise Question(
-                msg(
-                    "It has {second} rows and the data has {first}, so they cannot be matched row by row.",
-                    first=own.rows,
-                    second=other.rows,
-                ),
-                "join_on",
-            )
-        return dataset.cases.pick(np.arange(own.rows))
-    first, second = (
-        f"(SELECT key, place FROM {keyed(table, column, progress)} WHERE key <> '')"
-        for table, column in zip((own, other), ids, strict=True)
-    )
+        first, second = in_row_order(own, other, progress)
+    else:
+        first, second = keyed(own, ids[0], progress), keyed(other, ids[1], progress)
+        # As with a truth file, a row that the other file merely repeats does no harm.
+        outputs = ", ".join(f"c{i}" for i in range(len(other.names)) if i not in ids[1])
+        for table, relation, values in ((own, first, "place"), (other, second, outputs or "key")):
+            if conflict := first_conflict(table, relation, values, progress):
+                message = msg("The id “{id}” is on several rows, so the cases cannot be matched.")
+                raise Question(message.fill(**conflict), "join_on")
     with own.workspace.cursor(progress) as cursor:
-        for side in (first, second):
-            repeats = f"SELECT key FROM {side} GROUP BY key HAVING count(*) > 1 ORDER BY min(place) LIMIT 1"
-            for (key,) in cursor.execute(repeats).fetchall():
-                message = msg(
-                    "The id “{id}” is on several rows, so the cases cannot be matched.",
-                    id=shorten(key, 40),
-                )
-                raise Question(message, "join_on")
         pairs = cursor.execute(
-            f"SELECT a.place AS own, b.place AS other FROM {first} a JOIN {second} b USING (key)"
+            f"SELECT p.place AS own, t.place AS other FROM {matched(first, second)}"
+            " WHERE p.place IS NOT NULL AND t.place IS NOT NULL"
         ).fetchnumpy()
     rows = np.full(own.rows, _ABSENT)
     rows[pairs["own"]] = pairs["other"]

@@ -6,19 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.cases import NO_CALL, Model, tally
+from engine.data.cases import Model
 from engine.data.dataset import Dataset
 from engine.data.number_cells import score_sql, within_range
-from engine.data.spelling import is_missing, loose_key, tidy
 from engine.data.table import DataTable
-from engine.data.text_cells import read_coded
-from engine.importing.cases.columns import too_many_values
-from engine.importing.cases.plausibility import check_classes, check_common_labels
+from engine.data.text_cells import Coded
+from engine.importing.cases.calls import Calls, recoded, with_undecided
+from engine.importing.cases.columns import read_columns
+from engine.importing.cases.plausibility import (
+    check_classes,
+    check_common_labels,
+    check_single_labels,
+)
 from engine.importing.cases.profile import Profile
 from engine.importing.cases.score_meaning import class_of_score, model_scoring
 from engine.importing.choices import Choices, Question, column_named
-from engine.importing.labels import find_label
-from engine.importing.undecided import deferrals_among, undecided_among, undecided_scores
+from engine.importing.labels import PREDICTED, find_label, settle_labels
+from engine.importing.undecided import undecided_scores
 from engine.project import edits
 from engine.project.project import Project
 from engine.system.progress import Progress
@@ -83,49 +87,32 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
     code = class_of_score(name, scores, cases.actual, None, labels, hints)
     rows = undecided_scores(table, place, choices, progress)[1] if np.isnan(scores).any() else None
     undecided = None if rows is None else cases.pick(rows)
-    if choices.blank == "undecided" and np.isnan(scores).any():
-        undecided = np.isnan(scores)
-    return replace(model_scoring(name, code, scores), undecided=undecided)
+    return with_undecided(model_scoring(name, code, scores), undecided, choices)
 
 
 def _predicting(
     dataset: Dataset, table: DataTable, place: int, progress: Progress
 ) -> tuple[Model, tuple[str, ...]]:
-    """With the data set's labels, followed by any that only this model predicts."""
+    """Returns the model, and the data set's labels followed by any that only it predicts."""
     assert dataset.record
     cases, name = dataset.cases, table.names[place]
-    coded = read_coded(table, place, progress)
-    if coded is None:
-        raise too_many_values(name, "rivals")
-    codes = cases.pick(coded.codes)
-    times = tally([codes], (len(coded.spellings),), None).tolist()
+    whole = read_columns(table, {place: "rivals"}, [], None, None, progress).labels[place]
+    column = Coded(whole.spellings, cases.pick(whole.codes))
     choices, labels = Choices.restored(dataset.record.choices), list(cases.labels)
-    kept = {loose_key(word) for word in choices.keep_words} - {""}
-    found = +Counter(dict(zip(coded.spellings, times, strict=True)))
-    answers = Counter({s: n for s, n in found.items() if not is_missing(s) or loose_key(s) in kept})
-    undecided = undecided_among(found, labels, choices)
-    undecided = deferrals_among(undecided, choices)
-    answers = Counter({s: n for s, n in answers.items() if s not in undecided})
-    if not answers:
-        raise Question(msg("“{name}” is empty.", name=name), "rivals")
-    check_classes(name, answers, "rivals", 1.0, cases.weights is not None)
+    calls = Calls.of(column, labels, choices)
+    calls.require_some(name, "rivals")
+    check_classes(name, calls.classes, "rivals", 1.0, cases.weights is not None)
     # A rival that has the actual classes' own labels needs none of the predictions' mapping.
-    is_coded_alike = all(find_label(spelling, labels) is not None for spelling in answers)
-    relabel = choices.relabel | ({} if is_coded_alike else choices.relabel_predicted)
-    code_of, mapped = {}, list(relabel)
-    for spelling, _ in answers.most_common():
-        source = find_label(spelling, mapped)
-        label = spelling if source is None else relabel[mapped[source]]
+    is_coded_alike = all(find_label(spelling, labels) is not None for spelling in calls.classes)
+    own = {} if is_coded_alike else choices.relabel_predicted
+    mapping = replace(choices, relabel_actual={}, relabel_predicted=own)
+    label_of = settle_labels(Counter(labels), calls.classes, mapping).label_of[PREDICTED]
+    for spelling, label in label_of.items():
         if find_label(label, labels) is None:
-            labels.append(tidy(label))
-        code_of[spelling] = find_label(label, labels) or 0
-    predicted = sorted({labels[code] for code in code_of.values()})
-    check_common_labels(
-        (dataset.record.roles["actual"][0], name),
-        sorted(cases.labels),
-        predicted,
-        choices.maps_labels,
-    )
-    recoded = np.array([code_of.get(spelling, NO_CALL) for spelling in coded.spellings], np.int16)
-    is_undecided = np.array([spelling in undecided for spelling in coded.spellings])[codes]
-    return Model(name, recoded[codes], undecided=is_undecided if undecided else None), tuple(labels)
+            labels.append(label)
+        label_of[spelling] = labels[find_label(label, labels) or 0]
+    predicted, actual = sorted(set(label_of.values())), dataset.record.roles["actual"][0]
+    check_single_labels(name, predicted, "rivals")
+    check_common_labels((actual, name), sorted(cases.labels), predicted, choices.maps_labels)
+    model = Model(name, recoded(column, label_of, labels))
+    return with_undecided(model, calls.undecided, choices), tuple(labels)

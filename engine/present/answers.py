@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.data.matrix import Counts
-from engine.present.raters import axis_names, raters
+from engine.present.fields_of_work import FieldOfWork
+from engine.present.raters import rater_names, raters
 from engine.present.sentences import by_class
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
@@ -11,20 +12,19 @@ from engine.stats.confusions import top_confusions
 from engine.stats.estimates import NO_CASES
 from engine.text import Listing, Message, Text, msg
 from engine.text.messages import shorten
-from engine.text.vocabulary import Vocabulary
 
 _NAME = 24
 
 
-def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
+def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
     matrix, counts = evaluation.matrix, evaluation.counts
     right, total = int(matrix.counts.trace()), matrix.total
     if evaluation.has_undecided:
-        said = undecided_answer(evaluation, vocabulary)
+        said = undecided_answer(evaluation, field)
     elif not total:
         return NO_CASES
-    elif vocabulary == "agreement":
-        said = _agreement(evaluation).fill(right=right, n=total)
+    elif not field.has_truth:
+        said = _agreement(evaluation, field).fill(right=right, n=total)
     elif evaluation.is_estimated:
         said = _price(evaluation)
     elif counts is None:
@@ -35,7 +35,7 @@ def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
             k=matrix.size,
         )
     else:
-        said = _two_classes(counts, vocabulary).fill(
+        said = _two_classes(counts, field).fill(
             positive=shorten(evaluation.positive_label, _NAME),
             negative=shorten(evaluation.negative_label, _NAME),
             **counts._asdict(),
@@ -49,11 +49,11 @@ def headline(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 
 
-def _agreement(evaluation: Evaluation) -> Message:
-    if all(axis_names(evaluation, "agreement")):
+def _agreement(evaluation: Evaluation, field: FieldOfWork) -> Message:
+    if all(rater_names(evaluation)):
         template = msg("{rater_1} and {rater_2} agree on {right} of {n} {n:case|cases}.")
         return template.fill(**raters(evaluation))
-    return msg("The two agree on {right} of {n} {n:case|cases}.")
+    return field.headline
 
 
 def _price(evaluation: Evaluation) -> Message:
@@ -119,19 +119,9 @@ def switched_cases(right: Evaluation, wrong: Evaluation, actual: str | None) -> 
     return template.fill(right=right.model_title, wrong=wrong.model_title, actual=actual or "")
 
 
-def _two_classes(counts: Counts, vocabulary: Vocabulary) -> Message:
+def _two_classes(counts: Counts, field: FieldOfWork) -> Message:
     if not counts.tp + counts.fn:
         return msg("No case is “{positive}”, and {fp} of {n} {fp:is|are} called so.")
     if not counts.tp + counts.fp:
         return msg("It calls nothing “{positive}”, and so misses {m} of {m}.")
-    if vocabulary == "diagnostic":
-        return msg(
-            "The test finds {tp} of {m} “{positive}” {m:case|cases}, and clears {tn} of {n} “{negative}”."
-        )
-    if vocabulary == "inspection":
-        return msg(
-            "It misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
-        )
-    return msg(
-        "It finds {tp} of {m} “{positive}” {m:case|cases}, and {fp} of its {calls} {calls:call|calls} {fp:is a false alarm|are false alarms}."
-    )
+    return field.headline

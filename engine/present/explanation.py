@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from engine.data.matrix import CELLS
+from engine.present.fields_of_work import FIELDS
 from engine.present.layout import UNDECIDED_CELL
 from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
@@ -72,8 +73,8 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
 
 def other_names(metric: Metric, words: Wording) -> Listing:
     """Its names in the other fields, then its synonyms."""
-    fields = (replace(words, vocabulary=each) for each in ("ml", "diagnostic", "inspection"))
-    synonyms = re.split(", |、", replace(words, vocabulary="ml")(metric.synonyms or ""))
+    fields = (replace(words, field=each.id) for each in FIELDS.values() if each.has_truth)
+    synonyms = re.split(", |、", replace(words, field="ml")(metric.synonyms or ""))
     names: dict[str, str] = {}
     for name in (*(field(metric.name) for field in fields), *synonyms):
         names.setdefault(name.lower(), name)

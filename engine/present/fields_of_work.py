@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
+from engine.project.project import ReportKind
 from engine.stats.records import Metric
+from engine.stats.thresholds import Aim
 from engine.stats.undecided import with_worst_cases
-from engine.text import Message, msg
-from engine.text.vocabulary import Vocabulary
+from engine.text import Message, Wording, msg
+from engine.text.vocabulary import FieldId
 
 _NEED_NO_TRUTH = {
     *("recall", "specificity", "accuracy", "error_rate", "ac1", "pabak"),
@@ -21,14 +23,25 @@ _NEED_NO_TRUTH = {
 
 @dataclass(frozen=True)
 class FieldOfWork:
+    """Holds all that differs between fields, but for their words, which `vocabulary.py` has."""
+
+    id: FieldId
     title: Message
+    headline: Message  # The answer for two classes, in counts.
+    verdict: Message  # The same in shares, as the title of a brief.
     charts: tuple[str, ...]  # Those offered first, for two classes.
-    percent: bool = True
-    layout: Layout = "positive_first"
-    shows_fractions: bool = True  # 47/50 beside a share.
+    goals: tuple[Aim, ...]  # Those offered first, for a threshold.
     # Metrics by id. With none named, the evaluation's own first ones lead.
     two_class: tuple[str, ...] = ()
     many_class: tuple[str, ...] = ()
+    tiles: tuple[str, ...] = ()  # A brief shows the first four that apply.
+    minor_findings: tuple[str, ...] = ()  # A brief leaves these out.
+    report: ReportKind = "brief"
+    percent: bool = True
+    layout: Layout = "positive_first"
+    shows_fractions: bool = True  # 47/50 beside a share.
+    counts_errors: bool = False  # It speaks of misses, where others speak of recall.
+    is_clinical: bool = False  # Its models are markers, whose results are positive or negative.
     has_truth: bool = True  # Without one, nothing is a mistake and nothing is predicted.
 
     @property
@@ -55,33 +68,71 @@ class FieldOfWork:
         return self.has_truth or name in _NEED_NO_TRUTH
 
 
-FIELDS: dict[Vocabulary, FieldOfWork] = {
-    "ml": FieldOfWork(
+_ALL = (
+    FieldOfWork(
+        "ml",
         msg("Machine learning"),
-        ("tradeoff", "roc", "prevalence"),
+        headline=msg(
+            "It finds {tp} of {m} “{positive}” {m:case|cases}, and {fp} of its {calls} {calls:call|calls} {fp:is a false alarm|are false alarms}."
+        ),
+        verdict=msg(
+            "It finds {recall} of “{positive}” cases, and {precision} of its calls are right"
+        ),
+        charts=("tradeoff", "roc", "prevalence"),
+        goals=(Aim.F1, Aim.FBETA, Aim.MCC),
+        tiles=("recall", "precision", "specificity", "roc_auc", "accuracy"),
         percent=False,
         shows_fractions=False,
     ),
-    "diagnostic": FieldOfWork(
+    FieldOfWork(
+        "diagnostic",
         msg("Diagnostic test"),
-        ("roc", "tradeoff", "prevalence"),
-        layout="clinical",
+        headline=msg(
+            "The test finds {tp} of {m} “{positive}” {m:case|cases}, and clears {tn} of {n} “{negative}”."
+        ),
+        verdict=msg(
+            "The test finds {recall} of “{positive}” and clears {specificity} of “{negative}”"
+        ),
+        charts=("roc", "tradeoff", "prevalence"),
+        goals=(Aim.YOUDEN, Aim.MIN_RECALL, Aim.MIN_SPECIFICITY, Aim.MIN_NPV),
         two_class=(
             *("recall", "specificity", "precision", "npv", "lr_pos", "lr_neg"),
             *("accuracy", "prevalence", "roc_auc"),
         ),
-    ),
-    "inspection": FieldOfWork(
-        msg("Inspection"),
-        ("rates", "tradeoff", "roc"),
-        two_class=("fnr", "fpr", "alert_rate", "recall", "precision", "accuracy", "roc_auc"),
-    ),
-    "agreement": FieldOfWork(
-        msg("Agreement"),
-        ("heat_map", "roc"),
+        report="paper",
         layout="clinical",
+        is_clinical=True,
+    ),
+    FieldOfWork(
+        "inspection",
+        msg("Inspection"),
+        headline=msg(
+            "It misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
+        ),
+        verdict=msg("It misses {fnr} of “{positive}” and over-detects {fpr} of “{negative}”"),
+        charts=("rates", "tradeoff", "roc"),
+        goals=(Aim.MIN_RECALL, Aim.COST, Aim.MAX_ALERTS),
+        two_class=("fnr", "fpr", "alert_rate", "recall", "precision", "accuracy", "roc_auc"),
+        tiles=("fnr", "fpr", "alert_rate", "roc_auc", "precision"),
+        minor_findings=("poorly_calibrated",),
+        counts_errors=True,
+    ),
+    FieldOfWork(
+        "agreement",
+        msg("Agreement"),
+        headline=msg("The two agree on {right} of {n} {n:case|cases}."),
+        verdict=msg("The two agree on {share} of cases"),
+        charts=("heat_map", "roc"),
+        goals=(Aim.YOUDEN,),
         two_class=("recall", "specificity", "accuracy", "kappa", "ac1", "pabak"),
         many_class=("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "ac1", "pabak"),
+        report="paper",
+        layout="clinical",
         has_truth=False,
     ),
-}
+)
+FIELDS = {field.id: field for field in _ALL}
+
+
+def field_of_work(words: Wording) -> FieldOfWork:
+    return FIELDS[words.field]

@@ -1,27 +1,28 @@
 """The names of the two sides, which in a study of agreement are two raters or methods."""
 
+from engine.present.fields_of_work import FieldOfWork
 from engine.project.evaluation import Evaluation
 from engine.text import Text, msg
 from engine.text.messages import shorten
-from engine.text.vocabulary import Vocabulary
 
 COMPARATOR = msg("the comparator")
 
 _NAME = 20
 
 
-def axis_names(evaluation: Evaluation, vocabulary: Vocabulary) -> tuple[str, str]:
+def axis_names(evaluation: Evaluation, field: FieldOfWork) -> tuple[str, str]:
     """Of the actual and the predicted side. An empty one takes the field's usual word."""
-    own = evaluation.project.axis_names
-    if vocabulary != "agreement":
-        return own
-    first, second = _columns(evaluation)
+    return evaluation.project.axis_names if field.has_truth else rater_names(evaluation)
+
+
+def rater_names(evaluation: Evaluation) -> tuple[str, str]:
+    own, (first, second) = evaluation.project.axis_names, _columns(evaluation)
     return own[0] or first, own[1] or second
 
 
 def raters(evaluation: Evaluation) -> dict[str, Text]:
     """For the places of a sentence about agreement. The short ones are for labels."""
-    first, second = (shorten(name, _NAME) for name in axis_names(evaluation, "agreement"))
+    first, second = (shorten(name, _NAME) for name in rater_names(evaluation))
     return {
         "rater_1": msg("“{word}”", word=first) if first else COMPARATOR,
         "rater_2": msg("“{word}”", word=second) if second else msg("the new method"),

@@ -8,7 +8,7 @@ from itertools import product
 from engine.data.matrix import CELLS
 from engine.present.blocks import Cell, Column, Table
 from engine.present.explanation import fraction
-from engine.present.fields_of_work import FIELDS
+from engine.present.fields_of_work import field_of_work
 from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.rule_text import grey_zone_text, threshold_rule
 from engine.present.sentences import narrowing, origin
@@ -132,7 +132,7 @@ class Tables:
             value = self.figure_cell(estimate.value, metric.scale)
             if self.evaluation.counts and isinstance(metric, MatrixMetric):
                 value = replace(value, metric=metric)
-            if FIELDS[words.vocabulary].shows_fractions and estimate.value is not None:
+            if field_of_work(words).shows_fractions and estimate.value is not None:
                 value = replace(value, detail=fraction(self.evaluation, metric))
             row = (
                 Cell(words(metric_name(self.evaluation, metric))),

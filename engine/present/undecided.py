@@ -1,27 +1,27 @@
 """Undecided cases in words. The share and the worst case stand beside the decided figures."""
 
 from engine.data.zones import Zones
+from engine.present.fields_of_work import FieldOfWork
 from engine.project.evaluation import Evaluation
 from engine.stats.catalogue import MATRIX_METRICS, METRICS
 from engine.stats.records import Estimate, MatrixMetric, Metric
 from engine.stats.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
 from engine.text import Figure, Message, msg
-from engine.text.vocabulary import Vocabulary
 
 
-def judged_by(evaluation: Evaluation, vocabulary: Vocabulary) -> tuple[str, ...]:
+def judged_by(evaluation: Evaluation, field: FieldOfWork) -> tuple[str, ...]:
     """The ids of the metrics whose worst case is given first."""
     if evaluation.positive is None:
         return ("accuracy",)
-    return ("fnr", "fpr") if vocabulary == "inspection" else ("recall", "specificity")
+    return ("fnr", "fpr") if field.counts_errors else ("recall", "specificity")
 
 
-def undecided_answer(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
+def undecided_answer(evaluation: Evaluation, field: FieldOfWork) -> Message:
     if not evaluation.matrix.total:
         return msg("Every case is undecided.")
     if evaluation.positive is None:
         said = msg("{share} undecided; accuracy {first}.")
-    elif vocabulary == "inspection":
+    elif field.counts_errors:
         said = msg("{share} get a second look; miss rate {first}, over-detection {second}.")
     else:
         said = msg("{share} undecided; recall {first}, specificity {second}.")
@@ -31,7 +31,7 @@ def undecided_answer(evaluation: Evaluation, vocabulary: Vocabulary) -> Message:
             value=_percent(evaluation, METRICS[name]),
             worst=_percent(evaluation, WORST_CASE[name]),
         )
-        for name in judged_by(evaluation, vocabulary)
+        for name in judged_by(evaluation, field)
     ]
     share = _percent(evaluation, UNDECIDED_RATE)
     return said.fill(share=share, first=figures[0], second=figures[-1])

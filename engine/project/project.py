@@ -10,7 +10,7 @@ from engine.project.rule import AsGiven, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals import IntervalRule
 from engine.stats.thresholds import Stakes
-from engine.text.vocabulary import Vocabulary
+from engine.text.vocabulary import FieldId
 
 T = TypeVar("T")
 ReportKind = Literal["brief", "paper", "full"]
@@ -24,8 +24,7 @@ class ReportOptions:
     sections: tuple[str, ...] | None = None  # None is all but the rows of the data.
     paper: Literal["a4", "us-letter"] = "a4"
     language: str | None = None  # None follows the window.
-    vocabulary: Vocabulary | None = None  # None follows the field.
-    field_of_work: Vocabulary | None = None  # The one that the project was saved in.
+    field_of_work: FieldId | None = None  # The one that the project was saved in.
     kind: ReportKind | None = None  # None is the one that suits the field.
     plots: tuple[str, ...] = ()  # Those that the user opened or ticked, beyond the field's own.
     index_tests: dict[str, str] = field(default_factory=dict)  # A paper's name for each model.

@@ -10,7 +10,7 @@ from engine.stats.records import Metric
 from engine.text import LANGUAGES, Wording, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
-from engine.text.vocabulary import Vocabulary
+from engine.text.vocabulary import FieldId
 
 
 def metric_named(text: str) -> Metric:
@@ -32,7 +32,7 @@ def _key(name: str) -> str:
 def _by_name() -> dict[str, Metric]:
     found = {_key(metric.id): metric for metric in METRICS.values()} | {"auc": METRICS["roc_auc"]}
     for language in LANGUAGES:
-        for words in (Wording(language, vocabulary) for vocabulary in get_args(Vocabulary)):
+        for words in (Wording(language, field) for field in get_args(FieldId)):
             for metric in METRICS.values():
                 synonyms = re.split("[,、]", words(metric.synonyms)) if metric.synonyms else []
                 for name in (words(metric.name), *synonyms):

@@ -151,7 +151,7 @@ def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
         is_old = data["version"] == 1
         upgraded = version_1.as_version_2(data) if is_old else data
         if data["version"] < 3:
-            upgraded = version_2.with_grey_zones_fitted(version_2.with_cases_counted(upgraded))
+            upgraded = version_2.as_version_3(upgraded)
         description = parse(upgraded)
         datasets = []
         for place, saved in enumerate(description.datasets):

@@ -11,7 +11,18 @@ from engine.storage.description import Json
 _NO_OUTPUT = {NOTICES[name].template for name in ("no_score", "no_prediction")}
 
 
-def with_cases_counted(data: Json) -> Json:
+def as_version_3(data: Json) -> Json:
+    return _with_one_field(_with_one_fit(_with_cases_counted(data)))
+
+
+def _with_one_field(data: Json) -> Json:
+    """A report could be in another field's words than the window. What was sent decides."""
+    report = data["project"]["report"]
+    report["field_of_work"] = report.pop("vocabulary", None) or report.get("field_of_work")
+    return data
+
+
+def _with_cases_counted(data: Json) -> Json:
     """Those formats kept only the number of the rows that were left out."""
     for record in (each["record"] for each in data["datasets"] if each["record"]):
         for entry in record.get("left_out", ()):
@@ -19,7 +30,7 @@ def with_cases_counted(data: Json) -> Json:
     return data
 
 
-def with_grey_zones_fitted(data: Json) -> Json:
+def _with_one_fit(data: Json) -> Json:
     """A grey zone's fit had a shape of its own, without the settings of the time."""
     project = data["project"]
     for rule in (rule for rules in project["rules"].values() for rule in rules):

@@ -9,6 +9,7 @@ from engine.stats.forecast import Use
 from engine.stats.post_test import After, PostTest, post_test
 from engine.stats.records import Estimate
 from engine.stats.two_class import PRECISION
+from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
@@ -81,6 +82,10 @@ class AfterTest(Study):
         )
         return Table(columns, rows)
 
+    def points(self, page: Page) -> Iterator[Point]:
+        if self._is_reported(page):
+            yield from map(Point, (self.answer, *self.notes))
+
     def blocks(self, page: Page) -> Iterator[Block]:
         if self._is_reported(page):
             yield from self.terminal_blocks(page)
@@ -89,7 +94,7 @@ class AfterTest(Study):
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
         if self._is_reported(page):
             yield Heading(page.words(msg("Before and after the test")))
-            yield page.paragraph(self.answer, *self.notes)
+            yield page.stated(self)
             yield self.table(page.tables)
 
     def json(self, words: Wording) -> Json:

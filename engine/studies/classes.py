@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.data.matrix import Counts
-from engine.present.blocks import Block, Heading, Paragraph
+from engine.present.blocks import Block, Heading, Paragraph, Table
 from engine.present.rule_text import apart_from_threshold
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
@@ -35,6 +35,9 @@ class EachClass(Study):
             if curve is not None and curve.positives:
                 found.append((index, curve.counts(curve.outline(200))))
         return tuple(found)
+
+    def paper_tables(self, page: Page) -> list[Table]:
+        return super().paper_tables(page) if self.evaluation.all_classes.size > 2 else []
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if not page.field.has_truth:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from engine.present.blocks import Block
-from engine.present.raters import axis_names
+from engine.present.fields_of_work import field_of_work
+from engine.present.raters import rater_names
 from engine.present.sentences import clustering
+from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.text import Listing, Message, Wording, msg
 
@@ -20,11 +22,12 @@ class Design(Study):
         order = classes.order if self.evaluation.positive is None else None
         return None if order is None else [classes.names[index] for index in order]
 
-    def headlines(self) -> Iterator[Message]:
-        yield from filter(None, [clustering(self.evaluation)])
+    def points(self, page: Page) -> Iterator[Point]:
+        if said := clustering(self.evaluation):
+            yield Point(said, is_headline=True)
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:
-        yield from map(page.paragraph, self.headlines())
+        yield from map(page.paragraph, page.headlines(self))
 
     def json(self, words: Wording) -> Json:
         evaluation = self.evaluation
@@ -34,7 +37,7 @@ class Design(Study):
             data["clusters"] = {"column": column, "n": evaluation.answers.cases.cluster_count}
         if self.order:
             data["order"] = self.order
-        if words.vocabulary == "agreement" and any(names := axis_names(evaluation, "agreement")):
+        if not field_of_work(words).has_truth and any(names := rater_names(evaluation)):
             data["raters"] = [name or None for name in names]
         return data
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.present.blocks import Block, Bullets, Heading
-from engine.present.fields_of_work import FIELDS, FieldOfWork
+from engine.present.fields_of_work import FieldOfWork, field_of_work
 from engine.stats.estimates import NO_CASES
 from engine.studies.checks import checks_for
 from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding
@@ -17,6 +17,7 @@ MOST_FINDINGS = 8
 class Findings(Study):
     id = "findings"
     topic = METRICS_TOPIC
+    in_paper = False
 
     @lazy
     def _by_study(self) -> dict[Study, tuple[Finding, ...]]:
@@ -86,6 +87,6 @@ class Findings(Study):
         return {
             "findings": [
                 {"id": f.id, "severity": f.severity, "text": words(f.text)}
-                for f in self.shown_in(FIELDS[words.vocabulary])
+                for f in self.shown_in(field_of_work(words))
             ]
         }

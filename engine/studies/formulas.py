@@ -22,6 +22,7 @@ def worked_steps(evaluation: Evaluation, metric: Metric, words: Wording) -> list
 class Formulas(Study):
     id = "formulas"
     topic = Topic("formulas", msg("Worked formulas"))
+    in_paper = False
 
     def blocks(self, page: Page) -> Iterator[Block]:
         evaluation, words, rows = self.evaluation, page.words, []

@@ -9,12 +9,12 @@ from engine.data import dates
 from engine.data.cases import Cases
 from engine.data.limits import check_grouped_json
 from engine.data.slices import BLANK, Field, OneOf, Slice, single_value, without_group
-from engine.present.blocks import Block, Paragraph
+from engine.present.blocks import Block, Paragraph, Picture
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
 from engine.present.diagnostic_metrics import in_a_sentence
-from engine.present.fields_of_work import FIELDS, FieldOfWork
+from engine.present.fields_of_work import FIELDS, FieldOfWork, field_of_work
 from engine.present.filter_text import field_name
 from engine.present.json_parts import figures_json
 from engine.present.sentences import lacks_rows
@@ -31,6 +31,7 @@ from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.grouping import GroupBy
 from engine.studies.groups_figures import Group, group_of, on_cases, split
 from engine.studies.groups_tables import GroupTables
+from engine.studies.point import Point
 from engine.studies.slices.study import WeakSlices
 from engine.studies.study import Json, Page, Study
 from engine.studies.targets import worst_status
@@ -41,6 +42,8 @@ from engine.text.messages import quoted, shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
+
+_GROUPS_IN_BRIEF = 12
 
 
 class Groups(Study):
@@ -274,9 +277,20 @@ class Groups(Study):
             text = self._worse_text(says.FINDING, group, test)
             yield Finding("group_does_worse", CAUTION, text, Place("groups", group.name))
 
-    def headlines(self) -> Iterator[Message]:
-        if self.trend:
-            yield self.verdict()
+    def points(self, page: Page) -> Iterator[Point]:
+        if self.groups:
+            yield Point(self.verdict(page.field), is_headline=self.trend is not None)
+            yield from map(Point, filter(None, [self.target_sentence()]))
+
+    def picture(self, page: Page) -> Picture | None:
+        picture = super().picture(page)
+        forest = picture.scene.forest if picture else None
+        if not (picture and forest):
+            return None
+        if len(forest.rows) > _GROUPS_IN_BRIEF and not isinstance(forest, Series):
+            return None
+        title = msg("{metric} by {column}", metric=forest.metric.name, column=forest.title)
+        return replace(picture, title=page.words(title))
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if not self.groups:
@@ -284,7 +298,7 @@ class Groups(Study):
         field, metric = page.field, self.metric(page.field)
         tables = GroupTables(self, page.tables, field, metric)
         caption = page.words(msg("Results by {column}, weakest first", column=self.title))
-        yield page.paragraph(self.verdict(field), self.target_sentence())
+        yield page.stated(self)
         yield replace(tables.metrics(groups_metrics.leading(self.offered(field))), caption=caption)
         yield from (Paragraph(page.words(note), "note") for note in self.notes())
         yield tables.counts()
@@ -329,7 +343,7 @@ class Groups(Study):
     def add_to(self, scene: Scene) -> Scene:
         if not self.groups:
             return scene
-        metric = self.metric(FIELDS[scene.words.vocabulary])
+        metric = self.metric(field_of_work(scene.words))
         return replace(scene, forest=self.forest(metric, scene.words))
 
     @lazy

@@ -37,6 +37,7 @@ _FLOOR = {
 class WillItHold(Study):
     id = "holdout"
     topic = METRICS_TOPIC
+    in_paper = False
 
     @lazy
     def holdout(self) -> Holdout | None:

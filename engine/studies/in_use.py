@@ -15,6 +15,7 @@ from engine.text import Figure, Message, Wording, msg
 class InUse(Study):
     id = "in_use"
     topic = METRICS_TOPIC
+    in_paper = False
     Settings = Use
 
     @lazy

@@ -16,6 +16,7 @@ from engine.text import Wording, msg
 class Methods(Study):
     id = "methods"
     topic = Topic("methods", msg("Methods and import record"))
+    in_paper = False
 
     def blocks(self, page: Page) -> Iterator[Block]:
         evaluation, words = self.evaluation, page.words

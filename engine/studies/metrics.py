@@ -21,6 +21,7 @@ _SAME_AS = {
 class AllMetrics(Study):
     id = "metrics"
     topic = METRICS_TOPIC
+    in_paper = False
 
     def listed(self, page: Page) -> list[Metric]:
         """Without any that equals another by definition, or is meant for other kinds of classes."""

@@ -9,6 +9,7 @@ from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.reconstruction import Reconstruction, gives, reconstruct
 from engine.stats.rounded_figures import Printed
 from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import Memo, lazy
 from engine.system.progress import Progress
@@ -147,6 +148,10 @@ class PaperCheck(Study):
                 count=self._loaded.found.count,
             )
             yield Finding("one_of_several_tables", CAUTION, text, Place("paper"), comes_first=True)
+
+    def points(self, page: Page) -> Iterator[Point]:
+        if check := self.check:
+            yield from map(Point, (check.question, check.answer, *check.remarks))
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if self.check:

@@ -93,6 +93,7 @@ def plan_json(terms: Terms, size: Size, rule: IntervalRule, words: Wording) -> J
 class Planning(Study):
     id = "plan"
     topic = Topic("plan", msg("Sample size"))
+    in_paper = False
     Settings = Plan
 
     @lazy

@@ -46,6 +46,7 @@ def _drawable(charts: Iterable[Chart], scene: Scene, field: FieldOfWork) -> list
 class Plots(Study):
     id = "plots"
     topic = Topic("plots", msg("Plots"))
+    in_paper = False
 
     def blocks(self, page: Page) -> Iterator[Block]:
         scene, asked = page.scene, self.project.report.plots

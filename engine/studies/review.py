@@ -15,6 +15,7 @@ from engine.project.marks import Marks, entries_of, marks_of
 from engine.project.project import Project
 from engine.stats.records import Metric
 from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Message, Wording, msg
@@ -192,10 +193,13 @@ class Review(Study):
         if self.is_in_matrix and self.coverage.favours_mistakes:
             yield Finding("only_mistakes_reviewed", CAUTION, self.warning, Place("marks"))
 
-    def headlines(self) -> Iterator[Message]:
+    def points(self, page: Page) -> Iterator[Point]:
         if self.is_in_matrix:
             title = msg("{changes}.", changes=self.title)
-            yield msg("{first} {second}", first=title, second=self.warning)
+            yield Point(msg("{first} {second}", first=title, second=self.warning), is_headline=True)
+        elif self.in_view or self.unplaced:
+            said = self.answer, self.unplaced_note, self.warning if self.wrong else None
+            yield from map(Point, filter(None, said))
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if not (self.in_view or self.unplaced):

@@ -1,22 +1,22 @@
 """What every study is, and the results of all of them for one subject."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
 from engine.data.matrix import Matrix
-from engine.present.blocks import Block, Heading, Paragraph, Picture
+from engine.present.blocks import Block, Heading, Paragraph, Picture, Table
 from engine.present.charts.scene import Chart, Scene
-from engine.present.fields_of_work import FIELDS, FieldOfWork
+from engine.present.fields_of_work import FieldOfWork, field_of_work
 from engine.present.layout import Arrangement, Layout
 from engine.present.raters import axis_names
 from engine.present.tables import Tables
 from engine.project.evaluation import Evaluation
 from engine.studies.finding import Finding
+from engine.studies.point import Point
 from engine.system.lazy import lazy
 from engine.system.progress import Progress
 from engine.text import Message, Text, Wording, msg
-from engine.text.vocabulary import Vocabulary
 
 Json: TypeAlias = dict[str, Any]
 S = TypeVar("S", bound="Study")
@@ -41,6 +41,7 @@ class Study:
     topic: ClassVar[Topic]
     # A dataclass with a default for every field. The project keeps it, and saves it under `id`.
     Settings: ClassVar[type | None] = None
+    in_paper: ClassVar[bool] = True  # A paper has no place for some, and its own words for others.
 
     def __init__(self, results: "Results") -> None:
         self.results, self.evaluation = results, results.evaluation
@@ -56,9 +57,27 @@ class Study:
     def findings(self) -> Iterable[Finding]:
         return ()
 
-    def headlines(self) -> Iterable[Message]:
-        """For a report's first page."""
+    def points(self, page: "Page") -> Iterable[Point]:
+        """Says what was found, the answer first."""
         return ()
+
+    def picture(self, page: "Page") -> Picture | None:
+        """Returns the picture that a brief may show for it."""
+        return next((each for each in self.blocks(page) if isinstance(each, Picture)), None)
+
+    def paper_tables(self, page: "Page") -> list[Table]:
+        """Returns those with a caption, or else the first, named after its heading."""
+        blocks = list(self.blocks(page))
+        tables = [b for b in blocks if isinstance(b, Table) and b.rows and not b.only_in_sheets]
+        if not tables or any(table.caption for table in tables):
+            return [table for table in tables if table.caption]
+        headings = [b.text for b in blocks[: blocks.index(tables[0])] if isinstance(b, Heading)]
+        topic = [] if self.topic is METRICS_TOPIC and headings else [page.words(self.topic.title)]
+        return [replace(tables[0], caption=": ".join([*topic, *headings[-1:]]))]
+
+    def paper_methods(self, page: "Page") -> Iterable[Message]:
+        """Describes only what the paper shows."""
+        return self.methods()
 
     def blocks(self, page: "Page") -> Iterable[Block]:
         return ()
@@ -116,15 +135,14 @@ class Page:
     results: Results
     words: Wording
     layout: Layout = "positive_first"
-    lead: Vocabulary = "ml"  # The field whose metrics and plot come first.
 
     @property
     def field(self) -> FieldOfWork:
-        return FIELDS[self.lead]
+        return field_of_work(self.words)
 
     def arranged(self, matrix: Matrix, positive: int | None) -> Arrangement:
         evaluation = self.results.evaluation
-        names = axis_names(evaluation, self.words.vocabulary)
+        names = axis_names(evaluation, self.field)
         undecided = evaluation.undecided if matrix is evaluation.matrix else None
         return Arrangement.of(matrix, positive, self.layout, names, undecided)
 
@@ -138,6 +156,12 @@ class Page:
         for study in self.results:
             scene = study.add_to(scene)
         return scene
+
+    def stated(self, study: Study) -> Paragraph:
+        return self.paragraph(*(point.text for point in study.points(self)))
+
+    def headlines(self, study: Study) -> list[Message]:
+        return [point.text for point in study.points(self) if point.is_headline]
 
     def paragraph(self, *sentences: Text | None) -> Paragraph:
         return Paragraph(self.words.sentences(filter(None, sentences)))

@@ -30,6 +30,7 @@ _FIRST_PAGE_CHANGES = 4
 class Summary(Study):
     id = "summary"
     topic = SUMMARY_TOPIC
+    in_paper = False
 
     def blocks(self, page: Page) -> Iterator[Block]:
         yield from self.subject(page)
@@ -37,7 +38,7 @@ class Summary(Study):
         yield from self.matrix(page)
         for study in self.results:
             if self.results.is_reported(study.topic):
-                yield from map(page.paragraph, study.headlines())
+                yield from map(page.paragraph, page.headlines(study))
         yield from self.results[Findings].listing(page)
 
     def terminal_blocks(self, page: Page) -> Iterator[Block]:

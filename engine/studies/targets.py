@@ -16,6 +16,7 @@ from engine.stats.targets import STATUS_NAMES, Requirements, Status, Target
 from engine.stats.undecided import UNDECIDED_RATE
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.overlap import cases_shared_with_fit, overlap_caution
+from engine.studies.point import Point
 from engine.studies.study import SUMMARY_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -29,6 +30,11 @@ _DROPPED_EARLIER = msg(
     "It cannot be proven, as an earlier Fourfold left out {n} {n:row|rows} with no answer. Reload the file to count {n:it|them}."
 )
 _SAME_WHEN_TRANSPOSED = "accuracy", "error_rate", "mcc", "kappa", "f1"
+_IN_PAPER = {
+    "met": msg("The target ({target}) was met."),
+    "not_shown": msg("The target ({target}) was not shown to be met."),
+    "missed": msg("The target ({target}) was missed."),
+}
 _ANSWERS = {
     "met": msg("{n:Target|Targets} met."),
     "not_shown": msg("{n:Target|Targets} not shown."),
@@ -67,6 +73,17 @@ class Outcome:
         if self.beside:
             said = msg("{first} {second}", first=said, second=self.beside)
         return in_percent(said, self.target.limit)
+
+    @property
+    def for_paper(self) -> Message:
+        """With blanks, it is judged on another figure than the one that the paper has given."""
+        said = _IN_PAPER[self.status].fill(target=self.target.text)
+        if self.filled is None:
+            return said
+        counted = msg(
+            "{first} Counting the cases with no result against it, the estimate was {value}."
+        )
+        return counted.fill(first=said, value=self.estimate.figure)
 
     def json(self) -> Json:
         found = self.estimate
@@ -185,6 +202,10 @@ class Targets(Study):
                 severity = PROBLEM if each.status == "missed" else CAUTION
                 place = Place("metric", each.target.metric)
                 yield Finding(f"target_{each.status}", severity, each.sentence, place)
+
+    def points(self, page: Page) -> Iterator[Point]:
+        yield from (Point(each.sentence, for_paper=each.for_paper) for each in self.outcomes)
+        yield from map(Point, filter(None, [self.caveat]))
 
     def blocks(self, page: Page) -> Iterator[Block]:
         if self.outcomes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.data.slices import field_of
 from engine.importing.fitted_cases import can_be_traced
 from engine.present.blocks import Block, Cell, Column, Heading, Table
-from engine.present.fields_of_work import FIELDS
+from engine.present.fields_of_work import field_of_work
 from engine.present.filter_text import cases_of
 from engine.present.json_parts import figures_json
 from engine.present.rule_text import chosen_on, rule_name, threshold_text
@@ -22,6 +22,7 @@ from engine.stats.significance import ALPHA, holm
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.holdout import WillItHold
 from engine.studies.overlap import cases_shared_with_fit, fit_from_elsewhere, overlap_caution
+from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -134,7 +135,7 @@ class Transfer(Study):
         blanks = [sum(each.case_count.unanswered) for each in sides]
         if any(blanks):
             rows.append((Cell(words(msg("Unanswered"))), *map(count_cell, blanks)))
-        leading = FIELDS[words.vocabulary].leading(self.evaluation)
+        leading = field_of_work(words).leading(self.evaluation)
         metrics = [m for m in self.source.metrics if m is _PREVALENCE and m not in leading]
         metrics += [metric for metric in leading if metric in self.source.metrics]
         bracketed = needs_brackets(each.estimate(m) for each in sides for m in metrics)
@@ -175,16 +176,17 @@ class Transfer(Study):
                     place,
                 )
 
-    def headlines(self) -> Iterable[Message]:
-        """The first page already says where the threshold was chosen, and what is wrong."""
+    def points(self, page: Page) -> Iterator[Point]:
+        """The first page has its own words for where the rule was chosen, and for what is wrong."""
         hold = self.results[WillItHold]
-        is_proof = self.fit and not self.shared_cases and hold.floor and hold.floor.status == "met"
-        return filter(None, [hold.floor_sentence(), self._untraced()]) if is_proof else ()
+        is_proof = not self.shared_cases and hold.floor and hold.floor.status == "met"
+        proof = (hold.floor_sentence(), self._untraced()) if is_proof else ()
+        yield from (Point(said, is_headline=said in proof) for said in self.sentences())
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        if sentences := self.sentences():
+        if self.fit:
             yield Heading(page.words(msg("On other cases")))
-            yield page.paragraph(*sentences)
+            yield page.stated(self)
         if self.source:
             yield self.table(page.tables)
 

@@ -7,6 +7,7 @@ from msgspec import structs
 from engine.data.slices import as_options
 from engine.data.zones import Zones
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
+from engine.present.fields_of_work import field_of_work
 from engine.present.json_parts import estimates_json
 from engine.present.layout import UNDECIDED
 from engine.present.rule_text import fitted_here_caution
@@ -15,6 +16,7 @@ from engine.present.undecided import judged_by, undecided_answer
 from engine.stats.catalogue import MATRIX_METRICS
 from engine.stats.records import Estimate, MatrixMetric
 from engine.stats.undecided import UNDECIDED_RATE, Zone
+from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
@@ -33,7 +35,7 @@ class UndecidedCases(Study):
 
     def three_ways(self, tables: Tables) -> Table:
         words = tables.words
-        names = judged_by(self.evaluation, words.vocabulary)
+        names = judged_by(self.evaluation, field_of_work(words))
         metrics = [MATRIX_METRICS[name] for name in names]
         columns = (
             Column(words(msg("Counting")), "text"),
@@ -70,13 +72,18 @@ class UndecidedCases(Study):
         notes = (zone.ratio.note for zone in self.evaluation.undecided_figures.each_zone)
         return list({note.template: note for note in notes if note}.values())
 
+    def points(self, page: Page) -> Iterator[Point]:
+        if self.evaluation.has_undecided:
+            counted = msg("We counted the undecided cases in three ways.")
+            yield Point(undecided_answer(self.evaluation, page.field), for_paper=counted)
+
     def blocks(self, page: Page) -> Iterator[Block]:
         evaluation, words = self.evaluation, page.words
         if not evaluation.has_undecided:
             return
         yield Heading(words(msg("Undecided cases")))
         yield page.paragraph(
-            undecided_answer(evaluation, words.vocabulary), fitted_here_caution(evaluation)
+            undecided_answer(evaluation, field_of_work(words)), fitted_here_caution(evaluation)
         )
         yield self.three_ways(page.tables)
         if evaluation.counts and page.field.has_truth:

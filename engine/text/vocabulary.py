@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from engine.text.messages import Message, msg
 
-Vocabulary: TypeAlias = Literal["ml", "diagnostic", "inspection", "agreement"]
+FieldId: TypeAlias = Literal["ml", "diagnostic", "inspection", "agreement"]
 
 _TRUE_AND_FALSE = {
     "found": msg("true positive"),
@@ -18,7 +18,7 @@ _DIFFER = msg(
     "the two differ on {wrong} of the comparator’s {n} “{name}” cases ({rate}, against {elsewhere} elsewhere)"
 )
 # Whole texts that a field puts another way, by their English.
-_REWORDED: dict[Vocabulary, dict[str, Message]] = {
+_REWORDED: dict[FieldId, dict[str, Message]] = {
     "diagnostic": {
         **_TRUE_AND_FALSE,
         "Fewer false alarms": msg("Fewer false positives"),
@@ -157,7 +157,7 @@ _REWORDED: dict[Vocabulary, dict[str, Message]] = {
 
 # Terms that change inside any text. One that maps to itself shields a shorter one within it.
 _SHIELDED = ("average precision", "balanced accuracy", "平均適合率", "バランス正解率")
-_TERMS: dict[Vocabulary, dict[str, str]] = {
+_TERMS: dict[FieldId, dict[str, str]] = {
     "diagnostic": {
         "precision": "PPV",
         "recall": "sensitivity",
@@ -191,20 +191,20 @@ _TERMS: dict[Vocabulary, dict[str, str]] = {
 }
 
 
-def reworded(english: str, vocabulary: Vocabulary) -> str:
-    other = _REWORDED.get(vocabulary, {}).get(english)
+def reworded(english: str, field: FieldId) -> str:
+    other = _REWORDED.get(field, {}).get(english)
     return other.template if other else english
 
 
-def in_terms(template: str, vocabulary: Vocabulary) -> str:
-    if vocabulary not in _TERMS:
+def in_terms(template: str, field: FieldId) -> str:
+    if field not in _TERMS:
         return template
-    terms, place_or_term = _glossary(vocabulary)
+    terms, place_or_term = _glossary(field)
     return place_or_term.sub(lambda found: terms.get(found[0], found[0]), template)
 
 
 @cache
-def _glossary(vocabulary: Vocabulary) -> tuple[dict[str, str], re.Pattern[str]]:
-    terms = {term: term for term in _SHIELDED} | _TERMS[vocabulary]
+def _glossary(field: FieldId) -> tuple[dict[str, str], re.Pattern[str]]:
+    terms = {term: term for term in _SHIELDED} | _TERMS[field]
     terms |= {old.capitalize(): new[0].upper() + new[1:] for old, new in terms.items()}
     return terms, re.compile("|".join([r"\{[^}]*\}", *sorted(terms, key=len, reverse=True)]))

@@ -9,7 +9,7 @@ from functools import cache
 from engine import RESOURCES
 from engine.text.figures import format_figure
 from engine.text.messages import Figure, Listing, Message, Text, msg, shorten
-from engine.text.vocabulary import Vocabulary, in_terms, reworded
+from engine.text.vocabulary import FieldId, in_terms, reworded
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -19,7 +19,7 @@ PLACE = re.compile(r"\{(\w+)(?::([^|{}]*)\|([^{}]*))?\}")
 @dataclass(frozen=True)
 class Wording:
     language: str = "en"
-    vocabulary: Vocabulary = "ml"
+    field: FieldId = "ml"
     percent: bool = False
     digits: int = 3
     longest: int | None = None  # Of a name of the user's inside a sentence.
@@ -29,7 +29,7 @@ class Wording:
             case str():
                 return printable(text)
             case Message():
-                template = _template(text.template, self.language, self.vocabulary)
+                template = _template(text.template, self.language, self.field)
                 return PLACE.sub(lambda place: self._filled(place, text), template)
             case Figure(value=None):
                 return self(msg("undefined"))
@@ -67,5 +67,5 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 
 @cache
-def _template(english: str, language: str, vocabulary: Vocabulary) -> str:
-    return in_terms(_catalogue(language).gettext(reworded(english, vocabulary)), vocabulary)
+def _template(english: str, language: str, field: FieldId) -> str:
+    return in_terms(_catalogue(language).gettext(reworded(english, field)), field)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTableView
 
 from engine.present.blocks import text_width
 from engine.present.explanation import explain, fraction, other_names
-from engine.present.fields_of_work import FIELDS
+from engine.present.fields_of_work import field_of_work
 from engine.present.tables import metric_name
 from engine.stats.many_class import NO_ORDER
 from engine.stats.records import Estimate, Metric, interval_text, needs_brackets
@@ -60,7 +60,7 @@ class MetricModel(SizedModel):
             self.longest_name = max((self._words(m.name) for m in listed), key=text_width)
         signed = (evaluation.estimate(m) for m in self.metrics if m.bounds[0] < 0)
         self.is_bracketed = needs_brackets(signed)
-        self.has_fractions = FIELDS[self._words.vocabulary].shows_fractions
+        self.has_fractions = field_of_work(self._words).shows_fractions
         metric = session.metric
         self.opened = self.metrics.index(metric) if metric in self.metrics else -1
         self.remarks = self._remarks(metric)

@@ -17,7 +17,7 @@ class AxesDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session.words, msg("Rename the axes"))
         self._session, form, self.fields = session, QFormLayout(), []
-        names = axis_names(session.evaluation, session.words.vocabulary)
+        names = axis_names(session.evaluation, session.field)
         for usual, name in zip((msg("Actual"), msg("Predicted")), names, strict=True):
             self.fields.append(QLineEdit(name, placeholderText=self.words(usual), maxLength=40))
             form.addRow(self.words(usual), self.fields[-1])

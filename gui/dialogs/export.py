@@ -18,9 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from engine.export.formats import FORMATS, preview_pages
-from engine.export.kinds import KINDS, kind_for
+from engine.export.kinds import KINDS
 from engine.export.paper_text import own_names
-from engine.present.fields_of_work import FIELDS
 from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
 from engine.studies.plots import further_charts
@@ -29,7 +28,6 @@ from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
 from gui.dialogs.previewing import PreviewDialog
 from gui.plots.scenes import quick_scene
-from gui.preferences import VOCABULARIES
 from gui.saving import Saver
 from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, row
@@ -89,7 +87,6 @@ class ExportDialog(PreviewDialog):
             sections=None if ticked == usual else ticked,
             paper=self.paper.value,
             language=self.language.value,
-            vocabulary=self.vocabulary.value,
             kind=self._chosen_kind,
             plots=tuple(name for name, is_ticked in plots.items() if is_ticked),
             index_tests={model: name for model, name in tests.items() if name},
@@ -113,7 +110,7 @@ class ExportDialog(PreviewDialog):
 
     @property
     def _wanted_kind(self) -> ReportKind:
-        return self._chosen_kind or kind_for(self._session.preferences.lead)
+        return self._chosen_kind or self._session.field.report
 
     def _make_form(self, options: ReportOptions) -> QFormLayout:
         words, evaluation = self.words, self._session.evaluation
@@ -148,7 +145,6 @@ class ExportDialog(PreviewDialog):
         self.notes.textChanged.connect(self._changed)
         form.addRow(words(msg("Notes")), self.notes)
         self.language = choice(msg("Language"), as_window | LANGUAGES, options.language)
-        self.vocabulary = choice(msg("Vocabulary"), as_window | VOCABULARIES, options.vocabulary)
         self.paper = choice(msg("Page size"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
         return form
 
@@ -176,10 +172,9 @@ class ExportDialog(PreviewDialog):
             return made
 
         self.sections = {n: box(t.title, session.results.is_reported(t)) for n, t in TOPICS.items()}
-        field = FIELDS[options.vocabulary or session.preferences.lead]
         self.plots = {
             chart.id: box(chart.title, chart.id in (*options.plots, *opened))
-            for chart in further_charts(quick_scene(session), field)
+            for chart in further_charts(quick_scene(session), session.field)
         }
         ticks = column(Label(words(msg("Sections, where they apply")), muted=True), spacing=2)
         further = [Label(words(msg("Further plots")), muted=True)] if self.plots else []

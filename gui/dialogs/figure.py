@@ -19,7 +19,6 @@ from engine.export.figure_options import (
     parse_width,
 )
 from engine.present.charts.scene import Chart, Limits, Scene
-from engine.present.fields_of_work import FIELDS
 from engine.studies.groups import Groups
 from engine.system.progress import Progress
 from engine.text import Text, msg
@@ -52,7 +51,7 @@ class FigureDialog(PreviewDialog):
         scene = quick_scene(session)
         if session.finished:
             scene = session.finished[Groups].add_to(scene)
-        charts = charts_for(scene, FIELDS[session.preferences.lead]).values()
+        charts = charts_for(scene, session.field).values()
         self._figures = {each.id: Shown(each, scene) for each in charts if not each.lacks(scene)}
         self._figures |= {first.chart.id: first} if first else {}
         self._form = form = QFormLayout()

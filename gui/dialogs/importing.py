@@ -14,6 +14,7 @@ from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
 from engine.present.blocks import Table
+from engine.present.fields_of_work import field_of_work
 from engine.present.import_record import import_notes
 from engine.present.layout import Arrangement, Layout
 from engine.present.rule_text import decision_rule
@@ -63,7 +64,7 @@ class ImportDialog(Dialog):
         self.form = ImportForm(words, self.choose)
         self.truth = button("", self._toggle_truth)
         self.compare = QCheckBox()
-        self.compare.setChecked(words.vocabulary == "diagnostic")
+        self.compare.setChecked(field_of_work(words).is_clinical)
         self._scores: list[str] = []  # The columns that the user was asked to choose a score from.
         self.sheet = ImportSheet(words, self.choose)
         self.hint = Label(muted=True, wrap=True)

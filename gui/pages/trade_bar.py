@@ -188,9 +188,9 @@ class TradeBar(Panel):
 
         words, evaluation = self.words, self.session.evaluation
         beta = Figure(evaluation.project.stakes.beta, "exact")
-        for kind, title in GOAL_TITLES.items():
+        for kind in dict.fromkeys((*self.session.field.goals, *GOAL_TITLES)):
             is_current = evaluation.goal is not None and evaluation.goal.kind == kind
-            text = words(title.fill(beta=beta)) + ("" if kind in _PLAIN_GOALS else "…")
+            text = words(GOAL_TITLES[kind].fill(beta=beta)) + ("" if kind in _PLAIN_GOALS else "…")
             add_item(menu, text, partial(self.reach, kind), is_current or None)
         if evaluation.curve is None or evaluation.answers is None:
             return

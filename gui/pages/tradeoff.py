@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
-from engine.present.fields_of_work import FIELDS
+from engine.present.fields_of_work import FIELDS, field_of_work
 from engine.present.layout import UNDECIDED
 from engine.present.rule_text import decision_rule, fitted_here_caution
 from engine.present.sentences import origin
@@ -75,7 +75,9 @@ class TradeOffPage(Page):
         if evaluation.positive is None and chart.id in _NEED_A_POSITIVE:
             chart = CHARTS[offered[0]]
         verdict = session.results[Targets].answer
-        self.say(words.sentences(filter(None, [verdict, headline(evaluation, words.vocabulary)])))
+        self.say(
+            words.sentences(filter(None, [verdict, headline(evaluation, field_of_work(words))]))
+        )
         self.targets.setVisible(verdict is not None)
         self._follow_undecided()
         chosen = None if self._is_listing or self._shows_zones else chart.id

@@ -80,7 +80,7 @@ def test_a_repeated_patient_is_asked_about_and_the_answer_is_stated(user):
     user.choose(dialog.form.choices["cluster"], "patient")
     dialog.accept()
     user.wait()
-    assert "6 cases come from 4 clusters of “patient”" in user.bench.notice.text.whole
+    assert "The cases come from 4 clusters of “patient”" in user.bench.notice.text.whole
     assert "–" in user.metric("Recall").interval and user.metric("F1").interval == "withheld"
 
 

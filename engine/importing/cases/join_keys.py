@@ -9,8 +9,8 @@ from engine.importing.cases.profile import Profile
 from engine.importing.choices import Question, column_named
 from engine.importing.words.names import is_id, name_of
 from engine.system.progress import Progress
-from engine.text import msg
-from engine.text.messages import quoted
+from engine.text import Text, msg
+from engine.text.messages import quoted, shorten
 
 Ids: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]  # The columns in each of two files.
 
@@ -194,6 +194,31 @@ def _cell_sql(cell: str) -> str:
 def keyed(table: DataTable, columns: Sequence[int], progress: Progress) -> str:
     """The rows with their places and their ids."""
     return f"(SELECT *, rowid AS place, {key_sql(columns)} AS key FROM {table.stored(progress)})"
+
+
+def matched(own: str, other: str) -> str:
+    """Joins two keyed tables as `p` and `t`. An id that `t` has twice counts once."""
+    first = "QUALIFY row_number() OVER (PARTITION BY key ORDER BY place) = 1"
+    return f"{own} p FULL JOIN (SELECT * FROM {other} WHERE key <> '' {first}) t USING (key)"
+
+
+def first_conflict(
+    table: DataTable, relation: str, values: str, progress: Progress
+) -> dict[str, Text] | None:
+    """Finds an id whose rows differ in these values, and the lines of its first and last row."""
+    with table.workspace.cursor(progress) as cursor:
+        conflicts = cursor.execute(
+            f"SELECT key, min(place), max(place) FROM {relation} WHERE key <> '' GROUP BY key"
+            f" HAVING count(DISTINCT hash({values})) > 1 ORDER BY 2 LIMIT 1"
+        ).fetchall()
+    if not conflicts:
+        return None
+    [(key, first, last)] = conflicts
+    return {
+        "id": shorten(key, 40),
+        "first": first + table.first_line,
+        "last": last + table.first_line,
+    }
 
 
 def in_row_order(predictions: DataTable, truth: DataTable, progress: Progress) -> tuple[str, str]:

@@ -6,9 +6,11 @@ from engine.data.notices import NOTICES
 from engine.data.spelling import folded
 from engine.data.table import DataTable, table_of_query
 from engine.importing.cases.join_keys import (
+    first_conflict,
     id_columns,
     in_row_order,
     keyed,
+    matched,
     name_of_columns,
     refuse_disagreement,
 )
@@ -51,17 +53,16 @@ def join(predictions: DataTable, truth: DataTable, choices: Choices, progress: P
         for i in range(width)
     ]
     cells += [f"t.c{i} AS c{width + n}" for n, i in enumerate(carried)]
-    once = f"(SELECT * FROM {known} WHERE key <> '' QUALIFY row_number() OVER (PARTITION BY key ORDER BY place) = 1)"
-    matched = f"{own} p FULL JOIN {once} t USING (key) ORDER BY p.place NULLS LAST, t.place"
+    rows = f"{matched(own, known)} ORDER BY p.place NULLS LAST, t.place"
     taken = {folded(name) for name in predictions.names}
     added = [f"{n} (truth)" if folded(n := truth.names[i]) in taken else n for i in carried]
-    query, names = f"SELECT {', '.join(cells)} FROM {matched}", [*predictions.names, *added]
+    query, names = f"SELECT {', '.join(cells)} FROM {rows}", [*predictions.names, *added]
     table = table_of_query(predictions.workspace, query, names, progress)
     outputs = [i for i in range(width) if i not in ids]
     with predictions.workspace.cursor(progress) as cursor:
         flags = cursor.execute(
             "SELECT coalesce(t.place, -1) AS place, row_number() OVER (PARTITION BY key,"
-            f" {', '.join(f'p.c{i}' for i in outputs)} ORDER BY p.place) > 1 AS repeated FROM {matched}"
+            f" {', '.join(f'p.c{i}' for i in outputs)} ORDER BY p.place) > 1 AS repeated FROM {rows}"
         ).fetchnumpy()
     is_unmatched, alone = flags["place"] < 0, flags["place"][predictions.rows :]
     if is_unmatched[: predictions.rows].all():
@@ -132,16 +133,9 @@ def _refuse_conflicts(
         (truth, rows[1], f"trim(c{label})", in_truth),
         (predictions, rows[0], others, in_own),
     ):
-        with table.workspace.cursor(progress) as cursor:
-            conflicts = cursor.execute(
-                f"SELECT key, min(place), max(place) FROM {relation} WHERE key <> '' GROUP BY key"
-                f" HAVING count(DISTINCT hash({values})) > 1 ORDER BY 2 LIMIT 1"
-            ).fetchall()
-        if conflicts and not (table is predictions and _is_stacked(table, progress)):
-            [(key, first, last)] = conflicts
-            raise InputError(
-                problem.fill(id=key, first=first + table.first_line, last=last + table.first_line)
-            )
+        conflict = first_conflict(table, relation, values, progress)
+        if conflict and not (table is predictions and _is_stacked(table, progress)):
+            raise InputError(problem.fill(**conflict))
 
 
 def _is_stacked(table: DataTable, progress: Progress) -> bool:

@@ -11,8 +11,8 @@ from engine.data.notices import NOTICES
 from engine.data.record import LeftOut
 from engine.data.spelling import UNCALCULATED, loose_key, natural_order, tidy
 from engine.data.table import DataTable
-from engine.data.text_cells import Coded
 from engine.importing.cases import plausibility
+from engine.importing.cases.calls import Calls, recoded, with_undecided
 from engine.importing.cases.clusters import settle_clusters
 from engine.importing.cases.columns import Columns, read_columns, spelling_counts, too_many_values
 from engine.importing.cases.guess_actual import guess_actual
@@ -34,15 +34,12 @@ from engine.importing.labels import (
 )
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
-from engine.importing.undecided import deferrals_among, undecided_among
 from engine.importing.words.conventions import counterpart
 from engine.project.classes import rest_label
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
-
-_PASS = 1 << 20
 
 
 class CaseReader:
@@ -73,13 +70,7 @@ class CaseReader:
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
-        undecided = self._undecided
-        if self.choices.blank == "undecided" and model.predicted is not None:
-            undecided = model.predicted == NO_CALL
-        elif self.choices.blank == "undecided":
-            undecided = np.isnan(sum(model.scores.values()))
-        if undecided is not None and undecided.any():
-            model = replace(model, undecided=undecided)
+        model = with_undecided(model, self._undecided, self.choices)
         clusters = settle_clusters(casting, rows, reading, self.progress)
         return Cases(reading.labels, actual, (model,), weights, rows, clusters)
 
@@ -137,10 +128,14 @@ class CaseReader:
         """Settles the classes, and returns the actual and the predicted ones as their codes."""
         reading, truth = self.reading, columns.labels[self.actual]
         found = [spelling_counts(truth), Counter[str]()]
-        if self.call is not None:
+        if (column := self.roles.predicted) is not None:
+            known = [*found[ACTUAL], *self.roles.class_scores.values()]
+            calls = Calls.of(columns.labels[column], known, self.choices)
+            reading.take_undecided(calls.others)
+            calls.require_some(self.names[column], "predicted")
+            found[PREDICTED], self._undecided = calls.classes, calls.undecided
+        elif self.call is not None:
             found[PREDICTED] = spelling_counts(columns.labels[self.call])
-        if self.roles.predicted is not None:
-            self._set_undecided_aside(found, columns.labels[self.roles.predicted])
         is_known = set(map(loose_key, found[PREDICTED])) <= set(map(loose_key, found[ACTUAL]))
         if self.roles.predicted is None and not is_known:
             # Predictions that were not asked for must not add classes or stop the import.
@@ -168,8 +163,7 @@ class CaseReader:
             plausibility.check_single_labels(self.names[column], labelling.labels_on(side), choice)
         reading.labels = self._all_labels(labelling.labels)
         reading.left_out = [_by_class(entry, labelling) for entry in reading.left_out]
-        code_of = {label: code for code, label in enumerate(reading.labels)}
-        actual = _recoded(truth, labelling.label_of[ACTUAL], code_of)
+        actual = recoded(truth, labelling.label_of[ACTUAL], reading.labels)
         if self.call is None:
             return actual, None
         present = labelling.labels_on(ACTUAL), labelling.labels_on(PREDICTED)
@@ -179,20 +173,9 @@ class CaseReader:
         unseen = [label for label in present[PREDICTED] if label not in present[ACTUAL]]
         if unseen and len(reading.labels) > 2:
             reading.notices.append(NOTICES["never_actual"].fill(labels=quoted(unseen)))
-        return actual, _recoded(columns.labels[self.call], labelling.label_of[PREDICTED], code_of)
-
-    def _set_undecided_aside(self, found: list[Counter[str]], calls: Coded) -> None:
-        classes = [*found[ACTUAL], *self.roles.class_scores.values()]
-        undecided = undecided_among(found[PREDICTED], classes, self.choices)
-        self.reading.take_undecided(undecided)
-        if deferrals := deferrals_among(undecided, self.choices):
-            self._undecided = np.array([each in deferrals for each in calls.spellings])[calls.codes]
-        for spelling in undecided:
-            del found[PREDICTED][spelling]
-        if not found[PREDICTED]:
-            assert self.call is not None
-            problem = msg("“{name}” decides no case.", name=self.names[self.call])
-            raise Question(problem, "predicted")
+        return actual, recoded(
+            columns.labels[self.call], labelling.label_of[PREDICTED], reading.labels
+        )
 
     def _with_numbers_named(self, columns: Columns) -> Choices:
         """Classes numbered 0, 1, … take the names of their scores' columns, if the scores agree."""
@@ -320,17 +303,6 @@ def _by_class(entry: LeftOut, labelling: Labelling) -> LeftOut:
         if label := labelling.label_of[ACTUAL].get(spelling) or label_of.get(loose_key(spelling)):
             by_label[label] += cases
     return replace(entry, by_label=dict(by_label))
-
-
-def _recoded(coded: Coded, label_of: dict[str, str], code_of: dict[str, int]) -> Array:
-    """In place and in parts: a second copy of a hundred million codes would not be small."""
-    new = np.array(
-        [code_of.get(label_of.get(s, ""), NO_CALL) for s in coded.spellings], dtype=np.int16
-    )
-    for start in range(0, len(coded.codes), _PASS):
-        part = coded.codes[start : start + _PASS]
-        part[:] = new.take(part)
-    return coded.codes
 
 
 def _first_largest(scores: dict[int, Array]) -> Array:

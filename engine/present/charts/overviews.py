@@ -16,6 +16,7 @@ from engine.present.charts.trend import (
     trend_backdrop,
     value_limits,
 )
+from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Arrangement
 from engine.present.palette import contrast
 from engine.present.raters import axis_names, raters
@@ -41,7 +42,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     matrix = evaluation.all_classes
     positive = evaluation.positive if matrix.size == 2 else None
     view = Arrangement.of(
-        matrix, positive, scene.layout, axis_names(evaluation, scene.words.vocabulary)
+        matrix, positive, scene.layout, axis_names(evaluation, field_of_work(scene.words))
     )
     shares = matrix.counts / np.maximum(matrix.row_totals, 1)[:, None]
     shares = (shares.T if view.transposed else shares)[np.ix_(view.order, view.order)]

@@ -8,6 +8,7 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
 from engine.present.blocks import text_width
 from engine.present.charts.scene import Line, Projection, Scene
+from engine.present.fields_of_work import field_of_work
 from engine.present.model_colours import model_colour, model_place
 from engine.present.sentences import subject_name
 from engine.stats.records import MatrixMetric, Metric
@@ -54,7 +55,7 @@ def _axis_title(scene: Scene, title: Text | Metric, inches: float) -> str:
     if not isinstance(title, Metric):
         return scene.words(title)
     evaluation, name = scene.evaluation, title.name
-    if (title.id, scene.words.vocabulary) == ("fpr", "diagnostic"):
+    if title.id == "fpr" and field_of_work(scene.words).is_clinical:
         name = msg("1 − specificity")
     meaning = _MEANINGS[title.id].fill(
         name=name,

@@ -11,6 +11,7 @@ from engine.present.charts import parts
 from engine.present.charts.overviews import HEAT_MAP
 from engine.present.charts.scene import Area, Chart, Line, Scene
 from engine.present.charts.tradeoff import FPR, ROC
+from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Arrangement
 from engine.present.raters import axis_names
 from engine.present.tables import Tables, interval_title, short_name
@@ -34,7 +35,7 @@ def _matrix_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
     if evaluation.positive is None:
         return HEAT_MAP.backdrop(axes, scene)
-    names = axis_names(evaluation, scene.words.vocabulary)
+    names = axis_names(evaluation, field_of_work(scene.words))
     view = Arrangement.of(
         evaluation.matrix, evaluation.positive, scene.layout, names, evaluation.undecided
     )
@@ -112,7 +113,7 @@ def _roc_backdrop(names: Mapping[str, str], axes: "Axes", scene: Scene) -> list[
     from matplotlib.lines import Line2D
 
     evaluation, words, lines = scene.evaluation, scene.words, ROC.backdrop(axes, scene)
-    across = msg("1 − specificity") if words.vocabulary == "diagnostic" else FPR.name
+    across = msg("1 − specificity") if field_of_work(words).is_clinical else FPR.name
     parts.label_axes(axes, scene, across, RECALL.name)
     axes.set_box_aspect(1)
     models = [each for each in (evaluation, *evaluation.rivals) if each.curve is not None]

@@ -9,6 +9,7 @@ from engine.data.slices import as_options
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.charts.scene import Forest, ForestRow
 from engine.present.charts.trend import TREND
+from engine.present.fields_of_work import field_of_work
 from engine.present.filter_text import slice_text
 from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.sentences import p_text
@@ -23,6 +24,7 @@ from engine.studies.compare.trends import AgainstTheRest, Trend
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.groups_sentences import with_uncalled
 from engine.studies.overlap import cases_shared_with_fit
+from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, Page, Study
 from engine.studies.targets import outcomes_of, worst_status
 from engine.studies.transfer import Transfer
@@ -110,7 +112,7 @@ class History(Study):
 
     def metrics_in(self, words: Wording) -> list[MatrixMetric]:
         """Inspection counts what goes wrong."""
-        swapped = ("recall", "specificity") if words.vocabulary == "inspection" else ()
+        swapped = ("recall", "specificity") if field_of_work(words).counts_errors else ()
         return [MATRIX_METRICS[COMPLEMENT[m.id]] if m.id in swapped else m for m in self.metrics]
 
     def trend(self, words: Wording, metric_id: str = "recall") -> Forest:
@@ -158,8 +160,9 @@ class History(Study):
             elif each.direction == "falling":
                 yield Finding("falling_trend", CAUTION, self._sentence(each), Place("other_cases"))
 
-    def headlines(self) -> Iterable[Message]:
-        return self.sentences() if self.trends else ()
+    def points(self, page: Page) -> Iterator[Point]:
+        if self.trends:
+            yield from (Point(said, is_headline=True) for said in self.sentences())
 
     def blocks(self, page: Page) -> Iterator[Block]:
         is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source

@@ -21,11 +21,11 @@ from engine.studies.compare.comparison import Standing
 from engine.studies.compare.models import Models
 from engine.studies.compare.pairs import on_common_cases
 from engine.studies.compare.verdicts import at_worst
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import quoted, shorten
-from engine.text.vocabulary import Vocabulary
 
 _PAGE_MODELS, _PAGE_CLASSES = 8, 40
 
@@ -47,9 +47,9 @@ def ranking_metrics(evaluation: Evaluation) -> list[Metric]:
     ]
 
 
-def has_marker_table(lead: Vocabulary, evaluation: Evaluation) -> bool:
+def has_marker_table(field: FieldOfWork, evaluation: Evaluation) -> bool:
     """Whether the field shows its models as markers, in place of the leaderboard."""
-    return lead == "diagnostic" and evaluation.positive is not None
+    return field.is_clinical and evaluation.positive is not None
 
 
 def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
@@ -218,15 +218,17 @@ class Leaderboard(Study):
     def prepare(self) -> None:
         _ = self.standings
 
-    def headlines(self) -> Iterable[Message]:
-        return self.sentences() if self._is_shown else ()
+    def points(self, page: Page) -> Iterator[Point]:
+        """A table of markers has its own words for the same ranking."""
+        if self._is_shown and not self._gives_way_to_markers(page):
+            yield from (
+                Point(said, is_headline=True) for said in self.in_field(page.field).sentences()
+            )
 
     def blocks(self, page: Page) -> Iterator[Block]:
-        is_replaced = has_marker_table(page.lead, self.evaluation) and not self._is_asked
-        if self._is_shown and not is_replaced:
-            board = self.in_field(page.field)
-            yield page.paragraph(*board.sentences())
-            yield board.table(page.tables)
+        if self._is_shown and not self._gives_way_to_markers(page):
+            yield page.stated(self)
+            yield self.in_field(page.field).table(page.tables)
             if not (by_class := self.class_table(page.tables)).only_in_sheets:
                 yield Heading(page.words(msg("Recall of each class")))
             yield by_class
@@ -251,6 +253,9 @@ class Leaderboard(Study):
             yield msg(
                 "For the ranking, every pair of models was tested, with Holm’s correction. A model may be the best if no other beats it."
             )
+
+    def _gives_way_to_markers(self, page: Page) -> bool:
+        return has_marker_table(page.field, self.evaluation) and not self._is_asked
 
     @property
     def _is_shown(self) -> bool:

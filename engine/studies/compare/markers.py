@@ -7,6 +7,7 @@ from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.present.charts.scene import Chart, Scene
 from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title, in_a_sentence
+from engine.present.fields_of_work import FIELDS
 from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.rule_text import chosen_on, grey_zone_text
 from engine.present.sentences import p_text
@@ -29,6 +30,7 @@ from engine.studies.compare.pair_tables import (
     pairs_table,
 )
 from engine.studies.compare.rivals import reversal
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Wording, msg
@@ -163,7 +165,7 @@ class Markers(Study):
             msg(
                 "“{name}”, on the decided cases: {figures}",
                 name=each.name,
-                figures=undecided_answer(each.evaluation, "diagnostic"),
+                figures=undecided_answer(each.evaluation, FIELDS["diagnostic"]),
             )
             for each in self.markers
             if each.evaluation.has_undecided
@@ -211,8 +213,15 @@ class Markers(Study):
         if self.markers:
             _ = self.answer
 
+    def points(self, page: Page) -> Iterator[Point]:
+        if len(self.markers) > 1 and has_marker_table(page.field, self.evaluation):
+            yield Point(self.answer, is_headline=len(self.markers) > 2)
+
+    def paper_methods(self, page: Page) -> Iterable[Message]:
+        return self.p_note if self.paper_tables(page) else ()
+
     def blocks(self, page: Page) -> Iterator[Block]:
-        if not (self.markers and has_marker_table(page.lead, self.evaluation)):
+        if not (self.markers and has_marker_table(page.field, self.evaluation)):
             return
         leader = self.leader
         yield page.paragraph(leader.sentence if leader else self.answer)

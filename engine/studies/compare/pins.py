@@ -20,6 +20,7 @@ from engine.stats.undecided import UndecidedMetric
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Baseline, Margin
 from engine.studies.compare.pairs import SeparateCases
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Message, Text, Wording, msg
@@ -81,9 +82,11 @@ class Pins(Study):
         name = self.project.settings(Baseline).pin
         return next((each for each in self.pinned if each.pin.name == name), None)
 
-    def headlines(self) -> Iterator[Message]:
-        if self.baseline:
-            yield self.baseline.sentences()[0]
+    def points(self, page: Page) -> Iterator[Point]:
+        for pinned in filter(None, [self.baseline or next(iter(self.pinned), None)]):
+            answer, *rest = pinned.sentences()
+            yield Point(answer, is_headline=pinned is self.baseline)
+            yield from map(Point, rest)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         for pinned in self.pinned:

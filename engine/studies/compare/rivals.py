@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from engine.present.blocks import Block, Bullets, Heading
+from engine.present.blocks import Block, Bullets, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.json_parts import estimates_json, figures_json
 from engine.present.undecided import counted_as_wrong
@@ -22,12 +22,13 @@ from engine.studies.compare.pair_tables import auc_method
 from engine.studies.compare.pairs import SameCases
 from engine.studies.compare.rival import Rival
 from engine.studies.finding import PROBLEM, Finding, Place
+from engine.studies.point import Point
 from engine.studies.study import Json, Page, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.errors import InputError
 
-_FIRST_PAGE_RIVALS = 2
+_FIRST_PAGE_RIVALS, _PAPER_RIVALS = 2, 4
 
 
 class Rivals(Study):
@@ -65,10 +66,22 @@ class Rivals(Study):
             if text := reversal(rival.model):
                 yield Finding("rival_reversed", PROBLEM, text, Place("rivals"))
 
-    def headlines(self) -> Iterator[Message]:
-        for rival in self._best:
-            yield rival.sentences()[0]
-            yield from verdicts.margin_sentences(rival.pair, rival.margin)
+    def points(self, page: Page) -> Iterator[Point]:
+        for rival in self._best_first[:_PAPER_RIVALS]:
+            pair, is_headline = rival.pair, rival in self._best
+            yield Point(
+                verdicts.calls_sentence(pair), is_headline, verdicts.for_paper(pair, page.tables)
+            )
+            for said in verdicts.margin_sentences(pair, rival.margin):
+                yield Point(said, is_headline)
+
+    def paper_tables(self, page: Page) -> list[Table]:
+        """Only a lone rival has room for a table."""
+        return super().paper_tables(page) if len(self.rivals) == 1 else []
+
+    def paper_methods(self, page: Page) -> Iterator[Message]:
+        has_table, has_two_classes = len(self.rivals) == 1, self.evaluation.positive is not None
+        return self._methods(has_table and not has_two_classes, has_table)
 
     def blocks(self, page: Page) -> Iterator[Block]:
         for rival in self.rivals:
@@ -114,18 +127,21 @@ class Rivals(Study):
         return data
 
     def methods(self) -> Iterator[Message]:
+        return self._methods(of_other_metrics=True, of_each_class=True)
+
+    def _methods(self, of_other_metrics: bool, of_each_class: bool) -> Iterator[Message]:
         if not self.rivals or self.evaluation.is_clustered:
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."
         )
-        if self.evaluation.positive is None:
+        if of_other_metrics and self.evaluation.positive is None:
             yield msg(
                 "Other differences have jackknife intervals, by a method of Fourfold’s own that is backed by simulation only."
             )
-        else:
+        elif of_other_metrics:
             yield msg("Other differences have intervals from a paired Dirichlet posterior.")
-        if self.evaluation.positive is not None:
+        if of_each_class and self.evaluation.positive is not None:
             yield msg(
                 "Within each actual class, p is from the exact McNemar test, without correction."
             )
@@ -146,11 +162,13 @@ class Rivals(Study):
         return replace(scene, overlays=(*scene.overlays, *overlays))
 
     @lazy
-    def _best(self) -> list[Rival]:
-        """Those that a short report has room for."""
+    def _best_first(self) -> list[Rival]:
         order = [standing.name for standing in self.results[Leaderboard].standings]
-        best = sorted(self.rivals, key=lambda r: (not r.is_baseline, order.index(r.name)))
-        return best[:_FIRST_PAGE_RIVALS]
+        return sorted(self.rivals, key=lambda r: (not r.is_baseline, order.index(r.name)))
+
+    @property
+    def _best(self) -> list[Rival]:
+        return self._best_first[:_FIRST_PAGE_RIVALS]
 
     @property
     def _margin(self) -> float | None:

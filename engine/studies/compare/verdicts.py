@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from engine.present.diagnostic_metrics import in_a_sentence
+from engine.present.journal_style import in_points
 from engine.present.json_parts import differences_json
+from engine.present.tables import Tables
 from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
 from engine.stats.records import Difference, interval_text
 from engine.stats.score_metrics import ROC_AUC
@@ -165,3 +167,18 @@ def differences_with_margin(
         if change.metric.id in data:
             data[change.metric.id]["non_inferior"] = pair.is_non_inferior(change, margin or 0)
     return data
+
+
+def for_paper(pair: Pair, tables: Tables) -> Message | None:
+    """Gives the differences in points. A verdict that blanks have changed keeps its own words."""
+    if not pair.judged or pair.verdict not in (None, pair.verdict_as_answered):
+        return None
+    template = (
+        msg("With undecided cases counted as wrong, {rival} differed from {main} by {changes}.")
+        if pair.is_at_worst
+        else msg("On the same cases, {rival} differed from {main} by {changes}.")
+    )
+    listed, *second = (in_points(tables, change) for change in pair.judged)
+    if second:
+        listed = msg("{one} and {other}", one=listed, other=second[0])
+    return _named(pair, template).fill(changes=listed)

@@ -1,6 +1,7 @@
 """What a search for weak slices gives."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,11 +9,18 @@ from engine.data.matrix import Array
 from engine.data.slices import Slice
 
 
+class Errors(NamedTuple):
+    n: int
+    errors: int
+    expected: float  # What the rates of the cases' classes would give.
+
+
 @dataclass(frozen=True, eq=False)
 class WeakSlice:
     conditions: Slice
     actual: int | None  # The class whose errors stand out; None if those of all do.
-    # By actual class: the slice's cases and errors, then those of all the cases in view.
+    # By actual class: the slice's cases and errors, then those of all the cases that it was held
+    # against, which are its own and those that lie in no weaker slice.
     cases: Array
     wrong: Array
     all_cases: Array
@@ -23,14 +31,17 @@ class WeakSlice:
     def total(self) -> int:
         return int(self.cases.sum())
 
-    @property
-    def errors(self) -> int:
-        return int(self.wrong.sum())
+    def errors(self, actual: int | None = None) -> Errors:
+        """Counts those of one actual class, or of all."""
+        part = slice(None) if actual is None else [actual]
+        expected = self.cases * (self.all_wrong / np.maximum(self.all_cases, 1))
+        return Errors(
+            int(self.cases[part].sum()), int(self.wrong[part].sum()), float(expected[part].sum())
+        )
 
     @property
-    def expected(self) -> float:
-        """The errors that its mix of classes would give."""
-        return float((self.cases * (self.all_wrong / np.maximum(self.all_cases, 1))).sum())
+    def weakness(self) -> Errors:
+        return self.errors(self.actual)
 
     def rates(self, actual: int) -> tuple[float, float] | None:
         """That class's error rate here and elsewhere, if it has cases in both."""
@@ -46,6 +57,4 @@ class Searched:
     columns: tuple[str, ...]
     slices: tuple[WeakSlice, ...] = ()  # Worst first.
     is_sampled: bool = False
-    unclear: tuple[
-        str, ...
-    ] = ()  # Columns whose dates were left out, as day and month are unclear.
+    unclear: tuple[str, ...] = ()  # Dates that were left out, as day and month are unclear.

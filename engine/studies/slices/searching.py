@@ -110,16 +110,15 @@ def _confirmed(
     progress: Progress,
 ) -> Iterator[WeakSlice]:
     """`rest` weighs the cases that may confirm a slice, and loses those of each slice in turn."""
-    everything = outcomes.counted(slice(None), outcomes.weights)
+    outside = outcomes.weights.copy()  # It loses the cases of each slice that is reported.
     left = outcomes.counted(slice(None), rest)
     for candidate, conditions in proposed:
         if candidate.p is None and candidate.evidence < math.log(candidate.rivals):
             return  # The best of so many is usually this good: not worth reading its columns.
         try:
             inside = _entries(evaluation, conditions, progress)
-        except (
-            InputError
-        ):  # A cell outside those searched cannot be read, so no filter could be made.
+        except InputError:
+            # A cell outside those searched cannot be read, so no filter could be made.
             continue
         own = outcomes.counted(inside, rest)
         counted = slice(None) if candidate.actual is None else [candidate.actual]
@@ -127,7 +126,14 @@ def _confirmed(
         p = candidate.p or max(MOST_SLICES * math.exp(-strength), LEAST_P)
         if p < LEVEL and ratio >= _LEAST_RATIO:
             counts = outcomes.counted(inside, outcomes.weights)
-            yield WeakSlice(conditions, candidate.actual, *counts, *everything, p)
+            others = outside.copy()
+            others[inside] = 0
+            cases, wrong = outcomes.counted(slice(None), others)
+            totals = cases + counts[0], wrong + counts[1]
+            found = WeakSlice(conditions, candidate.actual, *counts, *totals, p)
+            if found.weakness.errors > found.weakness.expected:
+                outside = others
+                yield found
         rest[inside], left = 0, (left[0] - own[0], left[1] - own[1])
 
 

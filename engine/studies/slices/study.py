@@ -15,6 +15,7 @@ from engine.project.project import Project
 from engine.stats.weak_slices import LEAST_P
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.grouping import date_orders
+from engine.studies.point import Point
 from engine.studies.slices.result import Searched, WeakSlice
 from engine.studies.study import Json, Page, Study, Topic
 from engine.system.progress import Progress
@@ -24,6 +25,7 @@ from engine.text.messages import quoted, shorten
 
 _AT_FLOOR = f"≤ {LEAST_P}"  # The shuffles can show no less.
 _EXAGGERATED = msg("A slice that is found by searching looks worse than it will on new cases.")
+_APART = msg("It is held against the cases that lie in no weaker slice.")
 _CLUSTERED = msg("Weak slices are not sought among clustered cases, where chance would make many.")
 _NOT_KEPT = msg(
     "The search for weak slices needs the data file, as the project does not hold its other columns."
@@ -132,7 +134,7 @@ class WeakSlices(Study):
                 conditions=slice_text(each.conditions),
                 errors=self._errors(each),
                 p=_AT_FLOOR if each.p <= LEAST_P else p_text(each.p),
-                caveat="" if place else _EXAGGERATED,
+                caveat=_APART if place else _EXAGGERATED,
             )
             is_one_kind = self.evaluation.positive is not None and each.actual is not None
             actual = each.actual or 0
@@ -146,10 +148,14 @@ class WeakSlices(Study):
                 comes_first=not place,
             )
 
+    def points(self, page: Page) -> Iterator[Point]:
+        if self._is_reported:
+            yield Point(self.answer)
+
     def blocks(self, page: Page) -> Iterator[Block]:
         if self._is_reported:
             yield Heading(page.words(msg("Weak slices")))
-            yield page.paragraph(self.answer)
+            yield page.stated(self)
         if self.slices:
             yield self._table(page)
             yield Paragraph(page.words(_EXAGGERATED), "note")
@@ -165,8 +171,9 @@ class WeakSlices(Study):
                 "where": as_options(each.conditions),
                 "n": each.total,
                 "p": each.p,
-                "errors": each.errors,
-                "expected": each.expected,
+                "errors": each.errors().errors,
+                "expected": each.errors().expected,
+                "weak_in": {"class": self._class_of(each)} | each.weakness._asdict(),
             }
             for each in self.slices
         ]
@@ -210,9 +217,9 @@ class WeakSlices(Study):
         if positive is None:
             return msg(
                 "{wrong} of {n} cases are wrong, where their classes would give {expected}",
-                wrong=found.errors,
-                n=found.total,
-                expected=Figure(found.expected, "amount"),
+                wrong=found.weakness.errors,
+                n=found.weakness.n,
+                expected=Figure(found.weakness.expected, "amount"),
             )
         parts = [
             text.fill(
@@ -230,20 +237,34 @@ class WeakSlices(Study):
 
     def _table(self, page: Page) -> Table:
         words, tables = page.words, page.tables
+        texts = msg("Slice"), msg("Weak in")
         titles = msg("Cases"), msg("Wrong"), msg("Expected"), msg("Corrected p")
         rows = tuple(
             (
                 Cell(words(slice_text(each.conditions))),
-                count_cell(each.total),
-                count_cell(each.errors),
-                tables.figure_cell(each.expected, "amount"),
+                Cell(words(self._kind_of_error(each))),
+                count_cell(each.weakness.n),
+                count_cell(each.weakness.errors),
+                tables.figure_cell(each.weakness.expected, "amount"),
                 tables.figure_cell(each.p, "p"),
             )
             for each in self.slices
         )
-        return Table(
-            (Column(words(msg("Slice")), "text"), *(Column(words(t)) for t in titles)), rows
-        )
+        columns = *(Column(words(t), "text") for t in texts), *(Column(words(t)) for t in titles)
+        return Table(columns, rows)
+
+    def _class_of(self, found: WeakSlice) -> str | None:
+        return None if found.actual is None else self.evaluation.matrix.labels[found.actual]
+
+    def _kind_of_error(self, found: WeakSlice) -> Message:
+        name, positive = shorten(self._class_of(found) or "", 30), self.evaluation.positive
+        if found.actual is None:
+            return msg("Errors among all its cases")
+        if positive is None:
+            return msg("Errors among its “{name}” cases", name=name)
+        if found.actual == positive:
+            return msg("Misses among its “{name}” cases", name=name)
+        return msg("False alarms among its “{name}” cases", name=name)
 
 
 def _obstacle(evaluation: Evaluation) -> Message | None:

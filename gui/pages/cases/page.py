@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from engine.data.slices import ALL
 from engine.present.blocks import Cell, Column, Table
+from engine.present.fields_of_work import field_of_work
 from engine.present.raters import axis_names
 from engine.present.sentences import lacks_rows
 from engine.project.marks import clear_marks
@@ -229,7 +230,7 @@ class CasesPage(Page):
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if lacks_rows(evaluation):
             return
-        axes = axis_names(evaluation, self.words.vocabulary)
+        axes = axis_names(evaluation, field_of_work(self.words))
 
         def work(progress: Progress) -> _Found:
             rows = lists.rows_of(evaluation, listed, progress).with_axes(*axes)

@@ -120,7 +120,7 @@ class MarkerTable(Section):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return has_marker_table(session.preferences.lead, session.evaluation)
+        return has_marker_table(session.field, session.evaluation)
 
     @staticmethod
     def applies(results: Results) -> bool:

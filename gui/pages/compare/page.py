@@ -97,7 +97,7 @@ class ComparePage(Page):
         elif session.evaluation.is_what_if and session.evaluation.rivals:
             self.lacks_rows("")
         else:
-            sample = "markers" if session.preferences.lead == "diagnostic" else "scored"
+            sample = "markers" if session.field.is_clinical else "scored"
             self.lack(
                 msg("There is nothing to compare with yet."), _HOW, "" if has_file else sample
             )

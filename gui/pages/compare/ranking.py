@@ -52,7 +52,7 @@ class Ranking(Section):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return not has_marker_table(session.preferences.lead, session.evaluation)
+        return not has_marker_table(session.field, session.evaluation)
 
     @staticmethod
     def applies(results: Results) -> bool:

@@ -61,11 +61,11 @@ class TwoModels(Section):
         self.text = Prose(words, msg("Verdict"))
         controls = row(
             captioned(self.other.accessibleName(), self.other),
-            self.baseline,
             self.rule,
             self.threshold,
             self.flip,
             None,
+            self.baseline,
             self._margin_title,
             self.margin,
         )

@@ -157,7 +157,7 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     assert not re.search("Dirichlet|Prevalence", grey)
     assert "On the same cases, Albumin differed from CRP" in cut
     assert "McNemar" in cut
-    assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on the same", cut)
+    assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on these same", cut)
     for text in (grey, cut):
         cited = " ".join(re.findall(r"Tables? ([\d, ]+)", text.split("## Tables")[0]))
         assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))
@@ -186,5 +186,5 @@ def test_cut_offs_from_one_search_share_a_sentence(evaluate, own):
     assert evaluate.run("in.csv", *options.split(), *own)[0] == 0
     paper = (evaluate.folder / "p.md").read_text(encoding="utf-8")
     assert "We evaluated a and b" in paper
-    assert ("Each cut-off was chosen on the same cases" in paper) == (not own)
+    assert ("Each cut-off was chosen on these same cases" in paper) == (not own)
     assert ("That cut-off was set by the analyst" in paper) == bool(own)

@@ -121,6 +121,10 @@ def test_only_columns_that_could_be_a_model_are_offered():
         fold=np.arange(400) % 5,
         smoker=generator.integers(2, size=400),
         correct=((scores > 0.5) == truth) * 1,
+        untidy=[*["unsure", "保留", "", "?", "l"] * 4, *np.where(truth, " 1", "0.0")[20:]],
+        site=generator.choice(["Ward", "Clinic"], 400),
     )
     dataset = Importer(Path("in.csv"), text).read(Choices(score="score")).result().dataset
-    assert rival_columns(dataset) == ["forest", "marker", "old", "pred_v0"]
+    likely, others = rival_columns(dataset)
+    assert likely == ["forest", "marker", "old", "pred_v0", "untidy"]
+    assert others == ["age", "height", "fold", "smoker", "correct"]

@@ -84,7 +84,7 @@ def test_reloading_keeps_the_threshold_and_says_that_the_floor_is_missed(october
 def test_reloading_an_unchanged_file_leaves_the_fit_its_own(october):
     fitted = edits.find_best(october, NO_MISSES)
     reloaded = again.reloaded(fitted, read_next(fitted, OCTOBER, "october.csv"), Progress())
-    assert "fitted to this data" in rule_said(reloaded)
+    assert "chosen on these same cases" in rule_said(reloaded)
 
 
 def test_next_months_file_is_judged_at_this_months_thresholds(october):
@@ -94,16 +94,16 @@ def test_next_months_file_is_judged_at_this_months_thresholds(october):
     assert (result["threshold"], result["counts"]["fn"]) == (0.3, 2)
     assert result["versus"]["old"]["threshold"] == 0.1
     assert "chosen on all the cases of “october" in rule_said(both)
-    assert "fitted to this data" in rule_said(edits.show_dataset(both, fitted.dataset.name))
+    assert "chosen on these same cases" in rule_said(edits.show_dataset(both, fitted.dataset.name))
 
 
 def test_a_fit_on_one_group_is_named_on_another_and_a_rival_is_fitted_where_it_was(october):
     fitted = edits.find_best(edits.narrow_to_group(october, SITE, "A"), NO_MISSES)
-    assert "fitted to this data" in rule_said(fitted)
+    assert "chosen on these same cases" in rule_said(fitted)
     tested = add_rival(edits.narrow_to_group(fitted, SITE, "B"), "old")
     result = as_json(tested)
     assert (result["threshold"], result["versus"]["old"]["threshold"]) == (0.6, 0.4)
-    assert "fitted to this data" not in rule_said(tested)
+    assert "chosen on these same cases" not in rule_said(tested)
     assert "site = “A”" in rule_said(tested)
     assert result["best"].get("holdout") is None
 

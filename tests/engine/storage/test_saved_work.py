@@ -106,7 +106,7 @@ def test_a_project_of_format_2_still_opens_whole():
     assert (result["versus"]["旧"]["threshold"], list(result["pins"])) == (0.1, ["最初"])
     assert [(t["metric"], t["limit"]) for t in result["targets"]] == [("fnr", 0.01)]
     assert (list(result["groups"]), project.axis_names) == (["A", "B"], ("目視", "AI"))
-    assert (project.report.notes, project.report.vocabulary) == ("一行目\n二行目", "inspection")
+    assert (project.report.notes, project.report.field_of_work) == ("一行目\n二行目", "inspection")
 
 
 def test_a_project_of_format_3_still_opens_whole():

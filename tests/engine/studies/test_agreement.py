@@ -67,7 +67,7 @@ def test_pabak_and_its_limits_are_those_of_the_share_agreed_on(counts):
 
 
 def test_the_raters_are_named_by_the_axes_or_by_the_files_columns(evaluate):
-    words, plain = Wording(vocabulary="agreement"), typed(40, 3, 5, 52)
+    words, plain = Wording(field="agreement"), typed(40, 3, 5, 52)
     named = Evaluation(edits.name_axes(plain, "Ann", "{n} Bo"))
     assert words(headline(named, "agreement")) == "“Ann” and “{n} Bo” agree on 92 of 100 cases."
     assert words(explain(named, METRICS["recall"]).meaning) == (

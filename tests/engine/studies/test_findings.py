@@ -159,7 +159,7 @@ def test_every_class_that_is_clearly_weak_is_named():
 def test_without_a_truth_only_findings_that_need_none_are_given():
     def said(project):
         shown = study(project, Findings).shown_in(FIELDS["agreement"])
-        return [Wording(vocabulary="agreement")(finding.text) for finding in shown]
+        return [Wording(field="agreement")(finding.text) for finding in shown]
 
     assert "Precision" in Wording()(found(typed(2, 98, 2, 898))["too_few_cases"].text)
     assert said(typed(2, 98, 2, 898)) == []

@@ -83,7 +83,7 @@ def test_the_report_has_the_marker_table_only_in_the_diagnostic_field(evaluate):
         False,
         True,
     ]
-    assert "The cut-off of each marker was fitted to these cases" in clinical
+    assert "The cut-off of each marker was chosen on these same cases" in clinical
 
 
 def test_clustered_cases_get_no_test_between_markers(evaluate):

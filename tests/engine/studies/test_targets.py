@@ -105,8 +105,8 @@ def sample(evaluate):
 
 def test_a_target_met_where_the_threshold_was_fitted_carries_a_caveat(evaluate, sample):
     arguments = sample[0], "--require", "recall>=0.3"
-    assert "confirm the targets" in evaluate.run(*arguments, "--best", "f1")[1]
-    assert "confirm the targets" not in evaluate.run(*arguments)[1]
+    assert "may do less well on new ones" in evaluate.run(*arguments, "--best", "f1")[1]
+    assert "may do less well on new ones" not in evaluate.run(*arguments)[1]
 
 
 def test_a_plain_floor_is_not_shown_and_names_the_assured_threshold_with_its_price(

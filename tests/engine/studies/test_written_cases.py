@@ -115,7 +115,7 @@ def test_undecided_cases_are_counted_three_ways_and_by_zone(opened, positive):
 
 def test_only_a_fitted_grey_zone_is_to_be_confirmed_and_none_is_not_spoken_of(opened):
     fitted = Written(opened(ZONED, "--grey-floors", "0.9,0.9"), UndecidedCases)
-    assert "confirm it on others" in fitted.text
+    assert "may do less well on new ones" in fitted.text
     assert fitted.json["undecided"]["grey"]["chosen_on"] == {"dataset": "in", "where": []}
     none = Written(opened(ZONED), UndecidedCases)
     assert (none.blocks, none.methods, none.json) == ([], "", {})

@@ -235,9 +235,11 @@ def test_the_tables_of_markers_hold_their_aucs_cut_offs_and_pairs(markers):
 def test_only_the_markers_whose_cut_off_was_fitted_are_called_optimistic(markers):
     truth, (first, second, _) = markers
     fitted = edits.find_best(scored(truth, first, rivals=[second]), Goal(Aim.YOUDEN))
-    assert "cut-off of each marker was fitted" in Written(fitted, Markers, "diagnostic").text
+    assert (
+        "cut-off of each marker was chosen on these" in Written(fitted, Markers, "diagnostic").text
+    )
     text = Written(edits.set_model_threshold(fitted, "m1", 6), Markers, "diagnostic").text
-    assert "cut-off of “m0” was fitted" in text
+    assert "cut-off of “m0” was chosen on these" in text
     assert "the cases that have a value" not in text
 
 

@@ -267,7 +267,7 @@ def test_tables_are_counted_across_a_search_of_many_blocks():
 def test_a_forecast_from_the_cases_of_the_fit_is_called_optimistic():
     project = scored([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1]).with_settings(Use(0.1))
     said = [Written(p, InUse).text for p in (project, edits.find_best(project, Goal(Aim.F1)))]
-    assert ["optimistic" in text for text in said] == [False, True]
+    assert ["may do less well" in text for text in said] == [False, True]
 
 
 def test_a_study_with_no_negatives_gives_a_plan_no_share_of_positives():

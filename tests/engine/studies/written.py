@@ -21,8 +21,8 @@ class Written:
     """Each table is a dict of its rows by their first cell, and each row of its cells by title."""
 
     def __init__(self, project, kind, field="ml"):
-        words = Wording(vocabulary=field)
-        self.page = Page(Results(Evaluation(project)), words, lead=field)
+        words = Wording(field=field)
+        self.page = Page(Results(Evaluation(project)), words)
         self.study = self.page.results[kind]
         self.study.prepare()
         self.blocks = list(self.study.blocks(self.page))
@@ -33,7 +33,7 @@ class Written:
         self.text = " ".join(self.said)
         self.tables = list(map(by_name, self._all(Table)))
         self.pictures = self._all(Picture)
-        self.headlines = list(map(words, self.study.headlines()))
+        self.headlines = [words(p.text) for p in self.study.points(self.page) if p.is_headline]
         self.methods = " ".join(map(words, self.study.methods()))
         self.findings = {each.id: each for each in self.study.findings()}
 

@@ -65,7 +65,7 @@ def test_a_share_with_a_mistake_in_it_does_not_read_as_perfect():
 
 def test_users_text_is_never_read_as_a_template_or_put_in_clinical_terms():
     sentence = msg("The positive class is “{label}”.", label="{label} recall")
-    assert Wording(vocabulary="diagnostic")(sentence) == "The positive class is “{label} recall”."
+    assert Wording(field="diagnostic")(sentence) == "The positive class is “{label} recall”."
 
 
 def test_both_vocabularies_use_the_terms_of_the_field():

@@ -1,0 +1,49 @@
+"""Names and differences as a journal prints them."""
+
+import re
+
+from engine.present.fields_of_work import field_of_work
+from engine.present.tables import Tables, metric_name
+from engine.project.evaluation import Evaluation
+from engine.stats.catalogue import METRICS
+from engine.stats.records import Difference, Metric
+from engine.text import Figure, Message, msg
+
+_NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
+_QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
+
+
+def interval_name(evaluation: Evaluation) -> Message:
+    return msg("{level} CI", level=Figure(evaluation.project.intervals.level, "percent"))
+
+
+def running_name(tables: Tables, metric: Metric) -> str:
+    """Names a metric in the middle of a sentence."""
+    evaluation, words = tables.evaluation, tables.words
+    prefix, _, base = metric.id.partition("_")
+    if prefix in _QUALIFIED:
+        return words(_QUALIFIED[prefix].fill(metric=running_name(tables, METRICS[base])))
+    if (
+        metric.id == "alert_rate"
+        and field_of_work(words).counts_errors
+        and evaluation.undecided is None
+    ):
+        return words(msg("share sent to a second look"))
+    name = words(metric_name(evaluation, metric))
+    is_common_noun = re.match("[A-Z][a-z]", name) and not name.startswith(_NAMED_AFTER)
+    return name[0].lower() + name[1:] if is_common_noun else name
+
+
+def in_points(tables: Tables, change: Difference) -> Message:
+    def points(share: float, signed: bool = False) -> str:
+        return tables.words(Figure(share, "answered", signed)).replace("%", "")
+
+    said = msg("{points} points in {metric}")
+    if change.low is not None and change.high is not None:
+        span = msg("{low} to {high}", low=points(change.low), high=points(change.high))
+        said = msg("{points} points in {metric} ({name} {span})", span=span)
+    return said.fill(
+        points=points(change.value, signed=True),
+        metric=running_name(tables, change.metric),
+        name=interval_name(tables.evaluation),
+    )
