@@ -10,7 +10,7 @@ from benchmarks.measuring import Result, medians
 from engine.data.matrix import Matrix
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats import catalogue
+from engine.stats.metrics import catalogue
 
 _SIZE = 1000
 

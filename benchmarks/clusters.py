@@ -10,9 +10,9 @@ from engine.data.cases import Cases, Model
 from engine.data.dataset import Dataset
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.records import Estimate, Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.two_class import RECALL
+from engine.stats.metrics.records import Estimate, Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL
 
 TRIALS = 500
 _SIZES = {"two each": (2, 3), "one to ten": (1, 11)}

@@ -10,9 +10,9 @@ from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.present.tables import Tables
 from engine.project.evaluation import Evaluation
-from engine.stats.areas import summarise
-from engine.stats.calibration_line import calibration_line
-from engine.studies.cut_offs import CutOffList
+from engine.stats.metrics.areas import summarise
+from engine.stats.metrics.calibration_line import calibration_line
+from engine.studies.thresholds.cut_offs import CutOffList
 from engine.text import Wording
 
 _ROWS_IN_VIEW = 12

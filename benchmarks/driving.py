@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.recovery import RunFolder
 from gui.window import MainWindow
+from gui.work.recovery import RunFolder
 from gui.worker import Lane
 
 

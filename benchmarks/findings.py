@@ -20,10 +20,11 @@ from engine.data.table import table_of_arrays
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Aim, Goal, Search, Stakes
-from engine.studies.findings import Findings
-from engine.studies.grouping import group_by
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.studies.catalogue import STUDIES
+from engine.studies.findings.study import Findings
+from engine.studies.groups.grouping import group_by
 from engine.studies.study import Results
 from engine.system.progress import Progress
 
@@ -99,7 +100,7 @@ def months(size: int, generator: np.random.Generator) -> Project:
 @cache
 def _best_threshold(prevalence: float, separation: float) -> float:
     truth, scores = _sample(np.random.default_rng(0), 100_000, prevalence, separation)
-    search = Search(Goal(Aim.MCC), Stakes(), IntervalRule())
+    search = Search(Goal(Aim.MCC), ErrorCosts(), IntervalRule())
     return search.best(Curve.of(scores, truth, None)).threshold
 
 
@@ -165,7 +166,7 @@ def faulty() -> Iterator[Scenario]:
 def rates(scenario: Scenario, trials: int) -> dict[str, float]:
     generator, fired = np.random.default_rng(list(scenario.name.encode())), Counter[str]()
     for _ in range(trials):
-        found = Results(Evaluation(scenario.draw(generator)))[Findings].ranked
+        found = Results(Evaluation(scenario.draw(generator)), STUDIES)[Findings].ranked
         fired.update({each.id for each in found})
     return {name: fired[name] / trials for name in scenario.findings}
 

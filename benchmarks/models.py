@@ -12,6 +12,7 @@ from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.project.evaluation import Evaluation
+from engine.studies.catalogue import STUDIES
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.study import Results
 
@@ -45,7 +46,7 @@ def _read_and_rank(path: Path, choices: Choices) -> tuple[float, float]:
     for name in choices.rivals:
         project = add_rival(project, name)
     read = time.perf_counter()
-    assert Results(Evaluation(project))[Leaderboard].best_set
+    assert Results(Evaluation(project), STUDIES)[Leaderboard].best_set
     return read - start, time.perf_counter() - read
 
 

@@ -18,20 +18,21 @@ from engine.data.dataset import Dataset
 from engine.data.matrix import Counts, Matrix
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats import catalogue
-from engine.stats.estimates import estimator_for
-from engine.stats.holdout import check_holdout
-from engine.stats.intervals import IntervalRule
-from engine.stats.paired import Switches
-from engine.stats.records import Difference, Estimate
-from engine.stats.score_metrics import (
+from engine.stats.comparing.paired import Switches
+from engine.stats.intervals.estimates import estimator_for
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics import catalogue
+from engine.stats.metrics.records import Difference, Estimate
+from engine.stats.metrics.scores import (
     AVERAGE_PRECISION,
     BRIER,
     ROC_AUC,
     ManyClassScores,
     score_estimate,
 )
-from engine.stats.thresholds import Aim, Goal, Search, Stakes
+from engine.stats.thresholds.holdout import check_holdout
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.studies.catalogue import STUDIES
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.pairs import SameCases
 from engine.studies.study import Results
@@ -260,7 +261,7 @@ def verdicts(_: Path) -> Iterator[Result]:
     for size in (200, 2000):
         held: dict[bool, list[bool]] = {False: [], True: []}
         for _trial, assured in itertools.product(range(1000), held):
-            search = Search(Goal(Aim.MIN_RECALL, 0.9, assured), Stakes(), _RULE)
+            search = Search(Goal(Aim.MIN_RECALL, 0.9, assured), ErrorCosts(), _RULE)
             with suppress(InputError):
                 threshold = search.best(_sample(generator, size, 0.3, 2)).threshold
                 held[assured].append(ndtr(2 - threshold) >= 0.9)
@@ -279,7 +280,9 @@ def verdicts(_: Path) -> Iterator[Result]:
                 for i in range(count)
             )
             project = edits.project_of(Dataset("", Cases(("a", "b", "c"), actual, models)), None)
-            dropped.append(len(Results(Evaluation(project))[Leaderboard].best_set or ()) < count)
+            dropped.append(
+                len(Results(Evaluation(project), STUDIES)[Leaderboard].best_set or ()) < count
+            )
         yield Result(
             f"any of {count} equal models is dropped from the best",
             float(np.mean(dropped)),
@@ -290,7 +293,7 @@ def verdicts(_: Path) -> Iterator[Result]:
 def holdout(_: Path) -> Iterator[Result]:
     generator = np.random.default_rng(0)
     for goal, size in itertools.product((Goal(Aim.F1), Goal(Aim.YOUDEN)), (60, 300)):
-        search, errors = Search(goal, Stakes(), _RULE), []
+        search, errors = Search(goal, ErrorCosts(), _RULE), []
         for _trial in range(300):
             curve = _sample(generator, size, 0.3, 1.2)
             checked = check_holdout(curve, search)

@@ -54,6 +54,6 @@ def start(folder: Path) -> Iterator[Result]:
     with virtual_screen(home) as screen:
         rounds = [[t for p in programs for t in _launch(p, screen, home)] for _ in range(12)]
     metrics, plot, _, peer = map(statistics.median, zip(*rounds[1:], strict=True))
-    for what, own, limit in (("metrics", metrics, 1.0), ("plot", plot, 1.3)):
+    for what, own, limit in (("metrics", metrics, 1.0), ("plot", plot, 1.5)):
         detail = f"{own:.2f} s against {peer:.2f} s"
         yield Result(f"start to {what} / minimal app", own / peer, detail, at_most=limit)

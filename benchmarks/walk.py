@@ -24,18 +24,18 @@ from PySide6.QtWidgets import (
 
 from benchmarks.driving import settle, turn
 from engine.data.slices import ALL, Field, OneOf
-from engine.export.formats import FORMATS
+from engine.export.formats.catalogue import FORMATS
 from engine.importing.rivals import add_rival
 from engine.present.charts.catalogue import CHARTS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportKind
 from engine.samples.catalogue import SAMPLES
-from engine.stats.targets import parse_target
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.thresholds.search import Aim, Goal
+from engine.stats.thresholds.targets import parse_target
 from engine.studies.catalogue import TOPICS
-from engine.studies.grouping import group_by
-from engine.studies.targets import set_target
+from engine.studies.groups.grouping import group_by
+from engine.studies.thresholds.targets import set_target
 from gui import preferences
 from gui.command_table import PAGE_TITLES
 from gui.dialogs import prompts

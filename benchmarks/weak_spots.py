@@ -18,9 +18,10 @@ from engine.importing.importer import Importer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.studies.grouping import group_by
-from engine.studies.groups import Groups
-from engine.studies.slices.searching import find_slices
+from engine.studies.catalogue import STUDIES
+from engine.studies.groups.grouping import group_by
+from engine.studies.groups.slices.searching import find_slices
+from engine.studies.groups.study import Groups
 from engine.studies.study import Results
 from engine.system.progress import Progress
 
@@ -122,7 +123,7 @@ def _filter(project: Project, text: str) -> None:
 def _group(project: Project, text: str) -> None:
     assert project.dataset
     grouped = group_by(project, field_in(project.dataset, parse_field(text)))
-    Results(Evaluation(grouped))[Groups].prepare()
+    Results(Evaluation(grouped), STUDIES)[Groups].prepare()
 
 
 def _search(project: Project) -> None:

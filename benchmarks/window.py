@@ -19,15 +19,15 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driving import discard, open_window, settle, turn
 from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
-from engine.export.formats import FORMATS
+from engine.export.formats.catalogue import FORMATS
 from engine.project.evaluation import Evaluation
 from engine.samples.catalogue import sample_project
 from gui import application
 from gui.dialogs import prompts
-from gui.history import Work
 from gui.plots.canvas import Canvas
 from gui.preferences import Preferences
 from gui.window import MainWindow
+from gui.work.history import Work
 from gui.worker import Lane
 
 _ALONG_THE_TOP = [QPoint(x, 20) for x in range(200, 430, 25)]  # Each is nearest another point.

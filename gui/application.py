@@ -21,9 +21,9 @@ from engine.text.errors import InputError
 from gui import theme
 from gui.desktop import qt_settings
 from gui.dialogs import prompts
-from gui.recovery import RunFolder
 from gui.widgets.focus_ring import follow_focus
 from gui.window import MainWindow
+from gui.work.recovery import RunFolder
 
 _FIRST_PLOT_MS = 200  # Time enough for it to be under way, so that the disk's work comes after it.
 _FIRST_COLLECTION_MS = 3000  # The start makes many objects, and next to no garbage.

@@ -4,8 +4,8 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
 from engine.data.limits import MAX_STYLED_CELLS
-from engine.export.as_markdown import table_markdown
 from engine.export.copying import plain_tsv, table_html, table_latex, table_tsv
+from engine.export.formats.as_markdown import table_markdown
 from engine.present.blocks import Table
 from engine.text import msg
 

@@ -13,10 +13,11 @@ from engine.project.project import Project
 from engine.text import Message, msg
 from gui.clipboard import copy_table, copy_text
 from gui.dialogs import prompts
-from gui.opening import Opener
 from gui.plots.moving import can_move
-from gui.saving import Saver
-from gui.session import Change, Session
+from gui.plots.savable import SavablePlot
+from gui.work.opening import Opener
+from gui.work.saving import Saver
+from gui.work.session import Change, Session
 
 Keys = QKeySequence.StandardKey
 
@@ -224,9 +225,7 @@ class CommandTable:
         PaperCheckDialog(self._window, self._session, self._saver).open()
 
     def _save_figure(self) -> None:
-        from gui.plots.plot_view import PlotView
-
-        plots = [p for p in self._window.findChildren(PlotView) if p.isVisible() and p.is_drawn]
+        plots = [p for p in self._window.findChildren(SavablePlot) if p.isVisible() and p.is_drawn]
         if plots:
             plots[0].save()
         else:
@@ -281,6 +280,6 @@ class CommandTable:
 
 
 def _without_dataset(project: Project) -> Project:
-    from engine.importing.again import removed  # DuckDB would delay the start.
+    from engine.updating.reload import removed  # DuckDB would delay the start.
 
     return removed(project)

@@ -14,10 +14,10 @@ from engine.samples.catalogue import SAMPLES
 from engine.text import Message, msg
 from gui import preferences
 from gui.command_table import PLACES, Command, CommandTable
-from gui.opening import Opener
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import add_item, filled_when_shown
+from gui.work.opening import Opener
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (

@@ -9,9 +9,9 @@ from engine.present.filter_text import condition_text
 from engine.project import edits
 from engine.text import msg
 from gui.commands import Commands
-from gui.session import Session
 from gui.widgets.controls import add_item, row
 from gui.widgets.pills import Pill
+from gui.work.session import Session
 
 _ROOM_FOR_MORE = 130
 

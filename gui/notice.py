@@ -12,15 +12,15 @@ from engine.present.sentences import (
     stands_for,
     unanswered,
 )
-from engine.studies.grouping import GroupBy, group_by
+from engine.studies.groups.grouping import GroupBy, group_by
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 
 
 class Notice(Panel):
@@ -41,7 +41,9 @@ class Notice(Panel):
         record, dataset, stacked_by = evaluation.record, evaluation.dataset, self._stacked_by()
         warnings = self._warnings()
         source = (
-            how_read(record) if record and not evaluation.is_clustered else origin(evaluation.basis)
+            how_read(record)
+            if record and not evaluation.is_clustered
+            else origin(evaluation.without_what_if)
         )
         self.text.say(
             words.sentences([*warnings, source]),

@@ -10,8 +10,8 @@ from engine.project import edits
 from engine.text import Text
 from engine.text.errors import InputError
 from engine.text.typed_numbers import MAX_COUNT, parse_count
-from gui.session import Session
 from gui.widgets.fields import LiveField
+from gui.work.session import Session
 
 
 class Panel(QWidget):

@@ -10,9 +10,9 @@ from gui import theme
 from gui.commands import Commands
 from gui.filter_chips import FilterChips
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import Label, column, row
 from gui.widgets.pills import Pill
+from gui.work.session import Session
 
 
 class TopBar(Panel):

@@ -13,15 +13,15 @@ from engine.text import Text, msg
 from gui import theme
 from gui.commands import MENUS, Commands
 from gui.dialogs import prompts
-from gui.history import Work
-from gui.opening import Opener
 from gui.preferences import Preferences
-from gui.recovery import Autosave, RunFolder
-from gui.saving import Saver
-from gui.session import Session
-from gui.slice_search import SliceSearcher
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.toast import Toast
+from gui.work.history import Work
+from gui.work.opening import Opener
+from gui.work.recovery import Autosave, RunFolder
+from gui.work.saving import Saver
+from gui.work.session import Session
+from gui.work.slice_search import SliceSearcher
 from gui.workbench import Workbench
 from gui.worker import Lane
 

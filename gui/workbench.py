@@ -11,11 +11,11 @@ from gui.commands import Commands
 from gui.notice import Notice
 from gui.pages.book import Book
 from gui.panel import Panel
-from gui.saving import Saver
-from gui.session import Session
 from gui.top_bar import TopBar
 from gui.widgets.card import Card
 from gui.widgets.controls import column
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _MANY_CLASSES = 5
 _MATRIX_SHARE = {False: 0.37, True: 0.53}  # Of the height, by whether there are many.

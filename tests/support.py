@@ -13,12 +13,13 @@ from engine.data.dataset import Dataset
 from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Field
 from engine.data.table import table_of_arrays
-from engine.export.as_json import render
-from engine.export.report import page_of
+from engine.export.documents.report import page_of
+from engine.export.formats.as_json import render
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.studies.grouping import group_by
+from engine.studies.catalogue import STUDIES
+from engine.studies.groups.grouping import group_by
 from engine.studies.study import Results
 from engine.system.progress import Progress
 from engine.text import Wording
@@ -68,7 +69,7 @@ def measured(cases, positive=None):
 
 
 def study(project, kind):
-    return Results(Evaluation(project))[kind]
+    return Results(Evaluation(project), STUDIES)[kind]
 
 
 def page(project, language="en", layout="positive_first"):

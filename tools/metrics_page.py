@@ -1,11 +1,11 @@
 """Writes the manual's page of metrics from their records."""
 
 from engine.present.explanation import other_names
-from engine.stats.catalogue import METRICS
-from engine.stats.intervals import METHOD_NAMES
-from engine.stats.records import MatrixMetric, Metric
-from engine.stats.score_metrics import ScoreMetric
-from engine.stats.undecided import UndecidedMetric
+from engine.stats.intervals.methods import METHOD_NAMES
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.scores import ScoreMetric
+from engine.stats.metrics.undecided import UndecidedMetric
 from engine.system.locations import MANUAL
 from engine.text import Figure, Listing, Text, Wording
 

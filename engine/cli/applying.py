@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from engine.cli.options import spelt
 from engine.project.evaluation import Evaluation
-from engine.stats.score_metrics import ROC_AUC
-from engine.studies.grouping import GroupBy
+from engine.stats.metrics.scores import ROC_AUC
+from engine.studies.groups.grouping import GroupBy
 from engine.text import msg
 from engine.text.errors import InputError
 

@@ -12,13 +12,13 @@ from engine.project.classes import Class, Classes
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import Pin, Typed
-from engine.stats.metric_names import metric_named
+from engine.stats.metrics.names import metric_named
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Baseline, Margin, set_baseline
 from engine.studies.compare.leaderboard import rank_by, ranking_metrics
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.rivals import Rivals, reversal
-from engine.studies.grouping import compare_groups_on
+from engine.studies.groups.grouping import compare_groups_on
 from engine.studies.study import Results
 from engine.system.files import sha256_of
 from engine.system.progress import Progress

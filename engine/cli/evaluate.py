@@ -9,9 +9,9 @@ from engine.cli.comparing import is_no_worse
 from engine.cli.judging import TARGET_NOT_KEPT, exit_status
 from engine.cli.loading import load
 from engine.cli.outputs import Outputs
-from engine.export import as_json
-from engine.export.as_text import render_blocks
-from engine.export.report import page_of
+from engine.export.documents.report import page_of
+from engine.export.formats import as_json
+from engine.export.formats.as_text import render_blocks
 from engine.present.fields_of_work import FIELDS
 from engine.project.evaluation import Evaluation
 from engine.system.progress import Progress

@@ -10,11 +10,11 @@ from engine.present.rule_text import threshold_at_stake
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.catalogue import METRICS
-from engine.stats.records import Metric
-from engine.stats.targets import Requirements, parse_target
-from engine.stats.thresholds import Goal
-from engine.studies.targets import guesses_under, outcomes_of, set_target, worst_status
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import Metric
+from engine.stats.thresholds.search import Goal
+from engine.stats.thresholds.targets import Requirements, parse_target
+from engine.studies.thresholds.targets import guesses_under, outcomes_of, set_target, worst_status
 from engine.system.progress import Progress
 from engine.text import Listing, msg
 from engine.text.errors import InputError
@@ -33,7 +33,7 @@ def tuning_cases(
     """The project with any tuning file, and the data set and conditions to choose on."""
     name = edits.view_of(project).dataset
     if options.tune:
-        from engine.importing.repeating import add_tuning_file
+        from engine.updating.apply_to_file import add_tuning_file
 
         with naming("--tune FILE"):
             importer = importer_of(Path(options.tune), options, language)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.cli import comparing, deciding, judging
+from engine.cli import comparing, judging
+from engine.cli import threshold_options as deciding
 from engine.cli.applying import refuse_idle_options
 from engine.cli.options import importer_of, naming, read
 from engine.data.conditions import conditions_in, field_in, parse_condition, parse_field
@@ -20,13 +21,13 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import AsGiven
-from engine.stats.forecast import Use
-from engine.stats.targets import Requirements
-from engine.stats.thresholds import FLOORED, Aim, Goal
+from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.search import FLOORED, Aim, Goal
+from engine.stats.thresholds.targets import Requirements
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
-from engine.studies.grouping import group_by
-from engine.studies.slices.study import SliceSearch, ask_for_slices, report_slices
+from engine.studies.groups.grouping import group_by
+from engine.studies.groups.slices.study import SliceSearch, ask_for_slices, report_slices
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 from engine.text.errors import InputError
@@ -162,8 +163,8 @@ def _imported(options: Namespace, choices: Choices, language: str) -> Project:
 
 
 def _like(project: Project, options: Namespace, choices: Choices, language: str) -> Project:
-    from engine.importing.again import with_columns_found
-    from engine.importing.repeating import apply_to_file
+    from engine.updating.apply_to_file import apply_to_file
+    from engine.updating.reload import with_columns_found
 
     with naming("--like PROJECT"):
         # The ids of the cases that a threshold was chosen on show whether the new file has them.
@@ -184,8 +185,8 @@ def _like(project: Project, options: Namespace, choices: Choices, language: str)
 
 
 def _saved(project: Project, options: Namespace, choices: Choices) -> Project:
-    from engine.importing import again
     from engine.importing.importer import Importer
+    from engine.updating import reload as again
 
     folder, dataset, progress = Path(options.file).parent, project.dataset, Progress()
     if options.all_columns:
@@ -270,8 +271,8 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
     return replace(
         project.with_settings(use),
-        stakes=replace(
-            project.stakes, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
+        error_costs=replace(
+            project.error_costs, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
         ),
         intervals=replace(project.intervals, **intervals),
         report=replace(project.report, **report),

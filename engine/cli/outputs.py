@@ -6,13 +6,13 @@ from pathlib import Path
 
 from engine.cli.comparing import rival_files
 from engine.cli.options import naming, read, spelt
-from engine.export.figure_options import FIGURE_FORMATS, FigureOptions, parse_dpi, parse_width
-from engine.export.formats import FORMATS, export
+from engine.export.figures.options import FIGURE_FORMATS, FigureOptions, parse_dpi, parse_width
+from engine.export.formats.catalogue import FORMATS, export
 from engine.present.charts.catalogue import CHARTS
 from engine.project.inputs import inputs_of
 from engine.project.project import Project
 from engine.storage import SUFFIX
-from engine.studies.study import Page
+from engine.studies.study import ReportPage
 from engine.system.files import Inputs, file_name, replacing, write_file
 from engine.system.progress import Progress
 from engine.text import Listing, msg
@@ -51,7 +51,7 @@ class Outputs:
             report = replace(report, plots=(*report.plots, *self._plots_for_report()))
         return replace(project, report=replace(report, kind=options.report or report.kind))
 
-    def write(self, page: Page, keeps_all_columns: bool | None) -> None:
+    def write(self, page: ReportPage, keeps_all_columns: bool | None) -> None:
         options, evaluation = self._options, page.results.evaluation
         inputs = self._inputs(evaluation.project)
         for path in (*self._paths, *([Path(options.thresholds)] if options.thresholds else [])):
@@ -87,9 +87,9 @@ class Outputs:
         is_plot_alone = options.plot is not None and options.report is None
         return suffix in FIGURE_FORMATS and (suffix not in FORMATS or is_plot_alone)
 
-    def _drawn(self, page: Page) -> dict[Path, bytes]:
+    def _drawn(self, page: ReportPage) -> dict[Path, bytes]:
         """Before any file is written, as the plot may be one that these results cannot give."""
-        from engine.export.figure_catalogue import figure_named
+        from engine.export.figures.catalogue import figure_named
 
         plot = self._options.plot
         if not self._figures:
@@ -97,7 +97,7 @@ class Outputs:
                 for name in self._plots_for_report() if plot is not None else ():
                     figure_named(page, name)
             return {}
-        from engine.export.figures import render
+        from engine.export.figures.drawing import render
 
         with naming("--plot"):
             chart, scene = figure_named(page, "tradeoff" if plot is None else plot)

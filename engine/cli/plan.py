@@ -5,12 +5,12 @@ from typing import Any
 
 from engine.cli.command import Parser, run_command
 from engine.cli.options import read, spelt
-from engine.export.as_json import print_out
+from engine.export.formats.as_json import print_out
 from engine.present.fields_of_work import FIELDS
 from engine.present.protocol import plan_answer, plan_caveats, protocol
-from engine.stats.intervals import IntervalRule
-from engine.stats.plans import PAIRED, TERMS, Question, Term, Terms, size_of
-from engine.studies.planning import SHARES, plan_json
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.planning.plans import PAIRED, TERMS, PlanAim, Term, Terms, size_of
+from engine.studies.plan.sizes import SHARES, plan_json
 from engine.text import LANGUAGES, Wording, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
@@ -76,14 +76,14 @@ def _terms(options: Namespace) -> Terms:
         if getattr(options, term) is not None
     }
     asked = [question for question, needed in TERMS.items() if {*needed} - _OPTIONAL <= {*given}]
-    if Question.MARGIN in asked:
-        asked.remove(Question.PAIR)
+    if PlanAim.MARGIN in asked:
+        asked.remove(PlanAim.PAIR)
     if len(asked) != 1:
         raise InputError(msg("Say what the cases are for, in one of these ways."), _WAYS)
     terms = Terms(asked[0], options.metric or "recall").changed(given)
     idle = [term for term in given if term not in terms.in_play]
     is_unpaired = terms.question in PAIRED and terms.share_term == "called"
-    is_metric_idle = is_unpaired or (terms.question is Question.AUC and options.metric)
+    is_metric_idle = is_unpaired or (terms.question is PlanAim.AUC and options.metric)
     if idle or is_metric_idle:
         option = "--metric" if is_metric_idle else spelt(idle[0])
         raise InputError(msg("{option} has no part in this plan.", option=option), "--help")

@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from engine.cli.command import Parser, run_command
 from engine.cli.options import read
-from engine.export.as_json import print_out
-from engine.export.as_text import render_blocks
+from engine.export.formats.as_json import print_out
+from engine.export.formats.as_text import render_blocks
 from engine.present.fields_of_work import FIELDS
-from engine.stats.rounded_figures import QUOTIENTS, Printed
-from engine.studies.paper_check import Check
+from engine.stats.planning.rounded_figures import QUOTIENTS, Printed
+from engine.studies.plan.paper_check import Check
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Wording
 from engine.text.typed_numbers import parse_count

@@ -50,7 +50,7 @@ class ColumnValues:
         lack = msg("“{name}” does not hold times of day: it has “{text}”.")
         return self._checked(self._cases.pick(seconds), lack)
 
-    def beside(self, bound: str) -> tuple[Array, float]:
+    def values_and_bound(self, bound: str) -> tuple[Array, float]:
         """Each case's value, and the bound on the same scale."""
         if (number := parse_decimal(bound)) is not None:
             return self.numbers(), float(number)

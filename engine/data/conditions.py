@@ -94,7 +94,7 @@ def field_in(dataset: Dataset, field: Field) -> Field:
     if len({_kind_of(cut) for cut in field.cuts}) > 1:
         raise InputError(msg("The cuts must be all numbers, all dates or all times."))
     values = dataset.reader(field).values
-    rising = sorted({values.beside(cut)[1]: cut for cut in field.cuts}.items())
+    rising = sorted({values.values_and_bound(cut)[1]: cut for cut in field.cuts}.items())
     return structs.replace(field, cuts=tuple(cut for _, cut in rising))
 
 
@@ -137,7 +137,7 @@ def _range_in(dataset: Dataset, span: Between) -> Between:
     if not (low and high and (field.part or _kind_of(low.value) == _kind_of(high.value))):
         return Between(field, low, high)
     reader = dataset.reader(field)
-    is_falling = reader.beside(low.value)[1] > reader.beside(high.value)[1]
+    is_falling = reader.values_and_bound(low.value)[1] > reader.values_and_bound(high.value)[1]
     return Between(field, low, high, is_falling and reader.goes_round(low.value))
 
 

@@ -101,11 +101,15 @@ class Curve:
         return Counts(*map(int, self.counts(self.index_at(threshold))))
 
     def shortest_threshold(self, index: int) -> float:
-        """The number with the fewest digits that gives this point."""
-        threshold = float(self.thresholds[index])
+        """Returns the number with the fewest digits that gives this point."""
+        return self.legible(float(self.thresholds[index]), least_digits=2)
+
+    def legible(self, threshold: float, least_digits: int = 6) -> float:
+        """Drops the last digits of a long number, as far as no case is called differently."""
         if np.isinf(threshold):
             return threshold
-        for digits in range(2, 17):
+        index = self.index_at(threshold)
+        for digits in range(least_digits, 17):
             rounded = float(Context(digits, ROUND_FLOOR).create_decimal(repr(threshold)))
             if self.index_at(rounded) == index:
                 return rounded

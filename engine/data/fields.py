@@ -96,19 +96,19 @@ class FieldReader:
     def is_within(self, span: Between) -> Array:
         sides = []
         if low := span.low:
-            found, limit = self.beside(low.value)
+            found, limit = self.values_and_bound(low.value)
             sides.append(found >= limit if low.is_included else found > limit)
         if high := span.high:
-            found, limit = self.beside(high.value)
+            found, limit = self.values_and_bound(high.value)
             sides.append(found <= limit if high.is_included else found < limit)
         if len(sides) < 2:
             return sides[0] if sides else np.ones(self._cases.entries, bool)
         return np.asarray(sides[0] | sides[1] if span.wraps else sides[0] & sides[1])
 
-    def beside(self, bound: str) -> tuple[Array, float]:
+    def values_and_bound(self, bound: str) -> tuple[Array, float]:
         """Each case's value, and the bound on the same scale."""
         if not self._is_part:
-            return self.values.beside(bound)
+            return self.values.values_and_bound(bound)
         ordinals, places = self._ordinals()
         return ordinals[places], self._parsed(bound)
 
@@ -204,7 +204,7 @@ class FieldReader:
         """Whole numbers, or NaN."""
         match self._field.part:
             case None:
-                sides = [self.values.beside(cut) for cut in self._field.cuts]
+                sides = [self.values.values_and_bound(cut) for cut in self._field.cuts]
                 return _counted([found >= limit for found, limit in sides], sides[0][0])
             case "quartile":
                 numbers = self.values.numbers()

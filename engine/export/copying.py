@@ -5,7 +5,7 @@ import html
 import io
 import re
 
-from engine.export.as_csv import as_text
+from engine.export.formats.as_csv import as_text
 from engine.present.blocks import Cell, Table, full_text
 
 _LATEX = {

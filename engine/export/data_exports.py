@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.export.as_csv import ENCODING, as_text
+from engine.export.formats.as_csv import ENCODING, as_text
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.studies.case_rows import CaseRows
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.studies.cases.rows import CaseRows
 from engine.system.progress import Progress
 from engine.text import Wording, msg
 
@@ -30,7 +30,7 @@ _BLOCK = 2000
 
 def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> None:
     """One row a distinct score, and one for "none positive". An undefined value is empty."""
-    curve, stakes = evaluation.curve, evaluation.project.stakes
+    curve, error_costs = evaluation.curve, evaluation.project.error_costs
     assert curve is not None
     formulas = [MATRIX_METRICS[name].formula for name in _THRESHOLD_METRICS]
     with path.open("w", encoding=ENCODING, newline="") as file:
@@ -43,13 +43,13 @@ def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> 
             progress.step(start / len(curve))
             block = slice(start, start + _BLOCK)
             counts = curve.counts(block)
-            values = [formula.evaluate(counts, stakes.beta) for formula in formulas if formula]
+            values = [formula.evaluate(counts, error_costs.beta) for formula in formulas if formula]
             columns = [
                 curve.thresholds[block].tolist(),
                 [rule] * len(counts.tp),
                 *(count.tolist() for count in counts),
                 *(np.where(np.isnan(value), None, value).tolist() for value in values),  # type: ignore[call-overload]
-                stakes.cost(counts).tolist(),
+                error_costs.cost(counts).tolist(),
             ]
             writer.writerows(zip(*columns, strict=True))
 

@@ -20,7 +20,7 @@ from engine.importing.cases.joining import join
 from engine.importing.cases.reader import CaseReader
 from engine.importing.cases.reshaping import reshaped
 from engine.importing.choices import Choices, Question
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.encodings import LEGACY, is_legacy
 from engine.importing.formats.grid import Grid, table_of_grid
 from engine.importing.formats.source import (
@@ -64,7 +64,7 @@ class Importer:
         self._copy: Path | None = None  # Of a stream, which can be read only once.
         self._sources: dict[tuple[str | None, str | None], Source] = {}
         self._visible: dict[int, Source] = {}
-        self._tables: dict[tuple[int, Area | None, bool | None, bool], DataTable] = {}
+        self._tables: dict[tuple[int, CellRange | None, bool | None, bool], DataTable] = {}
         self._irregular = False
         self._is_kept = False  # The rows come from a project, and any range is already taken.
 
@@ -119,7 +119,7 @@ class Importer:
         reading.sheets = source.sheets
         if isinstance(source.content, Grid):
             reading.grid = source.content
-            reading.area = Area.named(reading.choices.range) if reading.choices.range else None
+            reading.area = CellRange.named(reading.choices.range) if reading.choices.range else None
         elif reading.choices.range and not self._is_kept:
             raise Question(
                 msg("This file has named columns, and no cells to take a range of."), "range"
@@ -223,7 +223,7 @@ class Importer:
     def _table(
         self,
         source: Source,
-        area: Area | None,
+        area: CellRange | None,
         header: bool | None,
         progress: Progress,
         tidy: bool = False,

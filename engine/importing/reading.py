@@ -8,7 +8,7 @@ from engine.data.record import LeftOut, Merge
 from engine.data.table import DataTable
 from engine.importing.cases.roles import Roles
 from engine.importing.choices import NO_COLUMN, Choices, Question
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.source import Source
 from engine.importing.labels import Labelling, Positive
@@ -26,8 +26,8 @@ class Reading:
     source: Source | None = None
     sheets: tuple[str, ...] = ()
     grid: Grid | None = None  # The sheet that ranges refer to.
-    blocks: tuple[Area, ...] = ()  # What the user may want to point at in it.
-    area: Area | None = None  # The part of it that was read.
+    blocks: tuple[CellRange, ...] = ()  # What the user may want to point at in it.
+    area: CellRange | None = None  # The part of it that was read.
     table: DataTable | None = None  # None for a finished matrix.
     is_unfolded: bool = False  # The table was made from rows of TP, FN, FP and TN.
     roles: Roles = field(default_factory=Roles)

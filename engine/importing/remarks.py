@@ -4,7 +4,7 @@ from itertools import islice
 
 from engine.data.notices import NOTICES
 from engine.importing.choices import Question
-from engine.importing.formats.area import TO_THE_END, Area
+from engine.importing.formats.area import TO_THE_END, CellRange
 from engine.importing.formats.encodings import ENCODINGS, is_legacy
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.source import (
@@ -27,7 +27,9 @@ def remark_on_sources(reading: Reading, sources: list[Source]) -> None:
     _state_guessed_encodings(reading, sources)
 
 
-def settle_hidden_rows(source: Source, area: Area | None, reading: Reading, first: int = 0) -> None:
+def settle_hidden_rows(
+    source: Source, area: CellRange | None, reading: Reading, first: int = 0
+) -> None:
     """Asks about those in the area, from the row `first` on. A filter may be meant, or left on."""
     rows = source.content.hidden if isinstance(source.content, Grid) else ()
     hidden = sum(row >= first and (not area or area.top <= row <= area.bottom) for row in rows)
@@ -45,7 +47,7 @@ def settle_hidden_rows(source: Source, area: Area | None, reading: Reading, firs
     reading.notices.append(NOTICES[notice].fill(n=hidden))
 
 
-def _goes_on_below(sheet: Grid, area: Area) -> bool:
+def _goes_on_below(sheet: Grid, area: CellRange) -> bool:
     if area.bottom == TO_THE_END:
         return False
     below = sheet.within(area._replace(top=area.bottom + 1, bottom=area.bottom + 1))

@@ -8,8 +8,8 @@ from engine.present.raters import rater_names, raters
 from engine.present.sentences import by_class
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
-from engine.stats.confusions import top_confusions
-from engine.stats.estimates import NO_CASES
+from engine.stats.intervals.estimates import NO_CASES
+from engine.stats.metrics.confusions import top_confusions
 from engine.text import Listing, Message, Text, msg
 from engine.text.messages import shorten
 
@@ -58,8 +58,8 @@ def _agreement(evaluation: Evaluation, field: FieldOfWork) -> Message:
 
 def _price(evaluation: Evaluation) -> Message:
     """What a move along the likely curve gains and costs."""
-    assert evaluation.likely and evaluation.counts
-    own, now = evaluation.likely.own, evaluation.counts
+    assert evaluation.binormal_curve and evaluation.counts
+    own, now = evaluation.binormal_curve.own, evaluation.counts
     found, false = now.tp - own.tp, now.fp - own.fp
     gain = msg("{n} more found") if found > 0 else msg("{n} more missed")
     cost = (

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from engine.present.charts.scene import Chart, Scene
 from engine.present.palette import LIGHT
 from engine.project.project import ReportKind
-from engine.stats.records import MatrixMetric
+from engine.stats.metrics.records import MatrixMetric
 from engine.text import Wording
 from engine.text.messages import Scale, shorten
 

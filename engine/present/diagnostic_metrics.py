@@ -3,8 +3,8 @@
 from engine.present.tables import interval_title
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Band
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.records import MatrixMetric, Metric
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.records import MatrixMetric, Metric
 from engine.text import Figure, Message, Text, msg
 
 _SHORT: dict[str, Text] = {"npv": msg("NPV"), "lr_pos": msg("LR+"), "lr_neg": msg("LR−")}

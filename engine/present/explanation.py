@@ -9,12 +9,12 @@ from engine.present.fields_of_work import FIELDS
 from engine.present.layout import UNDECIDED_CELL
 from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
-from engine.stats.formula import ClassAverage
-from engine.stats.intervals import METHOD_NAMES
-from engine.stats.many_class import NO_ORDER
-from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.score_metrics import ScoreMetric
-from engine.stats.undecided import UNDECIDED_RATE, UndecidedMetric
+from engine.stats.intervals.methods import METHOD_NAMES
+from engine.stats.metrics.formula import ClassAverage
+from engine.stats.metrics.many_class import NO_ORDER
+from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
+from engine.stats.metrics.scores import ScoreMetric
+from engine.stats.metrics.undecided import UNDECIDED_RATE, UndecidedMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 CELL_NAMES = {
@@ -36,7 +36,7 @@ class Explanation:
 
 def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
     estimate = evaluation.estimate(metric)
-    beta = Figure(evaluation.project.stakes.beta, "exact")
+    beta = Figure(evaluation.project.error_costs.beta, "exact")
     meaning = metric.meaning.fill(
         value=estimate.figure,
         positive=evaluation.positive_label,

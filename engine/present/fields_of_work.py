@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportKind
-from engine.stats.records import Metric
-from engine.stats.thresholds import Aim
-from engine.stats.undecided import with_worst_cases
+from engine.stats.metrics.records import Metric
+from engine.stats.metrics.undecided import with_worst_cases
+from engine.stats.thresholds.search import Aim
 from engine.text import Message, Wording, msg
 from engine.text.vocabulary import FieldId
 

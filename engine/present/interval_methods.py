@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.stats.intervals import DRAWS, METHOD_NAMES, IntervalRule
-from engine.stats.records import Estimate
+from engine.stats.intervals.methods import DRAWS, METHOD_NAMES, IntervalRule
+from engine.stats.metrics.records import Estimate
 from engine.text import Figure, Listing, Message, msg
 
 PUBLISHED = ("wilson", "exact", "log", "bayesian", "delong", "wald", "wilson_positives")

@@ -5,8 +5,8 @@ import re
 from engine.present.fields_of_work import field_of_work
 from engine.present.tables import Tables, metric_name
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
-from engine.stats.records import Difference, Metric
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import Difference, Metric
 from engine.text import Figure, Message, msg
 
 _NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")

@@ -6,8 +6,8 @@ from typing import Any
 
 from engine.data.matrix import CELLS
 from engine.project.evaluation import Evaluation
-from engine.stats.many_class import PER_CLASS
-from engine.stats.records import Difference, Estimate
+from engine.stats.metrics.many_class import PER_CLASS
+from engine.stats.metrics.records import Difference, Estimate
 from engine.system.progress import running
 from engine.text import Wording
 
@@ -42,8 +42,8 @@ def case_count_json(evaluation: Evaluation) -> dict[str, Any]:
 
 def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     rule = None
-    if evaluation.cut and evaluation.answers:
-        rule = "<" if evaluation.answers.is_below else ">="
+    if evaluation.cut and evaluation.predictions:
+        rule = "<" if evaluation.predictions.is_below else ">="
     return matrix_json(evaluation) | {
         "threshold": evaluation.threshold,
         "rule": rule,

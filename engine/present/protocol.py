@@ -1,8 +1,8 @@
 """A planned size in words: the answer, and the sentences for a protocol."""
 
 from engine.present.diagnostic_metrics import IN_A_SENTENCE
-from engine.stats.intervals import METHOD_NAMES, IntervalRule
-from engine.stats.plans import Question, Share, Size, Terms
+from engine.stats.intervals.methods import METHOD_NAMES, IntervalRule
+from engine.stats.planning.plans import PlanAim, Share, Size, Terms
 from engine.text import Figure, Message, msg
 
 CONCERNED: dict[Share, Message] = {
@@ -20,32 +20,32 @@ CONCERNED_TITLES: dict[Share, Message] = {
     "accuracy": msg("Cases"),
 }
 _ANSWERS = {
-    Question.WIDTH: msg("It takes {cases} to know {metric} within an interval {width} wide."),
-    Question.FLOOR: msg("It takes {cases} to show that {metric} is at least {floor}."),
-    Question.MISSES: msg(
+    PlanAim.WIDTH: msg("It takes {cases} to know {metric} within an interval {width} wide."),
+    PlanAim.FLOOR: msg("It takes {cases} to show that {metric} is at least {floor}."),
+    PlanAim.MISSES: msg(
         "It takes {cases} with {misses} wrong to show that {metric} is at least {floor}."
     ),
-    Question.AUC: msg("It takes {cases} and {negatives} to show an AUC above {auc_floor}."),
-    Question.PAIR: msg("It takes {cases} to tell the two tests apart in {metric}."),
-    Question.MARGIN: msg("It takes {cases} to show that the new test is non-inferior in {metric}."),
+    PlanAim.AUC: msg("It takes {cases} and {negatives} to show an AUC above {auc_floor}."),
+    PlanAim.PAIR: msg("It takes {cases} to tell the two tests apart in {metric}."),
+    PlanAim.MARGIN: msg("It takes {cases} to show that the new test is non-inferior in {metric}."),
 }
 _PROTOCOLS = {
-    Question.WIDTH: msg(
+    PlanAim.WIDTH: msg(
         "Assuming {metric} of {expected}, a two-sided {level} {method} interval no wider than {points} percentage points requires {cases}."
     ),
-    Question.FLOOR: msg(
+    PlanAim.FLOOR: msg(
         "Assuming {metric} of {expected}, it requires {cases} for a power of at least {power} to show that the lower limit of the two-sided {level} {method} interval is {floor} or more. The goal is met if at least {mark} of them are called correctly."
     ),
-    Question.MISSES: msg(
+    PlanAim.MISSES: msg(
         "With {cases}, the lower limit of the two-sided {level} {method} interval of {metric} is {floor} or more if at least {mark} of them are called correctly."
     ),
-    Question.AUC: msg(
+    PlanAim.AUC: msg(
         "Assuming a ROC AUC of {auc}, it requires {cases} and {negatives} for a power of {power} to show that it exceeds {auc_floor}, at a two-sided significance level of {alpha} (Obuchowski’s method)."
     ),
-    Question.PAIR: msg(
+    PlanAim.PAIR: msg(
         "Assuming that {fixed} are called correctly by the new test only and {broke} by the old test only, it requires {cases}, each given both tests, for a power of at least {power} to detect the difference in {metric} by the exact McNemar test, at a two-sided significance level of {alpha}."
     ),
-    Question.MARGIN: msg(
+    PlanAim.MARGIN: msg(
         "Assuming that {fixed} are called correctly by the new test only and {broke} by the old test only, it requires {cases}, each given both tests, for a power of at least {power} to show non-inferiority in {metric} with a margin of {margin}, by the lower limit of Tango’s two-sided {level} interval."
     ),
 }
@@ -78,7 +78,7 @@ def protocol(terms: Terms, size: Size, rule: IntervalRule) -> list[Message]:
 
 
 def plan_caveats(terms: Terms, size: Size) -> list[Message]:
-    if terms.question is Question.MISSES:
+    if terms.question is PlanAim.MISSES:
         return [
             msg(
                 "This is the least that can pass, and one more mistake fails it. For a good chance of passing, plan with power."

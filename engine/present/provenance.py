@@ -13,11 +13,11 @@ def provenance(evaluation: Evaluation) -> Iterator[Message]:
     yield origin(evaluation)
     if not evaluation.is_what_if:
         return
-    if counts := evaluation.basis.counts:
+    if counts := evaluation.without_what_if.counts:
         said = msg("The original counts are TP {tp}, FN {fn}, FP {fp} and TN {tn}.")
         yield said.fill(**counts._asdict())
     else:
-        matrix = evaluation.basis.matrix
+        matrix = evaluation.without_what_if.matrix
         said = msg("Originally {right} of {n} {n:case|cases} {right:is|are} right.")
         yield said.fill(right=int(matrix.counts.trace()), n=matrix.total)
 

@@ -6,8 +6,8 @@ from engine.data.curve import Curve
 from engine.present.filter_text import cases_of
 from engine.project.evaluation import Evaluation
 from engine.project.rule import AnyFit, AsGiven, Band, Cut
-from engine.stats.intervals import METHOD_NAMES
-from engine.stats.thresholds import Aim
+from engine.stats.intervals.methods import METHOD_NAMES
+from engine.stats.thresholds.search import Aim
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted
 
@@ -23,9 +23,9 @@ def grey_zone_text(band: Band) -> Message:
     )
 
 
-def threshold_text(rule: Cut | Band) -> Text:
+def threshold_text(rule: Cut | Band, shown: float | None = None) -> Text:
     if isinstance(rule, Cut):
-        return Figure(rule.threshold, "exact")
+        return Figure(rule.threshold if shown is None else shown, "exact")
     return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
 
 
@@ -54,7 +54,7 @@ def fitted_here_caution(evaluation: Evaluation) -> Message | None:
     )
 
 
-def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | None:
+def decision_rule(evaluation: Evaluation) -> Message | None:
     """How cases came to be called positive; None for counts that were typed."""
     dataset, cut = evaluation.dataset, evaluation.cut
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
@@ -68,8 +68,7 @@ def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | N
         return _joined(given, _resting_threshold(evaluation))
     if evaluation.curve is None:
         return None
-    threshold = evaluation.threshold_shown if is_short else cut.threshold
-    rule = threshold_rule(evaluation.curve, Figure(threshold, "exact"))
+    rule = threshold_rule(evaluation.curve, Figure(evaluation.threshold_shown, "exact"))
     if cut.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
     else:
@@ -82,7 +81,7 @@ def decision_rule(evaluation: Evaluation, is_short: bool = False) -> Message | N
     called = called.fill(goal=cut.fit.goal.description, cases=chosen_on(evaluation, cut.fit))
     if cut.fit.ties and evaluation.was_fitted_here:
         called = _joined(called, msg("There is a tie, and the highest threshold was taken."))
-    return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_stakes(evaluation))
+    return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_costs(evaluation))
 
 
 def threshold_at_stake(evaluation: Evaluation) -> Message | None:
@@ -94,17 +93,17 @@ def threshold_at_stake(evaluation: Evaluation) -> Message | None:
         return None
     return msg(
         "The threshold of {threshold} holds for every group and every data set of this project. This goal would replace it everywhere with one chosen on {cases}.",
-        threshold=threshold_text(rule),
+        threshold=threshold_text(rule, evaluation.threshold_shown),
         cases=cases_of(msg("“{word}”", word=view.dataset), view.slice),
     )
 
 
-def other_stakes(evaluation: Evaluation) -> Message | None:
+def other_costs(evaluation: Evaluation) -> Message | None:
     """Where β, a cost or the level has been changed since a fit that depended on it."""
     fit, project = evaluation.cut.fit if evaluation.cut else None, evaluation.project
     if fit is None:
         return None
-    then, now = fit.stakes, project.stakes
+    then, now = fit.error_costs, project.error_costs
     if fit.goal.kind is Aim.FBETA and then.beta != now.beta:
         return msg(
             "It was chosen with β = {beta}, and has not been chosen again.",
@@ -137,9 +136,9 @@ def _joined(first: Message, second: Message | None) -> Message:
 
 
 def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
-    assert evaluation.answers
+    assert evaluation.predictions
     labels = evaluation.negative_label, evaluation.positive_label
-    below, above = labels[::-1] if evaluation.answers.is_below else labels
+    below, above = labels[::-1] if evaluation.predictions.is_below else labels
     rule = (
         msg("A case is “{below}” under {low}, “{above}” from {high}, and undecided between them.")
         if band.low < band.high
@@ -173,10 +172,10 @@ def _other_positive(evaluation: Evaluation, fit: AnyFit) -> Message | None:
 
 def _resting_threshold(evaluation: Evaluation) -> Message | None:
     """One that was set for a class which is not the one in view."""
-    assert evaluation.answers
+    assert evaluation.predictions
     rules = evaluation.project.rules.get(evaluation.model_name, ())
     cut = next((each for each in rules if not isinstance(each, AsGiven)), None)
-    if cut is None or evaluation.answers.rule.is_chosen:
+    if cut is None or evaluation.predictions.rule.is_chosen:
         return None
     return msg(
         "The threshold of {threshold} is kept for the score of {labels}, and does not apply here.",

@@ -20,18 +20,20 @@ def stands_for(each: Class) -> Message:
 
 
 def changes_since_import(evaluation: Evaluation) -> list[Message]:
-    answers = evaluation.answers
+    predictions = evaluation.predictions
     changes = [
         stands_for(each)
         for each in evaluation.classes.items
         if each.members and not each.is_as_imported
     ]
-    if answers and len(answers.score_codes) > 1:
+    if predictions and len(predictions.score_codes) > 1:
         combined = msg(
             "The score combines those of {labels}: their sum if they are probabilities, else the largest."
         )
         changes.append(
-            combined.fill(labels=quoted([answers.cases.labels[c] for c in answers.score_codes]))
+            combined.fill(
+                labels=quoted([predictions.cases.labels[c] for c in predictions.score_codes])
+            )
         )
     if evaluation.is_flipped:
         changes.append(msg("The scores are flipped."))
@@ -131,14 +133,14 @@ def import_cautions(evaluation: Evaluation) -> list[Message]:
 
 
 def clustering(evaluation: Evaluation) -> Message | None:
-    answers, dataset = evaluation.answers, evaluation.dataset
-    if not (evaluation.is_clustered and answers and dataset):
+    predictions, dataset = evaluation.predictions, evaluation.dataset
+    if not (evaluation.is_clustered and predictions and dataset):
         return None
     if evaluation.is_what_if:
         return msg("The measured cases are clustered, so a what-if over them has no intervals.")
     return msg(
         "The cases come from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
-        k=answers.cases.cluster_count,
+        k=predictions.cases.cluster_count,
         name=dataset.cluster_column,
     )
 

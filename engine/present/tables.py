@@ -13,10 +13,10 @@ from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.rule_text import grey_zone_text, threshold_rule
 from engine.present.sentences import narrowing, origin
 from engine.project.evaluation import Evaluation
-from engine.stats.confusions import top_confusions
-from engine.stats.intervals import METHOD_NAMES
-from engine.stats.many_class import ACCURACY, AVERAGES, PER_CLASS
-from engine.stats.records import (
+from engine.stats.intervals.methods import METHOD_NAMES
+from engine.stats.metrics.confusions import top_confusions
+from engine.stats.metrics.many_class import ACCURACY, AVERAGES, PER_CLASS
+from engine.stats.metrics.records import (
     Difference,
     Estimate,
     MatrixMetric,
@@ -24,7 +24,7 @@ from engine.stats.records import (
     interval_text,
     needs_brackets,
 )
-from engine.stats.two_class import FBETA
+from engine.stats.metrics.two_class import FBETA
 from engine.text import Figure, Text, Wording, msg
 from engine.text.messages import Scale
 
@@ -44,7 +44,7 @@ def metric_name(evaluation: Evaluation, metric: Metric) -> Text:
         return msg(
             "{name} (β = {beta})",
             name=metric.name,
-            beta=Figure(evaluation.project.stakes.beta, "exact"),
+            beta=Figure(evaluation.project.error_costs.beta, "exact"),
         )
     if metric.id == "alert_rate" and evaluation.undecided is not None:
         return msg("Share of the decided called positive")  # It is no longer the second look.
@@ -233,7 +233,7 @@ class Tables:
             return Cell(self.words(grey_zone_text(model.band)))
         if model.curve is None or model.threshold is None:
             return Cell("")
-        return Cell(self.words(threshold_rule(model.curve, Figure(model.threshold, "exact"))))
+        return Cell(self.words(threshold_rule(model.curve, Figure(model.threshold_shown, "exact"))))
 
     def figure_cell(self, value: float | None, scale: Scale, signed: bool = False) -> Cell:
         value = None if value is None or math.isnan(value) else value

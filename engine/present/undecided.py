@@ -3,9 +3,9 @@
 from engine.data.zones import Zones
 from engine.present.fields_of_work import FieldOfWork
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import MATRIX_METRICS, METRICS
-from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
+from engine.stats.metrics.catalogue import MATRIX_METRICS, METRICS
+from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
+from engine.stats.metrics.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
 from engine.text import Figure, Message, msg
 
 

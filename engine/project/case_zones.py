@@ -6,8 +6,8 @@ from engine.data.cases import NO_CALL, tally
 from engine.data.matrix import Array
 from engine.data.zones import Zones
 from engine.project.model_cases import ModelCases
-from engine.stats.areas import placements
-from engine.stats.clustered import cases_behind_auc
+from engine.stats.intervals.clustered import cases_behind_auc
+from engine.stats.metrics.areas import placements
 
 _UNDECIDED, _NOWHERE = Zones._fields.index("undecided_positives"), len(Zones._fields)
 
@@ -15,8 +15,8 @@ _UNDECIDED, _NOWHERE = Zones._fields.index("undecided_positives"), len(Zones._fi
 class CaseZones:
     """`studied` is the row of the matrix that counts as positive; None counts right and wrong."""
 
-    def __init__(self, answers: ModelCases, studied: int | None) -> None:
-        self._answers, self._cases, self._studied = answers, answers.cases, studied
+    def __init__(self, predictions: ModelCases, studied: int | None) -> None:
+        self._predictions, self._cases, self._studied = predictions, predictions.cases, studied
 
     def by_cluster(self) -> Zones:
         clusters = self._cases.clusters
@@ -26,13 +26,17 @@ class CaseZones:
 
     def cases_behind_auc(self) -> float:
         """How many independent cases these clustered ones are worth. Both classes must occur."""
-        answers, curve, clusters = self._answers, self._answers.curve, self._cases.clusters
+        predictions, curve, clusters = (
+            self._predictions,
+            self._predictions.curve,
+            self._cases.clusters,
+        )
         assert curve is not None and clusters is not None
 
         def reduce() -> float:
-            scores = answers.scores()
+            scores = predictions.scores()
             scored = ~np.isnan(scores)
-            is_positive = answers.actual()[scored] == self._studied
+            is_positive = predictions.actual()[scored] == self._studied
             each = placements(curve, scores[scored], is_positive)
             weights = None if self._cases.weights is None else self._cases.weights[scored]
             return cases_behind_auc(each, is_positive, clusters[scored], weights)
@@ -41,8 +45,12 @@ class CaseZones:
 
     def _zone(self) -> Array:
         """Each case's place among the fields of `Zones`."""
-        answers = self._answers
-        actual, called, undecided = answers.actual(), answers.called(), answers.undecided_cases()
+        predictions = self._predictions
+        actual, called, undecided = (
+            predictions.actual(),
+            predictions.called(),
+            predictions.undecided_cases(),
+        )
         own = actual if self._studied is None else self._studied
         is_negative = (actual != own).astype(np.int8)
         zone = 2 * is_negative + (called != own)

@@ -9,11 +9,11 @@ from engine.project.classes import Classes
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
 from engine.project.rule import AsGiven
-from engine.stats.clustered import with_clustered_interval
-from engine.stats.estimates import Clustering, Estimator, estimator_for
-from engine.stats.records import Estimate
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.undecided import UndecidedFigures
+from engine.stats.intervals.clustered import with_clustered_interval
+from engine.stats.intervals.estimates import Clustering, Estimator, estimator_for
+from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.undecided import UndecidedFigures
 from engine.system.lazy import lazy
 
 
@@ -28,7 +28,7 @@ class Estimators:
         is_clustered: bool,
         seed: int,
     ) -> None:
-        self._beta, self._rule, self._seed = project.stakes.beta, project.intervals, seed
+        self._beta, self._rule, self._seed = project.error_costs.beta, project.intervals, seed
         self._classes, self._rows, self._is_clustered = classes, rows, is_clustered
         self._positive = classes.positive_in_view
         self._zones = None if rows is None else CaseZones(rows, self._positive)

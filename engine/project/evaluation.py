@@ -23,21 +23,21 @@ from engine.project.model_cases import ModelCases
 from engine.project.project import Project
 from engine.project.rule import AnyFit, Band, Cut, Fit
 from engine.project.subject import Measured, Subject, Typed, View
-from engine.stats import catalogue
-from engine.stats.clustered import NOT_INDEPENDENT
-from engine.stats.estimates import Estimator
-from engine.stats.intervals import SEED
-from engine.stats.likely_curve import LikelyCurve, likely_through
-from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.score_metrics import SCORE_METRICS, score_estimate
-from engine.stats.thresholds import Goal, Search
-from engine.stats.undecided import (
+from engine.stats.intervals.clustered import NOT_INDEPENDENT
+from engine.stats.intervals.estimates import Estimator
+from engine.stats.intervals.methods import SEED
+from engine.stats.metrics import catalogue
+from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
+from engine.stats.metrics.scores import SCORE_METRICS, score_estimate
+from engine.stats.metrics.undecided import (
     UNDECIDED_RATE,
     WORST_CASE,
     UndecidedFigures,
     UndecidedMetric,
     with_worst_cases,
 )
+from engine.stats.thresholds.binormal import BinormalCurve, likely_through
+from engine.stats.thresholds.search import Goal, Search
 from engine.system.lazy import lazy
 from engine.text import Message
 from engine.text.errors import InputError
@@ -52,9 +52,9 @@ class Evaluation:
         subject: Subject | None = None,
         seed: int = SEED,
         as_wrong: bool = False,
-        answers: ModelCases | None = None,
+        predictions: ModelCases | None = None,
     ) -> None:
-        self._given_answers = answers
+        self._given_predictions = predictions
         self.as_wrong = as_wrong  # Undecided cases count as mistakes: see `worst_case`.
         self.project, self.subject, self._seed = project, subject or project.subject, seed
         self.classes = (
@@ -81,16 +81,16 @@ class Evaluation:
         return isinstance(self.subject, Typed) and self.subject.is_what_if
 
     @lazy
-    def basis(self) -> "Evaluation":
+    def without_what_if(self) -> "Evaluation":
         """The measurement that a what-if was typed over."""
         return Evaluation(self.project.as_measured())
 
     @lazy
-    def answers(self) -> ModelCases | None:
+    def predictions(self) -> ModelCases | None:
         if isinstance(self.subject, Typed):
-            return self.basis.answers if self.is_what_if else None
-        if self._given_answers:
-            return self._given_answers
+            return self.without_what_if.predictions if self.is_what_if else None
+        if self._given_predictions:
+            return self._given_predictions
         view = self.subject.view
         cases = self.project.dataset_named(view.dataset).cases_in(view.slice)
         return ModelCases(
@@ -103,15 +103,15 @@ class Evaluation:
         view = structs.replace(self.subject.view, slice=conditions)
         return Evaluation(self.project, Measured(view, self.subject.rule), as_wrong=self.as_wrong)
 
-    def with_answers(self, answers: ModelCases) -> "Evaluation":
+    def with_predictions(self, predictions: ModelCases) -> "Evaluation":
         """The same subject, on some of its cases or with its blanks filled in."""
-        return Evaluation(self.project, self.subject, self._seed, answers=answers)
+        return Evaluation(self.project, self.subject, self._seed, predictions=predictions)
 
     @lazy
     def rivals(self) -> tuple["Evaluation", ...]:
         """The other models on the same cases, where they can call these classes."""
         if isinstance(self.subject, Typed):
-            return self.basis.rivals if self.is_what_if else ()
+            return self.without_what_if.rivals if self.is_what_if else ()
         assert self.dataset
         view, project = self.subject.view, self.project
         others = (
@@ -119,7 +119,7 @@ class Evaluation:
             for name in self.dataset.cases.model_names
             if name != view.model
         )
-        return tuple(other for other in others if other.answers and other.answers.has_calls)
+        return tuple(other for other in others if other.predictions and other.predictions.has_calls)
 
     @property
     def model_name(self) -> str:
@@ -135,16 +135,16 @@ class Evaluation:
         """Class by class, even while one class is studied against the rest."""
         if isinstance(self.subject, Typed):
             return Matrix(self.classes.names, self.subject.counts)
-        assert self.answers
+        assert self.predictions
         # A rival with a lone score knows only its class and the rest.
-        has_classes = self.against_rest and self.answers.model.predicted is not None
-        return self.answers.all_classes if has_classes else self.answers.matrix
+        has_classes = self.against_rest and self.predictions.model.predicted is not None
+        return self.predictions.all_classes if has_classes else self.predictions.matrix
 
     @lazy
     def matrix(self) -> Matrix:
         """The matrix in view."""
-        if self.answers and not self.is_what_if:
-            return self.answers.matrix
+        if self.predictions and not self.is_what_if:
+            return self.predictions.matrix
         if not self.against_rest:
             return self.all_classes
         counts = self.all_classes.against_rest(self.classes.positive or 0)
@@ -165,10 +165,10 @@ class Evaluation:
     @lazy
     def curve(self) -> Curve | None:
         """The data's curve. It is still there during a what-if, which does not lie on it."""
-        return self.answers.curve if self.answers and self.positive is not None else None
+        return self.predictions.curve if self.predictions and self.positive is not None else None
 
     @lazy
-    def likely(self) -> LikelyCurve | None:
+    def binormal_curve(self) -> BinormalCurve | None:
         """An estimate of the curve, through the user's own counts, where there are no scores."""
         counts, subject = self.counts, self.subject
         if counts is None or self.curve is not None or self.has_undecided:
@@ -197,16 +197,16 @@ class Evaluation:
     @lazy
     def undecided(self) -> tuple[int, ...] | None:
         """The undecided cases of each row of the matrix in view. None where there can be none."""
-        subject, answers = self.subject, self.answers
+        subject, predictions = self.subject, self.predictions
         if isinstance(subject, Typed):
             return subject.undecided and self.classes.folded(subject.undecided)
-        assert answers
-        if self.as_wrong or (self.band is None and answers.undecided_in_file is None):
+        assert predictions
+        if self.as_wrong or (self.band is None and predictions.undecided_in_file is None):
             return None
         if self.positive is not None:
-            both = answers.zones.undecided_positives, answers.zones.undecided_negatives
+            both = predictions.zones.undecided_positives, predictions.zones.undecided_negatives
             return both[::-1] if self.positive else both
-        return answers.undecided_by_class
+        return predictions.undecided_by_class
 
     @property
     def has_undecided(self) -> bool:
@@ -217,14 +217,14 @@ class Evaluation:
         """Every sentence, table and chart takes its number of cases from here."""
         decided, none = tuple(self.matrix.row_totals.tolist()), (0,) * self.matrix.size
         count = CaseCount(decided, self.undecided or none, none, none)
-        answers, dataset = self.answers, self.dataset
+        predictions, dataset = self.predictions, self.dataset
         if isinstance(self.subject, Typed) and self.subject.unanswered:
             return replace(count, unanswered=self.classes.folded(self.subject.unanswered))
-        if answers is None or dataset is None or self.is_what_if:
+        if predictions is None or dataset is None or self.is_what_if:
             return count
-        in_view = answers.cases.total
+        in_view = predictions.cases.total
         if in_view > count.total:
-            blanks = answers.count_blanks(answers.reads_scores)
+            blanks = predictions.count_blanks(predictions.reads_scores)
             count = replace(count, unanswered=self.classes.folded(blanks))
         count = replace(count, filtered_out=dataset.cases.total - in_view)
         if not (dataset.record and dataset.record.dropped):
@@ -272,15 +272,15 @@ class Evaluation:
 
     @property
     def is_flipped(self) -> bool:
-        ranking = self.answers.rule.ranking if self.answers else None
+        ranking = self.predictions.rule.ranking if self.predictions else None
         return ranking is not None and ranking.is_flipped
 
     @lazy
     def threshold_shown(self) -> float | None:
-        """A fitted one in the fewest digits, or one that gives the file's own predictions."""
+        """Gives the threshold as every text writes it, or one that gives the file's own calls."""
         curve, counts = self.curve, self.counts
-        if self.was_fitted_here and self.threshold is not None and curve is not None:
-            return curve.shortest_threshold(curve.index_at(self.threshold))
+        if self.cut and (self.cut.fit or self.cut.alerts_like) and curve is not None:
+            return curve.legible(self.cut.threshold)
         if self.threshold is not None or curve is None or counts is None:
             return self.threshold
         if self.is_what_if or self.undecided is not None:
@@ -320,17 +320,17 @@ class Evaluation:
         return self.cut.fit.goal if self.cut and self.cut.fit else None
 
     def search(self, goal: Goal) -> Search:
-        return Search(goal, self.project.stakes, self.project.intervals)
+        return Search(goal, self.project.error_costs, self.project.intervals)
 
     @lazy
     def curve_for_floors(self) -> Curve | None:
         """A floor is a target, and so counts the cases that have no score as wrong."""
-        curve, answers, dataset = self.curve, self.answers, self.dataset
-        if curve is None or answers is None or dataset is None or dataset.omits_blanks:
+        curve, predictions, dataset = self.curve, self.predictions, self.dataset
+        if curve is None or predictions is None or dataset is None or dataset.omits_blanks:
             return curve
-        if curve.positives + curve.negatives == answers.cases.total:
+        if curve.positives + curve.negatives == predictions.cases.total:
             return curve
-        blanks, positive = self.classes.folded(answers.count_blanks(True)), self.positive or 0
+        blanks, positive = self.classes.folded(predictions.count_blanks(True)), self.positive or 0
         return replace(curve, unanswered=(blanks[positive], blanks[1 - positive]))
 
     def curve_to_search(self, search: Search) -> Curve:
@@ -359,11 +359,11 @@ class Evaluation:
     @lazy
     def score_estimates(self) -> dict[str, Estimate]:
         """Empty during a what-if: they describe the data, not the typed counts."""
-        if self.answers is None or self.is_what_if:
+        if self.predictions is None or self.is_what_if:
             return {}
         rule, estimates = self.project.intervals, []
         if self.positive is None:
-            if scores := self.answers.many_class_scores():
+            if scores := self.predictions.many_class_scores():
                 estimates = scores.estimates(rule)
         elif (curve := self.curve) is not None:
             estimates = [
@@ -413,7 +413,7 @@ class Evaluation:
     def class_values(self, metric: MatrixMetric) -> Array:
         """The metric for every class against the rest; NaN where it is undefined."""
         assert metric.formula
-        return metric.formula.evaluate(self.all_classes.per_class, self.project.stakes.beta)
+        return metric.formula.evaluate(self.all_classes.per_class, self.project.error_costs.beta)
 
     def class_estimator(self, index: int) -> Estimator:
         return self._estimators.by_class(self.all_classes, index)
@@ -429,5 +429,5 @@ class Evaluation:
 
     @lazy
     def _estimators(self) -> Estimators:
-        rows = self.answers if isinstance(self.subject, Measured) else None
+        rows = self.predictions if isinstance(self.subject, Measured) else None
         return Estimators(self.project, self.classes, rows, self.is_clustered, self._seed)

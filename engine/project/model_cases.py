@@ -12,7 +12,7 @@ from engine.data.matrix import Array, Counts, Matrix
 from engine.data.zones import Zones
 from engine.project.classes import Classes
 from engine.project.rule import AsGiven, Band, Cut, Rule
-from engine.stats.score_metrics import ManyClassScores
+from engine.stats.metrics.scores import ManyClassScores
 from engine.system.lazy import lazy
 
 

@@ -8,8 +8,8 @@ from engine.data.matrix import Matrix
 from engine.project.classes import Class, Classes
 from engine.project.rule import AsGiven, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
-from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import ErrorCosts
 from engine.text.vocabulary import FieldId
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Project:
     # By the model's name, in any data set: one for each class that it has a score for.
     rules: dict[str, tuple[Rule, ...]] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
-    stakes: Stakes = field(default_factory=Stakes)
+    error_costs: ErrorCosts = field(default_factory=ErrorCosts)
     intervals: IntervalRule = field(default_factory=IntervalRule)
     study_settings: dict[type, Any] = field(default_factory=dict)
     axis_names: tuple[str, str] = ("", "")  # The user's own for "Actual" and "Predicted".

@@ -6,8 +6,8 @@ from typing import Generic, TypeAlias, TypeVar
 from msgspec import Struct
 
 from engine.data.slices import Slice
-from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Goal, Search, Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import ErrorCosts, Goal, Search
 
 
 class Ranking(Struct, frozen=True):
@@ -43,11 +43,11 @@ class Floors(Struct, frozen=True):
 GoalT = TypeVar("GoalT", Goal, Floors)
 
 
-class Fit(Struct, Generic[GoalT], frozen=True):
+class Fit(Struct, Generic[GoalT], frozen=True, rename={"error_costs": "stakes"}):
     """Records what a threshold or a grey zone was chosen for, and on which cases."""
 
     goal: GoalT
-    stakes: Stakes
+    error_costs: ErrorCosts
     intervals: IntervalRule
     positive: tuple[str, ...]  # Sorted.
     dataset: str
@@ -58,7 +58,7 @@ class Fit(Struct, Generic[GoalT], frozen=True):
     kept: KeptCases | None = None
 
     def search(self: "Fit[Goal]") -> Search:
-        return Search(self.goal, self.stakes, self.intervals)
+        return Search(self.goal, self.error_costs, self.intervals)
 
 
 class AsGiven(Struct, frozen=True, tag="as_given"):

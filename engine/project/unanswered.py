@@ -12,9 +12,9 @@ from engine.data.cases import NO_CALL, Model
 from engine.data.matrix import Array, Matrix
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
-from engine.stats.records import Estimate, MatrixMetric, Metric
-from engine.stats.score_metrics import CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, ScoreMetric
-from engine.stats.undecided import UNDECIDED_RATE
+from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
+from engine.stats.metrics.scores import CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, ScoreMetric
+from engine.stats.metrics.undecided import UNDECIDED_RATE
 from engine.system.lazy import lazy
 
 # With many classes, these do not depend on which wrong class a case is given.
@@ -35,15 +35,17 @@ class Fillings(NamedTuple):
 
 def blanks_counted(evaluation: Evaluation, metric: Metric) -> int:
     """Counts the cases that the metric leaves out for want of an output, and a target does not."""
-    answers, dataset = evaluation.answers, evaluation.dataset
-    if answers is None or dataset is None or dataset.omits_blanks or evaluation.is_what_if:
+    predictions, dataset = evaluation.predictions, evaluation.dataset
+    if predictions is None or dataset is None or dataset.omits_blanks or evaluation.is_what_if:
         return 0
-    return sum(answers.count_blanks(isinstance(metric, ScoreMetric) or answers.reads_scores))
+    return sum(
+        predictions.count_blanks(isinstance(metric, ScoreMetric) or predictions.reads_scores)
+    )
 
 
 def fillings(evaluation: Evaluation, metric: Metric, is_floor: bool) -> Fillings | None:
-    answers, blanks = evaluation.answers, blanks_counted(evaluation, metric)
-    if answers is None or not blanks:
+    predictions, blanks = evaluation.predictions, blanks_counted(evaluation, metric)
+    if predictions is None or not blanks:
         return None
     is_of_scores = isinstance(metric, ScoreMetric)
     wants_it_better = metric.better == ("higher" if is_floor else "lower")
@@ -51,19 +53,19 @@ def fillings(evaluation: Evaluation, metric: Metric, is_floor: bool) -> Fillings
     if metric in (CALIBRATION_SLOPE, CALIBRATION_INTERCEPT):
         return Fillings(blanks, (evaluation,), unknown)
     if is_of_scores or metric is UNDECIDED_RATE:
-        filled = _with_worst_scores(answers) if is_of_scores else _AsUndecided(answers)
+        filled = _with_worst_scores(predictions) if is_of_scores else _AsUndecided(predictions)
         bound = None if wants_it_better else unknown
-        return Fillings(blanks, (evaluation.with_answers(filled),), bound)
+        return Fillings(blanks, (evaluation.with_predictions(filled),), bound)
     if evaluation.positive is not None:
         calls = [(1, 0)] if wants_it_better else [(1, 0), (0, 0), (1, 1), (0, 1)]
-        called = (_Called(answers, np.array(each)) for each in calls)
+        called = (_Called(predictions, np.array(each)) for each in calls)
         # A blank might also have been deferred, which only a target on errors is safe from.
         is_covered = wants_it_better or evaluation.undecided is None
-        ways = tuple(map(evaluation.with_answers, called))
+        ways = tuple(map(evaluation.with_predictions, called))
         return Fillings(blanks, ways, None if is_covered else unknown)
     others = evaluation.matrix.counts.copy()
     np.fill_diagonal(others, -1)
-    wrong = evaluation.with_answers(_Called(answers, others.argmax(axis=1)))
+    wrong = evaluation.with_predictions(_Called(predictions, others.argmax(axis=1)))
     if not wants_it_better:
         return Fillings(blanks, (wrong,), unknown)
     if isinstance(metric, MatrixMetric) and metric.id not in _BY_ROW_ALONE:
@@ -73,8 +75,8 @@ def fillings(evaluation: Evaluation, metric: Metric, is_floor: bool) -> Fillings
 
 def with_uncalled_wrong(evaluation: Evaluation) -> Evaluation:
     """Gives every case that has no call, unanswered or undecided, a wrong one."""
-    assert evaluation.answers
-    return evaluation.with_answers(_AllCalled(evaluation.answers))
+    assert evaluation.predictions
+    return evaluation.with_predictions(_AllCalled(evaluation.predictions))
 
 
 class _AllCalled(ModelCases):
@@ -129,12 +131,12 @@ class _AsUndecided(ModelCases):
         return self.cases.memo.get(key, lambda: self.by_class(self.undecided_in_file))
 
 
-def _with_worst_scores(answers: ModelCases) -> ModelCases:
+def _with_worst_scores(predictions: ModelCases) -> ModelCases:
     """Each blank takes the end of the scale that speaks against its case's actual class."""
-    model, cases = answers.model, answers.cases
+    model, cases = predictions.model, predictions.cases
 
     def fill() -> Model:
-        is_blank, positive = answers.lacks_output(True), answers.classes.positive_in_view
+        is_blank, positive = predictions.lacks_output(True), predictions.classes.positive_in_view
         low = min(np.fmin.reduce(column) for column in model.scores.values())
         high = max(np.fmax.reduce(column) for column in model.scores.values())
         if 0 <= low <= high <= model.certainty and not model.is_measurement:
@@ -145,12 +147,12 @@ def _with_worst_scores(answers: ModelCases) -> ModelCases:
         for code, column in model.scores.items():
             should_be_high = cases.actual == code
             if positive is not None:
-                should_be_high = (answers.actual() == positive) != answers.is_below
+                should_be_high = (predictions.actual() == positive) != predictions.is_below
             scores[code] = np.where(is_blank, np.where(should_be_high, low, high), column)
         return replace(model, scores=scores)
 
-    key = "worst scores", model, answers.classes, answers.rule.ranking
-    return ModelCases(cases, cases.memo.get(key, fill), answers.classes, answers.rule)
+    key = "worst scores", model, predictions.classes, predictions.rule.ranking
+    return ModelCases(cases, cases.memo.get(key, fill), predictions.classes, predictions.rule)
 
 
 def _in_every_wrong_cell(evaluation: Evaluation, metric: MatrixMetric) -> Estimate:

@@ -10,7 +10,7 @@ from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Field
 from engine.project import edits
 from engine.project.project import Project
-from engine.studies.grouping import GroupBy
+from engine.studies.groups.grouping import GroupBy
 from engine.text import Message, Text, Wording, msg
 
 

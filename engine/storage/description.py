@@ -20,8 +20,8 @@ from engine.project.project import Project, ReportOptions
 from engine.project.rule import Rule
 from engine.project.subject import Pin, Typed, View
 from engine.samples.catalogue import SAMPLES
-from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import ErrorCosts
 from engine.studies.catalogue import STUDIES
 from engine.text import LANGUAGES
 from engine.text.strict_json import finite
@@ -56,7 +56,7 @@ class SavedDataset(Struct):
     table: SavedTable | None
 
 
-class Decisions(Struct):
+class Decisions(Struct, rename={"error_costs": "stakes"}):
     """The fields of a project that are saved as they are."""
 
     shown: View | Typed
@@ -64,7 +64,7 @@ class Decisions(Struct):
     other_views: tuple[View, ...]
     rules: dict[str, tuple[Rule, ...]]
     pins: tuple[Pin, ...]
-    stakes: Stakes
+    error_costs: ErrorCosts
     intervals: IntervalRule
     sample: str | None
     report: ReportOptions
@@ -143,7 +143,7 @@ def _check(project: Project) -> None:
         require(view.model in dataset.cases.model_names)
         require(dataset.record is None or ROLE_NAMES.keys() >= dataset.record.roles.keys())
     require(project.sample in (None, *SAMPLES) and project.report.language in (None, *LANGUAGES))
-    require(np.isfinite(dataclasses.astuple(project.stakes)).all())
+    require(np.isfinite(dataclasses.astuple(project.error_costs)).all())
 
 
 def _check_classes(classes: Classes) -> None:

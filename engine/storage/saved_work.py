@@ -8,6 +8,7 @@ from engine.data.slices import field_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.storage.description import SavedDataset, SavedModel, SavedTable, describe
+from engine.studies.catalogue import STUDIES
 from engine.studies.study import Results
 
 
@@ -27,7 +28,9 @@ class SavedWork:
         views = (v for v in (project.view, *project.other_views) if v and v.dataset == dataset.name)
         fields = filter(None, (field_of(condition) for view in views for condition in view.slice))
         in_use = {field.column for field in fields}
-        in_use.update(name for study in Results(Evaluation(project)) for name in study.columns())
+        in_use.update(
+            name for study in Results(Evaluation(project), STUDIES) for name in study.columns()
+        )
         return tuple(name for name in dataset.columns if name in in_use)
 
     def other_columns(self) -> tuple[list[str], list[str]]:

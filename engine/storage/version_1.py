@@ -16,7 +16,7 @@ from engine.project.edits.thresholds import with_first_rule
 from engine.project.project import Project
 from engine.project.rule import AsGiven, Cut, Fit, Ranking, Rule
 from engine.project.subject import View
-from engine.stats.thresholds import Goal
+from engine.stats.thresholds.search import Goal
 from engine.storage.description import Json, require
 from engine.system.progress import Progress
 
@@ -120,7 +120,7 @@ def _fit(project: Project, old: Json) -> Fit[Goal]:
     goal = msgspec.convert(fit, Goal)
     return Fit(
         goal,
-        project.stakes,
+        project.error_costs,
         project.intervals,
         positive,
         dataset.name,

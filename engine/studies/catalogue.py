@@ -1,34 +1,34 @@
 """Every study, in the order of a report."""
 
-from engine.studies.after_test import AfterTest
-from engine.studies.classes import EachClass
+from engine.studies.cases.mistakes import Mistakes
+from engine.studies.cases.review import Review
 from engine.studies.compare.history import History
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.markers import Markers
 from engine.studies.compare.models import Models
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.rivals import Rivals
-from engine.studies.cut_offs import CutOffs
-from engine.studies.design import Design
-from engine.studies.findings import Findings
-from engine.studies.folds import Folds
-from engine.studies.formulas import Formulas
-from engine.studies.groups import Groups
-from engine.studies.holdout import WillItHold
-from engine.studies.in_use import InUse
-from engine.studies.methods import Methods
-from engine.studies.metrics import AllMetrics
-from engine.studies.mistakes import Mistakes
-from engine.studies.paper_check import PaperCheck
-from engine.studies.planning import Planning
-from engine.studies.plots import Plots
-from engine.studies.review import Review
-from engine.studies.slices.study import WeakSlices
+from engine.studies.findings.study import Findings
+from engine.studies.groups.folds import Folds
+from engine.studies.groups.slices.study import WeakSlices
+from engine.studies.groups.study import Groups
+from engine.studies.plan.after_test import AfterTest
+from engine.studies.plan.in_use import InUse
+from engine.studies.plan.paper_check import PaperCheck
+from engine.studies.plan.sizes import Planning
 from engine.studies.study import Study
-from engine.studies.summary import Summary
-from engine.studies.targets import Targets
-from engine.studies.transfer import Transfer
-from engine.studies.undecided import UndecidedCases
+from engine.studies.summary.classes import EachClass
+from engine.studies.summary.design import Design
+from engine.studies.summary.formulas import Formulas
+from engine.studies.summary.methods import Methods
+from engine.studies.summary.metrics import AllMetrics
+from engine.studies.summary.overview import Summary
+from engine.studies.summary.plots import Plots
+from engine.studies.summary.undecided import UndecidedCases
+from engine.studies.thresholds.cut_offs import CutOffs
+from engine.studies.thresholds.holdout import WillItHold
+from engine.studies.thresholds.targets import Targets
+from engine.studies.thresholds.transfer import Transfer
 
 STUDIES: tuple[type[Study], ...] = (
     Targets,

@@ -1,6 +1,6 @@
 """What every study is, and the results of all of them for one subject."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
@@ -57,15 +57,15 @@ class Study:
     def findings(self) -> Iterable[Finding]:
         return ()
 
-    def points(self, page: "Page") -> Iterable[Point]:
+    def points(self, page: "ReportPage") -> Iterable[Point]:
         """Says what was found, the answer first."""
         return ()
 
-    def picture(self, page: "Page") -> Picture | None:
+    def picture(self, page: "ReportPage") -> Picture | None:
         """Returns the picture that a brief may show for it."""
         return next((each for each in self.blocks(page) if isinstance(each, Picture)), None)
 
-    def paper_tables(self, page: "Page") -> list[Table]:
+    def paper_tables(self, page: "ReportPage") -> list[Table]:
         """Returns those with a caption, or else the first, named after its heading."""
         blocks = list(self.blocks(page))
         tables = [b for b in blocks if isinstance(b, Table) and b.rows and not b.only_in_sheets]
@@ -75,14 +75,14 @@ class Study:
         topic = [] if self.topic is METRICS_TOPIC and headings else [page.words(self.topic.title)]
         return [replace(tables[0], caption=": ".join([*topic, *headings[-1:]]))]
 
-    def paper_methods(self, page: "Page") -> Iterable[Message]:
+    def paper_methods(self, page: "ReportPage") -> Iterable[Message]:
         """Describes only what the paper shows."""
         return self.methods()
 
-    def blocks(self, page: "Page") -> Iterable[Block]:
+    def blocks(self, page: "ReportPage") -> Iterable[Block]:
         return ()
 
-    def terminal_blocks(self, page: "Page") -> Iterable[Block]:
+    def terminal_blocks(self, page: "ReportPage") -> Iterable[Block]:
         if blocks := list(self.blocks(page)):
             return [Heading(page.words(self.topic.title)), *blocks]
         return ()
@@ -99,20 +99,23 @@ class Study:
 
 
 class Results:
-    """Each study is made when it is first asked for."""
+    """Makes each study when it is first asked for. Going through them gives the `kinds`, in order."""
 
     def __init__(
-        self, evaluation: Evaluation, progress: Progress | None = None, is_on_screen: bool = False
+        self,
+        evaluation: Evaluation,
+        kinds: Sequence[type[Study]],
+        progress: Progress | None = None,
+        is_on_screen: bool = False,
     ) -> None:
+        self._kinds = kinds
         # Only the window may show values from columns that the user has not used.
         self.is_on_screen = is_on_screen
         self.evaluation, self.progress = evaluation, progress or Progress()
         self._studies: dict[type[Study], Study] = {}
 
     def __iter__(self) -> Iterator[Study]:
-        from engine.studies.catalogue import STUDIES  # The window starts without most of them.
-
-        return (self[kind] for kind in STUDIES)
+        return (self[kind] for kind in self._kinds)
 
     def __getitem__(self, kind: type[S]) -> S:
         return cast(S, self._studies.get(kind) or self._studies.setdefault(kind, kind(self)))
@@ -129,7 +132,7 @@ class Results:
 
 
 @dataclass(frozen=True)
-class Page:
+class ReportPage:
     """Results, and how they are to be written."""
 
     results: Results

@@ -19,12 +19,12 @@ from engine.project import edits
 from engine.text import Figure, Text, msg
 from gui import theme
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets import tables
 from gui.widgets.controls import column, set_colour, tooltip
 from gui.widgets.fields import LiveField
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import Index, SizedModel, TableView
+from gui.work.session import Session
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter.value
 _NAME_WIDTHS, _LEAST_HEIGHT, _MANY = (56, 130), 14, 12

@@ -13,9 +13,9 @@ from gui import theme
 from gui.cards.two_by_two import TwoByTwo
 from gui.commands import Commands
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import Choice, captioned, column, follow_in_tab_order, row
 from gui.widgets.pills import Pill
+from gui.work.session import Session
 
 if TYPE_CHECKING:
     from gui.cards.class_grid import ClassGrid

@@ -9,14 +9,14 @@ from engine.present.blocks import text_width
 from engine.present.explanation import explain, fraction, other_names
 from engine.present.fields_of_work import field_of_work
 from engine.present.tables import metric_name
-from engine.stats.many_class import NO_ORDER
-from engine.stats.records import Estimate, Metric, interval_text, needs_brackets
+from engine.stats.metrics.many_class import NO_ORDER
+from engine.stats.metrics.records import Estimate, Metric, interval_text, needs_brackets
 from engine.studies.compare.pins import Pins
 from engine.text import Figure, Listing, msg
-from gui.session import Session
 from gui.widgets import tables
 from gui.widgets.controls import tooltip
 from gui.widgets.tables import Index, SizedModel
+from gui.work.session import Session
 
 
 @dataclass(frozen=True)

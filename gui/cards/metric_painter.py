@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.stats.records import Estimate
+from engine.stats.metrics.records import Estimate
 from gui import theme
 from gui.cards.metric_model import MetricModel, Remark, Row
 from gui.widgets.tables import Index

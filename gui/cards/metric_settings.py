@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from engine.stats.intervals import METHOD_NAMES
+from engine.stats.intervals.methods import METHOD_NAMES
 from engine.text import Figure, msg
 from engine.text.typed_settings import as_percentage, parse_beta, parse_level
 from gui import theme
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import Choice
+from gui.work.session import Session
 
 _BETAS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10)
 
@@ -56,7 +56,7 @@ class MetricSettings(Panel):
 
     def refresh(self) -> None:
         words, project = self.words, self.session.project
-        self.beta.show_value(words(Figure(project.stakes.beta, "exact")))
+        self.beta.show_value(words(Figure(project.error_costs.beta, "exact")))
         self.level.show_value(words(Figure(project.intervals.level, "percent")))
         methods = ((method, words(METHOD_NAMES[method])) for method in ("wilson", "exact"))
         self.method.offer(methods, project.intervals.method)
@@ -69,7 +69,7 @@ class MetricSettings(Panel):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     def _step_beta(self, by: int, gesture: object) -> None:
-        beta = self.session.project.stakes.beta
+        beta = self.session.project.error_costs.beta
         further = [each for each in _BETAS if (each - beta) * by > 0]
         if further:
             nearest = min(further, key=lambda each: abs(each - beta))

@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QHeaderView
 
 from engine.present.blocks import Table
 from engine.present.tables import interval_title
-from engine.stats.many_class import ORDERED
+from engine.stats.metrics.many_class import ORDERED
 from engine.text import Listing, msg
 from gui import theme
 from gui.cards.metric_model import MetricModel
 from gui.cards.metric_painter import MetricPainter
 from gui.cards.metric_settings import MetricSettings
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import Label, column, row, set_colour
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import TableView
+from gui.work.session import Session
 
 _LINE_HEIGHTS = 22, 54
 

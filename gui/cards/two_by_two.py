@@ -23,10 +23,10 @@ from engine.project import edits
 from engine.text import Figure, Listing, Text, msg
 from gui import theme
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import column
 from gui.widgets.fields import LiveField
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 
 _Align = Qt.AlignmentFlag
 _INSET = 10
@@ -36,7 +36,7 @@ _TILE, _CROWDED_TILE = (110, 58), (76, 50)
 _TOTALS = 4  # The row and the column of the layout. The one before is for undecided cases.
 
 
-class Tile(QWidget):
+class CellTile(QWidget):
     """One cell. It has a border while the selected metric uses it."""
 
     def __init__(self, field: LiveField, ink: str) -> None:
@@ -100,7 +100,7 @@ class Third(NamedTuple):
     """The column of undecided cases, or their row."""
 
     title: Sentence
-    tiles: list[Tile]
+    tiles: list[CellTile]
     total: Sentence
 
     @property
@@ -169,7 +169,7 @@ class TwoByTwo(Panel):
         self._show_cells(view, tiles)
         self._fit([*view.labels, words(on_rows)], self.total.whole)
 
-    def _show_cells(self, view: Arrangement, tiles: dict[tuple[int, int], Tile]) -> None:
+    def _show_cells(self, view: Arrangement, tiles: dict[tuple[int, int], CellTile]) -> None:
         session, words, shares = self.session, self.words, self.session.preferences.shares
         lit, names = cells_used(session.metric), raters(session.evaluation)
         for place, tile in tiles.items():
@@ -196,7 +196,7 @@ class TwoByTwo(Panel):
                 part.setVisible((rows if is_row else columns) > _THIRD)
         self._grid.setRowStretch(_THIRD + 1, rows - _THIRD)
         self._grid.setColumnStretch(_THIRD + 1, columns - _THIRD)
-        for tile in self.findChildren(Tile):
+        for tile in self.findChildren(CellTile):
             tile.setMinimumSize(*(_TILE if view.undecided is None else _CROWDED_TILE))
 
     def _third(self, is_row: bool) -> Third:
@@ -219,13 +219,13 @@ class TwoByTwo(Panel):
         if self._grid.columnMinimumWidth(_TOTALS) != (width := min(max(advance(total), 36), 80)):
             self._grid.setColumnMinimumWidth(_TOTALS, width)
 
-    def _tile(self, down: int, across: int) -> Tile:
+    def _tile(self, down: int, across: int) -> CellTile:
         session, colours = self.session, theme.current()
         field = self.count_field("", down, across)
         field.paste_block = partial(self._paste, down, across)
         field.focused.connect(lambda: session.look_at(cell=session.arrangement.cell(down, across)))
         ink = colours.main if down == across else colours.mark
-        return Tile(field, colours.muted if _THIRD in (down, across) else ink)
+        return CellTile(field, colours.muted if _THIRD in (down, across) else ink)
 
     def _name_field(self, place: int) -> LiveField:
         def rename(name: str, gesture: object) -> None:

@@ -9,8 +9,8 @@ from engine.project import edits
 from engine.text import msg
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
-from gui.session import Session
 from gui.widgets.controls import column
+from gui.work.session import Session
 
 
 class AxesDialog(Dialog):

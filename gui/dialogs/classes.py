@@ -12,8 +12,8 @@ from engine.text import Listing, Message, msg
 from engine.text.messages import shorten
 from gui import theme
 from gui.dialogs.dialog import CLOSE, Dialog
-from gui.session import Change, Session
 from gui.widgets.controls import Label, button, column, row, set_colour
+from gui.work.session import Change, Session
 
 _LISTED = 8
 

@@ -17,21 +17,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.export.formats import FORMATS, preview_pages
-from engine.export.kinds import KINDS
-from engine.export.paper_text import own_names
+from engine.export.documents.kinds import KINDS
+from engine.export.documents.paper_text import own_names
+from engine.export.formats.catalogue import FORMATS, preview_pages
 from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
-from engine.studies.plots import further_charts
-from engine.studies.slices.study import SliceSearch, WeakSlices, report_slices
+from engine.studies.groups.slices.study import SliceSearch, WeakSlices, report_slices
+from engine.studies.summary.plots import further_charts
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
 from gui.dialogs.previewing import PreviewDialog
 from gui.plots.scenes import quick_scene
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, row
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _PAGE_INCHES, _MOST_PPI = 8.5, 110
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from engine.export import figures
-from engine.export.figure_catalogue import charts_for
-from engine.export.figure_options import (
+from engine.export.figures import drawing as figures
+from engine.export.figures.catalogue import charts_for
+from engine.export.figures.options import (
     FIGURE_FORMATS,
     ONE_COLUMN,
     TWO_COLUMNS,
@@ -19,22 +19,22 @@ from engine.export.figure_options import (
     parse_width,
 )
 from engine.present.charts.scene import Chart, Limits, Scene
-from engine.studies.groups import Groups
+from engine.studies.groups.study import Groups
 from engine.system.progress import Progress
 from engine.text import Text, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
 from gui.dialogs.previewing import PreviewDialog
 from gui.plots.scenes import quick_scene
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, column, row
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _MOST_NAMES, _MM_AN_INCH = 8, 25.4
 
 
-class Shown(NamedTuple):
+class ShownChart(NamedTuple):
     chart: Chart
     scene: Scene
     limits: Limits | None = None
@@ -44,7 +44,7 @@ class FigureDialog(PreviewDialog):
     """It opens on `first`, which is a plot as it stands in the window, or else on the matrix."""
 
     def __init__(
-        self, parent: QWidget, session: Session, saver: Saver, first: Shown | None = None
+        self, parent: QWidget, session: Session, saver: Saver, first: ShownChart | None = None
     ) -> None:
         super().__init__(parent, session, msg("Save figure"), msg("Save…"))
         words, self._saver = self.words, saver
@@ -52,7 +52,9 @@ class FigureDialog(PreviewDialog):
         if session.finished:
             scene = session.finished[Groups].add_to(scene)
         charts = charts_for(scene, session.field).values()
-        self._figures = {each.id: Shown(each, scene) for each in charts if not each.lacks(scene)}
+        self._figures = {
+            each.id: ShownChart(each, scene) for each in charts if not each.lacks(scene)
+        }
         self._figures |= {first.chart.id: first} if first else {}
         self._form = form = QFormLayout()
         form.setVerticalSpacing(4)

@@ -27,15 +27,15 @@ from engine.data.slices import (
 from engine.present.filter_text import field_name
 from engine.project import edits
 from engine.project.project import Project
-from engine.studies.grouping import date_orders, with_date_order
+from engine.studies.groups.grouping import date_orders, with_date_order
 from engine.system.progress import Progress
 from engine.text import Message, Text, msg
 from engine.text.errors import InputError
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
+from gui.work.session import Session
 from gui.worker import Lane
 
 # By the tag of the condition that each makes.

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from engine.present.tables import Tables
-from engine.stats.floors import FloorOptions
-from engine.studies.holdout import floor_table
+from engine.stats.thresholds.floors import FloorOptions
+from engine.studies.thresholds.holdout import floor_table
 from engine.text import msg
 from gui.widgets.controls import Label, column
 from gui.widgets.tables import BlockTable

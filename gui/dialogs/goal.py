@@ -12,9 +12,9 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import View
-from engine.stats.floors import FloorOptions, floor_options
-from engine.stats.targets import Requirements
-from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.stats.thresholds.floors import FloorOptions, floor_options
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.targets import Requirements
 from engine.system.progress import Progress
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
@@ -24,9 +24,9 @@ from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.floor_choice import FloorChoice
 from gui.dialogs.safeguards import are_guesses_confirmed, may_replace_threshold
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
+from gui.work.session import Session
 from gui.worker import Lane
 
 GOAL_TITLES: dict[Aim, Message] = {
@@ -73,7 +73,7 @@ class GoalDialog(Dialog):
         words, self._session, self._lane = self.words, session, Lane(self)
         self._view = session.project.view if session.evaluation.curve is not None else None
         self._judged: Slice | None = None  # The rest, where the data has been split.
-        beta = Figure(session.project.stakes.beta, "exact")
+        beta = Figure(session.project.error_costs.beta, "exact")
         self.kind = Choice(words(msg("Goal")), lambda _: self._show_kind(), 30)
         self.kind.offer(
             ((k, words(title.fill(beta=beta))) for k, title in GOAL_TITLES.items()), kind
@@ -102,7 +102,7 @@ class GoalDialog(Dialog):
 
     def accept(self) -> None:
         try:
-            goal, stakes = self._entered()
+            goal, error_costs = self._entered()
         except InputError as error:
             self._complain(error.message)
             return
@@ -120,7 +120,7 @@ class GoalDialog(Dialog):
             return
 
         def change(project: Project) -> Project:
-            project = replace(project, stakes=stakes)
+            project = replace(project, error_costs=error_costs)
             if not is_elsewhere:
                 return edits.reach_goal(project, goal)
             project = edits.find_best_on(project, goal, there.dataset, there.slice)
@@ -212,15 +212,15 @@ class GoalDialog(Dialog):
             )
 
     def _asked(self) -> list[tuple[Message, Text]]:
-        stakes, goal, kind = (
-            self._session.project.stakes,
+        error_costs, goal, kind = (
+            self._session.project.error_costs,
             self._session.evaluation.goal,
             self.kind.value,
         )
         if kind is Aim.COST:
             return [
-                (msg("Cost of a false alarm (FP)"), Figure(stakes.cost_fp, "exact")),
-                (msg("Cost of a miss (FN)"), Figure(stakes.cost_fn, "exact")),
+                (msg("Cost of a false alarm (FP)"), Figure(error_costs.cost_fp, "exact")),
+                (msg("Cost of a miss (FN)"), Figure(error_costs.cost_fn, "exact")),
             ]
         if kind not in _QUESTIONS:
             return []
@@ -234,17 +234,20 @@ class GoalDialog(Dialog):
             return [(title, usual)]
         return [(title, Figure(goal.limit, "typed") if goal.floored else int(goal.limit))]
 
-    def _entered(self) -> tuple[Goal, Stakes]:
-        texts, stakes = [field.text() for field in self.fields], self._session.project.stakes
+    def _entered(self) -> tuple[Goal, ErrorCosts]:
+        texts, error_costs = (
+            [field.text() for field in self.fields],
+            self._session.project.error_costs,
+        )
         kind = self.kind.value
         if kind is Aim.COST:
             cost_fp, cost_fn = map(parse_cost, texts)
-            return Goal(kind), replace(stakes, cost_fp=cost_fp, cost_fn=cost_fn)
+            return Goal(kind), replace(error_costs, cost_fp=cost_fp, cost_fn=cost_fn)
         if kind not in _QUESTIONS:
-            return Goal(kind), stakes
+            return Goal(kind), error_costs
         is_count = kind is Aim.MAX_ALERTS
         limit = parse_count(texts[0]) if is_count else parse_share(as_percentage(texts[0], above=1))
-        return Goal(kind, limit), stakes
+        return Goal(kind, limit), error_costs
 
     def _complain(self, problem: Message) -> None:
         self.problem.setText(self.words(problem))

@@ -14,19 +14,19 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import Floors
 from engine.project.subject import View
-from engine.stats.undecided import UNDECIDED_RATE
+from engine.stats.metrics.undecided import UNDECIDED_RATE
 from engine.studies.study import Results
-from engine.studies.undecided import UndecidedCases
+from engine.studies.summary.undecided import UndecidedCases
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 from engine.text.typed_settings import as_percentage, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.safeguards import may_replace_threshold
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, set_colour
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.tables import BlockTable
+from gui.work.session import Session
 from gui.worker import Lane
 
 _USUAL = Floors(0.95, 0.95)
@@ -142,7 +142,7 @@ class GreyZoneDialog(Dialog):
                 zone=grey_zone_text(band),
             )
         self.zone.setText(words(zone))
-        study = Results(evaluation)[UndecidedCases]
+        study = Results(evaluation, [UndecidedCases])[UndecidedCases]
         self.outcome.show_table(study.three_ways(Tables(evaluation, words)))
         self.outcome.setFixedHeight(self.outcome.whole_height())
         self.outcome.show()

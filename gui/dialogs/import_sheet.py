@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QTableView
 
 from engine.data.record import ROLE_NAMES
 from engine.importing.choices import NO_COLUMN
-from engine.importing.formats.area import TO_THE_END, Area, column_letters
+from engine.importing.formats.area import TO_THE_END, CellRange, column_letters
 from engine.importing.reading import Reading
 from engine.present.blocks import Cell, Column, Table
 from engine.text import Wording, msg
@@ -44,7 +44,7 @@ class _Cells(SizedModel):
         self.is_sheet = False
         self.names: dict[int, str] = {}  # Of the table's columns, by their places here.
         self.roles: dict[int, str] = {}
-        self.read: Area | None = None
+        self.read: CellRange | None = None
 
     def take(self, reading: Reading) -> bool:
         """Returns whether the cells are others than before."""
@@ -64,7 +64,7 @@ class _Cells(SizedModel):
             by_role = reading.roles.by_role().items()
             self.roles = {first + place: role for role, places in by_role for place in places}
         if table and self.is_sheet:
-            area = self.read or Area(0, 0, TO_THE_END, width)
+            area = self.read or CellRange(0, 0, TO_THE_END, width)
             self.read = area._replace(top=max(area.top, table.first_line - 1 - table.has_header))
         return self.reshape(len(self.rows), width) or self.rows != before
 
@@ -106,7 +106,7 @@ class ImportSheet(TableView):
     def __init__(self, words: Wording, choose: Callable[..., object]) -> None:
         super().__init__(words, msg("The file’s cells"), self._as_table)
         self._choose = choose
-        self.blocks: tuple[Area, ...] = ()
+        self.blocks: tuple[CellRange, ...] = ()
         self.cells = _Cells(words, self)
         self.setModel(self.cells)
         self.setShowGrid(True)
@@ -136,7 +136,7 @@ class ImportSheet(TableView):
 
     def take_header_row(self, row: int) -> None:
         if self.cells.is_sheet:
-            area = Area(row, self.cells.left, TO_THE_END, self.cells.shape[1] - 1)
+            area = CellRange(row, self.cells.left, TO_THE_END, self.cells.shape[1] - 1)
             self._choose(range=area.name, header=True)
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -183,14 +183,14 @@ class ImportSheet(TableView):
             painter.drawRect(self._rectangle(read))
         painter.end()
 
-    def _rectangle(self, area: Area) -> QRect:
+    def _rectangle(self, area: CellRange) -> QRect:
         rows, columns = self.cells.shape
         top, bottom = (min(row, rows - 1) for row in (area.top, area.bottom))
         left, right = (min(column, columns - 1) for column in (area.left, area.right))
         corners = self.cells.index(top, left), self.cells.index(bottom, right)
         return self.visualRect(corners[0]).united(self.visualRect(corners[1])).adjusted(1, 1, 0, 0)
 
-    def _selected_area(self) -> Area | None:
+    def _selected_area(self) -> CellRange | None:
         """A block of at least two rows and two columns, or the outlined one that holds the cell."""
         selection = self.selectionModel().selection()
         for span in map(selection.at, range(selection.count())):
@@ -200,7 +200,7 @@ class ImportSheet(TableView):
                     span.bottom() == self.cells.shape[0] - 1 and span.height() > span.width() + 2
                 )
                 bottom = TO_THE_END if is_last else span.bottom()
-                return Area(span.top(), span.left(), bottom, span.right())
+                return CellRange(span.top(), span.left(), bottom, span.right())
             if span.height() == span.width() == 1:
                 around = (block for block in self.blocks if block.holds(span.top(), span.left()))
                 return next((block for block in around if block != self.cells.read), None)

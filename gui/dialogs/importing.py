@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
 from engine.data.record import ROLE_NAMES
-from engine.importing.again import NEW_LABELS
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.reading import Reading
@@ -22,6 +21,7 @@ from engine.present.tables import PAGE_CLASSES, Tables
 from engine.project.evaluation import Evaluation
 from engine.text import Listing, Text, Wording, msg
 from engine.text.messages import shorten
+from engine.updating.reload import NEW_LABELS
 from gui import theme
 from gui.dialogs import prompts
 from gui.dialogs.dialog import CANCEL, Dialog

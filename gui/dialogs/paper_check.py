@@ -8,22 +8,22 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLay
 
 from engine.data.matrix import Counts, Matrix
 from engine.project.project import Project
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.reconstruction import MOST_LISTED
-from engine.stats.rounded_figures import QUOTIENTS, Printed
-from engine.studies.paper_check import Check
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.planning.reconstruction import MOST_LISTED
+from engine.stats.planning.rounded_figures import QUOTIENTS, Printed
+from engine.studies.plan.paper_check import Check
 from engine.text import Message, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
 from gui import theme
 from gui.dialogs.dialog import CLOSE, Dialog
-from gui.history import Work
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Label, column, row
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.sentence import Sentence, Tone
 from gui.widgets.tables import BlockTable
+from gui.work.history import Work
+from gui.work.saving import Saver
+from gui.work.session import Session
 from gui.worker import Lane
 
 _ASK = msg("Type the number of cases and any of the paper’s figures.")

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from engine.text import Text
 from gui.dialogs.dialog import Dialog
-from gui.session import Session
 from gui.widgets.controls import Label, column, row
 from gui.widgets.preview import Preview
 from gui.widgets.progress import ProgressStrip
+from gui.work.session import Session
 from gui.worker import Lane
 
 _SETTINGS_WIDTH, _PAUSE_MS = 370, 300

@@ -6,16 +6,18 @@ from PySide6.QtWidgets import QWidget
 
 from engine.present.rule_text import threshold_at_stake
 from engine.project import edits
-from engine.stats.records import Metric
-from engine.studies.targets import guesses_under
+from engine.stats.metrics.records import Metric
+from engine.studies.thresholds.targets import guesses_under
 from engine.text import msg
 from gui.dialogs import prompts
-from gui.session import Session
+from gui.work.session import Session
 
 
 def may_replace_threshold(parent: QWidget, session: Session) -> bool:
     """Opening the padlock frees a threshold only if no filter narrows the cases."""
-    evaluation = session.evaluation.basis if session.evaluation.is_what_if else session.evaluation
+    evaluation = (
+        session.evaluation.without_what_if if session.evaluation.is_what_if else session.evaluation
+    )
     is_freed = session.focus.unlocked is (evaluation.cut or evaluation.band)
     warning = threshold_at_stake(evaluation)
     if warning is None or (is_freed and evaluation.view and not evaluation.view.slice):

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.stats.records import Metric
-from engine.stats.targets import parse_target
-from engine.studies.targets import set_target
+from engine.stats.metrics.records import Metric
+from engine.stats.thresholds.targets import parse_target
+from engine.studies.thresholds.targets import set_target
 from engine.text import Figure, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_number
@@ -15,8 +15,8 @@ from engine.text.typed_settings import as_percentage
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.safeguards import are_guesses_confirmed
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, column, row, set_colour
+from gui.work.session import Session
 
 _HINT = msg(
     "A target is met when its whole interval keeps the limit, missed when the estimate does not, and otherwise not shown."

@@ -9,9 +9,9 @@ from gui.commands import Commands
 from gui.pages.page import Page
 from gui.pages.tradeoff import TradeOffPage
 from gui.panel import Panel
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import column, follow_in_tab_order
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _NAMES = list(PAGE_TITLES)
 
@@ -58,7 +58,7 @@ class Book(Panel):
     def _count_findings(self) -> int:
         if self.session.finished is None:
             return 0
-        from engine.studies.findings import Findings
+        from engine.studies.findings.study import Findings
 
         return len(self.session.finished[Findings].shown_in(self.session.field))
 

@@ -7,18 +7,18 @@ from engine.present.blocks import Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.rule_text import apart_from_threshold
 from engine.project import edits
-from engine.stats.confusions import top_confusions
+from engine.stats.metrics.confusions import top_confusions
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
 from gui.pages.page import Page
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _CONFUSIONS = 200
 _VIEWS: dict[str, Text] = {

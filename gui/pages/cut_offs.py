@@ -6,11 +6,11 @@ from PySide6.QtCore import QModelIndex
 
 from engine.present.blocks import Cell, Table
 from engine.present.diagnostic_metrics import interval_note
-from engine.studies.cut_offs import MOST_ROWS, CutOffList
+from engine.studies.thresholds.cut_offs import MOST_ROWS, CutOffList
 from engine.text import Text, msg
 from gui.plots.moving import move_threshold
-from gui.session import Session
 from gui.widgets.estimate_table import EstimateTable
+from gui.work.session import Session
 
 
 class CutOffTable(EstimateTable):

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from engine.present.sentences import lacks_rows
 from engine.project import edits
 from engine.project.project import Project
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding, Place
-from engine.studies.findings import MOST_FINDINGS, Findings
+from engine.studies.findings.study import MOST_FINDINGS, Findings
 from engine.text import Message, Wording, msg
 from gui import theme
 from gui.commands import Commands
 from gui.dialogs.safeguards import may_replace_threshold
 from gui.pages.page import Page
-from gui.saving import Saver
-from gui.session import Change, Session
 from gui.widgets.controls import Label, column, row, set_colour
 from gui.widgets.icons import draw_icon
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Change, Session
 
 _REMEDIES: dict[str, tuple[Message, Change]] = {
     "flip": (msg("Flip the scores"), edits.flip_scores),

@@ -11,10 +11,10 @@ from gui import theme
 from gui.dialogs.grey_zone import GreyZoneDialog
 from gui.panel import Panel
 from gui.plots.moving import LOCKED, is_locked, move_end, push_end
-from gui.session import Session
 from gui.widgets.controls import Label, row
 from gui.widgets.fields import LiveField
 from gui.widgets.pills import Pill
+from gui.work.session import Session
 
 _NAME = 10
 
@@ -41,12 +41,12 @@ class GreyBar(Panel):
 
     def refresh(self) -> None:
         evaluation, words = self.session.evaluation, self.words
-        if (band := evaluation.band) is None or evaluation.answers is None:
+        if (band := evaluation.band) is None or evaluation.predictions is None:
             return
         labels = evaluation.negative_label, evaluation.positive_label
         under, over = (
             msg("“{word}”", word=shorten(label, _NAME))
-            for label in (labels[::-1] if evaluation.answers.is_below else labels)
+            for label in (labels[::-1] if evaluation.predictions.is_below else labels)
         )
         self.under.setText(words(Listing((under, "<"), " ")))
         self.over.setText(words(Listing(("≤", over), " ")))

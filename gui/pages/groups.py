@@ -12,25 +12,25 @@ from engine.present.charts.trend import Series
 from engine.present.filter_text import field_name
 from engine.present.tables import Tables, marked
 from engine.project import edits
-from engine.stats.records import Metric
-from engine.studies.folds import Folds
-from engine.studies.grouping import GroupBy, compare_groups_on
-from engine.studies.groups import Groups
-from engine.studies.groups_metrics import ALWAYS_SHOWN, leading
-from engine.studies.groups_tables import GroupTables
-from engine.studies.slices.study import WeakSlices
+from engine.stats.metrics.records import Metric
+from engine.studies.groups.folds import Folds
+from engine.studies.groups.grouping import GroupBy, compare_groups_on
+from engine.studies.groups.metrics import ALWAYS_SHOWN, leading
+from engine.studies.groups.slices.study import WeakSlices
+from engine.studies.groups.study import Groups
+from engine.studies.groups.tables import GroupTables
 from engine.text import msg
 from gui import theme
 from gui.commands import Commands
 from gui.pages.groups_menu import GroupMenu
 from gui.pages.page import Page
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, captioned, column, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _USE = msg("Groups show whether it does worse on some line, site, month or kind of case.")
 _TABLE_SHARE, _BESIDE_TREND = 0.42, 0.3  # The most that it takes of the page's height.

@@ -9,17 +9,17 @@ from engine.data.conditions import field_in, parse_cuts
 from engine.data.slices import Field
 from engine.present.filter_text import PART_NAMES
 from engine.project.project import Project
-from engine.studies.grouping import GroupBy, date_orders, group_by, with_date_order
+from engine.studies.groups.grouping import GroupBy, date_orders, group_by, with_date_order
 from engine.system.progress import Progress
 from engine.text import Message, msg
 from engine.text.errors import InputError
 from gui import theme
 from gui.dialogs import prompts
 from gui.dialogs.dialog import CANCEL, Dialog
-from gui.session import Session
 from gui.widgets import fields
 from gui.widgets.controls import Label, add_item, column, literal
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 
 
 class GroupMenu:
@@ -104,7 +104,9 @@ class CutsDialog(Dialog):
         super().__init__(parent, session.words, msg("Cut “{name}” into ranges", name=name))
         self._name, self._menu = name, menu
         chosen = session.project.settings(GroupBy).field
-        self.cuts = fields.Field(", ".join(chosen.cuts) if chosen and chosen.column == name else "")
+        self.cuts = fields.TextBox(
+            ", ".join(chosen.cuts) if chosen and chosen.column == name else ""
+        )
         self.cuts.setAccessibleName(self.windowTitle())
         hint = msg(
             "Give the values at which a new group begins. 40, 65 makes three groups: under 40, from 40 to under 65, and 65 or more. Dates work too."

@@ -9,13 +9,13 @@ from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import Label, column, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 
 
-class Offer(QWidget):
+class EmptyState(QWidget):
     """Says what is missing, with the ways to get it."""
 
     def __init__(self, session: Session, commands: Commands) -> None:
@@ -63,7 +63,7 @@ class Page(Panel):
         super().__init__(session, waits_for_studies=True)
         self.commands = commands
         self.answer = Sentence(theme.HEADLINE, strong=True, lines=1.6)
-        self.body, self.offer = QWidget(), Offer(session, commands)
+        self.body, self.offer = QWidget(), EmptyState(session, commands)
         self.offer.hide()
         layout = column(self.answer, self.body, self.offer, spacing=2)
         layout.setContentsMargins(theme.WIDE, theme.TIGHT, theme.WIDE, theme.GAP)
@@ -96,5 +96,5 @@ class Page(Panel):
         """If so, the page says so."""
         evaluation = self.session.evaluation
         if lack := lacks_rows(evaluation):
-            self.lack(lack, advice, "scored", is_what_if=not lacks_rows(evaluation.basis))
+            self.lack(lack, advice, "scored", is_what_if=not lacks_rows(evaluation.without_what_if))
         return lack is not None

@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from engine.stats.targets import STATUS_NAMES
-from engine.studies.targets import Outcome, Targets, remove_target
+from engine.stats.thresholds.targets import STATUS_NAMES
+from engine.studies.thresholds.targets import Outcome, Targets, remove_target
 from engine.text import Figure, msg
 from engine.text.messages import in_percent
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import add_item, row, tooltip
 from gui.widgets.pills import Look, Pill
+from gui.work.session import Session
 
 _CHIPS = 3
 _HOW_MANY = msg("How many cases would show it?")
@@ -43,7 +43,7 @@ class TargetChips(Panel):
 
     @property
     def _to_plan(self) -> list[Outcome]:
-        from engine.studies.planning import floor_of  # The start needs no plans.
+        from engine.studies.plan.sizes import floor_of  # The start needs no plans.
 
         return [
             each
@@ -75,7 +75,7 @@ class TargetChips(Panel):
         self.plan.setVisible(0 < len(outcomes) < _CHIPS and bool(self._to_plan))
 
     def _plan(self, outcome: Outcome) -> None:
-        from engine.studies.planning import plan_for_target
+        from engine.studies.plan.sizes import plan_for_target
 
         self.session.edit(partial(plan_for_target, outcome=outcome))
         self.session.look_at(page="plan", plan_view="sizes")

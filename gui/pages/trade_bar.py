@@ -10,7 +10,7 @@ from engine.data.curve import Curve
 from engine.present.charts.by_score import score_span
 from engine.present.rule_text import threshold_rule
 from engine.project import edits
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.thresholds.search import Aim, Goal
 from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
@@ -26,10 +26,10 @@ from gui.plots.moving import (
     move_along,
     move_threshold,
 )
-from gui.session import Session
 from gui.widgets.controls import Label, add_item, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.slider import Slider
+from gui.work.session import Session
 
 if TYPE_CHECKING:
     from gui.pages.grey_bar import GreyBar
@@ -137,10 +137,14 @@ class TradeBar(Panel):
     def _along(self) -> float | None:
         """From 0, where nothing is called positive, to 1."""
         evaluation = self.session.evaluation
-        curve, likely, shown = evaluation.curve, evaluation.likely, evaluation.threshold_shown
-        if likely and evaluation.counts:
-            place = likely.place_of(evaluation.counts.tp)
-            return 0.5 + place / (2 * likely.place_of(likely.positives))
+        curve, binormal_curve, shown = (
+            evaluation.curve,
+            evaluation.binormal_curve,
+            evaluation.threshold_shown,
+        )
+        if binormal_curve and evaluation.counts:
+            place = binormal_curve.place_of(evaluation.counts.tp)
+            return 0.5 + place / (2 * binormal_curve.place_of(binormal_curve.positives))
         if curve is None or shown is None:
             return None
         return _called(curve, curve.index_at(shown))
@@ -155,7 +159,11 @@ class TradeBar(Panel):
     def _slide(self, position: int) -> None:
         session, along, before = self.session, position / _POSITIONS, self._along()
         evaluation = session.evaluation
-        curve, likely, shown = evaluation.curve, evaluation.likely, evaluation.threshold_shown
+        curve, binormal_curve, shown = (
+            evaluation.curve,
+            evaluation.binormal_curve,
+            evaluation.threshold_shown,
+        )
 
         def moved(place: int, now: int | None, last: int) -> int:
             """A key must always reach the next case, however far along that lies."""
@@ -169,9 +177,13 @@ class TradeBar(Panel):
             index = min(max(above - 1, 0), above, key=lambda i: abs(_called(curve, i) - along))
             index = moved(index, None if shown is None else curve.index_at(shown), last)
             move_threshold(session, curve.shortest_threshold(index), self._gesture)
-        elif likely and evaluation.counts:
-            found = likely.found_at((2 * along - 1) * likely.place_of(likely.positives))
-            move_along(session, moved(found, evaluation.counts.tp, likely.positives), self._gesture)
+        elif binormal_curve and evaluation.counts:
+            found = binormal_curve.found_at(
+                (2 * along - 1) * binormal_curve.place_of(binormal_curve.positives)
+            )
+            move_along(
+                session, moved(found, evaluation.counts.tp, binormal_curve.positives), self._gesture
+            )
 
     def _step_threshold(self, by: int, gesture: object) -> None:
         """To the next distinct score, so that every step changes the matrix."""
@@ -187,17 +199,17 @@ class TradeBar(Panel):
         from gui.dialogs.goal import GOAL_TITLES
 
         words, evaluation = self.words, self.session.evaluation
-        beta = Figure(evaluation.project.stakes.beta, "exact")
+        beta = Figure(evaluation.project.error_costs.beta, "exact")
         for kind in dict.fromkeys((*self.session.field.goals, *GOAL_TITLES)):
             is_current = evaluation.goal is not None and evaluation.goal.kind == kind
             text = words(GOAL_TITLES[kind].fill(beta=beta)) + ("" if kind in _PLAIN_GOALS else "…")
             add_item(menu, text, partial(self.reach, kind), is_current or None)
-        if evaluation.curve is None or evaluation.answers is None:
+        if evaluation.curve is None or evaluation.predictions is None:
             return
         menu.addSeparator()
         kind = evaluation.goal.kind if evaluation.goal else Aim.MIN_RECALL
         add_item(menu, words(msg("Choose on other cases…")), partial(self._ask, kind))
-        if evaluation.answers.model.predicted is not None:
+        if evaluation.predictions.model.predicted is not None:
             add_item(
                 menu,
                 words(msg("Use the file’s own predictions")),

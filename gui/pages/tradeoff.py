@@ -12,9 +12,9 @@ from engine.present.layout import UNDECIDED
 from engine.present.rule_text import decision_rule, fitted_here_caution
 from engine.present.sentences import origin
 from engine.project.edits import NO_CURVE
-from engine.studies.holdout import WillItHold
-from engine.studies.overlap import overlap_caution
-from engine.studies.targets import Targets
+from engine.studies.thresholds.holdout import WillItHold
+from engine.studies.thresholds.overlap import overlap_caution
+from engine.studies.thresholds.targets import Targets
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
@@ -23,11 +23,11 @@ from gui.pages.target_chips import TargetChips
 from gui.pages.trade_bar import TradeBar
 from gui.plots.case_picture import CasePicture
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import add_item, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 if TYPE_CHECKING:
     from gui.pages.cut_offs import CutOffTable
@@ -173,7 +173,7 @@ class TradeOffPage(Page):
     def _notes(self) -> list[Text | None]:
         session, evaluation = self.session, self.session.evaluation
         if self.table and self._is_listing:
-            return [*self.table.notes, decision_rule(evaluation, is_short=True)]
+            return [*self.table.notes, decision_rule(evaluation)]
         caption = None if self._shows_zones else self.plot.caption
         if evaluation.is_what_if:
             return [origin(evaluation), caption]
@@ -186,13 +186,13 @@ class TradeOffPage(Page):
                 "The metrics leave the undecided cases out, except those marked “worst case”."
             )
             return [left_out if evaluation.has_undecided else hint, caption]
-        if evaluation.likely and not evaluation.against_rest:
+        if evaluation.binormal_curve and not evaluation.against_rest:
             start = msg("Type your own counts over the example, or drag to try a what-if.")
             hint = start if session.project.sample else msg("Drag to try a what-if.")
             return [hint, self.plot.caption]
         if evaluation.counts and evaluation.curve is None:
             fixed = msg("One class against the rest can be moved only with a score for it.")
-            return [fixed if evaluation.likely else NO_CURVE, self.plot.caption]
+            return [fixed if evaluation.binormal_curve else NO_CURVE, self.plot.caption]
         finished = session.finished if session.is_studied else None
         holding = (
             [finished[WillItHold].floor_sentence(), *finished[WillItHold].sentences()]
@@ -200,7 +200,7 @@ class TradeOffPage(Page):
             else []
         )
         remarks = filter(None, [session.results[Targets].caveat, *holding, self.plot.caption])
-        return [decision_rule(evaluation, is_short=True), next(remarks, None)]
+        return [decision_rule(evaluation), next(remarks, None)]
 
     def _pick(self, place: int) -> None:
         self._turn_to_chart(self._offered()[place])

@@ -8,15 +8,15 @@ from engine.present.blocks import Table
 from engine.present.explanation import CELL_NAMES
 from engine.present.layout import UNDECIDED_CELL
 from engine.present.raters import raters
-from engine.studies.undecided import UndecidedCases
+from engine.studies.summary.undecided import UndecidedCases
 from engine.text import Figure, Text, msg
 from engine.text.messages import shorten
 from gui import theme
 from gui.panel import Panel
-from gui.session import Session
 from gui.widgets.controls import column
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
+from gui.work.session import Session
 
 _TITLE, _BAR, _PITCH = 20, 28, 52
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from engine.present.charts import drawing
 from engine.present.charts.scene import Chart, Limits, Scene
-from gui.plots.pointing import Pointer, Target
+from gui.plots.pointing import Pointed, Pointer
 
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 _PAN_KEYS = {
@@ -206,7 +206,7 @@ class Canvas(FigureCanvasQTAgg):
         x, y = self.axes.transData.inverted().transform(pixel)
         return float(x), float(y)
 
-    def _target(self, event: MouseEvent) -> Target | None:
+    def _target(self, event: MouseEvent) -> Pointed | None:
         if self._shown is None or self.axes is None:
             return None
         self._pointer = self._pointer or Pointer(*self._shown, self.axes)

@@ -6,17 +6,17 @@ from engine.text import msg
 from gui import theme
 from gui.panel import Panel
 from gui.plots.dots import Dots
-from gui.plots.spread import Spread
-from gui.session import Session
+from gui.plots.spread import SpreadPicture
 from gui.widgets.controls import column, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 
 
 class CasePicture(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.dots, self.spread = Dots(self.words), Spread(session)
+        self.dots, self.spread = Dots(self.words), SpreadPicture(session)
         self.key = Sentence(theme.SMALL, "muted", lines=2)
         self.switch = Pill("", self._switch, "link")
         self.setLayout(column(self.dots, self.spread, row(self.key, self.switch), spacing=0))
@@ -27,7 +27,7 @@ class CasePicture(Panel):
         counts, has_scores = evaluation.counts, evaluation.curve is not None
         if counts is None:
             return
-        can_spread = has_scores or bool(evaluation.likely and session.field.has_truth)
+        can_spread = has_scores or bool(evaluation.binormal_curve and session.field.has_truth)
         is_spread = (
             can_spread
             and (session.focus.picture or ("spread" if has_scores else "dots")) == "spread"

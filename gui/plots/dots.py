@@ -22,7 +22,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignBottom.value | Qt.TextFlag.TextWordWrap.value
 
 
 @dataclass(frozen=True)
-class Shown:
+class DotCounts:
     dots: Zones
     captions: tuple[str, str]
     lit: Collection[str]
@@ -31,7 +31,7 @@ class Shown:
 class Dots(QWidget):
     def __init__(self, words: Wording) -> None:
         super().__init__()
-        self._words, self.shown = words, Shown(Zones(0, 0, 0, 0, 0, 0), ("", ""), ())
+        self._words, self.shown = words, DotCounts(Zones(0, 0, 0, 0, 0, 0), ("", ""), ())
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_cases(
@@ -44,7 +44,7 @@ class Dots(QWidget):
         self, dots: Zones, texts: tuple[Message, Message], lit: Collection[str]
     ) -> None:
         first, second = map(self._words, texts)
-        if (shown := Shown(dots, (first, second), lit or _NAMES)) != self.shown:
+        if (shown := DotCounts(dots, (first, second), lit or _NAMES)) != self.shown:
             self.shown = shown
             self.setAccessibleName(f"{first}. {second}")
             self.update()

@@ -5,7 +5,7 @@ from functools import partial
 from engine.project import edits
 from engine.project.rule import Band, Cut
 from engine.text import msg
-from gui.session import Session
+from gui.work.session import Session
 
 LOCKED = msg(
     "The threshold was chosen on other cases, and is locked. The padlock under the plot frees it."
@@ -14,7 +14,9 @@ LOCKED = msg(
 
 def can_move(session: Session) -> bool:
     evaluation = session.evaluation
-    return evaluation.curve is not None or bool(evaluation.likely and not evaluation.against_rest)
+    return evaluation.curve is not None or bool(
+        evaluation.binormal_curve and not evaluation.against_rest
+    )
 
 
 def is_from_elsewhere(session: Session) -> bool:
@@ -68,5 +70,9 @@ def push_end(session: Session, is_upper: bool, score: float, gesture: object) ->
 
 def move_along(session: Session, found: int, gesture: object) -> None:
     evaluation = session.evaluation
-    if evaluation.likely and can_move(session) and evaluation.likely.at(found) != evaluation.counts:
+    if (
+        evaluation.binormal_curve
+        and can_move(session)
+        and evaluation.binormal_curve.at(found) != evaluation.counts
+    ):
         session.edit(partial(edits.move_along, found=found), gesture)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from engine.data.matrix import Counts
 from engine.present.charts.many_classes import CLASS_CURVES
@@ -15,27 +15,27 @@ from engine.present.charts.overviews import FOREST
 from engine.present.charts.scene import Chart, Forest, Scene
 from engine.project import edits
 from engine.project.edits import NO_CURVE
-from engine.studies.classes import EachClass
 from engine.studies.study import Results
+from engine.studies.summary.classes import EachClass
 from engine.text import Message, Text, msg
 from gui.clipboard import copy_picture
 from gui.commands import Commands
-from gui.pages.page import Offer
-from gui.plots.loading import load_matplotlib
+from gui.pages.page import EmptyState
 from gui.plots.moving import move_along, move_threshold
+from gui.plots.savable import SavablePlot
 from gui.plots.scenes import bare_scene, quick_scene
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import add_item, column
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Session
 from gui.worker import Lane
 
 if TYPE_CHECKING:
     from gui.plots.canvas import Canvas
-    from gui.plots.pointing import Target
+    from gui.plots.pointing import Pointed
 
 
-class PlotView(QWidget):
+class PlotView(SavablePlot):
     """Its page shows the `tools` and the `caption`, and calls `show_chart` at each change."""
 
     hovered = Signal()
@@ -62,7 +62,7 @@ class PlotView(QWidget):
                 self._fill_menu
             ),
         )
-        self.offer = Offer(session, commands)
+        self.offer = EmptyState(session, commands)
         self.offer.hide()
         self._layout = column(self.offer)
         self.setLayout(self._layout)
@@ -79,7 +79,7 @@ class PlotView(QWidget):
         if self._forest:
             return replace(scene, forest=self._forest)
         if self.chart is FOREST and session.finished:
-            from engine.studies.groups import Groups
+            from engine.studies.groups.study import Groups
 
             return session.finished[Groups].add_to(scene)
         if self.chart is CLASS_CURVES:
@@ -97,8 +97,8 @@ class PlotView(QWidget):
         self.caption = "" if lack else chart.caption(scene)
         self.offer.setVisible(lack is not None)
         if lack:
-            answers = scene.evaluation.answers
-            wants_data = not (answers and answers.model.scores) and lack != NO_CURVE
+            predictions = scene.evaluation.predictions
+            wants_data = not (predictions and predictions.model.scores) and lack != NO_CURVE
             sample = "runs" if chart is CLASS_CURVES else "scored"
             self.offer.say(lack, sample if wants_data else "")
         if self.canvas:
@@ -118,22 +118,23 @@ class PlotView(QWidget):
             QTimer.singleShot(0, self, self._add_canvas)
 
     def _class_curves(self) -> tuple[tuple[int, Counts], ...] | None:
-        evaluation = self.session.evaluation.basis
-        answers = evaluation.answers
+        evaluation = self.session.evaluation.without_what_if
+        predictions = evaluation.predictions
 
         def show(curves: tuple[tuple[int, Counts], ...]) -> None:
             self._curves = curves
             self.session.changed.emit()
 
         if self._curves_for != (
-            key := answers and (answers.cases, answers.model, answers.classes.items)
+            key := predictions and (predictions.cases, predictions.model, predictions.classes.items)
         ):
             self._curves_for, self._curves = key, None
-            self._lane.start(lambda progress: Results(evaluation, progress)[EachClass].curves, show)
+            self._lane.start(
+                lambda progress: Results(evaluation, [EachClass], progress)[EachClass].curves, show
+            )
         return self._curves
 
     def _add_canvas(self) -> None:
-        load_matplotlib()
         from gui.plots.canvas import Canvas
 
         if self.canvas is None and self.chart:
@@ -167,8 +168,8 @@ class PlotView(QWidget):
 
     def _copy(self) -> None:
         """As it is on the screen, zoom and all, but on white and fit to print."""
-        from engine.export.figure_options import FigureOptions
-        from engine.export.figures import render, view_remarks
+        from engine.export.figures.drawing import render, view_remarks
+        from engine.export.figures.options import FigureOptions
 
         assert self.canvas and self.chart
         scene = self.scene
@@ -177,10 +178,10 @@ class PlotView(QWidget):
         copy_picture(render(self.chart, scene, ".png", options))
 
     def save(self) -> None:
-        from gui.dialogs.figure import FigureDialog, Shown
+        from gui.dialogs.figure import FigureDialog, ShownChart
 
         assert self.canvas and self.chart
-        shown = Shown(self.chart, self.scene, self.canvas.zoom_limits)
+        shown = ShownChart(self.chart, self.scene, self.canvas.zoom_limits)
         FigureDialog(self.window(), self.session, self._saver, shown).open()
 
     def _zoom(self, steps: int) -> None:
@@ -191,11 +192,11 @@ class PlotView(QWidget):
         if self.canvas:
             self.canvas.set_limits(None)
 
-    def _hover(self, target: "Target | None") -> None:
+    def _hover(self, target: "Pointed | None") -> None:
         self.readout, self._read_from = target.readout if target else None, self.session.evaluation
         self.hovered.emit()
 
-    def _point(self, target: "Target", drag: object) -> None:
+    def _point(self, target: "Pointed", drag: object) -> None:
         session = self.session
         if target.studied is not None:
             self.readout = None

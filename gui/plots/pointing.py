@@ -10,15 +10,15 @@ from engine.present.charts import parts
 from engine.present.charts.by_score import tidy_score
 from engine.present.charts.scene import Chart, Scene
 from engine.present.layout import Arrangement
-from engine.stats.likely_curve import LikelyCurve
-from engine.stats.two_class import PRECISION, RECALL
+from engine.stats.metrics.two_class import PRECISION, RECALL
+from engine.stats.thresholds.binormal import BinormalCurve
 from engine.text import Figure, Message, Text, msg
 
-_REACH_PIXELS, _LIKELY_POINTS, _DETAIL = 12, 1500, 400
+_REACH_PIXELS, _BINORMAL_POINTS, _DETAIL = 12, 1500, 400
 
 
 @dataclass(frozen=True)
-class Target:
+class Pointed:
     readout: Message
     threshold: float | None = None
     found: int | None = None  # On the likely curve.
@@ -33,7 +33,7 @@ class Pointer:
         self._chart, self._scene, self._axes = chart, scene, axes
         self._outline: tuple[Array, tuple[Array, Array]] | None = None
 
-    def target(self, x: float, y: float) -> Target | None:
+    def target(self, x: float, y: float) -> Pointed | None:
         """At a place in the plot's own units."""
         chart, scene = self._chart, self._scene
         if chart.id == "heat_map":
@@ -41,8 +41,10 @@ class Pointer:
         if scene.evaluation.positive is None:
             return self._class(x, y) if chart.id == "tradeoff" else None
         if scene.evaluation.curve is None:
-            likely = None if scene.evaluation.against_rest else scene.evaluation.likely
-            return self._along(likely, x, y) if likely else None
+            binormal_curve = (
+                None if scene.evaluation.against_rest else scene.evaluation.binormal_curve
+            )
+            return self._along(binormal_curve, x, y) if binormal_curve else None
         if chart.score_at:
             left, right = self._axes.get_xlim()
             return self._at_threshold(tidy_score(chart.score_at(scene, x), right - left))
@@ -55,18 +57,18 @@ class Pointer:
         nearest = int(points[self._distances(*places, x, y).argmin()])
         return self._at_threshold(scene.curve.shortest_threshold(nearest))
 
-    def _along(self, likely: LikelyCurve, x: float, y: float) -> Target | None:
+    def _along(self, binormal_curve: BinormalCurve, x: float, y: float) -> Pointed | None:
         if self._chart.score_at:
-            found = likely.found_at(float(likely.places[-1]) * (1 - 2 * x))
+            found = binormal_curve.found_at(float(binormal_curve.places[-1]) * (1 - 2 * x))
         elif self._chart.projection:
             if self._outline is None:
-                points = likely.candidates(_LIKELY_POINTS)
-                self._outline = points, self._chart.projection(likely.expected(points))
+                points = binormal_curve.candidates(_BINORMAL_POINTS)
+                self._outline = points, self._chart.projection(binormal_curve.expected(points))
             points, places = self._outline
             found = int(points[self._distances(*places, x, y).argmin()])
         else:
             return None
-        return Target(_readout(msg("Estimated here"), likely.at(found)), found=found)
+        return Pointed(_readout(msg("Estimated here"), binormal_curve.at(found)), found=found)
 
     def _distances(self, xs: Array, ys: Array, x: float, y: float) -> Array:
         """Squared, in pixels."""
@@ -74,12 +76,12 @@ class Pointer:
         across, up = axes.bbox.width / axes.viewLim.width, axes.bbox.height / axes.viewLim.height
         return np.asarray(np.fmin(((xs - x) * across) ** 2 + ((ys - y) * up) ** 2, np.inf))
 
-    def _at_threshold(self, threshold: float) -> Target:
+    def _at_threshold(self, threshold: float) -> Pointed:
         curve = self._scene.curve
         place = msg("Threshold {threshold}", threshold=Figure(threshold, "exact"))
-        return Target(_readout(place, curve.counts_at(threshold)), threshold)
+        return Pointed(_readout(place, curve.counts_at(threshold)), threshold)
 
-    def _class(self, x: float, y: float) -> Target | None:
+    def _class(self, x: float, y: float) -> Pointed | None:
         evaluation = self._scene.evaluation
         recall, precision = map(evaluation.class_values, (RECALL, PRECISION))
         distances = self._distances(recall, precision, x, y)
@@ -87,9 +89,9 @@ class Pointer:
         if distances[index] > _REACH_PIXELS**2:
             return None
         matrix = evaluation.matrix
-        return Target(_readout(matrix.labels[index], matrix.against_rest(index)), studied=index)
+        return Pointed(_readout(matrix.labels[index], matrix.against_rest(index)), studied=index)
 
-    def _cell(self, down: int, across: int) -> Target | None:
+    def _cell(self, down: int, across: int) -> Pointed | None:
         evaluation = self._scene.evaluation
         matrix = evaluation.all_classes
         if not (0 <= down < matrix.size and 0 <= across < matrix.size):
@@ -102,7 +104,7 @@ class Pointer:
             predicted=matrix.labels[predicted],
             n=int(matrix.counts[actual, predicted]),
         )
-        return Target(readout, cell=None if evaluation.against_rest else (actual, predicted))
+        return Pointed(readout, cell=None if evaluation.against_rest else (actual, predicted))
 
 
 def _readout(place: Text, counts: Counts) -> Message:

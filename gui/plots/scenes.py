@@ -2,9 +2,9 @@
 
 from engine.present.charts.scene import Scene
 from engine.studies.compare.pins import Pins
-from engine.studies.in_use import InUse
+from engine.studies.plan.in_use import InUse
 from gui import theme
-from gui.session import Session
+from gui.work.session import Session
 
 
 def bare_scene(session: Session) -> Scene:

@@ -16,12 +16,12 @@ from engine.data.matrix import CELLS, Array
 from engine.present.charts.by_score import tidy_score
 from engine.present.dots import captions_of
 from engine.present.explanation import cells_used
-from engine.stats.likely_curve import LikelyCurve
-from engine.stats.plot_lines import cases_between, histogram
+from engine.stats.metrics.plot_lines import cases_between, histogram
+from engine.stats.thresholds.binormal import BinormalCurve
 from engine.text import Figure, msg
 from gui import theme
 from gui.plots.moving import is_upper_nearer, move_along, move_threshold, push_end
-from gui.session import Session
+from gui.work.session import Session
 
 _Align = Qt.AlignmentFlag
 _NAMES, _CAPTION, _AXIS, _BINS, _TAILS = 44, 46, 20, 25, 3.2
@@ -45,16 +45,16 @@ class Outlines:
         return cls(edges.repeat(2)[1:-1], (first, second))
 
     @classmethod
-    def of_bells(cls, likely: LikelyCurve) -> "Outlines":
+    def of_bells(cls, binormal_curve: BinormalCurve) -> "Outlines":
         """With the positives' mean at 0."""
-        means = 0, -likely.separation
-        reach = max(_TAILS, likely.place_of(likely.positives))
+        means = 0, -binormal_curve.separation
+        reach = max(_TAILS, binormal_curve.place_of(binormal_curve.positives))
         x = np.linspace(min(means) - reach, max(means) + reach, 90)
         first, second = (np.exp(-((x - mean) ** 2) / 2) for mean in means)
         return cls(x, (first, second))
 
 
-class Spread(QWidget):
+class SpreadPicture(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._words = session, session.words
@@ -68,13 +68,13 @@ class Spread(QWidget):
         evaluation = self._session.evaluation
         if evaluation.curve is not None:
             return Outlines.of_scores(evaluation.curve, self.cuts())
-        return Outlines.of_bells(evaluation.likely) if evaluation.likely else None
+        return Outlines.of_bells(evaluation.binormal_curve) if evaluation.binormal_curve else None
 
     def cuts(self) -> list[float]:
         """Where the lines stand, from left to right."""
         evaluation = self._session.evaluation
-        if evaluation.likely and evaluation.counts:
-            return [-evaluation.likely.place_of(evaluation.counts.tp)]
+        if evaluation.binormal_curve and evaluation.counts:
+            return [-evaluation.binormal_curve.place_of(evaluation.counts.tp)]
         if evaluation.band:
             return [evaluation.band.low, evaluation.band.high]
         return [] if evaluation.threshold_shown is None else [evaluation.threshold_shown]
@@ -97,10 +97,10 @@ class Spread(QWidget):
                 for (box, _), heights in zip(boxes, outlines.heights, strict=True)
             ]
             self._fill(painter, shapes, lines)
-            if evaluation.likely:
+            if evaluation.binormal_curve:
                 self._name_bells(painter, across, outlines, boxes[0][0].top())
             for side, (box, caption_box) in enumerate(boxes):
-                is_dashed = side and evaluation.likely
+                is_dashed = side and evaluation.binormal_curve
                 painter.setPen(
                     QPen(
                         QColor(colours.muted),
@@ -134,8 +134,8 @@ class Spread(QWidget):
             return
         low, span = float(outlines.x[0]), float(outlines.x[-1] - outlines.x[0])
         place = low + span * min(max(event.position().x() / self.width(), 0), 1)
-        if likely := session.evaluation.likely:
-            move_along(session, likely.found_at(-place), self._gesture)
+        if binormal_curve := session.evaluation.binormal_curve:
+            move_along(session, binormal_curve.found_at(-place), self._gesture)
         elif band := session.evaluation.band:
             if self._holds_upper is None or band.low == band.high:
                 self._holds_upper = is_upper_nearer(band, place)
@@ -146,7 +146,7 @@ class Spread(QWidget):
     def _boxes(self) -> list[tuple[QRectF, QRectF]]:
         """Of each class's outline and its caption."""
         width, room = self.width(), self.height() - 2 * _CAPTION - _AXIS - 4
-        if self._session.evaluation.likely:
+        if self._session.evaluation.binormal_curve:
             shared = QRectF(0, _NAMES, width, min(room - _NAMES, 0.9 * width))
             top = shared.bottom() + _AXIS
             return [
@@ -160,7 +160,7 @@ class Spread(QWidget):
         ]
 
     def _ends(self, low: float, high: float) -> list[str]:
-        if self._session.evaluation.likely:
+        if self._session.evaluation.binormal_curve:
             return [self._words(msg("low score")), self._words(msg("high score"))]
         return [self._words(Figure(float(f"{end:.4g}"), "exact")) for end in (low, high)]
 

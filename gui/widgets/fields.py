@@ -24,7 +24,7 @@ _NOTCH = 120
 _Keys = QKeySequence.StandardKey
 
 
-class Field(QLineEdit):
+class TextBox(QLineEdit):
     """It leaves the window its shortcuts: on Linux, Qt's own takes Ctrl+E and Ctrl+K for editing."""
 
     takes_letters = True  # Otherwise a letter that is a shortcut on the page in view acts as that.
@@ -42,7 +42,7 @@ class Field(QLineEdit):
         return not any(map(event.matches, (_Keys.Paste, _Keys.Undo, _Keys.Redo)))
 
 
-class LiveField(Field):
+class LiveField(TextBox):
     """`enter` takes the text and the gesture it belongs to, and raises InputError to refuse it."""
 
     complained = Signal(object)  # Empty once the text is good again.

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.stats.targets import Requirements
+from engine.stats.thresholds.targets import Requirements
 from tests.support import calibrated, csv_of
 
 

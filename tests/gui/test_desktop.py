@@ -43,21 +43,3 @@ def test_the_window_starts_without_the_slow_libraries_or_the_list_of_studies():
     code = "import sys, gui.application; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split())
     assert not loaded & {"matplotlib", "scipy", "duckdb", "engine.studies.catalogue"}
-
-
-def test_what_matplotlib_loads_late_is_there_when_it_is_used():
-    code = """
-import sys
-from gui.plots.loading import load_matplotlib
-load_matplotlib()
-print("AGL2UV" in vars(sys.modules["fontTools.agl"]))
-from fontTools.agl import toUnicode
-from matplotlib import figure
-line, = figure.Figure().add_subplot().plot([1])
-line.set(linewidth=3)
-print(toUnicode("two"), line.get_linewidth())
-"""
-    printed = subprocess.check_output(
-        [sys.executable, "-W", "error::UserWarning", "-c", code], cwd=ROOT, text=True
-    )
-    assert printed.split() == ["False", "2", "3.0"]

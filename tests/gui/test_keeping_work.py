@@ -13,8 +13,8 @@ from benchmarks.walk import Walk
 from engine.system.progress import Progress
 from gui import application
 from gui.dialogs.help import HELP_PAGES, HelpDialog
-from gui.recovery import RunFolder, Snapshot
-from gui.session import ProjectFile
+from gui.work.recovery import RunFolder, Snapshot
+from gui.work.session import ProjectFile
 from tests.support import ROOT
 
 SAVE, DISCARD, CANCEL = range(3)

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import (
 from engine.data.slices import Field
 from engine.project import edits
 from engine.samples.catalogue import sample_project
-from engine.stats.targets import Target
-from engine.stats.thresholds import Aim, Goal
-from engine.studies.targets import set_target
+from engine.stats.thresholds.search import Aim, Goal
+from engine.stats.thresholds.targets import Target
+from engine.studies.thresholds.targets import set_target
 from gui.command_table import PAGE_TITLES
-from gui.history import Work
 from gui.plots.canvas import Canvas
+from gui.work.history import Work
 
 # What is left of 1280×720 under a title bar.
 WIDTH, HEIGHT = 1280, 690

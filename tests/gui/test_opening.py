@@ -3,7 +3,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from gui import session as session_module
+from gui.work import session as session_module
 
 EXAMPLE = ("47", "3", "8", "42")
 

@@ -1,6 +1,6 @@
 """Check a paper, in the window."""
 
-from engine.stats.rounded_figures import Printed
+from engine.stats.planning.rounded_figures import Printed
 
 
 def ask(user, **texts):

@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QDialog
 
 from engine.data.slices import Field, OneOf
 from engine.project import edits
-from engine.stats.thresholds import Aim
+from engine.stats.thresholds.search import Aim
 from engine.storage.archive import open_project
-from engine.studies.grouping import group_by
-from engine.studies.slices.study import WeakSlices
+from engine.studies.groups.grouping import group_by
+from engine.studies.groups.slices.study import WeakSlices
 from engine.system.progress import Progress
 from gui import preferences
-from gui.recovery import RunFolder, Snapshot
+from gui.work.recovery import RunFolder, Snapshot
 from tests.engine.safety.test_guesses import UNNAMED_AXES, keyed_files
 from tests.engine.safety.test_leaks import planted
 from tests.gui.conftest import SCORES

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 from engine.project import edits
 from engine.project.rule import Floors
 from engine.samples.catalogue import sample_project
-from gui.cards.two_by_two import Tile
-from gui.history import Work
+from gui.cards.two_by_two import CellTile
+from gui.work.history import Work
 from tests.gui.test_nothing_clipped import faults
 from tests.support import csv_of
 
@@ -19,7 +19,7 @@ SCORES = csv_of(
 
 
 def third(user):
-    tiles = user.bench.matrix.findChildren(Tile)
+    tiles = user.bench.matrix.findChildren(CellTile)
     return [tile.field for tile in tiles if tile.isVisible() and tile.code == "?"]
 
 

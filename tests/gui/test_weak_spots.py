@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import driving
 from engine.data.slices import Field, OneOf
-from engine.studies.findings import Findings
-from engine.studies.slices import searching
+from engine.studies.findings.study import Findings
+from engine.studies.groups.slices import searching
 from engine.system.progress import Cancelled, Progress
-from gui.history import Work
+from gui.work.history import Work
 from tests.support import csv_of, table
 
 LOG = csv_of(

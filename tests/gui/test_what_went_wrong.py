@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.slices import OneOf
 from engine.studies.finding import REMARK, Finding, Place
-from engine.studies.findings import Findings
-from engine.studies.groups import Groups
+from engine.studies.findings.study import Findings
+from engine.studies.groups.study import Groups
 from engine.text import msg
-from gui.history import Work
+from gui.work.history import Work
 from tests.support import SHARED, SITE, needs_shared, table
 
 ANIMALS = "actual,cat,dog,fox\ncat,8,1,0\ndog,2,7,5\nfox,0,3,9\n"

@@ -16,7 +16,7 @@ import pytest
 
 from benchmarks.screen import virtual_screen
 from engine import __version__
-from engine.export.formats import FORMATS
+from engine.export.formats.catalogue import FORMATS
 from engine.present.palette import LIGHT
 from tests.engine.importing.writers import TABLES
 from tests.support import ROOT, SHARED, four_counts, needs_shared, program

@@ -8,7 +8,7 @@ from engine.data.spelling import is_missing
 from engine.data.table import DataTable
 from engine.data.workspace import literal
 from engine.importing.cases.profile import Profile
-from engine.importing.cases.roles import Casting
+from engine.importing.cases.roles import RoleAssignment
 from engine.importing.choices import Question
 from engine.importing.reading import Reading
 from engine.importing.words.conventions import conventional_positive
@@ -22,10 +22,10 @@ _ROW_NUMBERS = "index", "idx", "row", "inst#"  # They start again wherever table
 
 
 def settle_clusters(
-    casting: Casting, rows: Array | None, reading: Reading, progress: Progress
+    assignment: RoleAssignment, rows: Array | None, reading: Reading, progress: Progress
 ) -> Array | None:
     """Each case's cluster, from 0. `rows` are the table's rows that are cases, unless all are."""
-    table, chosen = casting.table, casting.roles.cluster
+    table, chosen = assignment.table, assignment.roles.cluster
     if chosen is not None:
         codes, name = _codes(table, chosen, [], rows, progress), table.names[chosen]
         clusters = int(codes.max()) + 1
@@ -36,10 +36,10 @@ def settle_clusters(
         return codes
     # A patient comes once for each of several stacked models, which are judged apart.
     models = [table.names.index(name) for name in reading.stacked_by]
-    for column in casting.columns:
+    for column in assignment.columns:
         is_patient = names_a_patient(column.header)
-        if column.index in casting.roles.used() or not (
-            is_patient or _may_repeat(casting, column, progress)
+        if column.index in assignment.roles.used() or not (
+            is_patient or _may_repeat(assignment, column, progress)
         ):
             continue
         if column.is_free_text or conventional_positive(list(column.keys)) is not None:
@@ -47,7 +47,7 @@ def settle_clusters(
         codes = _codes(table, column.index, models, rows, progress)
         if (clusters := int(codes.max()) + 1) == len(codes):
             continue
-        if casting.choices.cluster is not None:
+        if assignment.choices.cluster is not None:
             reading.notices.append(NOTICES["said_independent"].fill(name=column.header))
             return None
         reading.repeating = column.header
@@ -61,9 +61,9 @@ def settle_clusters(
     return None
 
 
-def _may_repeat(casting: Casting, column: Profile, progress: Progress) -> bool:
+def _may_repeat(assignment: RoleAssignment, column: Profile, progress: Progress) -> bool:
     """Whether a column is an id of the cases, and not of a line or a product, that may come twice."""
-    header, roles = column.header, casting.roles
+    header, roles = column.header, assignment.roles
     if roles.count is not None or column.index in roles.set_aside or names_a_kind(header):
         return False
     if column.name.role or header.startswith(("#", "Unnamed")) or header.lower() in _ROW_NUMBERS:
@@ -73,9 +73,9 @@ def _may_repeat(casting: Casting, column: Profile, progress: Progress) -> bool:
     if len(column.keys) < len(column.values):
         return True
     # A very large file is spared the pass that would find a repeat beyond its sample.
-    if not len(casting.table.sample) < casting.table.rows <= _ALWAYS_CHECKED_ROWS:
+    if not len(assignment.table.sample) < assignment.table.rows <= _ALWAYS_CHECKED_ROWS:
         return False
-    hashes = np.sort(casting.table.fetch([f"hash(c{column.index})"], progress)[0])
+    hashes = np.sort(assignment.table.fetch([f"hash(c{column.index})"], progress)[0])
     return bool((hashes[1:] == hashes[:-1]).any())
 
 

@@ -6,7 +6,7 @@ from engine.data.notices import NOTICES
 from engine.data.spelling import loose_key
 from engine.importing.cases.class_scores import class_score_families
 from engine.importing.cases.profile import Profile
-from engine.importing.cases.roles import Casting
+from engine.importing.cases.roles import RoleAssignment
 from engine.importing.choices import Question
 from engine.importing.words import names, tools
 from engine.text import msg
@@ -15,32 +15,32 @@ from engine.text.messages import quoted
 _TOO_MANY_FOR_CHANCE = 20
 
 
-def guess_actual(casting: Casting) -> Profile:
-    calls = _calls(casting)
-    candidates = _by_name(casting, calls) or _by_values(casting, calls)
+def guess_actual(assignment: RoleAssignment) -> Profile:
+    calls = _calls(assignment)
+    candidates = _by_name(assignment, calls) or _by_values(assignment, calls)
     if len(candidates) == len(calls) == 1:
-        candidates = _unless_a_verdict(casting, candidates[0], calls[0])
+        candidates = _unless_a_verdict(assignment, candidates[0], calls[0])
     elif len(candidates) == 1 and not calls:
-        candidates = [_unless_a_prediction(casting, candidates[0])]
+        candidates = [_unless_a_prediction(assignment, candidates[0])]
     if len(candidates) == 1:
         return candidates[0]
     message = msg(
         "It is not clear which column holds the actual class. Choose one of {columns}.",
-        columns=quoted([c.header for c in candidates or casting.free()], 10),
+        columns=quoted([c.header for c in candidates or assignment.free()], 10),
     )
     raise Question(message, "actual")
 
 
-def _calls(casting: Casting) -> list[Profile]:
+def _calls(assignment: RoleAssignment) -> list[Profile]:
     """Columns that may be predicted classes."""
-    if casting.roles.predicted is not None:
-        return [casting.columns[casting.roles.predicted]]
-    return [column for column in casting.named("predicted") if column.may_be_labels]
+    if assignment.roles.predicted is not None:
+        return [assignment.columns[assignment.roles.predicted]]
+    return [column for column in assignment.named("predicted") if column.may_be_labels]
 
 
-def _by_name(casting: Casting, calls: list[Profile]) -> list[Profile]:
-    free = [column for column in casting.free() if not column.is_free_text]
-    pointed_to = {name for c in casting.columns for name in names.truth_named_in(c.header)}
+def _by_name(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
+    free = [column for column in assignment.free() if not column.is_free_text]
+    pointed_to = {name for c in assignment.columns for name in names.truth_named_in(c.header)}
     named = [column for column in free if column.name.role == "actual"]
     plainly = [column for column in named if column.name.rank == names.EXACT] or [
         column
@@ -60,9 +60,9 @@ def _by_name(casting: Casting, calls: list[Profile]) -> list[Profile]:
     return [column for column in candidates if column.name.rank == best]
 
 
-def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
-    table, free = casting.table, casting.free()
-    others = [column for column in casting.unexplained() if column.name.role is None]
+def _by_values(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
+    table, free = assignment.table, assignment.free()
+    others = [column for column in assignment.unexplained() if column.name.role is None]
     labels = [column for column in others if column.may_be_labels]
     if calls:
         labels = [column for column in labels if any(map(column.shares_labels, calls))]
@@ -74,11 +74,11 @@ def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
         if len(labels) == 1 and labels[0].is_numeric and len(others) > 1:
             return []  # Any 0/1 feature would fit as well.
     elif not table.has_header and (pair := _only_pair(labels)):
-        casting.to_confirm["actual"] = NOTICES["no_header"]
+        assignment.to_confirm["actual"] = NOTICES["no_header"]
         return pair[:1]
     elif (pair := _only_pair(labels)) and all(names.names_a_rater(c.header) for c in pair):
         first, second = (column.header for column in pair)
-        casting.to_confirm["actual"] = NOTICES["two_raters"].fill(first=first, second=second)
+        assignment.to_confirm["actual"] = NOTICES["two_raters"].fill(first=first, second=second)
         return pair[:1]
     elif not _only_pair(labels):
         scored = [column for column in labels if class_score_families(free, column, None)]
@@ -86,7 +86,7 @@ def _by_values(casting: Casting, calls: list[Profile]) -> list[Profile]:
     # A class that no two rows share is no evidence of a column of classes.
     labels = [column for column in labels if calls or len(column.keys) < len(column.values)]
     if len(labels) == 1:
-        casting.found_by_values(labels[0], "actual")
+        assignment.found_by_values(labels[0], "actual")
     return labels
 
 
@@ -98,9 +98,9 @@ def _only_pair(labels: list[Profile]) -> list[Profile] | None:
     return paired if len(paired[0].keys | paired[1].keys) < max(len(paired[0].cells), 3) else None
 
 
-def _unless_a_verdict(casting: Casting, actual: Profile, call: Profile) -> list[Profile]:
+def _unless_a_verdict(assignment: RoleAssignment, actual: Profile, call: Profile) -> list[Profile]:
     """正解 and `true` may also head a column that says whether the prediction was right."""
-    for other in casting.named("actual"):
+    for other in assignment.named("actual"):
         is_rival = other.cells != actual.cells and other.shares_labels(call)
         if is_rival and actual.marks_agreement(other, call):
             # Among columns of 0 and 1, each is as much the other's verdict.
@@ -108,13 +108,13 @@ def _unless_a_verdict(casting: Casting, actual: Profile, call: Profile) -> list[
     return [actual]
 
 
-def _unless_a_prediction(casting: Casting, label: Profile) -> Profile:
+def _unless_a_prediction(assignment: RoleAssignment, label: Profile) -> Profile:
     """A column called `label` is the model's own if the scores beside it were made with it."""
     if label.name.rank > names.WEAK:
         return label
-    scores = [c for c in casting.columns if c.name.role == "score" and c.is_numeric]
-    twins = [c for c in casting.unexplained() if c is not label and c.shares_labels(label)]
-    added = casting.table.names[label.index :]
+    scores = [c for c in assignment.columns if c.name.role == "score" and c.is_numeric]
+    twins = [c for c in assignment.unexplained() if c is not label and c.shares_labels(label)]
+    added = assignment.table.names[label.index :]
     is_as_added = bool(twins) and added == tools.PREDICTION_CALLED_LABEL[: len(added)]
     is_confidence = len(scores) == 1 and _is_never_below_chance(scores[0], label)
     if is_as_added and is_confidence:

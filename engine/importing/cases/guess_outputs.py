@@ -5,7 +5,7 @@ import numpy as np
 from engine.data.notices import NOTICES
 from engine.importing.cases.class_scores import class_score_families, unmatched_family
 from engine.importing.cases.profile import Profile
-from engine.importing.cases.roles import Casting
+from engine.importing.cases.roles import RoleAssignment
 from engine.importing.choices import NO_COLUMN, Question
 from engine.importing.words import names
 from engine.text import msg
@@ -14,31 +14,31 @@ from engine.text.messages import quoted
 _TELLING_AREA = 0.7  # Under the ROC curve, for a column with no name to be taken as the score.
 
 
-def guess_outputs(casting: Casting, actual: Profile) -> None:
-    roles, choices = casting.roles, casting.choices
+def guess_outputs(assignment: RoleAssignment, actual: Profile) -> None:
+    roles, choices = assignment.roles, assignment.choices
     if roles.predicted is not None and roles.score is None and len(actual.keys) <= 2:
-        column = casting.columns[roles.predicted]
+        column = assignment.columns[roles.predicted]
         if column.has_fractions and column.is_score_for(actual):
             roles.predicted, roles.score = None, column.index
-            casting.notices.append(NOTICES["predictions_are_scores"].fill(name=column.header))
+            assignment.notices.append(NOTICES["predictions_are_scores"].fill(name=column.header))
     is_wanted = choices.predicted is None and not choices.score
-    if roles.predicted is None and (found := _predicted(casting, actual, is_wanted)):
+    if roles.predicted is None and (found := _predicted(assignment, actual, is_wanted)):
         if is_wanted:
             roles.predicted = found.index
         else:
             roles.unused_predicted = found.index
     if roles.score is None and choices.score != NO_COLUMN:
-        _scores(casting, actual)
+        _scores(assignment, actual)
     if roles.predicted is None and roles.score is None and not roles.class_scores:
-        _by_values(casting, actual)
+        _by_values(assignment, actual)
 
 
-def _predicted(casting: Casting, actual: Profile, is_wanted: bool) -> Profile | None:
-    families = class_score_families(casting.free(), actual, None)
+def _predicted(assignment: RoleAssignment, actual: Profile, is_wanted: bool) -> Profile | None:
+    families = class_score_families(assignment.free(), actual, None)
     spread = {index for family in families if len(family) > 1 for index in family}
     named = [
         column
-        for column in casting.named("predicted")
+        for column in assignment.named("predicted")
         if not (column.is_score_for(actual) or column.is_free_text or column.index in spread)
     ]
     fitting = [column for column in named if column.shares_labels(actual)]
@@ -46,19 +46,19 @@ def _predicted(casting: Casting, actual: Profile, is_wanted: bool) -> Profile | 
     if candidates and not fitting:
         # 判定 may only say right or wrong, beside a column that has the actual classes' own labels.
         candidates += [
-            c for c in casting.unexplained() if c.keys == actual.keys and not c.is_numeric
+            c for c in assignment.unexplained() if c.keys == actual.keys and not c.is_numeric
         ]
     if not candidates:
         # `label` beside `truth`, or the second column of a file with no header.
-        has_header = casting.table.has_header
-        weak = [c for c in casting.free() if c.name == ("actual", names.WEAK) or not has_header]
+        has_header = assignment.table.has_header
+        weak = [c for c in assignment.free() if c.name == ("actual", names.WEAK) or not has_header]
         candidates = [
             c
             for c in weak
             if c.may_be_labels and c.shares_labels(actual) and not _is_copy(c, actual)
         ]
         if len(candidates) == 1 and has_header and is_wanted:
-            casting.found_by_values(candidates[0], "predicted")
+            assignment.found_by_values(candidates[0], "predicted")
     # Raw `prediction` beside `predicted_label` may be the same calls twice.
     candidates = [
         c for i, c in enumerate(candidates) if not any(_is_copy(c, o) for o in candidates[:i])
@@ -68,10 +68,10 @@ def _predicted(casting: Casting, actual: Profile, is_wanted: bool) -> Profile | 
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _scores(casting: Casting, actual: Profile) -> None:
-    roles, free = casting.roles, casting.free()
+def _scores(assignment: RoleAssignment, actual: Profile) -> None:
+    roles, free = assignment.roles, assignment.free()
     place = roles.unused_predicted if roles.predicted is None else roles.predicted
-    call = None if place is None else casting.columns[place]
+    call = None if place is None else assignment.columns[place]
     families = class_score_families(free, actual, call)
     if len(families) == 1 and len(families[0]) > 1:
         roles.class_scores = families[0]
@@ -85,11 +85,11 @@ def _scores(casting: Casting, actual: Profile) -> None:
     if call and roles.predicted is not None:
         # Beside predictions, `credit_score` is an input unless it is a probability.
         candidates = [
-            c for c in plain if c.is_numeric and not _is_verdict(casting, c, actual, call)
+            c for c in plain if c.is_numeric and not _is_verdict(assignment, c, actual, call)
         ]
     elif not in_families:
         candidates = plain or [column for column in candidates if column.name.role == "score"]
-        if len(candidates) == 1 and _is_doubtful(casting, candidates[0], actual):
+        if len(candidates) == 1 and _is_doubtful(assignment, candidates[0], actual):
             candidates = []
     if len(candidates) == 1:
         roles.score = candidates[0].index
@@ -97,7 +97,7 @@ def _scores(casting: Casting, actual: Profile) -> None:
         roles.score_candidates = [column.index for column in candidates]
         raise _several_models(candidates, "score")
     elif candidates:
-        casting.notices.append(
+        assignment.notices.append(
             NOTICES["several_scores"].fill(columns=quoted([c.header for c in candidates]))
         )
 
@@ -108,16 +108,16 @@ def _is_named_score(column: Profile, actual: Profile) -> bool:
     return column.name.role == "predicted" and column.is_score_for(actual)
 
 
-def _is_doubtful(casting: Casting, score: Profile, actual: Profile) -> bool:
+def _is_doubtful(assignment: RoleAssignment, score: Profile, actual: Profile) -> bool:
     """A name such as `credit_score` needs the data's support where other columns would do too."""
     if score.name.rank == names.EXACT or names.says_probability(score.header):
         return False
-    others = [column for column in casting.unexplained() if column is not score]
+    others = [column for column in assignment.unexplained() if column is not score]
     has_rivals = any(column.has_fractions or column.shares_labels(actual) for column in others)
     return has_rivals and score.ranks(actual) < _TELLING_AREA
 
 
-def _is_verdict(casting: Casting, score: Profile, actual: Profile, call: Profile) -> bool:
+def _is_verdict(assignment: RoleAssignment, score: Profile, actual: Profile, call: Profile) -> bool:
     """Whether it tells of the prediction, not of the case. If so, the record says why it is unused."""
     gaps = np.isnan(score.numbers)
     calls = np.array(call.cells)
@@ -129,23 +129,25 @@ def _is_verdict(casting: Casting, score: Profile, actual: Profile, call: Profile
         reason = NOTICES["score_mostly_empty"]
     else:
         return False
-    casting.notices.append(reason.fill(name=score.header))
+    assignment.notices.append(reason.fill(name=score.header))
     return True
 
 
-def _by_values(casting: Casting, actual: Profile) -> None:
-    roles, choices = casting.roles, casting.choices
-    others = [column for column in casting.unexplained() if column.name.role != "count"]
+def _by_values(assignment: RoleAssignment, actual: Profile) -> None:
+    roles, choices = assignment.roles, assignment.choices
+    others = [column for column in assignment.unexplained() if column.name.role != "count"]
     calls = [c for c in others if c.may_be_labels and c.shares_labels(actual)]
     features = [column for column in others if column not in calls and not column.is_index]
     is_only_call = len(calls) == 1 and (not features or not calls[0].is_numeric)
     if choices.predicted is None and is_only_call:
         roles.predicted = calls[0].index
         if not (names.names_a_rater(actual.header) and names.names_a_rater(calls[0].header)):
-            casting.found_by_values(calls[0], "predicted")
-    elif choices.score is None and len(others) == 1 and _shows_a_score(casting, others[0], actual):
+            assignment.found_by_values(calls[0], "predicted")
+    elif (
+        choices.score is None and len(others) == 1 and _shows_a_score(assignment, others[0], actual)
+    ):
         roles.score = others[0].index
-        casting.found_by_values(others[0], "score")
+        assignment.found_by_values(others[0], "score")
     elif not calls and len(markers := _markers(others, actual)) > 1 and choices.score is None:
         roles.score_candidates = [column.index for column in markers]
         message = msg(
@@ -153,10 +155,10 @@ def _by_values(casting: Casting, actual: Profile) -> None:
             columns=quoted([column.header for column in markers], 10),
         )
         raise Question(message, "score")
-    elif casting.free():
+    elif assignment.free():
         message = msg(
             "It is not clear which column holds the predicted class or the score. Choose one of {columns}.",
-            columns=quoted([column.header for column in others or casting.free()], 10),
+            columns=quoted([column.header for column in others or assignment.free()], 10),
         )
         raise Question(message, "predicted")
     else:
@@ -169,11 +171,11 @@ def _markers(columns: list[Profile], actual: Profile) -> list[Profile]:
     return numbers if any(c.ranks(actual) >= _TELLING_AREA for c in numbers) else []
 
 
-def _shows_a_score(casting: Casting, column: Profile, actual: Profile) -> bool:
+def _shows_a_score(assignment: RoleAssignment, column: Profile, actual: Profile) -> bool:
     """With no name to support it, the file's one other column must tell the classes apart."""
     if not column.is_score_for(actual) or names.is_an_input(column.header):
         return False
-    is_unnamed = not casting.table.has_header and column.is_probability
+    is_unnamed = not assignment.table.has_header and column.is_probability
     return is_unnamed or column.ranks(actual) >= _TELLING_AREA
 
 

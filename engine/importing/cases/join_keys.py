@@ -229,7 +229,7 @@ def in_row_order(predictions: DataTable, truth: DataTable, progress: Progress) -
     sizes = [int(rows.sum()) for rows in filled]
     if lengths[0] != lengths[1] and sizes[0] != sizes[1]:
         message = msg(
-            "The two files share no id, and cannot be matched row by row: the first has {first} rows, and the truth file has {second}.",
+            "The two files share no id, and cannot be matched row by row: the first has {first} rows, and the second has {second}.",
             first=sizes[0],
             second=sizes[1],
         )

@@ -18,7 +18,7 @@ from engine.importing.cases.columns import Columns, read_columns, spelling_count
 from engine.importing.cases.guess_actual import guess_actual
 from engine.importing.cases.guess_count import guess_count, mention_weights
 from engine.importing.cases.guess_outputs import guess_outputs
-from engine.importing.cases.roles import Casting
+from engine.importing.cases.roles import RoleAssignment
 from engine.importing.cases.score_meaning import are_percentages, model_of_score
 from engine.importing.cases.stacking import models_in, stacking_columns
 from engine.importing.cases.summary_rows import SummaryRows
@@ -53,7 +53,7 @@ class CaseReader:
 
     def read(self) -> Cases:
         roles, reading = self.roles, self.reading
-        casting = self._cast()
+        assignment = self._assign_roles()
         assert roles.actual is not None
         self.actual = roles.actual
         self.call = roles.unused_predicted if roles.predicted is None else roles.predicted
@@ -61,24 +61,24 @@ class CaseReader:
         columns = self._read_columns()
         usable = UsableRows(self.table, columns, reading)
         rows, self._undecided = usable.keep(self.progress), usable.undecided_scores
-        self._check_share_read(is_guessed="actual" in casting.to_confirm)
+        self._check_share_read(is_guessed="actual" in assignment.to_confirm)
         weights = None if roles.count is None else columns.numbers[roles.count].astype(np.int64)
         actual, calls = self._classes(columns)
-        self._check_stacking(casting)
+        self._check_stacking(assignment)
         sizes = tally([actual], (len(reading.labels),), weights)
         positive = choose_positive(reading.labels, sizes.tolist(), self.choices.positive)
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
         model = with_undecided(model, self._undecided, self.choices)
-        clusters = settle_clusters(casting, rows, reading, self.progress)
+        clusters = settle_clusters(assignment, rows, reading, self.progress)
         return Cases(reading.labels, actual, (model,), weights, rows, clusters)
 
-    def _cast(self) -> Casting:
+    def _assign_roles(self) -> RoleAssignment:
         if not self.sample:
             raise plausibility.no_usable_rows([])
-        casting = Casting(self.table, self.sample, self.choices, self.roles)
-        if len(casting.columns) < 2:
+        assignment = RoleAssignment(self.table, self.sample, self.choices, self.roles)
+        if len(assignment.columns) < 2:
             raise InputError(
                 msg(
                     "Only one column was found. Fourfold needs the actual class, and a predicted class or a score."
@@ -86,15 +86,15 @@ class CaseReader:
                 "--truth FILE",
             )
         if self.roles.actual is None:
-            self.roles.actual = guess_actual(casting).index
-        guess_outputs(casting, casting.columns[self.roles.actual])
+            self.roles.actual = guess_actual(assignment).index
+        guess_outputs(assignment, assignment.columns[self.roles.actual])
         if self.choices.count is None:
-            guess_count(casting)
-        mention_weights(casting)
-        self.reading.notices += [*self.table.notices, *casting.notices]
-        for choice, guess in casting.to_confirm.items():
+            guess_count(assignment)
+        mention_weights(assignment)
+        self.reading.notices += [*self.table.notices, *assignment.notices]
+        for choice, guess in assignment.to_confirm.items():
             self.reading.ask(choice, guess)
-        return casting
+        return assignment
 
     def _read_columns(self) -> Columns:
         roles = self.roles
@@ -228,11 +228,11 @@ class CaseReader:
         place = find_label(name, labels)
         return tidy(name) if place is None else labels[place]
 
-    def _check_stacking(self, casting: Casting) -> None:
+    def _check_stacking(self, assignment: RoleAssignment) -> None:
         taken = self.roles.used() - {self.roles.cluster}
 
         def stacked_by(within: set[int]) -> list[str]:
-            others = [c for c in casting.columns if c.index not in taken]
+            others = [c for c in assignment.columns if c.index not in taken]
             count = self.roles.count
             return stacking_columns(self.table, others, self.actual, count, within, self.progress)
 
@@ -240,7 +240,7 @@ class CaseReader:
             return
         self.reading.stacked_by = tuple(columns)
         self.reading.stacked_models = models_in(self.table, columns, self.progress)
-        unsplit = stacked_by(casting.split_by) if casting.split_by else columns
+        unsplit = stacked_by(assignment.split_by) if assignment.split_by else columns
         if unsplit and not self.choices.pool:
             message = msg(
                 "The same cases come once for each value of {columns}, as when a file stacks several models. Judge them one at a time, or say that the rows are to be pooled.",

@@ -45,7 +45,7 @@ class Roles:
         return {index for places in self.by_role().values() for index in places}
 
 
-class Casting:
+class RoleAssignment:
     """A table's columns while their roles are being given out, the user's own choices first."""
 
     def __init__(

@@ -16,7 +16,7 @@ from engine.importing.cases.columns import Columns, spelling_counts
 from engine.importing.cases.exclusions import Exclusions, are_counts
 from engine.importing.cases.plausibility import no_usable_rows
 from engine.importing.choices import Question
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.labels import ignored_spellings, settle_labels
 from engine.importing.reading import Reading
 from engine.importing.undecided import undecided_scores
@@ -184,7 +184,7 @@ class UsableRows:
         grid = self.reading.grid
         assert grid
         right = grid.left + max(map(len, grid.head)) - 1
-        table = Area(max(self.table.first_line - 2, 0), grid.left, blank_line - 2, right)
+        table = CellRange(max(self.table.first_line - 2, 0), grid.left, blank_line - 2, right)
         self.reading.blocks = (table, *self.reading.blocks)
         message = msg(
             "The rows under the blank line {line} may be notes, not cases. Choose the range to read, such as {range}.",

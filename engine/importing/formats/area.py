@@ -12,7 +12,7 @@ TO_THE_END = 2 * MAX_ROWS
 _NAME = re.compile(r"([A-Z]{1,4})([1-9]\d{0,8})?:([A-Z]{1,4})([1-9]\d{0,8})?")
 
 
-class Area(NamedTuple):
+class CellRange(NamedTuple):
     """Counted from 0, with both ends included."""
 
     top: int
@@ -21,7 +21,7 @@ class Area(NamedTuple):
     right: int
 
     @classmethod
-    def named(cls, name: str) -> "Area":
+    def named(cls, name: str) -> "CellRange":
         """With no last row, as in B2:D, it runs to the end."""
         found = _NAME.fullmatch(re.sub(r"[$\s]", "", unicodedata.normalize("NFKC", name)).upper())
         if not found:

@@ -11,7 +11,7 @@ from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import squeezed
 from engine.data.table import TAIL_ROWS, DataTable, sample_size, unique_names
 from engine.data.workspace import Workspace, literal, path_literal
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.header import Header, find_header
 from engine.importing.words import tools
 from engine.importing.words.names import SUMMARIES
@@ -76,7 +76,7 @@ class Grid:
         head, complete = self.head_of(all_rows())
         return replace(self, head=head, complete=complete, all_rows=all_rows)
 
-    def within(self, area: Area) -> "Grid":
+    def within(self, area: CellRange) -> "Grid":
         """The rows above the area stay as blank ones, so that line numbers hold."""
         columns = slice(max(area.left - self.left, 0), max(area.right + 1 - self.left, 0))
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from engine.data.spelling import is_number
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.matrices import axes
 from engine.importing.matrices.cells import FoundMatrix
 from engine.importing.matrices.sheet import Sheet
@@ -85,5 +85,5 @@ def _counts_beside(sheet: Sheet, found: list[FoundMatrix]) -> int:
     )
 
 
-def _spans(sheet: Sheet, area: Area, row: int) -> bool:
+def _spans(sheet: Sheet, area: CellRange, row: int) -> bool:
     return area.top <= sheet.lines[row] <= area.bottom

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.data.matrix import Array
 from engine.data.spelling import is_number
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Row
 from engine.importing.matrices import axes
 from engine.importing.matrices.cells import FoundMatrix, is_share
@@ -92,7 +92,7 @@ def _heads_cases(header: Row) -> bool:
     return roles.count("actual") == 1
 
 
-def _counts(area: Area, block: list[Row]) -> FoundMatrix | None:
+def _counts(area: CellRange, block: list[Row]) -> FoundMatrix | None:
     distinct = {cell for row in block for cell in row}
     if len(block) < 2 or len(block) != len(block[0]) or not _numeric(distinct):
         return None
@@ -107,7 +107,9 @@ def has_totals(table: Array) -> bool:
     return all(np.array_equal(side[:-1].sum(axis=0), side[-1]) for side in (table, table.T))
 
 
-def _named(area: Area, block: list[Row], labels: list[str], on_rows: bool) -> FoundMatrix | None:
+def _named(
+    area: CellRange, block: list[Row], labels: list[str], on_rows: bool
+) -> FoundMatrix | None:
     found = _counts(area, block) if all(labels) and len(set(labels)) == len(labels) else None
     if found is None:
         return None

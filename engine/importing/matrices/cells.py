@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import is_fraction, is_number
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Row
 from engine.text import msg
 from engine.text.errors import InputError
@@ -30,7 +30,7 @@ class Matched(IntEnum):
 class FoundMatrix:
     """One candidate. It is weighed against the others before its `problem` is raised."""
 
-    area: Area  # With its headings and margins.
+    area: CellRange  # With its headings and margins.
     block: list[Row]
     row_labels: list[str] | None = None  # None for a bare block.
     column_labels: list[str] | None = None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import is_number, squeezed
 from engine.importing.choices import Question
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Grid, Row
 from engine.importing.matrices import axes
 from engine.importing.matrices.accounting import HEADER_ROWS, accounts_for, holds_cases
@@ -38,7 +38,7 @@ class Survey:
     problem: InputError | None = None
 
 
-def survey(grid: Grid, area: Area | None = None, is_matrix: bool = False) -> Survey:
+def survey(grid: Grid, area: CellRange | None = None, is_matrix: bool = False) -> Survey:
     """`area` is where the user pointed, and `is_matrix` that they said what it is."""
     whole = _search(grid, False, is_matrix and not area) if _is_short(grid) else Survey(grid)
     if area is None:
@@ -142,9 +142,9 @@ def _corners(sheet: Sheet) -> Iterator[tuple[int, int]]:
                 yield top, side
 
 
-def _pointed_at(grid: Grid, area: Area) -> FoundMatrix | None:
+def _pointed_at(grid: Grid, area: CellRange) -> FoundMatrix | None:
     """A matrix that fills the area, read with the titles and any class names just outside it."""
-    sheet = Sheet.of(grid.within(Area(0, 0, area.bottom, area.right)))
+    sheet = Sheet.of(grid.within(CellRange(0, 0, area.bottom, area.right)))
     inside = [place for place, line in enumerate(sheet.lines) if line >= area.top]
     left = max(area.left - sheet.left, 0)
     cells = [sheet.rows[place][left:] for place in inside]

@@ -3,7 +3,7 @@
 import re
 
 from engine.data.spelling import folded, is_number
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.matrices.cells import FoundMatrix, is_share
 from engine.importing.matrices.sheet import Sheet
 from engine.importing.words.names import CELL_NAMES, count_columns
@@ -19,7 +19,7 @@ def named_counts(sheet: Sheet) -> list[FoundMatrix]:
     return _below(sheet) or _beside(sheet)
 
 
-def _found(area: Area, counts: list[str]) -> FoundMatrix:
+def _found(area: CellRange, counts: list[str]) -> FoundMatrix:
     shares = any(map(is_share, counts))
     block = [counts[:2], counts[2:]]
     return FoundMatrix(area, block, OUTCOMES, OUTCOMES, rows="actual", holds_shares=shares)

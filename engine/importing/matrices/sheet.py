@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.importing.formats.area import Area
+from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Grid, Row
 
 
@@ -25,8 +25,8 @@ class Sheet:
     def width(self) -> int:
         return len(self.rows[0]) if self.rows else 0
 
-    def area(self, top: int, left: int, bottom: int, right: int) -> Area:
-        return Area(self.lines[top], left + self.left, self.lines[bottom], right + self.left)
+    def area(self, top: int, left: int, bottom: int, right: int) -> CellRange:
+        return CellRange(self.lines[top], left + self.left, self.lines[bottom], right + self.left)
 
-    def is_within(self, area: Area, row: int, column: int) -> bool:
+    def is_within(self, area: CellRange, row: int, column: int) -> bool:
         return area.holds(self.lines[row], column + self.left)

@@ -10,9 +10,9 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Line, Scene, lacks_scores
-from engine.stats.many_class import MCC
-from engine.stats.plot_lines import histogram
-from engine.stats.two_class import FBETA, PRECISION, RECALL
+from engine.stats.metrics.many_class import MCC
+from engine.stats.metrics.plot_lines import histogram
+from engine.stats.metrics.two_class import FBETA, PRECISION, RECALL
 from engine.text import Message, Text, msg
 from engine.text.messages import shorten
 
@@ -67,15 +67,15 @@ def threshold_mark(scene: Scene) -> list[Line]:
 
 def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     score_axis(axes, scene, THRESHOLD, msg("Value"), "y")
-    stakes, palette = scene.evaluation.project.stakes, scene.palette
+    error_costs, palette = scene.evaluation.project.error_costs, scene.palette
     thresholds, counts = ascending(scene)
-    cost = stakes.cost(counts)
+    cost = error_costs.cost(counts)
     series: list[tuple[str, Text, Array]] = [
-        (metric.id, name, parts.values(metric, counts, stakes.beta))
+        (metric.id, name, parts.values(metric, counts, error_costs.beta))
         for metric, name in (
             (PRECISION, PRECISION.name),
             (RECALL, RECALL.name),
-            (FBETA, f"F{stakes.beta:g}"),
+            (FBETA, f"F{error_costs.beta:g}"),
             (MCC, "MCC"),
         )
     ]
@@ -93,7 +93,7 @@ def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
     thresholds, counts = ascending(scene)
-    cost = scene.evaluation.project.stakes.cost(counts)
+    cost = scene.evaluation.project.error_costs.cost(counts)
     axes.set_ylim(0, 1.05 * (cost.max() or 1))
     return [
         Line(
@@ -108,7 +108,7 @@ def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _cost_caption(scene: Scene) -> Text:
-    return scene.evaluation.project.stakes.sentence
+    return scene.evaluation.project.error_costs.sentence
 
 
 def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:

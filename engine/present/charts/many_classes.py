@@ -9,7 +9,7 @@ from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Limits, Line, Scene
 from engine.present.sentences import subject_name
 from engine.project.evaluation import Evaluation
-from engine.stats.two_class import F1, PRECISION, RECALL
+from engine.stats.metrics.two_class import F1, PRECISION, RECALL
 from engine.text import Message, msg
 from engine.text.messages import shorten
 
@@ -66,8 +66,8 @@ def _name(evaluation: Evaluation, index: int) -> str:
 def _lacks_curves(scene: Scene) -> Message | None:
     if scene.class_curves:
         return None
-    answers = scene.evaluation.answers
-    if scene.class_curves is None and answers and answers.model.scores:
+    predictions = scene.evaluation.predictions
+    if scene.class_curves is None and predictions and predictions.model.scores:
         return msg("Calculating…")
     return msg("This plot needs a score for each class, for every case.")
 
@@ -81,7 +81,9 @@ def _curves_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
         x, y = parts.recall_precision(counts)
         if rank < len(colours):
             look = {"color": colours[rank], "linestyle": ("-", *parts.DASHES)[rank], "zorder": 3}
-            name = _name(scene.evaluation.basis, index)  # A what-if may have other classes.
+            name = _name(
+                scene.evaluation.without_what_if, index
+            )  # A what-if may have other classes.
             lines.append(Line("curve", x, y, name, along=0.3 + 0.1 * rank, **look))
         else:
             lines.append(Line("curve", x, y, color=palette.main, alpha=0.45, linewidth=1))

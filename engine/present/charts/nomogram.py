@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.present.charts import parts
 from engine.present.charts.scene import Area, Chart, Line, Scene, lacks_both_classes
-from engine.stats.post_test import PostTest, post_test
+from engine.stats.planning.post_test import PostTest, post_test
 from engine.text import Figure, msg
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Arrangement
 from engine.present.palette import contrast
 from engine.present.raters import axis_names, raters
-from engine.stats.confusions import top_confusions
+from engine.stats.metrics.confusions import top_confusions
 from engine.text import Message, Text, msg
 from engine.text.messages import shorten
 

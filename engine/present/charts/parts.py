@@ -11,8 +11,8 @@ from engine.present.charts.scene import Line, Projection, Scene
 from engine.present.fields_of_work import field_of_work
 from engine.present.model_colours import model_colour, model_place
 from engine.present.sentences import subject_name
-from engine.stats.records import MatrixMetric, Metric
-from engine.stats.two_class import PRECISION, RECALL
+from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.two_class import PRECISION, RECALL
 from engine.text import Figure, Listing, Text, msg
 from engine.text.messages import shorten
 

@@ -15,10 +15,10 @@ from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Arrangement
 from engine.present.raters import axis_names
 from engine.present.tables import Tables, interval_title, short_name
-from engine.stats.estimates import NO_CASES
-from engine.stats.records import Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.two_class import RECALL
+from engine.stats.intervals.estimates import NO_CASES
+from engine.stats.metrics.records import Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL
 from engine.text import Figure, Message, msg
 from engine.text.messages import shorten
 
@@ -123,7 +123,7 @@ def _roc_backdrop(names: Mapping[str, str], axes: "Axes", scene: Scene) -> list[
     handles, least = [], 1.0
     for line, model in zip(curves, models, strict=False):
         name = words(line.label or "")
-        area = (model.basis if model.is_what_if else model).score_estimates[ROC_AUC.id]
+        area = (model.without_what_if if model.is_what_if else model).score_estimates[ROC_AUC.id]
         entry = msg("{name}: {area} ({interval})") if area.method else msg("{name}: {area}")
         entry = entry.fill(name=names.get(name, name), area=area.figure, interval=area.interval)
         handles.append(Line2D([], [], label=f" {words(entry)}", **line.style))

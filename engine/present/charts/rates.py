@@ -10,8 +10,8 @@ from engine.present.charts.by_score import THRESHOLD, ascending, score_axis, thr
 from engine.present.charts.scene import Chart, Line, Scene, lacks_both_classes
 from engine.present.charts.target_lines import target_lines
 from engine.project.edits import NO_CURVE
-from engine.project.edits.likely import NO_CURVE_IF_UNDECIDED
-from engine.stats.catalogue import MATRIX_METRICS
+from engine.project.edits.binormal import NO_CURVE_IF_UNDECIDED
+from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.text import Message, Text, msg
 
 if TYPE_CHECKING:
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 _RATE = msg("Share of the actual class")
 
 
-def along_likely(scene: Scene, places: Array | float) -> Array:
+def along_binormal(scene: Scene, places: Array | float) -> Array:
     """From 0, where all are found, to 1, where none is: as a threshold would rise."""
-    assert scene.evaluation.likely
-    return np.asarray(0.5 - places / (2 * scene.evaluation.likely.places[-1]))
+    assert scene.evaluation.binormal_curve
+    return np.asarray(0.5 - places / (2 * scene.evaluation.binormal_curve.places[-1]))
 
 
 def _lines(scene: Scene, x: Array, counts: Counts, **style: object) -> list[Line]:
@@ -70,27 +70,32 @@ def _targets(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _marks(scene: Scene) -> list[Line]:
-    likely, counts = scene.evaluation.likely, scene.counts
-    if likely is None:
+    binormal_curve, counts = scene.evaluation.binormal_curve, scene.counts
+    if binormal_curve is None:
         return threshold_mark(scene)
-    here = float(along_likely(scene, likely.place_of(counts.tp)))
-    own = float(along_likely(scene, likely.place_of(likely.own.tp)))
-    rates = [parts.values(MATRIX_METRICS[name], likely.own) for name in ("fnr", "fpr")]
+    here = float(along_binormal(scene, binormal_curve.place_of(counts.tp)))
+    own = float(along_binormal(scene, binormal_curve.place_of(binormal_curve.own.tp)))
+    rates = [parts.values(MATRIX_METRICS[name], binormal_curve.own) for name in ("fnr", "fpr")]
     return [
         parts.dot("own", [own] * 2, rates, msg("Your counts"), scene.palette.mark),
-        *_lines(scene, along_likely(scene, likely.places), likely.line(), linestyle=(0, (4, 2))),
-        *parts.upright(scene, here, msg("What-if") if counts != likely.own else None),
+        *_lines(
+            scene,
+            along_binormal(scene, binormal_curve.places),
+            binormal_curve.line(),
+            linestyle=(0, (4, 2)),
+        ),
+        *parts.upright(scene, here, msg("What-if") if counts != binormal_curve.own else None),
     ]
 
 
 def _lacks(scene: Scene) -> Message | None:
-    has_none = scene.evaluation.curve is None and scene.evaluation.likely is None
+    has_none = scene.evaluation.curve is None and scene.evaluation.binormal_curve is None
     reason = NO_CURVE_IF_UNDECIDED if scene.evaluation.has_undecided else NO_CURVE
     return lacks_both_classes(scene) or (reason if has_none else None)
 
 
 def _caption(scene: Scene) -> Text:
-    if scene.evaluation.likely is None:
+    if scene.evaluation.binormal_curve is None:
         return ""
     return msg("The dashed curves are estimates that assume bell-shaped scores of equal spread.")
 

@@ -11,8 +11,8 @@ from engine.data.matrix import Array, Counts, Matrix
 from engine.present.layout import Layout
 from engine.present.palette import LIGHT, Palette
 from engine.project.evaluation import Evaluation
-from engine.stats.records import Estimate, Metric
-from engine.stats.targets import Requirements
+from engine.stats.metrics.records import Estimate, Metric
+from engine.stats.thresholds.targets import Requirements
 from engine.text import Message, Text, Wording, msg
 
 if TYPE_CHECKING:
@@ -135,13 +135,16 @@ class Chart:
     def backdrop_key(self, scene: Scene) -> tuple[object, ...]:
         """While this stays equal, only the marks need drawing."""
         evaluation, project = scene.evaluation, scene.evaluation.project
-        answers = evaluation.answers
+        predictions = evaluation.predictions
         return (
             (scene.words, scene.palette, scene.layers, scene.layout),
-            (answers and (answers.cases, answers.model, answers.rule.ranking), evaluation.classes),
+            (
+                predictions and (predictions.cases, predictions.model, predictions.rule.ranking),
+                evaluation.classes,
+            ),
             (
                 scene.overlays,
-                project.stakes,
+                project.error_costs,
                 project.intervals,
                 project.axis_names,
                 project.settings(Requirements),
@@ -165,7 +168,7 @@ def lacks_both_classes(scene: Scene) -> Message | None:
 def lacks_scores(scene: Scene) -> Message | None:
     evaluation = scene.evaluation
     if evaluation.curve is None:
-        has_scores = evaluation.answers and evaluation.answers.model.scores
+        has_scores = evaluation.predictions and evaluation.predictions.model.scores
         needs_file = msg(
             "This plot needs scores. Open a file with a score or a probability for each case."
         )

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Line, Scene
 from engine.present.protocol import CONCERNED, CONCERNED_TITLES
-from engine.stats.plans import Question, Terms
+from engine.stats.planning.plans import PlanAim, Terms
 from engine.text import msg
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _GOALS = {
-    Question.WIDTH: msg("Width of the interval"),
-    Question.FLOOR: msg("Floor to show"),
-    Question.MISSES: msg("Floor to show"),
-    Question.AUC: msg("Expected AUC"),
-    Question.PAIR: msg("Right by the new test only"),
-    Question.MARGIN: msg("Non-inferiority margin"),
+    PlanAim.WIDTH: msg("Width of the interval"),
+    PlanAim.FLOOR: msg("Floor to show"),
+    PlanAim.MISSES: msg("Floor to show"),
+    PlanAim.AUC: msg("Expected AUC"),
+    PlanAim.PAIR: msg("Right by the new test only"),
+    PlanAim.MARGIN: msg("Non-inferiority margin"),
 }
 
 
@@ -27,7 +27,7 @@ def size_chart(terms: Terms, sizes: tuple[tuple[float, int], ...]) -> Chart:
     needed = dict(sizes)[terms.goal]
 
     def backdrop(axes: "Axes", scene: Scene) -> list[Line]:
-        shares = "" if terms.question is Question.AUC else "x"
+        shares = "" if terms.question is PlanAim.AUC else "x"
         parts.label_axes(
             axes, scene, _GOALS[terms.question], CONCERNED_TITLES[terms.metric], shares
         )

@@ -2,8 +2,8 @@
 
 from engine.present.charts.scene import Line, Scene
 from engine.project.unanswered import blanks_counted
-from engine.stats.records import Metric
-from engine.stats.targets import Requirements
+from engine.stats.metrics.records import Metric
+from engine.stats.thresholds.targets import Requirements
 
 
 def target_lines(

@@ -11,12 +11,12 @@ from engine.present.charts import many_classes, parts
 from engine.present.charts.scene import Area, Chart, Limits, Line, Projection, Scene, lacks_positive
 from engine.present.charts.target_lines import target_lines
 from engine.present.charts.undecided import undecided_points
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.plot_lines import iso_f, reachable
-from engine.stats.records import MatrixMetric
-from engine.stats.score_metrics import AVERAGE_PRECISION, ROC_AUC
-from engine.stats.thresholds import Aim, Goal
-from engine.stats.two_class import F1, FBETA, PRECISION, RECALL
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.plot_lines import iso_f, reachable
+from engine.stats.metrics.records import MatrixMetric
+from engine.stats.metrics.scores import AVERAGE_PRECISION, ROC_AUC
+from engine.stats.metrics.two_class import F1, FBETA, PRECISION, RECALL
+from engine.stats.thresholds.search import Aim, Goal
 from engine.text import Figure, Text, msg
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _roc_point(counts: Counts) -> tuple[Array, Array]:
 
 def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
     """Each is named where it meets the right edge."""
-    beta, palette = scene.evaluation.project.stakes.beta, scene.palette
+    beta, palette = scene.evaluation.project.error_costs.beta, scene.palette
     low, high = axes.get_ylim()
     lines: list[Line] = []
     height = low - 0.17 * (high - low)
@@ -78,7 +78,7 @@ def _tradeoff_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _best_mark(scene: Scene, counts: Counts) -> Line:
-    label = msg("Best F{beta}", beta=Figure(scene.evaluation.project.stakes.beta, "exact"))
+    label = msg("Best F{beta}", beta=Figure(scene.evaluation.project.error_costs.beta, "exact"))
     place = parts.recall_precision(counts)
     return parts.dot("best", *place, label, scene.palette.ink, "D", 11, markerfacecolor="none")
 
@@ -88,13 +88,13 @@ def _best_on_curve(scene: Scene) -> list[Line]:
     if curve is None or not curve.positives or "best" not in scene.layers:
         return []
     drawn = parts.outline(scene, curve)
-    best = np.nanargmax(parts.values(FBETA, drawn, scene.evaluation.project.stakes.beta))
+    best = np.nanargmax(parts.values(FBETA, drawn, scene.evaluation.project.error_costs.beta))
     return [_best_mark(scene, Counts(*(column[best] for column in drawn)))]
 
 
 def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
     evaluation, palette = scene.evaluation, scene.palette
-    if (likely := evaluation.likely) is None:
+    if (binormal_curve := evaluation.binormal_curve) is None:
         return []
     dashed: dict[str, Any] = {
         "color": palette.main,
@@ -102,16 +102,20 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
         "linewidth": 2,
         "zorder": 3,
     }
-    is_own = evaluation.counts == likely.own
+    is_own = evaluation.counts == binormal_curve.own
     label = msg("Estimated from these four counts") if is_own else msg("Estimated from your counts")
-    marks = [Line("likely", *project(likely.whole_line()), label, along=0.45, **dashed)]
+    marks = [Line("likely", *project(binormal_curve.whole_line()), label, along=0.45, **dashed)]
     if "uncertainty" in scene.layers and not evaluation.is_clustered:
-        reach = evaluation.project.intervals.z * likely.error
-        upper, lower = (np.array(project(likely.whole_line(shift))) for shift in (reach, -reach))
+        reach = evaluation.project.intervals.z * binormal_curve.error
+        upper, lower = (
+            np.array(project(binormal_curve.whole_line(shift))) for shift in (reach, -reach)
+        )
         x, y = np.hstack([upper, lower[:, ::-1]])
         marks.append(Area("band", x, y, color=palette.vivid[0], alpha=0.12, linewidth=0, zorder=2))
     if not is_own:
-        marks.append(parts.dot("own", *project(likely.own), msg("Your counts"), palette.mark))
+        marks.append(
+            parts.dot("own", *project(binormal_curve.own), msg("Your counts"), palette.mark)
+        )
     return marks
 
 
@@ -138,9 +142,9 @@ def _tradeoff_marks(scene: Scene) -> list[Line]:
     if evaluation.positive is None:
         return []
     marks = _point_marks(scene, parts.recall_precision, RECALL, PRECISION)
-    if evaluation.likely and "best" in scene.layers:
-        best = evaluation.likely.best(evaluation.search(Goal(Aim.FBETA)), most=200)
-        marks.append(_best_mark(scene, evaluation.likely.at(best or 0)))
+    if evaluation.binormal_curve and "best" in scene.layers:
+        best = evaluation.binormal_curve.best(evaluation.search(Goal(Aim.FBETA)), most=200)
+        marks.append(_best_mark(scene, evaluation.binormal_curve.at(best or 0)))
     if "no_skill" in scene.layers:
         level = float(parts.values(PREVALENCE, scene.counts))
         marks.append(parts.guide("no_skill", scene, [0, 1], [level, level], GUESSING, along=0))
@@ -161,7 +165,7 @@ def _anchors(scene: Scene) -> list[Counts]:
             balanced = np.nanargmax(parts.values(F1, drawn))
             anchors.append(Counts(*(column[balanced] for column in drawn)))
     if evaluation.curve is None:
-        anchors.append(evaluation.likely.own if evaluation.likely else scene.counts)
+        anchors.append(evaluation.binormal_curve.own if evaluation.binormal_curve else scene.counts)
     return anchors
 
 
@@ -189,7 +193,9 @@ def _tradeoff_frame(scene: Scene) -> Limits:
         *(parts.values(PRECISION, c) for c in points),
     ]
     lowest = float(np.fmin.reduce(heights)) if sum(scene.counts) else 0
-    if (likely := scene.evaluation.likely) and likely.separation < 2 * likely.error:
+    if (
+        binormal_curve := scene.evaluation.binormal_curve
+    ) and binormal_curve.separation < 2 * binormal_curve.error:
         lowest = 0  # Its band may lie under the level of guessing.
     return parts.padded(0, 1), parts.padded(min(max(math.floor(5 * lowest - 0.1) / 5, 0), 0.6), 1)
 
@@ -202,7 +208,11 @@ def _roc_frame(scene: Scene) -> Limits:
 def _tradeoff_caption(scene: Scene) -> Text:
     if scene.evaluation.positive is None:
         return msg("One point a class, each against the rest. The weakest are named.")
-    return _ESTIMATED if scene.evaluation.likely else parts.area_caption(scene, AVERAGE_PRECISION)
+    return (
+        _ESTIMATED
+        if scene.evaluation.binormal_curve
+        else parts.area_caption(scene, AVERAGE_PRECISION)
+    )
 
 
 def _classes_shown(scene: Scene) -> Hashable:
@@ -238,6 +248,6 @@ ROC = Chart(
     backdrop=_roc_backdrop,
     marks=lambda scene: _point_marks(scene, _roc_point, FPR, RECALL),
     frame=_roc_frame,
-    caption=lambda s: _ESTIMATED if s.evaluation.likely else parts.area_caption(s, ROC_AUC),
+    caption=lambda s: _ESTIMATED if s.evaluation.binormal_curve else parts.area_caption(s, ROC_AUC),
     projection=_roc_point,
 )

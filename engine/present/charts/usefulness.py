@@ -17,11 +17,11 @@ from engine.present.charts.scene import (
 from engine.present.charts.undecided import point_marks
 from engine.present.model_colours import model_colour
 from engine.present.sentences import subject_name
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.forecast import at_prevalence
-from engine.stats.plot_lines import calibration, decision_curve, gain, lift, net_benefit
-from engine.stats.score_metrics import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE
-from engine.stats.two_class import NPV_METRIC, PRECISION
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.plot_lines import calibration, decision_curve, gain, lift, net_benefit
+from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE
+from engine.stats.metrics.two_class import NPV_METRIC, PRECISION
+from engine.stats.planning.forecast import at_prevalence
 from engine.text import msg
 from engine.text.messages import shorten
 

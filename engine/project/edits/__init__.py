@@ -1,5 +1,6 @@
 """The one door for changes: each takes a project and returns a new one."""
 
+from engine.project.edits.binormal import NO_CURVE, move_along, reach_goal
 from engine.project.edits.classes import (
     add_class,
     merge_classes,
@@ -35,7 +36,6 @@ from engine.project.edits.datasets import (
     with_table,
 )
 from engine.project.edits.guesses import confirm_guesses
-from engine.project.edits.likely import NO_CURVE, move_along, reach_goal
 from engine.project.edits.names import unused_name
 from engine.project.edits.thresholds import (
     NEEDS_SCORES,

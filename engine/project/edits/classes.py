@@ -8,15 +8,15 @@ from msgspec import structs
 
 from engine.data.matrix import MAX_CLASSES, checked_counts
 from engine.project.classes import Class, Classes
+from engine.project.edits.binormal import unmoved
 from engine.project.edits.counts import counts_of, set_counts
 from engine.project.edits.guesses import confirm_guesses
-from engine.project.edits.likely import unmoved
 from engine.project.edits.names import clean_name, unused_name
 from engine.project.edits.views import checked
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import Pin, Typed
-from engine.stats.confusions import confused_order
+from engine.stats.metrics.confusions import confused_order
 from engine.text import msg
 from engine.text.errors import InputError
 

@@ -8,13 +8,13 @@ from engine.data.cases import Cases
 from engine.data.matrix import Array, checked_counts
 from engine.data.notices import NOTICES
 from engine.project.classes import Class, Classes
-from engine.project.edits.likely import unmoved
+from engine.project.edits.binormal import unmoved
 from engine.project.edits.names import clean_name, free_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import Pin, Typed
 from engine.project.unanswered import blanks_counted
-from engine.stats.many_class import ACCURACY
+from engine.stats.metrics.many_class import ACCURACY
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -28,9 +28,11 @@ def undecided_of(project: Project) -> tuple[int, ...] | None:
     if isinstance(project.shown, Typed):
         return project.shown.undecided
     evaluation = Evaluation(project)
-    assert evaluation.answers
+    assert evaluation.predictions
     return (
-        evaluation.answers.undecided_by_class if evaluation.against_rest else evaluation.undecided
+        evaluation.predictions.undecided_by_class
+        if evaluation.against_rest
+        else evaluation.undecided
     )
 
 

@@ -9,8 +9,8 @@ from engine.data.cases import Model
 from engine.data.dataset import Dataset
 from engine.data.record import JoinedModel
 from engine.project.classes import Class, Classes, rest_label
+from engine.project.edits.binormal import unmoved
 from engine.project.edits.counts import pin_matrix
-from engine.project.edits.likely import unmoved
 from engine.project.edits.names import free_name
 from engine.project.edits.new_labels import with_classes_of_data
 from engine.project.edits.thresholds import with_first_rule

@@ -17,8 +17,8 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import AnyFit, AsGiven, Band, Cut, Fit, Floors, GoalT, Ranking, Rule
 from engine.project.subject import View
-from engine.stats.grey_zone import narrowest_zone
-from engine.stats.thresholds import Goal, first_threshold
+from engine.stats.thresholds.grey_zone import narrowest_zone
+from engine.stats.thresholds.search import Goal, first_threshold
 from engine.text import msg
 from engine.text.errors import InputError
 
@@ -34,8 +34,8 @@ def set_threshold(project: Project, threshold: float | None) -> Project:
     ranking = _ranking(evaluation)
     if threshold is not None:
         return _decide(evaluation, Cut(ranking, threshold, is_chosen=True))
-    assert evaluation.answers
-    if evaluation.answers.model.predicted is None:
+    assert evaluation.predictions
+    if evaluation.predictions.model.predicted is None:
         raise InputError(msg("The file has no predictions of its own."))
     return _decide(evaluation, AsGiven(ranking, is_chosen=True))
 
@@ -88,7 +88,7 @@ def remove_grey_zone(project: Project) -> Project:
 def flip_scores(project: Project) -> Project:
     """A threshold fitted to the cases in view is fitted again, as the old one was for the reverse."""
     evaluation = Evaluation(project.as_measured())
-    assert evaluation.answers
+    assert evaluation.predictions
     ranking = _ranking(evaluation)
     turned = Ranking(ranking.labels, not ranking.is_flipped)
     if band := evaluation.band:
@@ -117,8 +117,8 @@ def flip_model(project: Project, model: str) -> Project:
     own, lead = _in_view(project, model), Evaluation(project.as_measured())
     if model == lead.model_name:
         return flip_scores(project)
-    assert own.answers
-    rule, ranking = own.answers.rule, _ranking(own)
+    assert own.predictions
+    rule, ranking = own.predictions.rule, _ranking(own)
     rule = structs.replace(rule, ranking=Ranking(ranking.labels, not ranking.is_flipped))
     if isinstance(rule, Band):
         rule = structs.replace(rule, fit=None, before=None)
@@ -174,8 +174,8 @@ def _with_band(
     evaluation: Evaluation, low: float, high: float, fit: Fit[Floors] | None = None
 ) -> Project:
     ranking = _ranking(evaluation)
-    assert evaluation.answers
-    rule = evaluation.answers.rule
+    assert evaluation.predictions
+    rule = evaluation.predictions.rule
     band = Band(ranking, low, high, fit, rule.before if isinstance(rule, Band) else rule)
     return _with_rule(evaluation.project, evaluation.model_name, band)
 
@@ -199,10 +199,10 @@ def _in_view(project: Project, model: str) -> Evaluation:
 
 
 def _ranking(evaluation: Evaluation) -> Ranking:
-    answers = evaluation.answers
-    if answers is None or answers.rule.ranking is None or evaluation.curve is None:
+    predictions = evaluation.predictions
+    if predictions is None or predictions.rule.ranking is None or evaluation.curve is None:
         raise InputError(NEEDS_SCORES)
-    return answers.rule.ranking
+    return predictions.rule.ranking
 
 
 def _fit_here(evaluation: Evaluation, goal: GoalT) -> Fit[GoalT]:
@@ -214,7 +214,13 @@ def _fit_here(evaluation: Evaluation, goal: GoalT) -> Fit[GoalT]:
         raise InputError(NOT_ASSURED)
     positive = tuple(sorted(studied.members))
     return Fit(
-        goal, project.stakes, project.intervals, positive, dataset.name, dataset.version, view.slice
+        goal,
+        project.error_costs,
+        project.intervals,
+        positive,
+        dataset.name,
+        dataset.version,
+        view.slice,
     )
 
 
@@ -242,14 +248,14 @@ def _decide(evaluation: Evaluation, rule: Rule) -> Project:
 def _following(own: Evaluation, lead: Evaluation) -> Rule:
     """The lead's fit is repeated on its cases. A bare number is shared only between probabilities."""
     own, cut = own.narrowed(ALL), lead.cut
-    assert own.answers
+    assert own.predictions
     if own.curve is None or own.model_name == lead.model_name or lead.band:
         return _first_rule(own)
     if cut and cut.fit:
         with suppress(InputError):
             if there := fit_cases(own.project, cut.fit, own.model_name):
                 return _fitted(there, cut.fit)
-    if cut is None and (own.curve.is_probability or own.answers.model.predicted is not None):
+    if cut is None and (own.curve.is_probability or own.predictions.model.predicted is not None):
         return _first_rule(own)
     is_typed = cut is not None and cut.fit is None
     if cut and is_typed and own.curve.is_probability and lead.curve and lead.curve.is_probability:
@@ -264,7 +270,9 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
 
 def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
     """On the cases in view."""
-    if not (lead.answers and lead.answers.has_calls and lead.counts and lead.view and own.view):
+    if not (
+        lead.predictions and lead.predictions.has_calls and lead.counts and lead.view and own.view
+    ):
         return None
     curve = own.narrowed(lead.view.slice).curve if own.view.dataset == lead.view.dataset else None
     if curve is None or not lead.matrix.total:
@@ -281,9 +289,9 @@ def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
 
 def _first_rule(own: Evaluation) -> Rule:
     """The data's own predictions if it has any; else 0.5 or the Youden point."""
-    assert own.answers
-    ranking = own.answers.rule.ranking
-    if own.answers.model.predicted is not None or own.curve is None or ranking is None:
+    assert own.predictions
+    ranking = own.predictions.rule.ranking
+    if own.predictions.model.predicted is not None or own.curve is None or ranking is None:
         return AsGiven(ranking)
     threshold, goal = first_threshold(own.curve)
     return _fitted(own, _fit_here(own, goal)) if goal else Cut(ranking, threshold)

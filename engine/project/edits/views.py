@@ -45,14 +45,16 @@ def show_dataset(project: Project, name: str) -> Project:
 def checked(project: Project) -> Project:
     """Refuses a view that has no matrix to show."""
     evaluation = Evaluation(project.as_measured())
-    answers, view = evaluation.answers, evaluation.view
-    if answers is None or view is None:
+    predictions, view = evaluation.predictions, evaluation.view
+    if predictions is None or view is None:
         return project
-    if view.slice and not answers.cases.total:
+    if view.slice and not predictions.cases.total:
         raise InputError(
             msg("There is no case with {conditions}.", conditions=quoted(as_options(view.slice)))
         )
-    if not answers.has_calls or (answers.model.predicted is None and evaluation.against_rest):
+    if not predictions.has_calls or (
+        predictions.model.predicted is None and evaluation.against_rest
+    ):
         raise InputError(
             msg(
                 "“{name}” has only one score, so it needs two classes: that of its score, and all the others merged.",

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import combinations
 
 from engine.project.evaluation import Evaluation
-from engine.stats.records import Difference, Estimate, MatrixMetric, Metric
-from engine.stats.significance import holm
+from engine.stats.comparing.significance import holm
+from engine.stats.metrics.records import Difference, Estimate, MatrixMetric, Metric
 from engine.studies.compare.pairs import ModelCalls, SameCases
 from engine.system.progress import Progress
 

@@ -6,8 +6,8 @@ from engine.data.cases import tally
 from engine.present.blocks import Cell, Column, Table
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, interval_title
-from engine.stats.records import Difference, MatrixMetric
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.metrics.records import Difference, MatrixMetric
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.pairs import SameCases
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten

@@ -15,19 +15,19 @@ from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.clustered import NOT_INDEPENDENT
-from engine.stats.records import MatrixMetric, Metric
-from engine.stats.targets import COMPLEMENT, STATUS_NAMES
-from engine.stats.undecided import WORST_CASE, with_worst_cases
+from engine.stats.intervals.clustered import NOT_INDEPENDENT
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.undecided import WORST_CASE, with_worst_cases
+from engine.stats.thresholds.targets import COMPLEMENT, STATUS_NAMES
 from engine.studies.compare.trends import AgainstTheRest, Trend
 from engine.studies.finding import CAUTION, Finding, Place
-from engine.studies.groups_sentences import with_uncalled
-from engine.studies.overlap import cases_shared_with_fit
+from engine.studies.groups.sentences import with_uncalled
 from engine.studies.point import Point
-from engine.studies.study import METRICS_TOPIC, Json, Page, Study
-from engine.studies.targets import outcomes_of, worst_status
-from engine.studies.transfer import Transfer
+from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
+from engine.studies.thresholds.overlap import cases_shared_with_fit
+from engine.studies.thresholds.targets import outcomes_of, worst_status
+from engine.studies.thresholds.transfer import Transfer
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
@@ -61,7 +61,7 @@ class History(Study):
     def periods(self) -> tuple[Evaluation, ...]:
         """Each data set that has the model in view, under the filter that it was left with."""
         main, project = self.evaluation, self.project
-        if main.is_what_if or main.view is None or main.answers is None:
+        if main.is_what_if or main.view is None or main.predictions is None:
             return ()
         views, periods = {view.dataset: view for view in project.other_views}, []
         for dataset in project.datasets:
@@ -75,8 +75,8 @@ class History(Study):
                 other = Evaluation(project, subject)
                 if (
                     (other.cut, other.band) == (main.cut, main.band)
-                    and other.answers
-                    and other.answers.has_calls
+                    and other.predictions
+                    and other.predictions.has_calls
                 ):
                     periods.append(other)
         return tuple(periods) if len(periods) > 1 else ()
@@ -160,11 +160,11 @@ class History(Study):
             elif each.direction == "falling":
                 yield Finding("falling_trend", CAUTION, self._sentence(each), Place("other_cases"))
 
-    def points(self, page: Page) -> Iterator[Point]:
+    def points(self, page: ReportPage) -> Iterator[Point]:
         if self.trends:
             yield from (Point(said, is_headline=True) for said in self.sentences())
 
-    def blocks(self, page: Page) -> Iterator[Block]:
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
         is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source
         if self.periods and not is_side_by_side_already:
             yield Heading(page.words(msg("History")))
@@ -174,7 +174,7 @@ class History(Study):
                 TREND, (6.4, 2.2), replace(page.scene, forest=self.trend(page.words))
             )
 
-    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+    def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
         return self.blocks(page)
 
     def json(self, words: Wording) -> Json:

@@ -11,18 +11,18 @@ from engine.present.json_parts import estimates_json
 from engine.present.tables import Tables, count_cell, metric_name, short_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.records import MatrixMetric, Metric, needs_brackets
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.thresholds import Aim
-from engine.stats.two_class import RECALL
-from engine.stats.undecided import UndecidedMetric
+from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
+from engine.stats.metrics.records import MatrixMetric, Metric, needs_brackets
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL
+from engine.stats.metrics.undecided import UndecidedMetric
+from engine.stats.thresholds.search import Aim
 from engine.studies.compare.comparison import Standing
 from engine.studies.compare.models import Models
 from engine.studies.compare.pairs import on_common_cases
 from engine.studies.compare.verdicts import at_worst
 from engine.studies.point import Point
-from engine.studies.study import Json, Page, Study
+from engine.studies.study import Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import quoted, shorten
@@ -179,7 +179,7 @@ class Leaderboard(Study):
         matrix = models[0].matrix
         assert metric.formula
         values = [
-            metric.formula.evaluate(each.matrix.per_class, self.project.stakes.beta).tolist()
+            metric.formula.evaluate(each.matrix.per_class, self.project.error_costs.beta).tolist()
             for each in models
         ]
         columns = (
@@ -218,14 +218,14 @@ class Leaderboard(Study):
     def prepare(self) -> None:
         _ = self.standings
 
-    def points(self, page: Page) -> Iterator[Point]:
+    def points(self, page: ReportPage) -> Iterator[Point]:
         """A table of markers has its own words for the same ranking."""
         if self._is_shown and not self._gives_way_to_markers(page):
             yield from (
                 Point(said, is_headline=True) for said in self.in_field(page.field).sentences()
             )
 
-    def blocks(self, page: Page) -> Iterator[Block]:
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
         if self._is_shown and not self._gives_way_to_markers(page):
             yield page.stated(self)
             yield self.in_field(page.field).table(page.tables)
@@ -233,7 +233,7 @@ class Leaderboard(Study):
                 yield Heading(page.words(msg("Recall of each class")))
             yield by_class
 
-    def terminal_blocks(self, page: Page) -> Iterable[Block]:
+    def terminal_blocks(self, page: ReportPage) -> Iterable[Block]:
         heading = Heading(page.words(self.topic.title))
         return [heading, *self.blocks(page)] if self.standings else ()
 
@@ -254,7 +254,7 @@ class Leaderboard(Study):
                 "For the ranking, every pair of models was tested, with Holm’s correction. A model may be the best if no other beats it."
             )
 
-    def _gives_way_to_markers(self, page: Page) -> bool:
+    def _gives_way_to_markers(self, page: ReportPage) -> bool:
         return has_marker_table(page.field, self.evaluation) and not self._is_asked
 
     @property

@@ -16,9 +16,9 @@ from engine.present.undecided import undecided_answer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.stats.rank_test import p_against_guessing
-from engine.stats.records import Estimate
-from engine.stats.score_metrics import ROC_AUC
+from engine.stats.comparing.rank_test import p_against_guessing
+from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.leaderboard import has_marker_table, lead_sentence
 from engine.studies.compare.models import Models
@@ -31,7 +31,7 @@ from engine.studies.compare.pair_tables import (
 )
 from engine.studies.compare.rivals import reversal
 from engine.studies.point import Point
-from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.study import Json, ReportPage, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Wording, msg
 from engine.text.messages import quoted, shorten
@@ -213,14 +213,14 @@ class Markers(Study):
         if self.markers:
             _ = self.answer
 
-    def points(self, page: Page) -> Iterator[Point]:
+    def points(self, page: ReportPage) -> Iterator[Point]:
         if len(self.markers) > 1 and has_marker_table(page.field, self.evaluation):
             yield Point(self.answer, is_headline=len(self.markers) > 2)
 
-    def paper_methods(self, page: Page) -> Iterable[Message]:
+    def paper_methods(self, page: ReportPage) -> Iterable[Message]:
         return self.p_note if self.paper_tables(page) else ()
 
-    def blocks(self, page: Page) -> Iterator[Block]:
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
         if not (self.markers and has_marker_table(page.field, self.evaluation)):
             return
         leader = self.leader
@@ -244,7 +244,7 @@ class Markers(Study):
             }
         return data
 
-    def _tables(self, page: Page) -> Iterator[Block]:
+    def _tables(self, page: ReportPage) -> Iterator[Block]:
         """The whole table is too wide for a page, so it goes there in two."""
         words, whole, level = page.words, self.table(page.tables), interval_title(self.evaluation)
         if self.leader:

@@ -4,10 +4,10 @@ from engine.present.blocks import Cell, Column, Table
 from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import counted_as_wrong
-from engine.stats.intervals import IntervalRule
-from engine.stats.records import Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.records import Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.comparison import Comparison, Contrast
 from engine.studies.study import Json
 from engine.text import Listing, Message, msg

@@ -19,16 +19,16 @@ from engine.project.classes import Class, Classes
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Typed
 from engine.project.unanswered import blanks_counted, with_uncalled_wrong
-from engine.stats.areas import placements
-from engine.stats.estimates import Estimator
-from engine.stats.intervals import SEED
-from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.paired import Joint, PairedMatrices, Switches, change_between
-from engine.stats.paired_auc import AucChange, Placed
-from engine.stats.records import Difference, MatrixMetric, Metric, difference_limits
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
-from engine.stats.undecided import WORST_CASE, UndecidedMetric
+from engine.stats.comparing.paired import Joint, PairedMatrices, Switches, change_between
+from engine.stats.comparing.paired_auc import AucChange, Placed
+from engine.stats.intervals.estimates import Estimator
+from engine.stats.intervals.methods import SEED
+from engine.stats.metrics.areas import placements
+from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
+from engine.stats.metrics.records import Difference, MatrixMetric, Metric, difference_limits
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.metrics.undecided import WORST_CASE, UndecidedMetric
 from engine.system.lazy import lazy
 from engine.text import Message, Text
 
@@ -47,10 +47,10 @@ def on_common_cases(models: Sequence[Evaluation], by_score: bool = False) -> lis
     assert view and dataset
     conditions = list(view.slice)
     for each in models:
-        assert each.answers
+        assert each.predictions
         is_by_score = by_score or each.cut is not None or each.band is not None
         needed = AnsweredBy(each.model_name, is_by_score, each.as_wrong and not by_score)
-        has_any = bool(each.answers.model.scores) or not needed.by_score
+        has_any = bool(each.predictions.model.scores) or not needed.by_score
         if has_any and dataset.cases_in((needed,)) is not dataset.cases:
             conditions.append(needed)
     common = tuple(dict.fromkeys(conditions))
@@ -61,24 +61,24 @@ class ModelCalls:
     """Holds what each comparison reads of a model, so that ten models cost ten passes."""
 
     def __init__(self, evaluation: Evaluation) -> None:
-        assert evaluation.answers
-        self.evaluation, self.answers = evaluation, evaluation.answers
+        assert evaluation.predictions
+        self.evaluation, self.predictions = evaluation, evaluation.predictions
 
     @lazy
     def actual(self) -> Array:
-        return self.answers.actual()
+        return self.predictions.actual()
 
     @lazy
     def called(self) -> Array:
-        return self.answers.called()
+        return self.predictions.called()
 
     @property
     def placed(self) -> list[Placed]:
-        curve, weights = self.answers.curve, self.answers.cases.weights
+        curve, weights = self.predictions.curve, self.predictions.cases.weights
         assert curve is not None
         if curve not in _placed:
             is_positive = self.actual == self.evaluation.positive
-            each = placements(curve, self.answers.scores(), is_positive)
+            each = placements(curve, self.predictions.scores(), is_positive)
             _placed[curve] = [
                 Placed(each[side], None if weights is None else weights[side])
                 for side in (is_positive, ~is_positive)
@@ -180,7 +180,7 @@ class SameCases(Pair):
     def joint(self) -> Joint:
         first, second = map(self._calls_of, (self.first, self.second))
         columns = [first.actual, first.called, second.called]
-        return Joint.of(self.first.matrix.size, columns, first.answers.cases.weights)
+        return Joint.of(self.first.matrix.size, columns, first.predictions.cases.weights)
 
     @property
     def switches(self) -> Switches:
@@ -222,7 +222,7 @@ class SameCases(Pair):
         if change is None:
             return None
         first, second = map(ModelCalls, self._ranked)
-        before, after = first.answers.curve, second.answers.curve
+        before, after = first.predictions.curve, second.predictions.curve
         assert before is not None and after is not None
         known = _changes.setdefault(before, WeakKeyDictionary()).get(after)
         known = _changes[before][after] = known or AucChange.of(change, first.placed, second.placed)
@@ -257,7 +257,7 @@ class SameCases(Pair):
     def _matrices(self) -> PairedMatrices:
         project, matrices = self.first.project, (self.first.matrix, self.second.matrix)
         return PairedMatrices(
-            self.joint, matrices, self.first.positive, project.stakes.beta, project.intervals
+            self.joint, matrices, self.first.positive, project.error_costs.beta, project.intervals
         )
 
     @lazy

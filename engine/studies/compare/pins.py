@@ -14,14 +14,14 @@ from engine.present.tables import PAGE_CLASSES, Tables, short_name
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Pin
-from engine.stats.intervals import SEED
-from engine.stats.records import Difference, MatrixMetric, Metric
-from engine.stats.undecided import UndecidedMetric
+from engine.stats.intervals.methods import SEED
+from engine.stats.metrics.records import Difference, MatrixMetric, Metric
+from engine.stats.metrics.undecided import UndecidedMetric
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Baseline, Margin
 from engine.studies.compare.pairs import SeparateCases
 from engine.studies.point import Point
-from engine.studies.study import Json, Page, Study, Topic
+from engine.studies.study import Json, ReportPage, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Message, Text, Wording, msg
 from engine.text.messages import shorten
@@ -82,13 +82,13 @@ class Pins(Study):
         name = self.project.settings(Baseline).pin
         return next((each for each in self.pinned if each.pin.name == name), None)
 
-    def points(self, page: Page) -> Iterator[Point]:
+    def points(self, page: ReportPage) -> Iterator[Point]:
         for pinned in filter(None, [self.baseline or next(iter(self.pinned), None)]):
             answer, *rest = pinned.sentences()
             yield Point(answer, is_headline=pinned is self.baseline)
             yield from map(Point, rest)
 
-    def blocks(self, page: Page) -> Iterator[Block]:
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
         for pinned in self.pinned:
             matrix = pinned.evaluation.all_classes
             yield Heading(page.words(pinned.title()))

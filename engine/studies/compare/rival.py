@@ -8,11 +8,11 @@ from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell
 from engine.project.evaluation import Evaluation
-from engine.stats.many_class import ACCURACY
-from engine.stats.paired import Switches
-from engine.stats.records import Difference, MatrixMetric, Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
+from engine.stats.comparing.paired import Switches
+from engine.stats.metrics.many_class import ACCURACY
+from engine.stats.metrics.records import Difference, MatrixMetric, Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
 from engine.studies.compare import verdicts
 from engine.studies.compare.comparison import Comparison, Contrast
 from engine.studies.compare.pairs import SameCases

@@ -9,9 +9,9 @@ from engine.present.json_parts import estimates_json, figures_json
 from engine.present.undecided import counted_as_wrong
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
-from engine.stats.records import Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.significance import holm
+from engine.stats.comparing.significance import holm
+from engine.stats.metrics.records import Metric
+from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Margin, baseline_first
 from engine.studies.compare.comparison import Comparison
@@ -23,7 +23,7 @@ from engine.studies.compare.pairs import SameCases
 from engine.studies.compare.rival import Rival
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.point import Point
-from engine.studies.study import Json, Page, Study
+from engine.studies.study import Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.errors import InputError
@@ -66,7 +66,7 @@ class Rivals(Study):
             if text := reversal(rival.model):
                 yield Finding("rival_reversed", PROBLEM, text, Place("rivals"))
 
-    def points(self, page: Page) -> Iterator[Point]:
+    def points(self, page: ReportPage) -> Iterator[Point]:
         for rival in self._best_first[:_PAPER_RIVALS]:
             pair, is_headline = rival.pair, rival in self._best
             yield Point(
@@ -75,15 +75,15 @@ class Rivals(Study):
             for said in verdicts.margin_sentences(pair, rival.margin):
                 yield Point(said, is_headline)
 
-    def paper_tables(self, page: Page) -> list[Table]:
+    def paper_tables(self, page: ReportPage) -> list[Table]:
         """Only a lone rival has room for a table."""
         return super().paper_tables(page) if len(self.rivals) == 1 else []
 
-    def paper_methods(self, page: Page) -> Iterator[Message]:
+    def paper_methods(self, page: ReportPage) -> Iterator[Message]:
         has_table, has_two_classes = len(self.rivals) == 1, self.evaluation.positive is not None
         return self._methods(has_table and not has_two_classes, has_table)
 
-    def blocks(self, page: Page) -> Iterator[Block]:
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
         for rival in self.rivals:
             yield Heading(page.words(rival.name))
             yield Bullets(tuple(map(page.words, rival.sentences())))
@@ -101,7 +101,7 @@ class Rivals(Study):
                 caption = verdicts.at_worst(caption)
             yield replace(table, caption=page.words(caption)) if rival in self._best else table
 
-    def terminal_blocks(self, page: Page) -> Iterator[Block]:
+    def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
         return self.blocks(page)
 
     def json(self, words: Wording) -> Json:
@@ -156,8 +156,12 @@ class Rivals(Study):
     def add_to(self, scene: Scene) -> Scene:
         overlays = []
         for other in self.evaluation.rivals:
-            assert other.answers
-            given = None if other.answers.model.predicted is None else other.answers.given_matrix
+            assert other.predictions
+            given = (
+                None
+                if other.predictions.model.predicted is None
+                else other.predictions.given_matrix
+            )
             overlays.append(Overlay("rival", other.model_title, other.curve, given, other.positive))
         return replace(scene, overlays=(*scene.overlays, *overlays))
 

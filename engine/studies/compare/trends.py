@@ -13,22 +13,22 @@ import numpy as np
 from engine.data.matrix import Array, Counts
 from engine.project.evaluation import Evaluation
 from engine.project.unanswered import blanks_counted
-from engine.stats.areas import summarise
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.formula import Operation
-from engine.stats.many_class import ACCURACY
-from engine.stats.records import MatrixMetric, Metric
-from engine.stats.score_metrics import ROC_AUC
-from engine.stats.shifts import departure_from_line, trend
-from engine.stats.significance import (
+from engine.stats.comparing.shifts import departure_from_line, trend
+from engine.stats.comparing.significance import (
     ALPHA,
     binomial_at_least,
     fisher_greater,
     holm,
     normal_two_sided,
 )
-from engine.stats.targets import COMPLEMENT
-from engine.stats.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.metrics.areas import summarise
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.formula import Operation
+from engine.stats.metrics.many_class import ACCURACY
+from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.thresholds.targets import COMPLEMENT
 from engine.system.lazy import lazy
 
 LEAST_PERIODS = 3
@@ -185,16 +185,16 @@ class AgainstTheRest:
 
 def _tally(subject: Evaluation) -> tuple[Array, Array, int]:
     """Counts each class's cases and right calls, and the cases with no call that are among them."""
-    answers, folded = subject.answers, subject.classes.folded
-    assert answers
-    cases = np.array(folded(answers.by_class()))
+    predictions, folded = subject.predictions, subject.classes.folded
+    assert predictions
+    cases = np.array(folded(predictions.by_class()))
     if not blanks_counted(subject, ACCURACY):
-        cases -= folded(answers.count_blanks(answers.reads_scores))
+        cases -= folded(predictions.count_blanks(predictions.reads_scores))
     if subject.positive is not None:
         return cases, subject.matrix.counts.diagonal(), int(cases.sum()) - subject.matrix.total
     # With thousands of classes, a matrix for each group would not fit in memory.
-    calls = answers.called()
+    calls = predictions.called()
     right, called = (
-        np.array(answers.by_class(each)) for each in (calls == answers.actual(), calls >= 0)
+        np.array(predictions.by_class(each)) for each in (calls == predictions.actual(), calls >= 0)
     )
     return cases, right, int(cases.sum() - called.sum())

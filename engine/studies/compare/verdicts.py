@@ -6,9 +6,9 @@ from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.journal_style import in_points
 from engine.present.json_parts import differences_json
 from engine.present.tables import Tables
-from engine.stats.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.records import Difference, interval_text
-from engine.stats.score_metrics import ROC_AUC
+from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
+from engine.stats.metrics.records import Difference, interval_text
+from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare.pairs import Pair
 from engine.studies.study import Json
 from engine.text import Figure, Listing, Message, Text, msg

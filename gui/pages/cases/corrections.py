@@ -6,16 +6,16 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QWidget
 
 from engine.present.tables import short_name
-from engine.stats.records import Metric
-from engine.studies.review import Review
+from engine.stats.metrics.records import Metric
+from engine.studies.cases.review import Review
 from engine.system.progress import Progress
 from engine.text import Figure, msg
 from gui import theme
-from gui.session import Session
 from gui.widgets.controls import column, row
 from gui.widgets.figure_tile import FigureTile
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
+from gui.work.session import Session
 from gui.worker import Lane
 
 _TILES = 3

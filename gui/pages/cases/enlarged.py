@@ -11,7 +11,7 @@ from engine.text import msg
 from gui import theme
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.pages.cases.detail import SelectedPicture, SelectedText
-from gui.pages.cases.marking import MarkButtons, Marker
+from gui.pages.cases.marking import MarkButtons, ReviewActions
 from gui.widgets.controls import Label, column, row
 from gui.widgets.pills import Pill
 
@@ -19,7 +19,7 @@ _LARGEST = 2400
 
 
 class EnlargedCase(Dialog):
-    def __init__(self, parent: QWidget, marker: Marker, commands: Sequence[QAction]) -> None:
+    def __init__(self, parent: QWidget, marker: ReviewActions, commands: Sequence[QAction]) -> None:
         cases = self._cases = marker.cases
         super().__init__(parent, cases.words, msg("The selected case"))
         self.text, self.position = SelectedText(cases, is_enlarged=True), Label(muted=True)

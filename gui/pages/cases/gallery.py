@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from engine.studies.case_rows import CaseRows
+from engine.studies.cases.rows import CaseRows
 from engine.text import Listing, Text, msg
 from gui import theme
 from gui.pages.cases.model import CaseModel

@@ -7,14 +7,14 @@ from engine.present.answers import cases_in, switched_cases
 from engine.present.layout import UNDECIDED
 from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
-from engine.studies.case_rows import CaseRows, Named, rows_behind, rows_switched
+from engine.studies.cases.review import Review
+from engine.studies.cases.rows import CaseRows, Named, rows_behind, rows_switched
 from engine.studies.compare.baseline import baseline_first
 from engine.studies.compare.pairs import SameCases
-from engine.studies.review import Review
 from engine.system.progress import Progress
 from engine.text import Listing, Text, msg
 from engine.text.messages import shorten
-from gui.session import Session, Switched
+from gui.work.session import Session, Switched
 
 Listed: TypeAlias = Switched | tuple[int, int] | Named
 

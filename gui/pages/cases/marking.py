@@ -7,18 +7,18 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from engine.importing.recognising import with_key
 from engine.project.classes import Class
 from engine.project.marks import new_mark, set_mark
 from engine.text import Message, msg
 from engine.text.messages import shorten
+from engine.updating.carry_marks import with_key
 from gui.pages.cases.model import CaseModel
-from gui.session import Session
 from gui.widgets.controls import add_item, filled_when_shown, row
 from gui.widgets.pills import Pill
+from gui.work.session import Session
 
 
-class Marker(QObject):
+class ReviewActions(QObject):
     marked = Signal()
     class_wanted = Signal()
 
@@ -96,7 +96,7 @@ class Marker(QObject):
 
 
 class MarkButtons(QWidget):
-    def __init__(self, marker: Marker) -> None:
+    def __init__(self, marker: ReviewActions) -> None:
         super().__init__()
         self._marker = marker
         self.right = Pill.of_action(marker.right, "check", self._keyed(marker.right), "outline")

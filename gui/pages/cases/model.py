@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from engine.studies.case_rows import CaseRows
-from engine.studies.review import Verdict
+from engine.studies.cases.review import Verdict
+from engine.studies.cases.rows import CaseRows
 from engine.text import Wording
 from engine.text.messages import shorten
 from gui import theme

@@ -22,8 +22,8 @@ from engine.present.fields_of_work import field_of_work
 from engine.present.raters import axis_names
 from engine.present.sentences import lacks_rows
 from engine.project.marks import clear_marks
-from engine.studies.case_rows import CaseRows, rows_behind
-from engine.studies.review import Review
+from engine.studies.cases.review import Review
+from engine.studies.cases.rows import CaseRows, rows_behind
 from engine.system.pictures import picture_column
 from engine.system.progress import Progress
 from engine.text import msg
@@ -35,17 +35,17 @@ from gui.pages.cases.corrections import Corrections
 from gui.pages.cases.detail import SelectedPicture, SelectedText
 from gui.pages.cases.enlarged import EnlargedCase
 from gui.pages.cases.gallery import Gallery
-from gui.pages.cases.marking import MarkButtons, Marker
+from gui.pages.cases.marking import MarkButtons, ReviewActions
 from gui.pages.cases.model import PAGE, CaseModel, Pictures
 from gui.pages.cases.table import CaseTableView
 from gui.pages.page import Page
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, add_item, column, row
-from gui.widgets.fields import Field
+from gui.widgets.fields import TextBox
 from gui.widgets.pills import Pill
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.sentence import Sentence
+from gui.work.saving import Saver
+from gui.work.session import Session
 from gui.worker import Lane
 
 _COPIED_ROWS = 1000
@@ -67,7 +67,7 @@ class CasesPage(Page):
         self.lane, self._exporting = Lane(self), Lane(self)
         self.lane.refused.connect(session.refused)
         self.model = CaseModel(words, self)
-        self.marker = Marker(session, self.model, self)
+        self.marker = ReviewActions(session, self.model, self)
         self.table, self.gallery = CaseTableView(self.model, self._copied), Gallery(self.model)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self.refresh)
         for view in (self.table, self.gallery):
@@ -91,7 +91,7 @@ class CasesPage(Page):
             for name, title in (("gallery", msg("Gallery")), ("table", msg("Table")))
         }
         self.locate = Pill(words(msg("Find the pictures…")), self._locate, "link", "image")
-        self.filter = Field(placeholderText=words(msg("Search")), clearButtonEnabled=True)
+        self.filter = TextBox(placeholderText=words(msg("Search")), clearButtonEnabled=True)
         self.filter.setAccessibleName(words(msg("Search")))
         self.filter.setMaximumWidth(160)
         self.filter.textChanged.connect(self.refresh)

@@ -21,20 +21,20 @@ from engine.text import Figure, Text, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
 from gui.commands import Commands
-from gui.pages.compare.section import Section
+from gui.pages.compare.section import CompareView
 from gui.panel import Panel
 from gui.plots.moving import LOCKED, is_locked
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, captioned, column, follow_in_tab_order, row
 from gui.widgets.estimate_table import EstimateTable
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.sentence import Sentence
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 if TYPE_CHECKING:
-    from gui.plots.pointing import Target
+    from gui.plots.pointing import Pointed
 
 _CUT_OFF_COLUMN, _NOTE_LINES = 1, 4
 
@@ -78,7 +78,7 @@ class CutOffEditor(QWidget):
 class MarkerPlot(PlotView):
     """A drag moves the cut-off of the marker in view, and no other follows it."""
 
-    def _point(self, target: "Target", drag: object) -> None:
+    def _point(self, target: "Pointed", drag: object) -> None:
         session, threshold = self.session, target.threshold
         if threshold is None or is_locked(session) or session.evaluation.band:
             super()._point(target, drag)
@@ -87,7 +87,7 @@ class MarkerPlot(PlotView):
             session.edit(partial(edits.set_model_threshold, model=model, threshold=threshold), drag)
 
 
-class MarkerTable(Section):
+class MarkerTable(CompareView):
     title = msg("Markers")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
@@ -191,7 +191,7 @@ class MarkerTable(Section):
         return self.session.for_copying(self._study.table(self.tables(self._study.results)))
 
 
-class AllPairs(Section):
+class AllPairs(CompareView):
     title = msg("All pairs")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:

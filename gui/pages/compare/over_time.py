@@ -3,20 +3,20 @@
 from engine.present.charts.trend import TREND
 from engine.studies.compare.history import History
 from engine.studies.study import Results
-from engine.studies.targets import Targets
-from engine.studies.transfer import Transfer
+from engine.studies.thresholds.targets import Targets
+from engine.studies.thresholds.transfer import Transfer
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
-from gui.pages.compare.section import Section
-from gui.saving import Saver
-from gui.session import Session
+from gui.pages.compare.section import CompareView
 from gui.widgets.controls import Choice, column, row
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 
-class OverTime(Section):
+class OverTime(CompareView):
     title = msg("On other cases")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:

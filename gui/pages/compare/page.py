@@ -10,19 +10,19 @@ from gui.commands import Commands
 from gui.pages.compare.markers import AllPairs, MarkerTable
 from gui.pages.compare.over_time import OverTime
 from gui.pages.compare.pins import PinnedMatrices
-from gui.pages.compare.ranking import ByClass, Ranking
-from gui.pages.compare.section import Section
+from gui.pages.compare.ranking import ByClass, RankingView
+from gui.pages.compare.section import CompareView
 from gui.pages.compare.two_models import TwoModels
 from gui.pages.page import Page
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import follow_in_tab_order, row
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Session
 
-_SECTIONS: dict[str, type[Section]] = {
+_SECTIONS: dict[str, type[CompareView]] = {
     "markers": MarkerTable,
     "pairs": AllPairs,
-    "ranking": Ranking,
+    "ranking": RankingView,
     "two_models": TwoModels,
     "by_class": ByClass,
     "over_time": OverTime,
@@ -51,14 +51,14 @@ class ComparePage(Page):
         pin = Pill.of_action(commands["pin"], "push-pin", commands["pin"].text(), "outline")
         self.offer.add_ways(self.first_model, self.apply, pin)
         self.copy = Pill(icon="copy", tip=words(msg("Copy"))).opening(self._fill_copies)
-        self._sections: dict[str, Section] = {}
+        self._sections: dict[str, CompareView] = {}
         self._stack = QStackedWidget()
         self.fill(row(*self.views.values(), None, self.models, self.copy), self._stack, stretched=1)
 
     @property
-    def section(self) -> Section:
+    def section(self) -> CompareView:
         section = self._stack.currentWidget()
-        assert isinstance(section, Section)
+        assert isinstance(section, CompareView)
         return section
 
     def refresh(self) -> None:

@@ -9,15 +9,15 @@ from engine.studies.study import Results
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
-from gui.pages.compare.section import Section
-from gui.saving import Saver
-from gui.session import Session
+from gui.pages.compare.section import CompareView
 from gui.widgets.controls import Choice, captioned, column, row
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 
-class PinnedMatrices(Section):
+class PinnedMatrices(CompareView):
     title = msg("Pinned matrices")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:

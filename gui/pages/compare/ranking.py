@@ -5,8 +5,8 @@ from functools import partial
 from engine.present.charts.catalogue import CHARTS
 from engine.present.tables import metric_name
 from engine.project import edits
-from engine.stats.many_class import PER_CLASS
-from engine.stats.two_class import RECALL
+from engine.stats.metrics.many_class import PER_CLASS
+from engine.stats.metrics.two_class import RECALL
 from engine.studies.compare.comparison import Standing
 from engine.studies.compare.leaderboard import (
     Leaderboard,
@@ -18,16 +18,16 @@ from engine.studies.study import Results
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import Commands
-from gui.pages.compare.section import Section
-from gui.saving import Saver
-from gui.session import Session
+from gui.pages.compare.section import CompareView
 from gui.widgets.controls import Choice, captioned, column, row
 from gui.widgets.sentence import Sentence
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _BESIDE = "fnr", "fpr", "recall", "precision", "accuracy", "macro_f1"
 
 
-class Ranking(Section):
+class RankingView(CompareView):
     title = msg("Ranking")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
@@ -86,7 +86,7 @@ class Ranking(Section):
             self.session.request(partial(edits.show_model, name=name))
 
 
-class ByClass(Section):
+class ByClass(CompareView):
     title = msg("Each class")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
@@ -97,11 +97,11 @@ class ByClass(Section):
 
     @classmethod
     def suits(cls, session: Session) -> bool:
-        return Ranking.suits(session)
+        return RankingView.suits(session)
 
     @staticmethod
     def applies(results: Results) -> bool:
-        return Ranking.applies(results)
+        return RankingView.applies(results)
 
     def show_results(self, results: Results) -> Text:
         metrics = [each for each in PER_CLASS if self.session.field.suits(each.id)]

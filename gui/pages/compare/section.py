@@ -11,12 +11,12 @@ from engine.text import Message, Text
 from gui.commands import Commands
 from gui.panel import Panel
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.tables import BlockTable
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 
-class Section(Panel):
+class CompareView(Panel):
     """Its page says when it is to `show`, so it does not follow the session itself."""
 
     title: ClassVar[Message]

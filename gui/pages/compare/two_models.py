@@ -22,18 +22,18 @@ from engine.text.typed_settings import as_percentage, parse_share
 from gui import theme
 from gui.commands import Commands
 from gui.pages.compare.class_card import ClassCard
-from gui.pages.compare.section import Section
-from gui.saving import Saver
-from gui.session import Session, Switched
+from gui.pages.compare.section import CompareView
 from gui.widgets.controls import Choice, Label, captioned, column, row, tooltip
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.tables import BlockTable
+from gui.work.saving import Saver
+from gui.work.session import Session, Switched
 
 _FIXED_COLUMN, _SWITCHES_HEIGHT = 1, 330
 
 
-class TwoModels(Section):
+class TwoModels(CompareView):
     title = msg("Two models")
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
@@ -149,7 +149,7 @@ class TwoModels(Section):
         if own.curve is not None:
             self.rule.setText(words(threshold_rule(own.curve, "")).strip())
             self.threshold.show_value(
-                "" if own.threshold is None else words(Figure(own.threshold, "exact")),
+                "" if own.threshold is None else words(Figure(own.threshold_shown, "exact")),
                 keeps_typing=True,
             )
         self.margin.show_value(

@@ -2,19 +2,19 @@
 
 from engine.present.charts.nomogram import NOMOGRAM
 from engine.present.tables import interval_title
-from engine.stats.post_test import After
-from engine.stats.records import interval_text
-from engine.studies.after_test import AfterTest
+from engine.stats.metrics.records import interval_text
+from engine.stats.planning.post_test import After
+from engine.studies.plan.after_test import AfterTest
 from engine.text import Figure, Listing, Text, msg
 from gui import theme
 from gui.commands import Commands
 from gui.pages.plan.view import PlanView
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import column, row
 from gui.widgets.figure_tile import FigureTile
 from gui.widgets.prose import Passage, Prose
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 
 class AfterTestView(PlanView):

@@ -9,11 +9,11 @@ from engine.data.matrix import Counts
 from engine.present.dots import shared_out
 from engine.present.rule_text import decision_rule
 from engine.present.tables import interval_title
-from engine.stats.forecast import Forecast, Limits, Use, at_prevalence
-from engine.stats.records import interval_text
-from engine.stats.two_class import PRECISION
-from engine.studies.holdout import WillItHold
-from engine.studies.in_use import InUse
+from engine.stats.metrics.records import interval_text
+from engine.stats.metrics.two_class import PRECISION
+from engine.stats.planning.forecast import Forecast, Limits, Use, at_prevalence
+from engine.studies.plan.in_use import InUse
+from engine.studies.thresholds.holdout import WillItHold
 from engine.text import Figure, Listing, Text, msg
 from engine.text.messages import Scale
 from engine.text.typed_settings import parse_cost, parse_volume
@@ -21,12 +21,12 @@ from gui import theme
 from gui.commands import Commands
 from gui.pages.plan.view import PlanView
 from gui.plots.dots import Dots
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import captioned, column, row
 from gui.widgets.figure_tile import FigureTile
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.sentence import Sentence, Tone
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _PICTURED = 1000
 _TILES: dict[str, tuple[Text, Tone]] = {
@@ -96,8 +96,8 @@ class InUseView(PlanView):
         assert forecast
         self.show_prevalence(self.prevalence)
         self.volume.show_value(words(use.volume))
-        self.cost_fp.show_value(words(Figure(project.stakes.cost_fp, "exact")))
-        self.cost_fn.show_value(words(Figure(project.stakes.cost_fn, "exact")))
+        self.cost_fp.show_value(words(Figure(project.error_costs.cost_fp, "exact")))
+        self.cost_fn.show_value(words(Figure(project.error_costs.cost_fn, "exact")))
         self._show_tiles(forecast)
         self._show_dots(forecast.prevalence)
         assumed = msg("These figures hold if recall and specificity stay as they are here.")
@@ -165,9 +165,7 @@ class InUseView(PlanView):
                 verdict, *details = session.finished[WillItHold].sentences()
             yield Passage(verdict, "plain", msg("Will it hold?"))
         if evaluation.goal:
-            yield Passage(
-                self.words.sentences([*details, decision_rule(evaluation, is_short=True) or ""])
-            )
+            yield Passage(self.words.sentences([*details, decision_rule(evaluation) or ""]))
         elif evaluation.curve is not None:
             hint = msg("Use Reach a goal to choose a threshold and check it on resampled cases.")
             yield Passage(hint, "muted", msg("Will it hold?"))

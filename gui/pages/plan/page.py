@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from engine.studies.in_use import InUse
+from engine.studies.plan.in_use import InUse
 from engine.text import msg
 from gui.commands import Commands
 from gui.pages.page import Page
@@ -12,10 +12,10 @@ from gui.pages.plan.after_test import AfterTestView
 from gui.pages.plan.in_use import InUseView
 from gui.pages.plan.sizes import SizesView
 from gui.pages.plan.view import PlanView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import follow_in_tab_order, row
 from gui.widgets.pills import Pill
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 _VIEWS: dict[str, type[PlanView]] = {
     "in_use": InUseView,

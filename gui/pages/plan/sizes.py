@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from engine.present.protocol import CONCERNED_TITLES
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.plans import Question, Share, Size, Term
-from engine.studies.planning import Plan, Planning
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.planning.plans import PlanAim, Share, Size, Term
+from engine.studies.plan.sizes import Plan, Planning
 from engine.text import Figure, Message, Text, msg
 from engine.text.typed_numbers import parse_count, parse_number
 from engine.text.typed_settings import as_percentage, parse_share
@@ -17,21 +17,21 @@ from gui.clipboard import copy_text
 from gui.commands import Commands
 from gui.pages.plan.view import PlanView
 from gui.plots.plot_view import PlotView
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Choice, Label, captioned, column, row
 from gui.widgets.figure_tile import FigureTile
 from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
+from gui.work.saving import Saver
+from gui.work.session import Session
 from gui.worker import Lane
 
 _QUESTIONS = {
-    Question.WIDTH: msg("An interval of a given width"),
-    Question.FLOOR: msg("Showing a floor, with power"),
-    Question.MISSES: msg("Showing a floor, with few misses"),
-    Question.AUC: msg("Showing an AUC"),
-    Question.PAIR: msg("Two tests on the same cases"),
-    Question.MARGIN: msg("Non-inferiority of a new test"),
+    PlanAim.WIDTH: msg("An interval of a given width"),
+    PlanAim.FLOOR: msg("Showing a floor, with power"),
+    PlanAim.MISSES: msg("Showing a floor, with few misses"),
+    PlanAim.AUC: msg("Showing an AUC"),
+    PlanAim.PAIR: msg("Two tests on the same cases"),
+    PlanAim.MARGIN: msg("Non-inferiority of a new test"),
 }
 _TERMS: dict[Term, Message] = {
     "expected": msg("Expected value"),
@@ -123,7 +123,7 @@ class SizesView(PlanView):
     def _show_terms(self, study: Planning) -> None:
         words, terms, suits = self.words, study.terms, self.session.field.suits
         questions = [
-            each for each in study.questions if each is not Question.AUC or suits("roc_auc")
+            each for each in study.questions if each is not PlanAim.AUC or suits("roc_auc")
         ]
         self.question.offer(
             (
@@ -134,7 +134,7 @@ class SizesView(PlanView):
         )
         metrics = [name for name in study.metrics if suits(name) or name == terms.metric]
         self.about.offer(((m, words(MATRIX_METRICS[m].name)) for m in metrics), terms.metric)
-        self.about.setVisible(terms.question is not Question.AUC)
+        self.about.setVisible(terms.question is not PlanAim.AUC)
         self.reset.setVisible(bool(self._plan.typed))
         for term, parts in self._rows.items():
             for part in parts:
@@ -167,9 +167,9 @@ class SizesView(PlanView):
 
     def _keep(self, plan: Plan, gesture: object = None) -> None:
         """Any choice here makes the plan part of the project and its reports."""
-        self.session.set_study(replace(plan, question=plan.question or Question.WIDTH), gesture)
+        self.session.set_study(replace(plan, question=plan.question or PlanAim.WIDTH), gesture)
 
-    def _ask(self, question: Question) -> None:
+    def _ask(self, question: PlanAim) -> None:
         self._keep(replace(self._plan, question=question))
 
     def _choose_metric(self, metric: Share) -> None:

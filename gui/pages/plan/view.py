@@ -5,16 +5,16 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from engine.stats.forecast import Use
-from engine.studies.in_use import InUse
+from engine.stats.planning.forecast import Use
+from engine.studies.plan.in_use import InUse
 from engine.text import Figure, Message, Text
 from engine.text.typed_settings import as_percentage, parse_share
 from gui.commands import Commands
 from gui.panel import Panel
-from gui.saving import Saver
-from gui.session import Session
 from gui.widgets.controls import Label, captioned
 from gui.widgets.fields import LiveField
+from gui.work.saving import Saver
+from gui.work.session import Session
 
 
 class PlanView(Panel):

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import openpyxl
 
-from engine.export.formats import export
+from engine.export.formats.catalogue import export
 from engine.system.files import NO_INPUTS
 from engine.system.progress import Progress
 from tests.support import page, program

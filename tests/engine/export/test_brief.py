@@ -8,15 +8,15 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.data.slices import OneOf
-from engine.export import as_markdown
-from engine.export.report import build_report, page_of
+from engine.export.documents.report import build_report, page_of
+from engine.export.formats import as_markdown
 from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
 from engine.samples.catalogue import SAMPLES, sample_project
-from engine.stats.targets import parse_target
-from engine.studies.targets import set_target
+from engine.stats.thresholds.targets import parse_target
+from engine.studies.thresholds.targets import set_target
 from engine.system.progress import Progress
 from engine.text import Wording
 from tests.engine.export.readers import output, pages_of, slides, tables, text_of, write

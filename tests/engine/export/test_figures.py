@@ -10,9 +10,9 @@ from matplotlib.text import Text
 from PIL import Image
 from sklearn.metrics import roc_auc_score
 
-from engine.export.figure_catalogue import charts_for, figure_named
-from engine.export.figure_options import FigureOptions
-from engine.export.figures import compose, render
+from engine.export.figures.catalogue import charts_for, figure_named
+from engine.export.figures.drawing import compose, render
+from engine.export.figures.options import FigureOptions
 from engine.present.charts import fonts
 from engine.project import edits
 from tests.engine.export.readers import output, text_of

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.export.report import build_report
+from engine.export.documents.report import build_report
 from engine.project import edits
 from engine.project.project import ReportOptions
 from engine.studies.compare.history import History
-from engine.studies.planning import Plan
+from engine.studies.plan.sizes import Plan
 from engine.text import Wording
 from engine.text.plain_style import for_print
 from tests.engine.export.readers import pages_of, paragraphs, tables, text_of, word_body, write

@@ -16,12 +16,12 @@ import openpyxl
 import pytest
 
 from engine.export.copying import table_html, table_latex, table_tsv
-from engine.export.report import build_report
+from engine.export.documents.report import build_report
 from engine.present.tables import Tables
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
-from engine.stats.catalogue import TWO_CLASS_FIRST, TWO_CLASS_MORE
+from engine.stats.metrics.catalogue import TWO_CLASS_FIRST, TWO_CLASS_MORE
 from engine.text import Wording
 from tests.engine.export.readers import PageText, output, pages_of, text_of, word_body, write
 from tests.support import ROOT, TRICKY, calibrated, page, program, scored, table, typed
@@ -168,7 +168,7 @@ def test_the_csv_starts_with_the_mark_that_japanese_excel_needs(tmp_path):
 
 def test_a_full_report_opens_with_the_brief_and_holds_only_what_applies(tmp_path):
     project = scored(*calibrated(np.random.default_rng(0), 300))
-    project = replace(project, stakes=replace(project.stakes, beta=1))
+    project = replace(project, error_costs=replace(project.error_costs, beta=1))
     report = build_report(page(project))
     assert report.brief.verdict.startswith("It finds")
     assert not {"lift", "gain", "decision", "cost"} & {p.chart.id for p in report.pictures}

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.importing import again
 from engine.importing.cases.candidates import rival_columns
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.storage.archive import open_project
 from engine.system.progress import Progress
+from engine.updating import reload as again
 from tests.support import as_json, calibrated, csv_of
 
 SIZE = 80

@@ -12,8 +12,8 @@ from engine.present.fields_of_work import FIELDS
 from engine.present.palette import DARK, LIGHT, contrast
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
-from engine.studies.findings import Findings
+from engine.stats.metrics.catalogue import METRICS
+from engine.studies.findings.study import Findings
 from engine.text import Wording, msg
 from tests.support import study, table, typed
 

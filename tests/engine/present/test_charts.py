@@ -11,7 +11,7 @@ from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.drawing import Drawing, new_figure
 from engine.present.charts.scene import LAYERS
 from engine.project import edits
-from engine.studies.classes import EachClass
+from engine.studies.summary.classes import EachClass
 from tests.support import calibrated, page, scored, table, typed
 
 TRUTH, SCORES = calibrated(np.random.default_rng(0), 200)

@@ -9,20 +9,20 @@ import pytest
 
 from engine.data.conditions import parse_condition
 from engine.data.slices import Field
-from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Band, Cut, Floors
-from engine.stats.intervals import IntervalRule
-from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
-from engine.studies.grouping import group_by
+from engine.studies.groups.grouping import group_by
 from engine.system.progress import Progress
 from engine.text.errors import InputError
+from engine.updating import reload as again
 from tests.support import as_json, csv_of
 
 STEPS, SAVES = 60, 4
@@ -96,7 +96,7 @@ class Analyst:
             lambda p: again.added(p, self.read_another(), "typed", Progress()),
             lambda p: again.reloaded(p, self.read_another(), Progress()),
             edits.remove_dataset,
-            lambda p: replace(p, stakes=Stakes(pick([0.5, 2]), 1, pick([1, 20]))),
+            lambda p: replace(p, error_costs=ErrorCosts(pick([0.5, 2]), 1, pick([1, 20]))),
             lambda p: replace(p, intervals=IntervalRule(pick(["wilson", "exact"]), 0.9)),
         ]
 

@@ -6,17 +6,17 @@ from pathlib import Path
 import pytest
 
 from engine.data.slices import Field
-from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.present.rule_text import decision_rule
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds import Aim, Goal, Stakes
-from engine.studies.grouping import group_by
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.studies.groups.grouping import group_by
 from engine.system.progress import Progress
 from engine.text import Wording
+from engine.updating import reload as again
 from tests.support import SITE, as_json
 
 # At site A every defect scores 0.6 or more, and `old` 0.4 or more. At B they reach 0.3 and 0.1.
@@ -109,8 +109,8 @@ def test_a_fit_on_one_group_is_named_on_another_and_a_rival_is_fitted_where_it_w
 
 
 def test_new_costs_do_not_choose_again(october):
-    fitted = edits.find_best(replace(october, stakes=Stakes(2, 1, 50)), Goal(Aim.COST))
-    dearer_alarms = replace(fitted, stakes=Stakes(2, 50, 1))
+    fitted = edits.find_best(replace(october, error_costs=ErrorCosts(2, 1, 50)), Goal(Aim.COST))
+    dearer_alarms = replace(fitted, error_costs=ErrorCosts(2, 50, 1))
     assert Evaluation(dearer_alarms).threshold == 0.3
     assert Evaluation(edits.find_best(dearer_alarms, Goal(Aim.COST))).threshold == 0.6
 

@@ -10,8 +10,8 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.data.cases import NO_CALL, Cases, Model
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.targets import Target
-from engine.studies.targets import outcome_of
+from engine.stats.thresholds.targets import Target
+from engine.studies.thresholds.targets import outcome_of
 from tests.support import calibrated, csv_of, measured
 
 SCORES = "actual,score,count\n1,0.9,40\n1,NaN,45\n0,0.1,680\n0,0.8,5\n0,,2\n"

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.importing import again
 from engine.importing.importer import Importer
 from engine.project import edits
 from engine.project.evaluation import Evaluation
@@ -13,6 +12,7 @@ from engine.project.marks import marks_of, new_mark, set_mark
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from engine.system.progress import Progress
+from engine.updating import reload as again
 from tests.support import as_json, calibrated
 
 FLOOR = "--min-recall", "0.8", "--assured"

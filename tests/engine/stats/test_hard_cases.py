@@ -11,15 +11,15 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.project.edits import find_best, swap_positive
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
-from engine.stats.clustered import cases_behind_auc
-from engine.stats.forecast import Use
-from engine.stats.intervals import IntervalRule
-from engine.stats.plot_lines import histogram
-from engine.stats.records import Difference
-from engine.stats.score_metrics import SCORE_METRICS, ManyClassScores
-from engine.stats.targets import Target, parse_target
-from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.stats.intervals.clustered import cases_behind_auc
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.plot_lines import histogram
+from engine.stats.metrics.records import Difference
+from engine.stats.metrics.scores import SCORE_METRICS, ManyClassScores
+from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.targets import Target, parse_target
 from engine.studies.compare.baseline import Margin
 from engine.text import Wording
 from tests.support import calibrated, scored, table, typed
@@ -169,9 +169,9 @@ def test_a_formula_knows_the_cells_that_it_reads(name, cells):
 @pytest.mark.parametrize(
     ("kind", "terms"),
     [
-        (Stakes, {"beta": 0}),
-        (Stakes, {"cost_fp": -0.5}),
-        (Stakes, {"cost_fn": -0.5}),
+        (ErrorCosts, {"beta": 0}),
+        (ErrorCosts, {"cost_fp": -0.5}),
+        (ErrorCosts, {"cost_fn": -0.5}),
         (Use, {"prevalence": 1.5}),
         (Use, {"volume": 0}),
         (Margin, {"size": 1.5}),

@@ -9,8 +9,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.data.cases import Cases, Model
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import MATRIX_METRICS, METRICS
-from engine.stats.jackknife import Cells
+from engine.stats.intervals.jackknife import Cells
+from engine.stats.metrics.catalogue import MATRIX_METRICS, METRICS
 from engine.text import Wording
 from tests.support import calibrated, measured, scored, table
 

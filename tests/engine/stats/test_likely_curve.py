@@ -7,15 +7,15 @@ import pytest
 from scipy.stats import norm
 
 from engine.data.matrix import Counts
-from engine.stats.intervals import IntervalRule
-from engine.stats.likely_curve import LikelyCurve, likely_through
-from engine.stats.thresholds import Aim, Goal, Search, Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.binormal import BinormalCurve, likely_through
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
 
-EXAMPLE = LikelyCurve(Counts(47, 3, 8, 42))
+EXAMPLE = BinormalCurve(Counts(47, 3, 8, 42))
 
 
 def best(curve, goal, beta=2):
-    return curve.best(Search(goal, Stakes(beta), IntervalRule()))
+    return curve.best(Search(goal, ErrorCosts(beta), IntervalRule()))
 
 
 def test_the_separation_and_its_error_are_those_of_signal_detection_theory():
@@ -34,7 +34,7 @@ def test_it_predicts_other_thresholds_of_bell_shaped_scores():
         tp, fp = int((positives >= threshold).sum()), int((negatives >= threshold).sum())
         return Counts(tp, 20_000 - tp, fp, 80_000 - fp)
 
-    curve = LikelyCurve(counts(1.0))
+    curve = BinormalCurve(counts(1.0))
     for real in map(counts, (-0.5, 0.3, 1.8)):
         assert curve.at(real.tp).fp == pytest.approx(real.fp, rel=0.06)
 
@@ -56,7 +56,7 @@ def test_it_passes_through_any_counts_keeps_their_totals_and_only_rises(size):
 
 def test_a_floor_on_recall_is_reached_and_no_more():
     assert best(EXAMPLE, Goal(Aim.MIN_RECALL, 0.98)) == 49
-    large = LikelyCurve(Counts(900_000, 100_000, 50_000, 950_000))
+    large = BinormalCurve(Counts(900_000, 100_000, 50_000, 950_000))
     assert best(large, Goal(Aim.MIN_RECALL, 0.987654)) == 987_654
 
 
@@ -69,5 +69,5 @@ def test_a_limit_holds_for_the_whole_counts_that_are_shown():
     for floor in np.arange(70, 101) / 100:
         counts = EXAMPLE.at(best(EXAMPLE, Goal(Aim.MIN_PRECISION, floor)))
         assert counts.tp / (counts.tp + counts.fp) >= floor
-    guessing = LikelyCurve(Counts(500, 500, 500, 500))
+    guessing = BinormalCurve(Counts(500, 500, 500, 500))
     assert best(guessing, Goal(Aim.MIN_PRECISION, 0.9)) is None

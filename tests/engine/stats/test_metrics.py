@@ -15,9 +15,9 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.present.explanation import explain
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import MATRIX_METRICS, TWO_CLASS_FIRST, TWO_CLASS_MORE
-from engine.stats.intervals import IntervalRule
-from engine.stats.jackknife import Cells
+from engine.stats.intervals.jackknife import Cells
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.catalogue import MATRIX_METRICS, TWO_CLASS_FIRST, TWO_CLASS_MORE
 from engine.text import Wording
 from tests.support import table, typed
 

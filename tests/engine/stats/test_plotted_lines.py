@@ -8,8 +8,8 @@ from engine.data.curve import Curve
 from engine.data.matrix import Counts, Matrix
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats import plot_lines
-from engine.stats.confusions import confused_order, top_confusions
+from engine.stats.metrics import plot_lines
+from engine.stats.metrics.confusions import confused_order, top_confusions
 from tests.support import calibrated, scored
 
 

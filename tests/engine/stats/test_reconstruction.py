@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from engine.cli.reconstruct import reconstruct as run
-from engine.stats.reconstruction import reconstruct
-from engine.stats.rounded_figures import Printed
+from engine.stats.planning.reconstruction import reconstruct
+from engine.stats.planning.rounded_figures import Printed
 from engine.storage.archive import save_project
 from engine.storage.saved_work import SavedWork
 from engine.system.progress import Progress

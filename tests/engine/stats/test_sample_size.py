@@ -9,11 +9,11 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.cli.plan import plan
 from engine.project import edits
-from engine.stats import sample_size
-from engine.stats.intervals import IntervalRule
-from engine.stats.paired import Switches
-from engine.stats.plans import Question
-from engine.studies.planning import Plan
+from engine.stats.comparing.paired import Switches
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.planning import sample_size
+from engine.stats.planning.plans import PlanAim
+from engine.studies.plan.sizes import Plan
 from tests.support import as_json, scored
 
 RULES = [
@@ -156,7 +156,7 @@ def test_a_plan_with_undecided_cases_counts_the_patients_that_it_takes():
     project = scored([1, 1, 1, 0, 0, 0], [3, 2, 1] * 2, weights=[29, 46, 10, 4, 67, 84])
     project = edits.set_grey_zone(project, 2, 3)
     width, area = (
-        as_json(project.with_settings(Plan(q)))["plan"] for q in (Question.WIDTH, Question.AUC)
+        as_json(project.with_settings(Plan(q)))["plan"] for q in (PlanAim.WIDTH, PlanAim.AUC)
     )
     assert width["total"] == pytest.approx(width["cases"] * 240 / 39, rel=0.003)
     assert area["negatives"] == pytest.approx(area["cases"] * 155 / 85, rel=0.01)

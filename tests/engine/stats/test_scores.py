@@ -14,11 +14,11 @@ from engine.data.cases import Cases, Model
 from engine.data.curve import Curve
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.areas import summarise
-from engine.stats.plot_lines import histogram
-from engine.stats.significance import binomial_at_least
-from engine.stats.thresholds import Aim, Goal, Stakes
-from engine.studies.holdout import WillItHold
+from engine.stats.comparing.significance import binomial_at_least
+from engine.stats.metrics.areas import summarise
+from engine.stats.metrics.plot_lines import histogram
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.studies.thresholds.holdout import WillItHold
 from engine.text import Figure, Wording
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_threshold
@@ -101,7 +101,7 @@ def test_any_threshold_gives_the_counts_made_by_hand_and_survives_being_typed_ba
 def test_the_best_threshold_is_the_highest_that_brute_force_finds(kind, goal):
     for seed in range(4):
         truth, scores, weights = sample(kind, seed)
-        project = replace(scored(truth, scores, weights), stakes=Stakes(2, 2, 7))
+        project = replace(scored(truth, scores, weights), error_costs=ErrorCosts(2, 2, 7))
         candidates = [np.inf, *(scores if weights is None else scores[weights > 0])]
         merits = {
             t: merit_by_hand(goal, *counts_by_hand(truth, scores, weights, t)) for t in candidates

@@ -7,12 +7,12 @@ from sklearn import metrics as sk
 from statsmodels.stats.multitest import multipletests
 
 from engine.data.curve import Curve
-from engine.stats.catalogue import MATRIX_METRICS
-from engine.stats.intervals import IntervalRule
-from engine.stats.paired_auc import AucChange, Placed
-from engine.stats.rank_test import p_against_guessing
-from engine.stats.shifts import departure_from_line, shares_differ, trend
-from engine.stats.significance import binomial_at_least, fisher_greater, holm, mcnemar
+from engine.stats.comparing.paired_auc import AucChange, Placed
+from engine.stats.comparing.rank_test import p_against_guessing
+from engine.stats.comparing.shifts import departure_from_line, shares_differ, trend
+from engine.stats.comparing.significance import binomial_at_least, fisher_greater, holm, mcnemar
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.studies.compare.rivals import Rivals
 from tests.engine.studies.written import calling
 from tests.support import study

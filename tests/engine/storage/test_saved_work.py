@@ -18,15 +18,15 @@ from engine.data.slices import Field
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
-from engine.stats.forecast import Use
-from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
 from engine.storage import archive
 from engine.storage.archive import open_project, save_project
 from engine.storage.description import FORMAT_VERSION
 from engine.storage.saved_work import SavedWork
-from engine.studies.case_rows import rows_behind
-from engine.studies.grouping import group_by
-from engine.studies.groups import Groups
+from engine.studies.cases.rows import rows_behind
+from engine.studies.groups.grouping import group_by
+from engine.studies.groups.study import Groups
 from engine.system.files import write_file
 from engine.system.progress import Progress
 from engine.text.errors import InputError
@@ -51,7 +51,9 @@ def rich():
     generator = np.random.default_rng(0)
     truth, scores = calibrated(generator, 300)
     project = scored(truth, scores, generator.integers(1, 4, 300), [scores**2], np.arange(300) % 3)
-    project = replace(project, stakes=Stakes(0.5, 2, 9), report=ReportOptions("題", "a", "b\nc"))
+    project = replace(
+        project, error_costs=ErrorCosts(0.5, 2, 9), report=ReportOptions("題", "a", "b\nc")
+    )
     return edits.find_best(edits.pin_matrix(project, TRICKY[0]), Goal(Aim.MIN_RECALL, 0.8, True))
 
 
@@ -71,7 +73,7 @@ def test_a_project_gives_the_same_results_when_reopened(tmp_path, make):
     save_project(SavedWork(project), tmp_path / "p.fourfold")
     reopened = open_project(tmp_path / "p.fourfold").project
     assert as_json(reopened) == as_json(project)
-    for setting in ("report", "stakes", "rules", "classes", "is_what_if"):
+    for setting in ("report", "error_costs", "rules", "classes", "is_what_if"):
         assert getattr(reopened, setting) == getattr(project, setting)
 
 
@@ -86,7 +88,7 @@ def test_a_project_of_format_1_still_opens_whole():
     assert [(pin.name, pin.subject.counts.tolist()) for pin in project.pins] == [
         ("最初", [[3, 1], [2, 4]])
     ]
-    assert (project.stakes, project.settings(Use).prevalence) == (Stakes(3, 1, 20), 0.02)
+    assert (project.error_costs, project.settings(Use).prevalence) == (ErrorCosts(3, 1, 20), 0.02)
     assert (project.report.title, project.report.notes) == ("受入検査", "一行目\n二行目")
     assert [group.name for group in study(project, Groups).groups] == ["A", "B"]
     assert [model.name for model in project.dataset.cases.models] == ["スコア", "旧"]

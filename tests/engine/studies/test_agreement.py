@@ -7,9 +7,10 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.present.answers import headline
 from engine.present.explanation import explain
+from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
+from engine.stats.metrics.catalogue import METRICS
 from engine.text import Wording
 from tests.support import csv_of, table, typed
 
@@ -69,7 +70,10 @@ def test_pabak_and_its_limits_are_those_of_the_share_agreed_on(counts):
 def test_the_raters_are_named_by_the_axes_or_by_the_files_columns(evaluate):
     words, plain = Wording(field="agreement"), typed(40, 3, 5, 52)
     named = Evaluation(edits.name_axes(plain, "Ann", "{n} Bo"))
-    assert words(headline(named, "agreement")) == "“Ann” and “{n} Bo” agree on 92 of 100 cases."
+    assert (
+        words(headline(named, FIELDS["agreement"]))
+        == "“Ann” and “{n} Bo” agree on 92 of 100 cases."
+    )
     assert words(explain(named, METRICS["recall"]).meaning) == (
         "Of 43 cases that “Ann” calls “yes”, “{n} Bo” agrees on 40."
     )

@@ -9,11 +9,11 @@ from sklearn.metrics import matthews_corrcoef, roc_auc_score
 
 from engine.present.fields_of_work import FIELDS
 from engine.project import edits
-from engine.stats.targets import Target
-from engine.stats.thresholds import Stakes
+from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.targets import Target
 from engine.studies.finding import Place
-from engine.studies.findings import Findings
-from engine.studies.targets import set_target
+from engine.studies.findings.study import Findings
+from engine.studies.thresholds.targets import set_target
 from tests.engine.studies.written import EN, Written
 from tests.support import scored, study, table, typed
 
@@ -230,13 +230,15 @@ def test_rows_left_out_matter_from_one_in_twenty(opened, lost, is_said):
         (Target("recall", ">=", 0.6), False),
         (Target("fpr", "<=", 0.01), False),
         (Target("mcc", ">=", 0.9), True),
-        (Stakes(cost_fp=5), False),
-        (Stakes(cost_fn=5), True),
+        (ErrorCosts(cost_fp=5), False),
+        (ErrorCosts(cost_fn=5), True),
     ],
 )
 def test_misses_are_accepted_only_by_a_wish_that_allows_them(wish, is_said):
     project = typed(40, 10, 10, 190)
-    project = set_target(project, wish) if type(wish) is Target else replace(project, stakes=wish)
+    project = (
+        set_target(project, wish) if type(wish) is Target else replace(project, error_costs=wish)
+    )
     assert ("leans_to_misses" in found(project)) == is_said
 
 

@@ -12,13 +12,13 @@ from benchmarks import findings as simulation
 from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.targets import Target
-from engine.stats.thresholds import Aim, Goal, Stakes
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.targets import Target
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.rivals import Rivals
-from engine.studies.findings import Findings
-from engine.studies.groups import Groups
-from engine.studies.targets import set_target
+from engine.studies.findings.study import Findings
+from engine.studies.groups.study import Groups
+from engine.studies.thresholds.targets import set_target
 from engine.text import Wording
 from tests.support import SITE, calibrated, csv_of, four_counts, scored, study, table, typed
 
@@ -110,7 +110,7 @@ def test_advice_on_the_threshold_states_its_true_price():
         (lambda p: edits.find_best(p, Goal(Aim.MIN_RECALL, 0.99)), ""),
         (lambda p: set_target(p, Target("recall", ">=", 0.95)), ""),
         (lambda p: set_target(p, Target("fnr", "<=", 0.05)), ""),
-        (lambda p: replace(p, stakes=Stakes(cost_fn=100)), ""),
+        (lambda p: replace(p, error_costs=ErrorCosts(cost_fn=100)), ""),
         (
             lambda p: set_target(p, Target("fpr", "<=", 0.1)),
             "leans_to_false_alarms better_threshold",

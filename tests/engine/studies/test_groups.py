@@ -9,10 +9,10 @@ from scipy import stats
 from sklearn import metrics
 from statsmodels.stats.contingency_tables import Table
 
-from engine.export import as_json
+from engine.export.formats import as_json
 from engine.present.fields_of_work import FIELDS
 from engine.samples.catalogue import sample_project
-from engine.studies.groups import Groups
+from engine.studies.groups.study import Groups
 from engine.system.progress import Cancelled
 from engine.text import Wording
 from tests.support import calibrated, cells, csv_of, page, scored, study

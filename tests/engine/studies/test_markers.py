@@ -12,13 +12,13 @@ from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.drawing import Drawing, new_figure
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.forecast import Use
-from engine.stats.paired import change_between
+from engine.stats.comparing.paired import change_between
+from engine.stats.planning.forecast import Use
 from engine.studies.compare.baseline import Margin
 from engine.studies.compare.disagreement import disagreement_table
 from engine.studies.compare.markers import Markers, flip_marker
 from engine.studies.compare.rivals import Rivals
-from engine.studies.cut_offs import CutOffList
+from engine.studies.thresholds.cut_offs import CutOffList
 from engine.text import Figure, Wording
 from tests.support import as_json, csv_of, page, scored, study
 

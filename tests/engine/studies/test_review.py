@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from engine.importing import again
 from engine.importing.choices import Choices
 from engine.importing.importer import Importer
-from engine.importing.recognising import with_key
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.marks import new_mark, set_mark
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
-from engine.studies.case_rows import rows_behind
-from engine.studies.findings import Findings
-from engine.studies.review import Review
+from engine.studies.cases.review import Review
+from engine.studies.cases.rows import rows_behind
+from engine.studies.findings.study import Findings
 from engine.system.pictures import local_image, picture_column
 from engine.system.progress import Progress
 from engine.text import Wording
+from engine.updating import reload as again
+from engine.updating.carry_marks import with_key
 from tests.support import SITE, as_json, calibrated, scored, study
 
 EN = Wording()

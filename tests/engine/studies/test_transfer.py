@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 from statsmodels.stats.contingency_tables import Table
 
 from engine.data.curve import Curve
-from engine.stats.shifts import departure_from_line, score_shift, trend
+from engine.stats.comparing.shifts import departure_from_line, score_shift, trend
 from tests.support import csv_of, four_counts
 
 

@@ -8,6 +8,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.present.answers import headline
+from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Floors
@@ -92,7 +93,7 @@ def test_the_three_ways_and_each_zones_ratio_agree_with_statsmodels(evaluate):
 
 def test_the_headline_and_a_target_give_the_share_and_the_worst_case(evaluate):
     project = edits.set_table(typed(60, 5, 8, 90), np.array([[60, 5, 15], [8, 90, 22]]))
-    said = {f: Wording()(headline(Evaluation(project), f)) for f in ("ml", "inspection")}
+    said = {f: Wording()(headline(Evaluation(project), FIELDS[f])) for f in ("ml", "inspection")}
     assert said == {
         "ml": "18.5% undecided; recall 92.3% (75.0% at worst), specificity 91.8% (75.0% at worst).",
         "inspection": "18.5% get a second look; miss rate 7.7% (25.0% at worst), over-detection 8.2% (25.0% at worst).",
@@ -117,9 +118,9 @@ def test_a_grey_zone_holds_its_lower_end_and_not_its_upper(swapped, flipped):
     assert np.array_equal(
         np.column_stack([evaluation.matrix.counts, evaluation.undecided]), expected
     )
-    assert np.array_equal(evaluation.answers.called(), np.where(is_grey, -1, called))
+    assert np.array_equal(evaluation.predictions.called(), np.where(is_grey, -1, called))
     worst = evaluation.worst_case
-    assert np.array_equal(worst.answers.called(), np.where(is_grey, 1 - truth, called))
+    assert np.array_equal(worst.predictions.called(), np.where(is_grey, 1 - truth, called))
     assert (worst.matrix.total, worst.matrix.counts.trace()) == (120, expected.trace())
 
 

@@ -12,10 +12,10 @@ from statsmodels.stats.multitest import multipletests
 from engine.data.cases import Cases, Model
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.intervals import IntervalRule
-from engine.stats.paired import Joint, Switches
-from engine.stats.thresholds import Aim, Goal
-from engine.studies.case_rows import rows_switched
+from engine.stats.comparing.paired import Joint, Switches
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.thresholds.search import Aim, Goal
+from engine.studies.cases.rows import rows_switched
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.rivals import Rivals
 from engine.system.progress import Progress

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from engine.samples.catalogue import sample_project
-from engine.stats.weak_slices import Facet, search
-from engine.studies.findings import Findings
-from engine.studies.slices.study import WeakSlices, ask_for_slices
+from engine.stats.comparing.weak_slices import Facet, search
+from engine.studies.findings.study import Findings
+from engine.studies.groups.slices.study import WeakSlices, ask_for_slices
 from engine.system.progress import Cancelled, Progress
 from engine.text import Wording
 from tests.support import csv_of, study
@@ -51,6 +51,7 @@ def test_a_weak_pair_is_reported_once_and_its_conditions_are_a_filter(evaluate):
         "p": 0.001,
         "errors": is_wrong[inside].sum(),
         "expected": pytest.approx(expected),
+        "weak_in": {"class": None} | {key: found[key] for key in ("n", "errors", "expected")},
     }
     missed = f"{is_wrong[inside & is_positive].sum()} of {(inside & is_positive).sum()} “1” cases"
     assert f"{missed} are missed" in result["findings"][0]["text"]

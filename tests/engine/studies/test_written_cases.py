@@ -8,26 +8,26 @@ import pytest
 from statsmodels.stats.contingency_tables import Table2x2
 
 from engine.data.cases import Cases, Model
-from engine.importing.recognising import with_key
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.marks import new_mark, set_mark
-from engine.stats.forecast import Use
-from engine.stats.thresholds import Stakes
-from engine.studies.case_rows import rows_behind
-from engine.studies.classes import EachClass
+from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.search import ErrorCosts
+from engine.studies.cases.review import Review
+from engine.studies.cases.rows import rows_behind
 from engine.studies.compare.markers import Markers
 from engine.studies.compare.rivals import Rivals
-from engine.studies.cut_offs import CutOffList, CutOffs
-from engine.studies.design import Design
-from engine.studies.methods import Methods
-from engine.studies.metrics import AllMetrics
-from engine.studies.plots import Plots
-from engine.studies.review import Review
-from engine.studies.slices.study import WeakSlices
-from engine.studies.summary import Summary
-from engine.studies.undecided import UndecidedCases
+from engine.studies.groups.slices.study import WeakSlices
+from engine.studies.summary.classes import EachClass
+from engine.studies.summary.design import Design
+from engine.studies.summary.methods import Methods
+from engine.studies.summary.metrics import AllMetrics
+from engine.studies.summary.overview import Summary
+from engine.studies.summary.plots import Plots
+from engine.studies.summary.undecided import UndecidedCases
+from engine.studies.thresholds.cut_offs import CutOffList, CutOffs
 from engine.system.progress import Progress
+from engine.updating.carry_marks import with_key
 from tests.engine.studies.written import EN, Written, share, texts, values, with_limits
 from tests.support import calibrated, measured, scored, table, typed
 
@@ -197,11 +197,12 @@ def test_a_weak_slice_is_told_with_its_rates_here_and_elsewhere(opened, times, m
     assert finding.place.kind == "cell"
     assert finding.comes_first and "looks worse than it will" in EN(finding.text)
     first = next(iter(written.tables[0].values()))
-    assert values(first)[:3] == pytest.approx([200 * times, 44 * times, 68 / 3 * times])
+    assert first["Weak in"].text == "Misses among its “1” cases"
+    assert values(first)[1:4] == pytest.approx([100 * times, 40 * times, 52 / 3 * times])
     assert method in written.methods
     assert (written.said[0], first["Expected"].text) == (
         "Weakest slice: line = “B”.",
-        f"{68 / 3 * times:,.0f}",
+        f"{52 / 3 * times:,.0f}",
     )
 
 
@@ -234,7 +235,7 @@ def test_a_report_has_the_plots_that_its_data_and_its_questions_call_for():
     project = scored([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1])
     usual = ["tradeoff", "roc", "distribution"]
     assert (drawn(project), drawn(typed(8, 2, 3, 7))) == (usual, usual[:1])
-    assert drawn(replace(project, stakes=Stakes(cost_fn=5))) == [*usual, "cost"]
+    assert drawn(replace(project, error_costs=ErrorCosts(cost_fn=5))) == [*usual, "cost"]
     assert drawn(project.with_settings(Use(0.1))) == [*usual, "prevalence"]
     assert drawn(project, "calibration", "class_curves") == [*usual, "calibration"]
     assert drawn(three_scores(), "class_curves") == ["heat_map", "tradeoff", "class_curves"]

@@ -12,8 +12,8 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.project import edits
-from engine.stats.catalogue import METRICS
-from engine.stats.thresholds import Aim, Goal
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.compare.baseline import Margin
 from engine.studies.compare.disagreement import disagreements
 from engine.studies.compare.leaderboard import Leaderboard, rank_by

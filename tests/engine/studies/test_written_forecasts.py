@@ -8,17 +8,17 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.project import edits
-from engine.stats.forecast import Use
-from engine.stats.intervals import IntervalRule
-from engine.stats.plans import Question, Terms, size_of, sizes_by_goal
-from engine.stats.rounded_figures import Printed
-from engine.stats.targets import Target
-from engine.stats.thresholds import Aim, Goal, Stakes
-from engine.studies.after_test import AfterTest
-from engine.studies.in_use import InUse
-from engine.studies.paper_check import PaperCheck
-from engine.studies.planning import Plan, Planning, plan_for_target
-from engine.studies.targets import Targets, set_target
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.planning.forecast import Use
+from engine.stats.planning.plans import PlanAim, Terms, size_of, sizes_by_goal
+from engine.stats.planning.rounded_figures import Printed
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.targets import Target
+from engine.studies.plan.after_test import AfterTest
+from engine.studies.plan.in_use import InUse
+from engine.studies.plan.paper_check import PaperCheck
+from engine.studies.plan.sizes import Plan, Planning, plan_for_target
+from engine.studies.thresholds.targets import Targets, set_target
 from engine.text.errors import InputError
 from tests.engine.studies.written import EN, Written, calling, values, with_limits
 from tests.support import scored, study, table, typed
@@ -31,7 +31,9 @@ def wilson(part, whole):
 
 
 def test_the_forecast_is_told_in_cases_and_costs():
-    project = replace(TESTED, stakes=Stakes(cost_fp=2, cost_fn=10)).with_settings(Use(0.02, 5000))
+    project = replace(TESTED, error_costs=ErrorCosts(cost_fp=2, cost_fn=10)).with_settings(
+        Use(0.02, 5000)
+    )
     written = Written(project, InUse)
     assert written.said == [
         "Per 5,000 cases: 325 alerts, 245 of them false, and 20 misses, costing about 690. "
@@ -92,7 +94,7 @@ def planned(project, question, metric="recall", **typed_in):
     ],
 )
 def test_a_plan_starts_from_the_cases_in_view(metric, expected, concerned):
-    written = planned(typed(70, 20, 30, 380), Question.WIDTH, metric)
+    written = planned(typed(70, 20, 30, 380), PlanAim.WIDTH, metric)
     plan = written.json["plan"]
     assert (plan["question"], plan["metric"]) == ("width", metric)
     assert plan["terms"].items() >= {"expected": expected, "width": 0.1, "level": 0.95}.items()
@@ -104,13 +106,13 @@ def test_a_plan_starts_from_the_cases_in_view(metric, expected, concerned):
 
 
 def test_what_was_typed_is_kept_and_needs_no_caveat():
-    written = planned(TESTED, Question.FLOOR, expected=0.95, floor=0.9)
+    written = planned(TESTED, PlanAim.FLOOR, expected=0.95, floor=0.9)
     assert (written.study.terms.expected, written.study.terms.floor) == (0.95, 0.9)
     assert "taken from" not in written.text
-    plan = Plan(Question.FLOOR, "recall", {"expected": 0.95, "floor": 0.9, "power": 0.9})
+    plan = Plan(PlanAim.FLOOR, "recall", {"expected": 0.95, "floor": 0.9, "power": 0.9})
     assert (plan.about("recall"), plan.about("npv").typed) == (plan, {"power": 0.9})
     unasked = Written(TESTED, Planning)
-    assert (unasked.blocks, unasked.json, unasked.study.question) == ([], {}, Question.WIDTH)
+    assert (unasked.blocks, unasked.json, unasked.study.question) == ([], {}, PlanAim.WIDTH)
 
 
 @pytest.mark.parametrize(
@@ -131,34 +133,34 @@ def test_what_was_typed_is_kept_and_needs_no_caveat():
     ],
 )
 def test_the_floor_comes_from_a_target_or_a_goal_or_lies_a_step_below(project, expected, floor):
-    terms = study(project.with_settings(Plan(Question.FLOOR)), Planning).terms
+    terms = study(project.with_settings(Plan(PlanAim.FLOOR)), Planning).terms
     assert (terms.expected, terms.floor) == (expected, floor)
 
 
 def test_an_auc_and_a_pair_are_planned_from_what_was_measured():
     project = scored([1, 1, 0, 0], [0.8, 0.2, 0.8, 0.2], [16, 4, 8, 72])
-    plan = planned(project, Question.AUC).json["plan"]
+    plan = planned(project, PlanAim.AUC).json["plan"]
     assert (plan["metric"], plan["terms"]["auc"], plan["terms"]["auc_floor"]) == (
         "roc_auc",
         0.85,
         0.8,
     )
     assert (plan["negatives"], plan["total"]) == (4 * plan["cases"], 5 * plan["cases"])
-    assert planned(scored([1, 0], [0.8, 0.2]), Question.AUC).study.terms.auc == 0.999
+    assert planned(scored([1, 0], [0.8, 0.2]), PlanAim.AUC).study.terms.auc == 0.999
     pair = calling({(1, 1, 1): 40, (1, 1, 0): 2, (1, 0, 1): 8, (0, 0, 0): 50})
-    terms = planned(pair, Question.PAIR).study.terms
+    terms = planned(pair, PlanAim.PAIR).study.terms
     assert (terms.fixed, terms.broke) == (0.16, 0.04)
-    terms = planned(table([[5, 1, 0]] * 3), Question.AUC).study.terms
-    assert (terms.question, terms.metric) == (Question.WIDTH, "accuracy")
+    terms = planned(table([[5, 1, 0]] * 3), PlanAim.AUC).study.terms
+    assert (terms.question, terms.metric) == (PlanAim.WIDTH, "accuracy")
 
 
 @pytest.mark.parametrize(
     ("counts", "target", "plan"),
     [
-        ((95, 5, 9, 91), ("fpr", "<=", 0.1), Plan(Question.FLOOR, "specificity", {"floor": 0.9})),
-        ((20, 0, 9, 91), ("recall", ">=", 0.9), Plan(Question.MISSES, "recall", {"floor": 0.9})),
-        ((18, 2, 9, 91), ("recall", ">=", 0.9), Plan(Question.MISSES, "recall", {"floor": 0.9})),
-        ((18, 2, 9, 91), ("roc_auc", ">=", 0.7), Plan(Question.AUC, "recall", {"auc_floor": 0.7})),
+        ((95, 5, 9, 91), ("fpr", "<=", 0.1), Plan(PlanAim.FLOOR, "specificity", {"floor": 0.9})),
+        ((20, 0, 9, 91), ("recall", ">=", 0.9), Plan(PlanAim.MISSES, "recall", {"floor": 0.9})),
+        ((18, 2, 9, 91), ("recall", ">=", 0.9), Plan(PlanAim.MISSES, "recall", {"floor": 0.9})),
+        ((18, 2, 9, 91), ("roc_auc", ">=", 0.7), Plan(PlanAim.AUC, "recall", {"auc_floor": 0.7})),
     ],
 )
 def test_a_target_that_is_not_shown_leads_to_its_plan(counts, target, plan):
@@ -181,7 +183,7 @@ def test_a_target_that_is_not_shown_leads_to_its_plan(counts, target, plan):
     ],
 )
 def test_a_term_out_of_range_is_refused_by_name(question, term, sound, unsound):
-    terms = Terms(Question(question))
+    terms = Terms(PlanAim(question))
     for value in sound:
         assert size_of(terms.changed({term: value}), IntervalRule()).cases > 0
     for value in unsound:
@@ -191,7 +193,7 @@ def test_a_term_out_of_range_is_refused_by_name(question, term, sound, unsound):
 
 
 def test_a_plan_that_cannot_be_met_says_why():
-    written = planned(TESTED, Question.FLOOR, floor=0.9)
+    written = planned(TESTED, PlanAim.FLOOR, floor=0.9)
     assert "floor of 90% when 80% is expected" in written.text
     assert written.json == {"plan": {"question": "floor", "cases": None, "problem": written.text}}
 
@@ -201,7 +203,7 @@ def test_a_plan_that_cannot_be_met_says_why():
     [("width", (0.05, 0.2)), ("misses", (0.6, 0.9)), ("auc", (0.65, 0.98)), ("pair", (0.1, 0.25))],
 )
 def test_sizes_are_plotted_from_twice_as_hard_a_goal_to_half_as_hard(question, ends):
-    terms = Terms(Question(question))
+    terms = Terms(PlanAim(question))
     sizes = dict(sizes_by_goal(terms, IntervalRule()))
     assert (min(sizes), max(sizes)) == pytest.approx(ends, abs=0.005)
     assert sizes[terms.goal] == size_of(terms, IntervalRule()).cases
@@ -271,7 +273,7 @@ def test_a_forecast_from_the_cases_of_the_fit_is_called_optimistic():
 
 
 def test_a_study_with_no_negatives_gives_a_plan_no_share_of_positives():
-    terms = planned(typed(8, 2, 0, 0), Question.WIDTH).study.terms
+    terms = planned(typed(8, 2, 0, 0), PlanAim.WIDTH).study.terms
     assert (terms.prevalence, terms.called) == (None, 0.8)
 
 

@@ -13,20 +13,20 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.data.slices import DateOrder, Field
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.catalogue import METRICS
-from engine.stats.floors import floor_options
-from engine.stats.intervals import IntervalRule
-from engine.stats.targets import Target
-from engine.stats.thresholds import Aim, Goal, Search, Stakes
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.floors import floor_options
+from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.stats.thresholds.targets import Target
 from engine.studies.compare.history import History
 from engine.studies.finding import Place
-from engine.studies.folds import Folds
-from engine.studies.grouping import GroupBy, date_orders, with_date_order
-from engine.studies.groups import Groups
-from engine.studies.groups_tables import GroupTables
-from engine.studies.holdout import WillItHold
-from engine.studies.targets import Targets, set_target
-from engine.studies.transfer import Transfer
+from engine.studies.groups.folds import Folds
+from engine.studies.groups.grouping import GroupBy, date_orders, with_date_order
+from engine.studies.groups.study import Groups
+from engine.studies.groups.tables import GroupTables
+from engine.studies.thresholds.holdout import WillItHold
+from engine.studies.thresholds.targets import Targets, set_target
+from engine.studies.thresholds.transfer import Transfer
 from tests.engine.studies.written import EN, Written, by_name, share, texts, values, with_limits
 from tests.support import SITE, scored, typed
 
@@ -397,6 +397,6 @@ def test_a_new_order_of_day_and_month_reaches_the_groups_of_that_column_alone():
 def test_clustered_cases_are_offered_the_plain_threshold_only():
     curve = Evaluation(month(95, 5, 20, 180)).curve
     options = floor_options(
-        curve, Search(Goal(Aim.MIN_RECALL, 0.8), Stakes(), IntervalRule()), True
+        curve, Search(Goal(Aim.MIN_RECALL, 0.8), ErrorCosts(), IntervalRule()), True
     )
     assert (options.plain.counts, options.assured) == ((95, 5, 20, 180), None)

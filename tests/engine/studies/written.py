@@ -9,7 +9,8 @@ from statsmodels.stats.proportion import proportion_confint
 from engine.data.cases import Cases, Model
 from engine.present.blocks import Bullets, Heading, Paragraph, Picture, Table
 from engine.project.evaluation import Evaluation
-from engine.studies.study import Page, Results
+from engine.studies.catalogue import STUDIES
+from engine.studies.study import ReportPage, Results
 from engine.text import Wording
 from engine.text.messages import Scale
 from tests.support import measured
@@ -22,7 +23,7 @@ class Written:
 
     def __init__(self, project, kind, field="ml"):
         words = Wording(field=field)
-        self.page = Page(Results(Evaluation(project)), words)
+        self.page = ReportPage(Results(Evaluation(project), STUDIES), words)
         self.study = self.page.results[kind]
         self.study.prepare()
         self.blocks = list(self.study.blocks(self.page))

@@ -1,0 +1,1 @@
+"""What the brief, the paper and the full report each say."""

@@ -1,0 +1,221 @@
+"""The report for a journal: paragraphs to paste, numbered tables and figures, and references."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.export.documents import paper_text
+from engine.export.documents.references import Bibliography
+from engine.export.documents.stard import checklist
+from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.flow import FLOW, height_of_flow
+from engine.present.charts.parts import LABEL_LENGTH
+from engine.present.charts.printed import interval_bars, square_roc
+from engine.present.charts.scene import Scene
+from engine.present.explanation import fraction
+from engine.present.fields_of_work import field_of_work
+from engine.present.journal_style import interval_name
+from engine.present.layout import Arrangement
+from engine.present.provenance import provenance
+from engine.present.sentences import import_cautions
+from engine.present.tables import PAGE_CLASSES, metric_name
+from engine.stats.metrics.records import Estimate, MatrixMetric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.studies.groups.study import Groups
+from engine.studies.plan.sizes import Planning
+from engine.studies.study import ReportPage, Study
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.messages import shorten
+from engine.text.plain_style import for_print
+
+METHODS = msg("Methods")
+_FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
+
+
+def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section, ...]:
+    page = replace(page, words=replace(page.words, percent=True))
+    words = page.words
+    estimates, sources = paper_text.estimates_of(page), Bibliography(words)
+    tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page))
+    further = {study: study.paper_tables(page) for study in studies if study.in_paper}
+    methods = sources.cited(
+        [
+            *paper_text.method_sentences(page, estimates),
+            *(sentence for each in further for sentence in each.paper_methods(page)),
+            paper_text.software_sentence(),
+        ]
+    )
+    plan = list(_plan(page, sources))
+    own = list(paper_text.result_sentences(page, estimates))
+    own += [msg("See also Figure 2.")] if len(figures) > 1 else []
+    said = words.sentences(own), _further_results(page, further, len(tables) + 1)
+    results = [Paragraph(for_print(text)) for text in said if text]
+    tables += (table for each in further.values() for table in each)
+    stard = tuple(checklist(_stard_places(page), words, sources))
+    parts: dict[str, tuple[Text, Sequence[Block]]] = {
+        "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
+        "results": (msg("Results"), results),
+        "tables": (msg("Tables"), list(_numbered(tables, page))),
+        "figures": (msg("Figures"), figures),
+        "stard": ("STARD 2015", stard),
+        "references": (msg("References"), [Paragraph(each) for each in sources.entries]),
+    }
+    return tuple(
+        Section(name, words(title), tuple(found)) for name, (title, found) in parts.items()
+    )
+
+
+def _further_results(page: ReportPage, further: dict[Study, list[Table]], first_table: int) -> str:
+    """Gives each study's points, with the numbers of its tables."""
+    sentences: list[Text] = []
+    for study, tables in further.items():
+        sentences += (point.for_paper or point.text for point in study.points(page))
+        if numbers := tuple(range(first_table, first_table + len(tables))):
+            pointer = msg("See {n:Table|Tables} {numbers}.", n=len(numbers))
+            sentences.append(pointer.fill(numbers=Listing(numbers)))
+        first_table += len(tables)
+    return page.words.sentences(sentences)
+
+
+def _remarks(page: ReportPage) -> Iterator[Block]:
+    evaluation = page.results.evaluation
+    if evaluation.is_what_if or evaluation.project.sample:
+        yield Paragraph(page.words.sentences(provenance(evaluation)), "warning")
+    if cautions := import_cautions(evaluation):
+        yield Paragraph(page.words.sentences(cautions), "warning")
+    if notes := evaluation.project.report.notes.strip():
+        yield Paragraph(page.words(notes), "note")
+
+
+def _plan(page: ReportPage, sources: Bibliography) -> Iterator[Block]:
+    planning = page.results[Planning]
+    if any(planning.blocks(page)) and (sentences := planning.protocol()):
+        yield Heading(page.words(planning.topic.title))
+        yield Paragraph(sources.cited(sentences))
+
+
+def _counts(page: ReportPage) -> Table:
+    evaluation, words = page.results.evaluation, page.words
+    if evaluation.matrix.size > PAGE_CLASSES:
+        return replace(page.tables.confusions(10), caption=words(msg("Top confusions")))
+    names = paper_text.names_of(evaluation)
+    view = page.arranged(evaluation.matrix, evaluation.positive)
+    actual, predicted = view.axis_names
+    if page.field.has_truth:
+        actual, predicted = words(msg("Reference standard")), words(msg("Index test"))
+    axes = shorten(names.reference or actual, 40), shorten(names.index_test or predicted, 40)
+    view = replace(view, axis_names=axes)
+    rows, columns = view.titles
+    caption = msg("Cross tabulation of {rows} (rows) against {columns} (columns)")
+    is_wide = len(view.order) > 2 and sum(map(len, view.labels)) > 60
+    return replace(
+        _with_results(page.tables.matrix(view, numbered=is_wide), view, words),
+        caption=words(caption.fill(rows=rows, columns=columns)),
+    )
+
+
+def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
+    """A test's result is positive or negative. Only the reference standard says who is ill."""
+    if view.positive is None or not field_of_work(words).is_clinical:
+        return table
+    rows, columns = list(table.rows), list(table.columns)
+    for place, index in enumerate(view.order):
+        name = words(msg("Positive result") if index == view.positive else msg("Negative result"))
+        if view.transposed:
+            rows[place] = (Cell(name), *rows[place][1:])
+        else:
+            columns[place + 1] = Column(name)
+    return replace(table, rows=tuple(rows), columns=tuple(columns))
+
+
+def _estimates(page: ReportPage, estimates: Sequence[Estimate]) -> Table:
+    evaluation, words = page.results.evaluation, page.words
+
+    def row(name: Text, estimate: Estimate) -> tuple[Cell, ...]:
+        metric, value = estimate.metric, page.tables.estimate_cell(estimate)
+        span = Cell(paper_text.limits(estimate, words), scale=metric.scale, limits=value.limits)
+        value = replace(value, detail="", limits=None)
+        if evaluation.counts and isinstance(metric, MatrixMetric):
+            value = replace(value, metric=metric)
+        return Cell(words(name)), Cell(fraction(evaluation, metric)), value, span
+
+    rows = []
+    for estimate in estimates:
+        rows.append(row(metric_name(evaluation, estimate.metric), estimate))
+        if estimate.metric is ROC_AUC and (delong := paper_text.delong_estimate(evaluation)):
+            rows.append(row(msg("ROC AUC, with DeLong’s interval"), delong))
+    columns = (
+        Column(words(msg("Metric")), "text"),
+        Column("n/N"),
+        Column(words(msg("Estimate"))),
+        Column(words(interval_name(evaluation)), "interval"),
+    )
+    name = paper_text.names_of(evaluation).index_test
+    caption = msg("Performance of {test}", test=name or msg("the index test"))
+    if not page.field.has_truth:
+        caption = msg("Agreement between the two")
+    if evaluation.has_undecided:
+        decided = msg(
+            "{caption}. Estimates from the counts are of the decided cases, unless marked."
+        )
+        caption = decided.fill(caption=caption)
+    return Table(columns, tuple(rows), caption=words(caption))
+
+
+def _numbered(tables: Sequence[Table], page: ReportPage) -> Iterator[Table]:
+    intervals = page.results.evaluation.project.intervals
+    for number, table in enumerate(tables, 1):
+        caption = msg("Table {n}. {caption}", n=number, caption="")
+        text, level = table.caption, page.words(Figure(intervals.level, "percent"))
+        if any(column.kind == "estimate" for column in table.columns) and level not in text:
+            text = text.rstrip(".。") + page.words(msg(", with {level} intervals", level=level))
+        yield replace(table, caption=page.words(caption) + text)
+
+
+def _figures(page: ReportPage) -> Iterator[Picture]:
+    evaluation, scene, words = page.results.evaluation, page.scene, page.words
+    pictures = [page.picture(FLOW, (_FLOW_WIDTH, height_of_flow(scene, _FLOW_WIDTH)))]
+    bars = interval_bars(page.field.leading(evaluation))
+    if (
+        evaluation.curve is not None
+        and not evaluation.is_what_if
+        and all(evaluation.matrix.row_totals)
+    ):
+        name = paper_text.names_of(evaluation).index_test
+        roc = square_roc(
+            {shorten(evaluation.model_title, LABEL_LENGTH): shorten(name, LABEL_LENGTH)}
+        )
+        pictures.append(
+            page.picture(
+                replace(roc, title=msg("ROC curve"), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
+            )
+        )
+    elif evaluation.matrix.size > PAGE_CLASSES:
+        pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
+    elif not bars.lacks(scene):
+        pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))
+    for number, picture in enumerate(pictures, 1):
+        title = msg("Figure {n}. {caption}.", n=number, caption=picture.title)
+        yield replace(picture, title=words(title))
+
+
+def _roc_caption(scene: Scene) -> Message:
+    if scene.evaluation.band or scene.evaluation.has_undecided:
+        return msg("AUC is the area under the curve.")
+    return msg("AUC is the area under the curve. The dot is Table 1, and its bars are intervals.")
+
+
+def _stard_places(page: ReportPage) -> dict[str, Text]:
+    evaluation = page.results.evaluation
+    table: Message = msg("Table {n}")
+    supplied: list[tuple[str, Text, object]] = [
+        ("12a", METHODS, evaluation.cut or evaluation.band),
+        ("14", METHODS, True),
+        ("15", METHODS, evaluation.has_undecided),
+        ("16", METHODS, paper_text.has_missing_data(evaluation)),
+        ("17", METHODS, page.results[Groups].groups),
+        ("19", msg("Figure {n}", n=1), True),
+        ("23", table.fill(n=1), evaluation.matrix.size <= PAGE_CLASSES),
+        ("24", table.fill(n=2), True),
+    ]
+    return {item: place for item, place, is_there in supplied if is_there}

@@ -1,0 +1,240 @@
+"""A paper's own sentences, as a journal would print them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from engine import __version__
+from engine.present.charts.printed import REPEATING
+from engine.present.explanation import fraction
+from engine.present.flow import stages
+from engine.present.interval_methods import interval_methods
+from engine.present.journal_style import interval_name, running_name
+from engine.present.provenance import threshold_origin
+from engine.present.rule_text import decision_rule, other_costs
+from engine.present.sentences import by_class, changes_since_import, narrowing
+from engine.project.evaluation import Evaluation
+from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.scores import ROC_AUC, score_estimate
+from engine.studies.study import ReportPage
+from engine.studies.thresholds.targets import Targets
+from engine.text import Figure, Listing, Message, Text, Wording, msg
+
+_MOST_RULES = 8
+
+
+class Names(NamedTuple):
+    index_test: str
+    reference: str
+
+
+def own_names(evaluation: Evaluation) -> Names:
+    """Those that the axes or the file give; empty where there is none."""
+    actual, predicted = evaluation.project.axis_names
+    dataset, record = evaluation.dataset, evaluation.record
+    model = evaluation.model_title if dataset and dataset.has_rows else ""
+    column = next(iter(record.roles.get("actual", ())), "") if record else ""
+    return Names(model if evaluation.rivals else predicted or model, actual or column)
+
+
+def names_of(evaluation: Evaluation) -> Names:
+    options, own = evaluation.project.report, own_names(evaluation)
+    return Names(
+        options.index_tests.get(evaluation.model_name) or own.index_test,
+        options.reference_standard or own.reference,
+    )
+
+
+def estimates_of(page: ReportPage) -> list[Estimate]:
+    """The field's first metrics, and any with a target."""
+    evaluation = page.results.evaluation
+    targeted = [each.estimate.metric for each in page.results[Targets].outcomes]
+    metrics = {m.id: m for m in (*page.field.leading(evaluation), *targeted)}
+    skipped = REPEATING - {metric.id for metric in targeted}
+    if evaluation.has_undecided:
+        skipped |= {"prevalence"}  # It would be of the decided cases, and not that of the text.
+    else:
+        skipped |= {metric.id for metric in evaluation.undecided_metrics}
+    estimates = [
+        evaluation.estimate(metric)
+        for metric in metrics.values()
+        if metric in evaluation.metrics and metric.id not in skipped
+    ]
+    # Weighted kappas are for classes that have an order.
+    return [e for e in estimates if not (e.undefined and e.metric.id.startswith("kappa_"))]
+
+
+def delong_estimate(evaluation: Evaluation) -> Estimate | None:
+    """Journals know DeLong's interval, so it stands beside Fourfold's own."""
+    own = evaluation.score_estimates.get(ROC_AUC.id)
+    if not own or own.method != "wilson_effective" or evaluation.is_clustered:
+        return None
+    assert evaluation.curve is not None
+    rule = replace(evaluation.project.intervals, auc="delong")
+    found = score_estimate(ROC_AUC, evaluation.curve, rule)
+    return found if found.method == "delong" else None
+
+
+def limits(estimate: Estimate, words: Wording) -> str:
+    """76.7–90.7, or −0.12 to 0.30 where a dash would be misread."""
+    if estimate.low is None:
+        return ""
+    low, high = (Figure(end, estimate.metric.scale) for end in (estimate.low, estimate.high))
+    span = msg("{low} to {high}") if estimate.low < 0 else Message("{low}–{high}")
+    return words(span.fill(low=low, high=high)).replace("%", "")
+
+
+def _stated(page: ReportPage, estimate: Estimate) -> Text:
+    """85.0% (85/100; 95% CI 76.7–90.7)"""
+    evaluation = page.results.evaluation
+    details: list[Text] = []
+    if estimate.value is not None and (cases := fraction(evaluation, estimate.metric)):
+        details.append(cases)
+    if span := limits(estimate, page.words):
+        details.append(Listing((interval_name(evaluation), span), " "))
+    if estimate.metric is ROC_AUC and (delong := delong_estimate(evaluation)):
+        details.append(msg("by DeLong’s method {interval}", interval=limits(delong, page.words)))
+    if not details:
+        return estimate.figure
+    return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
+
+
+def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterator[Message]:
+    evaluation = page.results.evaluation
+    index_test, reference = names_of(evaluation)
+    if not page.field.has_truth:
+        opening = msg("We compared {test} with {reference}, and took neither as the truth.")
+        test: Text = index_test or msg("the new method")
+        yield opening.fill(test=test, reference=reference or msg("the comparator"))
+    else:
+        opening = (
+            msg("We evaluated {test} with {reference} as the reference standard.")
+            if reference
+            else msg("We evaluated {test} against the reference standard.")
+        )
+        tests = index_test or msg("the index test"), *(r.model_title for r in evaluation.rivals)
+        listed = msg("{one} and {other}", one=Listing(tests[:-1]), other=tests[-1])
+        yield opening.fill(test=listed if tests[1:] else tests[0], reference=reference)
+    if evaluation.dataset:
+        yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
+    if evaluation.counts:
+        yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
+    yield from _rules(evaluation, index_test)
+    if any(each.was_fitted_here for each in (evaluation, *evaluation.rivals)):
+        yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
+    yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
+    if has_missing_data(evaluation):
+        yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
+    if chance := [e.metric.name for e in estimates if e.metric.id in ("kappa", "ac1", "pabak")]:
+        yield msg("Agreement beyond chance is given as {metrics}.", metrics=Listing(tuple(chance)))
+    delong = filter(None, [delong_estimate(evaluation)])
+    has_auc = any(each.metric is ROC_AUC for each in estimates)
+    yield from interval_methods(
+        [*estimates, *(delong if has_auc else ())], evaluation.project.intervals
+    )
+
+
+def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
+    """Where every threshold came from the same search, that is said once."""
+    rivals = evaluation.rivals[:_MOST_RULES]
+    said = list(_rule_sentences(evaluation, index_test))
+    said += (each for rival in rivals for each in _rule_sentences(rival, rival.model_title))
+    origin = threshold_origin(evaluation)
+    if (
+        origin
+        and rivals
+        and evaluation.cut
+        and evaluation.cut.fit
+        and said.count(origin) > len(rivals)
+    ):
+        shared = msg("Each threshold was chosen on {cases} for the {goal}.").fill(**origin.values)
+        return [*(each for each in said if each != origin), shared]
+    return said
+
+
+def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
+    if model.band:
+        yield from filter(None, [decision_rule(model)])
+    elif model.cut and model.curve is not None and not model.is_what_if:
+        template = (
+            msg("A case was called “{positive}” when {name} was under {threshold}.")
+            if model.curve.below
+            else msg("A case was called “{positive}” when {name} was {threshold} or more.")
+        )
+        if math.isinf(model.cut.threshold) and model.counts:
+            calls_any = model.counts.tp + model.counts.fp > 0
+            template = (
+                msg("Whatever {name} was, a case was called “{positive}”.")
+                if calls_any
+                else msg("Whatever {name} was, no case was called “{positive}”.")
+            )
+        threshold = Figure(model.threshold_shown, "exact")
+        yield template.fill(positive=model.positive_label, name=name, threshold=threshold)
+        yield from filter(None, [threshold_origin(model), other_costs(model)])
+
+
+def has_missing_data(evaluation: Evaluation) -> bool:
+    count = evaluation.case_count
+    return bool(count.total_left_out or any(count.unanswered))
+
+
+def software_sentence() -> Message:
+    return msg("The analysis was made with Fourfold {version}.", version=__version__)
+
+
+def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterator[Message]:
+    """They point to Figure 1 and to Tables 1 and 2, with which every paper begins."""
+    evaluation = page.results.evaluation
+    count, matrix = evaluation.case_count, evaluation.matrix
+    total = sum(count.answered)
+    if evaluation.positive is None or not total:
+        yield msg(
+            "We analysed {n} {n:case|cases} in {k} classes (Figure 1).", n=total, k=matrix.size
+        )
+    else:
+        positives = count.answered[evaluation.positive]
+        judge = msg("the reference standard") if page.field.has_truth else msg("the comparator")
+        yield msg(
+            "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1).",
+            n=total,
+            m=positives,
+            share=Figure(positives / total),
+            positive=evaluation.positive_label,
+            reference=names_of(evaluation).reference or judge,
+        )
+    if lost := tuple(reason for stage in stages(evaluation) for reason in stage.lost):
+        yield msg(
+            "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
+        )
+    if any(count.unanswered):
+        said = msg("The cases with no result were {classes}.")
+        yield said.fill(classes=by_class(evaluation, count.unanswered))
+    if evaluation.rivals:
+        said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
+        yield said.fill(name=names_of(evaluation).index_test)
+    else:
+        yield msg("Table 1 gives the counts, and Table 2 the estimates.")
+    if evaluation.has_undecided:
+        yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
+    share = [each for each in estimates if each.metric.id == "undecided_rate"]
+    worst = [each for each in estimates if each.metric.id.startswith("worst_")]
+    plain = [e for e in estimates if e not in (*share, *worst) and e.metric.id != "prevalence"]
+    for told in (share, plain, worst):
+        yield from _in_pairs(page, told)
+
+
+def _in_pairs(page: ReportPage, told: Sequence[Estimate]) -> Iterator[Message]:
+    for first in range(0, len(told), 2):
+        values: dict[str, Text] = {}
+        for place, each in zip("ab", told[first : first + 2], strict=False):
+            values |= {
+                place: running_name(page.tables, each.metric),
+                f"{place}_value": _stated(page, each),
+            }
+        template = (
+            msg("The {a} was {a_value}, and the {b} was {b_value}.")
+            if "b" in values
+            else msg("The {a} was {a_value}.")
+        )
+        yield template.fill(**values)

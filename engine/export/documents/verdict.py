@@ -1,0 +1,93 @@
+"""The result in one line, as the title of a brief."""
+
+from engine.present.fields_of_work import FieldOfWork
+from engine.present.sentences import by_class
+from engine.project.evaluation import Evaluation
+from engine.studies.thresholds.targets import Outcome, Targets, worst_status
+from engine.text import Figure, Message, Text, msg
+from engine.text.messages import in_percent, shorten
+
+_NAME = 20
+_OF_ONE_TARGET = {
+    "met": msg("{result}: the {limit} target is met"),
+    "not_shown": msg("{result}: the {limit} target is not shown to be met"),
+    "missed": msg("{result}: the {limit} target is missed"),
+}
+_OF_SEVERAL = {
+    "met": msg("All {all} targets are met"),
+    "not_shown": msg("{n} of {all} targets {n:is|are} not shown to be met"),
+    "missed": msg("{n} of {all} targets {n:is|are} missed"),
+}
+_TARGETED = {
+    "recall": msg("It finds {value} of “{positive}” cases"),
+    "fnr": msg("It misses {value} of “{positive}” cases"),
+}
+
+
+def verdict(targets: Targets, field: FieldOfWork) -> Text:
+    evaluation, outcomes = targets.evaluation, targets.outcomes
+    said = _result(evaluation, field)
+    status = worst_status(outcomes)
+    if status and len(outcomes) > 1:
+        n = sum(each.status == status for each in outcomes)
+        said = _OF_SEVERAL[status].fill(n=n, all=len(outcomes))
+    elif status:
+        said = _against_target(evaluation, field, outcomes[0])
+    if status == "met" and targets.is_flattered:
+        said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
+    count = evaluation.case_count
+    if any(count.unanswered):
+        blanks = by_class(evaluation, count.unanswered)
+        said = msg("{verdict} (no answer for {classes})", verdict=said, classes=blanks)
+    if evaluation.has_undecided:
+        share = _share(sum(count.decided), count.total)
+        said = msg("{verdict} ({share} of cases decided)", verdict=said, share=share)
+    return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
+
+
+def _share(part: int, whole: int) -> Figure:
+    is_nearly_all = 0 < whole - part < whole / 10**6  # It must not read as 100%.
+    return Figure(part / whole, "typed" if is_nearly_all else "percent")
+
+
+def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
+    matrix = evaluation.matrix
+    if not matrix.total:
+        return msg("There is no case to judge")
+    right = _share(int(matrix.counts.trace()), matrix.total)
+    if not field.has_truth:
+        return field.verdict.fill(share=right)
+    if evaluation.counts is None:
+        return msg("It gets {share} of cases right, across {k} classes", share=right, k=matrix.size)
+    tp, fn, fp, tn = evaluation.counts
+    positive = shorten(evaluation.positive_label, _NAME)
+    if not tp + fn:
+        return msg("No case is “{positive}”, so finding them is untested", positive=positive)
+    if not tp + fp:
+        return msg("It finds none of the “{positive}” cases", positive=positive)
+    if not fp + tn:
+        return _TARGETED["recall"].fill(value=_share(tp, tp + fn), positive=positive)
+    return field.verdict.fill(
+        positive=positive,
+        negative=shorten(evaluation.negative_label, _NAME),
+        recall=_share(tp, tp + fn),
+        fnr=_share(fn, tp + fn),
+        precision=_share(tp, tp + fp),
+        specificity=_share(tn, fp + tn),
+        fpr=_share(fp, fp + tn),
+    )
+
+
+def _against_target(evaluation: Evaluation, field: FieldOfWork, outcome: Outcome) -> Message:
+    target, estimate = outcome.target, outcome.estimate
+    result = msg("{metric} is {value}")
+    if estimate.value is not None and field.has_truth:
+        result = _TARGETED.get(target.metric, result)
+    result = result.fill(
+        metric=estimate.metric.name,
+        value=estimate.figure,
+        positive=shorten(evaluation.positive_label, _NAME),
+    )
+    limit = Figure(target.limit, "typed" if estimate.metric.scale == "share" else "exact")
+    said = _OF_ONE_TARGET[outcome.status].fill(result=result, limit=limit)
+    return in_percent(said, target.limit)

@@ -1,0 +1,136 @@
+"""The brief in Word. Its lines have fixed heights, so that no choice of font makes it two pages."""
+
+from docx.document import Document
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Pt
+from docx.table import Table, _Cell
+from docx.text.paragraph import Paragraph
+
+from engine.export.formats import word_parts as parts
+from engine.export.formats.word_parts import write
+from engine.present.blocks import SHADE_INKS, SHADES, Brief, emphasised, text_width
+from engine.present.palette import LIGHT
+
+_BODY, _SMALL = 9, 7.5
+_SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
+
+
+def add_brief(document: Document, brief: Brief, width: int) -> None:
+    _line(document, brief.context, _BODY, LIGHT.muted, after=6)
+    title = _spaced(document.add_paragraph(style="Title"), 22, after=6)
+    write(title, brief.verdict, 18 if text_width(brief.verdict) < 54 else 15.5)
+    if brief.warning:
+        _line(document, brief.warning, _BODY, LIGHT.mark, bold=True)
+    _line(document, brief.lead, _BODY, after=6)
+    _tiles(document, brief, width)
+    _line(document, "", 2, after=0)  # Word would join two tables that touch.
+    halves = document.add_table(2 if brief.pictures else 1, 2)
+    parts.set_widths(halves, [1, 1], width)
+    parts.pad(halves, 3)
+    left, right = halves.rows[0].cells
+    _heading(left.paragraphs[0], brief.matrix_title)
+    _matrix(left, brief, width // 2 - Pt(14))
+    _heading(right.paragraphs[0], brief.findings.title)
+    for first, rest in map(emphasised, brief.findings.items):
+        style = "List Number" if len(brief.findings.items) > 1 else None
+        paragraph = _spaced(right.add_paragraph(style=style), 12.5)
+        write(paragraph, first, _BODY, bold=True)
+        write(paragraph, rest, _BODY)
+    for cell, picture in zip(halves.rows[-1].cells, brief.pictures, strict=False):
+        _heading(cell.paragraphs[0], picture.title)
+        parts.add_plot(_spaced(cell.add_paragraph(), 12, after=0), picture)
+        _line(cell, picture.caption, _SMALL, LIGHT.muted, after=0)
+    if brief.others.items:
+        _heading(document.add_paragraph(), brief.others.title)
+    for item in brief.others.items:
+        write(_spaced(document.add_paragraph(style="List Bullet"), 12.5, after=0), item, _BODY)
+    if brief.formulas.items:
+        _heading(document.add_paragraph(), brief.formulas.title)
+        paragraph = document.add_paragraph()
+        for line in brief.formulas.items:
+            parts.add_formula(paragraph, line, 10)
+            write(paragraph, " " * 8)
+    _line(document, brief.footer, _SMALL, LIGHT.muted, after=0).paragraph_format.space_before = Pt(
+        6
+    )
+
+
+def _spaced(paragraph: Paragraph, height: float, after: float = 3) -> Paragraph:
+    look = paragraph.paragraph_format
+    look.line_spacing, look.space_before, look.space_after = Pt(height), Pt(0), Pt(after)
+    return paragraph
+
+
+def _line(
+    place: Document | _Cell,
+    text: str,
+    size: float,
+    colour: str = "",
+    bold: bool = False,
+    after: float = 3,
+) -> Paragraph:
+    is_fresh = (
+        isinstance(place, _Cell) and len(place.paragraphs) == 1 and not place.paragraphs[0].runs
+    )
+    paragraph = place.paragraphs[0] if is_fresh else place.add_paragraph()
+    write(_spaced(paragraph, size + 3.5, after), text, size, colour, bold)
+    return paragraph
+
+
+def _heading(paragraph: Paragraph, text: str) -> None:
+    paragraph.style = "Heading 2"
+    look = _spaced(paragraph, 14).paragraph_format
+    look.space_before, look.keep_with_next = Pt(7), False
+    paragraph.add_run(text)
+
+
+def _gapped(table: Table, eighths: int, padding: float) -> None:
+    """White rules part the shaded cells."""
+    parts.rule(table, LIGHT.paper, eighths, *_SIDES)
+    parts.pad(table, padding)
+
+
+def _tiles(document: Document, brief: Brief, width: int) -> None:
+    table = document.add_table(1, len(brief.tiles))
+    parts.set_widths(table, [1] * len(brief.tiles), width)
+    _gapped(table, 32, 7)
+    for cell, tile in zip(table.rows[0].cells, brief.tiles, strict=True):
+        parts.shade(cell, LIGHT.ground)
+        _line(cell, tile.name, 8.5, LIGHT.muted, after=1).paragraph_format.space_before = Pt(4)
+        _line(cell, tile.value, 19, bold=True, after=0)
+        _line(cell, tile.detail, _SMALL, LIGHT.muted, after=4)
+
+
+def _matrix(place: _Cell, brief: Brief, width: int) -> None:
+    matrix, has_cards = brief.matrix, brief.has_cards
+    rows, count = brief.matrix_rows, len(matrix.columns) - 1
+    labels, length = brief.matrix_lengths
+    size = 8.5 if has_cards else max(min(8, int(2 * 400 / length) / 2), 4)
+    if matrix.caption:
+        title = _line(place, matrix.caption, 8, LIGHT.muted, after=0)
+        title.alignment, title.paragraph_format.left_indent = (
+            WD_ALIGN_PARAGRAPH.CENTER,
+            Pt(4 * labels),
+        )
+    table = place.add_table(len(rows), count + 1)
+    first = min(labels * size * 0.62 + 8, 84) if matrix.caption else 60
+    parts.set_widths(table, [first, *[(width / Pt(1) - first) / count] * count], width)
+    _gapped(table, 24 if has_cards else 6, 4 if has_cards else 0.5)
+    for number, (row, cells) in enumerate(zip(table.rows, rows, strict=True)):
+        for column, (target, cell) in enumerate(zip(row.cells, cells, strict=True)):
+            is_label = not (number and column)
+            if cell.shade or (has_cards and not is_label):
+                parts.shade(target, SHADES[cell.shade or "total"])
+            target.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
+            if has_cards and not is_label:
+                _line(target, cell.detail, _SMALL, SHADE_INKS[cell.shade or "total"], after=2)
+                figure = _line(
+                    target, cell.text, 14 if length - labels < 24 else 8, bold=True, after=2
+                )
+                figure.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+                continue
+            colour = "" if number or column else LIGHT.muted
+            line = _line(target, cell.text, size, colour, bold=is_label and not colour, after=0)
+            line.alignment = WD_ALIGN_PARAGRAPH.CENTER if column else WD_ALIGN_PARAGRAPH.LEFT
+    _spaced(place.paragraphs[-1], 1, after=0)

@@ -1,0 +1,1 @@
+"""The ways to give an estimate its interval."""

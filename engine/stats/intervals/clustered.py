@@ -1,0 +1,62 @@
+"""Intervals for cases that come in clusters, such as the two eyes of one patient."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.data.matrix import Array
+from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits
+from engine.stats.metrics.records import Estimate
+from engine.text import msg
+
+NOT_INDEPENDENT = msg(
+    "The cases are clustered, so intervals and tests that need independent cases are withheld."
+)
+NO_CLUSTERED_FORM = msg("No interval: the cases are clustered, and it has no clustered form.")
+
+
+def with_clustered_interval(
+    estimate: Estimate, worth: Callable[[], float] | None, rule: IntervalRule
+) -> Estimate:
+    """In place of its own. `worth` gives the independent cases that it is worth, if that is known."""
+    if estimate.value is None or estimate.method is None:
+        return estimate
+    if worth is None:
+        return Estimate(estimate.metric, estimate.value, note=NO_CLUSTERED_FORM)
+    limits = share_limits(estimate.value, worth(), rule.z)
+    return Estimate(estimate.metric, estimate.value, *limits, "clustered")
+
+
+def effective_sample_size(parts: Array, wholes: Array) -> float:
+    """How many independent cases a share is worth, from each cluster's part and whole."""
+    parts, wholes = (each[wholes > 0].astype(np.float64) for each in (parts, wholes))
+    clusters, total = len(wholes), float(wholes.sum())
+    share = float(parts.sum()) / total
+    variance = _unbiased(clusters) * float(((parts - share * wholes) ** 2).sum()) / total**2
+    if_all_alike = total**2 / float((wholes**2).sum())
+    return min(total, effective_cases(share, variance, clusters, if_all_alike))
+
+
+def cases_behind_auc(
+    placements: Array, is_positive: Array, clusters: Array, weights: Array | None
+) -> float:
+    """The same for ROC AUC, from Obuchowski's variance. Both classes must occur."""
+    weight = np.ones(len(clusters)) if weights is None else weights.astype(np.float64)
+    auc = float(np.average(placements[is_positive], weights=weight[is_positive]))
+    pulls, sizes = [], []
+    for side in (is_positive, ~is_positive):
+        own = weight * side
+        pulls.append(np.bincount(clusters, own * (placements - auc)) / own.sum())
+        sizes.append(int(np.count_nonzero(np.bincount(clusters, own))))
+    apart = [_unbiased(k) * float((pull**2).sum()) for pull, k in zip(pulls, sizes, strict=True)]
+    in_all = int(np.count_nonzero(np.bincount(clusters, weight)))
+    together = 2 * _unbiased(in_all) * float((pulls[0] * pulls[1]).sum())
+    inflation = max(1 + together / sum(apart), 0) if sum(apart) else 0
+    return 1 / sum(
+        (k * (k - 1) * variance * inflation + 0.3) / ((k - 1) * auc * (1 - auc) + 0.5) / k
+        for variance, k in zip(apart, sizes, strict=True)
+    )
+
+
+def _unbiased(clusters: int) -> float:
+    return clusters / max(clusters - 1, 1)

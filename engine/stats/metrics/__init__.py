@@ -1,0 +1,1 @@
+"""The metrics, each as one record with its formula."""

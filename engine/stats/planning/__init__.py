@@ -1,0 +1,1 @@
+"""Forecasts, sample sizes, and the tables behind printed figures."""

@@ -1,0 +1,1 @@
+"""The ways to choose a threshold, and to check it."""

@@ -1,0 +1,246 @@
+"""Finds the best threshold for a goal, exactly, over every distinct score."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from engine.data.curve import BLOCK, Curve
+from engine.data.matrix import MAX_TOTAL, Array, Counts
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.formula import FN, FP, TN, TP, Operation
+from engine.stats.metrics.many_class import MCC
+from engine.stats.metrics.records import MatrixMetric
+from engine.stats.metrics.two_class import (
+    F1,
+    FBETA,
+    NPV_METRIC,
+    PRECISION,
+    RECALL,
+    SPECIFICITY_METRIC,
+    YOUDEN,
+)
+from engine.text import Figure, Message, msg
+from engine.text.errors import InputError
+
+
+class Aim(StrEnum):
+    F1 = "f1"
+    FBETA = "fbeta"
+    MCC = "mcc"
+    YOUDEN = "youden"
+    COST = "cost"
+    MIN_RECALL = "min_recall"
+    MIN_PRECISION = "min_precision"
+    MIN_SPECIFICITY = "min_specificity"
+    MIN_NPV = "min_npv"
+    MAX_ALERTS = "max_alerts"
+
+
+_MAXIMISED = {
+    Aim.F1: F1,
+    Aim.FBETA: FBETA,
+    Aim.MCC: MCC,
+    Aim.YOUDEN: YOUDEN,
+    Aim.MIN_RECALL: PRECISION,
+    Aim.MIN_PRECISION: RECALL,
+    Aim.MIN_SPECIFICITY: RECALL,
+    Aim.MIN_NPV: SPECIFICITY_METRIC,
+    Aim.MAX_ALERTS: RECALL,
+}
+FLOORED = {
+    Aim.MIN_RECALL: RECALL,
+    Aim.MIN_PRECISION: PRECISION,
+    Aim.MIN_SPECIFICITY: SPECIFICITY_METRIC,
+    Aim.MIN_NPV: NPV_METRIC,
+}
+_IT_WOULD_TAKE = {
+    Aim.MIN_RECALL: msg(
+        "It would take {n} positive cases with none missed, and there {m:is|are} {m}."
+    ),
+    Aim.MIN_PRECISION: msg("At a precision of {rate} it would take {n} alerts."),
+    Aim.MIN_SPECIFICITY: msg(
+        "It would take {n} negative cases with none flagged, and there {k:is|are} {k}."
+    ),
+    Aim.MIN_NPV: msg("At an NPV of {rate} it would take {n} cases called negative."),
+}
+
+# One division of exact products, so that equal values come out equal.
+_YOUDEN_EXACTLY = (TP * TN - FP * FN) / ((TP + FN) * (FP + TN))
+_ROUNDING = 4 * float(np.finfo(np.float64).eps)
+
+
+@dataclass(frozen=True)
+class ErrorCosts:
+    """What the two kinds of error are worth."""
+
+    beta: float = 2.0
+    cost_fp: float = 1.0
+    cost_fn: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (self.beta > 0 and self.cost_fp >= 0 and self.cost_fn >= 0):
+            raise ValueError("β must be above 0, and a cost cannot be negative")
+
+    @property
+    def has_costs(self) -> bool:
+        return (self.cost_fp, self.cost_fn) != (1, 1)
+
+    @property
+    def sentence(self) -> Message:
+        return msg(
+            "A false alarm costs {fp} and a miss costs {fn}.",
+            fp=Figure(self.cost_fp, "exact"),
+            fn=Figure(self.cost_fn, "exact"),
+        )
+
+    def cost(self, counts: Counts) -> Array:
+        c = counts.floats()
+        return np.asarray(self.cost_fp * c.fp + self.cost_fn * c.fn)
+
+
+@dataclass(frozen=True)
+class Goal:
+    kind: Aim
+    limit: float = 0.0  # The floor, or the most alerts.
+    assured: bool = False  # The floor is required of the interval's lower limit.
+
+    @property
+    def metric(self) -> MatrixMetric | None:
+        """What is maximised; None for cost."""
+        return _MAXIMISED.get(self.kind)
+
+    @property
+    def floored(self) -> MatrixMetric | None:
+        return FLOORED.get(self.kind)
+
+    @property
+    def description(self) -> Message:
+        if self.metric is None:
+            return msg("least cost")
+        if self.kind is Aim.MAX_ALERTS:
+            template = msg("highest {metric} with at most {n} {n:alert|alerts}", n=int(self.limit))
+        elif not self.floored:
+            template = msg("highest {metric}")
+        elif self.assured:
+            template = msg("highest {metric} with the lower limit of {floored} ≥ {floor}")
+        else:
+            template = msg("highest {metric} with {floored} ≥ {floor}")
+        return template.fill(
+            metric=self.metric.name,
+            floored=self.floored.name if self.floored else "",
+            floor=Figure(self.limit, "typed"),
+        )
+
+
+@dataclass(frozen=True)
+class Best:
+    index: int
+    threshold: float
+    ties: int  # How many other thresholds do as well.
+
+
+class Search:
+    def __init__(self, goal: Goal, error_costs: ErrorCosts, rule: IntervalRule) -> None:
+        self.goal, self.error_costs, self.rule = goal, error_costs, rule
+
+    def best(self, curve: Curve) -> Best:
+        merit = np.empty(len(curve))
+        for start in range(0, len(curve), BLOCK):
+            block = slice(start, start + BLOCK)
+            merit[block] = self.merit(curve.counts(block).floats())
+        top = merit.max()
+        if top == -np.inf:
+            raise InputError(self._how_near(curve))
+        tied = np.flatnonzero(merit >= top - abs(top) * _ROUNDING)
+        if self.goal.kind in (Aim.MIN_SPECIFICITY, Aim.MIN_NPV):
+            # These tie in one class only, and one of them is the best in the other.
+            tied = tied[-1:] if self.goal.kind is Aim.MIN_NPV else tied[:1]
+        index = tied[0]
+        if curve.below:
+            # The highest threshold comes last here; it is not raised just to add false alarms.
+            index = tied[curve.tp[tied] == curve.tp[tied[-1]]][0]
+        return Best(int(index), float(curve.thresholds[index]), len(tied) - 1)
+
+    def achieved(self, counts: Counts) -> Array:
+        """The goal's metric, or the cost a case."""
+        if self.goal.metric is None:
+            with np.errstate(invalid="ignore"):
+                return np.asarray(self.error_costs.cost(counts) / sum(counts.floats()))
+        formula = _YOUDEN_EXACTLY if self.goal.kind is Aim.YOUDEN else self.goal.metric.formula
+        assert formula
+        return formula.evaluate(counts, self.error_costs.beta)
+
+    def needed_to_assure(self, curve: Curve) -> tuple[int, float] | None:
+        """How many cases would bring the lower limit to the floor, and at what rate.
+
+        They are cases of the class with no mistake, or calls at the most promising predictive value.
+        """
+        rate, floor = 1.0, self.goal.limit
+        if self.goal.floored in (PRECISION, NPV_METRIC):
+            hits, calls = self._floored_quotient(curve.counts(curve.outline()))
+            above = hits > floor * calls
+            if not above.any():
+                return None
+            hits, calls = hits[above], calls[above]
+            rate = float((hits / calls)[self.rule.proportion(hits, calls)[0].argmax()])
+        if rate <= floor:
+            return None
+        sizes = range(1, MAX_TOTAL // 1000)
+        place = bisect_left(sizes, floor, key=lambda n: float(self.rule.proportion(rate * n, n)[0]))
+        return place + 1, rate
+
+    def merit(self, counts: Counts) -> Array:
+        merit = self.achieved(counts) if self.goal.metric else -self.error_costs.cost(counts)
+        allowed = ~np.isnan(merit)
+        if self.goal.floored:
+            allowed &= self._floored_value(counts) >= self.goal.limit
+        elif self.goal.kind is Aim.MAX_ALERTS:
+            allowed &= counts.tp + counts.fp <= self.goal.limit
+        return np.where(allowed, merit, -np.inf)
+
+    def _floored_quotient(self, counts: Counts) -> tuple[Array, Array]:
+        formula = self.goal.floored and self.goal.floored.formula
+        assert isinstance(formula, Operation)
+        return formula.left.evaluate(counts), formula.right.evaluate(counts)
+
+    def _floored_value(self, counts: Counts) -> Array:
+        part, whole = self._floored_quotient(counts)
+        if not self.goal.assured:
+            with np.errstate(invalid="ignore"):
+                return np.asarray(part / whole)
+        return np.where(whole > 0, self.rule.proportion(part, whole)[0], np.nan)
+
+    def _how_near(self, curve: Curve) -> Message:
+        if not self.goal.floored or not self._floored_quotient(curve.counts())[1].any():
+            return msg(
+                "No threshold can be chosen for this goal: it needs cases of both classes and more than one score."
+            )
+        reached = self._floored_value(curve.counts().floats())
+        nearest = int(np.nanargmax(reached))
+        name = self.goal.floored.name
+        near = msg(
+            "No threshold brings {metric} to {floor}. The nearest is {value}, at threshold {threshold}.",
+            metric=msg("the lower limit of {metric}", metric=name) if self.goal.assured else name,
+            floor=Figure(self.goal.limit, "typed"),
+            value=Figure(float(reached[nearest]), "answered"),
+            threshold=Figure(float(curve.thresholds[nearest]), "exact"),
+        )
+        needed = self.needed_to_assure(curve) if self.goal.assured else None
+        if needed is None:
+            return near
+        takes = _IT_WOULD_TAKE[self.goal.kind].fill(
+            n=needed[0], m=curve.positives, k=curve.negatives, rate=Figure(needed[1])
+        )
+        return msg("{first} {second}", first=near, second=takes)
+
+
+def first_threshold(curve: Curve) -> tuple[float, Goal | None]:
+    """One half for probabilities, else the Youden point, with its goal to show that it was fitted."""
+    if curve.is_probability:
+        return curve.certainty / 2, None
+    if not (curve.positives and curve.negatives):
+        return float(curve.thresholds[len(curve) // 2]), None
+    goal = Goal(Aim.YOUDEN)
+    return Search(goal, ErrorCosts(), IntervalRule()).best(curve).threshold, goal

@@ -1,0 +1,1 @@
+"""The studies of single cases: lists of them, and the review of their labels."""

@@ -1,0 +1,1 @@
+"""The checks that look for what is wrong, and the list that ranks their findings."""

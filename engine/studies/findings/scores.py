@@ -1,0 +1,129 @@
+"""Findings about the scores: their direction, their threshold and their calibration."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.data.matrix import Counts
+from engine.project.evaluation import Evaluation
+from engine.stats.comparing.significance import ALPHA, binomial_at_least, normal_two_sided
+from engine.stats.intervals.estimates import TwoClassEstimator
+from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.many_class import MCC
+from engine.stats.metrics.plot_lines import calibration
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.thresholds.search import Aim, Goal
+from engine.studies.finding import CAUTION, PROBLEM, REMARK, Finding, Place
+from engine.studies.findings.priorities import would_go_against
+from engine.text import Figure, Message, msg
+
+
+def _is_reversed(evaluation: Evaluation) -> bool:
+    auc, curve = evaluation.score_estimates.get(ROC_AUC.id), evaluation.curve
+    if curve is None or auc is None or auc.value is None or auc.value > 0.45:
+        return False
+    if evaluation.is_clustered and (auc.high is None or auc.high >= 0.5):
+        return False
+    # Mann and Whitney's test. Ties only make it more cautious.
+    m, n = curve.positives, curve.negatives
+    return normal_two_sided((0.5 - auc.value) / math.sqrt((m + n + 1) / (12 * m * n))) < ALPHA
+
+
+def reversed_scores(evaluation: Evaluation) -> Iterator[Finding]:
+    if _is_reversed(evaluation):
+        auc = evaluation.score_estimates[ROC_AUC.id]
+        assert auc.value is not None
+        text = msg(
+            "The scores look reversed: ROC AUC is {auc}, below the 0.5 of guessing. Read the other way round they would give {flipped}.",
+            auc=auc.figure,
+            flipped=Figure(1 - auc.value),
+        )
+        yield Finding("scores_reversed", PROBLEM, text, Place("plot", "roc"), "flip")
+
+
+def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
+    curve, counts = evaluation.curve, evaluation.counts
+    # A threshold that was chosen for a goal is not second-guessed.
+    if curve is None or counts is None or evaluation.is_what_if or evaluation.goal:
+        return
+    if len(curve) < 3 or min(curve.positives, curve.negatives) < 5 or _is_reversed(evaluation):
+        return
+    # Both must be figures of the same cases.
+    if evaluation.undecided is not None or sum(counts) != curve.positives + curve.negatives:
+        return
+    search, now = evaluation.search(Goal(Aim.MCC)), evaluation.estimate(MCC)
+    if now.high is None and evaluation.is_clustered:
+        return
+    needed = 0.3 if now.value is None else max(now.value + 0.05, now.high or 0)
+    # The outline is within a hair of the whole curve, and mostly settles it.
+    if np.nanmax(search.achieved(curve.counts(curve.outline()))) < needed - 0.01:
+        return
+    best = search.best(curve)
+    there = Counts(*map(int, curve.counts(best.index)))
+    # The best of many thresholds is partly luck, so their 95% intervals must not even touch.
+    before, reached = (
+        TwoClassEstimator(each, 1, IntervalRule()).estimate(MCC) for each in (counts, there)
+    )
+    is_apart = (reached.low or 0) > (0.1 if before.high is None else before.high)
+    if (reached.value or 0) <= needed or not is_apart or would_go_against(evaluation, there):
+        return
+    template = (
+        msg("A threshold of {threshold} would give an MCC of {best}. {price}")
+        if now.value is None
+        else msg("A threshold of {threshold} would raise MCC from {now} to {best}. {price}")
+    )
+    text = template.fill(
+        threshold=Figure(curve.legible(best.threshold), "exact"),
+        now=now.figure,
+        best=reached.figure,
+        price=_price(counts, there),
+    )
+    # No figure here knows how much a miss matters.
+    severity = REMARK if there.fn > counts.fn else CAUTION
+    yield Finding("better_threshold", severity, text, Place("plot", "threshold"), "best_mcc")
+
+
+def _price(now: Counts, there: Counts) -> Message:
+    if there.fn > now.fn:
+        template = msg(
+            "The price: misses would rise from {fn} to {new_fn}, while false alarms go from {fp} to {new_fp}."
+        )
+    elif there.fp > now.fp:
+        template = msg(
+            "The price: false alarms would rise from {fp} to {new_fp}, while misses go from {fn} to {new_fn}."
+        )
+    else:
+        template = msg(
+            "Misses would go from {fn} to {new_fn}, and false alarms from {fp} to {new_fp}."
+        )
+    return template.fill(fn=now.fn, fp=now.fp, new_fn=there.fn, new_fp=there.fp)
+
+
+def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
+    curve = evaluation.curve
+    if curve is None or not curve.is_probability or evaluation.is_what_if:
+        return
+    if _is_reversed(evaluation):
+        return
+    bins = calibration(curve)
+    gaps = np.abs(bins.observed - bins.stated)
+    if np.average(gaps, weights=bins.cases) < 0.03:
+        return
+    for place in np.argsort(-gaps * bins.cases):
+        positives, cases = int(bins.positives[place]), int(bins.cases[place])
+        stated = min(max(float(bins.stated[place]), 0.0), 1.0)
+        p = min(
+            binomial_at_least(positives, cases, stated),
+            binomial_at_least(cases - positives, cases, 1 - stated),
+        )
+        if gaps[place] >= 0.05 and 2 * p * len(gaps) < ALPHA:
+            text = msg(
+                "The scores are poorly calibrated as probabilities: of {n} cases given about {stated}, {observed} were “{positive}”.",
+                n=cases,
+                stated=Figure(stated, "answered"),
+                observed=Figure(positives / cases, "answered"),
+                positive=evaluation.positive_label,
+            )
+            yield Finding("poorly_calibrated", CAUTION, text, Place("plot", "calibration"))
+            return

@@ -1,0 +1,1 @@
+"""The studies of groups of cases, and of the slices where a model is weak."""

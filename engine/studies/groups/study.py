@@ -1,0 +1,403 @@
+"""Each group’s results, and whether any does worse than the others."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from engine.data import dates
+from engine.data.cases import Cases
+from engine.data.limits import check_grouped_json
+from engine.data.slices import BLANK, Field, OneOf, Slice, single_value, without_group
+from engine.present.blocks import Block, Paragraph, Picture
+from engine.present.charts.catalogue import CHARTS
+from engine.present.charts.scene import Forest, ForestRow, Scene
+from engine.present.charts.trend import Series
+from engine.present.diagnostic_metrics import in_a_sentence
+from engine.present.fields_of_work import FIELDS, FieldOfWork, field_of_work
+from engine.present.filter_text import field_name
+from engine.present.json_parts import figures_json
+from engine.present.sentences import lacks_rows
+from engine.project.evaluation import Evaluation
+from engine.stats.comparing.significance import ALPHA
+from engine.stats.metrics.catalogue import MATRIX_METRICS
+from engine.stats.metrics.records import Metric
+from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.thresholds.targets import COMPLEMENT
+from engine.studies.compare.trends import AgainstTheRest, Shortfall, Trend, rate_of
+from engine.studies.finding import CAUTION, Finding, Place
+from engine.studies.groups import metrics as groups_metrics
+from engine.studies.groups import sentences as says
+from engine.studies.groups.figures import Group, group_of, on_cases, split
+from engine.studies.groups.grouping import GroupBy
+from engine.studies.groups.slices.study import WeakSlices
+from engine.studies.groups.tables import GroupTables
+from engine.studies.point import Point
+from engine.studies.study import Json, ReportPage, Study
+from engine.studies.thresholds.targets import worst_status
+from engine.system.lazy import lazy
+from engine.text import Listing, Message, Text, Wording, msg
+from engine.text.errors import InputError
+from engine.text.messages import quoted, shorten
+
+SMALL_GROUP = 30
+SMALL_CLASS = 10
+
+_GROUPS_IN_BRIEF = 12
+
+
+class Groups(Study):
+    """Within the filters, but over all the groups even while the view is narrowed to one."""
+
+    id = "groups"
+    topic = WeakSlices.topic
+    Settings = GroupBy
+
+    @property
+    def field(self) -> Field | None:
+        return self.project.settings(GroupBy).field
+
+    @property
+    def title(self) -> Text:
+        assert self.field
+        return field_name(self.field)
+
+    @lazy
+    def problem(self) -> Message | None:
+        """Why the chosen field makes no groups of the data set in view."""
+        if self.field is None or self.evaluation.dataset is None:
+            return None
+        try:
+            self.evaluation.dataset.reader(self.field, self.progress).levels()
+        except InputError as error:
+            return error.message
+        return None
+
+    @lazy
+    def metrics(self) -> tuple[Metric, ...]:
+        return groups_metrics.measured(self.evaluation)
+
+    @lazy
+    def groups(self) -> tuple[Group, ...]:
+        """In the order of their values."""
+        dataset, groups = self.evaluation.dataset, []
+        if not (dataset and self.field) or lacks_rows(self.evaluation) or self.problem:
+            return ()
+        titles = dataset.reader(self.field, self.progress).titles()
+        for name in self._cases:
+            self.progress.step()
+            groups.append(
+                group_of(name, titles.get(name, name), self.evaluation_of(name), self.metrics)
+            )
+        return tuple(groups)
+
+    @lazy
+    def only_class(self) -> int | None:
+        """The class that the column divides, where the other has no value in it: kinds of defect."""
+        positive = self.evaluation.positive
+        if positive is None or len(self.groups) < 2:
+            return None
+        for actual in (positive, 1 - positive):
+            holders = [group for group in self.groups if group.cases[1 - actual]]
+            is_blank = all(group.name == BLANK or not group.cases[actual] for group in holders)
+            if len(holders) <= 1 and is_blank:
+                return actual
+        return None
+
+    @lazy
+    def shown(self) -> tuple[Group, ...]:
+        only = self.only_class
+        return tuple(group for group in self.groups if only is None or group.cases[only])
+
+    @lazy
+    def tested_on(self) -> tuple[Metric, ...]:
+        chosen = self.project.settings(GroupBy).metric
+        return self._comparison.tested_on(next((m for m in self.metrics if m.id == chosen), None))
+
+    @lazy
+    def shortfalls(self) -> dict[str, Shortfall]:
+        if not self.shown or self._untested:
+            return {}
+        return self._comparison.shortfalls(self.tested_on)
+
+    @lazy
+    def trend(self) -> Trend | None:
+        """Gives the clearest trend over dates, where a straight line fits."""
+        dated = [group.name for group in self.shown if group.name != BLANK]
+        places = dates.places_in_time(dated)
+        if places is None or self._untested:
+            return None
+        trends = (each for each in self._comparison.trends(dated, places) if each.direction)
+        return min(trends, key=lambda each: each.p, default=None)
+
+    @lazy
+    def pooled(self) -> Evaluation:
+        return self.evaluation.narrowed(self._others)
+
+    @property
+    def narrowed_to(self) -> list[str]:
+        """The group that the view is filtered to, if any."""
+        assert self.evaluation.view
+        own = (each for each in self.evaluation.view.slice if each not in self._others)
+        return [name for each in own if (name := single_value(each))]
+
+    def evaluation_of(self, group: str) -> Evaluation:
+        return on_cases(self.evaluation, self._cases[group])
+
+    def name_of(self, group: Group) -> Text:
+        if self.field and self.field.part == "weekday":
+            return dates.WEEKDAY_NAMES.get(group.name, msg("(blank)"))
+        return msg("(blank)") if group.name == BLANK else group.title
+
+    def size_of(self, group: Group) -> int:
+        return group.total if self.only_class is None else int(group.cases[self.only_class])
+
+    def is_small(self, group: Group) -> bool:
+        if self.only_class is not None:
+            return (self.size_of(group) or group.total) < SMALL_CLASS
+        return group.total < SMALL_GROUP or bool(group.counts and group.cases.min() < SMALL_CLASS)
+
+    def worse(self, group: Group, field: FieldOfWork = FIELDS["ml"]) -> Shortfall | None:
+        """How it does significantly worse, as a rate of errors for a field that leads with those."""
+        test = self.shortfalls.get(group.name)
+        if test is None or test.p >= ALPHA:
+            return None
+        return test.as_errors() if _reads_as_errors(test.metric, field, self.tested_on) else test
+
+    def offered(self, field: FieldOfWork) -> list[Metric]:
+        only, positive = self.only_class, self.evaluation.positive
+        rate = None if only is None or positive is None else rate_of(only, positive)
+        return groups_metrics.offered(self.evaluation, self.metrics, field, rate)
+
+    def metric(self, field: FieldOfWork) -> Metric:
+        """Returns the user's choice, or else the one that the verdict is about."""
+        wanted = self.project.settings(GroupBy).metric
+        offered, tests = self.offered(field), [test for _, test in self._worst_first(field)]
+        named = [each.metric.id for each in (self.trend, *tests) if each]
+        chosen = next((metric for metric in offered if metric.id == wanted), None)
+        return chosen or groups_metrics.first(self.evaluation, offered, named)
+
+    def ranked(self, metric: Metric) -> list[Group]:
+        """The weakest first."""
+
+        def strength(group: Group) -> tuple[float, int]:
+            value = group.estimates[metric.id].value
+            sign = 1 if metric.better == "higher" else -1
+            return math.inf if value is None else sign * value, -group.total
+
+        return sorted(self.shown, key=strength)
+
+    def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
+        worse, is_chosen = self._worst_first(field), len(self.tested_on) == 1
+        if self.trend and not (is_chosen and worse and self.evaluation.positive is not None):
+            return says.trend_text(self.trend, field)
+        if worse:
+            group, test = worse[0]
+            template = says.SEVERAL_WORSE.fill(n=len(worse)) if worse[1:] else says.ONE_WORSE
+            return self._worse_text(template, group, test)
+        if len(self.shown) == 1:
+            return msg("There is only one group, so there is nothing to compare.")
+        if self._untested or not self.shortfalls:
+            return msg("The groups are listed weakest first, and were not tested.")
+        tested = Listing(tuple(in_a_sentence(m) for m in self._tested_in(field)), " / ")
+        if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
+            return msg(
+                "No group is clearly worse in {metrics}, but {n} of {all} {n:misses|miss} a target.",
+                metrics=tested,
+                n=missing,
+                all=len(self.shown),
+            )
+        counts = self.pooled.counts
+        if counts and field.has_truth and not is_chosen and counts.fn < SMALL_CLASS <= counts.tp:
+            return msg(
+                "No group is clearly worse in {metrics}, but {n} {n:miss is|misses are} too few to compare.",
+                metrics=tested,
+                n=int(counts.fn),
+            )
+        return msg("No group is clearly worse than the others in {metrics}.", metrics=tested)
+
+    def target_sentence(self) -> Message | None:
+        """Speaks of the first target that some groups miss and others do not."""
+        for outcomes in zip(*(group.outcomes for group in self.shown), strict=True):
+            if 0 < sum(each.status == "missed" for each in outcomes) < len(outcomes):
+                return says.target_text(self.title, list(map(self.name_of, self.shown)), outcomes)
+        return None
+
+    def notes(self) -> Iterator[Message]:
+        if self.only_class is not None:
+            yield msg(
+                "Only “{name}” cases are divided by this column, so only they are counted.",
+                name=shorten(self.evaluation.matrix.labels[self.only_class], 30),
+            )
+        if self._untested:
+            yield self._untested
+        elif self.shortfalls and self._counts_uncalled:
+            yield says.UNCALLED
+        if narrowed := self.narrowed_to:
+            yield msg(
+                "All the groups are listed, though the other pages show only {groups}.",
+                groups=quoted(narrowed),
+            )
+        if self.field and self.field.order:
+            yield says.ORDERS[self.field.order]
+
+    def forest(self, metric: Metric, words: Wording) -> Forest:
+        """Dates, hours and ranges keep their order."""
+        assert self.field
+        in_order = [group for group in self.shown if group.name != BLANK]
+        places = dates.places_in_time([group.name for group in in_order])
+        is_series = in_order and (places or self.field.part or self.field.cuts)
+        rows = tuple(
+            ForestRow(
+                words(self.name_of(g)),
+                g.estimates[metric.id],
+                self.is_small(g),
+                bool(self.worse(g)),
+            )
+            for g in (in_order if is_series else self.ranked(metric))
+        )
+        overall = self._overall.get(metric.id)
+        if is_series:
+            return Series(self.title, metric, rows, overall, places or tuple(range(len(rows))))
+        return Forest(self.title, metric, rows, overall)
+
+    def prepare(self) -> None:
+        if self.groups:
+            _ = self.shortfalls, self.trend, self._overall
+
+    def columns(self) -> Iterable[str]:
+        return [self.field.column] if self.field else []
+
+    def findings(self) -> Iterator[Finding]:
+        """Without those that a weak slice has already pointed to."""
+        told = {each for found in self.results[WeakSlices].slices for each in found.conditions}
+        for group, test in self._worst_first(FIELDS["ml"])[:2]:
+            if self.field and OneOf(self.field, (group.name,)) in told:
+                continue
+            text = self._worse_text(says.FINDING, group, test)
+            yield Finding("group_does_worse", CAUTION, text, Place("groups", group.name))
+
+    def points(self, page: ReportPage) -> Iterator[Point]:
+        if self.groups:
+            yield Point(self.verdict(page.field), is_headline=self.trend is not None)
+            yield from map(Point, filter(None, [self.target_sentence()]))
+
+    def picture(self, page: ReportPage) -> Picture | None:
+        picture = super().picture(page)
+        forest = picture.scene.forest if picture else None
+        if not (picture and forest):
+            return None
+        if len(forest.rows) > _GROUPS_IN_BRIEF and not isinstance(forest, Series):
+            return None
+        title = msg("{metric} by {column}", metric=forest.metric.name, column=forest.title)
+        return replace(picture, title=page.words(title))
+
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
+        if not self.groups:
+            return
+        field, metric = page.field, self.metric(page.field)
+        tables = GroupTables(self, page.tables, field, metric)
+        caption = page.words(msg("Results by {column}, weakest first", column=self.title))
+        yield page.stated(self)
+        yield replace(tables.metrics(groups_metrics.leading(self.offered(field))), caption=caption)
+        yield from (Paragraph(page.words(note), "note") for note in self.notes())
+        yield tables.counts()
+        forest = self.forest(metric, page.words)
+        height = 2.4 if isinstance(forest, Series) else 1.3 + 0.22 * min(len(forest.rows), 12)
+        title = msg("{metric} by {column}", metric=metric.name, column=self.title)
+        chart = replace(CHARTS["groups"], title=title)
+        yield page.picture(chart, (6.4, height), replace(page.scene, forest=forest))
+
+    def json(self, words: Wording) -> Json:
+        def of_group(group: Group) -> Json:
+            test = self.shortfalls.get(group.name)
+            found = figures_json(self.evaluation_of(group.name), words)
+            found |= {"small": self.is_small(group), "does_worse": bool(self.worse(group))}
+            targets = [outcome.json() for outcome in group.outcomes]
+            return found | {"p": test and test.p} | ({"targets": targets} if targets else {})
+
+        if not self.groups:
+            return {}
+        check_grouped_json(len(self.groups), len(self.evaluation.classes.items))
+        data: Json = {"groups": {group.name: partial(of_group, group) for group in self.groups}}
+        if found := self.trend:
+            data["trend"] = {"metric": found.metric.id, "slope": found.slope, "p": found.p}
+        return data
+
+    def methods(self) -> Iterator[Message]:
+        if self.shortfalls and self.evaluation.positive is None:
+            yield msg(
+                "Each group’s errors were compared with those expected from its actual classes by one-sided binomial tests, with Holm’s correction."
+            )
+        elif self.shortfalls and ROC_AUC in self.tested_on:
+            yield msg(
+                "Each group’s ROC AUC was compared with the mean of the others by a one-sided unpaired DeLong test, with Holm’s correction."
+            )
+        elif self.shortfalls:
+            yield msg(
+                "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
+            )
+        if self.trend:
+            yield msg("The trend over time was tested by the Cochran–Armitage test.")
+
+    def add_to(self, scene: Scene) -> Scene:
+        if not self.groups:
+            return scene
+        metric = self.metric(field_of_work(scene.words))
+        return replace(scene, forest=self.forest(metric, scene.words))
+
+    @lazy
+    def _comparison(self) -> AgainstTheRest:
+        # A case with no kind is of no kind: it may only be one that nobody looked at.
+        names = (g.name for g in self.shown if self.only_class is None or g.name != BLANK)
+        return AgainstTheRest({n: self.evaluation_of(n) for n in names}, self.evaluation.positive)
+
+    @property
+    def _counts_uncalled(self) -> bool:
+        return ROC_AUC not in self.tested_on and self._comparison.counts_uncalled
+
+    def _tested_in(self, field: FieldOfWork) -> list[Metric]:
+        only, positive = self.only_class, self.evaluation.positive
+        tested = self.tested_on
+        if only is not None and positive is not None and len(tested) > 1:
+            tested = (rate_of(only, positive),)
+        as_errors = (m for m in tested if _reads_as_errors(m, field, self.tested_on))
+        swapped = {m.id: MATRIX_METRICS[COMPLEMENT[m.id]] for m in as_errors}
+        return [swapped.get(metric.id, metric) for metric in tested]
+
+    def _worse_text(self, template: Message, group: Group, test: Shortfall) -> Message:
+        by_class = self.evaluation.positive is None
+        said = says.worse_text(template, self.title, self.name_of(group), test, by_class)
+        return says.with_uncalled(said) if self._counts_uncalled else said
+
+    @property
+    def _untested(self) -> Message | None:
+        dataset = self.evaluation.dataset
+        assert dataset and self.field
+        roles = dataset.record.roles if dataset.record else {}
+        outputs = *dataset.cases.model_names, *roles.get("score", ()), *roles.get("predicted", ())
+        return says.OWN_OUTPUT if self.field.column in outputs else self.evaluation.not_independent
+
+    @property
+    def _others(self) -> Slice:
+        assert self.evaluation.view and self.field
+        return without_group(self.evaluation.view.slice, self.field)
+
+    @lazy
+    def _cases(self) -> dict[str, Cases]:
+        assert self.evaluation.dataset and self.field
+        return split(self.evaluation.dataset, self.field, self._others, self.progress)
+
+    @lazy
+    def _overall(self) -> dict[str, float | None]:
+        pooled = self.pooled
+        return {m.id: pooled.estimate(m).value for m in self.metrics if m in pooled.metrics}
+
+    def _worst_first(self, field: FieldOfWork) -> list[tuple[Group, Shortfall]]:
+        worse = [(group, test) for group in self.shown if (test := self.worse(group, field))]
+        return sorted(worse, key=lambda entry: entry[1].p)
+
+
+def _reads_as_errors(metric: Metric, field: FieldOfWork, tested: tuple[Metric, ...]) -> bool:
+    """A field that leads with error rates hears of those, unless the user chose the metric."""
+    return len(tested) > 1 and COMPLEMENT[metric.id] in field.two_class

@@ -1,1 +1,0 @@
-"""Weak slices: which columns are searched, how, and what is said of the result."""

@@ -1,0 +1,63 @@
+"""The cases in view that also served to choose the threshold, and so cannot prove it."""
+
+import numpy as np
+
+from engine.data.cases import Cases
+from engine.present.rule_text import rule_name
+from engine.project.evaluation import Evaluation
+from engine.project.model_cases import ModelCases
+from engine.project.rule import AnyFit
+from engine.text import Message, msg
+from engine.updating.fitted_cases import fitted_rows
+
+
+def fit_from_elsewhere(evaluation: Evaluation) -> AnyFit | None:
+    """Returns the rule's fit, if it was made for the class in view but on another set of cases."""
+    fit, studied = evaluation.fit, evaluation.classes.studied
+    if not (fit and studied and evaluation.dataset) or evaluation.was_fitted_here:
+        return None
+    return fit if set(fit.positive) == set(studied.members) else None
+
+
+def overlap_caution(evaluation: Evaluation) -> Message | None:
+    if not (shared := cases_shared_with_fit(evaluation)):
+        return None
+    return msg(
+        "{n} of these cases also served to choose the {rule}, so this is no independent test of it.",
+        n=shared,
+        rule=rule_name(evaluation),
+    )
+
+
+def cases_shared_with_fit(evaluation: Evaluation) -> int:
+    fresh = _fresh_cases(evaluation)
+    return 0 if fresh is None else evaluation.case_count.total - fresh.total
+
+
+def on_fresh_cases(evaluation: Evaluation) -> Evaluation:
+    """The same subject without the cases that its threshold was chosen on elsewhere."""
+    fresh, predictions = _fresh_cases(evaluation), evaluation.predictions
+    if fresh is None or predictions is None or fresh is predictions.cases:
+        return evaluation
+    model = fresh.model(evaluation.model_name)
+    return evaluation.with_predictions(
+        ModelCases(fresh, model, predictions.classes, predictions.rule)
+    )
+
+
+def _fresh_cases(evaluation: Evaluation) -> Cases | None:
+    fit, predictions, dataset = (
+        fit_from_elsewhere(evaluation),
+        evaluation.predictions,
+        evaluation.dataset,
+    )
+    if fit is None or predictions is None or dataset is None:
+        return None
+    cases, project, model = predictions.cases, evaluation.project, evaluation.model_name
+
+    def find() -> tuple[Cases | None]:
+        is_shared = cases.pick(fitted_rows(project, fit, model, dataset))
+        return (cases.take(np.flatnonzero(~is_shared)) if is_shared.any() else None,)
+
+    datasets = tuple((each.version, each.columns) for each in project.datasets)
+    return cases.memo.get(("fresh", fit, model, datasets), find)[0] or cases

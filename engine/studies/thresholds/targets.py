@@ -1,0 +1,231 @@
+"""The user's targets: each is met, not shown or missed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+
+from engine.data.notices import NOTICES
+from engine.present.blocks import Block, Bullets, Heading, Paragraph
+from engine.present.rule_text import fitted_here_caution
+from engine.present.undecided import applies_undecided, beside_decided
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
+from engine.project.unanswered import Fillings, fillings
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import Estimate, Metric
+from engine.stats.metrics.undecided import UNDECIDED_RATE
+from engine.stats.thresholds.targets import STATUS_NAMES, Requirements, Status, Target
+from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
+from engine.studies.point import Point
+from engine.studies.study import SUMMARY_TOPIC, Json, ReportPage, Study
+from engine.studies.thresholds.overlap import cases_shared_with_fit, overlap_caution
+from engine.system.lazy import lazy
+from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import in_percent
+
+CANNOT_BE_PROVEN = msg("It cannot be proven while {n} {n:case has|cases have} no answer.")
+_DOES_NOT_APPLY = msg(
+    "It does not apply to these results: it may need scores, or a positive class."
+)
+_DROPPED_EARLIER = msg(
+    "It cannot be proven, as an earlier Fourfold left out {n} {n:row|rows} with no answer. Reload the file to count {n:it|them}."
+)
+_SAME_WHEN_TRANSPOSED = "accuracy", "error_rate", "mcc", "kappa", "f1"
+_IN_PAPER = {
+    "met": msg("The target ({target}) was met."),
+    "not_shown": msg("The target ({target}) was not shown to be met."),
+    "missed": msg("The target ({target}) was missed."),
+}
+_ANSWERS = {
+    "met": msg("{n:Target|Targets} met."),
+    "not_shown": msg("{n:Target|Targets} not shown."),
+    "missed": msg("{n:Target|Targets} missed."),
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    target: Target
+    estimate: Estimate
+    remark: Message | None = None  # What the estimate makes of undecided and unanswered cases.
+    filled: Evaluation | None = None  # What the estimate is of, where blanks were filled in.
+    can_be_met: bool = True
+
+    @property
+    def status(self) -> Status:
+        status = self.target.status(self.estimate)
+        return "not_shown" if status == "met" and not self.can_be_met else status
+
+    @property
+    def sentence(self) -> Message:
+        estimate = self.estimate
+        if estimate.undefined:
+            said = msg("{status}: {target}. {reason}", reason=estimate.undefined)
+        elif estimate.low is None:
+            said = msg("{status}: {target}. It is {value}, with no interval.")
+        else:
+            said = msg("{status}: {target}. It is {value}, with the interval {interval}.")
+        said = said.fill(
+            status=STATUS_NAMES[self.status],
+            target=self.target.text,
+            value=estimate.figure,
+            interval=estimate.interval,
+        )
+        if self.remark:
+            said = msg("{first} {second}", first=said, second=self.remark)
+        return in_percent(said, self.target.limit)
+
+    @property
+    def for_paper(self) -> Message:
+        """With blanks, it is judged on another figure than the one that the paper has given."""
+        said = _IN_PAPER[self.status].fill(target=self.target.text)
+        if self.filled is None:
+            return said
+        counted = msg(
+            "{first} Counting the cases with no result against it, the estimate was {value}."
+        )
+        return counted.fill(first=said, value=self.estimate.figure)
+
+    def json(self) -> Json:
+        found = self.estimate
+        figures = {"value": found.value, "low": found.low, "high": found.high}
+        return asdict(self.target) | figures | {"status": self.status}
+
+
+def set_target(project: Project, target: Target) -> Project:
+    """In place of any with the same metric and sign."""
+    targets = project.settings(Requirements).targets
+    by_kind = {(each.metric, each.sign): each for each in (*targets, target)}
+    return project.with_settings(Requirements(tuple(by_kind.values())))
+
+
+def remove_target(project: Project, target: Target) -> Project:
+    targets = project.settings(Requirements).targets
+    return project.with_settings(Requirements(tuple(each for each in targets if each != target)))
+
+
+def outcome_of(target: Target, evaluation: Evaluation, known: Estimate | None = None) -> Outcome:
+    """`known` is the metric's estimate, where the caller has it already."""
+    metric = METRICS[target.metric]
+    if not (known or metric in evaluation.metrics or applies_undecided(evaluation, metric)):
+        return Outcome(target, Estimate(metric, None, undefined=_DOES_NOT_APPLY))
+    found = fillings(evaluation, metric, target.sign == ">=")
+    if found and (known is None or known.value is not None or metric in evaluation.metrics):
+        outcome = _with_blanks(target, evaluation, found)
+    elif known:
+        outcome = Outcome(target, known)
+    else:
+        outcome = Outcome(target, evaluation.estimate(metric), beside_decided(evaluation, metric))
+    record = None if evaluation.is_what_if else evaluation.record
+    if record and record.unanswered_without_class and outcome.status == "met":
+        remark = _DROPPED_EARLIER.fill(n=record.unanswered_without_class)
+        return replace(outcome, remark=remark, can_be_met=False)
+    return outcome
+
+
+def _with_blanks(target: Target, evaluation: Evaluation, found: Fillings) -> Outcome:
+    metric = METRICS[target.metric]
+    worst = min(found.ways, key=lambda way: target.room(way.estimate(metric)))
+    estimate = worst.estimate(metric)
+    can_be_met = found.bound is None or target.status(found.bound) == "met"
+    if worst is evaluation or (target.status(estimate) == "met" and not can_be_met):
+        said = CANNOT_BE_PROVEN
+    elif worst is found.ways[0] and metric is not UNDECIDED_RATE:
+        said = msg("That counts the {n} {n:case|cases} with no answer as wrong.")
+    else:
+        said = msg("That counts the {n} {n:case|cases} with no answer against the target.")
+    said = said.fill(n=found.blanks)
+    if undecided := beside_decided(worst, metric):
+        said = msg("{first} {second}", first=said, second=undecided)
+    return Outcome(target, estimate, said, worst, can_be_met)
+
+
+def outcomes_of(evaluation: Evaluation) -> tuple[Outcome, ...]:
+    targets = evaluation.project.settings(Requirements).targets
+    return tuple(outcome_of(target, evaluation) for target in targets)
+
+
+def guesses_under(evaluation: Evaluation, metrics: Iterable[Metric]) -> dict[str, Message]:
+    """The importer's guesses at the axes and the positive class on which these metrics depend."""
+    choices: set[str] = set()
+    for metric in metrics:
+        if metric.id not in _SAME_WHEN_TRANSPOSED:
+            choices |= {"rows", "actual"}
+        if not metric.symmetric and evaluation.positive is not None:
+            choices.add("positive")
+    guesses = evaluation.record.guesses if evaluation.record else {}
+    # A truth that was found by its values could have been no other column.
+    by_values = NOTICES["role_by_values"].template
+    return {c: text for c, text in guesses.items() if c in choices and text.template != by_values}
+
+
+def worst_status(outcomes: Iterable[Outcome]) -> Status | None:
+    return max((each.status for each in outcomes), key=list(STATUS_NAMES).index, default=None)
+
+
+class Targets(Study):
+    id = "targets"
+    topic = SUMMARY_TOPIC
+    Settings = Requirements
+
+    @lazy
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return outcomes_of(self.evaluation)
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether a target is met on cases that also served to choose the threshold."""
+        evaluation = self.evaluation
+        is_met = any(
+            each.status == "met" and each.estimate.metric.id not in evaluation.score_estimates
+            for each in self.outcomes
+        )
+        return is_met and bool(evaluation.was_fitted_here or cases_shared_with_fit(evaluation))
+
+    @property
+    def caveat(self) -> Message | None:
+        if not self.is_flattered:
+            return None
+        return fitted_here_caution(self.evaluation) or overlap_caution(self.evaluation)
+
+    @property
+    def answer(self) -> Message | None:
+        """A word to go before the headline."""
+        status = worst_status(self.outcomes)
+        n = sum(each.status == status for each in self.outcomes)
+        if status == "met" and self.evaluation.was_fitted_here and self.is_flattered:
+            return msg("{n:Target|Targets} met, at a threshold fitted to these cases.", n=n)
+        return _ANSWERS[status].fill(n=n) if status else None
+
+    def findings(self) -> Iterator[Finding]:
+        for each in self.outcomes:
+            if each.status != "met" and not each.estimate.undefined:
+                severity = PROBLEM if each.status == "missed" else CAUTION
+                place = Place("metric", each.target.metric)
+                yield Finding(f"target_{each.status}", severity, each.sentence, place)
+
+    def points(self, page: ReportPage) -> Iterator[Point]:
+        yield from (Point(each.sentence, for_paper=each.for_paper) for each in self.outcomes)
+        yield from map(Point, filter(None, [self.caveat]))
+
+    def blocks(self, page: ReportPage) -> Iterator[Block]:
+        if self.outcomes:
+            yield Heading(page.words(msg("Targets")))
+            yield Bullets(tuple(page.words(each.sentence) for each in self.outcomes))
+            if self.caveat:
+                yield Paragraph(page.words(self.caveat), "note")
+            yield Heading(page.words(msg("Results")))
+
+    def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
+        return self.blocks(page)
+
+    def json(self, words: Wording) -> Json:
+        return {"targets": [each.json() for each in self.outcomes]} if self.outcomes else {}
+
+    def methods(self) -> Iterator[Message]:
+        if self.outcomes:
+            yield msg(
+                "A target is met when the whole {level} interval keeps it, missed when the estimate does not, and otherwise not shown.",
+                level=Figure(self.project.intervals.level, "percent"),
+            )
+        if any(each.filled for each in self.outcomes):
+            yield msg("Cases with no answer were counted against each target.")

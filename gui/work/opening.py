@@ -1,0 +1,142 @@
+"""Starts new projects. Until a file has been read whole, the open work stays."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from engine.present.rule_text import threshold_text
+from engine.project.evaluation import Evaluation
+from engine.samples.catalogue import blank_project, sample_project
+from engine.storage import SUFFIX
+from engine.system.files import file_name
+from engine.text import msg
+from gui.dialogs import prompts
+from gui.work.history import Work
+from gui.work.import_flow import ImportFlow, Then, remembered
+from gui.work.reopening import Reopener
+from gui.work.rival_adding import RivalAdder
+from gui.work.saving import Saver
+from gui.work.session import Session
+from gui.work.updating import Updater
+from gui.worker import Lane
+
+# The importer is loaded on the worker, when first needed: DuckDB would delay the start.
+if TYPE_CHECKING:
+    from engine.importing.importer import Importer
+    from engine.importing.reading import Reading
+
+
+class Opener(QObject):
+    def __init__(self, window: QWidget, session: Session, saver: Saver) -> None:
+        super().__init__(window)
+        self._window, self._session, self._saver = window, session, saver
+        self.lane = Lane(self)
+        self.lane.refused.connect(session.refused)
+        self._flow = ImportFlow(window, session, self.lane)
+        self.updates = Updater(window, session, self.lane, self._flow)
+        self.projects = Reopener(window, session, saver, self.lane, self.updates.reload)
+        self.rivals = RivalAdder(window, session, self.lane)
+
+    def ask_and_open(self) -> None:
+        if paths := prompts.files_to_open(self._window, self._session.words, msg("Open")):
+            self.open_several(paths)
+
+    def open(self, path: Path) -> None:
+        if path.suffix.lower() == SUFFIX:
+            self._saver.settle(partial(self.projects.open, path))
+        else:
+            self._flow.read(
+                partial(self._flow.importer, path.absolute()), path.name, self._offer_new
+            )
+
+    def open_several(self, paths: Sequence[Path]) -> None:
+        """The first starts a project, and the others are its rivals or its later data sets."""
+        first, *others = paths
+        if not others or first.suffix.lower() == SUFFIX:
+            self.open(first)
+            return
+        question = msg(
+            "Do these {n} files hold different models’ answers for the same cases, or different cases?",
+            n=len(paths),
+        )
+        answers = [
+            msg("Models to compare"),
+            msg("Different cases, such as months"),
+            msg("Cancel"),
+        ]
+        answer = prompts.choose(self._window, self._session.words, question, answers)
+        if answer < 2:
+            then = partial(self.updates.add_each if answer else self.rivals.add_files, others)
+            take = partial(self._take_new, then=then)
+            self._flow.read(
+                partial(self._flow.importer, first.absolute()),
+                first.name,
+                partial(self._flow.confirm, take=take),
+            )
+
+    def paste(self) -> None:
+        data = QApplication.clipboard().mimeData()
+        files = [url for url in data.urls() if url.isLocalFile()] if data else []
+        if files:
+            self.open_several(sorted(Path(url.toLocalFile()) for url in files))
+        elif data and data.text().strip():
+            name = self._session.words(msg("Clipboard"))
+            self._flow.read(
+                partial(self._flow.importer, Path(name), data.text()), name, self._offer_new
+            )
+        else:
+            self._session.refused.emit(
+                msg("The clipboard holds no text. Copy a matrix or a table of cases first.")
+            )
+
+    def open_sample(self, name: str) -> None:
+        self._start(Work(sample_project(name, self._session.words)))
+
+    def start_blank(self) -> None:
+        session = self._session
+        self._start(Work(blank_project(session.words)), partial(session.look_at, page="tradeoff"))
+
+    def _offer_new(self, importer: "Importer", reading: "Reading") -> None:
+        """Next month's file must not lose this month's threshold without a word."""
+        from engine.updating.reload import has_same_columns
+
+        measured = Evaluation(self._session.project.as_measured())
+        cut, dataset = measured.cut or measured.band, measured.dataset
+        if cut and (cut.is_chosen or cut.fit) and dataset and has_same_columns(reading, dataset):
+            question = msg(
+                "“{name}” has the same columns as the data that is open. Add it to this project, to judge it at the same threshold of {threshold}? A new project starts with a threshold of its own.",
+                name=file_name(importer.path.name),
+                threshold=threshold_text(cut),
+            )
+            answers = [msg("Add to this project"), msg("Start a new project"), msg("Cancel")]
+            answer = prompts.choose(self._window, self._session.words, question, answers)
+            if answer == 0:
+                self.updates.add_from(lambda: importer, importer.path.name)
+            if answer != 1:
+                return
+        self._flow.confirm(importer, reading, self._take_new)
+
+    def _take_new(
+        self, importer: "Importer", reading: "Reading", then: Then = lambda: None
+    ) -> None:
+        project = reading.result()
+
+        def started() -> None:
+            if reading.rivals_wanted:
+                self._session.look_at(page="compare", compare_view="ranking")
+                self.rivals.add_columns(reading.rivals_wanted)
+            then()
+
+        self._start(Work(project).with_files(project, remembered(importer)), started)
+
+    def _start(self, work: Work, then: Then = lambda: None) -> None:
+        def start() -> None:
+            self._session.start_over(work)
+            then()
+
+        self.lane.cancel()
+        self._saver.settle(start)

@@ -1,0 +1,139 @@
+"""Laws of comparing: the order of two subjects changes nothing, and a report agrees with itself."""
+
+import re
+
+import numpy as np
+import pytest
+from msgspec import structs
+
+from engine.project.evaluation import Evaluation
+from engine.studies.compare.pairs import SeparateCases
+from engine.studies.groups.slices.study import WeakSlices
+from tests.engine.studies.written import EN, Written
+from tests.support import csv_of, typed
+
+MIRROR = {"better": "worse", "worse": "better", "trade_off": "trade_off"}
+SEEDS = range(10)
+
+
+def mirrored(verdict):
+    return MIRROR.get(verdict, verdict)
+
+
+def untidy_models(seed, classes=2, scores=False):
+    """Three models of unlike skill, each with its own share of blanks and of undecided cases."""
+    generator = np.random.default_rng(seed)
+    actual = generator.integers(classes, size=240)
+    columns = {"actual": actual}
+    for name in "abc":
+        if scores:
+            output = generator.normal(actual * generator.uniform(0.3, 3)).round(7).astype(str)
+        else:
+            is_right = generator.random(240) < generator.uniform(0.55, 0.99, classes)[actual]
+            output = np.where(is_right, actual, (actual + 1) % classes).astype(str)
+        blank, unsure = generator.choice([0, 0, 0.05, 0.5], 2) * [1, 0.4]
+        draw = generator.random(240)
+        columns[name] = np.where(draw < blank, "", np.where(draw > 1 - unsure, "unsure", output))
+    return csv_of(**columns)
+
+
+def with_first(evaluate, file, first, *options, role="--predicted"):
+    others = [word for name in "abc" if name != first for word in ("--versus", name)]
+    return evaluate.json(file, role, first, *others, *options)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_swapping_two_models_mirrors_their_verdict(evaluate, seed, classes):
+    file = evaluate.write(untidy_models(seed, classes))
+    one, other = (with_first(evaluate, file, name) for name in "ab")
+    forth, back = one["versus"]["b"], other["versus"]["a"]
+    assert forth["verdict"] == mirrored(back["verdict"])
+    assert (forth["n"], forth["fixed"], forth["broke"]) == (back["n"], back["broke"], back["fixed"])
+    accuracy = forth["differences"]["accuracy"], back["differences"]["accuracy"]
+    assert accuracy[0]["low"] == pytest.approx(-accuracy[1]["high"])
+    assert (one["best_set"], one["leaderboard"]) == (other["best_set"], other["leaderboard"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_swapping_two_scores_mirrors_their_ranking(evaluate, seed):
+    file = evaluate.write(untidy_models(seed, scores=True))
+    one, other = (with_first(evaluate, file, name, role="--score") for name in "ab")
+    forth, back = one["versus"]["b"], other["versus"]["a"]
+    assert forth["ranking_verdict"] == mirrored(back["ranking_verdict"])
+    assert one["best_set"] == other["best_set"]
+
+
+def test_swapping_two_tables_of_counts_mirrors_their_verdict():
+    generator, seen = np.random.default_rng(0), set()
+    for _ in range(150):
+        tables = []
+        for _ in range(2):
+            project = typed(*generator.integers(1, [200, 40, 40, 200]))
+            undecided = tuple(generator.choice([0, 0, 30], 2).tolist())
+            unanswered = tuple(generator.choice([0, 0, 60], 2).tolist())
+            subject = structs.replace(project.shown, undecided=undecided, unanswered=unanswered)
+            tables.append(Evaluation(project, subject))
+        forth, back = (SeparateCases(*each, ("a", "b")) for each in (tables, tables[::-1]))
+        assert forth.verdict == mirrored(back.verdict)
+        seen.add(forth.verdict)
+    assert seen == {"better", "worse", "trade_off", "cannot_tell"}
+
+
+@pytest.mark.parametrize("field", ["ml", "diagnostic"])
+@pytest.mark.parametrize("seed", range(5))
+def test_the_sections_of_a_report_agree_on_the_leader_the_total_and_the_threshold(
+    evaluate, seed, field
+):
+    file = evaluate.write(untidy_models(seed, scores=True))
+    options = "--best", "youden", "--field", field, "-o"
+    result = with_first(evaluate, file, "a", *options, "full.md", role="--score")
+    with_first(evaluate, file, "a", *options, "paper.md", "--report", "paper", role="--score")
+    text = "".join(
+        (evaluate.folder / n).read_text(encoding="utf-8") for n in ("full.md", "paper.md")
+    )
+
+    leads = set(re.findall(r"“(\w)” leads in ROC AUC \(([\d.]+)\), (but|and each)", text))
+    [(leader, _, ending)] = leads
+    assert leader == result["leaderboard"]["models"][0]["name"]
+    assert (ending == "and each") == (result["best_set"] == [leader])
+
+    assert set(re.findall(r"· (\d+) cases ·|Predictions for (\d+) cases", text)) == {
+        ("240", ""),
+        ("", "240"),
+    }
+
+    rules = re.findall(r"“1” when (?:score ≥|a was) (\S+?)(?:,| or more)", text)
+    assert len(rules) >= 3 and len(set(rules)) == 1
+    assert float(rules[0].replace("−", "-")) == pytest.approx(result["threshold"], rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_brief_and_its_comparison_give_one_verdict(evaluate, seed):
+    file = evaluate.write(untidy_models(seed))
+    result = evaluate.json(file, "--predicted", "a", "--baseline", "b", "-o", "full.md")
+    text = (evaluate.folder / "full.md").read_text(encoding="utf-8")
+    wordings = {
+        "better": "“a” is better than “b”",
+        "worse": "“a” is worse than “b”",
+        "trade_off": "“a” is a trade-off against “b”",
+        "cannot_tell": "cannot tell “a” from “b”|on the cases that it answered, but not",
+    }
+    times = {verdict: len(re.findall(said, text)) for verdict, said in wordings.items()}
+    assert times.pop(result["baseline"]["verdict"]) >= 2
+    assert not any(times.values()) and "“b” is better" not in text
+
+
+def test_a_second_weak_slice_is_held_against_the_cases_outside_the_first(opened):
+    misses = {"A": 240, "B": 60, "C": 12, "D": 12}
+    rows = "".join(
+        f"{part},1,0,{missed}\n{part},1,1,{400 - missed}\n{part},0,0,390\n{part},0,1,10\n"
+        for part, missed in misses.items()
+    )
+    written = Written(opened("part,actual,predicted,count\n" + rows, "--slices"), WeakSlices)
+    first, second = (EN(each.text) for each in written.study.findings())
+    assert "240 of 400 “1” cases are missed (60.0%, against 7.0% elsewhere)" in first
+    assert "60 of 400 “1” cases are missed (15.0%, against 3.0% elsewhere)" in second
+    assert second.endswith("It is held against the cases that lie in no weaker slice.")
+    row = written.tables[0]["part = “B”"]
+    assert (row["Wrong"].value, row["Expected"].value) == (60, pytest.approx(28))
