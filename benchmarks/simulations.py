@@ -187,9 +187,8 @@ def _differences() -> Iterator[Result]:
     yield _worst("paired rates", found, _within_error(0.94, 2000))
 
     found = {}
-    for (m, n), areas in itertools.product(
-        ((5, 40), (12, 12), (25, 200), (30, 200)), ((0.8, 0.8), (0.85, 0.97))
-    ):
+    sizes = (5, 40), (12, 12), (25, 200), (30, 200), (30, 1000), (100, 300)
+    for (m, n), areas in itertools.product(sizes, ((0.8, 0.8), (0.85, 0.97), (0.97, 0.995))):
         truth, covered = np.arange(m + n) < m, []
         for _ in range(2000):
             noise = (generator.normal(size=m + n) + generator.normal(size=(2, m + n))) / 2**0.5
@@ -200,9 +199,9 @@ def _differences() -> Iterator[Result]:
             change = _pair(truth, first, second).difference(ROC_AUC)
             covered.append(change is not None and _covers(change, areas[1] - areas[0]))
         found[f"{m} and {n} cases, AUCs {areas}"] = float(np.mean(covered))
-    few = {where: found.pop(where) for where in list(found) if not where.startswith("30")}
+    few = {where: found.pop(where) for where in list(found) if int(where.split()[0]) < 30}
     yield _worst("paired ROC AUC, few cases", few, _within_error(0.942, 2000))
-    yield _worst("paired DeLong, at its fewest cases", found)
+    yield _worst("paired ROC AUC, 30 positives or more", found, _within_error(0.942, 2000))
 
     found, metrics = (
         {},

@@ -58,7 +58,7 @@ class Notice(Panel):
         self.settings.setVisible(session.work.files_in_view.importer is not None)
 
     def _stacked_by(self) -> str | None:
-        """The column that tells stacked models apart, until the data is split by it."""
+        """Returns the column that tells stacked models apart, until the data is split by it."""
         record, field = self.session.evaluation.record, self.session.project.settings(GroupBy).field
         if record and record.stacked_by and field != Field(record.stacked_by):
             return record.stacked_by

@@ -32,7 +32,7 @@ class Panel(QWidget):
         step: Callable[[int, object], object] | None = None,
         characters: int = 0,
     ) -> LiveField:
-        """A field whose complaints float over the window."""
+        """Returns a field whose complaints float over the window."""
         made = LiveField(self.words, self.words(name), enter, step, characters)
         made.abandoned.connect(self.session.abandon)
         self.session.started_over.connect(made.forget)
@@ -40,7 +40,7 @@ class Panel(QWidget):
         return made
 
     def count_field(self, name: Text, down: int, across: int) -> LiveField:
-        """For one place in the grid, in whichever layout is in view."""
+        """Returns the field for one place in the grid, in whichever layout is in view."""
         session = self.session
 
         def set_count(count: int, gesture: object) -> None:

@@ -79,7 +79,7 @@ class TopBar(Panel):
         self._place_filters()
 
     def _place_filters(self) -> None:
-        """Beside the other chips where they fit whole, and else on a line of their own."""
+        """Puts them beside the other chips where they fit whole, and else on a line of their own."""
         room = self.width() - 3 * theme.GAP - theme.TIGHT
         width = self._chips.follow(room)
         others = (*self._parts, self.field_of_work, self.export) if width else ()

@@ -62,7 +62,7 @@ class Lane(QObject):
             job.progress.cancel()
 
     def stop(self) -> None:
-        """Cancel, and wait until the job has let go of its files."""
+        """Cancels, and waits until the job has let go of its files."""
         self.cancel()
         for job in self.jobs:
             if job.future:

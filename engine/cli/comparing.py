@@ -32,7 +32,7 @@ _BEFORE = "Before"
 
 
 def rival_file(text: str) -> tuple[str | None, Path] | None:
-    """The name, if one is given, and the file in `FILE` or `NAME=FILE`. None for a column."""
+    """Returns the name, if one is given, and the file in `FILE` or `NAME=FILE`. None for a column."""
     name, _, rest = text.partition("=")
     for title, path in ((None, Path(text)), (name, Path(rest))):
         if path.suffix and os.path.isfile(path):  # noqa: PTH113 (Path raises on a long column name.)
@@ -108,7 +108,7 @@ def with_rival_directions(project: Project, options: Namespace) -> Project:
 
 
 def with_comparison(project: Project, options: Namespace, before: Project) -> Project:
-    """`before` is the project without the rivals that the options add."""
+    """The project `before` is the one without the rivals that the options add."""
     with naming("--versus-threshold NAME=X"):
         for text in options.versus_threshold:
             name, sign, value = text.rpartition("=")

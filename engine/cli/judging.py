@@ -30,7 +30,7 @@ _SETTLING = {
 def tuning_cases(
     project: Project, options: Namespace, language: str
 ) -> tuple[Project, tuple[str, Slice]]:
-    """The project with any tuning file, and the data set and conditions to choose on."""
+    """Returns the project with any tuning file, and the data set and conditions to choose on."""
     name = edits.view_of(project).dataset
     if options.tune:
         from engine.updating.apply_to_file import add_tuning_file

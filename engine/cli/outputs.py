@@ -40,7 +40,7 @@ class Outputs:
             self._look = replace(self._look, dpi=read(options, "dpi", parse_dpi))
 
     def settled_in(self, project: Project) -> Project:
-        """With what the options say of its report."""
+        """Returns the project with what the options say of its report."""
         options, report = self._options, project.report
         if options.index_test is not None:
             model = project.view.model if project.view else ""
@@ -82,13 +82,15 @@ class Outputs:
         return inputs_of(project, paths, folder)
 
     def _is_figure(self, suffix: str) -> bool:
-        """A PDF is one when a plot is named and no report is."""
+        """A PDF is a figure when a plot is named and no report is."""
         options = self._options
         is_plot_alone = options.plot is not None and options.report is None
         return suffix in FIGURE_FORMATS and (suffix not in FORMATS or is_plot_alone)
 
     def _drawn(self, page: ReportPage) -> dict[Path, bytes]:
-        """Before any file is written, as the plot may be one that these results cannot give."""
+        """Draws the figures before any file is written, as the plot may be one that these results
+        cannot give.
+        """
         from engine.export.figures.catalogue import figure_named
 
         plot = self._options.plot

@@ -16,7 +16,7 @@ class CaseCount:
 
     @property
     def all(self) -> tuple[int, ...]:
-        """The cases in view."""
+        """Returns the cases in view."""
         return tuple(map(sum, zip(self.decided, self.undecided, self.unanswered, strict=True)))
 
     @property

@@ -15,7 +15,7 @@ _ROWS_A_PASS = 1 << 17
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """What one classifier said. Classes are positions in `Cases.labels`."""
+    """Holds what one classifier said. Classes are positions in `Cases.labels`."""
 
     name: str
     predicted: Array | None = None
@@ -30,7 +30,10 @@ class Model:
         return 100.0 if self.is_percent else 1.0
 
     def undecided_in(self, scores: bool) -> Array | None:
-        """In its scores, or else its predictions. The mask is of the scores only if they are all it has."""
+        """Marks the undecided cases in its scores, or else its predictions.
+
+        The mask is of the scores only if they are all it has.
+        """
         return self.undecided if scores == (self.predicted is None) else None
 
     def take(self, entries: Array) -> "Model":
@@ -95,12 +98,12 @@ class Cases:
         )
 
     def pick(self, by_row: Array) -> Array:
-        """These cases' values, from one value for each row of the table."""
+        """Returns these cases' values, from one value for each row of the table."""
         return by_row if self.rows is None else by_row[self.rows]
 
 
 def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -> Array:
-    """Count the cases with each combination of codes."""
+    """Counts the cases with each combination of codes."""
     table = np.zeros(int(np.prod(shape)), dtype=np.int64)
     for start in range(0, len(columns[0]), _ROWS_A_PASS):
         part = slice(start, start + _ROWS_A_PASS)

@@ -26,7 +26,7 @@ class ColumnValues:
         self.column = table.column(field.column)
 
     def coded(self) -> Coded | None:
-        """For each row of the table."""
+        """Returns a code for each row of the table."""
         table, column = self._table, self.column
         return table.memo.get(("coded", column), lambda: read_coded(table, column, self._progress))
 
@@ -51,7 +51,7 @@ class ColumnValues:
         return self._checked(self._cases.pick(seconds), lack)
 
     def values_and_bound(self, bound: str) -> tuple[Array, float]:
-        """Each case's value, and the bound on the same scale."""
+        """Returns each case's value, and the bound on the same scale."""
         if (number := parse_decimal(bound)) is not None:
             return self.numbers(), float(number)
         if not np.isnan(month := parse_month(bound)):

@@ -42,7 +42,7 @@ _HOURS = re.compile(r"(\d\d?(?::00)?)時? ?(?:-|–|~|〜|\.\.|to|から) ?(\d\d
 
 
 def parse_field(text: str) -> Field:
-    """`size`, `size:quartile`, `size:cuts:10,20` or `date:month:dmy`."""
+    """Reads `size`, `size:quartile`, `size:cuts:10,20` or `date:month:dmy`."""
     rest, _, ending = text.strip().rpartition(":")
     order = next((each for each in DATE_ORDERS if rest and each == ending.strip().lower()), None)
     text = rest if order else text
@@ -84,7 +84,7 @@ def parse_condition(text: str) -> Condition:
 
 
 def field_in(dataset: Dataset, field: Field) -> Field:
-    """With the column's name as the table spells it."""
+    """Returns the field with the column's name as the table spells it."""
     table = dataset.table_with(field.column)
     field = structs.replace(field, column=table.names[table.column(field.column)])
     if not field.cuts:
@@ -111,7 +111,10 @@ def conditions_in(dataset: Dataset, conditions: Iterable[Condition]) -> Slice:
 
 
 def condition_in(dataset: Dataset, condition: Condition) -> Condition:
-    """With its list split at commas. A value that no case has is refused, as it may be a slip."""
+    """Returns the condition with its list split at commas.
+
+    A value that no case has is refused, as it may be a slip.
+    """
     match condition:
         case Not(inner):
             return Not(_values_in(dataset, inner))

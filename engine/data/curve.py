@@ -19,7 +19,7 @@ R = TypeVar("R")
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """One point a candidate threshold, from "none positive" to "all positive".
+    """Holds one point a candidate threshold, from "none positive" to "all positive".
 
     The rule is score ≥ threshold. With `below` the score speaks for the negative class,
     and a case is positive when score < threshold.
@@ -45,7 +45,7 @@ class Curve:
         return cls(*_points(ordered, positive, weights))
 
     def for_other_class(self) -> "Curve":
-        """The same decisions, seen with the other class as the positive one."""
+        """Returns the same decisions, seen with the other class as the positive one."""
         return Curve(
             self.thresholds[::-1],
             self.negatives - self.fp[::-1],
@@ -69,7 +69,7 @@ class Curve:
 
     @lazy
     def scores(self) -> Array:
-        """The distinct scores; score i is the one passed between points i and i + 1."""
+        """Returns the distinct scores; score i is the one passed between points i and i + 1."""
         return self.thresholds[:-1] if self.below else self.thresholds[1:]
 
     @lazy
@@ -118,7 +118,7 @@ class Curve:
     def steps(
         self, part: int = 0, parts: int = 1
     ) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
-        """Blocks of (score, positives at it, negatives at it, TP after it, FP after it).
+        """Returns blocks of (score, positives at it, negatives at it, TP after it, FP after it).
 
         A score in percent comes as a probability.
         """
@@ -151,7 +151,7 @@ class Curve:
 
 
 def in_halves(work: Callable[[P], R], halves: tuple[P, P], size: int) -> list[R]:
-    """On two threads if it is large. Never on more, or sums would depend on the machine."""
+    """Runs the work on two threads if it is large, and never on more, or sums would depend on the machine."""
     if size <= BLOCK:
         return [work(half) for half in halves]
     with ThreadPoolExecutor(2) as threads:
@@ -159,7 +159,7 @@ def in_halves(work: Callable[[P], R], halves: tuple[P, P], size: int) -> list[R]
 
 
 def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Array]:
-    """From high to low, by one plain sort, which is several times quicker than an argsort.
+    """Sorts from high to low, by one plain sort, which is several times quicker than an argsort.
 
     Floats of one sign sort as their bits do, and without the sign there is a bit for the class.
     """
@@ -184,7 +184,7 @@ def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Arra
 def _points(
     descending: Array, positive: Array, weights: Array | None
 ) -> tuple[Array, Array, Array]:
-    """Each distinct score, and the positives and negatives at or above it."""
+    """Returns each distinct score, and the positives and negatives at or above it."""
     is_last = np.ones(len(descending), dtype=bool)
     np.not_equal(descending[:-1], descending[1:], out=is_last[:-1])
     size = np.count_nonzero(is_last) + 1

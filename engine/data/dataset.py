@@ -40,7 +40,7 @@ class Dataset:
 
     @property
     def has_rows(self) -> bool:
-        """A finished matrix has none."""
+        """Whether it has a row for each case, which a finished matrix has not."""
         return self.record is None or bool(self.record.roles)
 
     @property
@@ -67,7 +67,7 @@ class Dataset:
 
     @property
     def missing_models(self) -> list[str]:
-        """The rivals of earlier data that this lacks, unless they have since been added."""
+        """Returns the rivals of earlier data that this lacks, unless they have since been added."""
         names = self.record.missing_models if self.record else ()
         present = set(map(squeezed, self.cases.model_names))
         return [name for name in names if squeezed(name) not in present]

@@ -38,7 +38,7 @@ _PLAIN = re.compile(
 
 @dataclass(frozen=True)
 class Moments:
-    """NaN where a cell has no date, or no time."""
+    """Holds each cell's day and time, with NaN where it has none."""
 
     days: Array  # Since 1970.
     seconds: Array  # Since midnight.
@@ -80,7 +80,7 @@ def may_be_date(number: float) -> bool:
 
 
 def _readings(dates: list[str], order: DateOrder | None) -> dict[DateOrder, Array]:
-    """The different results of those orders that read the most."""
+    """Returns the different results of those orders that read the most."""
     orders = (order,) if order else DATE_ORDERS
     days = {each: np.array([day_of(date, each) for date in dates], float) for each in orders}
     fewest = min(np.isnan(each).sum() for each in days.values())
@@ -95,7 +95,7 @@ def _readings(dates: list[str], order: DateOrder | None) -> dict[DateOrder, Arra
 def _of_plain_cells(
     table: DataTable, column: int, cells: list[str], order: DateOrder | None, progress: Progress
 ) -> Moments | None:
-    """Several times quicker, where every cell has a form that the sample shows."""
+    """Reads dates several times more quickly, where every cell has a form that the sample shows."""
     shapes = list(map(_PLAIN.fullmatch, cells))
     readings = _readings([split_moment(cell)[0] for cell in cells], order)
     if not (shapes and all(shapes) and len(readings) == 1):
@@ -166,7 +166,7 @@ def _of_any_cells(
 
 
 def _of_numbers(numbers: Array) -> Moments:
-    """Excel's own day numbers, and dates such as 20261005."""
+    """Reads Excel's own day numbers, and dates such as 20261005."""
     is_compact = (numbers >= _COMPACT_DATES[0]) & (numbers <= _COMPACT_DATES[1])
     if is_compact.any():
         digits = np.where(is_compact, numbers, 0).astype(np.int32)

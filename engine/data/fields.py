@@ -106,7 +106,7 @@ class FieldReader:
         return np.asarray(sides[0] | sides[1] if span.wraps else sides[0] & sides[1])
 
     def values_and_bound(self, bound: str) -> tuple[Array, float]:
-        """Each case's value, and the bound on the same scale."""
+        """Returns each case's value, and the bound on the same scale."""
         if not self._is_part:
             return self.values.values_and_bound(bound)
         ordinals, places = self._ordinals()
@@ -122,7 +122,7 @@ class FieldReader:
         return not ((numbers < 0) | (numbers > _LAST_HOUR) | (numbers % 1 > 0)).any()
 
     def quartile_limits(self) -> Array:
-        """The highest value of each of the first three quarters."""
+        """Returns the highest value of each of the first three quarters."""
 
         def limits() -> Array:
             numbers, weights = self.values.numbers(), self._cases.weights
@@ -136,7 +136,7 @@ class FieldReader:
         return self._cases.memo.get(("quartiles", self._table, self._field.column), limits)
 
     def titles(self) -> dict[str, str]:
-        """For the levels whose names do not say what they hold."""
+        """Returns titles for the levels whose names do not say what they hold."""
         if self._field.part == "week":
             weeks = (name for name in self.levels().names if name != BLANK)
             return {
@@ -193,7 +193,7 @@ class FieldReader:
         return Levels(names, np.searchsorted(distinct, ordinals).astype(np.int16)[places])
 
     def _ordinals(self) -> tuple[Array, Array]:
-        """The part's values, and each case's place among them: calendars are slow case by case."""
+        """Returns the part's values, and each case's place among them: calendars are slow case by case."""
         field = self._field
         source = field.part if field.part in (None, "hour", "quartile") else "day"
         key = "steps", self._table, field.column, source, field.cuts, field.order
@@ -201,7 +201,7 @@ class FieldReader:
         return self._naming.of_step(steps), places
 
     def _steps(self) -> Array:
-        """Whole numbers, or NaN."""
+        """Returns whole numbers, or NaN."""
         match self._field.part:
             case None:
                 sides = [self.values.values_and_bound(cut) for cut in self._field.cuts]
@@ -236,7 +236,7 @@ def _range_names(cuts: Sequence[str]) -> list[str]:
 
 
 def _counted(passed: list[Array], values: Array) -> Array:
-    """How many of the limits each value has passed."""
+    """Returns how many of the limits each value has passed."""
     return np.where(np.isnan(values), np.float32(np.nan), np.sum(passed, axis=0, dtype=np.int16))
 
 

@@ -18,7 +18,7 @@ CELLS = ("TP", "FN", "FP", "TN")
 
 
 class Counts(NamedTuple):
-    """Four counts, or four arrays of them: one entry a class, a threshold or a draw."""
+    """Holds four counts, or four arrays of them: one entry a class, a threshold or a draw."""
 
     tp: Any
     fn: Any
@@ -27,7 +27,7 @@ class Counts(NamedTuple):
 
     @classmethod
     def per_class(cls, table: Array) -> "Counts":
-        """Each class against the rest, for tables on the last two axes."""
+        """Returns each class against the rest, for tables on the last two axes."""
         tp = np.diagonal(table, axis1=-2, axis2=-1)
         actual, predicted = table.sum(axis=-1), table.sum(axis=-2)
         fp = predicted - tp
@@ -37,7 +37,7 @@ class Counts(NamedTuple):
         return Counts(self.tn, self.fp, self.fn, self.tp)
 
     def floats(self) -> "Counts":
-        """For arithmetic: products of counts overflow 64-bit integers."""
+        """Returns the counts as floats for arithmetic: products of counts overflow 64-bit integers."""
         return Counts(*(np.asarray(count, dtype=np.float64) for count in self))
 
     def table(self) -> Array:
@@ -79,7 +79,7 @@ class Matrix:
         return Counts(*(int(count[index]) for count in self.per_class))
 
     def share(self, actual: int, predicted: int, of: str) -> float | None:
-        """A cell as a share of its "actual" class, its "predicted" class or "all" cases."""
+        """Returns a cell as a share of its "actual" class, its "predicted" class or "all" cases."""
         wholes = {"actual": self.row_totals[actual], "predicted": self.column_totals[predicted]}
         whole = int(wholes.get(of, self.total))
         return int(self.counts[actual, predicted]) / whole if whole else None
@@ -93,7 +93,7 @@ class Matrix:
 
 
 def checked_counts(counts: ArrayLike) -> Array:
-    """A read-only copy whose sums are sure to fit in 64 bits."""
+    """Returns a read-only copy whose sums are sure to fit in 64 bits."""
     table = np.array(counts, dtype=np.int64)
     if table.sum(dtype=np.float64) > MAX_TOTAL:
         raise InputError(msg("The counts add up to more than 10¹⁸, which is the limit."))

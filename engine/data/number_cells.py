@@ -19,17 +19,19 @@ _LIMIT = f"{BELOW_RANGE}|{ABOVE_RANGE}"
 
 
 def plain_sql(column: int) -> str:
-    """The cell with half-width digits and signs."""
+    """Returns the cell with half-width digits and signs."""
     return f"trim(translate(c{column}, '{_WIDE}', '{_NARROW}'))"
 
 
 def number_sql(table: DataTable, column: int) -> str:
-    """NaN where the cell is no number."""
+    """Returns SQL that gives NaN where the cell is no number."""
     return f"coalesce({_numbers_sql(table, column)}, 'NaN'::DOUBLE)"
 
 
 def score_sql(table: DataTable, column: int) -> str:
-    """Infinite where the cell says <0.05 or >0.9, until `within_range` has been over it."""
+    """Returns SQL that is infinite where the cell says <0.05 or >0.9, until `within_range` has been
+    over it.
+    """
     plain = plain_sql(column)
     beyond = (
         f"CASE WHEN {_limit_sql(table, column)} IS NULL THEN 'NaN'"

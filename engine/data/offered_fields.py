@@ -31,7 +31,7 @@ class Offer:
 
 
 def offers(dataset: Dataset) -> list[Offer]:
-    """Those that describe the cases come before those that hold their classes and scores."""
+    """Returns those that describe the cases come before those that hold their classes and scores."""
     table = dataset.table
     if table is None:
         return []

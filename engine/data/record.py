@@ -33,7 +33,7 @@ class Merge:
 
 @dataclass(frozen=True)
 class JoinedModel:
-    """A model that came from a file of its own."""
+    """Holds a model that came from a file of its own."""
 
     name: str
     file_name: str
@@ -73,7 +73,7 @@ class ImportRecord:
 
     @property
     def own_files(self) -> tuple[DataFile, ...]:
-        """The data file, and then any truth file."""
+        """Returns the data file, and then any truth file."""
         data = DataFile(self.file_name, self.sha256, self.file_size)
         if self.truth_file_name and self.truth_sha256:
             return data, DataFile(self.truth_file_name, self.truth_sha256)
@@ -85,7 +85,7 @@ class ImportRecord:
 
     @property
     def dropped(self) -> tuple[LeftOut, ...]:
-        """The rows that the data set does not hold."""
+        """Returns the rows that the data set does not hold."""
         return tuple(entry for entry in self.left_out if not entry.are_kept)
 
     @property

@@ -51,7 +51,7 @@ class Between(Struct, frozen=True, tag="between"):
 
 
 class AnsweredBy(Struct, frozen=True, tag="answered_by"):
-    """The cases that a model has a prediction for, or else a score."""
+    """Holds the cases that a model has a prediction for, or else a score."""
 
     model: str
     by_score: bool
@@ -70,7 +70,7 @@ def field_of(condition: Condition) -> Field | None:
 
 
 def single_value(condition: Condition) -> str | None:
-    """The value, if the condition keeps just one group."""
+    """Returns the value, if the condition keeps just one group."""
     if isinstance(condition, OneOf) and len(condition.values) == 1:
         return condition.values[0]
     return None
@@ -81,7 +81,7 @@ def without_group(conditions: Slice, field: Field) -> Slice:
 
 
 def as_options(conditions: Slice) -> list[str]:
-    """As `--where` takes them."""
+    """Writes the conditions as `--where` takes them."""
     options = []
     for condition in conditions:
         match condition:
@@ -99,7 +99,7 @@ def as_options(conditions: Slice) -> list[str]:
 
 
 def complement(condition: Condition) -> Condition:
-    """The cases on the other side of it."""
+    """Returns the cases on the other side of it."""
     match condition:
         case OneOf():
             return Not(condition)

@@ -31,7 +31,7 @@ _TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
 def tidy(cell: str) -> str:
-    """A label as it is shown: composed, without stray spaces or invisible characters."""
+    """Returns a label as it is shown: composed, without stray spaces or invisible characters."""
     text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
     wrapped = _WRAPPED.fullmatch(text)
     return next(filter(None, wrapped.groups()), text) if wrapped else text
@@ -39,7 +39,9 @@ def tidy(cell: str) -> str:
 
 @lru_cache(maxsize=65536)
 def label_key(cell: str) -> str:
-    """Equal for labels that differ only in spaces, width, Unicode form or how a number is written."""
+    """Returns a key that is equal for labels that differ only in spaces, width, Unicode form or how
+    a number is written.
+    """
     text = unicodedata.normalize("NFKC", tidy(cell))
     text = re.sub(r"(?<!\d) | (?!\d)", "", text)
     if not text.endswith("%") and (number := parse_decimal(text)) is not None:
@@ -48,7 +50,7 @@ def label_key(cell: str) -> str:
 
 
 def loose_key(cell: str) -> str:
-    """Also blind to letter case and a closing full stop, which are usually slips."""
+    """Returns a key that also ignores letter case and a closing full stop, which are usually slips."""
     key = label_key(cell).casefold()
     return label_key(key.rstrip(".。") or key)
 
@@ -63,7 +65,7 @@ def is_number(cell: str) -> bool:
 
 
 def score_in(cell: str) -> float | None:
-    """The number in a cell, or the limit that it lies beyond."""
+    """Returns the number in a cell, or the limit that it lies beyond."""
     if cell.isascii() and cell.replace(".", "", 1).isdigit():
         return float(cell)
     text = re.sub(rf"{BELOW_RANGE}|{ABOVE_RANGE}|^\*", "", tidy(cell))
@@ -77,7 +79,7 @@ def is_fraction(cell: str) -> bool:
 
 
 def natural_order(label: str) -> tuple[int, float, list[str | int]]:
-    """Numbers by size, then words with any digits in them by size too."""
+    """Sorts numbers by size, then words with any digits in them by size too."""
     number = parse_decimal(label)
     if number is not None:
         return 0, float(number), []

@@ -62,7 +62,7 @@ class DataTable:
         return index
 
     def fetch(self, expressions: Sequence[str], progress: Progress) -> list[Array]:
-        """One array an expression, from a single pass over the file."""
+        """Returns one array an expression, from a single pass over the file."""
         arrays = self.workspace.fetch(expressions, self.source, progress)
         if len(arrays[0]) != self.rows:
             raise Irregular
@@ -73,7 +73,7 @@ class DataTable:
         return self.fetch([f"trim(concat({cells}), ' \t\u3000\u00a0') = ''"], progress)[0]
 
     def stored(self, progress: Progress | None = None) -> str:
-        """The name of a database table with the same rows, for look-ups by `rowid`."""
+        """Returns the name of a database table with the same rows, for look-ups by `rowid`."""
         if not self._stored:
             name = self.workspace.new_name()
             with self.workspace.cursor(progress) as cursor:
@@ -83,7 +83,7 @@ class DataTable:
         return self._stored[0]
 
     def write_parquet(self, names: Sequence[str], path: Path, progress: Progress) -> None:
-        """These columns, as c0, c1, …"""
+        """Writes these columns, as c0, c1, …"""
         cells = ", ".join(f"c{self.names.index(name)} AS c{i}" for i, name in enumerate(names))
         with self.workspace.cursor(progress) as cursor:
             cursor.execute(
@@ -102,7 +102,7 @@ def table_of_query(
     progress: Progress,
     views: Views | None = None,
 ) -> DataTable:
-    """Run a query with the columns c0, c1, … once, and keep its rows."""
+    """Runs a query with the columns c0, c1, … once, and keeps its rows."""
     check_columns(len(names))
     path = workspace.new_file(".parquet")
     with workspace.cursor(progress, views) as cursor:

@@ -20,7 +20,7 @@ class Coded:
 
 
 def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | None:
-    """None if it has too many different values."""
+    """Returns None if it has too many different values."""
     if not (spellings := likely_spellings(table, column, progress)):
         return None
     [codes] = table.fetch([code_sql(column, spellings)], progress)
@@ -33,14 +33,16 @@ def read_coded(table: DataTable, column: int, progress: Progress) -> Coded | Non
 
 
 def likely_spellings(table: DataTable, column: int, progress: Progress) -> list[str]:
-    """The sample's, unless it shows that there are many more: DuckDB is slow to miss one of many."""
+    """Returns the sample's spellings, unless it shows that there are many more: DuckDB is slow to
+    miss one of many.
+    """
     times = Counter(row[column] for row in table.sample)
     is_partial = table.rows > 2 * len(table.sample) and list(times.values()).count(1) > _FEW_RARE
     return all_spellings(table, column, progress) if is_partial else sorted({*times, ""})
 
 
 def code_sql(column: int, spellings: list[str]) -> str:
-    """Each cell's place among the spellings, or −1."""
+    """Returns each cell's place among the spellings, or −1."""
     if len(spellings) <= _QUICKER_ONE_BY_ONE:
         tests = " ".join(f"WHEN {literal(s)} THEN {code}" for code, s in enumerate(spellings))
         return f"(CASE coalesce(c{column}, '') {tests} ELSE -1 END)::SMALLINT"
@@ -49,7 +51,7 @@ def code_sql(column: int, spellings: list[str]) -> str:
 
 
 def all_spellings(table: DataTable, column: int, progress: Progress) -> list[str]:
-    """Empty if there are too many."""
+    """Returns nothing if there are too many."""
     with table.workspace.cursor(progress) as cursor:
         [(about,)] = cursor.execute(
             f"SELECT approx_count_distinct(c{column}) FROM {table.source}"

@@ -27,7 +27,7 @@ def literal(text: str) -> str:
 
 
 def path_literal(path: Path) -> str:
-    """For reading: DuckDB takes a path as a glob."""
+    """Escapes a path for reading, since DuckDB takes it as a glob."""
     return literal(glob.escape(str(path)))
 
 
@@ -77,7 +77,7 @@ class Workspace:
         progress: Progress,
         views: Views | None = None,
     ) -> list[Array]:
-        """One array an expression, in the source's order."""
+        """Returns one array an expression, in the source's order."""
         selected = ", ".join(f"{sql} AS v{i}" for i, sql in enumerate(expressions))
         step = max(_CELLS_A_FETCH // len(expressions), 2048)
         arrays: list[Array] = []

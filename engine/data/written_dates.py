@@ -33,7 +33,7 @@ _FIRST_SHORT_YEAR = 1950
 
 
 def day_of(text: str, order: DateOrder) -> float:
-    """Since 1970, or NaN. The order counts only where the text leaves it open."""
+    """Returns the days since 1970, or NaN. The order counts only where the text leaves it open."""
     plain = _ORDINAL.sub("", _WEEKDAY.sub("", plain_digits(text).lower()))
     plain = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), plain)
     found = _THREE.fullmatch(plain)
@@ -55,7 +55,7 @@ def day_of(text: str, order: DateOrder) -> float:
 
 
 def split_moment(text: str) -> tuple[str, float]:
-    """The text of its date, and its seconds since midnight or NaN."""
+    """Returns the text of its date, and its seconds since midnight or NaN."""
     found = re.match(MOMENT, plain_digits(text))
     if found is None or not found[3]:
         return text.strip(), math.nan
@@ -67,7 +67,7 @@ def split_moment(text: str) -> tuple[str, float]:
 
 
 def parse_moment(text: str, order: DateOrder | None = None) -> tuple[float, float]:
-    """Its day and its seconds, either of which may be NaN."""
+    """Returns its day and its seconds, either of which may be NaN."""
     date, seconds = split_moment(text)
     days_on, seconds = divmod(seconds, 24 * 3600) if seconds > 24 * 3600 else (0, seconds)
     if order and not math.isnan(day := day_of(date, order)):

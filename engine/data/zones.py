@@ -6,7 +6,7 @@ from engine.data.matrix import Counts
 
 
 class Zones(NamedTuple):
-    """Six counts, or six arrays with an entry for each cluster.
+    """Holds six counts, or six arrays with an entry for each cluster.
 
     With many classes every case stands as a positive, so that `tp` are right and `fn` wrong.
     """
@@ -46,7 +46,7 @@ class Zones(NamedTuple):
         return Counts(self.positives - self.fn, self.fn, self.fp, self.negatives - self.fp)
 
     def by_decision(self) -> Counts:
-        """With every decided case as right, so that the error rate is the share undecided."""
+        """Recounts with every decided case as right, so that the error rate is the share undecided."""
         return Counts(
             self.tp + self.fn, self.undecided_positives, self.undecided_negatives, self.fp + self.tn
         )

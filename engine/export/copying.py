@@ -51,7 +51,7 @@ def table_tsv(table: Table) -> str:
 
 
 def plain_tsv(table: Table) -> str:
-    """As `table_tsv`, without details, and quick enough for millions of counts."""
+    """Works as `table_tsv` does, without details, and quickly enough for millions of counts."""
 
     def quoted(cell: Cell) -> str:
         text = as_text(full_text(cell))
@@ -64,7 +64,7 @@ def plain_tsv(table: Table) -> str:
 
 
 def table_html(table: Table) -> str:
-    """With a journal's three rules, which Word and PowerPoint keep."""
+    """Returns the table with a journal's three rules, which Word and PowerPoint keep."""
     rows = _with_header(table)
 
     def element(cell: Cell, row: int, column: int) -> str:

@@ -29,7 +29,7 @@ _BLOCK = 2000
 
 
 def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> None:
-    """One row a distinct score, and one for "none positive". An undefined value is empty."""
+    """Writes one row a distinct score, and one for "none positive". An undefined value is empty."""
     curve, error_costs = evaluation.curve, evaluation.project.error_costs
     assert curve is not None
     formulas = [MATRIX_METRICS[name].formula for name in _THRESHOLD_METRICS]

@@ -70,7 +70,7 @@ class Importer:
 
     @classmethod
     def of_table(cls, table: DataTable, record: ImportRecord) -> "Importer":
-        """For the rows kept in a project."""
+        """Makes an importer for the rows kept in a project."""
         importer = cls(Path(record.file_name), workspace=table.workspace)
         source = Source(record.file_name, record.sha256, table, record.encoding, sheet=record.sheet)
         choices = Choices.restored(record.choices)
@@ -159,7 +159,7 @@ class Importer:
         return choices.header
 
     def _matrix(self, source: Source, reading: Reading) -> FoundMatrix | None:
-        """None if the file holds cases."""
+        """Returns None if the file holds cases."""
         choices, grid = reading.choices, reading.grid or _as_small_grid(source.content)
         names_columns = choices.actual or choices.predicted or choices.score or self.truth
         if choices.shape == "cases" or (names_columns and not (choices.shape or reading.area)):
@@ -198,7 +198,7 @@ class Importer:
         return self._sources.setdefault(key, replace(source, name=name))
 
     def _shown(self, source: Source, reading: Reading) -> Source:
-        """The source without its hidden rows, if the user skips them."""
+        """Returns the source without its hidden rows, if the user skips them."""
         grid = source.content
         if reading.choices.hidden != "skip" or not (isinstance(grid, Grid) and grid.hidden):
             return source

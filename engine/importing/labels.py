@@ -34,7 +34,7 @@ class Labelling:
         return tuple(self.read_as(ACTUAL)), tuple(self.read_as(PREDICTED))
 
     def read_as(self, side: int) -> dict[str, str]:
-        """From each label as it was found to its class."""
+        """Maps from each label as it was found to its class."""
         classes = {self.name_of[spelling]: label for spelling, label in self.label_of[side].items()}
         return {name: classes[name] for name in sorted(classes, key=natural_order)}
 
@@ -55,7 +55,7 @@ class Labelling:
 
 
 def settle_labels(actual: Counter[str], predicted: Counter[str], choices: Choices) -> Labelling:
-    """From how often each spelling occurs on each side."""
+    """Settles the classes from how often each spelling occurs on each side."""
     groups, twins = _spelling_groups(actual, predicted, choices)
     name_of: dict[str, str] = {}
     merges = []
@@ -93,7 +93,10 @@ def settle_labels(actual: Counter[str], predicted: Counter[str], choices: Choice
 def _spelling_groups(
     actual: Counter[str], predicted: Counter[str], choices: Choices
 ) -> tuple[list[list[str]], list[str]]:
-    """The spellings of each label, the one to show first. Also the twins that were kept apart."""
+    """Returns the spellings of each label, the one to show first.
+
+    Also the twins that were kept apart.
+    """
     times = actual + predicted
     families: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for spelling in sorted(times, key=lambda each: (each not in actual, -times[each], each)):
@@ -127,7 +130,9 @@ def _spelling_groups(
 
 
 def _form(spelling: str) -> str:
-    """Equal for spellings that cannot be told apart on purpose. 1.1 and 1.10 can, and 1 and 01."""
+    """Returns a key that is equal for spellings that cannot be told apart on purpose. 1.1 and 1.10
+    can, and 1 and 01.
+    """
     text = plain_digits(tidy(spelling))
     return text if re.fullmatch(r"\d+\.\d*[1-9]0+|0\d+", text) else label_key(spelling)
 
@@ -146,7 +151,7 @@ def _are_meant(key: str, forms: dict[str, list[str]], side: Counter[str]) -> boo
 
 
 def ignored_spellings(labelling: Labelling, choices: Choices) -> set[str]:
-    """Those of the actual classes that the user leaves out, named as found or as mapped."""
+    """Returns those of the actual classes that the user leaves out, named as found or as mapped."""
     label_of = labelling.label_of[ACTUAL]
     spellings = list(label_of)
     ignored: set[str] = set()
@@ -220,7 +225,7 @@ def _name(spellings: list[str]) -> str:
 
 
 def _by_hand(found: Sequence[str], relabel: dict[str, str]) -> dict[str, str]:
-    """The user's mapping, in the labels' own spellings."""
+    """Returns the user's mapping, in the labels' own spellings."""
     mapped = {}
     for old, new in relabel.items():
         source, target = find_label(old, found), find_label(new, found)

@@ -62,7 +62,7 @@ class Reading:
 
     @property
     def asked(self) -> str | None:
-        """The choice that would settle the error."""
+        """Returns the choice that would settle the error."""
         return self.error.choice if isinstance(self.error, Question) else None
 
     def result(self) -> Project:
@@ -72,13 +72,13 @@ class Reading:
         return self.project
 
     def prepared(self) -> "Reading":
-        """With the passes over the rows done, so that showing the result is quick."""
+        """Returns the reading with the passes over the rows done, so that showing the result is quick."""
         if self.project:
             Evaluation(self.project).prepared()
         return self
 
     def settled(self, choices: Choices) -> Choices:
-        """The choices with this reading's guesses in place of each "work it out"."""
+        """Returns the choices with this reading's guesses in place of each "work it out"."""
         guessed: dict[str, Any] = {"rows": self.rows, "score_kind": self.score_kind}
         if self.table:
             for role in ("actual", "predicted", "score", "count"):
@@ -93,7 +93,7 @@ class Reading:
         return replace(choices, **guessed)
 
     def confirmed(self) -> "Reading":
-        """The same reading once the user has seen its guesses and accepted them."""
+        """Returns the same reading once the user has seen its guesses and accepted them."""
         return replace(self, project=self.project and edits.confirm_guesses(self.project))
 
     def ask(self, choice: str, assumed: Message) -> None:

@@ -131,7 +131,10 @@ def _table_of(dataset: Dataset | None) -> DataTable:
 
 
 def _choices_of(dataset: Dataset) -> Choices:
-    """Those that may hold for another model's file. The comparison itself shows a reversed score."""
+    """Returns those that may hold for another model's file.
+
+    The comparison itself shows a reversed score.
+    """
     assert dataset.record
     like = Choices.restored(dataset.record.choices | dataset.record.settled)
     return replace(
@@ -147,7 +150,7 @@ def _choices_of(dataset: Dataset) -> Choices:
 
 
 def _read(importer: Importer, dataset: Dataset, progress: Progress) -> Reading:
-    """With the data set's own columns if the file has them, or else with only its labels."""
+    """Reads the file with the data set's own columns if the file has them, or else with only its labels."""
     like = _choices_of(dataset)
     reading = importer.read(like, progress)
     if reading.project:
@@ -157,7 +160,7 @@ def _read(importer: Importer, dataset: Dataset, progress: Progress) -> Reading:
 
 
 def _ids(own: DataTable, other: DataTable, on: str | None, progress: Progress) -> Ids | None:
-    """None for the order of the rows, which is used only when asked for."""
+    """Returns None for the order of the rows, which is used only when asked for."""
     if on == BY_ORDER:
         return None
     try:
@@ -180,7 +183,7 @@ def _ids(own: DataTable, other: DataTable, on: str | None, progress: Progress) -
 def _matching_rows(
     dataset: Dataset, other: DataTable, ids: Ids | None, progress: Progress
 ) -> Array:
-    """For each of the data set's cases, its row in the other table."""
+    """Returns, for each of the data set's cases, its row in the other table."""
     own = _table_of(dataset)
     if ids is None:
         first, second = in_row_order(own, other, progress)
@@ -203,7 +206,7 @@ def _matching_rows(
 
 
 def _copied(table: DataTable, beside: DataTable, progress: Progress) -> DataTable:
-    """In the workspace of another table."""
+    """Copies the table to stand in the workspace of another table."""
     path = beside.workspace.new_file(".parquet")
     table.write_parquet(table.names, path, progress)
     query = f"SELECT * FROM read_parquet({path_literal(path)})"
@@ -211,7 +214,7 @@ def _copied(table: DataTable, beside: DataTable, progress: Progress) -> DataTabl
 
 
 def _entries_at(cases: Cases, table_rows: int, rows: Array) -> Array:
-    """With one more place at the end, so that an absent row gives an absent entry."""
+    """Returns the entries with one more place at the end, so that an absent row gives an absent entry."""
     entries = np.full(table_rows + 1, _ABSENT)
     entries[cases.pick(np.arange(table_rows))] = np.arange(cases.entries)
     return np.asarray(entries[rows])
@@ -229,7 +232,7 @@ def _has_truth(table: DataTable, dataset: Dataset, ids: Ids | None) -> bool:
 def _with_truth_of(
     dataset: Dataset, table: DataTable, ids: Ids | None, rows: Array, progress: Progress
 ) -> tuple[Dataset, Array]:
-    """The table read beside the data set's own truth, and each case's entry in that reading."""
+    """Returns the table read beside the data set's own truth, and each case's entry in that reading."""
     assert dataset.record
     cases, is_present = dataset.cases, rows != _ABSENT
     places = [place for place in range(len(table.names)) if not ids or place not in ids[1]]
@@ -309,7 +312,7 @@ def _refuse_other_truth(
 
 
 def _recoding(theirs: tuple[str, ...], labels: list[str]) -> Array:
-    """Each of their codes as one of `labels`, or else as NO_CALL, which also comes last."""
+    """Returns each of their codes as one of `labels`, or else as NO_CALL, which also comes last."""
     codes = (find_label(label, labels) for label in theirs)
     return np.array([*(NO_CALL if code is None else code for code in codes), NO_CALL], np.int16)
 
@@ -317,7 +320,7 @@ def _recoding(theirs: tuple[str, ...], labels: list[str]) -> Array:
 def _moved(
     model: Model, cases: Cases, entries: Array, known: tuple[str, ...]
 ) -> tuple[Model, tuple[str, ...]]:
-    """A model of `cases` at these entries, with `known` and then any labels that only it predicts."""
+    """Returns a model of `cases` at these entries, with `known` and then any labels that only it predicts."""
     taken, is_absent, labels = model.take(entries), entries == _ABSENT, list(known)
     predicted = taken.predicted
     if predicted is not None:

@@ -31,7 +31,9 @@ from engine.text.errors import InputError
 
 
 def add_rival(project: Project, column: str, progress: Progress | None = None) -> Project:
-    """To every data set that has the column, so that it can be fitted where the threshold was."""
+    """Adds the column to every data set that has the column, so that it can be fitted where the
+    threshold was.
+    """
     progress, everywhere = progress or Progress(), project.as_measured()
     for view in project.other_views:
         with suppress(InputError):

@@ -20,7 +20,9 @@ _MOST_WORDS = 200
 
 
 def undecided_among(predicted: Iterable[str], classes: Iterable[str], choices: Choices) -> set[str]:
-    """The spellings that the user named, missing ones, and usual words that are not among `classes`."""
+    """Returns the spellings that the user named, missing ones, and usual words that are not among
+    `classes`.
+    """
     relabel = choices.relabel | choices.relabel_predicted
     named = set(map(loose_key, choices.undecided))
     kept = set(map(loose_key, choices.keep_words)) - {""}
@@ -51,7 +53,7 @@ def deferrals_among(spellings: set[str], choices: Choices) -> set[str]:
 def undecided_scores(
     table: "DataTable", column: int, choices: Choices, progress: "Progress"
 ) -> tuple[set[str], Array | None]:
-    """The words of a score column that say so, and their rows. A blank is a missing score."""
+    """Returns the words of a score column that say so, and their rows. A blank is a missing score."""
     from engine.data.number_cells import score_sql  # The options are read without DuckDB.
     from engine.data.workspace import literal
 
@@ -68,7 +70,7 @@ def undecided_scores(
 
 
 def undecided_words(spellings: Iterable[str]) -> tuple[str, ...]:
-    """To show to the user: each once, and none that only stands for a blank."""
+    """Returns the words to show to the user: each once, and none that only stands for a blank."""
     words = {loose_key(each): tidy(each) for each in sorted(spellings) if not is_missing(each)}
     return tuple(words.values())
 
@@ -81,7 +83,7 @@ def undecided_notices(words: tuple[str, ...], choices: Choices) -> list[Message]
 
 
 def absent_words(words: tuple[str, ...], choices: Choices) -> list[str]:
-    """Those that the user named as undecided, and that no prediction has."""
+    """Returns those that the user named as undecided, and that no prediction has."""
     read = [_mapped(word, choices.relabel | choices.relabel_predicted) for word in words]
     return [w for w in choices.undecided if not is_missing(w) and find_label(w, read) is None]
 

@@ -57,7 +57,7 @@ def _agreement(evaluation: Evaluation, field: FieldOfWork) -> Message:
 
 
 def _price(evaluation: Evaluation) -> Message:
-    """What a move along the likely curve gains and costs."""
+    """Returns what a move along the likely curve gains and costs."""
     assert evaluation.binormal_curve and evaluation.counts
     own, now = evaluation.binormal_curve.own, evaluation.counts
     found, false = now.tp - own.tp, now.fp - own.fp
@@ -89,7 +89,7 @@ def worst_confusion(evaluation: Evaluation) -> Message:
 
 
 def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
-    """How many cases a cell holds, or with None all the mistakes."""
+    """Returns how many cases a cell holds, or with None all the mistakes."""
     matrix, counts = evaluation.matrix, evaluation.counts
     if cell:
         actual, predicted = (shorten(matrix.labels[index], _NAME) for index in cell)

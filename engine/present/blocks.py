@@ -82,7 +82,7 @@ class Picture:
         return cls(scene.words(chart.title), scene.words(chart.caption(scene)), chart, scene, size)
 
     def render(self, file_format: str) -> bytes:
-        """As "svg" or "png"."""
+        """Draws it as "svg" or "png"."""
         from engine.present.charts.drawing import picture  # Text and JSON never pay for matplotlib.
 
         if file_format not in self._drawn:
@@ -109,7 +109,7 @@ class Section:
         return self.blocks_within(0)
 
     def blocks_within(self, columns: int) -> list[Block]:
-        """With those of the tables for spreadsheets that are no wider."""
+        """Returns the blocks with those of the tables for spreadsheets that are no wider."""
         return [
             _for_page(block, self.long_labels) if isinstance(block, Table) else block
             for block in self.blocks
@@ -132,7 +132,7 @@ class Titled(NamedTuple):
 
 @dataclass(frozen=True)
 class Brief:
-    """The one page. A format that cannot lay it out takes its `section`."""
+    """Holds the one page. A format that cannot lay it out takes its `section`."""
 
     context: str
     verdict: str
@@ -155,12 +155,12 @@ class Brief:
 
     @property
     def matrix_rows(self) -> list[tuple[Cell, ...]]:
-        """With the headings as the first."""
+        """Returns the rows, with the headings as the first."""
         return [tuple(Cell(column.title) for column in self.matrix.columns), *self.matrix.rows]
 
     @property
     def matrix_lengths(self) -> tuple[int, int]:
-        """How many characters wide its labels are, and the whole of it."""
+        """Returns how many characters wide its labels are, and the whole of it."""
         labels = max(text_width(row[0].text) for row in self.matrix_rows) + 1
         cell = max((text_width(c.text) for row in self.matrix.rows for c in row[1:]), default=0)
         return labels, labels + (len(self.matrix.columns) - 1) * (cell + 1)
@@ -181,7 +181,7 @@ class Report:
 
     @property
     def all_sections(self) -> tuple[Section, ...]:
-        """With the brief as the first, and without the summary's repetition of it."""
+        """Returns the sections with the brief as the first, and without the summary's repetition of it."""
         if not (self.brief and self.sections):
             return (self.brief.section,) if self.brief else self.sections
         brief, (summary, *rest) = self.brief.section, self.sections
@@ -212,7 +212,7 @@ def _for_page(table: Table, long_labels: tuple[str, ...]) -> Table:
 
 
 def emphasised(sentence: str) -> tuple[str, str]:
-    """What a sentence says before its colon, to be set in bold, and the rest."""
+    """Returns what a sentence says before its colon, to be set in bold, and the rest."""
     found = re.match(r"[^(（。]{3,90}?(: |：)", sentence)
     return (found[0], sentence[found.end() :]) if found else ("", sentence)
 
@@ -222,7 +222,7 @@ def full_text(cell: Cell) -> str:
 
 
 def text_width(text: str) -> int:
-    """In half-width characters."""
+    """Measures it in half-width characters."""
     return max(
         sum(
             2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c)
@@ -233,7 +233,7 @@ def text_width(text: str) -> int:
 
 
 def column_lengths(table: Table) -> list[float]:
-    """About how many characters wide each column should be on a page, where text can wrap."""
+    """Returns about how many characters wide each column should be on a page, where text can wrap."""
     lengths = []
     for place, column in enumerate(table.columns):
         cells = [row[place] for row in table.rows]

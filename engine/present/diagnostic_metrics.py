@@ -36,7 +36,7 @@ def interval_note(evaluation: Evaluation) -> Message:
 
 
 def grey_zone_in_short(band: Band) -> Message:
-    """For a column of cut-offs, where a bare range would read as the positive one."""
+    """Writes it for a column of cut-offs, where a bare range would read as the positive one."""
     return msg(
         "Grey: {low} to {high}", low=Figure(band.low, "exact"), high=Figure(band.high, "exact")
     )

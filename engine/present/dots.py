@@ -17,7 +17,7 @@ Cells = TypeVar("Cells", Counts, Zones)
 
 
 def dots_for(counts: Cells) -> Cells:
-    """The cases themselves where they are few, else 100 dots, or 1,000 if a cell would vanish."""
+    """Returns the cases themselves where they are few, else 100 dots, or 1,000 if a cell would vanish."""
     total = sum(counts)
     if total <= ONE_FOR_ONE:
         return counts
@@ -28,7 +28,7 @@ def dots_for(counts: Cells) -> Cells:
 
 
 def shared_out(counts: Cells, dots: int, least: int = 1) -> Cells:
-    """By largest remainders, except that a cell with any case has at least `least`."""
+    """Shares them out by largest remainders, except that a cell with any case has at least `least`."""
     exact = np.array(counts, dtype=np.float64) * dots / float(sum(counts))
     whole = np.where(exact > 0, np.maximum(np.floor(exact + 1e-9), least), 0).astype(int)
     spare = dots - int(whole.sum())
@@ -40,7 +40,7 @@ def shared_out(counts: Cells, dots: int, least: int = 1) -> Cells:
 
 
 def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
-    """For the two classes in view, with any of their cases that are undecided."""
+    """Returns captions for the two classes in view, with any of their cases that are undecided."""
     assert evaluation.counts
     labels, zones = (evaluation.positive_label, evaluation.negative_label), evaluation.zones
     first, second = (
@@ -56,7 +56,7 @@ def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
 
 
 def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Message]:
-    """For the two classes. Expected counts need not be whole."""
+    """Returns captions for the two classes. Expected counts need not be whole."""
     tp, fn, fp, tn, m, n = (
         each if isinstance(each, int) else Figure(each, "amount")
         for each in (*counts, counts.tp + counts.fn, counts.fp + counts.tn)

@@ -72,7 +72,7 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
 
 
 def other_names(metric: Metric, words: Wording) -> Listing:
-    """Its names in the other fields, then its synonyms."""
+    """Returns its names in the other fields, then its synonyms."""
     fields = (replace(words, field=each.id) for each in FIELDS.values() if each.has_truth)
     synonyms = re.split(", |、", replace(words, field="ml")(metric.synonyms or ""))
     names: dict[str, str] = {}
@@ -90,7 +90,7 @@ def cells_used(metric: Metric) -> set[str]:
 
 
 def fraction(evaluation: Evaluation, metric: Metric) -> str:
-    """47/50, for a metric that is a share of some cases."""
+    """Returns 47/50, for a metric that is a share of some cases."""
     return "/".join(f"{each:,}" for each in _part_and_whole(evaluation, metric) or ())
 
 

@@ -64,7 +64,7 @@ class FieldOfWork:
         return *leading, *(m for m in evaluation.metrics if m.id not in taken and self.suits(m.id))
 
     def suits(self, name: str) -> bool:
-        """Of the id of a metric, a chart or a finding."""
+        """Whether the field has a use for the metric, the chart or the finding with this id."""
         return self.has_truth or name in _NEED_NO_TRUTH
 
 

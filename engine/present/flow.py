@@ -44,7 +44,7 @@ def stages(evaluation: Evaluation) -> list[Stage]:
 
 
 def branches(evaluation: Evaluation) -> list[Branch]:
-    """By the call, and within it by the actual class."""
+    """Divides the cases by the call, and within it by the actual class."""
     counts, matrix, undecided = evaluation.counts, evaluation.matrix, evaluation.undecided
     if counts is None or evaluation.positive is None:
         same = int(matrix.counts.trace())

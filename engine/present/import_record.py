@@ -16,7 +16,7 @@ _EASILY_MISSED = {
 
 
 def how_read(record: ImportRecord) -> Message:
-    """In one line."""
+    """Says it in one line."""
     if any(notice.template == NOTICES["rows_of_counts"].template for notice in record.notices):
         parts = [msg("Read as rows of TP, FN, FP and TN, which are added up.")]
     elif record.roles:

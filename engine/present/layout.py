@@ -64,12 +64,12 @@ class Arrangement:
 
     @property
     def titles(self) -> tuple[Text, Text]:
-        """Of the rows, and of the columns."""
+        """Returns the titles of the rows, and of the columns."""
         titles = self.axis_names[0] or msg("Actual"), self.axis_names[1] or msg("Predicted")
         return titles[::-1] if self.transposed else titles
 
     def cell(self, row: int, column: int) -> tuple[int, int]:
-        """The actual and the predicted class at a place."""
+        """Returns the actual and the predicted class at a place."""
         classes = self._class_at(row), self._class_at(column)
         return classes[::-1] if self.transposed else classes
 
@@ -86,7 +86,7 @@ class Arrangement:
         return int(self.matrix.counts[actual, predicted])
 
     def share(self, row: int, column: int, of: str) -> float | None:
-        """A cell as a share of its "row", its "column" or "all"."""
+        """Returns a cell as a share of its "row", its "column" or "all"."""
         wholes = {"row": self.row_total(row), "column": self.column_total(column)}
         whole = wholes.get(of, self.total)
         return self.count(row, column) / whole if whole else None
@@ -98,7 +98,7 @@ class Arrangement:
         return self._actual(column) if self.transposed else self._called(column)
 
     def with_block(self, block: Array, row: int = 0, column: int = 0) -> Array:
-        """The counts, and any undecided after them, with a block's corner at a visible place."""
+        """Returns the counts, and any undecided after them, with a block's corner at a visible place."""
         counts = self.matrix.counts
         table = (
             counts.copy() if self.undecided is None else np.column_stack([counts, self.undecided])

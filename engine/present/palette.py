@@ -23,7 +23,7 @@ class Palette:
         return self.others[index % len(self.others)]
 
     def tint(self, colour: str, strength: float) -> str:
-        """The paper, with some of a colour in it."""
+        """Returns the paper, with some of a colour in it."""
         if strength < 0.6 and colour in (self.main, self.mark):
             colour = self.vivid[colour == self.mark]
         pairs = zip(bytes.fromhex(self.paper[1:]), bytes.fromhex(colour[1:]), strict=True)
@@ -31,7 +31,7 @@ class Palette:
 
 
 def contrast(first: str, second: str) -> float:
-    """As WCAG defines it: text needs 4.5."""
+    """Measures it as WCAG defines it: text needs 4.5."""
 
     def luminance(colour: str) -> float:
         shares = (channel / 255 for channel in bytes.fromhex(colour[1:]))

@@ -11,7 +11,10 @@ _NAME = 20
 
 
 def axis_names(evaluation: Evaluation, field: FieldOfWork) -> tuple[str, str]:
-    """Of the actual and the predicted side. An empty one takes the field's usual word."""
+    """Returns the names of the actual and the predicted side.
+
+    An empty one takes the field's usual word.
+    """
     return evaluation.project.axis_names if field.has_truth else rater_names(evaluation)
 
 
@@ -21,7 +24,10 @@ def rater_names(evaluation: Evaluation) -> tuple[str, str]:
 
 
 def raters(evaluation: Evaluation) -> dict[str, Text]:
-    """For the places of a sentence about agreement. The short ones are for labels."""
+    """Returns the raters' names for the places of a sentence about agreement.
+
+    The short ones are for labels.
+    """
     first, second = (shorten(name, _NAME) for name in rater_names(evaluation))
     return {
         "rater_1": msg("“{word}”", word=first) if first else COMPARATOR,
@@ -32,7 +38,7 @@ def raters(evaluation: Evaluation) -> dict[str, Text]:
 
 
 def _columns(evaluation: Evaluation) -> tuple[str, str]:
-    """Unless they only say "actual" and "predicted", in some tool's words."""
+    """Returns the columns' names, unless they only say "actual" and "predicted", in some tool's words."""
     record = evaluation.record
     if record is None or "actual" not in record.roles:
         return "", ""

@@ -55,7 +55,7 @@ def fitted_here_caution(evaluation: Evaluation) -> Message | None:
 
 
 def decision_rule(evaluation: Evaluation) -> Message | None:
-    """How cases came to be called positive; None for counts that were typed."""
+    """Returns how cases came to be called positive; None for counts that were typed."""
     dataset, cut = evaluation.dataset, evaluation.cut
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
         return None
@@ -85,7 +85,7 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
 
 
 def threshold_at_stake(evaluation: Evaluation) -> Message | None:
-    """What to ask before a goal for the cases in view replaces a threshold meant for others too."""
+    """Returns what to ask before a goal for the cases in view replaces a threshold meant for others too."""
     rule, view = evaluation.cut or evaluation.band, evaluation.view
     if not (rule and rule.is_chosen and view) or evaluation.was_fitted_here:
         return None
@@ -99,7 +99,7 @@ def threshold_at_stake(evaluation: Evaluation) -> Message | None:
 
 
 def other_costs(evaluation: Evaluation) -> Message | None:
-    """Where β, a cost or the level has been changed since a fit that depended on it."""
+    """Says so where β, a cost or the level has been changed since a fit that depended on it."""
     fit, project = evaluation.cut.fit if evaluation.cut else None, evaluation.project
     if fit is None:
         return None
@@ -171,7 +171,7 @@ def _other_positive(evaluation: Evaluation, fit: AnyFit) -> Message | None:
 
 
 def _resting_threshold(evaluation: Evaluation) -> Message | None:
-    """One that was set for a class which is not the one in view."""
+    """Returns one that was set for a class which is not the one in view."""
     assert evaluation.predictions
     rules = evaluation.project.rules.get(evaluation.model_name, ())
     cut = next((each for each in rules if not isinstance(each, AsGiven)), None)

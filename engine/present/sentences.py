@@ -41,7 +41,7 @@ def changes_since_import(evaluation: Evaluation) -> list[Message]:
 
 
 def origin(evaluation: Evaluation) -> Message:
-    """Where the matrix came from."""
+    """Returns where the matrix came from."""
     record = evaluation.record
     source: Text = record.file_name if record else msg("the synthetic example")
     if evaluation.is_estimated:
@@ -74,7 +74,7 @@ def origin(evaluation: Evaluation) -> Message:
 
 
 def subject_name(evaluation: Evaluation, length: int) -> Text:
-    """What the user would call the figures in view."""
+    """Returns what the user would call the figures in view."""
     if evaluation.is_what_if:
         return msg("What-if")
     dataset = evaluation.dataset
@@ -91,14 +91,14 @@ def narrowing(evaluation: Evaluation) -> Message | None:
 
 
 def by_class(evaluation: Evaluation, counts: tuple[int, ...]) -> Listing:
-    """45 “NG”, 2 “OK”: the largest first."""
+    """Returns 45 “NG”, 2 “OK”: the largest first."""
     named = sorted(zip(counts, evaluation.matrix.labels, strict=True), key=lambda each: -each[0])
     parts = [msg("{n} “{name}”", n=n, name=shorten(name, 20)) for n, name in named[:4] if n]
     return Listing((*parts[:3], "…") if len(parts) > 3 else tuple(parts))
 
 
 def unanswered(evaluation: Evaluation) -> Message | None:
-    """The cases that the matrix, or else the curve, leaves out."""
+    """Returns the cases that the matrix, or else the curve, leaves out."""
     count, curve = evaluation.case_count, evaluation.curve
     if any(count.unanswered):
         return msg(
@@ -118,7 +118,10 @@ def unanswered(evaluation: Evaluation) -> Message | None:
 
 
 def import_cautions(evaluation: Evaluation) -> list[Message]:
-    """What was assumed or found wanting when the file was read. Every kind of report says it."""
+    """Returns what was assumed or found wanting when the file was read.
+
+    Every kind of report says it.
+    """
     record, dataset = evaluation.record, evaluation.dataset
     if record is None or dataset is None:
         return []

@@ -149,7 +149,7 @@ class Tables:
         return Table(columns if methods else columns[:3], tuple(rows))
 
     def classes(self) -> Table:
-        """Each class's precision, recall and F1; then their averages and accuracy."""
+        """Returns each class's precision, recall and F1; then their averages and accuracy."""
         evaluation, words = self.evaluation, self.words
         matrix, estimator = evaluation.all_classes, evaluation.all_classes_estimator
         live = matrix.size == 2
@@ -260,7 +260,9 @@ class Tables:
 
 
 def marked(table: Table, evaluation: Evaluation, words: Wording) -> Table:
-    """For a table that leaves the window alone, and must itself say that it is not the whole data."""
+    """Adds a caption for a table that leaves the window alone, and must itself say that it is not
+    the whole data.
+    """
     remarks = [narrowing(evaluation), origin(evaluation) if evaluation.is_what_if else None]
     if not (text := words.sentences(filter(None, remarks))) or not table.columns:
         return table

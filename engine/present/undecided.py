@@ -10,7 +10,7 @@ from engine.text import Figure, Message, msg
 
 
 def judged_by(evaluation: Evaluation, field: FieldOfWork) -> tuple[str, ...]:
-    """The ids of the metrics whose worst case is given first."""
+    """Returns the ids of the metrics whose worst case is given first."""
     if evaluation.positive is None:
         return ("accuracy",)
     return ("fnr", "fpr") if field.counts_errors else ("recall", "specificity")
@@ -38,7 +38,7 @@ def undecided_answer(evaluation: Evaluation, field: FieldOfWork) -> Message:
 
 
 def beside_decided(evaluation: Evaluation, metric: Metric) -> Message | None:
-    """To follow any statement of a figure that leaves the undecided cases out."""
+    """Returns a sentence to follow any statement of a figure that leaves the undecided cases out."""
     if not evaluation.has_undecided or metric.id not in MATRIX_METRICS:
         return None
     share, worst = _percent(evaluation, UNDECIDED_RATE), worst_estimate(evaluation, metric)
@@ -65,7 +65,7 @@ def applies_undecided(evaluation: Evaluation, metric: Metric) -> bool:
 
 
 def counted_as_wrong(*models: Evaluation) -> Message | None:
-    """For a comparison that was made on `Evaluation.worst_case`."""
+    """Returns the remark for a comparison that was made on `Evaluation.worst_case`."""
     if any(each.as_wrong or each.worst_case is not each for each in models):
         return msg("Undecided cases count as wrong here, so that no model gains by not answering.")
     return None

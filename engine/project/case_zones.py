@@ -25,7 +25,10 @@ class CaseZones:
         return Zones(*tally([self._zone(), clusters], shape, self._cases.weights)[:_NOWHERE])
 
     def cases_behind_auc(self) -> float:
-        """How many independent cases these clustered ones are worth. Both classes must occur."""
+        """Returns how many independent cases these clustered ones are worth.
+
+        Both classes must occur.
+        """
         predictions, curve, clusters = (
             self._predictions,
             self._predictions.curve,
@@ -44,7 +47,7 @@ class CaseZones:
         return self._cases.memo.get(("clustered auc", curve), reduce)
 
     def _zone(self) -> Array:
-        """Each case's place among the fields of `Zones`."""
+        """Returns each case's place among the fields of `Zones`."""
         predictions = self._predictions
         actual, called, undecided = (
             predictions.actual(),

@@ -50,7 +50,7 @@ class Classes(Struct, frozen=True):
 
     @property
     def names_in_view(self) -> tuple[str, ...]:
-        """Of the rows and columns of the matrix in view."""
+        """Returns the names of the rows and columns of the matrix in view."""
         if self.studied and self.against_rest:
             return self.studied.name, rest_label(self.studied.name)
         return self.names
@@ -69,7 +69,7 @@ class Classes(Struct, frozen=True):
 
     @property
     def order(self) -> tuple[int, ...] | None:
-        """The classes from lowest to highest: as the user set them, or else as numbers."""
+        """Returns the classes from lowest to highest: as the user set them, or else as numbers."""
         places = range(len(self.items))
         if self.is_ranked:
             return tuple(sorted(places, key=lambda index: self.items[index].rank or 0))
@@ -80,13 +80,13 @@ class Classes(Struct, frozen=True):
         return order if all(numbers[a][-1] < numbers[b][0] for a, b in pairwise(order)) else None
 
     def folded(self, by_class: tuple[int, ...]) -> tuple[int, ...]:
-        """A count for each class, as one for each row of the matrix in view."""
+        """Returns a count for each class, as one for each row of the matrix in view."""
         if self.positive is None or not self.against_rest:
             return by_class
         return by_class[self.positive], sum(by_class) - by_class[self.positive]
 
     def without_data(self) -> "Classes":
-        """For counts that stand alone. They keep their order."""
+        """Returns the classes for counts that stand alone. They keep their order."""
         ranks = {index: rank for rank, index in enumerate(self.order or ())}
         items = (Class(each.name, rank=ranks.get(i)) for i, each in enumerate(self.items))
         return Classes(tuple(items), self.positive)
@@ -101,7 +101,7 @@ def rest_label(label: str) -> str:
 
 @lru_cache(maxsize=2 * MAX_CLASSES)
 def _numbers(name: str, members: tuple[str, ...]) -> tuple[Decimal, ...]:
-    """Those that a class stands for, in rising order. Empty for a word."""
+    """Returns those that a class stands for, in rising order. Empty for a word."""
     for words in ((name,), members):
         numbers = [number for number in map(parse_decimal, words) if number is not None]
         if len(numbers) == len(words):

@@ -50,7 +50,9 @@ class Estimators:
         )
 
     def for_scores(self, estimate: Estimate) -> Estimate:
-        """With an interval that suits the cases, in place of the one for independent cases."""
+        """Returns the estimate with an interval that suits the cases, in place of the one for
+        independent cases.
+        """
         if not self._is_clustered:
             return estimate
         assert self._zones

@@ -44,7 +44,7 @@ from engine.text.errors import InputError
 
 
 class Evaluation:
-    """Of the subject in view, unless another is given: a rival, a group or a pin."""
+    """Holds the figures of the subject in view, unless another is given: a rival, a group or a pin."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Evaluation:
 
     @property
     def view(self) -> View | None:
-        """The measurement, or the one under a what-if."""
+        """Returns the measurement, or the one under a what-if."""
         return self.subject.based_on if isinstance(self.subject, Typed) else self.subject.view
 
     @property
@@ -82,7 +82,7 @@ class Evaluation:
 
     @lazy
     def without_what_if(self) -> "Evaluation":
-        """The measurement that a what-if was typed over."""
+        """Returns the measurement that a what-if was typed over."""
         return Evaluation(self.project.as_measured())
 
     @lazy
@@ -98,18 +98,18 @@ class Evaluation:
         )
 
     def narrowed(self, conditions: Slice) -> "Evaluation":
-        """The same model under the same rule, on other cases of its data set."""
+        """Returns the same model under the same rule, on other cases of its data set."""
         assert isinstance(self.subject, Measured)
         view = structs.replace(self.subject.view, slice=conditions)
         return Evaluation(self.project, Measured(view, self.subject.rule), as_wrong=self.as_wrong)
 
     def with_predictions(self, predictions: ModelCases) -> "Evaluation":
-        """The same subject, on some of its cases or with its blanks filled in."""
+        """Returns the same subject, on some of its cases or with its blanks filled in."""
         return Evaluation(self.project, self.subject, self._seed, predictions=predictions)
 
     @lazy
     def rivals(self) -> tuple["Evaluation", ...]:
-        """The other models on the same cases, where they can call these classes."""
+        """Returns the other models on the same cases, where they can call these classes."""
         if isinstance(self.subject, Typed):
             return self.without_what_if.rivals if self.is_what_if else ()
         assert self.dataset
@@ -127,7 +127,7 @@ class Evaluation:
 
     @property
     def model_title(self) -> str:
-        """What the user reads; edits take the name."""
+        """Returns what the user reads; edits take the name."""
         return self.dataset.title_of(self.model_name) if self.dataset else ""
 
     @lazy
@@ -142,7 +142,7 @@ class Evaluation:
 
     @lazy
     def matrix(self) -> Matrix:
-        """The matrix in view."""
+        """Returns the matrix in view."""
         if self.predictions and not self.is_what_if:
             return self.predictions.matrix
         if not self.against_rest:
@@ -164,12 +164,12 @@ class Evaluation:
 
     @lazy
     def curve(self) -> Curve | None:
-        """The data's curve. It is still there during a what-if, which does not lie on it."""
+        """Returns the data's curve. It is still there during a what-if, which does not lie on it."""
         return self.predictions.curve if self.predictions and self.positive is not None else None
 
     @lazy
     def binormal_curve(self) -> BinormalCurve | None:
-        """An estimate of the curve, through the user's own counts, where there are no scores."""
+        """Returns an estimate of the curve, through the user's own counts, where there are no scores."""
         counts, subject = self.counts, self.subject
         if counts is None or self.curve is not None or self.has_undecided:
             return None
@@ -184,19 +184,22 @@ class Evaluation:
 
     @property
     def cut(self) -> Cut | None:
-        """The rule that made the matrix in view, if a threshold did."""
+        """Returns the rule that made the matrix in view, if a threshold did."""
         rule = self.subject.rule if isinstance(self.subject, Measured) else None
         return rule if isinstance(rule, Cut) else None
 
     @property
     def band(self) -> Band | None:
-        """The rule that made the matrix in view, if a grey zone did."""
+        """Returns the rule that made the matrix in view, if a grey zone did."""
         rule = self.subject.rule if isinstance(self.subject, Measured) else None
         return rule if isinstance(rule, Band) else None
 
     @lazy
     def undecided(self) -> tuple[int, ...] | None:
-        """The undecided cases of each row of the matrix in view. None where there can be none."""
+        """Returns the undecided cases of each row of the matrix in view.
+
+        None where there can be none.
+        """
         subject, predictions = self.subject, self.predictions
         if isinstance(subject, Typed):
             return subject.undecided and self.classes.folded(subject.undecided)
@@ -250,7 +253,10 @@ class Evaluation:
 
     @property
     def worst_case(self) -> "Evaluation":
-        """With the undecided cases as mistakes. Among many classes they have no cell, and stay out."""
+        """Returns the evaluation with the undecided cases as mistakes.
+
+        Among many classes they have no cell, and stay out.
+        """
         if self.has_undecided and self.positive is not None and isinstance(self.subject, Measured):
             return Evaluation(self.project, self.subject, self._seed, as_wrong=True)
         return self
@@ -263,7 +269,7 @@ class Evaluation:
 
     @property
     def not_independent(self) -> Message | None:
-        """The reason to give wherever a test or an interval is withheld."""
+        """Returns the reason to give wherever a test or an interval is withheld."""
         return NOT_INDEPENDENT if self.is_clustered else None
 
     @property
@@ -316,7 +322,7 @@ class Evaluation:
 
     @property
     def goal(self) -> Goal | None:
-        """What the threshold was chosen for, on these cases or on others."""
+        """Returns what the threshold was chosen for, on these cases or on others."""
         return self.cut.fit.goal if self.cut and self.cut.fit else None
 
     def search(self, goal: Goal) -> Search:
@@ -343,7 +349,10 @@ class Evaluation:
         return self.curve
 
     def estimator_of(self, matrix: Matrix) -> Estimator:
-        """Of other counts for the classes in view. If the cases are clustered it gives no interval."""
+        """Returns the estimator of other counts for the classes in view.
+
+        If the cases are clustered it gives no interval.
+        """
         return self._estimators.of_counts(matrix)
 
     @lazy
@@ -358,7 +367,7 @@ class Evaluation:
 
     @lazy
     def score_estimates(self) -> dict[str, Estimate]:
-        """Empty during a what-if: they describe the data, not the typed counts."""
+        """Returns nothing during a what-if: they describe the data, not the typed counts."""
         if self.predictions is None or self.is_what_if:
             return {}
         rule, estimates = self.project.intervals, []
@@ -375,7 +384,7 @@ class Evaluation:
 
     @lazy
     def undecided_metrics(self) -> tuple[UndecidedMetric, ...]:
-        """The share undecided, and then the first worst cases."""
+        """Returns the share undecided, and then the first worst cases."""
         if self.undecided is None:
             return ()
         judged = ("accuracy",) if self.positive is None else ("recall", "specificity")
@@ -411,7 +420,7 @@ class Evaluation:
         return self.score_estimates[metric.id]
 
     def class_values(self, metric: MatrixMetric) -> Array:
-        """The metric for every class against the rest; NaN where it is undefined."""
+        """Returns the metric for every class against the rest; NaN where it is undefined."""
         assert metric.formula
         return metric.formula.evaluate(self.all_classes.per_class, self.project.error_costs.beta)
 
@@ -419,7 +428,7 @@ class Evaluation:
         return self._estimators.by_class(self.all_classes, index)
 
     def prepared(self) -> "Evaluation":
-        """Do the passes over the rows now, so that a worker can spare the window them."""
+        """Makes the passes over the rows now, so that a worker can spare the window them."""
         _ = self.matrix, self.all_classes, self.curve, self.score_estimates, self.case_count
         if clustering := self.estimator.clustering:
             _ = clustering.counts

@@ -30,12 +30,12 @@ class Marks:
 
 
 def marks_of(project: Project, dataset: Dataset) -> list[Mark]:
-    """With those whose cases the file no longer has."""
+    """Returns the marks, with those whose cases the file no longer has."""
     return [mark for mark in project.settings(Marks).items if mark.dataset == dataset.name]
 
 
 def entries_of(cases: Cases, rows: list[int]) -> list[int]:
-    """Where each row is among the cases, or −1."""
+    """Returns where each row is among the cases, or −1."""
     wanted = np.array(rows, np.int64)
     if cases.rows is None:
         return list(np.where(wanted < cases.entries, wanted, -1).tolist())
@@ -52,7 +52,7 @@ def new_mark(dataset: Dataset, row: int, truth: tuple[str, ...] = ()) -> Mark:
 
 
 def set_mark(project: Project, row: int, mark: Mark | None) -> Project:
-    """On a row of the data set in view. None takes its mark away."""
+    """Sets it on a row of the data set in view. None takes its mark away."""
     dataset, before = project.dataset, project.settings(Marks).items
     assert dataset
     kept = tuple(each for each in before if each.row != row or not each.is_in(dataset))
@@ -61,7 +61,7 @@ def set_mark(project: Project, row: int, mark: Mark | None) -> Project:
 
 
 def clear_marks(project: Project) -> Project:
-    """Those of the data set in view."""
+    """Clears those of the data set in view."""
     assert project.view
     return without_marks(project, project.view.dataset)
 

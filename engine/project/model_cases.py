@@ -35,7 +35,7 @@ class ModelCases:
 
     @lazy
     def all_classes(self) -> Matrix:
-        """The model's own predictions, class by class."""
+        """Returns the model's own predictions, class by class."""
         counts = self.cases.memo.get(("matrix", self.model, self._members), self._fold)
         return Matrix(self.classes.names, counts)
 
@@ -49,7 +49,7 @@ class ModelCases:
 
     @lazy
     def zones(self) -> Zones:
-        """For two classes in view."""
+        """Returns the zones for two classes in view."""
         rule, positive = self.rule, self.classes.positive_in_view or 0
         if isinstance(rule, AsGiven):
             zones = Zones._make((*self.given_matrix.against_rest(positive), 0, 0))
@@ -68,12 +68,12 @@ class ModelCases:
 
     @property
     def undecided_in_file(self) -> Array | None:
-        """The cases that the column which the rule reads says are undecided."""
+        """Returns the cases that the column which the rule reads says are undecided."""
         return self.model.undecided_in(self.reads_scores)
 
     @lazy
     def undecided_by_class(self) -> tuple[int, ...] | None:
-        """Those that the file says are, for each actual class."""
+        """Returns those that the file says are, for each actual class."""
         undecided = self.model.undecided
         if undecided is None:
             return None
@@ -113,14 +113,14 @@ class ModelCases:
 
     @lazy
     def given_matrix(self) -> Matrix:
-        """The matrix in view, by the model's own predictions."""
+        """Returns the matrix in view, by the model's own predictions."""
         if self.classes.against_rest:
             return self._two_by_two(self.all_classes.against_rest(self.classes.positive or 0))
         return self.all_classes
 
     @lazy
     def score_codes(self) -> tuple[int, ...]:
-        """The labels whose scores rank the cases."""
+        """Returns the labels whose scores rank the cases."""
         return self._codes(self.rule.ranking.labels) if self.rule.ranking else ()
 
     @lazy
@@ -154,7 +154,7 @@ class ModelCases:
         )
 
     def many_class_scores(self) -> ManyClassScores | None:
-        """None unless every class that actually occurs has a score."""
+        """Returns None unless every class that actually occurs has a score."""
         scored = [
             index
             for index, members in enumerate(self._members)
@@ -174,18 +174,18 @@ class ModelCases:
         return self.cases.memo.get(("many", self.model, frozenset(self._members)), reduce)
 
     def actual(self) -> Array:
-        """Each case's row in the matrix in view."""
+        """Returns each case's row in the matrix in view."""
         return np.asarray(self._place_of_label[self.cases.actual])
 
     def called(self) -> Array:
-        """Each case's column in the matrix in view, or NO_CALL, as an undecided one has."""
+        """Returns each case's column in the matrix in view, or NO_CALL, as an undecided one has."""
         places, undecided = self._calls(), self.undecided_cases()
         if undecided is not None:
             places[undecided] = 1 - self.actual()[undecided] if self._as_wrong else NO_CALL
         return places
 
     def undecided_cases(self) -> Array | None:
-        """A mask, or None where the rule decides every case that has an answer."""
+        """Returns a mask, or None where the rule decides every case that has an answer."""
         given = self.undecided_in_file
         if not isinstance(self.rule, Band):
             return given
@@ -211,7 +211,7 @@ class ModelCases:
 
     @lazy
     def _speaks_for(self) -> tuple[int, ...]:
-        """The labels that a high score points to."""
+        """Returns the labels that a high score points to."""
         if self.rule.ranking and self.rule.ranking.is_flipped:
             return tuple(code for code in self._code.values() if code not in self.score_codes)
         return self.score_codes
@@ -225,7 +225,7 @@ class ModelCases:
 
     @lazy
     def _place_of_label(self) -> Array:
-        """With NO_CALL last, so that as an index it gives itself."""
+        """Returns each label's place, with NO_CALL last, so that as an index it gives itself."""
         places = self._class_of_label
         if self.classes.against_rest:
             places = places != self.classes.positive
@@ -248,7 +248,7 @@ class ModelCases:
         return np.asarray(np.minimum(np.sum(columns, axis=0), certainty))
 
     def _only(self, kept: Array, *columns: Array) -> list[Any]:
-        """The columns and then the weights, for the cases kept."""
+        """Returns the columns and then the weights, for the cases kept."""
         arrays = [*columns, self.cases.weights]
         return arrays if kept.all() else [None if a is None else a[kept] for a in arrays]
 

@@ -53,7 +53,7 @@ class Project:
 
     @property
     def view(self) -> View | None:
-        """The measurement in view, or the one under a what-if."""
+        """Returns the measurement in view, or the one under a what-if."""
         return self.shown.based_on if isinstance(self.shown, Typed) else self.shown
 
     @property
@@ -82,7 +82,7 @@ class Project:
         return replace(self, study_settings=self.study_settings | {type(settings): settings})
 
     def measured(self, view: View) -> Measured:
-        """Under the rule that the model has for the classes in view."""
+        """Returns the view under the rule that the model has for the classes in view."""
         rankings = self._scored_classes(view)
         for rule in self.rules.get(view.model, ()):
             if rule.ranking and rule.ranking.labels in rankings:
@@ -90,7 +90,9 @@ class Project:
         return Measured(view, AsGiven(Ranking(rankings[0]) if rankings else None))
 
     def as_measured(self) -> "Project":
-        """Without the what-if: classes that it added go, and classes that it removed come back."""
+        """Returns the project without the what-if: classes that it added go, and classes that it
+        removed come back.
+        """
         typed, before = self.shown, self.data_classes
         if not isinstance(typed, Typed) or not typed.is_what_if:
             return self

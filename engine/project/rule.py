@@ -11,21 +11,21 @@ from engine.stats.thresholds.search import ErrorCosts, Goal, Search
 
 
 class Ranking(Struct, frozen=True):
-    """Whose scores order the cases, and which way."""
+    """Holds whose scores order the cases, and which way."""
 
     labels: tuple[str, ...]  # Sorted.
     is_flipped: bool = False  # A high score speaks against these labels.
 
 
 class SharedRows(Struct, frozen=True):
-    """The rows of a data set that were among a fit's cases, whose own data set has since gone."""
+    """Holds the rows of a data set that were among a fit's cases, whose own data set has since gone."""
 
     version: str
     bits: bytes  # One for each row of its table, packed and compressed.
 
 
 class KeptCases(Struct, frozen=True):
-    """The classes and scores of a fit's cases, by which they are known once their data has gone."""
+    """Holds the classes and scores of a fit's cases, by which they are known once their data has gone."""
 
     labels: tuple[str, ...]
     scored: int  # The label that the scores speak for.
@@ -33,7 +33,7 @@ class KeptCases(Struct, frozen=True):
 
 
 class Floors(Struct, frozen=True):
-    """The goal of a grey zone: so much of each class is called rightly or left undecided."""
+    """Holds the goal of a grey zone: so much of each class is called rightly or left undecided."""
 
     recall: float
     specificity: float
@@ -62,7 +62,7 @@ class Fit(Struct, Generic[GoalT], frozen=True, rename={"error_costs": "stakes"})
 
 
 class AsGiven(Struct, frozen=True, tag="as_given"):
-    """The predictions that came with the data."""
+    """Holds the predictions that came with the data."""
 
     ranking: Ranking | None = None
     is_chosen: bool = False
@@ -82,7 +82,7 @@ class Cut(Struct, frozen=True, tag="cut"):
 
 
 class Band(Struct, frozen=True, tag="band"):
-    """A grey zone: scores from `low` up to but not including `high` are undecided."""
+    """Holds a grey zone: scores from `low` up to but not including `high` are undecided."""
 
     ranking: Ranking
     low: float

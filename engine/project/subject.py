@@ -11,7 +11,7 @@ from engine.project.rule import Rule
 
 
 class View(Struct, frozen=True, tag="view"):
-    """A model on some cases. The project knows its rule."""
+    """Holds a model on some cases. The project knows its rule."""
 
     dataset: str
     model: str

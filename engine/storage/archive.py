@@ -51,7 +51,7 @@ _DAMAGE = (
 
 
 class _Refused(Exception):
-    """A sound file that this version will not open. Its argument is the message."""
+    """It is raised for a sound file that this version will not open. Its argument is the message."""
 
 
 def save_project(
@@ -74,7 +74,7 @@ def save_project(
 
 
 def save_description(saved: SavedWork, path: Path) -> None:
-    """For `open_project`, beside a file that already holds the same data."""
+    """Saves it for `open_project`, beside a file that already holds the same data."""
     text = saved.description()
 
     def read_back() -> SavedWork:

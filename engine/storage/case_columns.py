@@ -37,7 +37,7 @@ def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progre
 
 
 def parquet_size(path: Path, workspace: Workspace) -> tuple[int, list[str]]:
-    """Its rows and its columns' names."""
+    """Returns its rows and its columns' names."""
     source = f"read_parquet({path_literal(path)})"
     with workspace.cursor() as cursor:
         [(rows,)] = cursor.execute(f"SELECT count(*) FROM {source}").fetchall()

@@ -57,7 +57,7 @@ class SavedDataset(Struct):
 
 
 class Decisions(Struct, rename={"error_costs": "stakes"}):
-    """The fields of a project that are saved as they are."""
+    """Holds the fields of a project that are saved as they are."""
 
     shown: View | Typed
     data_classes: Classes
@@ -176,7 +176,7 @@ def _each_message(value: Any, change: Callable[[Json], None]) -> Any:
 
 
 def _by_id(message: Json) -> None:
-    """So that a later version may reword it."""
+    """Saves a message by its id, so that a later version may reword it."""
     if message["template"] in _NOTICE_IDS:
         message["id"] = _NOTICE_IDS[message.pop("template")]
 

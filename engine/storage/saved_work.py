@@ -34,7 +34,7 @@ class SavedWork:
         return tuple(name for name in dataset.columns if name in in_use)
 
     def other_columns(self) -> tuple[list[str], list[str]]:
-        """Of the columns that hold no class and no score, those kept and those left out."""
+        """Returns, of the columns that hold no class and no score, those kept and those left out."""
         kept: dict[str, None] = {}
         lost: dict[str, None] = {}
         for dataset in self.project.datasets:

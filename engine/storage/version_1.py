@@ -36,7 +36,7 @@ _ALL_SECTIONS = [
 
 
 def as_version_2(old: Json) -> Json:
-    """All but the rules, which need the cases."""
+    """Converts all but the rules, which need the cases."""
     cases, record = old["cases"], old["record"]
     classes = {"items": old["classes"], "positive": old["positive"]}
     column = cases["grouping"]["column"] if cases and cases["grouping"] else None

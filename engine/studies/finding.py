@@ -12,7 +12,7 @@ SEVERITY_NAMES = {PROBLEM: msg("Problem"), CAUTION: msg("Caution"), REMARK: msg(
 
 @dataclass(frozen=True)
 class Place:
-    """Where a finding can be seen."""
+    """Holds where a finding can be seen."""
 
     kind: Literal[
         "metric",

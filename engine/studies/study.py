@@ -23,7 +23,7 @@ S = TypeVar("S", bound="Study")
 
 
 class Topic(NamedTuple):
-    """A section of a report, which the user can tick. Several studies may share one."""
+    """Holds a section of a report, which the user can tick. Several studies may share one."""
 
     id: str
     title: Message
@@ -35,7 +35,10 @@ METRICS_TOPIC = Topic("metrics", msg("All metrics"))
 
 
 class Study:
-    """One question. Making one is free: its calculation is lazy, and `prepare` does it early."""
+    """Answers one question.
+
+    Making one is free: its calculation is lazy, and `prepare` does it early.
+    """
 
     id: ClassVar[str]
     topic: ClassVar[Topic]
@@ -48,10 +51,10 @@ class Study:
         self.project, self.progress = results.evaluation.project, results.progress
 
     def prepare(self) -> None:
-        """Whatever is too slow for the window's own thread."""
+        """Does whatever is too slow for the window's own thread."""
 
     def columns(self) -> Iterable[str]:
-        """Those of the data's table that a saved project must keep for it."""
+        """Returns those of the data's table that a saved project must keep for it."""
         return ()
 
     def findings(self) -> Iterable[Finding]:
@@ -133,7 +136,7 @@ class Results:
 
 @dataclass(frozen=True)
 class ReportPage:
-    """Results, and how they are to be written."""
+    """Holds results, and how they are to be written."""
 
     results: Results
     words: Wording

@@ -25,7 +25,7 @@ _RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
 
 class DataFile(NamedTuple):
-    """A file as a project knows it."""
+    """Holds a file as a project knows it."""
 
     name: str
     sha256: str
@@ -41,7 +41,7 @@ class DataFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Inputs:
-    """The files that some results came from. No output may replace one."""
+    """Holds the files that some results came from. No output may replace one."""
 
     paths: tuple[Path, ...] = ()
     files: tuple[DataFile, ...] = ()
@@ -66,7 +66,7 @@ NO_INPUTS = Inputs()
 
 @contextmanager
 def replacing(path: Path, inputs: Inputs = NO_INPUTS) -> Iterator[Path]:
-    """Yield a scratch file beside `path`, which takes its place only once it is whole."""
+    """Yields a scratch file beside `path`, which takes its place only once it is whole."""
     target = path.resolve()
     scratch = target.with_name(f".fourfold-{secrets.token_hex(6)}.part")
     try:
@@ -143,7 +143,7 @@ def sha256_of(path: Path, progress: Progress) -> str:
 
 
 def file_name(name: str) -> str:
-    """A name that can be written out, even if the file system's bytes were not valid text."""
+    """Returns a name that can be written out, even if the file system's bytes were not valid text."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class lazy(Generic[T]):
-    """`cached_property` without Python 3.11's class-wide lock, where a worker can stall the window."""
+    """It is `cached_property` without Python 3.11's class-wide lock, where a worker can stall the window."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:
         self._compute = compute

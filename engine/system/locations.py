@@ -12,19 +12,22 @@ MANUAL = _ROOT / "docs"
 
 
 def font_files() -> list[Path]:
-    """DejaVu Sans for Latin and signs, and IPAexGothic for Japanese."""
+    """Returns DejaVu Sans for Latin and signs, and IPAexGothic for Japanese."""
     latin = _package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf"
     return [latin / "DejaVuSans.ttf", latin / "DejaVuSans-Bold.ttf", japanese_font()]
 
 
 def screen_font_files() -> list[Path]:
-    """Source Sans Pro, whose figures are of equal width. The window and the plots lead with it."""
+    """Returns Source Sans Pro, whose figures are of equal width.
+
+    The window and the plots lead with it.
+    """
     folder = _package_folder("font_source_sans_pro") / "files"
     return [folder / f"SourceSansPro-{weight}.ttf" for weight in ("Regular", "Semibold")]
 
 
 def icon_font_files() -> tuple[Path, Path]:
-    """The Phosphor icons, and their names."""
+    """Returns the Phosphor icons, and their names."""
     folder = _package_folder("qtawesome") / "fonts"
     return next(folder.glob("phosphor*.ttf")), next(folder.glob("phosphor*.json"))
 
@@ -34,13 +37,13 @@ def japanese_font() -> Path:
 
 
 def licence_text() -> str:
-    """Fourfold's own, and in the built app those of all that it bundles."""
+    """Returns Fourfold's own, and in the built app those of all that it bundles."""
     files = (_ROOT / name for name in ("LICENSE", "THIRD-PARTY-LICENCES.txt"))
     return "\n\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
 
 
 def cache_folder() -> Path:
-    """The user's folder for things that can be made again."""
+    """Returns the user's folder for things that can be made again."""
     if sys.platform == "win32":
         base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
     elif sys.platform == "darwin":
@@ -51,7 +54,7 @@ def cache_folder() -> Path:
 
 
 def settings_folder() -> Path:
-    """The folder in which Qt keeps the window's settings. The command line has no Qt to ask."""
+    """Returns the folder in which Qt keeps the window's settings. The command line has no Qt to ask."""
     if sys.platform == "win32":
         base = Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming")
     else:

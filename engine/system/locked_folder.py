@@ -34,7 +34,10 @@ class LockedFolder:
 
     @classmethod
     def abandoned(cls, home: Path, prefix: str) -> Iterator["LockedFolder"]:
-        """Each is now held. A folder with nothing but its lock may be one that is just being made."""
+        """Returns the folders that nobody holds, and holds them.
+
+        One with nothing but its lock may be just being made.
+        """
         for path in home.glob(f"{prefix}*"):
             folder = cls(path)
             try:

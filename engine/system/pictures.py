@@ -10,7 +10,7 @@ _NAMES_TRIED = 30
 
 
 def picture_column(rows: Sequence[Sequence[str]], folder: Path | None) -> tuple[int | None, bool]:
-    """The column that names pictures, if there is one, and whether they are to be found."""
+    """Returns the column that names pictures, if there is one, and whether they are to be found."""
     naming = None
     for place, cells in enumerate(zip(*rows[:_NAMES_TRIED], strict=True)):
         names = [cell for cell in cells if len(cell) < 4096 and IMAGE_NAME.fullmatch(cell.strip())]
@@ -22,7 +22,7 @@ def picture_column(rows: Sequence[Sequence[str]], folder: Path | None) -> tuple[
 
 
 def local_image(cell: str, folder: Path | None) -> Path | None:
-    """The picture that a cell names, if it is a file on this machine."""
+    """Returns the picture that a cell names, if it is a file on this machine."""
     name = cell.strip().replace("\\", "/")
     is_remote = name.startswith(("//", "/??/", "/net/", "/Network/")) or re.match(
         r"[A-Za-z][\w+.-]+:", name

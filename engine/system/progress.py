@@ -13,7 +13,7 @@ class Cancelled(Exception):
 
 
 class Progress:
-    """Written by the working thread and polled by the one that shows it."""
+    """It is written by the working thread and polled by the one that shows it."""
 
     def __init__(self) -> None:
         self.share: float | None = None
@@ -40,7 +40,7 @@ class Progress:
 
     @contextmanager
     def interrupted_by(self, interrupt: Callable[[], None]) -> Iterator[None]:
-        """Let a cancel reach into a library call that takes no steps."""
+        """Lets a cancel reach into a library call that takes no steps."""
         self._interrupt = interrupt
         try:
             self.step()
@@ -53,5 +53,5 @@ _running: ContextVar[Progress] = ContextVar("running")
 
 
 def running() -> Progress:
-    """That of the job under way. An edit takes none, but may have to read a column."""
+    """Returns that of the job under way. An edit takes none, but may have to read a column."""
     return _running.get(Progress())

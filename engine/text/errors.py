@@ -4,7 +4,10 @@ from engine.text import Message, Wording
 
 
 class InputError(Exception):
-    """Input that cannot be used. `option` is the command line's way out, if it has one."""
+    """It is raised for input that cannot be used.
+
+    `option` is the command line's way out, if it has one.
+    """
 
     def __init__(self, message: Message, option: str | None = None) -> None:
         super().__init__(Wording()(message))

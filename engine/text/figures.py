@@ -39,7 +39,7 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
 
 
 def _more_digits(figure: Figure, digits: int) -> int:
-    """Up to two, so that a share with any mistake in it does not read as perfect."""
+    """Adds up to two digits, so that a share with any mistake in it does not read as perfect."""
     assert figure.value is not None
     if figure.scale == "index" or figure.signed or not 1e-12 < figure.value < 1 - 1e-12:
         return 0

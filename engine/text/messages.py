@@ -24,7 +24,7 @@ class Listing(Struct, frozen=True, tag="listing"):
 
 
 class Message(Struct, frozen=True, tag="message"):
-    """An English template with `{name}` and `{count:one|many}` places, and what fills them."""
+    """Holds an English template with `{name}` and `{count:one|many}` places, and what fills them."""
 
     template: str
     values: dict[str, "Text"] = {}
@@ -42,7 +42,9 @@ def msg(template: str, /, **values: Text) -> Message:
 
 
 def in_percent(message: Message, limit: float) -> Message:
-    """With its shares as percentages, in digits enough to be told from a limit typed as one."""
+    """Returns the message with its shares as percentages, in digits enough to be told from a limit
+    typed as one.
+    """
     values = dict(message.values)
     for name, value in message.values.items():
         if isinstance(value, Message):
@@ -57,13 +59,13 @@ def in_percent(message: Message, limit: float) -> Message:
 
 
 def quoted(words: "list[str] | tuple[str, ...]", most: int = 6) -> Listing:
-    """The first few of the user's words, each in quotation marks."""
+    """Returns the first few of the user's words, each in quotation marks."""
     shown: list[Text] = [msg("“{word}”", word=shorten(word, 40)) for word in words[:most]]
     return Listing((*shown, "…") if len(words) > most else tuple(shown))
 
 
 def shorten(text: str, length: int) -> str:
-    """Cut from the middle, as long labels often differ only at their ends."""
+    """Cuts from the middle, as long labels often differ only at their ends."""
     if len(text) <= length:
         return text
     tail = (length - 1) // 3

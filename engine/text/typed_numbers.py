@@ -16,12 +16,12 @@ GROUPED = r"[-+]?[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]+)?"
 
 
 def plain_digits(text: str) -> str:
-    """Half-width characters and an ASCII minus, including what a Japanese keyboard gives."""
+    """Returns half-width characters and an ASCII minus, including what a Japanese keyboard gives."""
     return unicodedata.normalize("NFKC", text).strip().translate(str.maketrans("−ー、。", "--,."))
 
 
 def parse_decimal(text: str) -> Decimal | None:
-    """Read `1,234.5`, `0,9` and `90%`; None if the text is no number."""
+    """Reads `1,234.5`, `0,9` and `90%`. Returns None if the text is no number."""
     plain = plain_digits(text)
     percent = plain.endswith("%")
     plain = plain.removesuffix("%").strip()
@@ -39,7 +39,7 @@ def parse_number(text: str) -> float:
 
 
 def parse_threshold(text: str) -> float:
-    """A number, or the ∞ that stands for "no score reaches it"."""
+    """Reads a number, or the ∞ that stands for "no score reaches it"."""
     return math.inf if plain_digits(text).lower() in ("∞", "inf") else parse_number(text)
 
 

@@ -29,7 +29,7 @@ def parse_share(text: str) -> float:
 
 
 def as_percentage(text: str, above: float = -math.inf) -> str:
-    """For a field that shows percentages, where a bare 5 means 5%."""
+    """Reads the text for a field that shows percentages, where a bare 5 means 5%."""
     is_bare = "%" not in plain_digits(text)
     return f"{text}%" if is_bare and parse_number(text) > above else text
 

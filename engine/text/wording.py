@@ -57,7 +57,7 @@ class Wording:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that XML cannot hold and a terminal would obey."""
+    """Returns the text without the control characters that XML cannot hold and a terminal would obey."""
     return text if text.isprintable() else _CONTROLS.sub("", text)
 
 

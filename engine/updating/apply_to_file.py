@@ -51,7 +51,9 @@ def apply_to_file(
 def add_tuning_file(
     project: Project, importer: Importer, progress: Progress
 ) -> tuple[Project, str]:
-    """With the file as its first data set and the view as it was; and that data set's name."""
+    """Returns the project with the file as its first data set and the view as it was; and that data
+    set's name.
+    """
     view = edits.view_of(project)
     both = _with_file(project.as_measured(), importer, "", progress, None, True)
     added = both.dataset

@@ -18,7 +18,7 @@ from engine.updating.same_cases import ABSENT, same_cases
 
 
 def with_key(mark: Mark, dataset: Dataset) -> Mark:
-    """As it is, where the file's columns are not at hand."""
+    """Returns the mark as it is, where the file's columns are not at hand."""
     table = dataset.table
     if table is None or dataset.record is None or dataset.lacks_columns:
         return mark
@@ -30,7 +30,7 @@ def with_key(mark: Mark, dataset: Dataset) -> Mark:
 
 
 def with_marks_moved(project: Project, old: Dataset, progress: Progress) -> Project:
-    """To the data set in view, which is `old` read again. One that is not found stays as it was."""
+    """Moves review marks to their rows in the reloaded file. One that is not found stays as it was."""
     new = project.dataset
     assert new
     marks = marks_of(project, new)
@@ -86,7 +86,7 @@ def _starts_alike(before: Cases, after: Cases, marked: list[int]) -> bool:
 
 
 def _telling_columns(dataset: Dataset) -> tuple[str, ...]:
-    """An id; or else what describes a case, if that tells the cases apart; or else its whole row."""
+    """Returns an id; or else what describes a case, if that tells the cases apart; or else its whole row."""
     table, record = dataset.table, dataset.record
     assert table and record
     judged = set(dataset.cases.model_names).union(*record.roles.values())
@@ -111,7 +111,7 @@ def _key_sql(dataset: Dataset, names: tuple[str, ...]) -> str:
 
 
 def _found(marks: list[Mark], dataset: Dataset, progress: Progress) -> Iterator[tuple[Mark, int]]:
-    """Each with its row. Among rows that look alike, only the one in its old place will do."""
+    """Returns each with its row. Among rows that look alike, only the one in its old place will do."""
     table, cases = dataset.table, dataset.cases
     if table is None:
         return

@@ -133,7 +133,7 @@ def _rows_of_slice(dataset: Dataset, fit: AnyFit) -> Array:
 
 
 def _table_size(dataset: Dataset) -> int:
-    """As far as its last case."""
+    """Counts the rows as far as its last case."""
     cases = dataset.cases
     return cases.entries if cases.rows is None else int(cases.rows.max()) + 1
 

@@ -15,7 +15,7 @@ from engine.text.errors import InputError
 
 
 def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut | Band] | None:
-    """The score's old and new column, where it is in doubt whether a threshold carries over."""
+    """Returns the score's old and new column, where it is in doubt whether a threshold carries over."""
     old, fresh = project.dataset, new.dataset
     if old is None or fresh is None:
         return None
@@ -71,7 +71,7 @@ def refuse_two_scales(old: Dataset, new: Dataset) -> None:
 
 
 def spelt_like(project: Project, new: Project, is_same_model: bool = False) -> Project:
-    """`new`, with the project's names for what differs from them only in letter case."""
+    """Returns `new`, with the project's names for what differs from them only in letter case."""
     old, fresh = project.dataset, new.dataset
     if old is None or fresh is None:
         return new
@@ -100,6 +100,6 @@ def is_other_score(old: Dataset, new: Dataset) -> bool:
 
 
 def _score_column(dataset: Dataset) -> str:
-    """Of a lone score: one score for each class may gain a column with a new class."""
+    """Returns the column of a lone score: one score for each class may gain a column with a new class."""
     columns = dataset.record.roles.get("score", ()) if dataset.record else ()
     return columns[0] if len(columns) == 1 else ""

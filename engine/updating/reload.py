@@ -108,7 +108,7 @@ def reloaded(
 
 
 def removed(project: Project) -> Project:
-    """The project without the data set in view."""
+    """Returns the project without the data set in view."""
     return with_fits_traced(project, edits.remove_dataset(project))
 
 
@@ -122,14 +122,14 @@ def added(
 def find_files(
     record: ImportRecord, known: Iterable[Path], folder: Path | None, progress: Progress
 ) -> tuple[Path, ...]:
-    """The data file and any truth file, by their hashes. Empty unless all are found."""
+    """Returns the data file and any truth file, by their hashes. Empty unless all are found."""
     known = list(known)
     found = [_find(file, known, folder, progress) for file in record.own_files]
     return tuple(filter(None, found)) if all(found) else ()
 
 
 def importer_of(files: tuple[Path, ...]) -> Importer:
-    """The data file, then any truth file."""
+    """Takes the data file, then any truth file."""
     return Importer(files[0]).with_truth(files[1] if files[1:] else None)
 
 

@@ -45,7 +45,7 @@ class MatrixPanel(Panel):
 
     @cached_property
     def class_grid(self) -> "ClassGrid":
-        """Built when first needed, to keep the start quick."""
+        """The grid is built when first needed, to keep the start quick."""
         from gui.cards.class_grid import ClassGrid
 
         grid = ClassGrid(self.session, self._paste)

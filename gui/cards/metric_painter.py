@@ -18,7 +18,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap.value
 
 
 class Ends(NamedTuple):
-    """The right edge of each column. They stand still in typing."""
+    """Holds the right edge of each column. They stand still in typing."""
 
     fraction: int
     value: int

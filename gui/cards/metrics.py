@@ -117,7 +117,7 @@ class MetricsPanel(Panel):
         MetricSettings(self.session).pop_up(self.settings)
 
     def _copied(self) -> Table:
-        """The selected rows, where there are several."""
+        """Returns the selected rows, where there are several."""
         rows = sorted(index.row() for index in self.list.selectionModel().selectedRows())
         metrics = [self.model.metrics[r] for r in rows] if len(rows) > 1 else self.model.metrics
         return self.session.for_copying(self.session.tables.metrics(metrics, methods=False))

@@ -37,7 +37,7 @@ _TOTALS = 4  # The row and the column of the layout. The one before is for undec
 
 
 class CellTile(QWidget):
-    """One cell. It has a border while the selected metric uses it."""
+    """Shows one cell. It has a border while the selected metric uses it."""
 
     def __init__(self, field: LiveField, ink: str) -> None:
         super().__init__()
@@ -97,7 +97,7 @@ class CellTile(QWidget):
 
 
 class Third(NamedTuple):
-    """The column of undecided cases, or their row."""
+    """Holds the column of undecided cases, or their row."""
 
     title: Sentence
     tiles: list[CellTile]

@@ -139,7 +139,7 @@ class GoalDialog(Dialog):
         super().reject()
 
     def _offer_cases(self, chosen: View | None) -> None:
-        """Those in view, each other data set as it was left, and any part that was split off."""
+        """Offers those in view, each other data set as it was left, and any part that was split off."""
         view, project = self._view, self._session.project
         if view is None or chosen is None:
             return

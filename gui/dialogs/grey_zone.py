@@ -93,7 +93,7 @@ class GreyZoneDialog(Dialog):
         super().reject()
 
     def _views(self) -> list[View]:
-        """The cases in view, and each other data set as it was left."""
+        """Returns the cases in view, and each other data set as it was left."""
         project = self._session.project
         view = edits.view_of(project)
         others = (
@@ -104,7 +104,7 @@ class GreyZoneDialog(Dialog):
         return [view, *others]
 
     def _change(self) -> Callable[[Project], Project] | None:
-        """None, with the reason shown, unless both floors can be read."""
+        """Returns None, with the reason shown, unless both floors can be read."""
         try:
             recall, specificity = (
                 parse_share(as_percentage(field.text(), above=1))

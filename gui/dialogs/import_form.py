@@ -134,7 +134,7 @@ class ImportForm(QWidget):
 
 
 def _open_rows(reading: Reading, offers: Offers) -> list[str]:
-    """Those that the message is about."""
+    """Returns those that the message is about."""
     names = [reading.asked] if reading.error else list(reading.to_confirm)
     if "relabel" in names and "positive_call" in offers:
         names += ["positive", "positive_call"]
@@ -240,7 +240,7 @@ def _models(reading: Reading) -> tuple[Options, Any]:
 
 
 def _has_two_codings(reading: Reading) -> bool:
-    """Malignant and Benign in one column, against Positive and Negative in the other."""
+    """Whether it has Malignant and Benign in one column, against Positive and Negative in the other."""
     actual, predicted = reading.labelling.found if reading.labelling else ((), ())
     return len(actual) == len(predicted) == 2 and actual != predicted
 

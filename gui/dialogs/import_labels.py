@@ -152,7 +152,7 @@ def _ticked(is_on: bool) -> Qt.CheckState:
 
 
 def _entries(reading: Reading) -> list[_Entry]:
-    """Each label once, or once for each side where the sides have labels of their own."""
+    """Returns each label once, or once for each side where the sides have labels of their own."""
     choices, labelling = reading.choices, reading.labelling
     sides: list[dict[str, str]] = [{}, {}]
     if labelling:

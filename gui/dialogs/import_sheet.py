@@ -34,7 +34,7 @@ _WIDEST_COLUMN = 200
 
 
 class _Cells(SizedModel):
-    """The sheet where the file has one. Otherwise the table's rows, under its column names."""
+    """Shows the sheet where the file has one. Otherwise the table's rows, under its column names."""
 
     def __init__(self, words: Wording, parent: QTableView) -> None:
         super().__init__(parent)
@@ -140,7 +140,7 @@ class ImportSheet(TableView):
             self._choose(range=area.name, header=True)
 
     def fill_menu(self, menu: QMenu) -> None:
-        """For the keyboard, which cannot click a heading."""
+        """Offers the same choices for the keyboard, which cannot click a heading."""
         current, area = self.currentIndex(), self._selected_area()
         if self.cells.is_sheet and area:
             text = msg("Read {range}", range=area.name)
@@ -191,7 +191,7 @@ class ImportSheet(TableView):
         return self.visualRect(corners[0]).united(self.visualRect(corners[1])).adjusted(1, 1, 0, 0)
 
     def _selected_area(self) -> CellRange | None:
-        """A block of at least two rows and two columns, or the outlined one that holds the cell."""
+        """Returns a block of at least two rows and two columns, or the outlined one that holds the cell."""
         selection = self.selectionModel().selection()
         for span in map(selection.at, range(selection.count())):
             if min(span.height(), span.width()) > 1:

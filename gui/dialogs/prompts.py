@@ -22,7 +22,7 @@ def tell(parent: QWidget | None, words: Wording, text: Text, details: str = "") 
 
 
 def choose(parent: QWidget, words: Wording, text: Text, answers: Sequence[Text]) -> int:
-    """The place of the answer given. The first is the default, and the last is Escape's."""
+    """Returns the place of the answer given. The first is the default, and the last is Escape's."""
     box = _box(parent, words(text), QMessageBox.Icon.Question)
     roles = QMessageBox.ButtonRole
     kinds = [roles.AcceptRole, *[roles.DestructiveRole] * (len(answers) - 2), roles.RejectRole]

@@ -63,7 +63,7 @@ class GreyBar(Panel):
         return field
 
     def _step(self, is_upper: bool, by: int, gesture: object) -> None:
-        """To the next distinct score, so that every step moves a case."""
+        """Moves to the next distinct score, so that every step moves a case."""
         curve, band = self.session.evaluation.curve, self.session.evaluation.band
         assert curve is not None and band
         index = curve.index_at(band.high if is_upper else band.low) + (by if curve.below else -by)

@@ -134,7 +134,7 @@ class GroupsPage(Page):
         return GroupTables(study, Tables(study.evaluation, self.words), field, metric)
 
     def _show_table(self, study: Groups, metric: Metric) -> None:
-        """With as many of the field's metrics as fit. The AUC is the last to go."""
+        """Shows the table with as many of the field's metrics as fit. The AUC is the last to go."""
         others = [
             m for m in leading([metric, *study.offered(self.session.field)]) if m is not metric
         ]

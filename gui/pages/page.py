@@ -77,7 +77,7 @@ class Page(Panel):
         self.body.setLayout(layout)
 
     def first_field(self) -> QWidget | None:
-        """Where the page's shortcut puts the keyboard, if not on its first control."""
+        """Returns where the page's shortcut puts the keyboard, if not on its first control."""
         return None
 
     def say(self, answer: Text, is_fresh: bool = True) -> None:
@@ -93,7 +93,7 @@ class Page(Panel):
         self.offer.show()
 
     def lacks_rows(self, advice: Text) -> bool:
-        """If so, the page says so."""
+        """Whether the data lacks rows, in which case the page says so."""
         evaluation = self.session.evaluation
         if lack := lacks_rows(evaluation):
             self.lack(lack, advice, "scored", is_what_if=not lacks_rows(evaluation.without_what_if))

@@ -35,7 +35,7 @@ class TargetChips(Panel):
 
     @property
     def _outcomes(self) -> list[Outcome]:
-        """The worst first, so that it is never among those folded away."""
+        """Puts the worst first, so that it is never among those folded away."""
         order = list(STATUS_NAMES)
         return sorted(
             self.session.results[Targets].outcomes, key=lambda each: -order.index(each.status)

@@ -81,7 +81,7 @@ class TradeBar(Panel):
 
     @cached_property
     def grey(self) -> "GreyBar":
-        """Built when first needed, to keep the start quick."""
+        """The bar is built when first needed, to keep the start quick."""
         from gui.pages.grey_bar import GreyBar
 
         bar = GreyBar(self.session)
@@ -135,7 +135,7 @@ class TradeBar(Panel):
         GoalDialog(self.window(), self.session, kind).open()
 
     def _along(self) -> float | None:
-        """From 0, where nothing is called positive, to 1."""
+        """Runs from 0, where nothing is called positive, to 1."""
         evaluation = self.session.evaluation
         curve, binormal_curve, shown = (
             evaluation.curve,
@@ -186,7 +186,7 @@ class TradeBar(Panel):
             )
 
     def _step_threshold(self, by: int, gesture: object) -> None:
-        """To the next distinct score, so that every step changes the matrix."""
+        """Moves to the next distinct score, so that every step changes the matrix."""
         curve, start = self.session.evaluation.curve, self.session.evaluation.threshold_shown
         assert curve is not None
         index = curve.index_at(sum(score_span(curve)) / 2 if start is None else start)
@@ -218,7 +218,7 @@ class TradeBar(Panel):
 
 
 def _called(curve: Curve, point: int) -> float:
-    """The mean share of each class that is called positive. Scores often crowd at one end."""
+    """Returns the mean share of each class that is called positive. Scores often crowd at one end."""
     sides = (curve.tp, curve.positives), (curve.fp, curve.negatives)
     shares = [int(running[point]) / whole for running, whole in sides if whole]
     return sum(shares) / len(shares) if shares else 0.0

@@ -22,14 +22,14 @@ _TITLE, _BAR, _PITCH = 20, 28, 52
 
 
 class OutcomeBars(QWidget):
-    """A bar for each actual class: right, undecided and wrong, in that order."""
+    """Holds a bar for each actual class: right, undecided and wrong, in that order."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._words = session, session.words
 
     def bars(self) -> list[tuple[str, list[tuple[str, int]]]]:
-        """Each one's title, and the name and the cases of its three parts."""
+        """Returns each one's title, and the name and the cases of its three parts."""
         evaluation, words = self._session.evaluation, self._words
         z = evaluation.zones
         if evaluation.positive is None:

@@ -75,7 +75,7 @@ class Canvas(FigureCanvasQTAgg):
         self._blit(is_hurried=True)
 
     def zoom(self, steps: float, x: float | None = None, y: float | None = None) -> None:
-        """About a place, or else about the current point."""
+        """Zooms about a place, or else about the current point."""
         limits = self.zoom_limits or self._whole
         centre = self._point(limits) if x is None or y is None else (x, y)
         factor = 0.7**steps
@@ -112,7 +112,7 @@ class Canvas(FigureCanvasQTAgg):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Straight from Agg's pixels: matplotlib's own copies and blends them first."""
+        """Paints straight from Agg's pixels: matplotlib's own copies and blends them first."""
         if self._backdrop is None or (self._is_stale and not self._laying_out.isActive()):
             self.draw()
         pixels = self.renderer.buffer_rgba()
@@ -134,7 +134,7 @@ class Canvas(FigureCanvasQTAgg):
             event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """By the angle: outside X11, matplotlib takes each pixel of a trackpad for a whole notch."""
+        """Zooms by the angle: outside X11, matplotlib takes each pixel of a trackpad for a whole notch."""
         x, y = self.mouseEventCoords(event)  # type: ignore[no-untyped-call]
         if self.axes and self.axes.bbox.contains(x, y):
             notches = event.angleDelta().y() / _NOTCH
@@ -159,7 +159,7 @@ class Canvas(FigureCanvasQTAgg):
         self.update()
 
     def _settle(self) -> None:
-        """Once the typing or the drag has paused: the labels find room, and the frame is redone."""
+        """Finds the labels room and redoes the frame, once the typing or the drag has paused."""
         if self._shown is None:
             return
         chart, scene = self._shown
@@ -199,7 +199,7 @@ class Canvas(FigureCanvasQTAgg):
             self.set_limits(((left + across, right + across), (bottom + up, top + up)))
 
     def _place(self, event: MouseEvent) -> tuple[float, float]:
-        """Held to the plot's edge, so that a drag may stray outside."""
+        """The place is held to the plot's edge, so that a drag may stray outside."""
         assert self.axes
         box = self.axes.bbox
         pixel = min(max(event.x, box.x0), box.x1), min(max(event.y, box.y0), box.y1)

@@ -83,7 +83,7 @@ class Dots(QWidget):
 
 
 def _runs(start: int, end: int, across: int) -> list[QRect]:
-    """The blocks, in dots, that those from `start` to before `end` fill."""
+    """Returns the blocks, in dots, that those from `start` to before `end` fill."""
     (first, left), (last, right) = divmod(start, across), divmod(end, across)
     if first == last:
         blocks = [QRect(left, first, right - left, 1)]

@@ -34,7 +34,7 @@ def movable_rule(session: Session) -> Cut | Band | None:
 
 
 def move_threshold(session: Session, threshold: float, gesture: object) -> None:
-    """Of a grey zone, the nearer end."""
+    """Moves the threshold, or the nearer end of a grey zone."""
     if band := session.evaluation.band:
         push_end(session, is_upper_nearer(band, threshold), threshold, gesture)
     elif is_locked(session):
@@ -59,7 +59,7 @@ def move_end(session: Session, is_upper: bool, score: float, gesture: object) ->
 
 
 def push_end(session: Session, is_upper: bool, score: float, gesture: object) -> None:
-    """To a value that the scores have, and no further than the other end."""
+    """Moves it to a value that the scores have, and no further than the other end."""
     band, curve = session.evaluation.band, session.evaluation.curve
     assert band and curve is not None
     score = curve.shortest_threshold(curve.index_at(score))

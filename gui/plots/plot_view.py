@@ -167,7 +167,7 @@ class PlotView(SavablePlot):
         self._commands.fill(menu, ("layers",))
 
     def _copy(self) -> None:
-        """As it is on the screen, zoom and all, but on white and fit to print."""
+        """Copies the plot as it is on the screen, zoom and all, but on white and fit to print."""
         from engine.export.figures.drawing import render, view_remarks
         from engine.export.figures.options import FigureOptions
 

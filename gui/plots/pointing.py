@@ -34,7 +34,7 @@ class Pointer:
         self._outline: tuple[Array, tuple[Array, Array]] | None = None
 
     def target(self, x: float, y: float) -> Pointed | None:
-        """At a place in the plot's own units."""
+        """Returns what stands at a place in the plot's own units."""
         chart, scene = self._chart, self._scene
         if chart.id == "heat_map":
             return self._cell(round(y), round(x))
@@ -71,7 +71,7 @@ class Pointer:
         return Pointed(_readout(msg("Estimated here"), binormal_curve.at(found)), found=found)
 
     def _distances(self, xs: Array, ys: Array, x: float, y: float) -> Array:
-        """Squared, in pixels."""
+        """They are squared, in pixels."""
         axes = self._axes
         across, up = axes.bbox.width / axes.viewLim.width, axes.bbox.height / axes.viewLim.height
         return np.asarray(np.fmin(((xs - x) * across) ** 2 + ((ys - y) * up) ** 2, np.inf))

@@ -46,7 +46,7 @@ class Outlines:
 
     @classmethod
     def of_bells(cls, binormal_curve: BinormalCurve) -> "Outlines":
-        """With the positives' mean at 0."""
+        """Draws the bells with the positives' mean at 0."""
         means = 0, -binormal_curve.separation
         reach = max(_TAILS, binormal_curve.place_of(binormal_curve.positives))
         x = np.linspace(min(means) - reach, max(means) + reach, 90)
@@ -71,7 +71,7 @@ class SpreadPicture(QWidget):
         return Outlines.of_bells(evaluation.binormal_curve) if evaluation.binormal_curve else None
 
     def cuts(self) -> list[float]:
-        """Where the lines stand, from left to right."""
+        """Returns where the lines stand, from left to right."""
         evaluation = self._session.evaluation
         if evaluation.binormal_curve and evaluation.counts:
             return [-evaluation.binormal_curve.place_of(evaluation.counts.tp)]
@@ -144,7 +144,7 @@ class SpreadPicture(QWidget):
             move_threshold(session, tidy_score(place, span), self._gesture)
 
     def _boxes(self) -> list[tuple[QRectF, QRectF]]:
-        """Of each class's outline and its caption."""
+        """Returns of each class's outline and its caption."""
         width, room = self.width(), self.height() - 2 * _CAPTION - _AXIS - 4
         if self._session.evaluation.binormal_curve:
             shared = QRectF(0, _NAMES, width, min(room - _NAMES, 0.9 * width))

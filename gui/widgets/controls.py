@@ -28,7 +28,7 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For a menu or a button, where an ampersand would mark a shortcut."""
+    """Escapes the text for a menu or a button, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 

@@ -17,7 +17,7 @@ def _icons() -> tuple[str, dict[str, str]]:
 
 
 def draw_icon(painter: QPainter, place: QRect, name: str, size: int = 18) -> None:
-    """In the painter's pen."""
+    """Draws it in the painter's pen."""
     family, codes = _icons()
     font = QFont(family)
     font.setPixelSize(size)

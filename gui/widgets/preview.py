@@ -26,7 +26,7 @@ class Preview(QScrollArea):
 
     @property
     def room(self) -> int:
-        """How wide a page can be without scrolling sideways."""
+        """Returns how wide a page can be without scrolling sideways."""
         return self.width() - 2 * MARGIN - self.verticalScrollBar().sizeHint().width() - 2
 
     def show_pages(self, images: Sequence[QImage]) -> None:

@@ -212,7 +212,7 @@ class BlockTable(TableView):
             self._fit()
 
     def width_for(self, table: Table) -> int:
-        """About what it would need, with every interval."""
+        """Returns about what it would need, with every interval."""
         advance, needed = self.fontMetrics().horizontalAdvance, 0
         for place, heading in enumerate(table.columns):
             longest = max((full_text(row[place]) for row in table.rows), key=text_width, default="")
@@ -222,7 +222,7 @@ class BlockTable(TableView):
         return needed + self.verticalScrollBar().sizeHint().width()
 
     def height_within(self, most: int) -> int:
-        """That of as many whole rows as fit."""
+        """Returns that of as many whole rows as fit."""
         step = self.verticalHeader().defaultSectionSize()
         return self.whole_height() - max(-((most - self.whole_height()) // step), 0) * step
 

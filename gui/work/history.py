@@ -17,7 +17,7 @@ MAX_FILES = 12  # Each keeps a database open.
 
 @dataclass(frozen=True, eq=False)
 class DataFiles:
-    """What a data set was read from."""
+    """Holds what a data set was read from."""
 
     importer: "Importer | None" = None
     paths: tuple[Path, ...] = ()  # The data file, then the truth file.
@@ -26,7 +26,7 @@ class DataFiles:
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """One step of the history. Where it is saved is no part of it, so Undo cannot change that."""
+    """Holds one step of the history. Where it is saved is no part of it, so Undo cannot change that."""
 
     project: Project
     files: dict[str, DataFiles] = field(default_factory=dict)  # By the data set's name.
@@ -44,7 +44,7 @@ class Work:
 
     @property
     def without_files(self) -> frozenset[str]:
-        """The data sets whose columns exist nowhere else, such as those that were pasted."""
+        """Returns the data sets whose columns exist nowhere else, such as those that were pasted."""
         whole = (d.name for d in self.project.datasets if d.record and not d.lacks_columns)
         return frozenset(name for name in whole if not self.files.get(name, DataFiles()).paths)
 

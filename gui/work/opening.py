@@ -54,7 +54,7 @@ class Opener(QObject):
             )
 
     def open_several(self, paths: Sequence[Path]) -> None:
-        """The first starts a project, and the others are its rivals or its later data sets."""
+        """The first file starts a project, and the others are its rivals or its later data sets."""
         first, *others = paths
         if not others or first.suffix.lower() == SUFFIX:
             self.open(first)

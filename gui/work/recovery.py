@@ -50,7 +50,7 @@ class RunFolder:
 
     @property
     def work(self) -> Path | None:
-        """The latest description. Its data is in the project file of the same stem."""
+        """Returns the latest description. Its data is in the project file of the same stem."""
         written = [*self.path.glob(_WHOLE_WORK), *sorted(self.path.glob("work-*.json"))]
         return written[-1] if written else None
 
@@ -90,7 +90,7 @@ class RunFolder:
         )
 
     def places(self) -> tuple[ProjectFile | None, list[Path]]:
-        """The project's own file, and the data files."""
+        """Returns the project's own file, and the data files."""
         project, *paths = json.loads((self.path / _PLACES).read_bytes())
         stamp = None
         with suppress(FileNotFoundError):
@@ -117,7 +117,7 @@ class RunFolder:
         self._folder.remove()
 
     def crashed(self) -> "RunFolder | None":
-        """The newest folder with work in it, now held. Those with none are cleared away."""
+        """Returns the newest folder with work in it, now held. Those with none are cleared away."""
         with_work = {}
         for folder in map(RunFolder, LockedFolder.abandoned(self.path.parent, _PREFIX)):
             if work := folder.work:
@@ -146,7 +146,7 @@ class Autosave(QObject):
         self._schedule()
 
     def flush(self) -> None:
-        """At once and on this thread, as the program is about to be ended."""
+        """Writes at once and on this thread, as the program is about to be ended."""
         if snapshot := self._state():
             with suppress(InputError):
                 self._folder.keep(snapshot, Progress())

@@ -141,7 +141,7 @@ class Reopener:
 def _with_files(
     work: Work, name: str, known: Sequence[Path], folder: Path | None, progress: Progress
 ) -> Work:
-    """With a data set's files and their columns, if they are found unchanged."""
+    """Returns the work with a data set's files and their columns, if they are found unchanged."""
     from engine.importing.importer import Importer
     from engine.updating import reload as again
 
@@ -166,7 +166,7 @@ def _with_files(
 def _namesakes(
     record: ImportRecord, known: Sequence[Path], folder: Path | None
 ) -> tuple[Path, ...]:
-    """Files with the names of the data file and any truth file. Empty unless all are there."""
+    """Returns files with the names of the data file and any truth file. Empty unless all are there."""
     found = []
     for name, sha256, _ in record.own_files:
         places = filter(None, (place_of(sha256), folder and folder / Path(name).name, *known))

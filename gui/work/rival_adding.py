@@ -63,7 +63,7 @@ class RivalAdder:
             self.add_files(paths)
 
     def add_files(self, paths: Sequence[Path], on: str | None = None) -> None:
-        """All of them or none. `on` is the id column, once the user has had to name it."""
+        """Adds all of them or none. `on` is the id column, once the user has had to name it."""
         from engine.importing.choices import Question
         from engine.importing.formats.encodings import LEGACY
         from engine.importing.rival_files import add_rival_file, importer_beside

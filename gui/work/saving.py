@@ -54,7 +54,7 @@ class Saver(QObject):
         return self._opened.setdefault(self._session.history, set())
 
     def settle(self, then: Callable[[], object]) -> None:
-        """Go on once unsaved work has been saved or given up."""
+        """Goes on once unsaved work has been saved or given up."""
         if not self._session.is_unsaved:
             then()
             return
@@ -152,7 +152,7 @@ class Saver(QObject):
         return answer < 2
 
     def _target(self, ask: bool) -> ProjectFile | None:
-        """Where to save, and how that file stands now."""
+        """Returns where to save, and how that file stands now."""
         file = self._session.file
         if file and not ask:
             stamp = stamp_of(file.path)
@@ -166,7 +166,7 @@ class Saver(QObject):
         return ProjectFile(path, stamp_of(path)) if path else None
 
     def page_maker(self, options: ReportOptions | None = None) -> Callable[[Progress], ReportPage]:
-        """For a worker, of the work as it stands now."""
+        """Returns a function with which a worker makes the page of the work as it stands now."""
         evaluation, words = self._session.evaluation, self._session.words
         preferences = self._session.preferences
         if options and options != evaluation.project.report:

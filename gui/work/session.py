@@ -34,7 +34,7 @@ _PAUSE_BEFORE_STUDYING_MS = 150
 
 @dataclass(frozen=True)
 class Switched:
-    """The cases that one of two models gets right and its baseline wrong, or the reverse."""
+    """Holds the cases that one of two models gets right and its baseline wrong, or the reverse."""
 
     rival: str
     are_fixed: bool
@@ -43,7 +43,7 @@ class Switched:
 
 @dataclass(frozen=True)
 class Focus:
-    """What the user is looking at."""
+    """Holds what the user is looking at."""
 
     metric: str = "precision"
     cell: tuple[int, int] | None = None  # Actual and predicted, in the matrix in view.
@@ -136,7 +136,7 @@ class Session(QObject):
 
     @property
     def metric(self) -> Metric:
-        """The selected metric, or the first one where it does not apply."""
+        """Returns the selected metric, or the first one where it does not apply."""
         metrics = self.metrics_listed
         return next((m for m in metrics if m.id == self.focus.metric), metrics[0])
 
@@ -147,14 +147,14 @@ class Session(QObject):
 
     @property
     def field(self) -> FieldOfWork:
-        """That of the first metrics."""
+        """Returns the field of work that the user has chosen."""
         return FIELDS[self.preferences.field]
 
     def for_copying(self, table: Table) -> Table:
         return marked(table, self.evaluation, self.words)
 
     def edit(self, change: Change, gesture: object = None) -> None:
-        """For a change that never reads the rows. It may raise InputError."""
+        """It is for a change that never reads the rows. It may raise InputError."""
         self._commit(Evaluation(change(self.project)), gesture)
 
     def request(
@@ -164,7 +164,7 @@ class Session(QObject):
         done: Callable[[], object] = lambda: None,
         failed: Callable[[Message], object] | None = None,
     ) -> None:
-        """For any change. With many rows it is made in the background."""
+        """It is for any change. With many rows it is made in the background."""
         before, history, failed = self.project, self.history, failed or self.refused.emit
 
         def prepare(_: Progress) -> Evaluation:
@@ -254,7 +254,7 @@ class Session(QObject):
             self.changed.emit()
 
     def show_cell(self, cell: tuple[int, int]) -> None:
-        """In the matrix, and its cases where there are any to list."""
+        """Shows it in the matrix, and its cases where there are any to list."""
         self.look_at(cell=cell, page=self.focus.page if lacks_rows(self.evaluation) else "cases")
 
     def show_metric(self, metric_id: str) -> None:

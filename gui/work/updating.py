@@ -58,7 +58,7 @@ class Updater:
             self._session.look_at(page="compare", compare_view="over_time")
 
     def reload(self, paths: tuple[Path, ...] = ()) -> None:
-        """The file as it is now, read as it was before."""
+        """Reads the file as it is now, read as it was before."""
         from engine.updating import reload as again
 
         files, project = self._session.work.files_in_view, self._session.project
@@ -144,7 +144,7 @@ class Updater:
         self._change(change, remembered(importer), done)
 
     def _is_same_model(self, new: Project) -> bool | None:
-        """Asked only where a threshold depends on it. None if the user cancels."""
+        """It is asked only where a threshold depends on it. None if the user cancels."""
         from engine.updating.match_names import renamed_score
 
         if (doubt := renamed_score(self._session.project, new)) is None:

@@ -129,7 +129,7 @@ def _tile(page: ReportPage, metric: Metric) -> Tile:
 
 
 def _label(text: str) -> str:
-    """As much as a heading of the matrix has room for."""
+    """Returns as much as a heading of the matrix has room for."""
     return shorten(text, _LABEL if text_width(text) == len(text) else _LABEL // 2 + 2)
 
 
@@ -164,7 +164,7 @@ def _matrix(page: ReportPage) -> Table:
 
 
 def _pictures(page: ReportPage, studies: Sequence[Study]) -> tuple[Picture, ...]:
-    """The field's first plot; then a study's own, or else the next best."""
+    """Returns the field's first plot; then a study's own, or else the next best."""
     evaluation = page.results.evaluation
     if not evaluation.matrix.total:
         return ()
@@ -180,7 +180,7 @@ def _pictures(page: ReportPage, studies: Sequence[Study]) -> tuple[Picture, ...]
 
 
 def _studies_pictures(page: ReportPage, studies: Sequence[Study]) -> Iterator[Picture]:
-    """First those of a study that has found something."""
+    """Returns first those of a study that has found something."""
     own = [each for each in studies if not isinstance(each, (Summary, Plots, Findings))]
     for study in sorted(own, key=lambda each: not any(each.findings())):
         if picture := study.picture(page):

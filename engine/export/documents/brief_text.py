@@ -44,7 +44,7 @@ def _blanks(page: ReportPage) -> Message | None:
 
 
 def _doubt(page: ReportPage) -> Message | None:
-    """Why the title's target is not shown, though the figure keeps it."""
+    """Returns why the title's target is not shown, though the figure keeps it."""
     outcomes = page.results[Targets].outcomes
     if len(outcomes) != 1 or outcomes[0].status != "not_shown":
         return None
@@ -63,7 +63,7 @@ def _doubt(page: ReportPage) -> Message | None:
 def points_of(
     page: ReportPage, studies: Sequence[Study]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those beside the matrix, and those below the plots, which move up if nothing was found."""
+    """Returns those beside the matrix, and those below the plots, which move up if nothing was found."""
     others = tuple(_others(page, studies))
     found = [finding.text for finding in _findings(page)]
     if page.results[Groups] in studies:
@@ -74,7 +74,7 @@ def points_of(
 
 
 def _findings(page: ReportPage) -> Iterator[Finding]:
-    """Without one that the page already tells, or that is no concern of this field's reader."""
+    """Leaves out any that the page already tells, or that is no concern of this field's reader."""
     findings, field = page.results[Findings].shown_in(page.field), page.results[Groups].field
     slices = [finding.conditions for finding in findings]
     skipped = {"target_missed", "target_not_shown", *page.field.minor_findings}
@@ -86,7 +86,7 @@ def _findings(page: ReportPage) -> Iterator[Finding]:
 
 
 def _others(page: ReportPage, studies: Sequence[Study]) -> Iterator[str]:
-    """The targets, each study's answer, and the user's notes."""
+    """Returns the targets, each study's answer, and the user's notes."""
     evaluation, words = page.results.evaluation, page.words
     if len(outcomes := page.results[Targets].outcomes) > 1:
         worst_first = sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))

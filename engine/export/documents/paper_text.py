@@ -30,7 +30,7 @@ class Names(NamedTuple):
 
 
 def own_names(evaluation: Evaluation) -> Names:
-    """Those that the axes or the file give; empty where there is none."""
+    """Returns those that the axes or the file give; empty where there is none."""
     actual, predicted = evaluation.project.axis_names
     dataset, record = evaluation.dataset, evaluation.record
     model = evaluation.model_title if dataset and dataset.has_rows else ""
@@ -47,7 +47,7 @@ def names_of(evaluation: Evaluation) -> Names:
 
 
 def estimates_of(page: ReportPage) -> list[Estimate]:
-    """The field's first metrics, and any with a target."""
+    """Returns the field's first metrics, and any with a target."""
     evaluation = page.results.evaluation
     targeted = [each.estimate.metric for each in page.results[Targets].outcomes]
     metrics = {m.id: m for m in (*page.field.leading(evaluation), *targeted)}
@@ -77,7 +77,7 @@ def delong_estimate(evaluation: Evaluation) -> Estimate | None:
 
 
 def limits(estimate: Estimate, words: Wording) -> str:
-    """76.7–90.7, or −0.12 to 0.30 where a dash would be misread."""
+    """Writes 76.7–90.7, or −0.12 to 0.30 where a dash would be misread."""
     if estimate.low is None:
         return ""
     low, high = (Figure(end, estimate.metric.scale) for end in (estimate.low, estimate.high))
@@ -86,7 +86,7 @@ def limits(estimate: Estimate, words: Wording) -> str:
 
 
 def _stated(page: ReportPage, estimate: Estimate) -> Text:
-    """85.0% (85/100; 95% CI 76.7–90.7)"""
+    """Writes an estimate as “85.0% (85/100; 95% CI 76.7–90.7)”."""
     evaluation = page.results.evaluation
     details: list[Text] = []
     if estimate.value is not None and (cases := fraction(evaluation, estimate.metric)):

@@ -33,7 +33,7 @@ _MOST_PIXELS = 70_000_000
 
 
 class OwnNames(NamedTuple):
-    """What a figure says where the user has named nothing."""
+    """Holds what a figure says where the user has named nothing."""
 
     axis_titles: tuple[str, str]
     lines: tuple[str, ...]

@@ -70,7 +70,7 @@ def _add(document: Document, block: Block, width: int, is_paper: bool) -> None:
 
 
 def _contents(document: Document, report: Report) -> None:
-    """Links, since only Word itself can know the pages."""
+    """Writes the contents as links, since only Word itself can know the pages."""
     write(document.add_paragraph(), report.contents_title, _TYPE_SIZES["Heading 1"], bold=True)
     for section in report.sections:
         paragraph = document.add_paragraph(style="List Bullet")

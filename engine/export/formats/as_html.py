@@ -44,7 +44,7 @@ def render(report: Report) -> bytes:
 
 
 def _font_for(file: Path, characters: set[str]) -> str:
-    """Only the glyphs in use, for a reader whose machine lacks the font."""
+    """Embeds only the glyphs in use, for a reader whose machine lacks the font."""
     from fontTools import subset
 
     options = subset.Options(flavor="woff", hinting=False, layout_features=[])

@@ -31,7 +31,7 @@ def write(page: ReportPage, file: BinaryIO) -> None:
 
 
 def print_out(data: Json) -> None:
-    """In ASCII: a console on Windows reads a pipe in its own code page, and not as UTF-8."""
+    """Prints in ASCII: a console on Windows reads a pipe in its own code page, and not as UTF-8."""
     for piece in _pieces(data, "\n", Progress()):
         sys.stdout.write(_BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], piece))
     sys.stdout.write("\n")

@@ -85,7 +85,7 @@ def _widescreen(report: Report) -> Any:
 
 
 def _fitting(texts: Sequence[str], box: Box, largest: float, spare_lines: float = 0) -> float:
-    """The largest size of type in which the texts fill no more than the box."""
+    """Returns the largest size of type in which the texts fill no more than the box."""
     size = largest
     while size > 5:
         lines = lines_of(texts, box.width / (size * _LETTER)) + spare_lines

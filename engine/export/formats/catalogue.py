@@ -33,7 +33,9 @@ FORMATS = {
 
 
 def _drawn_report(page: ReportPage, suffix: str, kind: ReportKind, progress: Progress) -> Report:
-    """With the plots drawn beforehand, as they are the slow part and the place to cancel."""
+    """Returns the report with the plots drawn beforehand, as they are the slow part and the place
+    to cancel.
+    """
     chosen = FORMATS[suffix]
     report = build_report(page, kind if kind in chosen.kinds else chosen.kinds[0])
     pictures = report.pictures if chosen.pictures else []

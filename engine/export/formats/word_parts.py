@@ -57,7 +57,7 @@ def shade(cell: _Cell, colour: str) -> None:
 
 
 def rule(table: WordTable, colour: str, eighths: int, *sides: str) -> None:
-    """Lines of so many eighths of a point."""
+    """Draws lines of so many eighths of a point."""
     lines = (element(f"w:{side}", val="single", sz=eighths, color=colour[1:]) for side in sides)
     _set_property(table, element("w:tblBorders", *lines), "w:tblLayout")
 
@@ -99,7 +99,7 @@ def add_caption(document: Document, text: str, series: str | None) -> Paragraph:
 
 
 def add_formula(paragraph: Paragraph, line: str, size: float) -> None:
-    """As an equation that Word can edit."""
+    """Adds it as an equation that Word can edit."""
     row = typeset(line)
     # An equation cannot wrap, so one that is mostly words stays text.
     if " / " not in line or any(
@@ -130,7 +130,7 @@ def _math(row: Row, size: float) -> list[BaseOxmlElement]:
 
 
 def add_table(document: Document, block: Table, width: int, is_for_journal: bool) -> None:
-    """A journal's has three rules and no shades."""
+    """A journal's table has three rules and no shades."""
     table = document.add_table(0, len(block.columns))
     lengths = column_lengths(block)
     set_widths(table, lengths, width)

@@ -49,7 +49,7 @@ def class_score_families(
 
 
 def unmatched_family(columns: list[Profile], actual: Profile) -> Family | None:
-    """Columns named alike that add up to 1, though the actual classes go by other names."""
+    """Returns columns named alike that add up to 1, though the actual classes go by other names."""
     by_affix: dict[tuple[str, str], Family] = defaultdict(dict)
     for column in columns:
         for affix, name in class_splits(column.header):
@@ -89,7 +89,7 @@ def _without_strays(family: Family, known: set[str], columns: dict[int, Profile]
 
 
 def _completed(family: Family, columns: dict[int, Profile]) -> Family:
-    """Add neighbouring columns that bring each row's sum to 1: classes that never occur."""
+    """Adds neighbouring columns that bring each row's sum to 1: classes that never occur."""
     first, last = min(family), max(family)
     for extra in range(20):
         for before in range(extra + 1):

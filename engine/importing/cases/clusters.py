@@ -24,7 +24,10 @@ _ROW_NUMBERS = "index", "idx", "row", "inst#"  # They start again wherever table
 def settle_clusters(
     assignment: RoleAssignment, rows: Array | None, reading: Reading, progress: Progress
 ) -> Array | None:
-    """Each case's cluster, from 0. `rows` are the table's rows that are cases, unless all are."""
+    """Returns each case's cluster, from 0.
+
+    `rows` are the table's rows that are cases, unless all are.
+    """
     table, chosen = assignment.table, assignment.roles.cluster
     if chosen is not None:
         codes, name = _codes(table, chosen, [], rows, progress), table.names[chosen]

@@ -65,7 +65,7 @@ def _unfolded(
 
 
 def _summary_rows(table: DataTable, counted: list[int], progress: Progress) -> list[int]:
-    """Those marked by a word, and those whose four counts are the sums of the rows just above."""
+    """Returns those marked by a word, and those whose four counts are the sums of the rows just above."""
     words = ", ".join(map(literal, SUMMARIES - {"all"} | SPREADS))
     marked = SummaryRows(table, progress).condition(counted[0]) or "false"
     is_marked, *counts = table.fetch(

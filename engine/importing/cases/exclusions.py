@@ -20,7 +20,7 @@ class Exclusions:
         self._truth, self._counts, self._first_line = truth, counts, first_line
 
     def ignore(self, rows: Array) -> int:
-        """For rows that never were cases, and so are not counted as left out."""
+        """Drops rows that never were cases, and so are not counted as left out."""
         ignored = int(np.count_nonzero(rows & self.kept))
         self.kept &= ~rows
         return ignored

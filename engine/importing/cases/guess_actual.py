@@ -32,7 +32,7 @@ def guess_actual(assignment: RoleAssignment) -> Profile:
 
 
 def _calls(assignment: RoleAssignment) -> list[Profile]:
-    """Columns that may be predicted classes."""
+    """Returns columns that may be predicted classes."""
     if assignment.roles.predicted is not None:
         return [assignment.columns[assignment.roles.predicted]]
     return [column for column in assignment.named("predicted") if column.may_be_labels]

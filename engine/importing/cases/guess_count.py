@@ -71,5 +71,5 @@ def _may_be_a_group(assignment: RoleAssignment, column: Profile) -> bool:
 
 
 def _is_index(column: Profile) -> bool:
-    """The row names that pandas and R write."""
+    """Whether it holds the row names that pandas and R write."""
     return column.is_id and (column.header == "#1" or column.header.startswith("Unnamed"))

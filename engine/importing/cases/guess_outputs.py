@@ -166,7 +166,7 @@ def _by_values(assignment: RoleAssignment, actual: Profile) -> None:
 
 
 def _markers(columns: list[Profile], actual: Profile) -> list[Profile]:
-    """None unless one of them tells the classes apart, as they may else all be a model's inputs."""
+    """Returns None unless one of them tells the classes apart, as they may else all be a model's inputs."""
     numbers = [c for c in columns if c.is_score_for(actual) and not names.is_an_input(c.header)]
     return numbers if any(c.ranks(actual) >= _TELLING_AREA for c in numbers) else []
 

@@ -22,7 +22,7 @@ _NARROW = "".join(map(chr, range(0x21, 0x7F))).replace("'", "") + "  "
 
 
 def name_of_ids(own: str, other: str) -> str:
-    """As `Choices.join_on` takes them."""
+    """Writes them as `Choices.join_on` takes them."""
     return own if own == other else f"{own}={other}"
 
 
@@ -63,7 +63,7 @@ def name_of_columns(table: DataTable, columns: Sequence[int]) -> str:
 
 
 def shared_columns(predictions: DataTable, truth: DataTable) -> list[tuple[int, int]]:
-    """The columns that both files have, and that describe a case and not its class or its score."""
+    """Returns the columns that both files have, and that describe a case and not its class or its score."""
     named = ((place, name) for place, name in enumerate(predictions.names[:50]))
     return [
         (place, other)
@@ -104,7 +104,7 @@ def refuse_disagreement(
 
 
 def _several_ids(predictions: DataTable, truth: DataTable, progress: Progress) -> Ids | None:
-    """The fewest shared columns that together tell the cases apart, such as a lot and a position."""
+    """Returns the fewest shared columns that together tell the cases apart, such as a lot and a position."""
     pairs = [
         (own, known)
         for own, known in shared_columns(predictions, truth)[:_MOST_SHARED]
@@ -178,7 +178,10 @@ def _one_id(
 
 
 def key_sql(columns: Sequence[int]) -> str:
-    """An id that is blind to spaces, width and a trailing .0. It is empty if all its cells are."""
+    """Returns an id that is blind to spaces, width and a trailing .0.
+
+    It is empty if all its cells are.
+    """
     parts = ", ".join(_cell_sql(f"coalesce(c{column}, '')") for column in columns)
     return f"rtrim(concat_ws(', ', {parts}), ', ')" if columns[1:] else parts
 
@@ -192,7 +195,7 @@ def _cell_sql(cell: str) -> str:
 
 
 def keyed(table: DataTable, columns: Sequence[int], progress: Progress) -> str:
-    """The rows with their places and their ids."""
+    """Returns the rows with their places and their ids."""
     return f"(SELECT *, rowid AS place, {key_sql(columns)} AS key FROM {table.stored(progress)})"
 
 
@@ -222,7 +225,7 @@ def first_conflict(
 
 
 def in_row_order(predictions: DataTable, truth: DataTable, progress: Progress) -> tuple[str, str]:
-    """Both files' rows, with their numbers as keys. A blank line may be a missing value."""
+    """Returns both files' rows, with their numbers as keys. A blank line may be a missing value."""
     tables = predictions, truth
     filled = [~table.blank_rows(progress) for table in tables]
     lengths = [len(rows) - int(rows[::-1].argmax()) for rows in filled]
@@ -246,7 +249,7 @@ def in_row_order(predictions: DataTable, truth: DataTable, progress: Progress) -
 
 
 def _ids(table: DataTable) -> dict[int, bool]:
-    """Columns that may be ids, each with whether it plainly is one."""
+    """Returns columns that may be ids, each with whether it plainly is one."""
     columns = [Profile(i, name, table.sample) for i, name in enumerate(table.names[:50])]
     found = [column for column in columns if column.may_be_id]
     return {column.index: column.is_id for column in found[:4] if len(columns) > 1}
@@ -268,7 +271,7 @@ def _overlap(
     known: Sequence[int],
     progress: Progress,
 ) -> float:
-    """The share of the smaller file's ids that the other has too."""
+    """Returns the share of the smaller file's ids that the other has too."""
     sides = keyed(predictions, own, progress), keyed(truth, known, progress)
     first, second = (f"SELECT DISTINCT key FROM {side} WHERE key <> ''" for side in sides)
     counts = (

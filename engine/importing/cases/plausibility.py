@@ -99,7 +99,7 @@ def check_common_labels(
 
 
 def _are_coded_differently(actual: list[str], predicted: list[str]) -> bool:
-    """0 and 1 against −1 and 1, or 1, 2, 3 against 0, 1, 2."""
+    """Whether they are coded as 0 and 1 against −1 and 1, or 1, 2, 3 against 0, 1, 2."""
     if len(actual) != len(predicted) or actual == predicted:
         return False
     if not all(re.fullmatch(r"-?[0-9]{1,9}", label) for label in actual + predicted):

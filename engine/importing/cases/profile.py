@@ -35,7 +35,7 @@ class Profile:
 
     @lazy
     def numbers(self) -> Array:
-        """One a sampled row; NaN where the cell is no number."""
+        """Returns a number for each sampled row, with NaN where the cell is none."""
         number_of = {cell: score_in(cell) for cell in set(self.cells)}
         return np.array([np.nan if (n := number_of[c]) is None else n for c in self.cells])
 
@@ -88,7 +88,7 @@ class Profile:
 
     @lazy
     def is_index(self) -> bool:
-        """The unnamed first column that pandas writes, in this file or the one joined to it."""
+        """Whether it is the unnamed first column that pandas writes, in this file or the one joined to it."""
         return self.header.partition(" ")[0] == "#1" and len(self.keys) == len(self.values)
 
     @lazy
@@ -106,7 +106,7 @@ class Profile:
 
     @lazy
     def is_lists(self) -> bool:
-        """Of fractions, which have columns of their own by now."""
+        """Whether the cells hold lists of scores that were already split into columns."""
         return any(re.search(r"\[ *[-\d]*\.\d+[, ]", value) for value in self.values[:20])
 
     @lazy
@@ -131,7 +131,7 @@ class Profile:
         return len(pairs) == len(self.keys) == len({agree for _, agree in pairs}) == 2
 
     def ranks(self, classes: "Profile") -> float:
-        """The area under the ROC curve for whichever of two classes makes it larger."""
+        """Returns the area under the ROC curve for whichever of two classes makes it larger."""
         keys = np.array([loose_key(cell) for cell in classes.cells])
         sides = [self.numbers[(keys == key) & np.isfinite(self.numbers)] for key in classes.keys]
         if len(sides) != 2 or not all(map(len, sides)):
@@ -149,7 +149,7 @@ class Profile:
 
 
 def area_under_curve(high: Array, low: Array) -> float:
-    """How often a value of `high` lies above one of `low`, with ties as halves."""
+    """Returns how often a value of `high` lies above one of `low`, with ties as halves."""
     ordered = np.sort(low)
     below = np.searchsorted(ordered, high, "left") + np.searchsorted(ordered, high, "right")
     return float(below.sum()) / (2 * len(high) * len(low))

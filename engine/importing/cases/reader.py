@@ -210,7 +210,7 @@ class CaseReader:
         return replace(choices, relabel=fitting[0])
 
     def _all_labels(self, labels: list[str]) -> tuple[str, ...]:
-        """The classes that occur, with those that only have a score or are implied."""
+        """Returns the classes that occur, with those that only have a score or are implied."""
         scored = [self._scored_label(name, labels) for name in self.roles.class_scores.values()]
         labels = list(dict.fromkeys([*scored, *labels]))
         if len(labels) == 1:

@@ -56,7 +56,7 @@ def _with_labels_filled_down(table: DataTable) -> DataTable:
 
 
 def _with_lists_spread(table: DataTable) -> DataTable:
-    """With a further column for each place in a list of scores."""
+    """Returns the table with a further column for each place in a list of scores."""
     for column, name in enumerate(table.names):
         is_output = name_of(name).role in ("score", "predicted") or name == tools.DISTRIBUTION
         if not is_output or f"{name}.0" in table.names:

@@ -15,7 +15,10 @@ from engine.text.errors import InputError
 
 @dataclass
 class Roles:
-    """Columns by their places. Filled in step by step, so a question can show what is settled."""
+    """Holds the columns by their places.
+
+    It is filled in step by step, so a question can show what is settled.
+    """
 
     actual: int | None = None
     predicted: int | None = None
@@ -46,7 +49,7 @@ class Roles:
 
 
 class RoleAssignment:
-    """A table's columns while their roles are being given out, the user's own choices first."""
+    """Holds a table's columns while their roles are being given out, the user's own choices first."""
 
     def __init__(
         self, table: DataTable, sample: list[list[str]], choices: Choices, roles: Roles

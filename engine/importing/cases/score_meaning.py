@@ -88,7 +88,7 @@ def class_of_score(
     labels: list[str],
     choices: Choices,
 ) -> int:
-    """What the user says, then the header, then the predictions, and last a convention."""
+    """Goes by what the user says, then the header, then the predictions, and last a convention."""
     if choices.score_class is not None:
         return named_class(choices.score_class, labels, "score_class")
     if named := class_named_in(name, labels):
@@ -144,7 +144,7 @@ def _runs_against(scores: Array, actual: Array, code: int) -> bool:
 
 
 def _called_at_high_scores(scores: Array, predicted: Array) -> int | None:
-    """The class that is predicted exactly when the score is above some threshold."""
+    """Returns the class that is predicted exactly when the score is above some threshold."""
     ends = [
         (
             np.fmin.reduce(scores, where=own, initial=np.inf),

@@ -26,7 +26,7 @@ def stacking_columns(
     within: set[int],
     progress: Progress,
 ) -> list[str]:
-    """The columns that tell the models apart, among rows that are alike in the columns `within`.
+    """Returns the columns that tell the models apart, among rows that are alike in the columns `within`.
 
     `others` are the columns that have no role.
     """
@@ -69,7 +69,7 @@ def stacking_columns(
 
 
 def _identifies_cases(column: Profile, table: DataTable, actual: int) -> bool:
-    """A text or a code that comes a few times over, each time with the same actual class."""
+    """Whether it is a text or a code that comes a few times over, each time with the same actual class."""
     if not _FEWEST_CASES <= len(column.keys) <= 0.6 * len(column.values) or column.has_fractions:
         return False
     return len({(row[column.index], row[actual]) for row in table.sample}) <= len(column.keys)
@@ -112,7 +112,7 @@ def _crossed_with(
     within: set[int],
     progress: Progress,
 ) -> list[str]:
-    """The columns with each of whose values an id occurs."""
+    """Returns the columns with each of whose values an id occurs."""
     key = ", ".join(f"c{index}" for index in (case.index, *within))
     rows = f"{table.source} WHERE trim(c{case.index}) <> ''"
 

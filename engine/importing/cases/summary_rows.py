@@ -33,7 +33,10 @@ class SummaryRows:
         return any(row[column] == word for column, word in self._marks) or self._is_header(row)
 
     def condition(self, named: int) -> str | None:
-        """SQL that is true of these rows, if the sample had any. `named` is any column in use."""
+        """Returns SQL that is true of these rows, if the sample had any.
+
+        `named` is any column in use.
+        """
         marks = list(self._marks)
         if self._names and self._repeats_header:
             marks.append((named, self._names[named]))
@@ -105,13 +108,13 @@ def _sums_up(rows: list[list[str]], last: list[str]) -> bool:
 
 
 def _agrees(stated: float, result: float, cell: str) -> bool:
-    """To the digits that the cell shows."""
+    """Compares to the digits that the cell shows."""
     digits = len(re.split("[.,]", cell.strip() + ".")[1])
     return math.isclose(stated, result, abs_tol=0.51 * 10**-digits if digits else 1e-9)
 
 
 def _by_sum(table: DataTable, progress: Progress) -> set[Mark]:
-    """A last row in any language: a word of its own, beside the sums of the columns above."""
+    """Finds a last row in any language: a word of its own, beside the sums of the columns above."""
     if len(table.sample) < 4:
         return set()
     *above, last = (row[:_COMPARED_COLUMNS] for row in table.sample)

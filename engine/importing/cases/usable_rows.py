@@ -157,7 +157,9 @@ class UsableRows:
         return np.asarray(cases & _rows_with(self.truth, lambda each: loose_key(each) in known))
 
     def _leave_out_footer(self, blank: Array) -> None:
-        """Notes and summaries under the table, which a blank line and labels of their own betray."""
+        """Leaves out notes and summaries under the table, which a blank line and labels of their
+        own betray.
+        """
         kept = self.exclusions.kept
         places = np.flatnonzero(kept)
         gaps = np.flatnonzero(blank[: places[-1]]) if len(places) else places
@@ -213,7 +215,7 @@ class UsableRows:
                 return
 
     def _undecided_scores(self, column: int, gaps: Array, progress: Progress) -> Array:
-        """The rows whose score is a word such as "indeterminate", where others have a number."""
+        """Returns the rows whose score is a word such as "indeterminate", where others have a number."""
         words, rows = undecided_scores(self.table, column, self.reading.choices, progress)
         if rows is None or gaps[self.exclusions.kept].all():
             return np.zeros(len(gaps), dtype=bool)
@@ -263,7 +265,7 @@ def _rows_with(coded: Coded, test: Callable[[str], bool]) -> Array:
 
 
 def _ignore_unmarked_total(truth: Coded, exclusions: Exclusions) -> int:
-    """A last row that is the sum of a column of zeros and ones, with no word to say so."""
+    """Ignores a last row that is the sum of a column of zeros and ones, with no word to say so."""
     keys = [label_key(spelling) for spelling in truth.spellings]
     odd = [code for code, key in enumerate(keys) if key not in ("", "0", "1")]
     if len(odd) != 1 or not keys[odd[0]].isdigit() or "1" not in keys:

@@ -13,7 +13,7 @@ _NAME = re.compile(r"([A-Z]{1,4})([1-9]\d{0,8})?:([A-Z]{1,4})([1-9]\d{0,8})?")
 
 
 class CellRange(NamedTuple):
-    """Counted from 0, with both ends included."""
+    """Its rows and columns are counted from 0, with both ends included."""
 
     top: int
     left: int

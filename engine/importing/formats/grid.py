@@ -29,7 +29,7 @@ LONGEST_CELL = 32_767  # As in Excel. No label or score is longer.
 
 @dataclass(frozen=True)
 class PlainText:
-    """A UTF-8 copy of delimited text, which DuckDB can read as it is if it proves regular."""
+    """Holds a UTF-8 copy of delimited text, which DuckDB can read as it is if it proves regular."""
 
     path: Path
     delimiter: str
@@ -51,7 +51,7 @@ class Grid:
 
     @staticmethod
     def head_of(rows: Iterator[Row]) -> tuple[list[Row], bool]:
-        """Enough rows to hold the largest matrix, and whether they are all there is."""
+        """Returns enough rows to hold the largest matrix, and whether they are all there is."""
         head: list[Row] = []
         cells = filled = 0
         for row in rows:
@@ -141,7 +141,7 @@ def _read_csv(path: Path, delimiter: str, width: int, skip: int, is_tidied: bool
 def _rewrite(
     grid: Grid, header: Header, path: Path, progress: Progress
 ) -> tuple[int, int, list[Row]]:
-    """Write rows of one width. Returns how many, how many are not blank, and the last of those."""
+    """Writes rows of one width. Returns how many, how many are not blank, and the last of those."""
     width = len(header.names)
     written = filled = 0
     tail: list[Row] = []

@@ -78,7 +78,7 @@ def _is_value(cell: str) -> bool:
 
 
 def _best_named(body: list[Row], usual: int) -> int | None:
-    """The row whose cells name the most roles."""
+    """Returns the row whose cells name the most roles."""
     best, most = None, (0, 0)
     for place, row in enumerate(body[:_SEARCHED_ROWS]):
         if _filled(row) < max(2, usual / 2) or all(map(_is_value, row)):
@@ -104,7 +104,7 @@ def _best_named(body: list[Row], usual: int) -> int | None:
 
 
 def _first_full(body: list[Row], usual: int) -> int:
-    """The first row that is about as full as the data."""
+    """Returns the first row that is about as full as the data."""
     for place, row in enumerate(body[:_SEARCHED_ROWS]):
         is_note = (row[0].strip().startswith("#") and len(row[0]) > 1) or row[0].strip().endswith(
             (":", "：")

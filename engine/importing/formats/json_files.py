@@ -60,7 +60,7 @@ def _parse(text: str, first_line: int) -> Any:
 
 
 def _is_content(line: str) -> bool:
-    """Not blank, a comment or a code fence."""
+    """Whether the line is not blank, a comment or a code fence."""
     return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
 
 
@@ -183,7 +183,7 @@ def _table_of_lines(
 
 
 def _content(document: Any) -> list[Any]:
-    """Records, or rows of cells."""
+    """Returns records, or rows of cells."""
     if isinstance(document, list):
         if all(isinstance(row, list) for row in document) or all(
             isinstance(row, dict) for row in document
@@ -259,7 +259,7 @@ def _labelled(matrix: list[list[Any]], document: dict[str, Any]) -> list[Row]:
 
 
 def _remarks(document: dict[str, Any]) -> list[Row]:
-    """The document's words as lines of notes, as they may say which axis is which."""
+    """Returns the document's words as lines of notes, as they may say which axis is which."""
     return [[f"{key[-1]}: {value}"] for key, value in _flatten(document) if _is_remark(value)][:50]
 
 

@@ -36,7 +36,7 @@ class SheetFacts:
 
 
 def sheet_facts(archive: ZipFile, progress: Progress) -> dict[str, SheetFacts]:
-    """By the sheets' names."""
+    """Returns the facts by the sheets' names."""
     parts = archive.namelist()
     if "content.xml" in parts:
         return _of_ods(archive, progress)

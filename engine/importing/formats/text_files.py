@@ -25,7 +25,7 @@ csv.field_size_limit(200_000_000)
 
 
 def copy_as_utf8(source: Path, encoding: str, target: Path, progress: Progress) -> int:
-    """Copy with one kind of line end, and return the number of lines."""
+    """Copies the text with one kind of line end, and returns the number of lines."""
     size, lines, last = max(source.stat().st_size, 1), 0, "\n"
     try:
         with (
@@ -68,7 +68,7 @@ def grid_of_text(path: Path, lines: int, start: str) -> Grid:
 
 
 def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """One row a line: a cell that runs over several lines is followed by as many blank rows."""
+    """Yields one row a line: a cell that runs over several lines is followed by as many blank rows."""
     ended = False
 
     def cleaned() -> Iterator[str]:
@@ -105,7 +105,9 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def _is_decoration(line: str) -> bool:
-    """A code fence, Excel's separator hint, or the rule of a Markdown or printed table."""
+    """Whether the line is a code fence, Excel's separator hint, or the rule of a Markdown or
+    printed table.
+    """
     text = line.strip()
     if text.startswith("```") or re.fullmatch(r'"?sep=."?[,;]*', text):
         return True

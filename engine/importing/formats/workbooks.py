@@ -77,7 +77,9 @@ def _with_text(grid: Grid, spans: list[range]) -> frozenset[int]:
 
 
 def _load(path: Path) -> calamine.CalamineWorkbook:
-    """From its bytes, so that the content decides the format and the file is not held open."""
+    """Loads the workbook from its bytes, so that the content decides the format and the file is not
+    held open.
+    """
     try:
         with path.open("rb") as file:
             return calamine.CalamineWorkbook.from_filelike(file)
@@ -97,7 +99,7 @@ def _overflows(sheet: calamine.CalamineSheet) -> bool:
 
 
 def _without_durations(path: Path) -> calamine.CalamineWorkbook:
-    """With durations as the plain numbers that they are stored as."""
+    """Returns the workbook with durations as the plain numbers that they are stored as."""
     copy = io.BytesIO()
     with (
         zipfile.ZipFile(path) as old,

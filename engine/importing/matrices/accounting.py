@@ -53,7 +53,10 @@ def _may_be_scores(sheet: Sheet, found: FoundMatrix) -> bool:
 
 
 def _unexplained(sheet: Sheet, found: list[FoundMatrix]) -> int:
-    """How many cells lie outside the blocks in rows like a table's. A note has a word of its own."""
+    """Returns how many cells lie outside the blocks in rows like a table's.
+
+    A note has a word of its own.
+    """
     outside = [
         [
             cell
@@ -75,7 +78,7 @@ def _unexplained(sheet: Sheet, found: list[FoundMatrix]) -> int:
 
 
 def _counts_beside(sheet: Sheet, found: list[FoundMatrix]) -> int:
-    """Such as a second model's, which share the block's row names."""
+    """Finds further counts, such as a second model's, which share the block's row names."""
     return sum(
         cell.isdigit() and not any(sheet.is_within(each.area, place, column) for each in found)
         for place, row in enumerate(sheet.rows[:HEADER_ROWS])

@@ -38,7 +38,7 @@ def other_axis(axis: str) -> str:
 
 
 def axis_named(cells: Iterable[str]) -> str | None:
-    """The axis that these titles name, if they name just one."""
+    """Returns the axis that these titles name, if they name just one."""
     axes = set()
     for cell in cells:
         name = name_of(cell)

@@ -19,7 +19,7 @@ from engine.text.typed_numbers import parse_decimal
 
 
 def bare_matrices(sheet: Sheet) -> list[FoundMatrix]:
-    """All the sheet's numbers as one block, or else each block that blank lines set apart."""
+    """Returns all the sheet's numbers as one block, or else each block that blank lines set apart."""
     full = [
         place
         for place, row in enumerate(sheet.rows)

@@ -18,7 +18,7 @@ _ANNOTATED = re.compile(r"(?:[TF][PN]\W*)?([\d,]+)\s*(?:[件人例個]|[(（].*[
 
 
 class Matched(IntEnum):
-    """What shows that a column is the same class as a row, from the weakest proof up."""
+    """Holds what shows that a column is the same class as a row, from the weakest proof up."""
 
     POSITION = 0
     ONE_NAME = 1
@@ -28,7 +28,7 @@ class Matched(IntEnum):
 
 @dataclass(frozen=True)
 class FoundMatrix:
-    """One candidate. It is weighed against the others before its `problem` is raised."""
+    """Holds one candidate. It is weighed against the others before its `problem` is raised."""
 
     area: CellRange  # With its headings and margins.
     block: list[Row]
@@ -46,7 +46,7 @@ class FoundMatrix:
 
     @property
     def is_proved(self) -> bool:
-        """By more than its shape."""
+        """Whether it is proved by more than its shape."""
         return self.matched >= Matched.SENSE or bool(self.rows)
 
 

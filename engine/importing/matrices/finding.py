@@ -109,7 +109,7 @@ def _is_settled(found: FoundMatrix) -> bool:
 
 
 def _labelled(sheet: Sheet, is_sure: bool) -> list[FoundMatrix]:
-    """Blocks that do not overlap. Of those that do, the better proved one stays."""
+    """Returns blocks that do not overlap. Of those that do, the better proved one stays."""
     found: list[FoundMatrix] = []
     tried = 0
     for top, side in _corners(sheet):
@@ -131,7 +131,7 @@ def _labelled(sheet: Sheet, is_sure: bool) -> list[FoundMatrix]:
 
 
 def _corners(sheet: Sheet) -> Iterator[tuple[int, int]]:
-    """Cells that are no count, with a name below them and a count diagonally under that."""
+    """Returns cells that are no count, with a name below them and a count diagonally under that."""
     for top, row in enumerate(sheet.rows[:-1]):
         below = sheet.rows[top + 1 : top + 3]
         for side, corner in enumerate(row[: min(_SEARCHED_COLUMNS, sheet.width - 1)]):
@@ -143,7 +143,7 @@ def _corners(sheet: Sheet) -> Iterator[tuple[int, int]]:
 
 
 def _pointed_at(grid: Grid, area: CellRange) -> FoundMatrix | None:
-    """A matrix that fills the area, read with the titles and any class names just outside it."""
+    """Returns a matrix that fills the area, read with the titles and any class names just outside it."""
     sheet = Sheet.of(grid.within(CellRange(0, 0, area.bottom, area.right)))
     inside = [place for place, line in enumerate(sheet.lines) if line >= area.top]
     left = max(area.left - sheet.left, 0)
@@ -163,7 +163,7 @@ def _pointed_at(grid: Grid, area: CellRange) -> FoundMatrix | None:
 
 
 def _with_notes(found: FoundMatrix, grid: Grid) -> FoundMatrix:
-    """With what sentences in the file say of its axes and its positive class."""
+    """Returns the matrix with what sentences in the file say of its axes and its positive class."""
     lines = grid.text.split("\n")[:200] + [" ".join(row[:20]) for row in grid.head]
     stated = next(filter(None, map(axes.rows_stated_in, lines)), None)
     after = "\n".join(grid.text.split("\n")[found.area.top :])
@@ -173,7 +173,7 @@ def _with_notes(found: FoundMatrix, grid: Grid) -> FoundMatrix:
 
 
 def _other_problem(grid: Grid) -> InputError | None:
-    """Why a grid with no matrix in it is no table of cases either."""
+    """Returns why a grid with no matrix in it is no table of cases either."""
     rows: list[Row] = [row for row in grid.head if any(row)]
     if not rows or any(map(names_roles, rows[:HEADER_ROWS])):
         return None

@@ -120,7 +120,7 @@ class _Block:
         return found
 
     def _headed_columns(self) -> list[int]:
-        """As far as a name comes again, which is where a second matrix has begun."""
+        """Takes columns as far as a name comes again, which is where a second matrix has begun."""
         places: dict[str, int] = {}
         for place in range(self.side + 1, len(self.header)):
             name = self.header[place]
@@ -131,7 +131,10 @@ class _Block:
         return list(places.values())
 
     def _body(self) -> list[int]:
-        """The named rows of amounts below. None if they go on, or a name comes again, as in a table."""
+        """Returns the named rows of amounts below.
+
+        None if they go on, or a name comes again, as in a table.
+        """
         body: dict[str, int] = {}
         for place in range(self.top + 1 + self.has_title_row, len(self.sheet.rows)):
             row = self.sheet.rows[place]
@@ -158,7 +161,7 @@ class _Block:
         return is_header or not _has_amounts(cells) or not any(map(_may_be_a_count, cells[:2]))
 
     def _with_amounts(self, rows: list[Row], names: list[str]) -> list[int]:
-        """The columns without those of notes, up to the row names of a matrix to the right."""
+        """Returns the columns without those of notes, up to the row names of a matrix to the right."""
         keys, kept = set(map(loose_key, names)), []
         for place in range(self.side + 1, self.columns[-1] + 1):
             cells = [row[place] for row in rows]
@@ -280,7 +283,7 @@ class _Block:
         return self._titles_above()[1]
 
     def _titles_above(self) -> tuple[str | None, str | None]:
-        """The axes named over the rows' names and over the counts, in one row of titles."""
+        """Returns the axes named over the rows' names and over the counts, in one row of titles."""
         for row in self.sheet.rows[max(self.top - _TITLE_ROWS, 0) : self.top][::-1]:
             over = row[self.side + 1 : self.columns[-1] + 1]
             if self.sheet.is_printed or not any(over) or any(map(is_number, over)):

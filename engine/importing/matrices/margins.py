@@ -53,7 +53,7 @@ class Margins:
         return [[self._cells[row][column] for column in columns] for row in rows]
 
     def lines(self, axis: int, of: Array | None = None) -> Array:
-        """What is kept, with the lines of this axis as rows."""
+        """Returns what is kept, with the lines of this axis as rows."""
         table = (self._values if of is None else of)[np.ix_(*(side.kept for side in self.sides))]
         return table.T if axis == COLUMNS else table
 
@@ -73,7 +73,7 @@ class Margins:
             ]
 
     def _drop_fractions(self) -> None:
-        """Lines of rates in any language, if whole counts are what is left without them."""
+        """Drops lines of rates in any language, if whole counts are what is left without them."""
         before = [list(side.kept) for side in self.sides]
         for _ in range(MOST_MARGINS):
             if not self.lines(ROWS, self._shares).any():
@@ -126,7 +126,7 @@ class Margins:
         self._check_last_lines()
 
     def _total(self, axis: int) -> int | None:
-        """The line that is the sum of all before it, or the first if it is the sum of the rest."""
+        """Returns the line that is the sum of all before it, or the first if it is the sum of the rest."""
         lines, names = self.lines(axis), self.sides[axis].labels
         sums = np.cumsum(lines, axis=0)
         for place in range(1, len(lines))[: -MOST_MARGINS - 1 : -1]:
@@ -147,7 +147,7 @@ class Margins:
         return self.block[place] if axis == ROWS else [row[place] for row in self.block]
 
     def drop_derived(self) -> None:
-        """Last lines that follow from a square of counts, whose classes must be in one order."""
+        """Drops last lines that follow from a square of counts, whose classes must be in one order."""
         size = min(len(side.kept) for side in self.sides)
         for axis, side in enumerate(self.sides):
             lines = self.lines(axis)

@@ -37,7 +37,7 @@ def _below(sheet: Sheet) -> list[FoundMatrix]:
 
 
 def _beside(sheet: Sheet) -> list[FoundMatrix]:
-    """One matrix for each time that the names come, or for each column of counts beside them."""
+    """Returns one matrix for each time that the names come, or for each column of counts beside them."""
     lines = [folded("\t".join(row)) for row in sheet.rows]
     hits = [
         [

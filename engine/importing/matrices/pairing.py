@@ -54,7 +54,10 @@ def pair(rows: list[str], columns: list[str]) -> Pairing | None:
 
 
 def _with_no_answer(rows: list[str], columns: list[str]) -> Pairing | None:
-    """Positive, indeterminate and negative against present and absent. The shorter side names them."""
+    """Reads Positive, indeterminate and negative against present and absent.
+
+    The shorter side names them.
+    """
     answers = [[label for label in side if not is_no_answer(label)] for side in (rows, columns)]
     inner = pair(*answers) if len(answers[0]) == len(answers[1]) > 1 else None
     if inner is None or inner.matched is not Matched.SENSE or not inner.partners:
@@ -93,7 +96,7 @@ def is_of_a_kind(name: str, others: list[str]) -> bool:
 
 
 def _cut_too_far(rows: list[str], columns: list[str], row: str, column: str) -> str:
-    """The start that the classes' own names share: the `ca` of `real_cat` and `pred_car`."""
+    """Returns the start that the classes' own names share: the `ca` of `real_cat` and `pred_car`."""
     ends = [
         whole[: max(whole.rfind(part), 0)][::-1]
         for whole, part in ((rows[0], row), (columns[0], column))
@@ -107,7 +110,7 @@ def _alike_at_start(labels: Sequence[Sequence[str]]) -> int:
 
 
 def _are_amounts(labels: list[str]) -> bool:
-    """Numbers that do not just number the classes."""
+    """Whether they are numbers that do not just number the classes."""
     numberings = ({str(first + i) for i in range(len(labels))} for first in (0, 1))
     return any(map(is_number, labels)) and set(map(loose_key, labels)) not in numberings
 
@@ -117,7 +120,7 @@ def _shared(rows: list[str], columns: list[str]) -> int:
 
 
 def _forms(labels: list[str]) -> list[list[str]]:
-    """The labels with ever more of what they share taken off. The last may be no class."""
+    """Returns the labels with ever more of what they share taken off. The last may be no class."""
     sized = [_SIZE.sub("", label) for label in labels]
     plain = strip_axis(sized)[0]
     forms = [plain, sized]
@@ -133,7 +136,7 @@ def _forms(labels: list[str]) -> list[list[str]]:
 
 
 def _affixes(labels: list[list[str]]) -> tuple[str, str]:
-    """What they all start and end with, from their parts."""
+    """Returns what they all start and end with, from their parts."""
     front, back = _alike_at_start(labels), _alike_at_start([each[::-1] for each in labels])
     return "".join(labels[0][:front]), "".join(labels[0][len(labels[0]) - back :])
 

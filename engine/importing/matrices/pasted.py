@@ -11,7 +11,7 @@ from engine.text.typed_numbers import parse_count, parse_decimal
 
 
 def block_of_counts(text: str, room: tuple[int, int]) -> Array | None:
-    """None unless the text is only numbers, in a rectangle that fits the room."""
+    """Returns None unless the text is only numbers, in a rectangle that fits the room."""
     lines = [line.strip() for line in text.strip().split("\n", room[0] + 1) if line.strip()]
     gap = r"\t" if "\t" in text else r"[,;]?\s+" if re.search(r"\S[ \u3000]+\S", text) else "[,;]"
     if len(lines) > room[0] + 1:

@@ -16,7 +16,7 @@ _LONGEST_PRINTOUT = 500  # Lines.
 
 
 def layouts(grid: Grid) -> Iterator[Grid]:
-    """Each way in which the cells may be meant, the likeliest first."""
+    """Returns each way in which the cells may be meant, the likeliest first."""
     if arrays := printed_arrays(grid.text):
         yield _laid_out(grid, [row for array in arrays for row in (*array, [])], "")
         return
@@ -38,7 +38,7 @@ def layouts(grid: Grid) -> Iterator[Grid]:
 
 
 def printed_arrays(text: str) -> list[list[Row]]:
-    """The cells of each `[[1 0] [1 2]]`, from numpy, PyTorch or a Python list."""
+    """Returns the cells of each `[[1 0] [1 2]]`, from numpy, PyTorch or a Python list."""
     arrays = _ARRAY.findall(text) if "[" in text[:2000] else []
     # Many arrays are cells of a table of cases.
     if not 0 < len(arrays) <= 20 or len(text) - len("".join(arrays)) > 3000:
@@ -60,7 +60,7 @@ def _laid_out(grid: Grid, rows: list[Row], delimiter: str) -> Grid:
 
 
 def _keyed_rows(lines: list[str]) -> list[Row]:
-    """Rows that end in their class, under columns that are only lettered."""
+    """Reads rows that end in their class, under columns that are only lettered."""
     rows: list[Row] = []
     header: Row | None = None
     for line in lines:
@@ -76,7 +76,7 @@ def _keyed_rows(lines: list[str]) -> list[Row]:
 
 
 def _by_words(lines: list[str]) -> list[Row]:
-    """Split at every space, but for those inside a name that heads a row of counts."""
+    """Splits at every space, but for those inside a name that heads a row of counts."""
     names = {found[1] for line in lines if (found := _LEADING_WORDS.match(line))}
     names = {name for name in names if not all(map(is_number, name.split()))}
     whole = "".join(rf"{re.escape(name)}(?!\S)|" for name in sorted(names, key=len, reverse=True))

@@ -76,7 +76,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
 def _decided(
     rows: list[str], columns: list[str], cells: Array, reading: Reading
 ) -> tuple[list[str], list[str], Array, Array]:
-    """The part that has a class on both sides, and each row's undecided and unanswered cases."""
+    """Returns the part that has a class on both sides, and each row's undecided and unanswered cases."""
     choices, blanks = reading.choices, set(tools.NO_LABEL_HEADINGS)
     unjudged = blanks | {row for row in rows if find_label(row, choices.undecided) is not None}
     words = undecided_among(set(columns) - blanks, rows, choices)
@@ -158,7 +158,7 @@ def _table(
     ignored: list[bool],
     reading: Reading,
 ) -> tuple[tuple[str, ...], Array]:
-    """The counts with the same classes on both axes, and then the two columns of `uncalled`."""
+    """Returns the counts with the same classes on both axes, and then the two columns of `uncalled`."""
     if any(ignored):
         gone = [label for label, is_ignored in zip(rows, ignored, strict=True) if is_ignored]
         cases = int(cells[ignored].sum() + uncalled[ignored].sum())

@@ -90,7 +90,7 @@ def is_negative_word(word: str) -> bool:
 
 
 def counterpart(label: str) -> str | None:
-    """The other class of the pair that a label belongs to, in the same letter case."""
+    """Returns the other class of the pair that a label belongs to, in the same letter case."""
     key = label.casefold()
     for pair in (("true", "false"), *_PAIRS):
         if key in pair:

@@ -173,7 +173,7 @@ def words_of(header: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def name_of(header: str) -> Name:
-    """The role that a header suggests, and how plainly."""
+    """Returns the role that a header suggests, and how plainly."""
     text, words, whole = folded(header), words_of(header), squeezed(header)
     if tools.PRIMED_PREDICTION.fullmatch(text):
         return Name("predicted", EXACT)
@@ -212,7 +212,7 @@ def names_roles(row: Sequence[str]) -> bool:
 
 
 def count_columns(header: Sequence[str]) -> list[int]:
-    """The places of TP, FN, FP and TN, if each is named once."""
+    """Returns the places of TP, FN, FP and TN, if each is named once."""
     cells = [folded(cell) for cell in header[:200]]
     found = [[i for i, c in enumerate(cells) if re.fullmatch(name, c)] for name in CELL_NAMES]
     return [place for [place] in found] if all(len(each) == 1 for each in found) else []
@@ -227,12 +227,12 @@ def is_metric(name: str) -> bool:
 
 
 def is_result(cell: str) -> bool:
-    """What people work out under a table of cases."""
+    """Whether it names what people work out under a table of cases."""
     return bool(_RESULTS.fullmatch(squeezed(cell)))
 
 
 def is_no_answer(label: str) -> bool:
-    """A class that a model may give though no case belongs to it."""
+    """Whether it is a class that a model may give though no case belongs to it."""
     return squeezed(label) in _NO_ANSWER or is_undecided(label) or label in tools.NO_LABEL_HEADINGS
 
 
@@ -241,7 +241,7 @@ def is_undecided(label: str) -> bool:
 
 
 def names_a_rater(header: str) -> bool:
-    """One of several, as `rater_A` is."""
+    """Whether it names one of several, as `rater_A` is."""
     return bool(_RATER.fullmatch(squeezed(header)))
 
 
@@ -264,13 +264,13 @@ def names_someone(header: str) -> bool:
 
 
 def is_an_input(header: str) -> bool:
-    """A measure of the case or of the run, which no model gives as its score."""
+    """Whether it is a measure of the case or of the run, which no model gives as its score."""
     words = words_of(header)
     return bool((_NOT_A_ROLE | _INPUTS).intersection(words)) or is_weight(header)
 
 
 def may_be_a_measure(header: str) -> bool:
-    """A name for a count that is as often a feature's: a frequency, or nitrogen."""
+    """Whether it is a name for a count that is as often a feature's: a frequency, or nitrogen."""
     return squeezed(header) in ("n", "freq", "frequency", "頻度", "個数", "人数", "度数")
 
 
@@ -309,12 +309,12 @@ def is_weight(header: str) -> bool:
 
 
 def names_a_model(header: str) -> bool:
-    """A column that says which model, or which setting of one, a row comes from."""
+    """Whether it is a column that says which model, or which setting of one, a row comes from."""
     return bool(_MODELS.fullmatch(squeezed(header)))
 
 
 def names_a_part(header: str) -> bool:
-    """A column that says which share of the cases, or which part of one, a row is about."""
+    """Whether it is a column that says which share of the cases, or which part of one, a row is about."""
     return any(_PARTS.fullmatch(word.rstrip("0123456789名")) for word in words_of(header))
 
 
@@ -330,7 +330,9 @@ def is_pivot_caption(cell: str) -> bool:
 
 
 def is_verdict(header: str) -> bool:
-    """A column that says whether the prediction was right: it looks like a label and is none."""
+    """Whether it is a column that says whether the prediction was right: it looks like a label and
+    is none.
+    """
     marks = {"correct", "error", "match", "hit", "正誤", "一致"}
     return name_of(header).role is None and bool(marks.intersection(words_of(header)))
 
@@ -346,7 +348,7 @@ def without_caption(header: str) -> str:
 
 
 def class_splits(header: str) -> list[tuple[tuple[str, str], str]]:
-    """Each way to read a header as a class's name between score words: ((before, after), name)."""
+    """Returns each way to read a header as a class's name between score words: ((before, after), name)."""
     text = unicodedata.normalize("NFKC", header).strip()[:120]
     if "'__" in text:
         text = text.partition(":")[0]

@@ -28,12 +28,15 @@ def score_span(curve: Curve) -> tuple[float, float]:
 
 
 def tidy_score(score: float, span: float) -> float:
-    """With no more digits than a pointer can mean on an axis this long."""
+    """Writes a score with no more digits than a pointer can mean on an axis this long."""
     return round(score, 3 - math.floor(math.log10(span))) + 0.0
 
 
 def ascending(scene: Scene) -> tuple[Array, Counts]:
-    """Thresholds from low to high. Each point holds from the threshold before it up to its own."""
+    """Returns thresholds from low to high.
+
+    Each point holds from the threshold before it up to its own.
+    """
     curve = scene.curve
     points = curve.outline(scene.detail)
     points = points if curve.below else points[::-1]
@@ -51,7 +54,7 @@ def score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> Non
 
 
 def threshold_marks(scene: Scene, place: Callable[[float], float]) -> list[Line]:
-    """The threshold, or both ends of a grey zone. `place` puts a score on the x axis."""
+    """Returns the threshold, or both ends of a grey zone. `place` puts a score on the x axis."""
     band, shown = scene.evaluation.band, scene.evaluation.threshold_shown
     if band:
         return [

@@ -65,7 +65,7 @@ class _Axis:
 
 
 def _scores_at(curve: Curve, running: Array, ranks: Array) -> Array:
-    """Those of one class, by their rank from 0 along the curve."""
+    """Returns those of one class, by their rank from 0 along the curve."""
     return np.asarray(
         curve.scores[np.searchsorted(running, ranks.astype(running.dtype), "right") - 1]
     )

@@ -131,7 +131,7 @@ def _style(axes: Axes, palette: Palette) -> None:
 
 
 def _bars(axes: Axes) -> list[Line2D]:
-    """The intervals that a backdrop has drawn by itself, for labels to keep off."""
+    """Returns the intervals that a backdrop has drawn by itself, for labels to keep off."""
     bars = (each for each in axes.collections if isinstance(each, LineCollection))
     ends = (ends for each in bars for ends in each.get_segments()[:50] if len(ends))
     return [Line2D(each[:, 0], each[:, 1], transform=axes.transData) for each in ends]

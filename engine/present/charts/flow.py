@@ -26,7 +26,7 @@ def _wrapped(scene: Scene, texts: tuple[Text, ...], inches: float) -> str:
 
 
 def _boxes(scene: Scene, inches: float) -> tuple[list[tuple[float, float, str]], list[Line], float]:
-    """Each box's centre and text, the lines between them, and the whole height."""
+    """Returns each box's centre and text, the lines between them, and the whole height."""
     boxes: list[tuple[float, float, str]] = []
     lines, top = [], 0.5
     look: dict[str, Any] = {"color": scene.palette.muted, "linewidth": 0.8}

@@ -65,7 +65,10 @@ def _family_with(character: str) -> str | None:
 
 @cache
 def _system_fonts() -> list[str]:
-    """Looked up afresh, as matplotlib's own list is as old as its cache. Plain faces come first."""
+    """Looks the fonts up afresh, as matplotlib's own list is as old as its cache.
+
+    Plain faces come first.
+    """
 
     def rank(file: str) -> tuple[int, str]:
         return sum(word in Path(file).name.lower() for word in _FANCY), file

@@ -22,7 +22,10 @@ _TAKEN_BY_TEXT = 4.0
 
 
 class Labels(Artist):
-    """Placed as it is drawn, so that it suits any size and zoom. `under` was drawn before it."""
+    """Each label is placed as it is drawn, so that it suits any size and zoom.
+
+    `under` was drawn before it.
+    """
 
     def __init__(
         self,
@@ -85,7 +88,7 @@ class Labels(Artist):
             self.follow(renderer)
 
     def follow(self, renderer: Any) -> None:
-        """Quickly, each beside the same vertex of its line as when it was last placed."""
+        """Moves the labels quickly, each beside the same vertex of its line as when it was last placed."""
         box = self._plot.bbox
         for text, (line, nearest, offset) in self._ties.items():
             picture, vertices = self._picture(text, renderer), _pixels(line)
@@ -99,7 +102,7 @@ class Labels(Artist):
                 renderer.draw_image(renderer.new_gc(), *place.round(), picture)
 
     def _lead(self, renderer: Any, dot: Array, corner: Array, size: Array, cell: float) -> None:
-        """A thin line, to a label that had to stand away from its dot."""
+        """Draws a thin line, to a label that had to stand away from its dot."""
         end = np.clip(dot, corner, corner + size)
         if (length := float(np.hypot(*(end - dot)))) > 4.5 * cell:
             start = dot + (end - dot) * 2 * cell / length

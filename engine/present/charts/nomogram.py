@@ -34,7 +34,7 @@ def _log_odds(share: float) -> float:
 
 
 def _reach(scene: Scene) -> float:
-    """To 0.1%, or to as many more powers of ten as the lines need."""
+    """Reaches to 0.1%, or to as many more powers of ten as the lines need."""
     found = _found(scene)
     shares = found.before, found.positive.probability, found.negative.probability
     gap = min([1e-3, *(min(share, 1 - share) for share in shares if share and share < 1)])

@@ -86,7 +86,7 @@ def outline(scene: Scene, curve: Curve) -> Counts:
 
 
 def curves(scene: Scene, project: Projection, **style: Any) -> list[Line]:
-    """The data's curve and its rivals', if there are scores."""
+    """Returns the data's curve and its rivals', if there are scores."""
     evaluation, palette, lines = scene.evaluation, scene.palette, []
     rivals = scene.rivals()
     if evaluation.curve is not None:
@@ -155,7 +155,7 @@ def point_name(scene: Scene) -> Text:
 
 
 def other_points(scene: Scene, project: Projection) -> list[Line]:
-    """Pinned matrices, and rivals that have predictions but no scores."""
+    """Returns pinned matrices, and rivals that have predictions but no scores."""
     named = [
         (each.kind, scene.words(each.name), each.matrix.against_rest(each.positive))
         for each in scene.overlays
@@ -182,7 +182,7 @@ def guide(name: str, scene: Scene, x: Any, y: Any, label: Text | None, along: fl
 
 
 def upright(scene: Scene, x: float | None, label: Text | None) -> list[Line]:
-    """A line across the whole height."""
+    """Returns a line across the whole height."""
     place = np.nan if x is None else x
     return [
         Line(

@@ -89,7 +89,7 @@ def _bars_backdrop(metrics: Sequence[Metric], axes: "Axes", scene: Scene) -> lis
 
 
 def barred(metrics: Sequence[Metric]) -> list[Metric]:
-    """Those that are shares, which one axis can hold."""
+    """Returns those that are shares, which one axis can hold."""
     return [m for m in metrics if m.scale == "share" and m.id not in REPEATING][:_MOST_BARS]
 
 
@@ -166,5 +166,5 @@ def _roc_marks(scene: Scene) -> list[Line]:
 
 
 def square_roc(names: Mapping[str, str]) -> Chart:
-    """Whole and square, with each curve's area. `names` replace the models' own."""
+    """Draws the ROC curve whole and square, with each curve's area. `names` replace the models' own."""
     return replace(ROC, backdrop=partial(_roc_backdrop, names), marks=_roc_marks, frame=None)

@@ -21,7 +21,7 @@ _RATE = msg("Share of the actual class")
 
 
 def along_binormal(scene: Scene, places: Array | float) -> Array:
-    """From 0, where all are found, to 1, where none is: as a threshold would rise."""
+    """Runs from 0, where all are found, to 1, where none is: as a threshold would rise."""
     assert scene.evaluation.binormal_curve
     return np.asarray(0.5 - places / (2 * scene.evaluation.binormal_curve.places[-1]))
 

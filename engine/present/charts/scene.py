@@ -33,7 +33,7 @@ DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "best", "no_skill"})
 
 @dataclass(frozen=True)
 class Overlay:
-    """A rival model or a pin, drawn beside the subject in view."""
+    """Holds a rival model or a pin, drawn beside the subject in view."""
 
     kind: Literal["rival", "pin"]
     name: Text
@@ -52,7 +52,7 @@ class ForestRow:
 
 @dataclass(frozen=True)
 class Forest:
-    """One metric for each group."""
+    """Holds one metric for each group."""
 
     title: Text
     metric: Metric
@@ -62,7 +62,7 @@ class Forest:
 
 @dataclass(frozen=True)
 class Scene:
-    """Finished numbers, and how to show them."""
+    """Holds finished numbers, and how to show them."""
 
     evaluation: Evaluation
     words: Wording
@@ -91,7 +91,10 @@ class Scene:
 
 
 class Line:
-    """A line or markers, with matplotlib's Line2D properties. Its label stands `along` it, from 0 to 1."""
+    """Holds a line or markers, with matplotlib's Line2D properties.
+
+    Its label stands `along` it, from 0 to 1.
+    """
 
     def __init__(
         self,
@@ -107,7 +110,7 @@ class Line:
 
 
 class Area(Line):
-    """Filled, with a Polygon's properties."""
+    """It is filled, with a Polygon's properties."""
 
 
 # Where a curve's points lie on a chart.
@@ -116,7 +119,7 @@ Projection: TypeAlias = Callable[[Counts], tuple[Array, Array]]
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
-    """A backdrop that is drawn seldom, and marks that follow every keystroke."""
+    """Holds a backdrop that is drawn seldom, and marks that follow every keystroke."""
 
     id: str
     title: Message

@@ -152,7 +152,7 @@ def _tradeoff_marks(scene: Scene) -> list[Line]:
 
 
 def _anchors(scene: Scene) -> list[Counts]:
-    """The points that the plot is about. None of them moves in a drag."""
+    """Returns the points that the plot is about. None of them moves in a drag."""
     evaluation = scene.evaluation
     anchors = [
         each.matrix.against_rest(each.positive)
@@ -170,7 +170,7 @@ def _anchors(scene: Scene) -> list[Counts]:
 
 
 def _close_up(scene: Scene, first: MatrixMetric, second: MatrixMetric) -> float | None:
-    """How much of the best corner to show, where all that matters lies in it."""
+    """Returns how much of the best corner to show, where all that matters lies in it."""
 
     def gap(counts: Counts) -> float:
         worst = min(float(parts.values(metric, counts)) for metric in (first, second))

@@ -21,20 +21,20 @@ _NAMED, _SEPARATE_POINTS, _LETTERS_AN_INCH = 12, 40, 11
 
 @dataclass(frozen=True)
 class Series(Forest):
-    """Groups that have an order."""
+    """Holds groups that have an order."""
 
     places: tuple[int, ...]  # A period with no case leaves a gap.
 
 
 def figures_of(forest: Forest, most: int | None = None) -> Array:
-    """The lower limits, the values and the upper limits, with NaN for what cannot be drawn."""
+    """Returns the lower limits, the values and the upper limits, with NaN for what cannot be drawn."""
     estimates = (row.estimate for row in forest.rows[:most])
     figures = np.array([(each.low, each.value, each.high) for each in estimates], dtype=float).T
     return np.where(np.isfinite(figures), figures, np.nan)
 
 
 def value_limits(forest: Forest, *values: Array) -> tuple[float, float]:
-    """Close around the values, and hardly beyond what the metric can be."""
+    """Fits the axis close around the values, and hardly beyond what the metric can be."""
     known, (floor, ceiling) = np.concatenate(values, axis=None), forest.metric.bounds
     known = known[np.isfinite(known)]
     least, most = (known.min(), known.max()) if len(known) else (0.0, 1.0)
@@ -87,7 +87,7 @@ def trend_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _name_places(axes: "Axes", places: Array, names: list[str]) -> None:
-    """As many as have room side by side."""
+    """Names as many as have room side by side."""
     letters = (axes.figure.bbox.width / axes.figure.dpi - 0.8) * _LETTERS_AN_INCH
     names = [shorten(name, max(int(letters) // len(names) - 2, 16)) for name in names]
     gap = (max(map(text_width, names)) + 2) / letters * (places[-1] + 1)

@@ -14,7 +14,7 @@ def point_marks(scene: Scene, project: Projection) -> list[Line]:
 
 
 def undecided_points(scene: Scene, project: Projection) -> list[Line]:
-    """A grey zone's stretch of the curve, or else the decided cases beside their worst case."""
+    """Returns a grey zone's stretch of the curve, or else the decided cases beside their worst case."""
     evaluation, palette = scene.evaluation, scene.palette
     if band := evaluation.band:
         curve = scene.curve

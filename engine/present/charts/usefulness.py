@@ -33,7 +33,7 @@ _FLAGGED = msg("Share of all cases called positive")
 
 
 def _probability_of_positive(scene: Scene, score: float) -> float:
-    """Its own inverse, so it also gives the score at a place on the axis."""
+    """It is its own inverse, so it also gives the score at a place on the axis."""
     return 1 - score if scene.curve.below else score
 
 

@@ -19,7 +19,7 @@ NO_CURVE_IF_UNDECIDED = msg("No curve is estimated from counts with undecided ca
 
 
 def move_along(project: Project, found: int) -> Project:
-    """To the point that finds so many positives. The actual totals stay."""
+    """Moves to the point that finds so many positives. The actual totals stay."""
     binormal_curve, own = _binormal_curve(project), unmoved(project)
     if found == binormal_curve.own.tp:
         return own
@@ -34,7 +34,7 @@ def move_along(project: Project, found: int) -> Project:
 
 
 def reach_goal(project: Project, goal: Goal) -> Project:
-    """On the real curve, where there is one."""
+    """Reaches it on the real curve, where there is one."""
     if Evaluation(project).curve is not None:
         return find_best(project, goal)
     found = _binormal_curve(project).best(Evaluation(project).search(goal))
@@ -46,7 +46,7 @@ def reach_goal(project: Project, goal: Goal) -> Project:
 
 
 def unmoved(project: Project) -> Project:
-    """With the counts that the curve was drawn through."""
+    """Returns the project with the counts that the curve was drawn through."""
     typed = project.shown
     if not isinstance(typed, Typed) or typed.moved_from is None:
         return project

@@ -24,7 +24,7 @@ def counts_of(project: Project) -> Array:
 
 
 def undecided_of(project: Project) -> tuple[int, ...] | None:
-    """The column that stands beside `counts_of`."""
+    """Returns the column that stands beside `counts_of`."""
     if isinstance(project.shown, Typed):
         return project.shown.undecided
     evaluation = Evaluation(project)
@@ -41,7 +41,7 @@ def set_counts(project: Project, counts: Array) -> Project:
 
 
 def set_table(project: Project, table: Array) -> Project:
-    """The counts, followed by a column of the undecided."""
+    """Takes the counts, followed by a column of the undecided."""
     return _typed(project, table[:, :-1], tuple(table[:, -1].tolist()))
 
 
@@ -101,7 +101,7 @@ def name_axes(project: Project, actual: str, predicted: str) -> Project:
 
 
 def transpose(project: Project) -> Project:
-    """For counts that were entered with the axes the other way round."""
+    """Turns the matrix for counts that were entered with the axes the other way round."""
     project = unmoved(project)
     dataset = project.dataset
     count = Evaluation(project).case_count

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def project_of(dataset: Dataset, positive: int | None) -> Project:
-    """A new project. `positive` is one of the data set's labels."""
+    """Returns a new project. `positive` is one of the data set's labels."""
     labels, model = dataset.cases.labels, dataset.cases.models[0]
     classes = Classes.of_labels(labels, positive)
     if model.predicted is None and len(labels) > 2:
@@ -80,7 +80,7 @@ def add_dataset(project: Project, new: Project, pin_name: str) -> Project:
 
 
 def replace_dataset(project: Project, new: Project, is_another_model: bool = False) -> Project:
-    """The data set in view, read again."""
+    """Replaces the data set in view, read again."""
     view, old = view_of(project), project.dataset
     assert old and new.dataset
     dataset = replace(new.dataset, name=old.name)
@@ -95,7 +95,7 @@ def replace_dataset(project: Project, new: Project, is_another_model: bool = Fal
 
 
 def remove_dataset(project: Project) -> Project:
-    """The one in view, where there is another."""
+    """Removes the one in view, where there is another."""
     name = view_of(project).dataset
     if not project.other_views:
         raise InputError(msg("The project’s only data set cannot be removed."))
@@ -111,7 +111,10 @@ def remove_dataset(project: Project) -> Project:
 def add_model(
     project: Project, model: Model, labels: tuple[str, ...], source: JoinedModel | None = None
 ) -> Project:
-    """To the data set in view. `labels` are the data set's, then any that only this model predicts."""
+    """Adds it to the data set in view.
+
+    `labels` are the data set's, then any that only this model predicts.
+    """
     dataset = project.dataset
     assert dataset
     old = dataset.cases

@@ -47,7 +47,7 @@ def find_best(project: Project, goal: Goal) -> Project:
 
 
 def find_best_on(project: Project, goal: Goal, dataset: str, conditions: Slice) -> Project:
-    """Chosen on those cases, for this model and its rivals alike, and applied to the ones in view."""
+    """Chooses it on those cases, for this model and its rivals alike, and applies it to the ones in view."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, dataset, conditions)
     cut = _fitted(there, _fit_here(there, goal))
@@ -55,7 +55,7 @@ def find_best_on(project: Project, goal: Goal, dataset: str, conditions: Slice) 
 
 
 def set_grey_zone(project: Project, low: float, high: float) -> Project:
-    """For the model in view alone. Its rivals keep their rules."""
+    """Sets it for the model in view alone. Its rivals keep their rules."""
     evaluation = Evaluation(project.as_measured())
     if low > high:
         raise InputError(msg("The grey zone’s lower end cannot lie above its upper end."))
@@ -63,7 +63,7 @@ def set_grey_zone(project: Project, low: float, high: float) -> Project:
 
 
 def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None = None) -> Project:
-    """Chosen on the cases in view, or `on` a data set's cases that meet some conditions."""
+    """Chooses it on the cases in view, or `on` a data set's cases that meet some conditions."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, *on) if on else here
     fit = _fit_here(there, floors)
@@ -76,7 +76,7 @@ def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None
 
 
 def remove_grey_zone(project: Project) -> Project:
-    """Back to the rule that the model had before it."""
+    """Goes back to the rule that the model had before it."""
     evaluation = Evaluation(project.as_measured())
     if (band := evaluation.band) is None:
         return project
@@ -107,13 +107,16 @@ def flip_scores(project: Project) -> Project:
 
 
 def set_model_threshold(project: Project, model: str, threshold: float) -> Project:
-    """Any model's own, which then no longer follows the model in view. No other changes."""
+    """Sets any model's own, which then no longer follows the model in view. No other changes."""
     ranking = _ranking(_in_view(project, model))
     return _with_rule(project, model, Cut(ranking, threshold, is_chosen=True))
 
 
 def flip_model(project: Project, model: str) -> Project:
-    """Any model's own direction. A typed threshold stays, and any other is found as it was before."""
+    """Turns any model's own direction.
+
+    A typed threshold stays, and any other is found as it was before.
+    """
     own, lead = _in_view(project, model), Evaluation(project.as_measured())
     if model == lead.model_name:
         return flip_scores(project)
@@ -133,7 +136,7 @@ def flip_model(project: Project, model: str) -> Project:
 
 
 def with_first_rule(project: Project, view: View) -> Project:
-    """For a model that has no rule yet: after the model in view, or else by the data alone."""
+    """Gives a rule to a model that has none yet: after the model in view, or else by the data alone."""
     measured = project.measured(view)
     if measured.rule.ranking is None or measured.rule in project.rules.get(view.model, ()):
         return project
@@ -156,7 +159,7 @@ def with_fits_changed(project: Project, change: Callable[[AnyFit, str], AnyFit])
 
 
 def fit_cases(project: Project, fit: AnyFit, model: str) -> Evaluation | None:
-    """The model on the cases and for the class of a fit, if the project still has them."""
+    """Returns the model on the cases and for the class of a fit, if the project still has them."""
     dataset = next((d for d in project.datasets if d.version == fit.version), None)
     classes = project.data_classes
     places = [i for i, each in enumerate(classes.items) if set(each.members) == set(fit.positive)]
@@ -181,7 +184,7 @@ def _with_band(
 
 
 def _elsewhere(here: Evaluation, dataset: str, conditions: Slice) -> Evaluation:
-    """The same model and score on other cases."""
+    """Returns the same model and score on other cases."""
     project, model = here.project, view_of(here.project).model
     if model not in project.dataset_named(dataset).cases.model_names:
         raise InputError(msg("“{data}” has no model “{name}”.", data=dataset, name=model))
@@ -193,7 +196,7 @@ def _elsewhere(here: Evaluation, dataset: str, conditions: Slice) -> Evaluation:
 
 
 def _in_view(project: Project, model: str) -> Evaluation:
-    """A model on the cases in view."""
+    """Returns a model on the cases in view."""
     project = project.as_measured()
     return Evaluation(project, project.measured(structs.replace(view_of(project), model=model)))
 
@@ -269,7 +272,7 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
 
 
 def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
-    """On the cases in view."""
+    """Cuts the score so that it calls as many of the cases in view positive as the lead does."""
     if not (
         lead.predictions and lead.predictions.has_calls and lead.counts and lead.view and own.view
     ):
@@ -288,7 +291,7 @@ def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
 
 
 def _first_rule(own: Evaluation) -> Rule:
-    """The data's own predictions if it has any; else 0.5 or the Youden point."""
+    """Returns the data's own predictions if it has any; else 0.5 or the Youden point."""
     assert own.predictions
     ranking = own.predictions.rule.ranking
     if own.predictions.model.predicted is not None or own.curve is None or ranking is None:

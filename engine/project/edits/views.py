@@ -36,7 +36,7 @@ def show_model(project: Project, name: str) -> Project:
 
 
 def show_dataset(project: Project, name: str) -> Project:
-    """As it was left."""
+    """Shows it as it was left."""
     views = {view.dataset: view for view in (*project.other_views, view_of(project))}
     shown = views.pop(name)
     return checked(replace(project.as_measured(), shown=shown, other_views=tuple(views.values())))

@@ -19,7 +19,10 @@ _MOST_DENSE_CELLS = 1 << 21
 
 
 def tango_parts(n: int, fixed: Any, broke: Any, change: float) -> tuple[Any, Any]:
-    """The numerator of Tango's score for a change, and its variance. The counts may be arrays."""
+    """Returns the numerator of Tango's score for a change, and its variance.
+
+    The counts may be arrays.
+    """
     slope = (2 * n - fixed + broke) * change - fixed - broke
     squared = slope**2 + 8.0 * n * broke * change * (1 - change)
     root = ((squared + abs(squared)) / 2) ** 0.5  # Rounding may leave it just under 0.
@@ -27,13 +30,13 @@ def tango_parts(n: int, fixed: Any, broke: Any, change: float) -> tuple[Any, Any
 
 
 def change_between(before: float, after: float) -> float:
-    """Without the rounding error that would write 3.75% as 3.7%."""
+    """Subtracts without the rounding error that would write 3.75% as 3.7%."""
     return float(f"{after - before:.13g}")
 
 
 @dataclass(frozen=True)
 class Switches:
-    """Of some cases, how many only the second model gets right, and how many only the first."""
+    """Holds of some cases, how many only the second model gets right, and how many only the first."""
 
     cases: int
     fixed: int
@@ -44,7 +47,7 @@ class Switches:
         return mcnemar(self.broke, self.fixed)
 
     def limits(self, z: float) -> tuple[float, float]:
-        """Tango's score interval, for the change in the share that is right."""
+        """Returns Tango's score interval, for the change in the share that is right."""
         n, b, c = self.cases, self.fixed, self.broke
 
         def is_plausible(change: float) -> bool:
@@ -63,7 +66,7 @@ class Switches:
 
 @dataclass(frozen=True)
 class Joint:
-    """The cases with each combination of actual class and two calls that occurs."""
+    """Holds the cases with each combination of actual class and two calls that occurs."""
 
     classes: int
     actual: Array
@@ -118,7 +121,7 @@ class PairedMatrices:
         return self._by_posterior(metric, change_between(before, after))
 
     def switches(self, metric: MatrixMetric) -> Switches | None:
-        """For a metric that is the share of some cases that are right, or wrong."""
+        """Returns the switches for a metric that is the share of some cases that are right, or wrong."""
         if metric is ERROR_RATE or metric.formula is ACCURACY.formula:
             return self._joint.overall
         if self._positive is not None and metric.id in ("recall", "fnr"):

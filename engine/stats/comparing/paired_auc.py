@@ -16,7 +16,7 @@ _ROUNDING = 1e-28
 
 @dataclass(frozen=True)
 class Placed:
-    """The placements of one class's cases under one model."""
+    """Holds the placements of one class's cases under one model."""
 
     placements: Array
     weights: Array | None

@@ -8,7 +8,9 @@ from engine.stats.metrics.areas import summarise
 
 
 def p_against_guessing(curve: Curve) -> float | None:
-    """Mann–Whitney's two-sided test of an AUC of 0.5, corrected for ties and for continuity."""
+    """Returns the p of Mann–Whitney's two-sided test of an AUC of 0.5, corrected for ties and for
+    continuity.
+    """
     if not (curve.positives and curve.negatives):
         return None
     summary = summarise(curve)

@@ -11,12 +11,12 @@ from engine.stats.comparing.significance import fisher_greater, normal_two_sided
 
 
 def shares_differ(first: tuple[int, int], second: tuple[int, int]) -> float:
-    """Fisher's test of two (part, whole), with the smaller tail doubled."""
+    """Returns the p of Fisher's test of two (part, whole), with the smaller tail doubled."""
     return min(1.0, 2 * min(fisher_greater(*first, *second), fisher_greater(*second, *first)))
 
 
 def score_shift(first: Curve, second: Curve, of_positives: bool) -> tuple[float, float] | None:
-    """The Kolmogorov–Smirnov distance between one class's scores in two samples, and its p.
+    """Returns the Kolmogorov–Smirnov distance between one class's scores in two samples, and its p.
 
     The distance is positive where the second sample's scores are the higher ones there.
     """
@@ -40,7 +40,7 @@ def score_shift(first: Curve, second: Curve, of_positives: bool) -> tuple[float,
 
 
 def trend(shares: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    """Cochran and Armitage's test of (part, whole) in equal steps: the slope for a step, and p."""
+    """Runs Cochran and Armitage's test of (part, whole) in equal steps: the slope for a step, and p."""
     parts, wholes = np.array(shares, dtype=np.float64).T
     if np.count_nonzero(wholes) < 2 or not 0 < parts.sum() < wholes.sum():
         return 0.0, 1.0
@@ -51,7 +51,7 @@ def trend(shares: Sequence[tuple[float, float]]) -> tuple[float, float]:
 
 
 def departure_from_line(shares: Sequence[tuple[float, float]], slope: float) -> float:
-    """The p-value of what the trend leaves unexplained."""
+    """Returns the p-value of what the trend leaves unexplained."""
     from scipy.special import chdtrc
 
     parts, wholes = np.array(shares, dtype=np.float64).T

@@ -26,13 +26,13 @@ def normal_two_sided(z: float) -> float:
 
 
 def mcnemar(only_first_right: int, only_second_right: int) -> float:
-    """Exact and two-sided."""
+    """The test is exact and two-sided."""
     larger = max(only_first_right, only_second_right)
     return min(1.0, 2 * binomial_at_least(larger, only_first_right + only_second_right, 0.5))
 
 
 def fisher_greater(part: int, whole: int, other_part: int, other_whole: int) -> float:
-    """One-sided Fisher test that the first rate is the higher one."""
+    """Returns the p of a one-sided Fisher test that the first rate is the higher one."""
     marked, total = part + other_part, whole + other_whole
     if not (whole and other_whole and 0 < marked < total):
         return 1.0

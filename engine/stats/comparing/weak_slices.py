@@ -22,7 +22,7 @@ Terms: TypeAlias = tuple[tuple[int, int], ...]  # One or two of (facet, level).
 
 @dataclass(frozen=True)
 class Facet:
-    """One way to divide the cases."""
+    """Holds one way to divide the cases."""
 
     column: str  # Two facets of one column are not paired.
     codes: Array
@@ -38,7 +38,7 @@ class Candidate:
 
 
 def evidence(observed: Array, expected: Array, errors: Array) -> Array:
-    """G. By chance it is reached with a probability of at most exp(−G), which is Chernoff's bound."""
+    """Returns G. By chance it is reached with a probability of at most exp(−G), which is Chernoff's bound."""
     rest = errors - observed
     with np.errstate(divide="ignore", invalid="ignore"):
         elsewhere = np.where(rest > 0, rest * np.log(rest / (errors - expected)), 0)
@@ -46,7 +46,7 @@ def evidence(observed: Array, expected: Array, errors: Array) -> Array:
 
 
 def excess(cases: Array, wrong: Array, all_cases: Array, all_wrong: Array) -> tuple[float, float]:
-    """From counts by class: a slice's G, and how many times the others' errors it makes."""
+    """Returns, from counts by class: a slice's G, and how many times the others' errors it makes."""
     observed, errors = wrong.sum(dtype=float), all_wrong.sum(dtype=float)
     expected = (cases * (all_wrong / np.maximum(all_cases, 1))).sum()
     if not observed > expected > 0:
@@ -63,7 +63,7 @@ def search(
     generator: np.random.Generator | None,
     progress: Progress,
 ) -> Iterator[Candidate]:
-    """The worst slice, then the worst among the other cases, and so on: its overlaps are no news.
+    """Returns the worst slice, then the worst among the other cases, and so on: its overlaps are no news.
 
     With a generator they are tested, and end at the first that chance explains.
     """
@@ -78,7 +78,7 @@ def search(
 
 
 class _Pool:
-    """The candidates among some cases, which are in order of their class."""
+    """Holds the candidates among some cases, which are in order of their class."""
 
     def __init__(self, facets: Sequence[Facet], actual: Array, is_wrong: Array) -> None:
         self._actual, self._wrong = actual, np.flatnonzero(is_wrong)
@@ -125,7 +125,7 @@ class _Pool:
         return np.bincount(members.ravel(), np.repeat(values, members.shape[1]), len(self._terms))
 
     def _evidence(self, wrong: Array) -> Array:
-        """For each way to count errors and each candidate, if these cases were the wrong ones."""
+        """Returns G for each way to count errors and each candidate, if these cases were the wrong ones."""
         parts = np.split(wrong, [self._first_errors]) if self._classes else [wrong]
         counts = [np.bincount(self._members[p].ravel(), minlength=len(self._terms)) for p in parts]
         observed = np.array([sum(counts), *counts] if self._classes else counts, float)

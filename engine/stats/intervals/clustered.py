@@ -18,7 +18,10 @@ NO_CLUSTERED_FORM = msg("No interval: the cases are clustered, and it has no clu
 def with_clustered_interval(
     estimate: Estimate, worth: Callable[[], float] | None, rule: IntervalRule
 ) -> Estimate:
-    """In place of its own. `worth` gives the independent cases that it is worth, if that is known."""
+    """Gives the estimate that interval in place of its own.
+
+    `worth` gives the independent cases that it is worth, if that is known.
+    """
     if estimate.value is None or estimate.method is None:
         return estimate
     if worth is None:
@@ -28,7 +31,7 @@ def with_clustered_interval(
 
 
 def effective_sample_size(parts: Array, wholes: Array) -> float:
-    """How many independent cases a share is worth, from each cluster's part and whole."""
+    """Returns how many independent cases a share is worth, from each cluster's part and whole."""
     parts, wholes = (each[wholes > 0].astype(np.float64) for each in (parts, wholes))
     clusters, total = len(wholes), float(wholes.sum())
     share = float(parts.sum()) / total
@@ -40,7 +43,10 @@ def effective_sample_size(parts: Array, wholes: Array) -> float:
 def cases_behind_auc(
     placements: Array, is_positive: Array, clusters: Array, weights: Array | None
 ) -> float:
-    """The same for ROC AUC, from Obuchowski's variance. Both classes must occur."""
+    """Returns how many independent cases a ROC AUC is worth, from Obuchowski's variance.
+
+    Both classes must occur.
+    """
     weight = np.ones(len(clusters)) if weights is None else weights.astype(np.float64)
     auc = float(np.average(placements[is_positive], weights=weight[is_positive]))
     pulls, sizes = [], []

@@ -60,11 +60,11 @@ class Estimator(ABC):
 
     @abstractmethod
     def draws(self, metric: MatrixMetric) -> Array | None:
-        """The metric's posterior, or None where it cannot be trusted."""
+        """Returns the metric's posterior, or None where it cannot be trusted."""
 
     @abstractmethod
     def _of_clusters(self, metric: MatrixMetric, counts: Counts) -> tuple[Array, Array]:
-        """Each cluster's part and whole of a proportion."""
+        """Returns each cluster's part and whole of a proportion."""
 
     @abstractmethod
     def _value(self, metric: MatrixMetric) -> float: ...

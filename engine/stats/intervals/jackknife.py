@@ -17,7 +17,7 @@ _MANY_CLASSES, _FEW_CASES = 30, 2
 
 @dataclass(frozen=True)
 class Cells:
-    """The cells of a matrix that have cases. A cell may be listed in several parts."""
+    """Holds the cells of a matrix that have cases. A cell may be listed in several parts."""
 
     actual: Array
     predicted: Array
@@ -37,7 +37,7 @@ def variance_and_bias(changes: Array, cases: Array) -> tuple[float, float]:
 
 
 class Jackknife(ABC):
-    """How one metric answers to the loss of a case, at a constant cost for each cell."""
+    """Holds how one metric answers to the loss of a case, at a constant cost for each cell."""
 
     least = 0.0  # Of the metric's range, which ends at 1.
 
@@ -61,23 +61,23 @@ class Jackknife(ABC):
         return True
 
     def paired_cases(self, matrix: Matrix) -> float:
-        """About how many cases a difference between two models rests on."""
+        """Returns about how many cases a difference between two models rests on."""
         actual = matrix.row_totals.astype(np.float64)
         return max(float((actual * (matrix.total - matrix.row_totals)).sum()) / matrix.total, 1)
 
     @abstractmethod
     def _without(self, matrix: Matrix, cells: Cells, taken: Array) -> tuple[Array, Array]:
-        """The metric as a quotient, with `taken` cases gone from each cell in turn."""
+        """Returns the metric as a quotient, with `taken` cases gone from each cell in turn."""
 
     @abstractmethod
     def _most_cases(self, matrix: Matrix) -> float:
-        """The most that the matrix can be worth, however little the metric seems to vary."""
+        """Returns the most that the matrix can be worth, however little the metric seems to vary."""
 
     def _further_bias(self, matrix: Matrix) -> float:
         return 0.0
 
     def _sizes(self, share: float, variance: float, most: float) -> tuple[float, float]:
-        """The effective number of cases, for the lower limit and for the upper."""
+        """Returns the effective number of cases, for the lower limit and for the upper."""
         spread = share * (1 - share)
         size = min(most, spread / variance) if variance and spread else most
         return size, size
@@ -116,7 +116,7 @@ class OfAverage(Jackknife):
         return 1 / float((self._weights(matrix) ** 2 / np.maximum(sizes, 1)).sum())
 
     def _further_bias(self, matrix: Matrix) -> float:
-        """That of each class's own ratio, which the jackknife misses in small classes."""
+        """Returns the bias of each class's own ratio, which the jackknife misses in small classes."""
         if self.of == "recall":
             return 0.0
         tp, fn, fp, _ = matrix.per_class.floats()
@@ -229,12 +229,12 @@ class OfOrderedKappa(Jackknife):
         return for_low, share * (1 - share) / variance
 
     def _distances_to(self, totals: Array) -> Array:
-        """From each class, summed over the cases counted in `totals`."""
+        """Returns the distances from each class, summed over the cases counted in `totals`."""
         places = np.arange(len(totals), dtype=np.float64)
         distance = np.abs(places[:, None] - places) ** self.power
         return np.asarray(np.einsum("ij,j->i", distance, totals.astype(np.float64)))
 
 
 def _unlike_pairs(first: Array, second: Array) -> float:
-    """N² − Σ first × second, in a form that keeps its digits."""
+    """Returns N² − Σ first × second, in a form that keeps its digits."""
     return float((first.astype(np.float64) * (second.sum() - second)).sum())

@@ -52,7 +52,7 @@ class IntervalRule:
         return wilson(part, whole, self.z)
 
     def of_draws(self, draws: Array, estimate: float) -> tuple[float, float]:
-        """Equal tails of a posterior, widened to hold the estimate."""
+        """Returns equal tails of a posterior, widened to hold the estimate."""
         draws = draws[~np.isnan(draws)]
         outside = int(self.tail * len(draws))
         low = np.partition(draws, outside)[outside]
@@ -73,13 +73,16 @@ def wilson(part: ArrayLike, whole: ArrayLike, z: float) -> tuple[Array, Array]:
 
 
 def share_limits(share: float, cases: float, z: float) -> tuple[float, float]:
-    """Wilson's interval, for a number of cases that need not be whole."""
+    """Returns Wilson's interval, for a number of cases that need not be whole."""
     low, high = wilson(share * cases, cases, z)
     return max(min(float(low), share), 0.0), min(max(float(high), share), 1.0)
 
 
 def effective_cases(share: float, variance: float, units: float, most: float) -> float:
-    """How many yes-or-no cases would vary as much. It tends to `most` as the variance vanishes."""
+    """Returns how many yes-or-no cases would vary as much.
+
+    It tends to `most` as the variance vanishes.
+    """
     return ((units - 1) * share * (1 - share) + 0.5) / ((units - 1) * variance + 0.5 / most)
 
 
@@ -92,7 +95,7 @@ def clopper_pearson(part: ArrayLike, whole: ArrayLike, tail: float) -> tuple[Arr
 
 
 def dirichlet_draws(shapes: Array, seed: int = SEED, draws: int = DRAWS) -> Array:
-    """One row of draws a cell. They are not normalised, as no metric depends on the total."""
+    """Returns one row of draws a cell. They are not normalised, as no metric depends on the total."""
     generator = np.random.default_rng(seed)
     result = np.empty((shapes.size, draws))
     flat = shapes.ravel()
@@ -103,5 +106,5 @@ def dirichlet_draws(shapes: Array, seed: int = SEED, draws: int = DRAWS) -> Arra
 
 
 def prior(classes: int) -> Array:
-    """One case spread over the diagonal and one over the errors: ½ a cell for two classes."""
+    """Returns one case spread over the diagonal and one over the errors: ½ a cell for two classes."""
     return np.where(np.eye(classes, dtype=bool), 1 / classes, 1 / (classes * (classes - 1)))

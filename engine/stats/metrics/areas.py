@@ -42,7 +42,7 @@ def summarise(curve: Curve) -> CurveSummary:
 
 
 def _sums(curve: Curve, part: int) -> Array:
-    """Over one part of the curve. The first is a maximum."""
+    """Sums over one part of the curve. The first is a maximum."""
     p, n = np.float64(curve.positives), np.float64(curve.negatives)
     # Sums over the cases of their DeLong placements, as losses: 1 − the usual placement.
     lost = lost_squared_pos = lost_squared_neg = precisions = ks = ties = np.float64(0)
@@ -124,7 +124,7 @@ def average_precision_interval(curve: Curve, rule: IntervalRule) -> tuple[float,
 
 
 def placements(curve: Curve, scores: Array, is_positive: Array) -> Array:
-    """For each case, the share of the other class that it is ranked rightly against."""
+    """Returns, for each case, the share of the other class that it is ranked rightly against."""
     order = np.argsort(scores)
     # Looked up in order: ten million random binary searches would take seconds.
     ascending = curve.scores if curve.below else curve.scores[::-1]

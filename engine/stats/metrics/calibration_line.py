@@ -55,7 +55,7 @@ def _fit(curve: Curve) -> CalibrationLine:
 
 
 def _log_odds(curve: Curve, half: int) -> list[Array]:
-    """For the positives and then the negatives: log odds, and the cases at each."""
+    """Returns, for the positives and then the negatives: log odds, and the cases at each."""
     sides: tuple[list[Array], ...] = [np.empty((2, 0))], [np.empty((2, 0))]
     for score, *cases, _, _ in curve.steps(half, 2):
         with np.errstate(divide="ignore"):
@@ -75,7 +75,7 @@ def _log_odds(curve: Curve, half: int) -> list[Array]:
 def _last_coefficient(
     columns: Array, offset: Array, outcome: Array, weights: Array
 ) -> Coefficient | None:
-    """By Newton's method, with a step halved until it is a gain."""
+    """Fits it by Newton's method, with a step halved until it is a gain."""
     sign = np.where(outcome, 1.0, -1.0)
 
     def surprises(at: Array) -> Array:

@@ -27,7 +27,7 @@ def top_confusions(matrix: Matrix, most: int) -> list[Confusion]:
 
 
 def confused_order(matrix: Matrix) -> list[int]:
-    """Chain the classes so that the most confused pairs are neighbours."""
+    """Chains the classes so that the most confused pairs are neighbours."""
     shares = matrix.counts / np.maximum(matrix.row_totals, 1)[:, None]
     closeness = np.triu(shares + shares.T, 1)
     firsts, seconds = np.nonzero(closeness)

@@ -19,7 +19,7 @@ _IN_SHEETS = {"−": "-", "×": "*"}
 
 class Formula(ABC):
     def evaluate(self, counts: Counts, beta: float = 1.0) -> Array:
-        """NaN where the formula is 0/0."""
+        """Returns NaN where the formula is 0/0."""
         values = dict(zip(CELLS, counts.floats(), strict=True)) | {"β": np.float64(beta)}
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.asarray(self.compute(values))
@@ -29,7 +29,7 @@ class Formula(ABC):
 
     @abstractmethod
     def write(self, names: Mapping[str, str], sheet: bool = False) -> str:
-        """The formula with its symbols replaced by `names`, for people or for a spreadsheet."""
+        """Returns the formula with its symbols replaced by `names`, for people or for a spreadsheet."""
 
     def __str__(self) -> str:
         return self.write({})
@@ -127,7 +127,7 @@ class Larger(Formula):
 
 @dataclass(frozen=True)
 class ClassAverage(Formula):
-    """A formula averaged over the classes that have any `weight`; 0/0 counts as 0."""
+    """It is a formula averaged over the classes that have any `weight`; 0/0 counts as 0."""
 
     term: Formula
     weight: Formula
@@ -159,7 +159,7 @@ class ClassAverage(Formula):
 
 
 def other_class(cells: Mapping[str, Any]) -> dict[str, Any]:
-    """The same cells, named from the negative class's side."""
+    """Returns the same cells, named from the negative class's side."""
     return dict(cells) | {a: cells[b] for a, b in zip(CELLS, reversed(CELLS), strict=True)}
 
 

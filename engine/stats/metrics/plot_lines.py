@@ -9,7 +9,7 @@ from engine.data.matrix import Array, Counts
 
 
 def reachable(counts: Counts, steps: int = 40) -> Counts:
-    """What turning calls at random gives: from no positives, through this matrix, to all."""
+    """Returns what turning calls at random gives: from no positives, through this matrix, to all."""
     c = counts.floats()
     kept, turned = np.linspace(0, 1, steps)[1:], np.linspace(0, 1, steps) ** 3
     tp = np.concatenate(([c.tp * 1e-9], c.tp * kept, c.tp + c.fn * turned))
@@ -18,7 +18,7 @@ def reachable(counts: Counts, steps: int = 40) -> Counts:
 
 
 def iso_f(level: float, beta: float) -> tuple[Array, Array]:
-    """The recalls and precisions that give one Fβ."""
+    """Returns the recalls and precisions that give one Fβ."""
     # In reciprocals the line is straight, and both of its ends are exact for any β.
     weight = beta**2 / (1 + beta**2)
     along = np.concatenate(([0.0], np.geomspace(1e-4, 0.5, 60)))
@@ -33,14 +33,16 @@ def net_benefit(counts: Counts, risk: Array) -> Array:
 
 
 def decision_curve(curve: Curve, risks: Array) -> Array:
-    """Net benefit of acting on the cases whose probability of being positive reaches each risk."""
+    """Returns the net benefit of acting on the cases whose probability of being positive reaches
+    each risk.
+    """
     cuts = np.round((1 - risks if curve.below else risks) * curve.certainty, 12)
     cuts = np.nextafter(cuts, np.inf) if curve.below else cuts
     return net_benefit(curve.counts(np.array([curve.index_at(cut) for cut in cuts])), risks)
 
 
 def histogram(curve: Curve, bins: int) -> tuple[Array, Array, Array]:
-    """Bin edges, with the positives and the negatives in each bin."""
+    """Returns bin edges, with the positives and the negatives in each bin."""
     low, high = curve.possible_range
     edges = np.linspace(low, high if high > low else low + 1, bins + 1)
     # An edge meant as 0.15 must be 0.15 exactly, or that score falls in the bin below.
@@ -49,14 +51,14 @@ def histogram(curve: Curve, bins: int) -> tuple[Array, Array, Array]:
 
 
 def cases_between(curve: Curve, edges: Array) -> tuple[Array, Array]:
-    """The positives and the negatives. The last bin holds its upper edge."""
+    """Returns the positives and the negatives. The last bin holds its upper edge."""
     points = np.array([curve.index_at(edge) for edge in (*edges[:-1], np.inf)])
     return np.abs(np.diff(curve.tp[points])), np.abs(np.diff(curve.fp[points]))
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """For each tenth of the probability scale that has cases."""
+    """It has a row for each tenth of the probability scale that has cases."""
 
     stated: Array  # Mean probability of being positive.
     positives: Array
@@ -82,7 +84,7 @@ def calibration(curve: Curve, bins: int = 10) -> Calibration:
 
 
 def gain(counts: Counts) -> tuple[Array, Array]:
-    """The share of all cases called positive, and the share of the positives found."""
+    """Returns the share of all cases called positive, and the share of the positives found."""
     c = counts.floats()
     with np.errstate(invalid="ignore"):
         return (c.tp + c.fp) / sum(c), c.tp / (c.tp + c.fn)

@@ -44,7 +44,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class ManyClassForm:
-    """A metric as a quotient of two sums over any number of classes."""
+    """Holds a metric as a quotient of two sums over any number of classes."""
 
     text: Message
     # From each class's counts (last axis) and the whole table (last two axes).
@@ -64,7 +64,7 @@ class MatrixMetric(Metric):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A metric's value, or why it has none, with its interval or why that is withheld."""
+    """Holds a metric's value, or why it has none, with its interval or why that is withheld."""
 
     metric: Metric
     value: float | None
@@ -93,7 +93,7 @@ class Difference:
 
     @property
     def side(self) -> int:
-        """1 if the whole interval lies above 0, −1 if below, else 0."""
+        """Returns 1 if the whole interval lies above 0, −1 if below, else 0."""
         if self.low is None or self.high is None or self.low <= 0 <= self.high:
             return 0
         return 1 if self.low > 0 else -1

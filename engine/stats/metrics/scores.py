@@ -224,7 +224,7 @@ class _MacroSpread:
 
 @dataclass(frozen=True)
 class ManyClassScores:
-    """What is kept of one score a class once the rows have been read."""
+    """Holds what is kept of one score a class once the rows have been read."""
 
     total: int
     macro: dict[str, float]

@@ -18,7 +18,7 @@ Limits: TypeAlias = tuple[float, float]
 
 @dataclass(frozen=True)
 class Use:
-    """The cases that are expected once the classifier is in use."""
+    """Holds the cases that are expected once the classifier is in use."""
 
     prevalence: float | None = None  # None means as in the data.
     volume: int = 10_000
@@ -94,7 +94,10 @@ class Forecast:
 
 
 def at_prevalence(zones: Zones, prevalence: ArrayLike) -> Counts:
-    """Shares of all cases, with each class called as it was. The undecided are the remainder."""
+    """Returns shares of all cases, with each class called as it was.
+
+    The undecided are the remainder.
+    """
     share = np.asarray(prevalence, dtype=np.float64)
     positive, negative = share / zones.positives, (1 - share) / zones.negatives
     return Counts(
@@ -103,7 +106,7 @@ def at_prevalence(zones: Zones, prevalence: ArrayLike) -> Counts:
 
 
 def forecast(figures: UndecidedFigures, use: Use, error_costs: ErrorCosts) -> Forecast | None:
-    """Of two classes. None unless both were measured."""
+    """Makes a forecast of two classes. None unless both were measured."""
     zones = figures.zones
     if not (zones.positives and zones.negatives):
         return None

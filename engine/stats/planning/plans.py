@@ -78,7 +78,7 @@ class Terms:
 
     @property
     def share_term(self) -> Term | None:
-        """The one that leads from the cases concerned to all the cases."""
+        """Returns the one that leads from the cases concerned to all the cases."""
         return _SHARE_OF_ALL.get(self.metric)
 
     @property
@@ -142,7 +142,7 @@ def size_of(terms: Terms, rule: IntervalRule) -> Size:
 
 
 def sizes_by_goal(terms: Terms, rule: IntervalRule) -> tuple[tuple[float, int], ...]:
-    """From a goal twice as hard to one half as hard, as far as those can be asked."""
+    """Returns from a goal twice as hard to one half as hard, as far as those can be asked."""
     hardest = {
         PlanAim.WIDTH: 0.0,
         PlanAim.FLOOR: terms.expected,

@@ -35,7 +35,7 @@ class Reconstruction:
 
 
 class _Limit(NamedTuple):
-    """It holds where tn·TN + tp·TP + m·positives + rest ≥ 0."""
+    """A limit holds where tn·TN + tp·TP + m·positives + rest ≥ 0."""
 
     tn: int
     tp: int
@@ -123,7 +123,7 @@ class _Search:
             yield _Runs(tp, m, first, last).take(np.flatnonzero(first <= last))
 
     def _tp_ranges(self) -> tuple[Array, Array]:
-        """For each m, a little wider than need be: `runs` decides exactly."""
+        """Returns a range for each m that is a little wider than need be: `runs` decides exactly."""
         free = {limit for limit in self._limits if not limit.tn}
         free.update(
             _Limit(*(a * -upper.tn + b * lower.tn for a, b in zip(lower, upper, strict=True)))

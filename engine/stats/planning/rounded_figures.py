@@ -39,7 +39,7 @@ class Rounded(NamedTuple):
 
 @dataclass(frozen=True)
 class Printed:
-    """As typed, since 0.9 says less than 0.90. With no cases, nothing is asked."""
+    """The figures are kept as typed, since 0.9 says less than 0.90. With no cases, nothing is asked."""
 
     n: int = 0
     texts: tuple[tuple[str, str], ...] = ()  # By the metric's id.

@@ -49,7 +49,7 @@ def cases_for_floor(floor: float, expected: float, power: float, rule: IntervalR
 
 
 def pass_marks(cases: ArrayLike, floor: float, rule: IntervalRule) -> Array:
-    """The least count whose lower limit meets the floor; one more than the cases if none does."""
+    """Returns the least count whose lower limit meets the floor; one more than the cases if none does."""
     n = np.asarray(cases, dtype=np.float64)
     near = n * floor + rule.z * np.sqrt(n * floor * (1 - floor))
     marks = np.clip(np.floor(near) - 2, 1, n + 1)
@@ -69,7 +69,10 @@ def chance_of_passing(marks: ArrayLike, cases: ArrayLike, share: float) -> Array
 def positives_for_auc(
     floor: float, expected: float, ratio: float, power: float, rule: IntervalRule
 ) -> float:
-    """Obuchowski's (1994), with `ratio` negatives for each positive. It is not rounded."""
+    """Follows Obuchowski (1994), with `ratio` negatives for each positive.
+
+    The result is not rounded.
+    """
 
     def spread(auc: float) -> float:
         squared = (1.414 * _BELL.inv_cdf(auc)) ** 2
@@ -81,7 +84,7 @@ def positives_for_auc(
 
 
 def cases_for_pair(fixed: float, broke: float, power: float, rule: IntervalRule) -> int:
-    """For the exact McNemar test, where these shares are right under one test only."""
+    """Returns the size for the exact McNemar test, where these shares are right under one test only."""
     differing, gap = fixed + broke, abs(fixed - broke)
     spreads = math.sqrt(differing), math.sqrt(differing - gap**2)
     return _least(
@@ -101,7 +104,7 @@ def power_of_pair(cases: int, fixed: float, broke: float, rule: IntervalRule) ->
 def cases_for_margin(
     margin: float, fixed: float, broke: float, power: float, rule: IntervalRule
 ) -> int:
-    """For Tango's lower limit to lie above minus the margin."""
+    """Returns the size for Tango's lower limit to lie above minus the margin."""
     spread = math.sqrt(max(fixed + broke - (fixed - broke) ** 2, 0))
     spread_if_not = math.sqrt(max(spread**2, margin * (1 - margin)))
     return _least(
@@ -113,7 +116,7 @@ def cases_for_margin(
 def power_of_margin(
     cases: int, margin: float, fixed: float, broke: float, rule: IntervalRule
 ) -> float:
-    """For each number of cases broken, the chance that enough of the others are fixed."""
+    """Returns, for each number of cases broken, the chance that enough of the others are fixed."""
     broken, chances = _likely_counts(cases, broke)
     too_few, enough = np.full(len(broken), -1), cases - broken + 1
     while (enough - too_few > 1).any():
@@ -126,7 +129,7 @@ def power_of_margin(
 
 
 def _likely_counts(cases: int, share: float) -> tuple[Array, Array]:
-    """Those of a binomial that have any chance to speak of, and their chances."""
+    """Returns those of a binomial that have any chance to speak of, and their chances."""
     reach = 7 * math.sqrt(cases * share * (1 - share)) + 10
     least, most = max(int(cases * share - reach), 0), min(int(cases * share + reach), cases)
     counts = np.arange(least, most + 2)

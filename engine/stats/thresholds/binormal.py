@@ -29,7 +29,7 @@ class BinormalCurve:
 
     @property
     def error(self) -> float:
-        """The separation's standard error, by the delta method."""
+        """Returns the separation's standard error, by the delta method."""
         sides = (self._z_found, self.positives), (self._z_false, self.negatives)
         return math.sqrt(sum(_below(z) * _below(-z) / (n * _BELL.pdf(z) ** 2) for z, n in sides))
 
@@ -41,7 +41,7 @@ class BinormalCurve:
         return Counts(found, self.positives - found, false, self.negatives - false)
 
     def place_of(self, found: int) -> float:
-        """How far the threshold lies below the positives' mean, in standard deviations."""
+        """Returns how far the threshold lies below the positives' mean, in standard deviations."""
         return _z(found, self.positives)
 
     def found_at(self, place: float) -> int:
@@ -49,21 +49,21 @@ class BinormalCurve:
 
     @lazy
     def places(self) -> Array:
-        """From finding none to finding all. The own counts are among them."""
+        """They run from finding none to finding all. The own counts are among them."""
         end = self.place_of(self.positives)
         return np.sort(np.append(np.linspace(-end, end, _DRAWN_POINTS), self._z_found))
 
     def line(self, shift: float = 0.0) -> Counts:
-        """Unrounded counts at `places`, with the separation changed by `shift`."""
+        """Returns unrounded counts at `places`, with the separation changed by `shift`."""
         return self._counts(self._found, self._false_alarms(self.places - shift))
 
     def whole_line(self, shift: float = 0.0) -> Counts:
-        """On to the end at which every case is called positive."""
+        """Continues the line on to the end at which every case is called positive."""
         end = self.positives, 0, self.negatives, 0
         return Counts(*map(np.append, self.line(shift), end))
 
     def candidates(self, most: int) -> Array:
-        """Every number found, or for many cases a spread of them."""
+        """Returns every number found, or for many cases a spread of them."""
         if self.positives <= most:
             return np.arange(self.positives + 1)
         end = self.place_of(self.positives)
@@ -75,7 +75,7 @@ class BinormalCurve:
         return self._counts(found.astype(np.float64), self._false_alarms(places))
 
     def best(self, search: Search, most: int = 5000) -> int | None:
-        """How many are found where the goal is best met. None if it is met nowhere."""
+        """Returns how many are found where the goal is best met. None if it is met nowhere."""
         at_floor = min(math.ceil(search.goal.limit * self.positives - 1e-9), self.positives)
         found = np.unique(np.append(self.candidates(most), at_floor))
         expected = self.expected(found)
@@ -101,7 +101,7 @@ class BinormalCurve:
 
 @lru_cache(maxsize=4)
 def likely_through(counts: Counts) -> BinormalCurve | None:
-    """The same one throughout a drag. None unless each class occurs and is called."""
+    """Returns the same curve throughout a drag, or None unless each class occurs and is called."""
     c = counts
     return (
         BinormalCurve(counts) if all((c.tp + c.fn, c.fp + c.tn, c.tp + c.fp, c.fn + c.tn)) else None

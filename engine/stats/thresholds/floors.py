@@ -34,7 +34,7 @@ class FloorOptions:
 
 
 def floor_options(curve: Curve, search: Search, is_clustered: bool = False) -> FloorOptions:
-    """For a search whose goal has a floor, assured or not."""
+    """Returns the options for a search whose goal has a floor, assured or not."""
     floored, maximised = search.goal.floored, search.goal.metric
     assert floored and maximised
     options, problem = {}, NOT_INDEPENDENT if is_clustered else None

@@ -13,8 +13,9 @@ from engine.text.errors import InputError
 def narrowest_zone(
     curve: Curve, recall: float, specificity: float, assured_by: IntervalRule | None = None
 ) -> tuple[float, float]:
-    """Its two thresholds, the lower first. They are equal where one threshold keeps both floors.
+    """Returns its two thresholds, the lower first.
 
+    They are equal where one threshold keeps both floors.
     With `assured_by`, the floors are required of that rule's lower limits.
     """
     positives, negatives = curve.positives, curve.negatives
@@ -34,7 +35,7 @@ def narrowest_zone(
 
 
 def _fewest(metric: Metric, cases: int, floor: float, rule: IntervalRule | None) -> int:
-    """How many of a class's cases must be on their own side, or in the zone."""
+    """Returns how many of a class's cases must be on their own side, or in the zone."""
 
     def reached(right: int) -> float:
         return float(rule.proportion(right, cases)[0]) if rule else right / cases

@@ -36,7 +36,10 @@ def check_holdout(
     resamples: int = RESAMPLES,
     seed: int = SEED,
 ) -> Holdout | None:
-    """Choose again on each resample and judge on the cases it left out. None if too few allow it."""
+    """Chooses again on each resample and judges on the cases that it left out.
+
+    Returns None if too few allow it.
+    """
     chosen = search.best(curve).index
     # Every case is resampled, but a long curve offers only closely spaced thresholds.
     points = np.union1d(curve.outline(_DETAIL), [chosen])
@@ -78,6 +81,6 @@ def check_holdout(
 
 
 def _resample(cases: Array, generator: "np.random.Generator") -> tuple[Array, Array]:
-    """Running totals of the cases drawn and of those left out."""
+    """Returns running totals of the cases drawn and of those left out."""
     drawn = generator.multinomial(cases, _CHANCES)
     return np.append(0, np.cumsum(drawn @ _TIMES)), np.append(0, np.cumsum(drawn[:, 0]))

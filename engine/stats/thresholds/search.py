@@ -73,7 +73,7 @@ _ROUNDING = 4 * float(np.finfo(np.float64).eps)
 
 @dataclass(frozen=True)
 class ErrorCosts:
-    """What the two kinds of error are worth."""
+    """Holds what the two kinds of error are worth."""
 
     beta: float = 2.0
     cost_fp: float = 1.0
@@ -108,7 +108,7 @@ class Goal:
 
     @property
     def metric(self) -> MatrixMetric | None:
-        """What is maximised; None for cost."""
+        """Returns what is maximised; None for cost."""
         return _MAXIMISED.get(self.kind)
 
     @property
@@ -164,7 +164,7 @@ class Search:
         return Best(int(index), float(curve.thresholds[index]), len(tied) - 1)
 
     def achieved(self, counts: Counts) -> Array:
-        """The goal's metric, or the cost a case."""
+        """Returns the goal's metric, or the cost a case."""
         if self.goal.metric is None:
             with np.errstate(invalid="ignore"):
                 return np.asarray(self.error_costs.cost(counts) / sum(counts.floats()))
@@ -173,7 +173,7 @@ class Search:
         return formula.evaluate(counts, self.error_costs.beta)
 
     def needed_to_assure(self, curve: Curve) -> tuple[int, float] | None:
-        """How many cases would bring the lower limit to the floor, and at what rate.
+        """Returns how many cases would bring the lower limit to the floor, and at what rate.
 
         They are cases of the class with no mistake, or calls at the most promising predictive value.
         """
@@ -237,7 +237,7 @@ class Search:
 
 
 def first_threshold(curve: Curve) -> tuple[float, Goal | None]:
-    """One half for probabilities, else the Youden point, with its goal to show that it was fitted."""
+    """Returns one half for probabilities, else the Youden point, with its goal to show that it was fitted."""
     if curve.is_probability:
         return curve.certainty / 2, None
     if not (curve.positives and curve.negatives):

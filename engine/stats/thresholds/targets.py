@@ -41,20 +41,20 @@ class Target:
         return Listing((metric.name, sign, limit), " ")
 
     def limit_on(self, metric: Metric) -> float | None:
-        """Where it lies on that metric's scale, if that is its own or its complement."""
+        """Returns where it lies on that metric's scale, if that is its own or its complement."""
         if COMPLEMENT.get(self.metric) == metric.id:
             return round(1 - self.limit, 12)
         return self.limit if metric.id == self.metric else None
 
     def status(self, estimate: Estimate) -> Status:
-        """Missed by the estimate; met only by the whole interval."""
+        """A target is missed by the estimate, and met only by the whole interval."""
         if estimate.value is not None and not self._allows(estimate.value):
             return "missed"
         worst = estimate.low if self.sign == ">=" else estimate.high
         return "met" if worst is not None and self._allows(worst) else "not_shown"
 
     def room(self, estimate: Estimate) -> float:
-        """How far the estimate lies on the right side of the limit."""
+        """Returns how far the estimate lies on the right side of the limit."""
         if estimate.value is None:
             return 0.0
         return estimate.value - self.limit if self.sign == ">=" else self.limit - estimate.value
@@ -71,7 +71,7 @@ class Requirements:
 
 
 def parse_target(text: str) -> Target:
-    """`recall>=0.99` or `miss rate ≤ 1%`."""
+    """Reads `recall>=0.99` or `miss rate ≤ 1%`."""
     found = _TARGET.fullmatch(unicodedata.normalize("NFKC", text))
     if found is None:
         problem = msg(

@@ -75,7 +75,7 @@ def facts_of(evaluation: Evaluation, entries: Array, rival: Evaluation | None = 
 
 
 def class_places(cases: Cases, classes: Classes) -> Array:
-    """Each label's class, and then NO_CALL, so that as an index it gives itself."""
+    """Returns each label's class, and then NO_CALL, so that as an index it gives itself."""
     place_of = {label: place for place, each in enumerate(classes.items) for label in each.members}
     return np.array([*(place_of.get(label, NO_CALL) for label in cases.labels), NO_CALL], np.int16)
 
@@ -107,7 +107,7 @@ def _outcome(evaluation: Evaluation, actual: Array, calls: Array) -> Fact:
 
 
 def _score(predictions: ModelCases, entries: Array) -> Fact | None:
-    """The one that the threshold cuts, or else the model's highest."""
+    """Returns the one that the threshold cuts, or else the model's highest."""
     model = predictions.model
     if predictions.score_codes:
         return Fact(msg("Score"), predictions.scores()[entries])

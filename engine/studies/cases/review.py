@@ -37,7 +37,7 @@ class Verdict(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """How many cases were reviewed, and how many there are, by what the measurement says of them."""
+    """Holds how many cases were reviewed, and how many there are, by what the measurement says of them."""
 
     mistakes_reviewed: int
     mistakes: int
@@ -50,7 +50,7 @@ class Coverage(NamedTuple):
 
 
 def verdicts_of(evaluation: Evaluation) -> dict[int, Verdict]:
-    """By row, for the whole data set. A mark whose case or class is gone has none."""
+    """Returns them by row, for the whole data set. A mark whose case or class is gone has none."""
     dataset, classes = evaluation.dataset, evaluation.project.data_classes
     marks = (
         [m for m in marks_of(evaluation.project, dataset) if m.is_in(dataset)] if dataset else []
@@ -81,7 +81,7 @@ class Review(Study):
 
     @lazy
     def in_view(self) -> dict[int, int]:
-        """The marked rows that the filter keeps, each with its place among the cases."""
+        """Returns the marked rows that the filter keeps, each with its place among the cases."""
         rows, predictions = sorted(self.verdicts), self.measured.predictions
         entries = entries_of(predictions.cases, rows) if predictions and rows else []
         return {row: entry for row, entry in zip(rows, entries, strict=True) if entry >= 0}
@@ -97,7 +97,7 @@ class Review(Study):
 
     @lazy
     def corrected(self) -> Evaluation:
-        """The same model at the same threshold, on the same cases."""
+        """Returns the same model at the same threshold, on the same cases."""
         project = self.measured.project
         dataset, classes = project.dataset, project.data_classes
         assert dataset
@@ -115,7 +115,10 @@ class Review(Study):
 
     @lazy
     def what_if(self) -> Project | None:
-        """The corrected counts in the matrix. None for one class at a threshold against the rest."""
+        """Returns the corrected counts in the matrix.
+
+        None for one class at a threshold against the rest.
+        """
         project, counts = self.measured.project, self.corrected.all_classes.counts
         if undecided := undecided_of(self.corrected.project):
             typed = set_table(project, np.column_stack([counts, undecided]))
@@ -182,7 +185,7 @@ class Review(Study):
         return note if self.unplaced else None
 
     def figures(self, metric: Metric) -> tuple[float | None, float | None]:
-        """As measured, and with the corrections."""
+        """Returns the figures as measured, and with the corrections."""
         before, after = (
             each.estimate(metric).value if metric in each.metrics else None
             for each in (self.measured, self.corrected)

@@ -43,7 +43,7 @@ class CaseRows:
 
     @property
     def shown_columns(self) -> list[int]:
-        """Where there is no room to say anything twice."""
+        """Chooses the columns where there is no room to say anything twice."""
         return [
             place
             for place, title in enumerate(self.titles)
@@ -57,7 +57,7 @@ class CaseRows:
         return self.verdicts.get(int(self.rows[place]))
 
     def known(self, place: int) -> list[Text]:
-        """The cells before the file's own."""
+        """Returns the cells before the file's own."""
         verdict = self.verdict(place)
         facts = (fact.at(place) for fact in self.facts.columns)
         return [str(self.line(place)), *facts, verdict.text if verdict else ""]
@@ -72,7 +72,7 @@ class CaseRows:
     def refined(
         self, text: str, column: int | None, descending: bool, progress: Progress
     ) -> "CaseRows":
-        """Only the rows that hold `text`, sorted by one of `titles` or else as they were."""
+        """Returns only the rows that hold `text`, sorted by one of `titles` or else as they were."""
         if not len(self) or (not text and column is None):
             return self
         if column is not None and column <= self.review_column:
@@ -92,7 +92,7 @@ class CaseRows:
         return keys
 
     def with_axes(self, actual: str, called: str) -> "CaseRows":
-        """Under these names, where they are given and no rival needs telling apart."""
+        """Returns the rows under these names, where they are given and no rival needs telling apart."""
         facts = self.facts
         called = "" if facts.rival else called
         named = replace(
@@ -135,7 +135,7 @@ def rows_behind(
 def rows_switched(
     pair: SameCases, fixed: bool, actual_class: int | None, progress: Progress
 ) -> CaseRows:
-    """The cases that only the second model gets right, or only the first; of one class or of all."""
+    """Returns the cases that only the second model gets right, or only the first; of one class or of all."""
     right, wrong = (pair.second, pair.first) if fixed else (pair.first, pair.second)
     assert right.predictions and wrong.predictions
     actual = right.predictions.actual()

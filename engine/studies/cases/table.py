@@ -40,7 +40,7 @@ class CaseTable:
     def searched(
         self, rows: Array, text: str, column: int | None, descending: bool, progress: Progress
     ) -> Array:
-        """The places in `rows` of those that hold `text`, sorted by a column or as they were."""
+        """Returns the places in `rows` of those that hold `text`, sorted by a column or as they were."""
         cells = ", ".join(f"c{place}" for place in range(len(self.titles)))
         holds = f"contains(lower(concat_ws(chr(31), {cells})), lower({literal(text)}))"
         keys = [] if column is None else [f"TRY_CAST(c{column} AS DOUBLE)", f"c{column}"]
@@ -71,7 +71,7 @@ def case_table(dataset: Dataset, progress: Progress) -> CaseTable:
 
 
 def _table_of_cases(dataset: Dataset, progress: Progress) -> CaseTable:
-    """For a project that was saved without the file's other columns: what it did keep."""
+    """Makes a table of what a project did keep, where it was saved without the file's other columns."""
     cases, kept = dataset.cases, dataset.table
     columns: list[tuple[Text, Array, tuple[str, ...] | None]] = [
         (msg("Actual class"), cases.actual, cases.labels)

@@ -16,7 +16,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class Margin:
-    """How much lower than the baseline's a recall or a specificity may be, and still be no worse."""
+    """Holds how much lower than the baseline's a recall or a specificity may be, and still be no worse."""
 
     size: float | None = None
 

@@ -15,7 +15,7 @@ from engine.system.progress import Progress
 
 @dataclass(frozen=True)
 class Contrast:
-    """Two models in one metric."""
+    """Holds two models in one metric."""
 
     pair: SameCases
     change: Difference

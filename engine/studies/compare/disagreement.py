@@ -55,7 +55,7 @@ class Disagreement:
         )
 
     def is_fixed(self, first_call: int) -> bool:
-        """Of the cases on which they differ: whether the second test is the right one."""
+        """Whether the second test is the right one, in the cases on which they differ."""
         return bool(first_call) == (self.metric is RECALL)
 
     def table(self, words: Wording) -> Table:
@@ -78,7 +78,7 @@ class Disagreement:
 
 
 def disagreements(pair: SameCases) -> list[Disagreement]:
-    """For the positives and then the negatives; empty with more than two classes."""
+    """Returns one for the positives and one for the negatives, or none with more than two classes."""
     positive, joint = pair.first.positive, pair.joint
     if positive is None:
         return []
@@ -91,7 +91,7 @@ def disagreements(pair: SameCases) -> list[Disagreement]:
 
 
 def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) -> Table:
-    """Both classes in one, for a report."""
+    """Puts both classes in one, for a report."""
     words, (both, only, neither) = tables.words, _BY_RIGHT if pair.is_at_worst else _BY_CALL
     first, second = _names(pair)
     calls = both, only.fill(name=first), only.fill(name=second), neither

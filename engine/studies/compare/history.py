@@ -59,7 +59,7 @@ class History(Study):
 
     @lazy
     def periods(self) -> tuple[Evaluation, ...]:
-        """Each data set that has the model in view, under the filter that it was left with."""
+        """Returns each data set that has the model in view, under the filter that it was left with."""
         main, project = self.evaluation, self.project
         if main.is_what_if or main.view is None or main.predictions is None:
             return ()
@@ -116,7 +116,7 @@ class History(Study):
         return [MATRIX_METRICS[COMPLEMENT[m.id]] if m.id in swapped else m for m in self.metrics]
 
     def trend(self, words: Wording, metric_id: str = "recall") -> Forest:
-        """For the chart."""
+        """Returns the series for the chart."""
         metrics, wanted = self.metrics_in(words), (metric_id, COMPLEMENT.get(metric_id))
         metric = next((each for each in metrics if each.id in wanted), metrics[0])
         rows = (
@@ -127,7 +127,7 @@ class History(Study):
         return Forest(msg("Data set"), metric, tuple(rows), None)
 
     def table(self, tables: Tables) -> Table:
-        """One row for each period."""
+        """Returns one row for each period."""
         words, metrics = tables.words, self._with_undecided(self.metrics_in(tables.words))
         has_blanks = any(any(each.case_count.unanswered) for each in self.periods)
         columns = [

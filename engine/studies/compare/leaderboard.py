@@ -81,7 +81,7 @@ class Leaderboard(Study):
 
     @lazy
     def metric(self) -> Metric:
-        """The user's choice, or else what they chose the threshold for."""
+        """Returns the user's choice, or else what they chose the threshold for."""
         main, wanted = self.evaluation, self.project.settings(RankBy).metric
         if chosen := next((each for each in ranking_metrics(main) if each.id == wanted), None):
             return chosen
@@ -105,13 +105,13 @@ class Leaderboard(Study):
 
     @lazy
     def standings(self) -> tuple[Standing, ...]:
-        """The best first; empty with one model."""
+        """Returns the best first; empty with one model."""
         comparison = self.results[Models].comparison
         return comparison.ranking(self.metric) if comparison.subjects[1:] else ()
 
     @property
     def best_set(self) -> list[str] | None:
-        """None where the metric has no paired test."""
+        """Returns None where the metric has no paired test."""
         return sorted(each.name for each in self.standings if each.may_be_best) or None
 
     def sentences(self) -> list[Message]:
@@ -136,7 +136,7 @@ class Leaderboard(Study):
         return sentences
 
     def table(self, tables: Tables, beside: Sequence[Metric] = ()) -> Table:
-        """One row for each standing. The metrics `beside` are at each model's own threshold."""
+        """Returns one row for each standing. The metrics `beside` are at each model's own threshold."""
         words = tables.words
         has_cuts = bool(beside) and any(
             each.evaluation.cut or each.evaluation.band for each in self.standings
@@ -173,7 +173,7 @@ class Leaderboard(Study):
         return Table(columns, tuple(rows))
 
     def class_table(self, tables: Tables, metric: MatrixMetric = RECALL) -> Table:
-        """One of the metrics of a class, with a row for each class and a column for each model."""
+        """Returns one of the metrics of a class, with a row for each class and a column for each model."""
         words, models = tables.words, [each.evaluation for each in self.standings]
         models = on_common_cases(models)
         matrix = models[0].matrix
@@ -198,7 +198,7 @@ class Leaderboard(Study):
         return Table(columns, rows, len(models) > _PAGE_MODELS or len(rows) > _PAGE_CLASSES)
 
     def widest_gap(self, metric: MatrixMetric) -> Message:
-        """The class on which the models' estimates lie furthest apart."""
+        """Returns the class on which the models' estimates lie furthest apart."""
         assert metric.formula
         models = on_common_cases([each.evaluation for each in self.standings])
         values = np.array([metric.formula.evaluate(each.matrix.per_class) for each in models])

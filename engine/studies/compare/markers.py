@@ -80,7 +80,7 @@ class Marker:
         )
 
     def cut_off_cell(self, words: Wording) -> Cell:
-        """As a report gives it: in full, unless that is too long for a table."""
+        """Writes it as a report gives it: in full, unless that is too long for a table."""
         curve, shown, full = (
             self.evaluation.curve,
             self.evaluation.threshold_shown,
@@ -102,7 +102,7 @@ class Marker:
 
 
 def flip_marker(project: Project, model: str) -> Project:
-    """The other markers keep their cut-offs, even those that would follow this one."""
+    """Flips one marker. The others keep their cut-offs, even those that would follow this one."""
     flipped = edits.flip_model(project, model)
     return replace(flipped, rules=project.rules | {model: flipped.rules[model]})
 
@@ -114,7 +114,7 @@ class Markers(Study):
 
     @lazy
     def markers(self) -> tuple[Marker, ...]:
-        """In the data set's order, so that no row moves while it is edited."""
+        """They stand in the data set's order, so that no row moves while it is edited."""
         main = self.evaluation
         if main.is_what_if or main.positive is None or (main.curve is None and not main.rivals):
             return ()
@@ -159,7 +159,7 @@ class Markers(Study):
         return [msg("p is from the Mann–Whitney test of an AUC of 0.5.")] if is_tested else []
 
     def notes(self) -> list[Message]:
-        """Where the cut-offs came from, and what else the table must be read with."""
+        """Returns where the cut-offs came from, and what else the table must be read with."""
         said = [text for each in self.markers if (text := reversal(each.evaluation))]
         said += [
             msg(
@@ -186,7 +186,7 @@ class Markers(Study):
         return said
 
     def table(self, tables: Tables) -> Table:
-        """All of it in one, with a row for each marker."""
+        """Returns all of it in one, with a row for each marker."""
         words = tables.words
         columns = (
             Column(words(msg("Marker")), "text"),

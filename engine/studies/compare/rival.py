@@ -88,7 +88,7 @@ class Rival:
         return metric.id != "prevalence" and not isinstance(metric, UndecidedMetric)
 
     def switches(self) -> dict[str, Switches]:
-        """By actual class, in the order of the matrix."""
+        """Returns them by actual class, in the order of the matrix."""
         return dict(zip(self.pair.first.matrix.labels, self.pair.joint.by_class, strict=True))
 
     def switches_table(self, tables: Tables) -> Table:

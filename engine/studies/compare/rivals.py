@@ -57,7 +57,7 @@ class Rivals(Study):
             _ = rival.pair.differences, rival.sentences()
 
     def columns(self) -> Iterable[str]:
-        """The ids, by which a model from another file follows its cases through a reload."""
+        """Returns the ids, by which a model from another file follows its cases through a reload."""
         datasets = self.project.datasets
         return [name for d in datasets for model in d.joined for name in d.id_columns_of(model)]
 
@@ -249,7 +249,7 @@ class Rivals(Study):
 
 
 def reversal(model: Evaluation) -> Message | None:
-    """Where the whole interval of a model's ROC AUC lies below that of guessing."""
+    """Says so where the whole interval of a model's ROC AUC lies below that of guessing."""
     auc = model.score_estimates.get(ROC_AUC.id)
     if auc is None or auc.value is None or auc.high is None or auc.high >= 0.5:
         return None

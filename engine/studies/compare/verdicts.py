@@ -70,7 +70,7 @@ def at_worst(said: Message) -> Message:
 
 
 def calls_sentence(pair: Pair) -> Message:
-    """The answer, with its evidence."""
+    """Returns the answer, with its evidence."""
     said, changes = calls_answer(pair), _evidence(pair)
     if (
         changes

@@ -13,7 +13,7 @@ from engine.text import Figure, msg
 
 
 def _agreement_z(evaluation: Evaluation) -> float:
-    """How far the correct count lies above that of shuffled predictions, in standard errors."""
+    """Returns how far the correct count lies above that of shuffled predictions, in standard errors."""
     matrix, n = evaluation.matrix, evaluation.matrix.total
     rows, columns = matrix.row_totals / n, matrix.column_totals / n
     c = matrix.per_class.floats()
@@ -24,7 +24,7 @@ def _agreement_z(evaluation: Evaluation) -> float:
 
 
 def _mcc_side(evaluation: Evaluation) -> int:
-    """1 if MCC is clearly above 0, −1 if clearly below, else 0."""
+    """Returns 1 if MCC is clearly above 0, −1 if clearly below, else 0."""
     if evaluation.counts:
         tp, fn, fp, tn = evaluation.counts
         if fisher_greater(tp, tp + fn, fp, fp + tn) < ALPHA / 2:

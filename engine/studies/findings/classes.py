@@ -31,7 +31,7 @@ def never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
 
 
 def common_confusions(evaluation: Evaluation) -> Iterator[Finding]:
-    """Those that are commoner than if mistakes fell on the other classes evenly, or by their size."""
+    """Returns those that are commoner than if mistakes fell on the other classes evenly, or by their size."""
     matrix = evaluation.matrix
     sizes, wrong = matrix.row_totals / matrix.total, matrix.total - int(matrix.counts.trace())
     confusions = []

@@ -12,7 +12,7 @@ from engine.text import msg
 
 
 def output_in_filter(evaluation: Evaluation) -> str | None:
-    """A column of the filter that holds the model's own score or call."""
+    """Returns a column of the filter that holds the model's own score or call."""
     view, dataset = evaluation.view, evaluation.dataset
     if not (view and dataset):
         return None

@@ -26,7 +26,7 @@ class Findings(Study):
         return {study: tuple(study.findings()) for study in self.results}
 
     def take_in(self, study: Study) -> None:
-        """For a study whose findings come later than the rest."""
+        """Gathers them again for a study whose findings come later than the rest."""
         if study in self._by_study:
             self._by_study[study] = tuple(study.findings())
 

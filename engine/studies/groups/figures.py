@@ -42,7 +42,10 @@ class Group:
 
 
 def split(dataset: Dataset, field: Field, others: Slice, progress: Progress) -> dict[str, Cases]:
-    """The latest is kept, with its curves, so that a new threshold reads no rows."""
+    """Splits the cases.
+
+    The latest split is kept, with its curves, so that a new threshold reads no rows.
+    """
 
     def parts() -> dict[str, Cases]:
         levels = dataset.reader(field, progress).levels()
@@ -63,7 +66,7 @@ def split(dataset: Dataset, field: Field, others: Slice, progress: Progress) -> 
 
 
 def on_cases(evaluation: Evaluation, cases: Cases) -> Evaluation:
-    """The same model under the same rule, as if these were all of its data set."""
+    """Returns the same model under the same rule, as if these were all of its data set."""
     project, subject, dataset = evaluation.project, evaluation.subject, evaluation.dataset
     assert dataset and isinstance(subject, Measured)
     if not is_dense(evaluation):
@@ -112,7 +115,7 @@ def _estimate(metric: Metric, own: Evaluation, estimator: Estimator) -> Estimate
 
 
 def _occurring(own: Evaluation) -> tuple[Matrix, Array]:
-    """The matrix of the classes that occur, and their places."""
+    """Returns the matrix of the classes that occur, and their places."""
     assert own.predictions
     names, called, weights = (
         own.classes.names_in_view,

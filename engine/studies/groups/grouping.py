@@ -27,7 +27,7 @@ def compare_groups_on(project: Project, metric: str) -> Project:
 
 
 def date_orders(project: Project) -> dict[str, DateOrder]:
-    """How the user has said that each column's dates are written."""
+    """Returns how the user has said that each column's dates are written."""
     conditions = project.view.slice if project.view else ()
     fields = project.settings(GroupBy).field, *map(field_of, conditions)
     return {field.column: field.order for field in fields if field and field.order}

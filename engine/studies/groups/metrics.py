@@ -22,7 +22,7 @@ _MOST_COLUMNS = 5
 
 
 def measured(evaluation: Evaluation) -> tuple[Metric, ...]:
-    """Those of every field, as a change of field calculates nothing."""
+    """Returns those of every field, as a change of field calculates nothing."""
     leading = {m.id for field in FIELDS.values() for m in field.leading(evaluation)}
     wanted = leading.difference(_LEFT_OUT).union(_targeted(evaluation), _chosen(evaluation))
     metrics = [metric for metric in evaluation.metrics if metric.id in wanted]
@@ -37,7 +37,7 @@ def measured(evaluation: Evaluation) -> tuple[Metric, ...]:
 def offered(
     evaluation: Evaluation, metrics: Sequence[Metric], field: FieldOfWork, rate: Metric | None
 ) -> list[Metric]:
-    """In the field's order. With `rate`, the groups divide only the class of that rate."""
+    """Returns them in the field's order. With `rate`, the groups divide only the class of that rate."""
     known = {metric.id: metric for metric in metrics}
     ids = [
         *(metric.id for metric in field.leading(evaluation)),
@@ -51,7 +51,7 @@ def offered(
 
 
 def leading(metrics: Sequence[Metric]) -> list[Metric]:
-    """The few of them that a table has room for, with the AUC. None is 1 − another."""
+    """Returns the few of them that a table has room for, with the AUC. None is 1 − another."""
     kept: dict[str, Metric] = {}
     for metric in metrics:
         if (
@@ -68,7 +68,7 @@ def leading(metrics: Sequence[Metric]) -> list[Metric]:
 
 
 def first(evaluation: Evaluation, metrics: Sequence[Metric], wanted: Sequence[str]) -> Metric:
-    """The first that is wanted, or else has a target, or else is tested."""
+    """Returns the first that is wanted, or else has a target, or else is tested."""
     targeted = _targeted(evaluation)
     for name in (*wanted, *targeted, *_TESTED):
         for metric in metrics:

@@ -47,7 +47,7 @@ _GROUPS_IN_BRIEF = 12
 
 
 class Groups(Study):
-    """Within the filters, but over all the groups even while the view is narrowed to one."""
+    """They are taken within the filters, but over all the groups even while the view is narrowed to one."""
 
     id = "groups"
     topic = WeakSlices.topic
@@ -64,7 +64,7 @@ class Groups(Study):
 
     @lazy
     def problem(self) -> Message | None:
-        """Why the chosen field makes no groups of the data set in view."""
+        """Returns why the chosen field makes no groups of the data set in view."""
         if self.field is None or self.evaluation.dataset is None:
             return None
         try:
@@ -79,7 +79,7 @@ class Groups(Study):
 
     @lazy
     def groups(self) -> tuple[Group, ...]:
-        """In the order of their values."""
+        """They stand in the order of their values."""
         dataset, groups = self.evaluation.dataset, []
         if not (dataset and self.field) or lacks_rows(self.evaluation) or self.problem:
             return ()
@@ -93,7 +93,7 @@ class Groups(Study):
 
     @lazy
     def only_class(self) -> int | None:
-        """The class that the column divides, where the other has no value in it: kinds of defect."""
+        """Returns the class that the column divides, where the other has no value in it: kinds of defect."""
         positive = self.evaluation.positive
         if positive is None or len(self.groups) < 2:
             return None
@@ -136,7 +136,7 @@ class Groups(Study):
 
     @property
     def narrowed_to(self) -> list[str]:
-        """The group that the view is filtered to, if any."""
+        """Returns the group that the view is filtered to, if any."""
         assert self.evaluation.view
         own = (each for each in self.evaluation.view.slice if each not in self._others)
         return [name for each in own if (name := single_value(each))]
@@ -158,7 +158,7 @@ class Groups(Study):
         return group.total < SMALL_GROUP or bool(group.counts and group.cases.min() < SMALL_CLASS)
 
     def worse(self, group: Group, field: FieldOfWork = FIELDS["ml"]) -> Shortfall | None:
-        """How it does significantly worse, as a rate of errors for a field that leads with those."""
+        """Returns how it does significantly worse, as a rate of errors for a field that leads with those."""
         test = self.shortfalls.get(group.name)
         if test is None or test.p >= ALPHA:
             return None
@@ -178,7 +178,7 @@ class Groups(Study):
         return chosen or groups_metrics.first(self.evaluation, offered, named)
 
     def ranked(self, metric: Metric) -> list[Group]:
-        """The weakest first."""
+        """Puts the weakest first."""
 
         def strength(group: Group) -> tuple[float, int]:
             value = group.estimates[metric.id].value
@@ -269,7 +269,7 @@ class Groups(Study):
         return [self.field.column] if self.field else []
 
     def findings(self) -> Iterator[Finding]:
-        """Without those that a weak slice has already pointed to."""
+        """Leaves out those that a weak slice has already pointed to."""
         told = {each for found in self.results[WeakSlices].slices for each in found.conditions}
         for group, test in self._worst_first(FIELDS["ml"])[:2]:
             if self.field and OneOf(self.field, (group.name,)) in told:

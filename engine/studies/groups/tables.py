@@ -52,7 +52,7 @@ class GroupTables:
         self.groups = study.ranked(metric)
 
     def overview(self, others: Sequence[Metric]) -> Table:
-        """The metric with its counts and its interval, then the others without theirs."""
+        """Shows the metric with its counts and its interval, then the others without theirs."""
         figures = [*self._fractions(), self._estimates(self._metric), *map(self._values, others)]
         return _table(self._names(), self._sizes(), *figures, *self._notes(with_targets=True))
 

@@ -135,7 +135,7 @@ class PaperCheck(Study):
 
     @lazy
     def _loaded(self) -> Check | None:
-        """The check, if the counts in view are among its tables."""
+        """Returns the check, if the counts in view are among its tables."""
         printed, counts = self.project.settings(Printed), self.evaluation.counts
         if self.evaluation.dataset or counts is None or sum(counts) != printed.n or not self.check:
             return None

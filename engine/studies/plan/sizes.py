@@ -51,7 +51,7 @@ class Plan:
 
 
 def floor_of(target: Target) -> tuple[str, float] | None:
-    """The metric and its floor, for a target that a plan can serve."""
+    """Returns the metric and its floor, for a target that a plan can serve."""
     if target.metric == ROC_AUC.id:
         return (ROC_AUC.id, target.limit) if target.sign == ">=" else None
     for name in SHARES:
@@ -108,7 +108,7 @@ class Planning(Study):
 
     @property
     def metrics(self) -> tuple[Share, ...]:
-        """Those that the question can be about. An AUC's size is counted in positives."""
+        """Returns those that the question can be about. An AUC's size is counted in positives."""
         if self.evaluation.positive is None:
             return ("accuracy",)
         if self.question is PlanAim.AUC:
@@ -129,7 +129,7 @@ class Planning(Study):
 
     @lazy
     def size(self) -> Size | Message:
-        """Or why there is none."""
+        """Returns the size, or why there is none."""
         try:
             return size_of(self.terms, self.project.intervals)
         except InputError as error:
@@ -207,7 +207,7 @@ class Planning(Study):
         return SameCases(*next((pair for pair in pairs if pair[0] is not main), pairs[0]))
 
     def _shares(self, metric: Share) -> Iterator[tuple[Term, float]]:
-        """Those that lead from the cases concerned to all the cases."""
+        """Returns those that lead from the cases concerned to all the cases."""
         evaluation, z = self.evaluation, self.evaluation.zones
         if evaluation.positive is not None and z.positives and z.negatives:
             yield "prevalence", z.positives / (z.positives + z.negatives)
@@ -242,7 +242,7 @@ class Planning(Study):
         return found
 
     def _floor(self, name: str) -> float | None:
-        """That of a target, or else the one that the threshold was chosen for."""
+        """Returns that of a target, or else the one that the threshold was chosen for."""
         floors = dict(filter(None, map(floor_of, self.project.settings(Requirements).targets)))
         goal = self.evaluation.goal
         if goal and goal.floored:
@@ -251,11 +251,11 @@ class Planning(Study):
 
 
 def _tidy(share: float) -> float:
-    """In three digits, or more where it is near 0 or 1."""
+    """Writes it in three digits, or more where it is near 0 or 1."""
     gap = min(share, 1 - share)
     return round(share, max(3, 1 - math.floor(math.log10(gap)))) if gap > 0 else share
 
 
 def _step_below(expected: float) -> float:
-    """A round floor that leaves some room."""
+    """Returns a round floor that leaves some room."""
     return max(math.floor(20 * expected - 1 + 1e-9), 1) / 20

@@ -17,7 +17,7 @@ class Design(Study):
 
     @property
     def order(self) -> list[str] | None:
-        """Where it matters, which is with more than two classes in view."""
+        """Returns the order where it matters, which is with more than two classes in view."""
         classes = self.evaluation.classes
         order = classes.order if self.evaluation.positive is None else None
         return None if order is None else [classes.names[index] for index in order]

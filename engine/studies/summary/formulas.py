@@ -13,7 +13,7 @@ from engine.text import Wording, msg
 
 
 def worked_steps(evaluation: Evaluation, metric: Metric, words: Wording) -> list[str]:
-    """The formula, the same with the counts in it, and the value."""
+    """Returns the formula, the same with the counts in it, and the value."""
     told = explain(evaluation, metric)
     steps = told.formula, told.worked, evaluation.estimate(metric).figure
     return [words(step) for step in steps if step]

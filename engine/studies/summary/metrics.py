@@ -24,7 +24,7 @@ class AllMetrics(Study):
     in_paper = False
 
     def listed(self, page: ReportPage) -> list[Metric]:
-        """Without any that equals another by definition, or is meant for other kinds of classes."""
+        """Leaves out any that equals another by definition, or is meant for other kinds of classes."""
         idle = () if self.evaluation.positive is None else ("macro_", "weighted_", "micro_")
         unordered = "kappa_" if self.evaluation.classes.order is None else ()
         return [

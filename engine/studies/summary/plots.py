@@ -27,7 +27,7 @@ def usual_charts(scene: Scene, field: FieldOfWork) -> list[Chart]:
 
 
 def further_charts(scene: Scene, field: FieldOfWork) -> list[Chart]:
-    """Those that a report has only when they are asked for."""
+    """Returns those that a report has only when they are asked for."""
     taken = {"groups", *(chart.id for chart in usual_charts(scene, field))}
     return _drawable((chart for chart in CHARTS.values() if chart.id not in taken), scene, field)
 

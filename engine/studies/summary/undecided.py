@@ -48,7 +48,7 @@ class UndecidedCases(Study):
         return Table(columns, rows, caption=words(msg("Three ways to count the undecided cases")))
 
     def zones_table(self, tables: Tables) -> Table:
-        """For two classes."""
+        """It is for two classes."""
         evaluation, words = self.evaluation, tables.words
         labels = evaluation.positive_label, evaluation.negative_label
         columns = (

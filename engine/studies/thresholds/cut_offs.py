@@ -29,7 +29,7 @@ class CutOff:
 
 
 class CutOffList:
-    """From the lowest threshold to the highest."""
+    """The rows run from the lowest threshold to the highest."""
 
     def __init__(self, evaluation: Evaluation, field: FieldOfWork | None = None) -> None:
         assert evaluation.curve is not None
@@ -52,7 +52,7 @@ class CutOffList:
         return self._turned(self.curve.index_at(threshold))
 
     def spread(self, most: int) -> list[int]:
-        """All the rows, or so many at even steps along the ROC curve, with the one in view."""
+        """Returns all the rows, or so many at even steps along the ROC curve, with the one in view."""
         if len(self) <= most:
             return list(range(len(self)))
         curve, shown = self.curve, self._evaluation.threshold_shown
@@ -94,7 +94,7 @@ class CutOffList:
         return Matrix(self._evaluation.matrix.labels, ordered.table())
 
     def _turned(self, place: int) -> int:
-        """A row's point on the curve, and a point's row."""
+        """Returns a row's point on the curve, and a point's row."""
         return place if self.curve.below else len(self) - 1 - place
 
 

@@ -50,7 +50,10 @@ class WillItHold(Study):
 
     @lazy
     def floor(self) -> Outcome | None:
-        """On the cases in view. A threshold from elsewhere is judged on those that are new to it."""
+        """Judges it on the cases in view.
+
+        A threshold from elsewhere is judged on those that are new to it.
+        """
         fit, studied = self.evaluation.fit, self.evaluation.classes.studied
         if not (fit and studied and set(fit.positive) == set(studied.members)):
             return None
@@ -64,7 +67,7 @@ class WillItHold(Study):
 
     @lazy
     def options(self) -> FloorOptions | None:
-        """Only on the cases that the threshold was chosen on: others are for judging it."""
+        """They are offered only on the cases that the threshold was chosen on: others are for judging it."""
         fit, curve = self.evaluation.own_cut_fit, self.evaluation.curve_for_floors
         if fit is None or fit.goal.floored is None or curve is None:
             return None
@@ -208,7 +211,7 @@ def _grey_zone_floors(floors: Floors, evaluation: Evaluation) -> list[Outcome]:
 
 
 def floor_table(options: FloorOptions, tables: Tables) -> Table:
-    """The plain and the assured threshold side by side, where there is at least one."""
+    """Returns the plain and the assured threshold side by side, where there is at least one."""
     assert options.safest
     named = (msg("Plain"), options.plain), (msg("Assured"), options.assured)
     words, metrics = tables.words, (options.safest.floored.metric, options.safest.maximised.metric)

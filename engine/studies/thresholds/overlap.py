@@ -35,7 +35,7 @@ def cases_shared_with_fit(evaluation: Evaluation) -> int:
 
 
 def on_fresh_cases(evaluation: Evaluation) -> Evaluation:
-    """The same subject without the cases that its threshold was chosen on elsewhere."""
+    """Returns the same subject without the cases that its threshold was chosen on elsewhere."""
     fresh, predictions = _fresh_cases(evaluation), evaluation.predictions
     if fresh is None or predictions is None or fresh is predictions.cases:
         return evaluation

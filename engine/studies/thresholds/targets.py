@@ -92,7 +92,7 @@ class Outcome:
 
 
 def set_target(project: Project, target: Target) -> Project:
-    """In place of any with the same metric and sign."""
+    """Sets it in place of any with the same metric and sign."""
     targets = project.settings(Requirements).targets
     by_kind = {(each.metric, each.sign): each for each in (*targets, target)}
     return project.with_settings(Requirements(tuple(by_kind.values())))
@@ -145,7 +145,7 @@ def outcomes_of(evaluation: Evaluation) -> tuple[Outcome, ...]:
 
 
 def guesses_under(evaluation: Evaluation, metrics: Iterable[Metric]) -> dict[str, Message]:
-    """The importer's guesses at the axes and the positive class on which these metrics depend."""
+    """Returns the importer's guesses at the axes and the positive class on which these metrics depend."""
     choices: set[str] = set()
     for metric in metrics:
         if metric.id not in _SAME_WHEN_TRANSPOSED:
@@ -189,7 +189,7 @@ class Targets(Study):
 
     @property
     def answer(self) -> Message | None:
-        """A word to go before the headline."""
+        """Returns a word to go before the headline."""
         status = worst_status(self.outcomes)
         n = sum(each.status == status for each in self.outcomes)
         if status == "met" and self.evaluation.was_fitted_here and self.is_flattered:

@@ -60,7 +60,7 @@ class Transfer(Study):
 
     @lazy
     def fit(self) -> AnyFit | None:
-        """Is there only if it was made for the class in view, but not on the cases in view."""
+        """Returns the fit only if it was made for the class in view, but not on the cases in view."""
         main, fit = self.evaluation, fit_from_elsewhere(self.evaluation)
         if not (fit and main.predictions and main.dataset):
             return None
@@ -73,12 +73,12 @@ class Transfer(Study):
 
     @lazy
     def source(self) -> Evaluation | None:
-        """The same model and threshold on the cases of the fit, while the project has them."""
+        """Returns the same model and threshold on the cases of the fit, while the project has them."""
         return fit_cases(self.project, self.fit, self.evaluation.model_name) if self.fit else None
 
     @lazy
     def shared_cases(self) -> int:
-        """Those in view that also served to choose the threshold."""
+        """Returns those in view that also served to choose the threshold."""
         return cases_shared_with_fit(self.evaluation) if self.fit else 0
 
     @lazy
@@ -125,7 +125,7 @@ class Transfer(Study):
         return list(filter(None, said))
 
     def table(self, tables: Tables) -> Table:
-        """Where there is a `source`."""
+        """It is for use where there is a `source`."""
         assert self.source
         words, sides = tables.words, (self.source, self.evaluation)
         titles = [msg("Where chosen"), msg("Where measured")]
@@ -160,7 +160,7 @@ class Transfer(Study):
         _ = self.shared_cases, self.shifts
 
     def columns(self) -> Iterable[str]:
-        """Those that pick out the cases of any fit."""
+        """Returns those that pick out the cases of any fit."""
         rules = (rule for rules in self.project.rules.values() for rule in rules)
         fits = (rule.fit for rule in rules if not isinstance(rule, AsGiven))
         fields = (field_of(condition) for fit in fits if fit for condition in fit.slice)
@@ -245,7 +245,7 @@ class Transfer(Study):
         )
 
     def _score_shifts(self, source: Evaluation) -> Iterator[Shift]:
-        """Within each actual class, so that another mix of classes is not a shift of the scores."""
+        """Tests within each actual class, so that another mix of classes is not a shift of the scores."""
         main = self.evaluation
         if source.curve is None or main.curve is None:
             return

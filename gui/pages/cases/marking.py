@@ -35,7 +35,7 @@ class ReviewActions(QObject):
         cases.shown.connect(self._follow)
 
     def allow(self, is_current: bool) -> None:
-        """Not while the list in view is about to be replaced, as it may be of other data."""
+        """Marking waits while the list in view is about to be replaced, as it may be of other data."""
         self._is_current = is_current
         self._follow()
 
@@ -49,7 +49,7 @@ class ReviewActions(QObject):
 
     @property
     def likeliest(self) -> Class | None:
-        """What a wrong label is corrected to: the only other class, or else the model's call."""
+        """Returns what a wrong label is corrected to: the only other class, or else the model's call."""
         rows, place, others = self.cases.rows, self.cases.selected, self.alternatives
         if rows is None or place is None or len(others) < 2:
             return others[0] if others else None

@@ -67,7 +67,7 @@ class CaseModel(SizedModel):
             self.select(self.selected + by)
 
     def file_cells(self, place: int) -> list[str]:
-        """Empty until the row's page has come."""
+        """Returns nothing until the row's page has come."""
         page, rows = place // PAGE, self.rows
         if page in self._pages:
             return self._pages[page][place % PAGE]

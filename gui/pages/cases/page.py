@@ -129,7 +129,7 @@ class CasesPage(Page):
 
     @property
     def _folder(self) -> Path | None:
-        """Where the pictures' names start from."""
+        """Returns where the pictures' names start from."""
         session = self.session
         paths = [*session.work.files_in_view.paths, *([session.file.path] if session.file else [])]
         view = session.project.view
@@ -285,7 +285,7 @@ class CasesPage(Page):
         clear.setEnabled(bool(review.verdicts or review.unplaced))
 
     def _export_marks(self) -> None:
-        """Whatever the filter."""
+        """Exports all the marks, whatever the filter."""
         dataset = self.session.project.dataset
         question = msg(
             "The data file is not open. The export will lack its other columns, and its line numbers are those of the file when it was last read."

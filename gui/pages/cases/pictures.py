@@ -32,7 +32,7 @@ class PictureStore(QObject):
         self._soon.timeout.connect(self._start)
 
     def of_case(self, place: int) -> QPixmap | None:
-        """None until it has been read, and null if it cannot be."""
+        """Returns None until it has been read, and null if it cannot be."""
         name, pictures = self._cases.picture_name(place), self._cases.pictures
         if name is None or pictures is None:
             return None

@@ -60,7 +60,7 @@ class CaseTableView(TableView):
                 self.setColumnWidth(column, width)
 
     def _fitted(self, widths: list[int]) -> list[int]:
-        """Empty where they cannot fit."""
+        """Returns nothing where they cannot fit."""
         room = self.viewport().width()
         for cap in range(_WIDEST, _NARROWEST, -2):
             capped = [min(width, cap) for width in widths]

@@ -40,12 +40,12 @@ _CUT_OFF_COLUMN, _NOTE_LINES = 1, 4
 
 
 def _has_editor(marker: Evaluation) -> bool:
-    """A grey zone has its own, on the Trade-off page."""
+    """Whether it has an editor here. A grey zone has its own, on the Trade-off page."""
     return marker.curve is not None and marker.band is None
 
 
 class CutOffEditor(QWidget):
-    """One marker's direction and cut-off."""
+    """Holds one marker's direction and cut-off."""
 
     def __init__(self, panel: Panel, marker: Evaluation) -> None:
         super().__init__()

@@ -130,7 +130,9 @@ def test_a_second_weak_slice_is_held_against_the_cases_outside_the_first(opened)
         f"{part},1,0,{missed}\n{part},1,1,{400 - missed}\n{part},0,0,390\n{part},0,1,10\n"
         for part, missed in misses.items()
     )
-    written = Written(opened("part,actual,predicted,count\n" + rows, "--slices"), WeakSlices)
+    written = Written(
+        opened("part,actual,predicted,count\n" + rows, "--slices", "--pool"), WeakSlices
+    )
     first, second = (EN(each.text) for each in written.study.findings())
     assert "240 of 400 “1” cases are missed (60.0%, against 7.0% elsewhere)" in first
     assert "60 of 400 “1” cases are missed (15.0%, against 3.0% elsewhere)" in second

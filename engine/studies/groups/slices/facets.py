@@ -38,7 +38,7 @@ class Division(Facet):
 
 
 def searched_columns(dataset: Dataset) -> list[Offer]:
-    """Not names or ids, nor what holds a class, a score, a prediction or whether that was right."""
+    """Leaves out names and ids, and what holds a class, a score, a prediction or whether that was right."""
     table, in_use = dataset.table, columns_in_use(dataset)
     if table is None:
         return []
@@ -68,7 +68,8 @@ def divisions(
     orders: dict[str, DateOrder],
     progress: Progress,
 ) -> tuple[list[Division], tuple[str, ...]]:
-    """For these rows of the table, which may repeat, and the columns whose dates are unclear.
+    """Returns the divisions for these rows of the table, which may repeat, and the columns whose
+    dates are unclear.
 
     Plain values come before parts and ranges.
     """
@@ -145,13 +146,13 @@ def _identifies_someone(offer: Offer, column: Profile) -> bool:
 
 
 def _agreement(column: Profile, truth: Profile) -> float:
-    """The mean over the classes, so that a rare flag does not pass for a model of a rare class."""
+    """Returns the mean over the classes, so that a rare flag does not pass for a model of a rare class."""
     own, actual = np.array(column.cells), np.array(truth.cells)
     return float(np.mean([(own[actual == label] == label).mean() for label in set(truth.cells)]))
 
 
 def _excerpt(table: DataTable, names: list[str], rows: Array, progress: Progress) -> DataTable:
-    """One pass over the file, whatever the number of columns."""
+    """Makes one pass over the file, whatever the number of columns."""
     is_kept = np.zeros(table.rows, bool)
     is_kept[rows] = True
     cells = ", ".join(f"c{table.names.index(name)} AS c{i}" for i, name in enumerate(names))

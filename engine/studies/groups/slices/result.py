@@ -44,7 +44,7 @@ class WeakSlice:
         return self.errors(self.actual)
 
     def rates(self, actual: int) -> tuple[float, float] | None:
-        """That class's error rate here and elsewhere, if it has cases in both."""
+        """Returns that class's error rate here and elsewhere, if it has cases in both."""
         here, elsewhere = int(self.cases[actual]), int(self.all_cases[actual] - self.cases[actual])
         if not (here and elsewhere):
             return None

@@ -34,7 +34,7 @@ _LEAST_RATIO = 1.1  # With millions of cases, any difference is significant.
 
 @dataclass(frozen=True)
 class _Outcomes:
-    """For each entry in view."""
+    """Each array has a value for each entry in view."""
 
     actual: Array
     is_wrong: Array
@@ -42,7 +42,7 @@ class _Outcomes:
     classes: int
 
     def counted(self, entries: Array | slice, weights: Array) -> tuple[Array, Array]:
-        """The cases and the errors of each class."""
+        """Returns the cases and the errors of each class."""
         columns = [self.actual[entries], self.is_wrong[entries]]
         table = tally(columns, (self.classes, 2), weights[entries])
         return table.sum(axis=1), table[:, 1]
@@ -88,7 +88,10 @@ def find_slices(
 
 
 def _sample(outcomes: _Outcomes, order: Array, generator: np.random.Generator) -> Array:
-    """How many cases each entry gives. Rare outcomes give half of theirs, as they tell the most."""
+    """Returns how many cases each entry gives.
+
+    Rare outcomes give half of theirs, as they tell the most.
+    """
     kinds = outcomes.is_wrong.view(np.int8)
     if outcomes.classes == 2:
         kinds = kinds + 2 * outcomes.actual
@@ -144,7 +147,7 @@ def _confirmed(
 
 
 def _entries(evaluation: Evaluation, conditions: Slice, progress: Progress) -> Array:
-    """Those in view that meet the conditions."""
+    """Returns those in view that meet the conditions."""
     dataset, view = evaluation.dataset, evaluation.view
     assert dataset and view
 

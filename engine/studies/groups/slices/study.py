@@ -71,7 +71,7 @@ class WeakSlices(Study):
 
     @property
     def searched(self) -> Searched | None:
-        """None until the search is done."""
+        """Returns None until the search is done."""
         predictions = self.evaluation.predictions
         if (
             predictions is None
