@@ -218,11 +218,11 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(user):
 
 
 def test_choices_persist(user):
-    user.menu("View", "Figures", "Percentages")
-    user.menu("View", "Vocabulary", "Diagnostic")
+    user.menu("View", "Field", "Diagnostic")
+    user.menu("View", "Figures", "Decimals")
     driving.discard(user.window)
     user.start()
-    assert user.metric("Sensitivity").value == "94.0%"
+    assert user.metric("Sensitivity").value == "0.940"
 
 
 def test_tab_goes_round_the_whole_window(user):

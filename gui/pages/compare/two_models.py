@@ -42,6 +42,7 @@ class TwoModels(CompareView):
         self.other = Choice(words(msg("Compare with")), lambda _: session.changed.emit(), chip=True)
         self.baseline = QCheckBox(words(msg("Baseline")))
         self.baseline.setToolTip(tooltip(words(msg("Judge the model in view against this one."))))
+        self.baseline.setAccessibleName(self.baseline.text())
         self.baseline.clicked.connect(self._set_baseline)
         self.rule = Label(muted=True)
         self.threshold = self.field(msg("The rival’s threshold"), self._set_threshold, None, 9)
@@ -61,11 +62,11 @@ class TwoModels(CompareView):
         self.text = Prose(words, msg("Verdict"))
         controls = row(
             captioned(self.other.accessibleName(), self.other),
+            self.baseline,
             self.rule,
             self.threshold,
             self.flip,
             None,
-            self.baseline,
             self._margin_title,
             self.margin,
         )

@@ -364,7 +364,7 @@ def test_two_bare_columns_are_matched_row_by_row_and_must_be_equally_long(evalua
     assert four_counts(result) == COUNTS
     assert "row by row" in str(result["import"]["notices"])
     evaluate.write("".join(f"{y}\n" for y in TRUTH[1:]), "truth.csv")
-    assert "60 rows, and the truth file has 59" in evaluate.refusal(own, "--truth", truth)
+    assert "60 rows, and the second has 59" in evaluate.refusal(own, "--truth", truth)
 
 
 def test_ids_that_do_not_match_are_not_passed_over(evaluate):

@@ -47,7 +47,7 @@ COUNTS = "--tp", 47, "--fn", 3, "--fp", 8, "--tn", 42
     ],
 )
 def test_the_headline(counts, field, said):
-    assert EN(headline(Evaluation(typed(*counts)), field)) == said
+    assert EN(headline(Evaluation(typed(*counts)), FIELDS[field])) == said
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_the_headline(counts, field, said):
 )
 def test_a_move_along_the_curve_opens_with_its_price(found, said):
     moved = edits.move_along(typed(47, 3, 8, 42), found)
-    assert EN(headline(Evaluation(moved), "ml")) == f"What-if: {said}"
+    assert EN(headline(Evaluation(moved), FIELDS["ml"])) == f"What-if: {said}"
 
 
 def test_a_report_on_agreement_claims_no_truth(evaluate):

@@ -111,6 +111,20 @@ def test_a_project_of_format_2_still_opens_whole():
     assert (project.report.notes, project.report.field_of_work) == ("一行目\n二行目", "inspection")
 
 
+def test_a_grey_zone_and_a_vocabulary_of_format_2_become_a_fit_and_a_field():
+    project = open_project(FIXTURE.with_name("version-2-grey-zone.fourfold")).project
+    result = as_json(project)
+    assert result["undecided"]["grey"] == {
+        "low": 0.99,
+        "high": 0.99,
+        "positive": "above",
+        "floors": {"recall": 0.9, "specificity": 0.9, "assured": False},
+        "chosen_on": {"dataset": "zone", "where": ["split=val"]},
+    }
+    assert (four_counts(result), result["tuning"]["shared_cases"]) == ((22, 5, 1, 32), 30)
+    assert project.report.field_of_work == "diagnostic"
+
+
 def test_a_project_of_format_3_still_opens_whole():
     """The fixture must never be replaced. Its log had grown by 20 cases since the fit."""
     result = as_json(open_project(FIXTURE.with_name("version-3.fourfold")).project)

@@ -123,7 +123,10 @@ def test_a_plain_floor_is_not_shown_and_names_the_assured_threshold_with_its_pri
     assert (best["shown"], best["options"]["assured"]["threshold"]) == (False, expected)
     text = evaluate.run(file, "--min-recall", 0.9)[1]
     assert "The floor of 90% is not shown" in text
-    assert f"threshold is {expected}, where Precision is {precision[expected]:.1%}" in text
+    assert (
+        f"threshold is {int(expected * 1e7) / 1e7}, where Precision is {precision[expected]:.1%}"
+        in text
+    )
     assured = evaluate.json(file, "--min-recall", 0.9, "--assured")
     assert (assured["best"]["shown"], assured["threshold"]) == (True, expected)
     assert "The floor of 90% is shown" in evaluate.run(file, "--min-recall", 0.9, "--assured")[1]

@@ -99,7 +99,7 @@ def test_the_headline_and_a_target_give_the_share_and_the_worst_case(evaluate):
         "inspection": "18.5% get a second look; miss rate 7.7% (25.0% at worst), over-detection 8.2% (25.0% at worst).",
     }
     empty = Evaluation(edits.show_undecided(typed(60, 5, 8, 90), True))
-    assert "undecided" not in Wording()(headline(empty, "ml"))
+    assert "undecided" not in Wording()(headline(empty, FIELDS["ml"]))
     text = evaluate.run(*TYPED, "--require", "recall>=0.8")[1]
     assert "the 18.5% of cases that are undecided; with them as wrong it is 75.0%" in text
     assert evaluate.run(*TYPED, "--require", "worst_recall>=0.8")[0] == 3
