@@ -1,6 +1,7 @@
 """Text that has no language yet, so that a report's can differ from the window's."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -62,6 +63,21 @@ def quoted(words: "list[str] | tuple[str, ...]", most: int = 6) -> Listing:
     """Returns the first few of the user's words, each in quotation marks."""
     shown: list[Text] = [msg("“{word}”", word=shorten(word, 40)) for word in words[:most]]
     return Listing((*shown, "…") if len(words) > most else tuple(shown))
+
+
+def all_of(items: Sequence[Text]) -> Text:
+    """Lists them as a sentence does: "a, b and c"."""
+    return _ending_in(msg("{one} and {other}"), items)
+
+
+def any_of(items: Sequence[Text]) -> Text:
+    return _ending_in(msg("{one} or {other}"), items)
+
+
+def _ending_in(last_two: Message, items: Sequence[Text]) -> Text:
+    if len(items) < 2:
+        return Listing(tuple(items))
+    return last_two.fill(one=Listing(tuple(items[:-1])), other=items[-1])
 
 
 def shorten(text: str, length: int) -> str:

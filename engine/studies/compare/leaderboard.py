@@ -60,6 +60,9 @@ def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
         said = msg("“{leader}” has the best {metric}, {value}. Its lead has not been tested.")
     elif close:
         said = msg("“{leader}” leads in {metric} ({value}), but {others} may be as good.")
+    elif len(standings) == 2:
+        said = msg("“{leader}” leads in {metric} ({value}), and “{other}” is behind.")
+        said = said.fill(other=standings[1].name)
     else:
         said = msg("“{leader}” leads in {metric} ({value}), and each of the others is behind.")
     said = said.fill(

@@ -33,8 +33,8 @@ from engine.studies.compare.rivals import reversal
 from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study, Topic
 from engine.system.lazy import lazy
-from engine.text import Figure, Listing, Message, Wording, msg
-from engine.text.messages import quoted, shorten
+from engine.text import Figure, Message, Wording, msg
+from engine.text.messages import any_of, quoted, shorten
 
 _AT_THE_CUT_OFF = range(5, 5 + len(AT_A_CUT_OFF))  # Among the table's columns.
 _PAGE_DOT_PLOTS, _LONGEST_CUT_OFF = 6, 9
@@ -140,7 +140,7 @@ class Markers(Study):
         if not self.has_scores:
             first, second = (pairs_answer(self.comparison, metric) for metric in COMPARED[1:])
             if not (first.values["shown"] or second.values["shown"]):
-                return first.fill(metric=Listing(tuple(map(in_a_sentence, COMPARED[1:])), " / "))
+                return first.fill(metric=any_of(list(map(in_a_sentence, COMPARED[1:]))))
             return msg("{first} {second}", first=first, second=second)
         if self.leader is None:
             return msg("A ROC AUC needs cases of both classes.")

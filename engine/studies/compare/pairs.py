@@ -155,9 +155,15 @@ class Pair(ABC):
         """Gives the difference with any undecided cases as wrong."""
         return self.difference(metric)
 
+    @property
+    def is_worse_with_blanks(self) -> bool:
+        """Whether the second is worse once its unanswered cases count as wrong."""
+        strict = self.with_blanks_wrong(1)
+        return strict is not self and strict.verdict_as_answered == "worse"
+
     def is_no_worse(self, margin: float | None) -> bool:
         if margin is None:
-            return self.verdict != "worse"
+            return self.verdict != "worse" and not self.is_worse_with_blanks
         return bool(self.judged) and all(self.is_non_inferior(c, margin) for c in self.judged)
 
 

@@ -42,9 +42,14 @@ class Rival:
     def answer(self) -> Message:
         return verdicts.answer(self.pair, self.margin)
 
+    @property
+    def ranking_sentence(self) -> Message | None:
+        contrast = self.comparison.contrast(self.pair, ROC_AUC)
+        return verdicts.ranking_sentence(self.pair, bool(contrast and contrast.winner))
+
     def sentences(self) -> list[Message]:
         pair = self.pair
-        said = filter(None, [verdicts.calls_sentence(pair), verdicts.ranking_sentence(pair)])
+        said = filter(None, [verdicts.calls_sentence(pair), self.ranking_sentence])
         return [*said, *verdicts.margin_sentences(pair, self.margin), *self.tests(), *self.notes]
 
     def tests(self) -> list[Message]:

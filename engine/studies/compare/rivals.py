@@ -281,7 +281,3 @@ def _weak_evidence_warnings(comparison: Comparison, pair: SameCases) -> Iterator
         yield msg(
             "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
         )
-    if pair.ranking_verdict in ("better", "worse") and not has_winner(ROC_AUC):
-        yield msg(
-            "The evidence on its ROC AUC is slight: it does not pass a test that allows for the number of comparisons."
-        )

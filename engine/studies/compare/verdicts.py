@@ -1,6 +1,6 @@
 """Puts a pair's verdict into words. Every sentence reads from the second subject to its baseline."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.journal_style import in_points
@@ -11,7 +11,8 @@ from engine.stats.metrics.records import Difference, interval_text
 from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare.pairs import Pair
 from engine.studies.study import Json
-from engine.text import Figure, Listing, Message, Text, msg
+from engine.text import Figure, Message, Text, msg
+from engine.text.messages import all_of, any_of
 
 _CALLS = {
     "better": msg("“{rival}” is better than “{main}” in {metrics}."),
@@ -26,6 +27,14 @@ _RANKINGS = {
     "worse": msg("“{rival}” ranks the cases worse than “{main}”."),
     "cannot_tell": msg(
         "This data cannot tell whether “{rival}” or “{main}” ranks the cases better."
+    ),
+}
+_UNPROVEN_RANKINGS = {
+    "better": msg(
+        "“{rival}” may rank the cases better than “{main}”, but with this many comparisons that could be chance."
+    ),
+    "worse": msg(
+        "“{rival}” may rank the cases worse than “{main}”, but with this many comparisons that could be chance."
     ),
 }
 
@@ -47,22 +56,32 @@ def calls_answer(pair: Pair) -> Message:
     if verdict != pair.verdict_as_answered:
         said = _ahead_by_skipping(pair)
     else:
+        shown = [each for each in changes if each.side]
         said = _named(pair, _CALLS[verdict]).fill(
-            metrics=_names([each for each in changes if each.side] or changes),
+            metrics=_names(shown) if shown else _names(changes, any_of),
             higher=_names([each for each in changes if each.value > 0]),
             lower=_names([each for each in changes if each.value < 0]),
         )
+    if verdict != "worse" and pair.is_worse_with_blanks:
+        worse = msg("With its {n} unanswered {n:case|cases} counted as wrong, it is worse.")
+        said = msg("{first} {second}", first=said, second=worse.fill(n=_unanswered(pair, 1)))
     return at_worst(said) if pair.is_at_worst else said
 
 
 def _ahead_by_skipping(pair: Pair) -> Message:
-    ahead = int(pair.verdict_as_answered == "better")
-    return msg(
-        "“{ahead}” is ahead of “{other}” on the cases that it answered, but not once its {n} unanswered {n:case counts|cases count} as wrong.",
-        ahead=pair.names[ahead],
-        other=pair.names[1 - ahead],
-        n=sum(pair.whole[ahead].case_count.unanswered),
+    if pair.verdict_as_answered == "better":
+        said = msg(
+            "“{rival}” is ahead of “{main}” on the cases that it answered, but not once its {n} unanswered {n:case counts|cases count} as wrong."
+        )
+        return _named(pair, said).fill(n=_unanswered(pair, 1))
+    said = msg(
+        "“{rival}” is behind “{main}” on the cases that both answered, but not once the {n} that “{main}” left unanswered {n:counts|count} as wrong."
     )
+    return _named(pair, said).fill(n=_unanswered(pair, 0))
+
+
+def _unanswered(pair: Pair, place: int) -> int:
+    return sum(pair.whole[place].case_count.unanswered)
 
 
 def at_worst(said: Message) -> Message:
@@ -90,9 +109,13 @@ def _evidence(pair: Pair) -> list[Difference]:
     return [*pair.judged, balanced] if balanced else [*pair.judged]
 
 
-def ranking_sentence(pair: Pair) -> Message | None:
+def ranking_sentence(pair: Pair, is_proven: bool) -> Message | None:
+    """A lead that the ranking of all the models does not bear out is only a possible one."""
     verdict, change = pair.ranking_verdict, pair.difference(ROC_AUC)
-    return _backed(pair, _RANKINGS[verdict], [change]) if verdict and change else None
+    if not (verdict and change):
+        return None
+    said = _RANKINGS[verdict] if is_proven else _UNPROVEN_RANKINGS.get(verdict, _RANKINGS[verdict])
+    return _backed(pair, said, [change])
 
 
 def margin_sentences(pair: Pair, margin: float | None) -> list[Message]:
@@ -102,6 +125,11 @@ def margin_sentences(pair: Pair, margin: float | None) -> list[Message]:
 def margin_sentence(pair: Pair, change: Difference, margin: float) -> Message:
     if pair.is_non_inferior(change, margin):
         said = msg("In {metric} it is non-inferior, with a margin of {margin}.")
+    elif change.low is not None and change.low > -margin:
+        said = msg(
+            "In {metric} it is within the margin of {margin} only if its {n} unanswered {n:case is|cases are} left out.",
+            n=_unanswered(pair, 1),
+        )
     else:
         said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
     return said.fill(metric=in_a_sentence(change.metric), margin=Figure(margin, "typed"))
@@ -124,8 +152,8 @@ def _named(pair: Pair, said: Message) -> Message:
     return said.fill(rival=pair.names[1], main=pair.names[0])
 
 
-def _names(changes: list[Difference]) -> Listing:
-    return Listing(tuple(in_a_sentence(each.metric) for each in changes), " / ")
+def _names(changes: list[Difference], listed: Callable[[list[Text]], Text] = all_of) -> Text:
+    return listed([in_a_sentence(each.metric) for each in changes])
 
 
 def evidence(pair: Pair) -> list[Message]:
@@ -178,7 +206,5 @@ def for_paper(pair: Pair, tables: Tables) -> Message | None:
         if pair.is_at_worst
         else msg("On the same cases, {rival} differed from {main} by {changes}.")
     )
-    listed, *second = (in_points(tables, change) for change in pair.judged)
-    if second:
-        listed = msg("{one} and {other}", one=listed, other=second[0])
+    listed = all_of([in_points(tables, change) for change in pair.judged])
     return _named(pair, template).fill(changes=listed)

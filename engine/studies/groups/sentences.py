@@ -8,6 +8,7 @@ from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.many_class import ACCURACY
 from engine.stats.thresholds.targets import COMPLEMENT
 from engine.studies.compare.trends import Shortfall, Trend
+from engine.studies.groups.figures import Group
 from engine.studies.thresholds.targets import Outcome
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import in_percent, shorten
@@ -59,8 +60,15 @@ def trend_text(found: Trend, field: FieldOfWork) -> Message:
     return text.fill(metric=metric.name, p=p_text(found.p))
 
 
-def with_uncalled(said: Message) -> Message:
-    return msg("{first} That counts the cases with no call as wrong.", first=said)
+def with_uncalled(said: Message, group: Group | None = None) -> Message:
+    cases = int(group.all_cases.sum()) if group else 0
+    if group is None or cases == group.total:
+        return msg("{first} That counts the cases with no call as wrong.", first=said)
+    return msg(
+        "{first} That counts as wrong the {share} of its cases that got no call.",
+        first=said,
+        share=Figure(1 - group.total / cases, "percent"),
+    )
 
 
 def target_text(column: Text, names: Sequence[Text], outcomes: Sequence[Outcome]) -> Message:

@@ -23,6 +23,7 @@ from engine.stats.comparing.significance import ALPHA
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import Metric
 from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.undecided import WORST_CASE
 from engine.stats.thresholds.targets import COMPLEMENT
 from engine.studies.compare.trends import AgainstTheRest, Shortfall, Trend, rate_of
 from engine.studies.finding import CAUTION, Finding, Place
@@ -36,9 +37,9 @@ from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study
 from engine.studies.thresholds.targets import worst_status
 from engine.system.lazy import lazy
-from engine.text import Listing, Message, Text, Wording, msg
+from engine.text import Message, Text, Wording, msg
 from engine.text.errors import InputError
-from engine.text.messages import quoted, shorten
+from engine.text.messages import any_of, quoted, shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
@@ -174,6 +175,8 @@ class Groups(Study):
         wanted = self.project.settings(GroupBy).metric
         offered, tests = self.offered(field), [test for _, test in self._worst_first(field)]
         named = [each.metric.id for each in (self.trend, *tests) if each]
+        if named and self._counts_uncalled:
+            named = [WORST_CASE[name].id for name in named if name in WORST_CASE] + named
         chosen = next((metric for metric in offered if metric.id == wanted), None)
         return chosen or groups_metrics.first(self.evaluation, offered, named)
 
@@ -199,7 +202,7 @@ class Groups(Study):
             return msg("There is only one group, so there is nothing to compare.")
         if self._untested or not self.shortfalls:
             return msg("The groups are listed weakest first, and were not tested.")
-        tested = Listing(tuple(in_a_sentence(m) for m in self._tested_in(field)), " / ")
+        tested = any_of([in_a_sentence(m) for m in self._tested_in(field)])
         if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
             return msg(
                 "No group is clearly worse in {metrics}, but {n} of {all} {n:misses|miss} a target.",
@@ -270,6 +273,9 @@ class Groups(Study):
 
     def findings(self) -> Iterator[Finding]:
         """Leaves out those that a weak slice has already pointed to."""
+        if self.trend and self.trend.direction == "falling":
+            text = says.trend_text(self.trend, FIELDS["ml"])
+            yield Finding("falling_trend", CAUTION, text, Place("groups"))
         told = {each for found in self.results[WeakSlices].slices for each in found.conditions}
         for group, test in self._worst_first(FIELDS["ml"])[:2]:
             if self.field and OneOf(self.field, (group.name,)) in told:
@@ -368,7 +374,7 @@ class Groups(Study):
     def _worse_text(self, template: Message, group: Group, test: Shortfall) -> Message:
         by_class = self.evaluation.positive is None
         said = says.worse_text(template, self.title, self.name_of(group), test, by_class)
-        return says.with_uncalled(said) if self._counts_uncalled else said
+        return says.with_uncalled(said, group) if self._counts_uncalled else said
 
     @property
     def _untested(self) -> Message | None:

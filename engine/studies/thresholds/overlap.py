@@ -22,6 +22,12 @@ def fit_from_elsewhere(evaluation: Evaluation) -> AnyFit | None:
 def overlap_caution(evaluation: Evaluation) -> Message | None:
     if not (shared := cases_shared_with_fit(evaluation)):
         return None
+    if evaluation.is_clustered:
+        return msg(
+            "{n} of these cases belong to clusters that also served to choose the {rule}, so this is no independent test of it.",
+            n=shared,
+            rule=rule_name(evaluation),
+        )
     return msg(
         "{n} of these cases also served to choose the {rule}, so this is no independent test of it.",
         n=shared,
@@ -56,7 +62,11 @@ def _fresh_cases(evaluation: Evaluation) -> Cases | None:
     cases, project, model = predictions.cases, evaluation.project, evaluation.model_name
 
     def find() -> tuple[Cases | None]:
-        is_shared = cases.pick(fitted_rows(project, fit, model, dataset))
+        rows = fitted_rows(project, fit, model, dataset)
+        is_shared = cases.pick(rows)
+        if cases.clusters is not None and dataset.cases.clusters is not None:
+            # A patient's other samples are no independent test either.
+            is_shared = np.isin(cases.clusters, dataset.cases.clusters[dataset.cases.pick(rows)])
         return (cases.take(np.flatnonzero(~is_shared)) if is_shared.any() else None,)
 
     datasets = tuple((each.version, each.columns) for each in project.datasets)

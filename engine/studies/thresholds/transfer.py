@@ -25,6 +25,7 @@ from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.overlap import (
     cases_shared_with_fit,
     fit_from_elsewhere,
+    on_fresh_cases,
     overlap_caution,
 )
 from engine.system.lazy import lazy
@@ -35,6 +36,7 @@ from engine.updating.fitted_cases import can_be_traced
 _PREVALENCE = METRICS["prevalence"]
 # A shift is a finding only if it is this large, so that a million cases do not make one of each.
 _NOTABLE_DISTANCE, _NOTABLE_RATIO = 0.1, 1.2
+_OTHERS_TESTED = msg("Only the other cases were tested for a shift.")
 
 
 @dataclass(frozen=True)
@@ -83,10 +85,8 @@ class Transfer(Study):
 
     @lazy
     def shifts(self) -> tuple[Shift, ...]:
-        """None are tested where the two sets of cases overlap, or either is clustered."""
-        if self._not_independent:
-            return ()
-        if self.source is None or self.shared_cases or not any(self.evaluation.case_count.answered):
+        """Tests only the cases that the fit did not use, and none that are clustered."""
+        if self._not_independent or not (self.source and any(self._fresh.case_count.answered)):
             return ()
         shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
         corrected = holm([shift.p for shift in shifts])
@@ -115,6 +115,7 @@ class Transfer(Study):
             self._overlap(),
             self.results[WillItHold].floor_sentence(),
             self._untraced(),
+            _OTHERS_TESTED if self.shifts and self.shared_cases else None,
             *(shift.sentence for shift in self.shifts if shift.is_shown),
             self._not_independent,
         ]
@@ -210,6 +211,10 @@ class Transfer(Study):
                 "Shifts since the threshold was chosen were tested by Fisher’s test for the share of positives and by the Kolmogorov–Smirnov test for each class’s scores, with Holm’s correction."
             )
 
+    @lazy
+    def _fresh(self) -> Evaluation:
+        return on_fresh_cases(self.evaluation)
+
     @property
     def _not_independent(self) -> Message | None:
         if self.source is None:
@@ -230,7 +235,7 @@ class Transfer(Study):
     def _share_shift(self, source: Evaluation) -> Shift:
         first, second = (
             (each.case_count.answered[each.positive or 0], sum(each.case_count.answered))
-            for each in (source, self.evaluation)
+            for each in (source, self._fresh)
         )
         before, after = first[0] / first[1], second[0] / second[1]
         odds = sorted((before * (1 - after), after * (1 - before)))
@@ -246,7 +251,7 @@ class Transfer(Study):
 
     def _score_shifts(self, source: Evaluation) -> Iterator[Shift]:
         """Tests within each actual class, so that another mix of classes is not a shift of the scores."""
-        main = self.evaluation
+        main = self._fresh
         if source.curve is None or main.curve is None:
             return
         for name, label in (("positive", main.positive_label), ("negative", main.negative_label)):

@@ -13,7 +13,7 @@ from engine.studies.compare.baseline import Margin, set_baseline
 from engine.studies.compare.disagreement import disagreements
 from engine.studies.compare.rival import Rival
 from engine.studies.compare.rivals import Rivals
-from engine.studies.compare.verdicts import calls_answer, ranking_sentence
+from engine.studies.compare.verdicts import calls_answer
 from engine.studies.study import Results
 from engine.text import Figure, Text, msg
 from engine.text.messages import shorten
@@ -117,7 +117,7 @@ class TwoModels(CompareView):
             link.setEnabled(bool(count))
         said = rival.sentences()
         if own.positive is not None:  # The cards have the evidence on the calls.
-            said = [*rival.notes, *filter(None, [ranking_sentence(rival.pair)]), *rival.tests()]
+            said = [*rival.notes, *filter(None, [rival.ranking_sentence]), *rival.tests()]
             if rival.margin is not None:
                 said.insert(0, calls_answer(rival.pair))
         self.text.say([Passage(words.sentences(said))])

@@ -139,3 +139,57 @@ def test_a_second_weak_slice_is_held_against_the_cases_outside_the_first(opened)
     assert second.endswith("It is held against the cases that lie in no weaker slice.")
     row = written.tables[0]["part = “B”"]
     assert (row["Wrong"].value, row["Expected"].value) == (60, pytest.approx(28))
+
+
+# The new model is right wherever it answers, as the old one is, but it skips 120 of 200 cases.
+SKIPPING = "actual,old,new,count\n1,1,1,40\n1,1,,60\n0,0,0,40\n0,0,,60\n"
+
+
+def against_old(evaluate, *options, new="new", old="old"):
+    file = evaluate.write(SKIPPING)
+    named = "--count", "count", "--predicted", new, "--baseline", old
+    status, out, _ = evaluate.run(file, *named, *options)
+    return status, " ".join(out.split())
+
+
+def test_a_model_does_not_pass_as_no_worse_by_skipping_cases(evaluate):
+    status, out = against_old(evaluate, "--no-worse")
+    assert status == 3 and "With its 120 unanswered cases counted as wrong, it is worse." in out
+    status, out = against_old(evaluate, "--no-worse", new="old", old="new")
+    assert status == 0 and "it is worse" not in out
+
+
+def test_a_margin_that_only_blanks_spoil_says_so(evaluate):
+    said = "within the margin of 20% only if its 120 unanswered cases are left out"
+    assert said in against_old(evaluate, "--margin", "0.2")[1]
+    assert "only if" not in against_old(evaluate, "--margin", "0.01")[1]
+
+
+def test_a_baseline_with_blanks_is_not_the_subject_of_the_verdict(evaluate):
+    file = evaluate.write("actual,old,new,count\n1,1,0,20\n1,1,1,20\n1,,1,60\n0,0,0,100\n")
+    out = evaluate.run(file, "--count", "count", "--predicted", "new", "--baseline", "old")[1]
+    assert "“new” is behind “old” on the cases that both answered" in " ".join(out.split())
+
+
+def test_a_group_that_is_mostly_undecided_says_how_much_of_it_is(evaluate):
+    rows = "A,1,1,50\nA,0,0,50\nC,1,1,10\nC,0,0,10\nC,1,unsure,40\nC,0,unsure,40\n"
+    file = evaluate.write("site,actual,predicted,count\n" + rows)
+    found = evaluate.json(file, "--count", "count", "--by", "site")["findings"]
+    [text] = (each["text"] for each in found if each["id"] == "group_does_worse")
+    assert "the 80% of its cases that got no call" in text
+
+
+@pytest.mark.parametrize(("spans", "shared"), [(True, 20), (False, 0)])
+def test_a_patient_on_both_sides_of_a_split_is_no_independent_test(evaluate, spans, shared):
+    rows = np.arange(40)
+    file = evaluate.write(
+        csv_of(
+            patient=[f"p{row % 20 if spans else row // 2}" for row in rows],
+            part=np.where(rows < 20, "tune", "test"),
+            actual=rows % 2,
+            score=(rows % 2 * 0.3 + rows / 100).round(2),
+        )
+    )
+    split = "--tune-where", "part=tune", "--where", "part=test"
+    data = evaluate.json(file, "--cluster", "patient", "--best", "f1", *split)
+    assert data["tuning"]["shared_cases"] == shared
