@@ -42,11 +42,11 @@ from gui.dialogs import prompts
 from gui.window import MainWindow
 
 _COMMANDS = (
-    *("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "pin", "reload"),
-    *("undecided", "unfilter", "apply", "thresholds"),
+    *("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "baseline", "reload"),
+    *("undecided", "unfilter", "apply", "thresholds", "add_class", "own_predictions"),
 )
 _DIALOGS = (
-    *("import_settings", "import_record", "classes", "axes", "filter", "target", "about"),
+    *("import_settings", "import_record", "classes", "axes", "filter", "goal", "about"),
     *("grey_zone", "check_paper", "export", "figure"),
 )
 _GROUPINGS = None, Field("site"), Field("day", "week"), Field("size", "quartile")
@@ -91,8 +91,11 @@ class Walk:
         settle(self.window)
         model, fresh = self.window.workbench.metrics.model, Evaluation(self.session.project)
         return (
-            [model.row(place).value for place in range(model.rowCount())],
-            [self.session.words(fresh.estimate(m).figure) for m in self.session.metrics_listed],
+            [model.row(place).value.lstrip("≈") for place in range(model.rowCount())],
+            [
+                "–" if model.is_blank else self.session.words(fresh.estimate(m).figure)
+                for m in self.session.metrics_listed
+            ],
         )
 
     @contextmanager
@@ -103,7 +106,6 @@ class Walk:
             file_to_open=lambda *_: self.random.choice(self.files),
             files_to_open=lambda *_: self.random.sample(self.files, 2),
             ask_which=lambda *given: self.random.choice([*given[-1], None]),
-            ask_name=lambda *given: given[-1],
             file_to_write=lambda *given: self.folder / f"out{Path(given[3]).suffix}",
         ):
             yield
@@ -131,18 +133,23 @@ class Walk:
 
     def _command(self) -> None:
         name = self.random.choice(_COMMANDS)
-        if name == "pin" and len(self.session.project.pins) > 2:
-            self.session.edit(partial(edits.unpin, index=0))
-        else:
-            self.window.commands[name].trigger()
+        has_enough = name == "baseline" and len(self.session.project.pins) > 2
+        self.window.commands["remove_baseline" if has_enough else name].trigger()
 
     def _look(self) -> None:
         choices: dict[str, list[Any]] = {
             "chart": list(CHARTS),
-            "page": ["tradeoff", "tradeoff", *PAGE_TITLES],
+            "page": ["tradeoff", "tradeoff", *filter(self.session.has_page, PAGE_TITLES)],
             "classes_view": ["heat_map", "class_curves", "table", "confusions"],
             "picture": ["dots", "spread"],
-            "compare_view": ["ranking", "two_models", "by_class", "over_time", "pins"],
+            "compare_view": [
+                "ranking",
+                "two_models",
+                "by_class",
+                "over_time",
+                "case_by_case",
+                "baseline_plot",
+            ],
             "plan_view": ["in_use", "after_test", "sizes"],
             "locks_totals": [False, True],
             "metric": [metric.id for metric in self.session.evaluation.metrics],

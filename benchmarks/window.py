@@ -94,7 +94,7 @@ def drag_step(folder: Path) -> Iterator[Result]:
         turn()
         assert window.session.evaluation.counts != before
 
-    for what, sample in (("counts", "counterfeit"), ("scores", "scored")):
+    for what, sample in (("counts", "spam"), ("scores", "scored")):
         window.session.start_over(Work(sample_project(sample, window.session.words)))
         settle(window)
         QTest.mousePress(canvas, button, pos=next(places))

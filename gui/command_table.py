@@ -8,12 +8,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from engine.data.slices import ALL
+from engine.present.sentences import BEFORE
 from engine.project import edits
 from engine.project.project import Project
+from engine.samples.plain_names import CLASS
+from engine.studies.compare.baseline import keep_as_baseline, remove_baseline
 from engine.text import Message, msg
 from gui.clipboard import copy_table, copy_text
-from gui.dialogs import prompts
-from gui.plots.moving import can_move
 from gui.plots.savable import SavablePlot
 from gui.work.opening import Opener
 from gui.work.saving import Saver
@@ -64,6 +65,9 @@ class CommandTable:
         def change(edit: Change) -> Callable[[], None]:
             return partial(session.request, edit)
 
+        def has_counts() -> bool:
+            return session.evaluation.matrix.total > 0
+
         def has_scores() -> bool:
             return session.evaluation.curve is not None
 
@@ -79,7 +83,7 @@ class CommandTable:
                 applies=lambda: session.evaluation.record and session.evaluation.record.roles,
             ),
             "check_paper": Command(msg("Check a paper…"), self._check_paper),
-            "target": Command(msg("Set a target…"), self._set_target, "Ctrl+G"),
+            "goal": Command(msg("Set a goal…"), self._set_goal, "Ctrl+G", has_counts),
             "locate": Command(
                 msg("Locate the data file…"),
                 opener.projects.locate,
@@ -141,13 +145,19 @@ class CommandTable:
                 "Ctrl+T",
                 lambda: len(session.project.classes.items) == 2,
             ),
-            "transpose": Command(msg("My counts were transposed"), change(edits.transpose)),
+            "transpose": Command(
+                msg("Exchange the rows and columns"),
+                change(edits.transpose),
+                applies=lambda: session.project.is_what_if or not session.has_page("cases"),
+            ),
             "classes": Command(msg("Edit classes…"), self._edit_classes, "Ctrl+L"),
-            "find_best": Command(
-                msg("Reach a goal"),
-                partial(self._go_to, "find_best"),
-                "Ctrl+B",
-                partial(can_move, session),
+            "add_class": Command(
+                msg("Add a class"), self._add_class, applies=lambda: not session.project.dataset
+            ),
+            "own_predictions": Command(
+                msg("Use the file’s own predictions"),
+                change(partial(edits.set_threshold, threshold=None)),
+                applies=self._has_other_predictions,
             ),
             "grey_zone": Command(msg("Set a grey zone…"), self._set_grey_zone, applies=has_scores),
             "undecided": Command(
@@ -158,14 +168,14 @@ class CommandTable:
                 applies=lambda: session.project.is_what_if or session.project.dataset is None,
                 checked=lambda: session.evaluation.undecided is not None,
             ),
-            "axes": Command(msg("Rename the axes…"), self._name_axes),
+            "axes": Command(msg("Rename the axes and the unit…"), self._name_axes),
             "lock": Command(
                 msg("Lock the actual totals"),
                 lambda: session.look_at(locks_totals=not session.focus.locks_totals),
                 checked=lambda: session.focus.locks_totals,
             ),
             "adopt": Command(
-                msg("Keep the what-if as my counts"),
+                msg("Keep these as my counts"),
                 change(edits.adopt_counts),
                 applies=lambda: session.project.is_what_if and not session.project.dataset,
             ),
@@ -181,7 +191,12 @@ class CommandTable:
                 applies=lambda: session.project.view and session.project.view.slice,
             ),
             **{
-                f"to_{name}": Command(title, partial(self._go_to, name), f"Ctrl+{number}")
+                f"to_{name}": Command(
+                    title,
+                    partial(self._go_to, name),
+                    f"Ctrl+{number}",
+                    partial(session.has_page, name),
+                )
                 for number, (name, title) in enumerate(PLACES.items(), 1)
             },
             "flip": Command(msg("Flip the scores"), change(edits.flip_scores), applies=has_scores),
@@ -190,7 +205,17 @@ class CommandTable:
                 change(edits.back_to_measured),
                 applies=lambda: session.project.is_what_if,
             ),
-            "pin": Command(msg("Pin this matrix…"), self._pin, "Ctrl+K"),
+            "baseline": Command(
+                msg("Keep as baseline"),
+                self._keep_as_baseline,
+                "Ctrl+K",
+                lambda: has_counts() and not session.evaluation.is_estimated,
+            ),
+            "remove_baseline": Command(
+                msg("Remove the baseline"),
+                change(remove_baseline),
+                applies=lambda: session.project.pins,
+            ),
             "help": Command(
                 msg("Fourfold help"), partial(self._help, "jobs.md"), Keys.HelpContents
             ),
@@ -205,13 +230,35 @@ class CommandTable:
         rows, columns = map(range, view.shape)
         copy_text("".join("\t".join(str(view.count(r, c)) for c in columns) + "\n" for r in rows))
 
-    def _pin(self) -> None:
+    def _has_other_predictions(self) -> bool:
+        evaluation = self._session.evaluation
+        predictions = evaluation.cut and evaluation.predictions
+        return bool(predictions and predictions.model.predicted is not None)
+
+    def _add_class(self) -> None:
         session = self._session
-        taken = [pin.name for pin in session.project.pins]
-        offered = edits.unused_name(session.words(msg("Pin")), taken)
-        name = prompts.ask_name(self._window, session.words, msg("Pin this matrix"), offered)
-        if name is not None:
-            session.request(partial(edits.pin_matrix, name=name))
+
+        def add(project: Project) -> Project:
+            return edits.set_positive(edits.add_class(project, session.words(CLASS)), None)
+
+        session.request(add, done=self._start_typing)
+
+    def _start_typing(self) -> None:
+        if self._session.evaluation.positive is None:  # The 2×2 starts at its first count anyway.
+            self._session.look_at(cell=(0, 0))
+        self._go_to("matrix")
+
+    def _keep_as_baseline(self) -> None:
+        session, evaluation = self._session, self._session.evaluation
+        name = session.project.name or session.words(BEFORE)
+        if evaluation.dataset and len(evaluation.dataset.cases.models) > 1:
+            name = evaluation.model_title
+
+        def await_the_next() -> None:
+            session.look_at(page="compare", compare_view="baseline")
+            self._start_typing()
+
+        session.request(partial(keep_as_baseline, name=name), done=await_the_next)
 
     # Dialogs are loaded when first opened, to keep the start quick.
     def _export(self) -> None:
@@ -241,10 +288,10 @@ class CommandTable:
 
         FilterDialog(self._window, self._session).open()
 
-    def _set_target(self) -> None:
-        from gui.dialogs.target import TargetDialog
+    def _set_goal(self) -> None:
+        from gui.dialogs.goal import GoalDialog
 
-        TargetDialog(self._window, self._session).open()
+        GoalDialog(self._window, self._session).open()
 
     def _set_grey_zone(self) -> None:
         from gui.dialogs.grey_zone import GreyZoneDialog

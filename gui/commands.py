@@ -14,6 +14,7 @@ from engine.samples.catalogue import SAMPLES
 from engine.text import Message, msg
 from gui import preferences
 from gui.command_table import PLACES, Command, CommandTable
+from gui.plots.scenes import drawable_charts
 from gui.widgets.controls import add_item, filled_when_shown
 from gui.work.opening import Opener
 from gui.work.saving import Saver
@@ -33,46 +34,26 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
         msg("&Edit"),
         (
             *("undo", "redo", None, "copy_matrix", "copy_counts", "paste", None),
-            *(
-                "swap",
-                "transpose",
-                "undecided",
-                "classes",
-                "axes",
-                "lock",
-                None,
-                "back",
-                "adopt",
-                None,
-            ),
-            *(
-                "find_best",
-                "grey_zone",
-                "target",
-                "flip",
-                None,
-                "filter",
-                "unfilter",
-                None,
-                "pin",
-                "unpin",
-            ),
+            *("swap", "transpose", "undecided", "add_class", "classes", "axes", "lock", None),
+            *("back", "adopt", None, "goal", "grey_zone", "own_predictions", "flip", None),
+            *("filter", "unfilter", None, "baseline", "remove_baseline"),
         ),
     ),
     (
         msg("&View"),
         (
-            *("go_to", None, "language", "field", None, "layout", "shares", None),
+            *("go_to", "charts", None, "language", "field", None, "layout", "shares", None),
             *("percent", "digits", None, "layers", "appearance"),
         ),
     ),
     (msg("&Help"), ("help", "other_tools", None, "about")),
 )
+_ALWAYS_LISTED = "undo", "redo"  # Any other command is listed only while it applies.
 _PREFERENCE_TITLES = {
     "language": Message("Language / 言語"),  # In both, for whoever cannot read the one in use.
     "layout": msg("Matrix layout"),
     "shares": msg("Cells show"),
-    "percent": msg("Figures"),
+    "percent": msg("Write shares as"),
     "digits": msg("Digits"),
     "appearance": msg("Appearance"),
 }
@@ -99,6 +80,7 @@ class Commands(QObject):
             [*dict.fromkeys([*self["redo"].shortcuts(), QKeySequence("Ctrl+Y")])]
         )
         self._submenus = self._submenu_table()
+        self._of_data: list[QMenu] = []  # The submenus that typed counts have no use for.
         self._follow()
         session.changed.connect(self._follow)
 
@@ -117,6 +99,9 @@ class Commands(QObject):
                 submenu.setObjectName(name)
                 submenu.setTitle(self._session.words(title))
                 menu.addMenu(submenu)
+                if name in ("datasets", "models"):
+                    self._of_data.append(submenu)
+                    self._follow()
 
     def fill_samples(self, menu: QMenu) -> None:
         for name, sample in SAMPLES.items():
@@ -134,9 +119,7 @@ class Commands(QObject):
 
     def fill_models(self, menu: QMenu) -> None:
         session, dataset = self._session, self._session.project.dataset
-        if dataset is None or not dataset.has_rows:
-            menu.addAction(session.words(msg("(none)"))).setEnabled(False)
-            return
+        assert dataset
         for name in dataset.cases.model_names:
             show = partial(session.request, partial(edits.show_model, name=name))
             add_item(menu, dataset.title_of(name), show, name == session.evaluation.model_name)
@@ -159,9 +142,17 @@ class Commands(QObject):
 
     def _follow(self) -> None:
         for name, command in self._commands.items():
-            self._actions[name].setEnabled(bool(command.applies()))
+            action, applies = self._actions[name], bool(command.applies())
+            if applies != action.isEnabled():
+                action.setVisible(applies or name in _ALWAYS_LISTED)
+                action.setEnabled(applies)
             if command.checked:
-                self._actions[name].setChecked(command.checked())
+                action.setChecked(command.checked())
+        dataset = self._session.project.dataset
+        for submenu in self._of_data:
+            has_models = dataset is not None and len(dataset.cases.models) > 1
+            is_listed = has_models if submenu.objectName() == "models" else dataset is not None
+            submenu.menuAction().setVisible(is_listed)
 
     def _submenu_table(self) -> dict[str, tuple[Message, Callable[[QMenu], None]]]:
         return {
@@ -174,7 +165,7 @@ class Commands(QObject):
                 msg("Go to"),
                 lambda menu: self.fill(menu, (f"to_{name}" for name in PLACES)),
             ),
-            "unpin": (msg("Unpin"), self._fill_pins),
+            "charts": (msg("Plot"), self._fill_charts),
             "layers": (msg("Plot layers"), self._fill_layers),
             **{
                 name: (title, partial(self._fill_preference, name))
@@ -192,6 +183,15 @@ class Commands(QObject):
 
     def _fill_layers(self, menu: QMenu) -> None:
         session = self._session
+        if session.evaluation.binormal_curve and session.field.has_truth:
+            is_shown = session.focus.picture == "spread"
+            toggle = partial(session.look_at, picture=None if is_shown else "spread")
+            add_item(
+                menu,
+                session.words(msg("The assumed scores, in place of the dots")),
+                toggle,
+                is_shown,
+            )
         for name, title in LAYERS.items():
             layers = session.preferences.layers
             toggle = partial(session.prefer, layers=layers ^ {name})
@@ -203,12 +203,11 @@ class Commands(QObject):
         menu.addSeparator()
         add_item(menu, self._session.words(msg("Clear this list")), preferences.forget_files)
 
-    def _fill_pins(self, menu: QMenu) -> None:
+    def _fill_charts(self, menu: QMenu) -> None:
         session = self._session
-        for index, pin in enumerate(session.project.pins):
-            add_item(menu, pin.name, partial(session.edit, partial(edits.unpin, index=index)))
-        if menu.isEmpty():
-            menu.addAction(session.words(msg("(none)"))).setEnabled(False)
+        for chart in drawable_charts(session):
+            show = partial(session.look_at, page="tradeoff", chart=chart.id)
+            add_item(menu, session.words(chart.title), show)
 
 
 def _act(command: Command) -> None:

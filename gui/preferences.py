@@ -34,10 +34,10 @@ _RECENT_FILES = 10
 class Preferences:
     language: str = ""
     field: FieldId = "ml"
-    percent: bool = False  # Choosing a field sets this and the layout.
+    percent: bool = True
     digits: int = 3
     appearance: str = ""
-    layout: Layout = "positive_first"
+    layout: Layout = "positive_first"  # Choosing a field sets it.
     shares: str = ""
     more_metrics: bool = False
     layers: frozenset[str] = DEFAULT_LAYERS
@@ -62,9 +62,9 @@ class Preferences:
         for name, value in asdict(self).items():
             settings.setValue(name, " ".join(sorted(value)) if name == "layers" else str(value))
 
-    def wording(self) -> Wording:
+    def wording(self, unit: tuple[str, str] | None = None) -> Wording:
         system = "ja" if QLocale().uiLanguages()[0].startswith("ja") else "en"
-        return Wording(self.language or system, self.field, self.percent, self.digits)
+        return Wording(self.language or system, self.field, self.percent, self.digits, unit=unit)
 
 
 def recent_files() -> list[Path]:

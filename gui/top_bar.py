@@ -3,12 +3,11 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from engine.present.fields_of_work import FIELDS
-from engine.samples.catalogue import SAMPLES
-from engine.text import Text, msg
+from engine.text import msg
 from gui import theme
 from gui.commands import Commands
 from gui.filter_chips import FilterChips
+from gui.name_chip import NameChip
 from gui.panel import Panel
 from gui.widgets.controls import Label, column, row
 from gui.widgets.pills import Pill
@@ -22,11 +21,12 @@ class TopBar(Panel):
         self.tools = {
             "open": Pill.of_action(commands["open"], "folder-open", words(msg("Open"))),
             "paste": Pill.of_action(commands["paste"], "clipboard-text", words(msg("Paste"))),
-            "save": Pill.of_action(commands["save"], "floppy-disk"),
+            "save": Pill.of_action(commands["save"], "floppy-disk", words(msg("Save"))),
             "undo": Pill.of_action(commands["undo"], "arrow-counter-clockwise"),
             "redo": Pill.of_action(commands["redo"], "arrow-clockwise"),
         }
         self.data = Pill(look="chip").opening(self._fill_data)
+        self.names = NameChip(session, commands)
         self.model = Pill(look="chip").opening(commands.fill_models)
         self._chips = FilterChips(session, commands)
         self.add_filter = Pill.of_action(commands["filter"], "plus", words(msg("Filter")), "link")
@@ -45,7 +45,7 @@ class TopBar(Panel):
         self.export = Pill.of_action(
             commands["export"], "export", words(msg("Export report")), "primary"
         )
-        chips = self.data, self.model, self._chips, self.what_if
+        chips = self.data, self.model, self.names, self._chips, self.what_if
         self._parts = *self.tools.values(), *chips, self.add_filter, self.count
         self._row, self._under = row(*self._parts, None, self.field_of_work, self.export), row(None)
         self._row.insertSpacing(len(self.tools), theme.GAP)
@@ -61,10 +61,13 @@ class TopBar(Panel):
     def refresh(self) -> None:
         words, project, conditions = self.words, self.session.project, self._chips.conditions
         dataset = project.dataset
-        self.data.change(words(self._source()))
+        self.data.setVisible(dataset is not None)
+        self.data.change(words(msg("Data: {name}", name=dataset.name if dataset else "")))
+        self.names.setVisible(dataset is None or bool(project.pins))
         self.model.setVisible(dataset is not None and len(dataset.cases.models) > 1)
         self.model.change(words(msg("Model: {name}", name=self.session.evaluation.model_title)))
-        self.what_if.setVisible(project.is_what_if)
+        self.tools["redo"].setVisible(self.tools["redo"].isEnabled())
+        self.what_if.setVisible(project.is_what_if and dataset is not None)
         has_rows = dataset is not None and dataset.has_rows and not project.is_what_if
         self.add_filter.setVisible(has_rows)
         self.count.setVisible(has_rows)
@@ -72,7 +75,7 @@ class TopBar(Panel):
             template = msg("{n} of {all} cases") if conditions else msg("{n} {n:case|cases}")
             count = self.session.evaluation.case_count
             self.count.setText(words(template.fill(n=count.total, all=count.in_dataset)))
-        self.field_of_work.change(words(FIELDS[self.session.preferences.field].title))
+        self.field_of_work.change(words(msg("Field: {name}", name=self.session.field.title)))
         self._place_filters()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -92,21 +95,7 @@ class TopBar(Panel):
             self._row.removeWidget(self._chips)
             self._under.insertWidget(0, self._chips)
 
-    def _source(self) -> Text:
-        project = self.session.project
-        if project.dataset:
-            return msg("Data: {name}", name=project.dataset.name)
-        if project.sample:
-            return msg("Example: {name}", name=SAMPLES[project.sample].title)
-        return msg("Typed counts")
-
     def _fill_data(self, menu: QMenu) -> None:
-        commands = self._commands
-        if self.session.project.dataset:
-            commands.fill_datasets(menu)
-            commands.fill(
-                menu, (None, "reload", "import_settings", "import_record", None, "samples")
-            )
-        else:
-            commands.fill_samples(menu)
-            commands.fill(menu, (None, "new", "recent"))
+        self._commands.fill_datasets(menu)
+        more = None, "reload", "import_settings", "import_record", None, "samples"
+        self._commands.fill(menu, more)

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLibraryInfo, QSettings, QSize, QTimer, QTranslator
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QLibraryInfo, QSettings, QSize, QTimer, QTranslator, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from engine.samples.catalogue import FIRST_SAMPLE, sample_project
+from engine.storage import SUFFIX
+from engine.system.files import file_name
 from engine.text import Text, msg
 from gui import theme
 from gui.commands import MENUS, Commands
 from gui.dialogs import prompts
-from gui.preferences import Preferences
+from gui.preferences import Preferences, recent_files
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.toast import Toast
 from gui.work.history import Work
@@ -47,8 +49,9 @@ class MainWindow(QMainWindow):
         self._may_close = False
         session.refused.connect(self._refuse)
         session.said.connect(self._say)
+        session.written.connect(self._offer_file)
         session.changed.connect(self._follow)
-        session.started_over.connect(partial(self._say, ""))
+        session.started_over.connect(self._start_over)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow)
         self.setAcceptDrops(True)
         self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - _FRAME))
@@ -64,6 +67,8 @@ class MainWindow(QMainWindow):
         def open_file() -> None:
             if path:
                 self.opener.open(path)
+            elif self._folder and not self.session.is_unsaved:
+                self._offer_last_project()
 
         if not self._recover(then=open_file):
             open_file()
@@ -131,11 +136,36 @@ class MainWindow(QMainWindow):
         if self._folder:
             self._folder.remove()
 
+    def _start_over(self) -> None:
+        self._say("")
+        if self.session.project.dataset is None:
+            self.workbench.matrix.focus_grid()
+
     def _refuse(self, problem: Text) -> None:
         prompts.tell(QApplication.activeModalWidget() or self, self.session.words, problem)
 
     def _say(self, text: Text) -> None:
         self.toast.say(self.session.words(text))
+
+    def _offer_file(self, path: Path) -> None:
+        words = self.session.words
+        links = {
+            words(title): partial(QDesktopServices.openUrl, QUrl.fromLocalFile(place.absolute()))
+            for title, place in ((msg("Open"), path), (msg("Show in folder"), path.parent))
+        }
+        self.toast.say(words(msg("“{name}” is saved.", name=file_name(path.name))), links)
+
+    def _offer_last_project(self) -> None:
+        words = self.session.words
+        last = next((path for path in recent_files() if path.suffix.lower() == SUFFIX), None)
+
+        def offer(is_there: bool) -> None:
+            if last and is_there:
+                said = msg("Last time you worked on “{name}”.", name=file_name(last.name))
+                self.toast.say(words(said), {words(msg("Open")): partial(self.opener.open, last)})
+
+        if last:  # On a network share, looking for it can take a while.
+            self.opener.lane.start(lambda _: last.is_file(), offer)
 
     def _look(self) -> object:
         return self.session.words, theme.wanted(self.session.preferences.appearance)

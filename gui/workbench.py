@@ -18,7 +18,7 @@ from gui.work.saving import Saver
 from gui.work.session import Session
 
 _MANY_CLASSES = 5
-_MATRIX_SHARE = {False: 0.37, True: 0.53}  # Of the height, by whether there are many.
+_MATRIX_SHARE = {False: 0.4, True: 0.53}  # Of the height, by whether there are many.
 _LEFT_SHARE = 0.345
 
 
@@ -67,9 +67,6 @@ class Workbench(Panel):
             self.matrix.focus_grid()
         elif name == "metrics":
             self.metrics.list.setFocus(Qt.FocusReason.ShortcutFocusReason)
-        elif name == "find_best":
-            self.session.look_at(page="tradeoff")
-            self.book.tradeoff.bar.goals.animateClick()
         else:
             self.session.look_at(page=name)
             if first := self.book.current.first_field():

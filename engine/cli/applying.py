@@ -26,7 +26,7 @@ def refuse_idle_options(evaluation: Evaluation, options: Namespace) -> None:
     idle = [] if project.pins else given("margin")
     idle += [] if project.settings(GroupBy).field else given("rank_by")
     if idle and not evaluation.rivals:
-        problem = msg("{option} needs a rival model.", option=idle[0])
+        problem = msg("{option} needs another model to compare with.", option=idle[0])
         raise InputError(problem, "--versus COLUMN, --versus FILE")
     if given("auc_interval") and ROC_AUC.id not in evaluation.score_estimates:
         problem = msg("{option} needs scores for the positive class.", option="--auc-interval")

@@ -13,6 +13,7 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import Pin, Typed
 from engine.stats.metrics.names import metric_named
+from engine.stats.metrics.records import in_a_sentence
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Baseline, Margin, set_baseline
 from engine.studies.compare.leaderboard import rank_by, ranking_metrics
@@ -122,7 +123,9 @@ def with_comparison(project: Project, options: Namespace, before: Project) -> Pr
     if options.rank_by is not None:
         metric = read(options, "rank_by", metric_named)
         if metric not in ranking_metrics(evaluation):
-            problem = msg("These models cannot be ranked by {metric}.", metric=metric.name)
+            problem = msg(
+                "These models cannot be ranked by {metric}.", metric=in_a_sentence(metric)
+            )
             raise InputError(problem, "--rank-by METRIC")
         project = compare_groups_on(rank_by(project, metric), metric.id)
     known = before.dataset.cases.model_names if before.dataset else ()

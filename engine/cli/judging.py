@@ -67,7 +67,7 @@ def refuse_guesses(project: Project, goal: Goal | None) -> None:
     metrics += [goal.floored] if goal and goal.floored else []
     if guesses := guesses_under(Evaluation(project), metrics):
         problem = msg(
-            "{guesses} A target cannot rest on a guess, so say how it is.",
+            "{guesses} A goal cannot be checked on a guess, so say how it is.",
             guesses=Listing(tuple(guesses.values()), " "),
         )
         raise InputError(problem, ", ".join(_SETTLING[choice] for choice in guesses))

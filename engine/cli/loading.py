@@ -292,7 +292,7 @@ def _goal(options: Namespace, has_targets: bool) -> Goal | None:
             return Goal(floor, read(options, floor, parse_share), options.assured)
     if options.assured and not (has_targets or options.grey_floors):
         raise InputError(
-            msg("Only a floor or a target can be required of the lower limit."),
+            msg("A safety margin needs a goal with a limit."),
             "--min-recall X, --min-precision X, --require TARGET",
         )
     if options.max_alerts is not None:

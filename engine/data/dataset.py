@@ -94,7 +94,7 @@ class Dataset:
         if not self.has_rows:
             raise InputError(
                 msg(
-                    "This file is a finished matrix. Filters, groups and rivals need one row for each case."
+                    "This file is a finished matrix. Filters, groups and other models need one row for each case."
                 )
             )
         if self.table is None or (self.lacks_columns and self.table.find(column) is None):

@@ -42,7 +42,7 @@ def check_grouped_json(groups: int, classes: int) -> None:
     if groups > most:
         raise InputError(
             msg(
-                "With {classes} classes, JSON can hold {limit} groups, and there are {groups}. Filter the cases, or use another format, which has one row a group.",
+                "With {classes} classes, JSON can hold {limit} groups, and there are {groups}. Filter the cases, or use another format, which has one row for each group.",
                 classes=classes,
                 limit=most,
                 groups=groups,

@@ -62,7 +62,7 @@ NOTICES = {
     "confidence_turned": msg(
         "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”."
     ),
-    "score_speaks_for": msg("A higher “{name}” speaks for “{label}”."),
+    "score_speaks_for": msg("A higher “{name}” points to “{label}”."),
     "percent": msg("“{name}” was read as a probability in percent."),
     "clustered": msg(
         "The cases come from {n} {n:value|values} of “{name}”, and those that share one are not independent. The intervals allow for that."
@@ -78,7 +78,7 @@ NOTICES = {
     "case_kept": msg("These labels differ only in letter case and were kept apart: {labels}."),
     "actual_mapped": msg("The actual class “{old}” was read as “{new}”."),
     "prediction_mapped": msg("The prediction “{old}” was read as “{new}”."),
-    "never_actual": msg("Predicted, but never the actual class: {labels}."),
+    "never_actual": msg("{labels} appears among the predictions, but never as an actual class."),
     "positive_by_convention": msg("The positive class is “{label}”, by convention."),
     "positive_of_equals": msg(
         "The positive class is taken to be “{label}”; the two are equally common."

@@ -174,7 +174,7 @@ class Importer:
             if choices.split_by or choices.rivals:
                 raise InputError(
                     msg(
-                        "This file is a finished matrix. Filters, groups and rivals need one row for each case."
+                        "This file is a finished matrix. Filters, groups and other models need one row for each case."
                     )
                 )
             return found.chosen

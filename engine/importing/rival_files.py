@@ -64,7 +64,7 @@ def add_rival_file(
     try:
         reading = _read(importer, dataset, progress)
         if reading.table is None or reading.source is None:
-            raise reading.error or InputError(msg("This needs a file with one row a case."))
+            raise reading.error or InputError(msg("This needs a file with one row for each case."))
         digest, stem = reading.source.sha256, Path(file_name(reading.source.name)).stem
         title = clean_name(name or stem)
         if any((each.name, each.sha256) == (title, digest) for each in dataset.joined):
@@ -120,7 +120,7 @@ def with_joined_models(old: Dataset, new: Project, progress: Progress) -> Projec
 
 def _table_of(dataset: Dataset | None) -> DataTable:
     if dataset is None or dataset.record is None or not dataset.has_rows:
-        raise InputError(msg("This needs a file with one row a case."))
+        raise InputError(msg("This needs a file with one row for each case."))
     if dataset.table is None or dataset.lacks_columns:
         raise InputError(
             msg(

@@ -48,7 +48,7 @@ def add_rival(project: Project, column: str, progress: Progress | None = None) -
 def _added_in_view(project: Project, column: str, progress: Progress) -> Project:
     dataset = project.dataset
     if dataset is None or dataset.record is None:
-        raise InputError(msg("This needs a file with one row a case."))
+        raise InputError(msg("This needs a file with one row for each case."))
     if column in dataset.cases.model_names[1:]:
         return project
     table, record = dataset.table_with(column), dataset.record
@@ -76,7 +76,7 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
         positive = labels[next(iter(own))]
     if len(labels) > 2 and positive is None:
         message = msg(
-            "With more than two classes a rival needs a column of predicted classes, and “{name}” holds scores.",
+            "With more than two classes, another model needs a column of predicted classes, and “{name}” holds scores.",
             name=name,
         )
         raise Question(message, "rivals")

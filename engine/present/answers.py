@@ -5,12 +5,12 @@ import numpy as np
 from engine.data.matrix import Counts
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.raters import rater_names, raters
-from engine.present.sentences import by_class
+from engine.present.sentences import by_class, model_name
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.estimates import NO_CASES
 from engine.stats.metrics.confusions import top_confusions
-from engine.text import Listing, Message, Text, msg
+from engine.text import Message, Text, msg
 from engine.text.messages import shorten
 
 _NAME = 24
@@ -29,7 +29,7 @@ def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
         said = _price(evaluation)
     elif counts is None:
         said = msg(
-            "It gets {right} of {n} {n:case|cases} right, across {k} classes.",
+            "{model} gets {right} of {n} {n:case|cases} right, across {k} classes.",
             right=right,
             n=total,
             k=matrix.size,
@@ -41,12 +41,13 @@ def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
             **counts._asdict(),
             m=counts.tp + counts.fn,
             n=counts.fp + counts.tn,
-            calls=counts.tp + counts.fp,
         )
+    said = said.fill(model=model_name(evaluation))
     if any(blanks := evaluation.case_count.unanswered):
         more = msg("Another {n} got no answer ({classes}).", classes=by_class(evaluation, blanks))
         said = msg("{first} {second}", first=said, second=more.fill(n=sum(blanks)))
-    return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
+    is_typed_over = evaluation.is_what_if and not (evaluation.is_estimated and field.has_truth)
+    return msg("What-if: {name}", name=said) if is_typed_over else said
 
 
 def _agreement(evaluation: Evaluation, field: FieldOfWork) -> Message:
@@ -61,16 +62,26 @@ def _price(evaluation: Evaluation) -> Message:
     assert evaluation.binormal_curve and evaluation.counts
     own, now = evaluation.binormal_curve.own, evaluation.counts
     found, false = now.tp - own.tp, now.fp - own.fp
-    gain = msg("{n} more found") if found > 0 else msg("{n} more missed")
-    cost = (
-        msg("about {n} more false {n:alarm|alarms}")
-        if false > 0
-        else msg("about {n} fewer false {n:alarm|alarms}")
-        if false
-        else msg("about as many false alarms")
+    if found > 0:
+        said = msg(
+            "A looser threshold would catch about {found} more, with about {false} more false {false:alarm|alarms}."
+        )
+    else:
+        said = msg(
+            "A stricter threshold would miss about {found} more, with about {false} fewer false {false:alarm|alarms}."
+        )
+    return said.fill(found=abs(found), false=abs(false))
+
+
+def price_of(now: Counts, there: Counts) -> Message:
+    """Says what another threshold would do to the two kinds of error."""
+    return msg(
+        "Misses would go from {fn} to {new_fn}, and false alarms from {fp} to {new_fp}.",
+        fn=now.fn,
+        fp=now.fp,
+        new_fn=there.fn,
+        new_fp=there.fp,
     )
-    changes = Listing((gain.fill(n=abs(found)), cost.fill(n=abs(false))))
-    return msg("{changes}.", changes=changes)
 
 
 def worst_confusion(evaluation: Evaluation) -> Message:
@@ -80,9 +91,13 @@ def worst_confusion(evaluation: Evaluation) -> Message:
         return msg("No class is taken for another.") if matrix.total else NO_CASES
     is_tied = len(worst) > 1 and worst[0].cases == worst[1].cases
     template = (
-        msg("No mistake is commoner than “{actual}” taken for “{predicted}”: {n} {n:case|cases}.")
+        msg(
+            "One of the commonest mistakes is “{actual}” taken for “{predicted}”, in {n} {n:case|cases}."
+        )
         if is_tied
-        else msg("The commonest mistake is “{actual}” taken for “{predicted}”: {n} {n:case|cases}.")
+        else msg(
+            "The commonest mistake is “{actual}” taken for “{predicted}”, in {n} {n:case|cases}."
+        )
     )
     actual, predicted = (shorten(matrix.labels[index], _NAME) for index in worst[0][:2])
     return template.fill(actual=actual, predicted=predicted, n=worst[0].cases)
@@ -112,9 +127,11 @@ def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
 
 def switched_cases(right: Evaluation, wrong: Evaluation, actual: str | None) -> Message:
     template = (
-        msg("The cases that “{right}” gets right and “{wrong}” gets wrong.")
+        msg("These are the cases that “{right}” gets right and “{wrong}” gets wrong.")
         if actual is None
-        else msg("The “{actual}” cases that “{right}” gets right and “{wrong}” gets wrong.")
+        else msg(
+            "These are the “{actual}” cases that “{right}” gets right and “{wrong}” gets wrong."
+        )
     )
     return template.fill(right=right.model_title, wrong=wrong.model_title, actual=actual or "")
 
@@ -123,5 +140,5 @@ def _two_classes(counts: Counts, field: FieldOfWork) -> Message:
     if not counts.tp + counts.fn:
         return msg("No case is “{positive}”, and {fp} of {n} {fp:is|are} called so.")
     if not counts.tp + counts.fp:
-        return msg("It calls nothing “{positive}”, and so misses {m} of {m}.")
+        return msg("{model} calls nothing “{positive}”, and so misses all {m}.")
     return field.headline

@@ -4,19 +4,10 @@ from engine.present.tables import interval_title
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Band
 from engine.stats.metrics.catalogue import MATRIX_METRICS
-from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.records import MatrixMetric
 from engine.text import Figure, Message, Text, msg
 
 _SHORT: dict[str, Text] = {"npv": msg("NPV"), "lr_pos": msg("LR+"), "lr_neg": msg("LR−")}
-
-IN_A_SENTENCE: dict[str, Text] = {
-    "recall": msg("recall"),
-    "specificity": msg("specificity"),
-    "precision": msg("precision"),
-    "npv": msg("NPV"),
-    "accuracy": msg("accuracy"),
-    "balanced_accuracy": msg("balanced accuracy"),
-}
 
 AT_A_CUT_OFF = tuple(
     MATRIX_METRICS[name] for name in ("recall", "specificity", "precision", *_SHORT)
@@ -25,10 +16,6 @@ AT_A_CUT_OFF = tuple(
 
 def column_title(metric: MatrixMetric) -> Text:
     return _SHORT.get(metric.id, metric.name)
-
-
-def in_a_sentence(metric: Metric) -> Text:
-    return IN_A_SENTENCE.get(metric.id, metric.name)
 
 
 def interval_note(evaluation: Evaluation) -> Message:

@@ -46,6 +46,9 @@ def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
     first, second = (
         each.fill(**raters(evaluation)) for each in captions(evaluation.counts, *labels)
     )
+    if evaluation.is_estimated:
+        estimated = msg("{caption} (estimated)")
+        return estimated.fill(caption=first), estimated.fill(caption=second)
     if not evaluation.has_undecided:
         return first, second
     more = msg("{caption}, {n} {undecided}", undecided=msg("undecided"))
@@ -63,15 +66,21 @@ def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Mes
     )
     places = {"m": m, "n": n, "tp": tp, "fn": fn, "fp": fp, "tn": tn, "rater_1": COMPARATOR}
     return (
-        msg("{m} “{name}”: {tp} found, {fn} missed", name=shorten(positive, 16), **places),
-        msg("{n} “{name}”: {fp} flagged, {tn} cleared", name=shorten(negative, 16), **places),
+        msg("{m} “{name}”: {tp} caught, {fn} missed", name=shorten(positive, 16), **places),
+        msg(
+            "{n} “{name}”: {fp} false {fp:alarm|alarms}, {tn} let through",
+            name=shorten(negative, 16),
+            **places,
+        ),
     )
 
 
 def dot_key(counts: Zones, dots: Zones, positive: str) -> Message:
-    key = msg("Filled: called “{positive}”.", positive=shorten(positive, 16))
+    key = msg("A filled dot was called “{positive}”.", positive=shorten(positive, 16))
     if counts.undecided:
-        key = msg("{first} {second}", first=key, second=msg("Grey: {name}.", name=msg("undecided")))
+        key = msg("{first} {second}", first=key, second=msg("A grey one is undecided."))
     if dots == counts:
         return key
-    return msg("{first} {second}", first=key, second=msg("Scaled to {n} dots.", n=sum(dots)))
+    return msg(
+        "{first} {second}", first=key, second=msg("The cases are scaled to {n} dots.", n=sum(dots))
+    )

@@ -18,11 +18,17 @@ from engine.stats.metrics.undecided import UNDECIDED_RATE, UndecidedMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
 
 CELL_NAMES = {
-    "TP": msg("found"),
+    "TP": msg("caught"),
     "FN": msg("missed"),
     "FP": msg("false alarm"),
-    "TN": msg("cleared"),
+    "TN": msg("let through"),
     UNDECIDED_CELL: msg("undecided"),
+}
+FULL_CELL_NAMES = {
+    "TP": msg("True positive"),
+    "FN": msg("False negative"),
+    "FP": msg("False positive"),
+    "TN": msg("True negative"),
 }
 
 
@@ -54,8 +60,14 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
     if isinstance(metric, UndecidedMetric):
         return Explanation(metric.text, share and Listing(share, " / "), meaning, interval)
     assert isinstance(metric, MatrixMetric)
+    if evaluation.is_estimated and not estimate.undefined:
+        meaning = msg(
+            "It would be about {value} at that threshold. On your own counts it is {own}.",
+            value=estimate.figure,
+            own=Figure(evaluation.without_estimate.estimator.value(metric), metric.scale),
+        )
     if evaluation.has_undecided and not estimate.undefined:
-        meaning = msg("Decided only. {meaning}", meaning=meaning)
+        meaning = msg("{meaning} That leaves out the undecided.", meaning=meaning)
     counts = evaluation.counts
     if counts is None:
         assert metric.many

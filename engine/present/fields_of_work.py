@@ -11,6 +11,7 @@ from engine.stats.thresholds.search import Aim
 from engine.text import Message, Wording, msg
 from engine.text.vocabulary import FieldId
 
+_CLINICAL = "fagan", "after_test"
 _NEED_NO_TRUTH = {
     *("recall", "specificity", "accuracy", "error_rate", "ac1", "pabak"),
     *("undecided_rate", "worst_recall", "worst_specificity", "worst_accuracy"),
@@ -30,12 +31,12 @@ class FieldOfWork:
     headline: Message  # The answer for two classes, in counts.
     verdict: Message  # The same in shares, as the title of a brief.
     charts: tuple[str, ...]  # Those offered first, for two classes.
-    goals: tuple[Aim, ...]  # Those offered first, for a threshold.
+    goals: tuple[Aim, ...]  # Those offered for a threshold, besides a limit on a metric.
     # Metrics by id. With none named, the evaluation's own first ones lead.
     two_class: tuple[str, ...] = ()
     many_class: tuple[str, ...] = ()
     tiles: tuple[str, ...] = ()  # A brief shows the first four that apply.
-    minor_findings: tuple[str, ...] = ()  # A brief leaves these out.
+    foreign: tuple[str, ...] = ()  # The ids of charts, views and findings that it has no use for.
     report: ReportKind = "brief"
     percent: bool = True
     layout: Layout = "positive_first"
@@ -65,7 +66,7 @@ class FieldOfWork:
 
     def suits(self, name: str) -> bool:
         """Whether the field has a use for the metric, the chart or the finding with this id."""
-        return self.has_truth or name in _NEED_NO_TRUTH
+        return name not in self.foreign if self.has_truth else name in _NEED_NO_TRUTH
 
 
 _ALL = (
@@ -73,13 +74,14 @@ _ALL = (
         "ml",
         msg("Machine learning"),
         headline=msg(
-            "It finds {tp} of {m} “{positive}” {m:case|cases}, and {fp} of its {calls} {calls:call|calls} {fp:is a false alarm|are false alarms}."
+            "{model} catches {tp} of {m} “{positive}” {m:case|cases}, with {fp} false {fp:alarm|alarms}."
         ),
         verdict=msg(
             "It finds {recall} of “{positive}” cases, and {precision} of its calls are right"
         ),
         charts=("tradeoff", "roc", "prevalence"),
-        goals=(Aim.F1, Aim.FBETA, Aim.MCC),
+        goals=(Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN, Aim.COST, Aim.MAX_ALERTS),
+        foreign=_CLINICAL,
         tiles=("recall", "precision", "specificity", "roc_auc", "accuracy"),
         percent=False,
         shows_fractions=False,
@@ -88,13 +90,14 @@ _ALL = (
         "diagnostic",
         msg("Diagnostic test"),
         headline=msg(
-            "The test finds {tp} of {m} “{positive}” {m:case|cases}, and clears {tn} of {n} “{negative}”."
+            "{model} is positive in {tp} of {m} “{positive}” {m:case|cases}, and negative in {tn} of {n} “{negative}”."
         ),
         verdict=msg(
             "The test finds {recall} of “{positive}” and clears {specificity} of “{negative}”"
         ),
         charts=("roc", "tradeoff", "prevalence"),
-        goals=(Aim.YOUDEN, Aim.MIN_RECALL, Aim.MIN_SPECIFICITY, Aim.MIN_NPV),
+        goals=(Aim.YOUDEN, Aim.COST),
+        foreign=("gain", "lift"),
         two_class=(
             *("recall", "specificity", "precision", "npv", "lr_pos", "lr_neg"),
             *("accuracy", "prevalence", "roc_auc"),
@@ -107,14 +110,14 @@ _ALL = (
         "inspection",
         msg("Inspection"),
         headline=msg(
-            "It misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
+            "{model} misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
         ),
         verdict=msg("It misses {fnr} of “{positive}” and over-detects {fpr} of “{negative}”"),
         charts=("rates", "tradeoff", "roc"),
-        goals=(Aim.MIN_RECALL, Aim.COST, Aim.MAX_ALERTS),
+        goals=(Aim.COST, Aim.MAX_ALERTS, Aim.F1),
         two_class=("fnr", "fpr", "alert_rate", "recall", "precision", "accuracy", "roc_auc"),
         tiles=("fnr", "fpr", "alert_rate", "roc_auc", "precision"),
-        minor_findings=("poorly_calibrated",),
+        foreign=(*_CLINICAL, "calibration", "poorly_calibrated", "decision", "gain", "lift"),
         counts_errors=True,
     ),
     FieldOfWork(

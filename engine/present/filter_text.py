@@ -56,4 +56,4 @@ def cases_of(data: Message, conditions: Slice) -> Message:
         return msg(
             "the cases of {data} with {conditions}", data=data, conditions=slice_text(conditions)
         )
-    return msg("all the cases of {data}", data=data)
+    return data

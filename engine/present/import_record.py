@@ -18,7 +18,7 @@ _EASILY_MISSED = {
 def how_read(record: ImportRecord) -> Message:
     """Says it in one line."""
     if any(notice.template == NOTICES["rows_of_counts"].template for notice in record.notices):
-        parts = [msg("Read as rows of TP, FN, FP and TN, which are added up.")]
+        parts = [msg("The file was read as rows of TP, FN, FP and TN, which are added up.")]
     elif record.roles:
         roles = (
             msg("{role}: {columns}", role=ROLE_NAMES[role], columns=quoted(names, 2))
@@ -26,11 +26,15 @@ def how_read(record: ImportRecord) -> Message:
         )
         parts = [msg("Read from a table. {roles}.", roles=Listing(tuple(roles)))]
     elif record.settled.get("rows") == "predicted":
-        parts = [msg("Read as a finished matrix, with the file’s rows as the predicted classes.")]
+        parts = [
+            msg("The file was read as a finished matrix, with its rows as the predicted classes.")
+        ]
     elif record.settled.get("rows") == "actual":
-        parts = [msg("Read as a finished matrix, with the file’s rows as the actual classes.")]
+        parts = [
+            msg("The file was read as a finished matrix, with its rows as the actual classes.")
+        ]
     else:
-        parts = [msg("Read as a finished matrix.")]
+        parts = [msg("The file was read as a finished matrix.")]
     if record.range:
         parts.append(msg("Range: {range}.", range=record.range))
     if record.cases_dropped:

@@ -15,7 +15,7 @@ _SENTENCES = {
         "Ratios have intervals by the log method; where a cell is zero, 0.5 was added to every cell for the limits only."
     ),
     "bayesian": msg(
-        "Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior with a prior of 0.5 a cell.",
+        "Other metrics of the matrix have equal-tailed Bayesian intervals from {draws} draws of a Dirichlet posterior with a prior of 0.5 for each cell.",
         draws=DRAWS,
     ),
     "jackknife": msg(

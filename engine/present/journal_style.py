@@ -1,15 +1,13 @@
 """Names and differences as a journal prints them."""
 
-import re
-
 from engine.present.fields_of_work import field_of_work
 from engine.present.tables import Tables, metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.records import Difference, Metric
 from engine.text import Figure, Message, msg
+from engine.text.messages import lowered
 
-_NAMED_AFTER = ("Cohen", "Gwet", "Matthews", "Youden", "Brier")
 _QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
 
 
@@ -29,9 +27,7 @@ def running_name(tables: Tables, metric: Metric) -> str:
         and evaluation.undecided is None
     ):
         return words(msg("share sent to a second look"))
-    name = words(metric_name(evaluation, metric))
-    is_common_noun = re.match("[A-Z][a-z]", name) and not name.startswith(_NAMED_AFTER)
-    return name[0].lower() + name[1:] if is_common_noun else name
+    return words(lowered(metric_name(evaluation, metric)))
 
 
 def in_points(tables: Tables, change: Difference) -> Message:

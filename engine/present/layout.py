@@ -52,6 +52,12 @@ class Arrangement:
         return (predicted, actual) if self.transposed else (actual, predicted)
 
     @property
+    def places(self) -> list[tuple[int, int]]:
+        """Returns every row and column, in reading order."""
+        rows, columns = self.shape
+        return [(row, column) for row in range(rows) for column in range(columns)]
+
+    @property
     def total(self) -> int:
         return self.matrix.total + sum(self.undecided or ())
 

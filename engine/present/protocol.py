@@ -1,7 +1,8 @@
 """A planned size in words: the answer, and the sentences for a protocol."""
 
-from engine.present.diagnostic_metrics import IN_A_SENTENCE
 from engine.stats.intervals.methods import METHOD_NAMES, IntervalRule
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import in_a_sentence
 from engine.stats.planning.plans import PlanAim, Share, Size, Terms
 from engine.text import Figure, Message, msg
 
@@ -21,11 +22,11 @@ CONCERNED_TITLES: dict[Share, Message] = {
 }
 _ANSWERS = {
     PlanAim.WIDTH: msg("It takes {cases} to know {metric} within an interval {width} wide."),
-    PlanAim.FLOOR: msg("It takes {cases} to show that {metric} is at least {floor}."),
+    PlanAim.FLOOR: msg("It takes {cases} to prove that {metric} is at least {floor}."),
     PlanAim.MISSES: msg(
-        "It takes {cases} with {misses} wrong to show that {metric} is at least {floor}."
+        "It takes {cases}, with {misses} of them wrong, to prove that {metric} is at least {floor}."
     ),
-    PlanAim.AUC: msg("It takes {cases} and {negatives} to show an AUC above {auc_floor}."),
+    PlanAim.AUC: msg("It takes {cases} and {negatives} to prove an AUC above {auc_floor}."),
     PlanAim.PAIR: msg("It takes {cases} to tell the two tests apart in {metric}."),
     PlanAim.MARGIN: msg("It takes {cases} to show that the new test is non-inferior in {metric}."),
 }
@@ -81,7 +82,7 @@ def plan_caveats(terms: Terms, size: Size) -> list[Message]:
     if terms.question is PlanAim.MISSES:
         return [
             msg(
-                "This is the least that can pass, and one more mistake fails it. For a good chance of passing, plan with power."
+                "With so few, one more mistake would fail the goal. For a safer number, choose “A good chance of proving a goal”."
             )
         ]
     if size.negatives and min(size.cases, size.negatives) < _FEW_FOR_AUC:
@@ -96,7 +97,7 @@ def _filled(template: Message, terms: Terms, size: Size, rule: IntervalRule) -> 
     shares = "expected", "width", "floor", "power", "fixed", "broke", "margin"
     return template.fill(
         **{name: Figure(getattr(terms, name), "typed") for name in shares},
-        metric=IN_A_SENTENCE[terms.metric],
+        metric=in_a_sentence(METRICS[terms.metric]),
         cases=CONCERNED[terms.metric].fill(n=size.cases),
         negatives=CONCERNED["specificity"].fill(n=size.negatives or 0),
         points=Figure(round(100 * terms.width, 10), "exact"),

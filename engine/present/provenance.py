@@ -27,8 +27,8 @@ def threshold_origin(model: Evaluation) -> Message | None:
     if cut is None or model.dataset is None:
         return None
     if cut.fit:
-        said = msg("That threshold was chosen on {cases} for the {goal}.")
-        return said.fill(cases=chosen_on(model, cut.fit), goal=cut.fit.goal.description)
+        said = msg("That threshold was chosen on {cases} {goal}.")
+        return said.fill(cases=chosen_on(model, cut.fit), goal=cut.fit.goal.purpose)
     if cut.alerts_like is not None:
         said = msg("That threshold was set to call as many cases positive as “{main}” does.")
         return said.fill(main=model.dataset.title_of(cut.alerts_like))

@@ -73,14 +73,16 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
         template = msg("A case is called “{positive}” when {rule}.")
     else:
         template = msg(
-            "A case is called “{positive}” when {rule}, chosen on {cases} for the {goal}."
+            "A case is called “{positive}” when {rule}. That was chosen on {cases} {goal}."
         )
     called = template.fill(positive=evaluation.positive_label, rule=rule)
     if cut.fit is None:
         return called
-    called = called.fill(goal=cut.fit.goal.description, cases=chosen_on(evaluation, cut.fit))
+    called = called.fill(goal=cut.fit.goal.purpose, cases=chosen_on(evaluation, cut.fit))
     if cut.fit.ties and evaluation.was_fitted_here:
-        called = _joined(called, msg("There is a tie, and the highest threshold was taken."))
+        called = _joined(
+            called, msg("Several thresholds did equally well, and the highest was taken.")
+        )
     return _joined(_joined(called, _other_positive(evaluation, cut.fit)), other_costs(evaluation))
 
 
@@ -149,11 +151,11 @@ def _grey_zone_rule(evaluation: Evaluation, band: Band) -> Message:
     floors = band.fit.goal
     chosen = (
         msg(
-            "The grey zone was chosen on {cases} so that the lower limits reach {recall} for recall and {specificity} for specificity, with the undecided counted as right."
+            "The grey zone was chosen on {cases} to keep recall at least {recall} and specificity at least {specificity}, with a safety margin. The undecided counted as right."
         )
         if floors.assured
         else msg(
-            "The grey zone was chosen on {cases} for a recall of {recall} and a specificity of {specificity} or more, with the undecided counted as right."
+            "The grey zone was chosen on {cases} to keep recall at least {recall} and specificity at least {specificity}. The undecided counted as right."
         )
     ).fill(
         cases=chosen_on(evaluation, band.fit),

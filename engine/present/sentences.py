@@ -7,6 +7,8 @@ from engine.project.evaluation import Evaluation
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted, shorten
 
+BEFORE, AFTER = msg("Before"), msg("After")
+
 
 def p_text(p: float) -> Text:
     figure = Figure(p, "p")
@@ -45,9 +47,7 @@ def origin(evaluation: Evaluation) -> Message:
     record = evaluation.record
     source: Text = record.file_name if record else msg("the synthetic example")
     if evaluation.is_estimated:
-        return msg(
-            "What-if: these counts are an estimate for another threshold, and were not measured."
-        )
+        return msg("These counts are an estimate for another threshold, and were not measured.")
     if evaluation.is_what_if:
         return msg(
             "What-if: these counts were edited by hand and are not what {source} measured.",
@@ -55,12 +55,12 @@ def origin(evaluation: Evaluation) -> Message:
         )
     if evaluation.dataset is None:
         return (
-            msg("A built-in example.")
+            msg("This is a built-in example.")
             if evaluation.project.sample
-            else msg("Counts entered by hand.")
+            else msg("The counts were typed in.")
         )
     if record is None:
-        return msg("A built-in example of synthetic data: no real cases were measured.")
+        return msg("This is a built-in example of synthetic data. No real cases were measured.")
     if own := evaluation.dataset.source_of(evaluation.model_name):
         source = msg("{own}, with the actual classes from {data}", own=own.file_name, data=source)
     if record.cases_dropped:
@@ -79,15 +79,27 @@ def subject_name(evaluation: Evaluation, length: int) -> Text:
         return msg("What-if")
     dataset = evaluation.dataset
     if dataset is None:
-        return msg("Your counts")
+        unnamed = AFTER if evaluation.project.pins else msg("Your counts")
+        return shorten(evaluation.project.name, length) or unnamed
     has_own_name = len(dataset.cases.models) > 1
     return shorten(evaluation.model_title if has_own_name else dataset.name, length)
+
+
+def model_name(evaluation: Evaluation) -> Text:
+    """Returns the subject of a sentence about what the model does."""
+    dataset = evaluation.dataset
+    if dataset and len(dataset.cases.models) > 1:
+        return msg("“{word}”", word=shorten(evaluation.model_title, 24))
+    return shorten(evaluation.project.name, 32) or msg("The model")
 
 
 def narrowing(evaluation: Evaluation) -> Message | None:
     if evaluation.view is None or not evaluation.view.slice:
         return None
-    return msg("Only the cases with {conditions}.", conditions=slice_text(evaluation.view.slice))
+    return msg(
+        "Only the cases with {conditions} are counted.",
+        conditions=slice_text(evaluation.view.slice),
+    )
 
 
 def by_class(evaluation: Evaluation, counts: tuple[int, ...]) -> Listing:
@@ -140,9 +152,9 @@ def clustering(evaluation: Evaluation) -> Message | None:
     if not (evaluation.is_clustered and predictions and dataset):
         return None
     if evaluation.is_what_if:
-        return msg("The measured cases are clustered, so a what-if over them has no intervals.")
+        return msg("Some cases share a patient or unit, so a what-if over them has no intervals.")
     return msg(
-        "The cases come from {k} {k:cluster|clusters} of “{name}”: intervals allow for that, or are withheld.",
+        "The cases come from {k} {k:value|values} of “{name}”. Each interval allows for that, or is left out.",
         k=predictions.cases.cluster_count,
         name=dataset.cluster_column,
     )
@@ -150,7 +162,7 @@ def clustering(evaluation: Evaluation) -> Message | None:
 
 def lacks_rows(evaluation: Evaluation) -> Message | None:
     if evaluation.dataset is None or not evaluation.dataset.has_rows:
-        return msg("This needs a file with one row a case.")
+        return msg("This needs a file with one row for each case.")
     if evaluation.is_what_if:
-        return msg("A what-if has no rows behind it. Go back to the measured counts to see them.")
+        return msg("A what-if has no rows to show. End the what-if to see those of the file.")
     return None

@@ -243,7 +243,9 @@ class Tables:
         if estimate.low is None or estimate.high is None:
             return Cell("")
         limits = estimate.low, estimate.high
-        text = interval_text(*limits, estimate.metric.scale, bracketed)
+        text = estimate.interval
+        if isinstance(estimate, Estimate):
+            text = interval_text(*limits, estimate.metric.scale, bracketed)
         return Cell(self.words(text), scale=estimate.metric.scale, limits=limits)
 
     def estimate_cell(self, estimate: Estimate, bracketed: bool = False) -> Cell:

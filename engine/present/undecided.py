@@ -20,11 +20,13 @@ def undecided_answer(evaluation: Evaluation, field: FieldOfWork) -> Message:
     if not evaluation.matrix.total:
         return msg("Every case is undecided.")
     if evaluation.positive is None:
-        said = msg("{share} undecided; accuracy {first}.")
+        said = msg("{share} of the cases are undecided. Accuracy is {first}.")
     elif field.counts_errors:
-        said = msg("{share} get a second look; miss rate {first}, over-detection {second}.")
+        said = msg(
+            "{share} get a second look. The miss rate is {first}, and over-detection {second}."
+        )
     else:
-        said = msg("{share} undecided; recall {first}, specificity {second}.")
+        said = msg("{share} are undecided. Recall is {first}, and specificity {second}.")
     figures = [
         msg(
             "{value} ({worst} at worst)",

@@ -39,8 +39,10 @@ from engine.stats.metrics.undecided import (
 from engine.stats.thresholds.binormal import BinormalCurve, likely_through
 from engine.stats.thresholds.search import Goal, Search
 from engine.system.lazy import lazy
-from engine.text import Message
+from engine.text import Message, msg
 from engine.text.errors import InputError
+
+ESTIMATED = msg("These counts are estimates, so they get no intervals or tests.")
 
 
 class Evaluation:
@@ -182,6 +184,14 @@ class Evaluation:
         """Whether the counts in view are another point of the likely curve."""
         return isinstance(self.subject, Typed) and self.subject.moved_from is not None
 
+    @lazy
+    def without_estimate(self) -> "Evaluation":
+        """Returns the counts that an estimate was moved from."""
+        if not (isinstance(self.subject, Typed) and self.subject.moved_from is not None):
+            return self
+        own = structs.replace(self.subject, counts=self.subject.moved_from, moved_from=None)
+        return Evaluation(self.project, own)
+
     @property
     def cut(self) -> Cut | None:
         """Returns the rule that made the matrix in view, if a threshold did."""
@@ -268,8 +278,10 @@ class Evaluation:
         return self.dataset is not None and self.dataset.cases.clusters is not None
 
     @property
-    def not_independent(self) -> Message | None:
+    def why_untested(self) -> Message | None:
         """Returns the reason to give wherever a test or an interval is withheld."""
+        if self.is_estimated:
+            return ESTIMATED
         return NOT_INDEPENDENT if self.is_clustered else None
 
     @property
@@ -414,7 +426,8 @@ class Evaluation:
 
     def estimate(self, metric: Metric) -> Estimate:
         if isinstance(metric, MatrixMetric):
-            return self.estimator.estimate(metric)
+            found = self.estimator.estimate(metric)
+            return replace(found, note=ESTIMATED) if self.is_estimated else found
         if isinstance(metric, UndecidedMetric):
             return self.undecided_figures.estimate(metric)
         return self.score_estimates[metric.id]
@@ -439,4 +452,4 @@ class Evaluation:
     @lazy
     def _estimators(self) -> Estimators:
         rows = self.predictions if isinstance(self.subject, Measured) else None
-        return Estimators(self.project, self.classes, rows, self.is_clustered, self._seed)
+        return Estimators(self.project, self.classes, rows, bool(self.why_untested), self._seed)

@@ -44,6 +44,8 @@ class Project:
     intervals: IntervalRule = field(default_factory=IntervalRule)
     study_settings: dict[type, Any] = field(default_factory=dict)
     axis_names: tuple[str, str] = ("", "")  # The user's own for "Actual" and "Predicted".
+    name: str = ""  # The user's own for the model behind typed counts.
+    unit: tuple[str, str] | None = None  # The user's own words for "case" and "cases".
     sample: str | None = None  # The built-in example that these figures are.
     report: ReportOptions = field(default_factory=ReportOptions)
 

@@ -13,6 +13,8 @@ from engine.project.project import Project
 from engine.studies.groups.grouping import GroupBy
 from engine.text import Message, Text, Wording, msg
 
+PLAIN_CLASSES = msg("positive"), msg("negative")
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -20,8 +22,13 @@ class Sample:
     make: Callable[[Wording], Project]
 
 
-def _counts(positive: Text, negative: Text, counts: Counts, words: Wording) -> Project:
-    return Project.of_matrix(Matrix.of((words(positive), words(negative)), counts.table()), 0)
+def _counts(name: Text, positive: Text, negative: Text, counts: Counts, words: Wording) -> Project:
+    matrix = Matrix.of((words(positive), words(negative)), counts.table())
+    return replace(Project.of_matrix(matrix, 0), name=words(name))
+
+
+def _typed(title: Message, name: Message, labels: tuple[Text, Text], counts: Counts) -> Sample:
+    return Sample(title, partial(_counts, name, *labels, counts))
 
 
 # The synthetic data is loaded late: four counts never pay for DuckDB.
@@ -51,24 +58,32 @@ def _runs(words: Wording) -> Project:
 
 
 SAMPLES = {
-    "counterfeit": Sample(
+    "spam": _typed(
+        msg("A spam filter"), msg("Spam filter"), (msg("spam"), msg("other")), Counts(47, 3, 8, 42)
+    ),
+    "counterfeit": _typed(
         msg("Genuine or counterfeit"),
-        partial(_counts, msg("genuine"), msg("counterfeit"), Counts(47, 3, 8, 42)),
+        msg("Banknote reader"),
+        (msg("genuine"), msg("counterfeit")),
+        Counts(47, 3, 8, 42),
     ),
-    "digits": Sample(msg("Digits 4 and 9"), partial(_counts, "4", "9", Counts(239, 11, 12, 238))),
-    "all_positive": Sample(
-        msg("Call everything positive"),
-        partial(_counts, msg("positive"), msg("negative"), Counts(250, 0, 250, 0)),
+    "digits": _typed(
+        msg("Digits 4 and 9"), msg("Digit reader"), ("4", "9"), Counts(239, 11, 12, 238)
     ),
-    "rare_disease": Sample(
+    "all_positive": _typed(
+        msg("Call everything positive"), msg("Rubber stamp"), PLAIN_CLASSES, Counts(250, 0, 250, 0)
+    ),
+    "rare_disease": _typed(
         msg("A rare disease"),
-        partial(_counts, msg("diseased"), msg("healthy"), Counts(20, 10, 180, 1820)),
+        msg("Screening test"),
+        (msg("diseased"), msg("healthy")),
+        Counts(20, 10, 180, 1820),
     ),
     "scored": Sample(msg("An inspection log (synthetic)"), _inspections),
     "markers": Sample(msg("A study of three markers (synthetic)"), _markers),
     "runs": Sample(msg("Three runs of a ten-class model (synthetic)"), _runs),
 }
-FIRST_SAMPLE = "counterfeit"
+FIRST_SAMPLE = "spam"
 
 
 def sample_project(name: str, words: Wording) -> Project:
@@ -76,5 +91,4 @@ def sample_project(name: str, words: Wording) -> Project:
 
 
 def blank_project(words: Wording) -> Project:
-    labels = words(msg("positive")), words(msg("negative"))
-    return Project.of_matrix(Matrix.of(labels, np.zeros((2, 2))), 0)
+    return Project.of_matrix(Matrix.of(tuple(map(words, PLAIN_CLASSES)), np.zeros((2, 2))), 0)

@@ -69,6 +69,8 @@ class Decisions(Struct, rename={"error_costs": "stakes"}):
     sample: str | None
     report: ReportOptions
     axis_names: tuple[str, str] = ("", "")
+    name: str = ""
+    unit: tuple[str, str] | None = None
 
 
 class Description(Struct):

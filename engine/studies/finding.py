@@ -40,6 +40,7 @@ class Finding:
     remedy: Literal["flip", "best_mcc"] | None = None
     conditions: Slice = ALL  # The cases that it is about. One click adds these to the filter.
     comes_first: bool = False  # Whatever its severity.
+    repeats: bool = False  # Another finding says the same, so only JSON lists this one.
 
     @property
     def rank(self) -> tuple[bool, int]:

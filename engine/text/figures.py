@@ -23,6 +23,8 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
         text = "< 0.001" if size < 0.001 else _rounded(size, 3)
     elif figure.scale == "amount":
         text = f"{size:.2g}" if size < 1 else _rounded(size, int(size < 10)).removesuffix(".0")
+    elif figure.scale == "points":
+        text = _rounded(size, max(digits - 2, 0), shift=2) if percent else _rounded(size, digits)
     elif figure.scale == "answered" or (figure.scale == "share" and percent):
         text = (
             _rounded(size, max(digits - 2, 0) + _more_digits(figure, max(digits, 2)), shift=2) + "%"

@@ -8,8 +8,9 @@ from msgspec import Struct
 
 # A share may be shown as a percentage; an index (MCC) never is; a ratio has no upper bound.
 # A limit that the user typed is a percentage with all its digits, and is `answered` in percent.
+# A difference of two shares is in `points` where shares are percentages.
 Scale: TypeAlias = Literal[
-    "share", "index", "ratio", "percent", "amount", "p", "exact", "typed", "answered"
+    "share", "index", "ratio", "percent", "amount", "p", "exact", "typed", "answered", "points"
 ]
 
 
@@ -40,6 +41,14 @@ Text: TypeAlias = str | int | Figure | Listing | Message
 
 def msg(template: str, /, **values: Text) -> Message:
     return Message(template, values)
+
+
+LOWERED = "{lowered}"
+
+
+def lowered(name: Text) -> Message:
+    """Returns a title as it stands in the middle of a sentence."""
+    return Message(LOWERED, {"lowered": name})
 
 
 def in_percent(message: Message, limit: float) -> Message:

@@ -9,10 +9,10 @@ from engine.text.messages import Message, msg
 FieldId: TypeAlias = Literal["ml", "diagnostic", "inspection", "agreement"]
 
 _TRUE_AND_FALSE = {
-    "found": msg("true positive"),
+    "caught": msg("true positive"),
     "missed": msg("false negative"),
     "false alarm": msg("false positive"),
-    "cleared": msg("true negative"),
+    "let through": msg("true negative"),
 }
 _DIFFER = msg(
     "the two differ on {wrong} of the comparator’s {n} “{name}” cases ({rate}, against {elsewhere} elsewhere)"
@@ -23,12 +23,13 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         **_TRUE_AND_FALSE,
         "Fewer false alarms": msg("Fewer false positives"),
         "Fewer misses": msg("Fewer false negatives"),
-        "{m} “{name}”: {tp} found, {fn} missed": msg(
+        "{m} “{name}”: {tp} caught, {fn} missed": msg(
             "{m} “{name}”: {tp} test positive, {fn} negative"
         ),
-        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+        "{n} “{name}”: {fp} false {fp:alarm|alarms}, {tn} let through": msg(
             "{n} “{name}”: {fp} test positive, {tn} negative"
         ),
+        "The model": msg("The test"),
         "Actual": msg("Condition"),
         "Predicted": msg("Test result"),
         "Negative predictive value": msg("NPV"),
@@ -48,9 +49,9 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         ),
         "The scores are flipped.": msg("The marker is read the other way round."),
         "The scores of “{rival}” are flipped.": msg("“{rival}” is read the other way round."),
-        "Alerts": msg("Positive results"),
-        "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).": msg(
-            "It alone is right in {fixed} {fixed:case|cases}, and it alone is wrong in {broke} (exact McNemar test of all errors, {p})."
+        "Alarms": msg("Positive results"),
+        "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).": msg(
+            "Only “{rival}” is right in {fixed} {fixed:case|cases}, and only “{main}” in {broke} (exact McNemar test of all errors, {p})."
         ),
         "{n} positive {n:case|cases}": msg("{n} {n:case|cases} with the condition"),
         "{n} negative {n:case|cases}": msg("{n} {n:case|cases} without the condition"),
@@ -60,10 +61,10 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "Undecided, and positive": msg("Undecided, with the condition"),
     },
     "inspection": {
-        "found": msg("detected"),
-        "missed": msg("slipped through"),
+        "caught": msg("detected"),
         "false alarm": msg("over-detected"),
-        "cleared": msg("passed"),
+        "let through": msg("passed"),
+        "The model": msg("The inspection"),
         "Actual": msg("True state"),
         "Predicted": msg("Judged"),
         "False negative rate": msg("Miss rate"),
@@ -76,7 +77,8 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "Of {whole} {whole:case|cases}, {part} {part:is|are} undecided.": msg(
             "Of {whole} {whole:case|cases}, {part} {part:is|are} sent to a second look."
         ),
-        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+        "{m} “{name}”: {tp} caught, {fn} missed": msg("{m} “{name}”: {tp} detected, {fn} missed"),
+        "{n} “{name}”: {fp} false {fp:alarm|alarms}, {tn} let through": msg(
             "{n} “{name}”: {fp} over-detected, {tn} passed"
         ),
         "Choose a column such as site, fold, month or sex.": msg(
@@ -84,10 +86,10 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         ),
     },
     "agreement": {
-        "found": msg("both positive"),
+        "caught": msg("both positive"),
         "missed": msg("{short_1} only"),
         "false alarm": msg("{short_2} only"),
-        "cleared": msg("both negative"),
+        "let through": msg("both negative"),
         "Actual": msg("Comparator"),
         "Predicted": msg("New method"),
         "Error rate": msg("Disagreement"),
@@ -117,18 +119,18 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "called wrongly": msg("not agreed"),
         "Undecided as wrong": msg("Undecided as disagreements"),
         "Undecided as right": msg("Undecided as agreements"),
-        "{m} “{name}”: {tp} found, {fn} missed": msg(
+        "{m} “{name}”: {tp} caught, {fn} missed": msg(
             "{m} “{name}” by {rater_1}: agreed on {tp}, not on {fn}"
         ),
-        "{n} “{name}”: {fp} flagged, {tn} cleared": msg(
+        "{n} “{name}”: {fp} false {fp:alarm|alarms}, {tn} let through": msg(
             "{n} “{name}” by {rater_1}: agreed on {tn}, not on {fp}"
         ),
         "Fewer false alarms": msg("Fewer positive calls"),
         "Fewer misses": msg("More positive calls"),
-        "Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} found.": msg(
+        "Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} caught.": msg(
             "Of {whole} {whole:case|cases} that {rater_1} calls “{positive}”, {rater_2} agrees on {part}."
         ),
-        "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly cleared.": msg(
+        "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly called so.": msg(
             "Of {whole} {whole:case|cases} that {rater_1} calls “{negative}”, {rater_2} agrees on {part}."
         ),
         "Of {whole} {whole:case|cases}, {part} {part:was|were} classified wrongly.": msg(
@@ -137,13 +139,13 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "Of {whole} {whole:case|cases}, {part} {part:was|were} classified correctly.": msg(
             "Of {whole} {whole:case|cases}, {rater_1} and {rater_2} agree on {part}."
         ),
-        "Rely on it when misses are costly. Never read it alone: calling everything positive makes it 1.": msg(
+        "Rely on it when misses are costly. Never read it alone, as calling everything positive makes it 100%.": msg(
             "It changes if the two methods are exchanged, and does not say which of them is right."
         ),
-        "It does not depend on how common positives are. When they are rare, even a high value can leave most alerts false.": msg(
+        "It does not depend on how common positives are. When they are rare, even a high value can leave most alarms false.": msg(
             "It changes if the two methods are exchanged, and does not say which of them is right."
         ),
-        "Fine when the classes are of like size and all errors cost the same. With a rare class it flatters: read MCC instead.": msg(
+        "Use it when the classes are about the same size and all errors cost the same. With a rare class it looks too good, so read MCC instead.": msg(
             "With a rare class it is high almost by itself. Read it beside the agreement in each class."
         ),
         "Agreement with the truth goes {value} of the way from chance to perfect.": msg(
@@ -171,13 +173,15 @@ _TERMS: dict[FieldId, dict[str, str]] = {
         "誤答率": "誤分類率",
         "陽性の割合": "有病率",
         "しきい値": "カットオフ値",
-        "混同行列": "分割表",
+        "混同行列": "2×2分割表",
+        "誤検知": "偽陽性",
     },
     "inspection": {
         "recall": "detection rate",
         "再現率": "検出率",
         "誤答率": "誤判定率",
-        "誤警報": "過検出",
+        "陽性の割合": "不良率",
+        "誤検知": "過検出",
         "判定保留": "再検査",
     },
     "agreement": {

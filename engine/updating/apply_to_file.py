@@ -77,7 +77,7 @@ def _with_file(
     """A file that the project already has is put in view or read again, and not counted twice."""
     dataset = project.dataset
     if dataset is None or dataset.record is None:
-        raise InputError(msg("This needs a file with one row a case."))
+        raise InputError(msg("This needs a file with one row for each case."))
     reading = again.read_like(importer, project, progress, changes)
     if said := reading.to_confirm.get(again.NEW_LABELS):
         mapping = msg("{first} Map each to a class, or to itself to keep it apart.", first=said)

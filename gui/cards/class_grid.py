@@ -3,8 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QKeySequence, QPalette, QResizeEvent
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QObject, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
+    QPalette,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -18,6 +25,7 @@ from engine.present.layout import UNDECIDED, Arrangement
 from engine.project import edits
 from engine.text import Figure, Text, msg
 from gui import theme
+from gui.cards.count_field import CountField, Grid, Place, is_step, place_after
 from gui.panel import Panel
 from gui.widgets import tables
 from gui.widgets.controls import column, set_colour, tooltip
@@ -27,7 +35,7 @@ from gui.widgets.tables import Index, SizedModel, TableView
 from gui.work.session import Session
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter.value
-_NAME_WIDTHS, _LEAST_HEIGHT, _MANY = (56, 130), 14, 12
+_NAME_WIDTHS, _LEAST_HEIGHT, _MANY = (56, 150), 14, 12
 
 
 class _Model(SizedModel):
@@ -44,8 +52,9 @@ class _Model(SizedModel):
         return index.row() >= rows or index.column() >= columns
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return plain if self.is_total(index) else plain | Qt.ItemFlag.ItemIsEditable
+        flags = Qt.ItemFlag
+        typed = flags.ItemIsEnabled | flags.ItemIsSelectable | flags.ItemIsEditable
+        return flags.NoItemFlags if self.is_total(index) else typed
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.ALIGNMENT:
@@ -94,6 +103,8 @@ class _Model(SizedModel):
 
     def _total(self, down: int, across: int, role: int) -> Any:
         view = self.view
+        if role == tables.FOREGROUND:
+            return QColor(theme.current().muted)
         if role != tables.DISPLAY:
             return theme.tint(theme.current().muted, 0.1) if role == tables.BACKGROUND else None
         rows, columns = view.shape
@@ -110,13 +121,27 @@ class _Editing(QStyledItemDelegate):
         self._grid = grid
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        field = self._grid.count_field(msg("Count"), index.row(), index.column())
+        grid = self._grid
+        field = CountField(grid.session, (index.row(), index.column()), grid.table.asked)
+        field.setAccessibleName(grid.words(msg("Count")))
         field.setParent(parent)
-        field.setStyleSheet("padding: 0; border-radius: 0")
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.restyle("padding: 0; border-radius: 0")
         return field
 
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """The editor takes Enter and Tab itself, as it does in the 2×2."""
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape and isinstance(editor, LiveField):
+                editor.keyPressEvent(event)
+                self.closeEditor.emit(editor)
+                return True
+            return False
+        return super().eventFilter(editor, event)
+
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        self._grid.refresh()
+        assert isinstance(editor, LiveField)
+        editor.show_value(f"{self._grid.model.view.count(index.row(), index.column()):,}")
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, LiveField)
@@ -124,15 +149,36 @@ class _Editing(QStyledItemDelegate):
 
 
 class _View(TableView):
-    paste: Callable[[int, int, str], object]
+    asked: Grid
+
+    def go_to(self, place: Place) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        self.setCurrentIndex(self.model().index(*place))
+
+    def event(self, event: QEvent) -> bool:
+        # Qt takes Tab before `keyPressEvent` sees it.
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            shape = self.model().rowCount() - 1, self.model().columnCount() - 1
+            if place := place_after(event, self._place, shape):
+                self.go_to(place)
+                return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_erasing = event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
         if event.matches(QKeySequence.StandardKey.Paste):
-            corner = self.currentIndex()
-            text = QApplication.clipboard().text()
-            self.paste(max(corner.row(), 0), max(corner.column(), 0), text)
+            self.asked.paste(*self._place, QApplication.clipboard().text())
+        elif is_erasing or is_step(event) or event.key() == Qt.Key.Key_F2:
+            if self.state() != self.State.EditingState:
+                self.edit(self.currentIndex())
+                QApplication.sendEvent(self.indexWidget(self.currentIndex()), event)
         else:
             super().keyPressEvent(event)
+
+    @property
+    def _place(self) -> Place:
+        return max(self.currentIndex().row(), 0), max(self.currentIndex().column(), 0)
 
 
 class ClassGrid(Panel):
@@ -145,7 +191,7 @@ class ClassGrid(Panel):
             msg("Confusion matrix"),
             lambda: session.for_copying(session.tables.matrix(session.arrangement)),
         )
-        self.table.paste = paste
+        self.table.asked = Grid(self.table.go_to, paste)
         self.table.setModel(self.model)
         self.table.setItemDelegate(_Editing(self))
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
@@ -175,8 +221,8 @@ class ClassGrid(Panel):
         if cell := self.session.focus.cell:
             self.table.setCurrentIndex(self.model.index(*view.cell(*cell)))
         current = self.table.currentIndex()
-        if isinstance(editor := self.table.indexWidget(current), LiveField):
-            editor.show_value(f"{view.count(current.row(), current.column()):,}")
+        if editor := self.table.indexWidget(current):
+            self.table.itemDelegate().setEditorData(editor, current)
         self.table.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -193,13 +239,16 @@ class ClassGrid(Panel):
         least, longest = max(map(advance, texts)) + 7, max(map(advance, labels))
         totals = max(map(advance, (f"{view.matrix.total:,}", self.words(msg("Total"))))) + 8
         room = self.width() - totals
-        names = min(max(room - size * least, _NAME_WIDTHS[0]), _NAME_WIDTHS[1])
+        spare = room - size * least
+        # Once the cells must scroll in any case, the names need not make room for them.
+        names = min(spare, _NAME_WIDTHS[1]) if spare >= _NAME_WIDTHS[0] else _NAME_WIDTHS[1]
         names = min(names, max(longest + 22, totals))
         width = max((room - names) // size, least)
         self.model.is_numbered = longest + 2 > width
         self.model.name_room = QFontMetrics(font), names - 3
         height = (self.height() - self.axes.height() - _LEAST_HEIGHT - 8) // (rows + 1)
         if (width, height, size, names) != self._fitted:
+            table.setColumnWidth(self._fitted[2], width)  # The totals stood there.
             self._fitted = width, height, size, names
             for part in (table, header, table.verticalHeader()):
                 part.setFont(font)
@@ -215,11 +264,8 @@ class ClassGrid(Panel):
             self._choose(index)
 
     def _choose(self, index: QModelIndex) -> None:
-        if index.isValid():
-            place = index.row(), index.column()
-            self.session.look_at(
-                cell=None if self.model.is_total(index) else self.model.view.cell(*place)
-            )
+        if index.isValid() and not self.model.is_total(index):
+            self.session.look_at(cell=self.model.view.cell(index.row(), index.column()))
 
     def _study(self, index: int) -> None:
         if index < self.model.view.matrix.size:

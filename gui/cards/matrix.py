@@ -1,10 +1,10 @@
 """The matrix, with its positive class and what can be done to it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.project import edits
 from engine.text import msg
@@ -15,6 +15,7 @@ from gui.commands import Commands
 from gui.panel import Panel
 from gui.widgets.controls import Choice, captioned, column, follow_in_tab_order, row
 from gui.widgets.pills import Pill
+from gui.widgets.sentence import Sentence
 from gui.work.session import Session
 
 if TYPE_CHECKING:
@@ -26,19 +27,22 @@ class MatrixPanel(Panel):
         super().__init__(session)
         words, self._commands = self.words, commands
         self.positive = Choice(words(msg("Positive class")), self._set_positive, chip=True)
-        self.swap = Pill.of_action(commands["swap"], "arrows-left-right")
-        self.lock = Pill.of_action(commands["lock"], "lock-simple-open")
-        self.pin = Pill.of_action(commands["pin"], "push-pin")
+        self.title = Sentence(theme.TITLE, strong=True)
+        self.keep = Pill.of_action(commands["baseline"], "", commands["baseline"].text(), "link")
+        self.add_class = Pill.of_action(commands["add_class"], "plus", words(msg("Class")), "link")
+        self.adopt = Pill.of_action(commands["adopt"], "", words(msg("Keep these")), "link")
+        self.back = Pill(words(msg("Back to mine")), partial(session.edit, edits.unmoved), "link")
+        self.lock = Pill.of_action(commands["lock"], "lock-simple", look="chosen")
         self.menu = Pill(icon="dots-three", tip=words(msg("More about the matrix"))).opening(
             self._fill_menu
         )
-        self.two_by_two = TwoByTwo(session, self._paste)
+        self.two_by_two = TwoByTwo(session, commands, self._paste)
         self._grids = QStackedWidget()
         self._grids.addWidget(self.two_by_two)
-        positive = captioned(words(msg("Positive class")), self.positive)
-        layout = column(
-            row(positive, self.swap, None, self.lock, self.pin, self.menu, spacing=2), self._grids
-        )
+        self._studied = QWidget()
+        self._studied.setLayout(row(captioned(self.positive.accessibleName(), self.positive), None))
+        links = self.keep, self.add_class, self.adopt, self.back, self.lock, self.menu
+        layout = column(row(self.title, *links, spacing=2), self._studied, self._grids, spacing=2)
         layout.setContentsMargins(theme.WIDE - 2, theme.GAP, theme.WIDE - 2, theme.GAP - 2)
         self.setLayout(layout)
         self._turn_to_grid()
@@ -54,22 +58,33 @@ class MatrixPanel(Panel):
         return grid
 
     def refresh(self) -> None:
-        classes = self.session.project.classes
+        session, evaluation = self.session, self.session.evaluation
+        classes = session.project.classes
         has_many = len(classes.items) > 2
         everyone = [(None, self.words(msg("All classes")))] if has_many else []
         self.positive.offer([*everyone, *enumerate(classes.names)], classes.positive)
-        self.swap.setVisible(not has_many)
-        if self.session.focus.locks_totals:
-            self.lock.change(look="chosen", icon="lock-simple")
-        else:
-            self.lock.change(look="plain", icon="lock-simple-open")
+        self._studied.setVisible(has_many)
+        is_estimated, is_typed = evaluation.is_estimated, evaluation.dataset is None
+        self.title.say(
+            self.words(msg("Estimated counts") if is_estimated else msg("Confusion matrix"))
+        )
+        self.keep.setVisible(self.keep.isEnabled() and not (is_estimated or session.project.pins))
+        self.add_class.setVisible(is_typed and not is_estimated)
+        self.adopt.setVisible(is_typed and is_estimated)
+        self.back.setVisible(is_estimated)
+        self.lock.setVisible(session.focus.locks_totals)
         self._turn_to_grid()
 
     def focus_grid(self) -> None:
-        is_large = self.session.evaluation.positive is None
-        target = self.class_grid.table if is_large else self.two_by_two.tiles[0][0].field
+        """Puts the keyboard on the first count, without choosing that cell's cases."""
+        self._turn_to_grid()
+        is_large, first = (
+            self.session.evaluation.positive is None,
+            self.two_by_two.tiles[0][0].field,
+        )
+        target = self.class_grid.table if is_large else first
         target.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
-        self.two_by_two.tiles[0][0].field.selectAll()
+        first.selectAll()
 
     def _turn_to_grid(self) -> None:
         is_large = self.session.evaluation.positive is None
@@ -83,7 +98,7 @@ class MatrixPanel(Panel):
             menu,
             (
                 *("layout", "shares", None, "undecided", "classes", "axes"),
-                *("transpose", "adopt", None),
+                *("transpose", "lock", "baseline", None),
                 *("copy_matrix", "copy_counts", "matrix_figure"),
             ),
         )

@@ -1,19 +1,19 @@
 """Paints the list of metrics. All its rows change at each keystroke, so little is worked out twice."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.stats.metrics.records import Estimate
 from gui import theme
 from gui.cards.metric_model import MetricModel, Remark, Row
+from gui.widgets.merit import MARK_WIDTH, draw_merit, merit_colour
 from gui.widgets.tables import Index
 
-_INSET, _BAR, _LEAST_NAME, _FRACTION = 8, 84, 170, 62
+_INSET, _LINK_HEIGHT = 8, 18
+_FORMULA = 1  # Its place among the remarks.
 _WRAPPED = Qt.TextFlag.TextWordWrap.value
 
 
@@ -22,7 +22,6 @@ class Ends(NamedTuple):
 
     fraction: int
     value: int
-    interval: int
     row: int
 
 
@@ -31,18 +30,26 @@ class MetricPainter(QStyledItemDelegate):
         super().__init__(view)
         self._model, colours = model, theme.current()
         self._ink, self._muted = QPen(QColor(colours.ink)), QPen(QColor(colours.muted))
-        self._track, self._span, self._dot = (
-            QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap)
-            for colour, width in (
-                (colours.faint, 2),
-                (colours.tint(colours.main, 0.5), 4),
-                (colours.main, 7),
-            )
-        )
-        self.line_height = 24
+        self.line_height, self.link_width = 24, 0
 
     def remark_heights(self, width: int) -> list[int]:
-        return [_height(remark, width - 2 * _INSET) for remark in self._model.remarks]
+        heights = [_height(remark, width - 2 * _INSET) for remark in self._model.remarks]
+        if heights and not self._fits_link(width):
+            heights[_FORMULA] += _LINK_HEIGHT
+        return heights
+
+    def link_place(self, width: int) -> QPoint:
+        """Returns where the link to the advice stands in the open row: after the formula, or under it."""
+        foot = self.line_height + sum(self.remark_heights(width)[: _FORMULA + 1])
+        after = _width(self._model.remarks[_FORMULA].text, theme.SMALL) + theme.GAP
+        return QPoint(_INSET - 2 + after * self._fits_link(width), foot - _LINK_HEIGHT)
+
+    def name_end(self, row: Row) -> int:
+        return _INSET + _width(row.name, theme.BODY)
+
+    def _fits_link(self, width: int) -> bool:
+        formula = _width(self._model.remarks[_FORMULA].text, theme.SMALL)
+        return formula + theme.GAP + self.link_width <= width - 2 * _INSET
 
     def is_cut(self, row: Row, width: int) -> bool:
         return _fitted(row.name, self._name_room(row, self._ends(width)))[1] != row.name
@@ -51,7 +58,7 @@ class MetricPainter(QStyledItemDelegate):
         place, box = index.row(), option.rect
         row, is_open, width = self._model.row(place), place == self._model.opened, box.width()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if is_open or option.state & QStyle.StateFlag.State_Selected:
+        if is_open or (self._model.remarks and option.state & QStyle.StateFlag.State_Selected):
             main = theme.current().main
             painter.setPen(
                 QColor(main)
@@ -75,12 +82,8 @@ class MetricPainter(QStyledItemDelegate):
         model, end = self._model, width - _INSET
         sample = model.figure_sample
         pair = f"[−{sample}, −{sample}]" if model.is_bracketed else f"{sample}–{sample}"
-        interval, value = _width(pair, theme.SMALL) + 12, _width(sample, theme.BODY) + 18
-        names = max(_LEAST_NAME, _width(model.longest_name, theme.SMALL - 1) + 4)
-        spare = end - interval - value - names - _FRACTION * model.has_fractions
-        last = min(spare, _BAR + spare // 4) if spare > 40 else 0
-        last = max(last, 52) if model.pinned else last
-        return Ends(end - last - interval - value, end - last - interval, end - last, end)
+        value = end - max(_width(pair, theme.SMALL) + 14, width // 4)
+        return Ends(value - _width(f"≈{sample}", theme.BODY) - 12, value, end)
 
     def _name_room(self, row: Row, ends: Ends) -> int:
         if row.fraction:
@@ -96,35 +99,17 @@ class MetricPainter(QStyledItemDelegate):
         painter.setFont(theme.font(strong=True))
         painter.drawText(ends.value - _width(row.value, theme.BODY, True), base, row.value)
         painter.setFont(theme.font(small))
-        if row.change:
-            painter.drawText(ends.row - _width(row.change, small), base, row.change)
         painter.setPen(self._muted)
-        painter.drawText(ends.interval - _width(row.interval, small), base, row.interval)
         if row.fraction and row.estimate.value is not None:  # “Undefined” takes its room.
             painter.drawText(ends.fraction - _width(row.fraction, small), base, row.fraction)
-        after_name = _width(row.name, theme.BODY) + theme.GAP
-        if row.alias and after_name + _width(row.alias, small) <= room:
-            painter.drawText(_INSET + after_name, base, row.alias)
-        if ends.row > ends.interval and not self._model.pinned:
-            self._paint_bar(painter, row.estimate, ends.interval + 14, ends.row - 3, base - 4.5)
-
-    def _paint_bar(
-        self, painter: QPainter, estimate: Estimate, left: int, right: int, y: float
-    ) -> None:
-        least, most = estimate.metric.bounds
-        if estimate.value is None or math.isinf(most - least):
+        if self._model.pinned is None:
+            painter.drawText(ends.row - _width(row.interval, small), base, row.interval)
             return
-        scale = (right - left) / (most - least)
-        for pen, low, high in (
-            (self._track, least, most),
-            (self._span, estimate.low, estimate.high),
-            (self._dot, estimate.value, estimate.value + 1e-4),
-        ):
-            if low is not None and high is not None:
-                painter.setPen(pen)
-                painter.drawLine(
-                    QLineF(left + (low - least) * scale, y, left + (high - least) * scale, y)
-                )
+        left = ends.row - _width(row.change, small)
+        painter.setPen(merit_colour(row.merit))
+        painter.drawText(left, base, row.change)
+        if row.merit:
+            draw_merit(painter, left - MARK_WIDTH, base - 4.5, row.merit)
 
 
 def _width(text: str, size: int, is_strong: bool = False) -> int:

@@ -150,7 +150,7 @@ class ExportDialog(PreviewDialog):
 
     def _make_slices_box(self) -> QCheckBox:
         session = self._session
-        box = QCheckBox(self.words(msg("Include weak slices (shows values from your data)")))
+        box = QCheckBox(self.words(msg("Include weak spots (shows values from your data)")))
         box.setChecked(session.project.settings(SliceSearch).is_wanted)
         if session.results[WeakSlices].obstacle and not box.isChecked():
             box.hide()

@@ -51,7 +51,9 @@ class FilterDialog(Dialog):
         self, parent: QWidget, session: Session, take: Callable[[Condition], object] | None = None
     ) -> None:
         """The condition is added to the view's, unless `take` wants it. That may refuse it."""
-        super().__init__(parent, session.words, msg("Choose on") if take else msg("Filter"))
+        super().__init__(
+            parent, session.words, msg("Choose the threshold on") if take else msg("Filter")
+        )
         words, self._session, dataset = self.words, session, session.project.dataset
         assert dataset
         self._take, self._dataset, self._lane = take, dataset, Lane(self)
@@ -71,7 +73,7 @@ class FilterDialog(Dialog):
         )
         self.order = Choice(words(msg("Dates are")), self._set_order, 24)
         self.order.setPlaceholderText(words(msg("Choose…")))
-        self.test = Choice(words(msg("Keep if it")), lambda _: self._show_test())
+        self.test = Choice(words(msg("Keep a case if it")), lambda _: self._show_test())
         self.search = QLineEdit(placeholderText=words(msg("Search")), clearButtonEnabled=True)
         self.search.setAccessibleName(words(msg("Search")))
         self.search.textChanged.connect(self._narrow_values)

@@ -1,10 +1,9 @@
-"""Asks for a goal's numbers, and for the cases to choose the threshold on."""
+"""Takes a goal, says whether it is met, and offers the thresholds that would meet it."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.data.slices import Condition, Slice, complement
 from engine.present.filter_text import cases_of
@@ -12,127 +11,89 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import View
-from engine.stats.thresholds.floors import FloorOptions, floor_options
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
-from engine.stats.thresholds.targets import Requirements
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.targets import Target
+from engine.studies.thresholds.options import ThresholdOptions, threshold_options
+from engine.studies.thresholds.targets import Outcome, outcome_of, remove_target, set_target
 from engine.system.progress import Progress
-from engine.text import Figure, Message, Text, msg
+from engine.text import Message, msg
 from engine.text.errors import InputError
-from engine.text.typed_numbers import parse_count
-from engine.text.typed_settings import as_percentage, parse_cost, parse_share
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
-from gui.dialogs.floor_choice import FloorChoice
+from gui.dialogs.goal_form import GoalForm, StatedGoal
 from gui.dialogs.safeguards import are_guesses_confirmed, may_replace_threshold
-from gui.widgets.controls import Choice, Label, column, set_colour
+from gui.dialogs.threshold_choice import ThresholdChoice
+from gui.widgets.controls import Choice, captioned, column, row
 from gui.widgets.progress import ProgressStrip
+from gui.widgets.sentence import Sentence, Tone
 from gui.work.session import Session
 from gui.worker import Lane
 
-GOAL_TITLES: dict[Aim, Message] = {
-    Aim.F1: msg("Highest F1"),
-    Aim.FBETA: msg("Highest Fβ (β = {beta})"),
-    Aim.MCC: msg("Highest MCC"),
-    Aim.YOUDEN: msg("Highest Youden index"),
-    Aim.COST: msg("Least cost"),
-    Aim.MIN_RECALL: msg("Keep recall above a floor (few misses)"),
-    Aim.MIN_PRECISION: msg("Keep precision above a floor (few false alarms)"),
-    Aim.MIN_SPECIFICITY: msg("Keep specificity above a floor (to rule in)"),
-    Aim.MIN_NPV: msg("Keep NPV above a floor (to rule out)"),
-    Aim.MAX_ALERTS: msg("At most so many alerts"),
-}
-_QUESTIONS = {
-    Aim.MIN_RECALL: (msg("Recall of at least"), "99%"),
-    Aim.MIN_PRECISION: (msg("Precision of at least"), "90%"),
-    Aim.MIN_SPECIFICITY: (msg("Specificity of at least"), "90%"),
-    Aim.MIN_NPV: (msg("NPV of at least"), "95%"),
-    Aim.MAX_ALERTS: (msg("Most cases called positive"), "100"),
-}
-_HINTS = {
-    Aim.COST: msg("Any unit will do: only the ratio of the two costs moves the threshold."),
-    Aim.MIN_RECALL: msg(
-        "Of the thresholds that reach the floor, the one with the best precision is taken. To keep misses under 1%, ask for recall of 99%."
-    ),
-    Aim.MIN_PRECISION: msg(
-        "Of the thresholds that reach the floor, the one with the best recall is taken."
-    ),
-    Aim.MIN_SPECIFICITY: msg(
-        "Of the thresholds that reach the floor, the one with the best recall is taken."
-    ),
-    Aim.MIN_NPV: msg(
-        "Of the thresholds that reach the floor, the one with the best specificity is taken. NPV holds only where the share of positives is as in these cases."
-    ),
-    Aim.MAX_ALERTS: msg("Within that number, the threshold with the best recall is taken."),
-}
 _SPLIT = "split"
+_SET = msg("Set the goal")
+_TONES: dict[str, Tone] = {"met": "main", "not_shown": "ink", "missed": "mark"}
 
 
 class GoalDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, kind: Aim) -> None:
-        super().__init__(parent, session.words, msg("Reach a goal"))
+    def __init__(self, parent: QWidget, session: Session, replaced: Target | None = None) -> None:
+        super().__init__(parent, session.words, msg("Set a goal"))
         words, self._session, self._lane = self.words, session, Lane(self)
         self._view = session.project.view if session.evaluation.curve is not None else None
+        self._replaced = replaced
         self._judged: Slice | None = None  # The rest, where the data has been split.
-        beta = Figure(session.project.error_costs.beta, "exact")
-        self.kind = Choice(words(msg("Goal")), lambda _: self._show_kind(), 30)
-        self.kind.offer(
-            ((k, words(title.fill(beta=beta))) for k, title in GOAL_TITLES.items()), kind
-        )
-        self.cases = Choice(words(msg("Choose on")), self._choose_cases, 30)
-        self.fields, self._titles = [QLineEdit(), QLineEdit()], [Label(), Label()]
-        self._form = QFormLayout()
-        self._form.addRow(self.kind.accessibleName(), self.kind)
-        for title, field in zip(self._titles, self.fields, strict=True):
-            self._form.addRow(title, field)
-        self._form.addRow(self.cases.accessibleName(), self.cases)
-        self._form.setRowVisible(self.cases, self._view is not None)
-        self.hint, self.problem = Label(muted=True, wrap=True), Label(wrap=True)
-        set_colour(self.problem, QPalette.ColorRole.WindowText, theme.warning())
-        self.floors = FloorChoice(session.tables)
-        self.add_buttons(msg("Find"), CANCEL)
+        self._shown: StatedGoal | None = None  # What the status and the thresholds are of.
+        self.form, self.thresholds = GoalForm(session, replaced), ThresholdChoice(words)
+        self.status = Sentence(theme.TITLE - 1, strong=True, lines=3)
+        self.cases = Choice(words(msg("Choose the threshold on")), self._choose_cases, 30)
+        self._where = QWidget()
+        self._where.setLayout(row(captioned(self.cases.accessibleName(), self.cases), None))
+        self._set = self.add_buttons(_SET, CANCEL)
         strip = ProgressStrip(words, session.editing, self._lane)
-        parts = self._form, self.hint, self.floors, self.problem, None, strip, self.buttons
+        parts = self.form, self.status, self.thresholds, None, self._where, strip, self.buttons
         self.setLayout(column(*parts, margin=theme.WIDE, spacing=theme.GAP))
-        self.setMinimumSize(*(680, 440) if self._view else (500, 240))
-        self._pause = QTimer(self, singleShot=True, interval=250)
+        self.setMinimumSize(680, 400 if self._view else 300)
+        self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._preview)
-        self.fields[0].textChanged.connect(lambda: self._pause.start())
+        self.form.changed.connect(self._await_preview)
+        self.thresholds.changed.connect(self._name_button)
         self._offer_cases(self._view)
-        self._show_kind()
+        self._preview()
+        self.form.fields[0].setFocus()
 
     def accept(self) -> None:
-        try:
-            goal, error_costs = self._entered()
-        except InputError as error:
-            self._complain(error.message)
+        if (stated := self._shown) is None:
+            self._preview(then_accept=True)
             return
-        if goal.floored and self._view and self.floors.shown_for != (goal, self.cases.value):
-            self._preview()  # Which of the two is taken must be seen first.
-            return
-        goal = replace(goal, assured=bool(goal.floored and self._view and self.floors.is_assured))
+        session, target, goal = self._session, stated.target, self.thresholds.chosen
         there, judged = self.cases.value, self._judged
-        is_elsewhere = there != self._view
+        is_elsewhere = goal is not None and there != self._view
+        if not (target or goal):
+            return
         if not (
-            are_guesses_confirmed(self, self._session, filter(None, [goal.floored]))
-            and (is_elsewhere or may_replace_threshold(self, self._session))
+            are_guesses_confirmed(self, session, [METRICS[target.metric]] if target else [])
+            and (goal is None or is_elsewhere or may_replace_threshold(self, session))
         ):
             self.reject()
             return
 
         def change(project: Project) -> Project:
-            project = replace(project, error_costs=error_costs)
-            if not is_elsewhere:
-                return edits.reach_goal(project, goal)
+            project = replace(project, error_costs=stated.error_costs)
+            project = remove_target(project, self._replaced) if self._replaced else project
+            project = set_target(project, target) if target else project
+            if goal is None or not is_elsewhere:
+                return edits.reach_goal(project, goal) if goal else project
             project = edits.find_best_on(project, goal, there.dataset, there.slice)
             is_split = judged is not None and there.dataset == edits.view_of(project).dataset
             return edits.set_filter(project, judged) if is_split and judged else project
 
         def done() -> None:
             if is_elsewhere:
-                self._session.look_at(page="compare", compare_view="over_time")
+                session.look_at(page="compare", compare_view="over_time")
+            else:
+                session.look_at(page="tradeoff")
             Dialog.accept(self)
 
-        self._session.request(change, done=done, failed=self._complain)
+        session.request(change, done=done, failed=self._complain)
 
     def reject(self) -> None:
         self._session.editing.cancel()
@@ -173,81 +134,55 @@ class GoalDialog(Dialog):
         self._offer_cases(View(view.dataset, view.model, (*view.slice, condition)))
         self._preview()
 
-    def _show_kind(self) -> None:
-        asked, words = self._asked(), self.words
-        for place, field in enumerate(self.fields):
-            self._form.setRowVisible(field, place < len(asked))
-        for (title, value), label, field in zip(asked, self._titles, self.fields, strict=False):
-            label.setText(words(title))
-            field.setAccessibleName(words(title))
-            field.setText(words(value))
-        self.hint.setText(words(_HINTS.get(self.kind.value, "")))
-        self.fields[0].selectAll()
-        self.fields[0].setFocus()
-        self._preview()
-
-    def _preview(self) -> None:
-        self._pause.stop()
+    def _await_preview(self) -> None:
+        self._shown = None
         self._lane.cancel()
-        self.problem.clear()
-        self.floors.clear()
-        project, there = self._session.project.as_measured(), self.cases.value
+        self.status.say(self.status.whole, "muted")
+        self._pause.start()
+
+    def _preview(self, then_accept: bool = False) -> None:
+        self._await_preview()
+        self._pause.stop()
         try:
-            goal, _ = self._entered()
-        except InputError:
+            stated = self.form.stated()
+        except InputError as error:
+            self._complain(error.message)
             return
+        self._where.setVisible(bool(self._view and stated.search))
+        project = replace(edits.unmoved(self._session.project), error_costs=stated.error_costs)
+        there = self.cases.value
 
-        def work(_: Progress) -> FloorOptions:
-            evaluation = Evaluation(project, project.measured(there))
-            if (curve := evaluation.curve_for_floors) is None:
-                raise InputError(edits.NEEDS_SCORES)
-            return floor_options(curve, evaluation.search(goal), evaluation.is_clustered)
-
-        if goal.floored and self._view:
-            self._lane.start(
-                work,
-                lambda found: self.floors.offer(found, (goal, there)),
-                msg("Calculating…"),
-                self._complain,
+        def work(_: Progress) -> tuple[Outcome | None, ThresholdOptions]:
+            here = Evaluation(project)
+            chosen_on = (
+                Evaluation(project.as_measured(), project.measured(there)) if there else here
+            )
+            return (
+                outcome_of(stated.target, here) if stated.target else None,
+                threshold_options(chosen_on, stated.search)
+                if stated.search
+                else ThresholdOptions(()),
             )
 
-    def _asked(self) -> list[tuple[Message, Text]]:
-        error_costs, goal, kind = (
-            self._session.project.error_costs,
-            self._session.evaluation.goal,
-            self.kind.value,
-        )
-        if kind is Aim.COST:
-            return [
-                (msg("Cost of a false alarm (FP)"), Figure(error_costs.cost_fp, "exact")),
-                (msg("Cost of a miss (FN)"), Figure(error_costs.cost_fn, "exact")),
-            ]
-        if kind not in _QUESTIONS:
-            return []
-        title, usual = _QUESTIONS[kind]
-        floored = Goal(kind).floored
-        targets = self._session.project.settings(Requirements).targets
-        for target in targets:
-            if floored and (limit := target.limit_on(floored)) is not None:
-                return [(title, Figure(limit, "typed"))]
-        if goal is None or goal.kind != kind:
-            return [(title, usual)]
-        return [(title, Figure(goal.limit, "typed") if goal.floored else int(goal.limit))]
+        def show(found: tuple[Outcome | None, ThresholdOptions]) -> None:
+            self._shown, (outcome, options) = stated, found
+            if outcome:
+                self.status.say(self.words(outcome.sentence), _TONES[outcome.status])
+            else:
+                self.status.say(
+                    self.words(msg("Fourfold will choose the threshold for this goal.")), "ink"
+                )
+            self.thresholds.offer(options, can_keep=outcome is not None)
+            # A limit's new threshold is never taken before its price has been seen.
+            if then_accept and not (outcome and self.thresholds.chosen):
+                self.accept()
 
-    def _entered(self) -> tuple[Goal, ErrorCosts]:
-        texts, error_costs = (
-            [field.text() for field in self.fields],
-            self._session.project.error_costs,
-        )
-        kind = self.kind.value
-        if kind is Aim.COST:
-            cost_fp, cost_fn = map(parse_cost, texts)
-            return Goal(kind), replace(error_costs, cost_fp=cost_fp, cost_fn=cost_fn)
-        if kind not in _QUESTIONS:
-            return Goal(kind), error_costs
-        is_count = kind is Aim.MAX_ALERTS
-        limit = parse_count(texts[0]) if is_count else parse_share(as_percentage(texts[0], above=1))
-        return Goal(kind, limit), error_costs
+        self._lane.start(work, show, msg("Calculating…"), self._complain)
+
+    def _name_button(self) -> None:
+        moves = self.thresholds.chosen is not None
+        self._set.setText(self.words(msg("Set the goal and the threshold") if moves else _SET))
 
     def _complain(self, problem: Message) -> None:
-        self.problem.setText(self.words(problem))
+        self.status.say(self.words(problem), "alarm")
+        self.thresholds.clear()

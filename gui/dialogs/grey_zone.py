@@ -31,7 +31,7 @@ from gui.worker import Lane
 
 _USUAL = Floors(0.95, 0.95)
 _HINT = msg(
-    "Scores between two thresholds are left undecided. The floors count those cases as right: a recall of 95% lets at most 5% of the positives be called negative. You can then drag or type either end."
+    "Cases whose score lies between two thresholds are left undecided. Here they count as right, so a recall of 95% means that at most 5% of the positives are called negative. Afterwards you can drag or type either end."
 )
 
 
@@ -45,9 +45,9 @@ class GreyZoneDialog(Dialog):
             QLineEdit(words(Figure(floor, "typed")))
             for floor in (floors.recall, floors.specificity)
         )
-        self.assured = QCheckBox(words(msg("Require the floors of the intervals’ lower limits")))
+        self.assured = QCheckBox(words(msg("Leave a safety margin")))
         self.assured.setChecked(floors.assured)
-        self.cases = Choice(words(msg("Choose on")), lambda _: self._preview(), 30)
+        self.cases = Choice(words(msg("Choose the threshold on")), lambda _: self._preview(), 30)
         views = self._views()
         self.cases.offer(
             ((v, words(cases_of(msg("“{word}”", word=v.dataset), v.slice))) for v in views),
@@ -133,11 +133,12 @@ class GreyZoneDialog(Dialog):
         self.problem.clear()
         if band.low == band.high:
             zone = msg(
-                "One threshold keeps both floors: {threshold}", threshold=Figure(band.low, "exact")
+                "A single threshold of {threshold} meets both goals.",
+                threshold=Figure(band.low, "exact"),
             )
         else:
             zone = msg(
-                "{share} undecided, with {zone}",
+                "{share} of the cases would be undecided, with {zone}.",
                 share=Figure(evaluation.estimate(UNDECIDED_RATE).value, "answered"),
                 zone=grey_zone_text(band),
             )

@@ -219,7 +219,7 @@ def _about_the_classes(reading: Reading) -> Offers:
         offers["positive"] = options, positive
     if reading.has_blank_results:
         blanks = {
-            "unanswered": msg("Count as wrong in a target"),
+            "unanswered": msg("Count as wrong when checking a goal"),
             "undecided": msg("Count as undecided"),
             "omit": msg("Leave out"),
         }

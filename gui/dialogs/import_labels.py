@@ -57,7 +57,7 @@ class ImportLabels(QWidget):
         self.switches.itemChanged.connect(self._switch)
         self.keep = button(words(msg("Keep the labels as they are")), self._keep)
         hint = msg(
-            "Type over a name under “Read as”. Labels given the same name become one class. Clear a tick to leave out the cases of that actual class."
+            "Type over a name under “Read as” to change it. Labels with the same name become one class. Clear a tick to leave out the cases of that actual class."
         )
         lists = row(self.mapping, self.switches)
         lists.setStretch(0, 3)

@@ -228,7 +228,7 @@ class ImportDialog(Dialog):
         sentences: list[Text] = [
             msg("Check the matrix below. Everything on the left can be changed."),
             msg(
-                "It shows the file alone: your threshold and class edits stay unless you change how it is read."
+                "This matrix shows the file alone. Your threshold and your edits to the classes stay, unless you change how the file is read."
             )
             if self._is_open_already
             else "",
@@ -267,7 +267,7 @@ class ImportDialog(Dialog):
         is_small = evaluation.matrix.size <= 4 * PAGE_CLASSES
         self.matrix.show_table(tables.matrix(view) if is_small else tables.confusions(20))
         size = msg(
-            "{n} {n:case|cases} in {k} classes.",
+            "There {n:is|are} {n} {n:case|cases} in {k} classes.",
             n=evaluation.case_count.total,
             k=len(project.classes.items),
         )

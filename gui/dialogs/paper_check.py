@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLay
 
 from engine.data.matrix import Counts, Matrix
 from engine.project.project import Project
+from engine.samples.catalogue import PLAIN_CLASSES
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.planning.reconstruction import MOST_LISTED
 from engine.stats.planning.rounded_figures import QUOTIENTS, Printed
@@ -16,8 +17,10 @@ from engine.text import Message, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count
 from gui import theme
+from gui.clipboard import copy_text
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import Label, column, row
+from gui.widgets.pills import Pill
 from gui.widgets.progress import ProgressStrip
 from gui.widgets.sentence import Sentence, Tone
 from gui.widgets.tables import BlockTable
@@ -38,13 +41,17 @@ class PaperCheckDialog(Dialog):
         self._lane = Lane(self)
         self._check: Check | None = None
         self.answer = Sentence(theme.HEADLINE, strong=True, lines=2)
-        self.remarks = Sentence(tone="muted", lines=2)
+        self.remarks = Sentence(tone="muted", lines=4)
         self.tables = BlockTable(words, msg("Tables that fit"), sortable=False)
         self.tables.selectionModel().selectionChanged.connect(self._follow_selection)
         self.tables.opened.connect(self.accept)
         self.ranges = BlockTable(words, msg("Each metric’s range"), sortable=False)
         self.found = QWidget()
         self.found.setLayout(row(*map(_titled, (self.tables, self.ranges)), spacing=theme.WIDE))
+        self.nearest = BlockTable(words, msg("The nearest tables"), sortable=False)
+        self.copy = Pill(words(msg("Copy this as a sentence")), self._copy, "link", "copy")
+        self.unfitted = QWidget()
+        self.unfitted.setLayout(column(row(self.copy, None), _titled(self.nearest)))
         self.load = self.add_buttons(msg("Load into the grid"), CLOSE)
         clear = self.buttons.addButton(
             words(msg("Clear all")), QDialogButtonBox.ButtonRole.ResetRole
@@ -52,9 +59,15 @@ class PaperCheckDialog(Dialog):
         clear.setAutoDefault(False)
         clear.clicked.connect(self._clear)
         results = column(
-            self.answer, self.remarks, self.found, None, ProgressStrip(words, self._lane)
+            self.answer,
+            self.remarks,
+            self.found,
+            self.unfitted,
+            None,
+            ProgressStrip(words, self._lane),
         )
-        results.setStretch(2, 1000)
+        for place in (2, 3):
+            results.setStretch(place, 1000)
         body = row(self._form(), results, spacing=2 * theme.WIDE)
         body.setStretch(1, 1)
         self.setLayout(column(body, self.buttons, margin=theme.WIDE, spacing=theme.GAP))
@@ -120,6 +133,7 @@ class PaperCheckDialog(Dialog):
         self.answer.say(self.words(problem), tone)
         self.remarks.say("")
         self.found.hide()
+        self.unfitted.hide()
         self._follow_selection()
 
     def _show(self, check: Check) -> None:
@@ -130,12 +144,18 @@ class PaperCheckDialog(Dialog):
         remarks.append(msg("Choose one to load it.") if count > 1 else None)
         self.remarks.say(words.sentences(filter(None, remarks)))
         self.found.setVisible(bool(count))
+        self.unfitted.setVisible(not count)
+        self.nearest.show_table(check.nearest_table(words))
         self.tables.clearSelection()
         self.tables.show_table(check.tables(words, MOST_LISTED))
         self.ranges.show_table(check.ranges(words))
         if count == 1:
             self.tables.select(0)
         self._follow_selection()
+
+    def _copy(self) -> None:
+        if self._check:
+            copy_text(self.words.sentences(self._check.to_copy))
 
     def _follow_selection(self) -> None:
         self.load.setEnabled(self._check is not None and self.tables.selected is not None)
@@ -163,7 +183,7 @@ class PaperCheckDialog(Dialog):
 
     def _loaded(self, printed: Printed, counts: Counts, project: Project | None) -> Project:
         """Classes that the user has named keep their names."""
-        labels, positive = (self.words(msg("positive")), self.words(msg("negative"))), 0
+        labels, positive = tuple(map(self.words, PLAIN_CLASSES)), 0
         if project and not project.sample and len(project.classes.items) == 2:
             first, second = project.classes.names
             labels, positive = (first, second), project.classes.positive or 0

@@ -33,15 +33,6 @@ def choose(parent: QWidget, words: Wording, text: Text, answers: Sequence[Text])
     return next((i for i, b in enumerate(buttons) if b is box.clickedButton()), len(answers) - 1)
 
 
-def ask_name(parent: QWidget, words: Wording, title: Text, name: str) -> str | None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle(words(title))
-    dialog.setLabelText(words(msg("Name")))
-    dialog.setTextValue(name)
-    dialog.setStyleSheet(_PLAIN_BUTTONS)
-    return dialog.textValue() if _run(dialog) else None
-
-
 def ask_which(parent: QWidget, words: Wording, text: str, options: Sequence[str]) -> str | None:
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Fourfold")

@@ -1,4 +1,4 @@
-"""Questions to ask before a goal or a target does something that the user may not mean."""
+"""Questions to ask before a goal does something that the user may not mean."""
 
 from collections.abc import Iterable
 
@@ -32,7 +32,7 @@ def are_guesses_confirmed(parent: QWidget, session: Session, metrics: Iterable[M
     if not guesses:
         return True
     question = session.words.sentences(
-        [*guesses.values(), msg("A target depends on that. Is it right?")]
+        [*guesses.values(), msg("The goal depends on that. Is it right?")]
     )
     if prompts.choose(parent, session.words, question, [msg("Yes"), msg("No, let me change it")]):
         return False

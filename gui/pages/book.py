@@ -45,8 +45,10 @@ class Book(Panel):
             follow_in_tab_order(self.tabs, self.pages[name])
         self.tabs.blockSignals(True)
         has_classes = len(session.project.classes.items) > 2 or name == "classes"
-        if self.tabs.isTabVisible(_NAMES.index("classes")) != has_classes:
-            self.tabs.setTabVisible(_NAMES.index("classes"), has_classes)
+        for place, page in enumerate(_NAMES):
+            is_listed = has_classes if page == "classes" else session.has_page(page)
+            if self.tabs.isTabVisible(place) != is_listed:
+                self.tabs.setTabVisible(place, is_listed)
         self.tabs.setCurrentIndex(_NAMES.index(name))
         self.tabs.blockSignals(False)
         self._stack.setCurrentWidget(self.current)

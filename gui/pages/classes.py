@@ -13,6 +13,7 @@ from gui import theme
 from gui.commands import Commands
 from gui.pages.page import Page
 from gui.plots.plot_view import PlotView
+from gui.plots.scenes import has_class_curves
 from gui.widgets.controls import row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
@@ -50,15 +51,21 @@ class ClassesPage(Page):
 
     @property
     def _view(self) -> str:
-        return self.session.focus.classes_view
+        view = self.session.focus.classes_view
+        return view if view in self._offered else "heat_map"
+
+    @property
+    def _offered(self) -> list[str]:
+        has_curves = has_class_curves(self.session)
+        return [name for name in _VIEWS if has_curves or name != "class_curves"]
 
     def refresh(self) -> None:
         evaluation, is_plot = self.session.evaluation, self._view in CHARTS
         self.say(worst_confusion(evaluation))
         for name, chip in self.views.items():
+            chip.setVisible(name in self._offered)
             chip.change(look="chosen" if name == self._view else "chip")
-        for part in (self.plot, *self.plot.tools):
-            part.setVisible(is_plot)
+        self.plot.present(is_plot)
         for control in (self.table, self.copy):
             control.setVisible(not is_plot)
         if is_plot:
@@ -75,7 +82,7 @@ class ClassesPage(Page):
     def _write_note(self) -> None:
         hints = {
             "table": msg("Double-click a class to make it the positive one."),
-            "confusions": msg("Choose a line to see its cases."),
+            "confusions": msg("Choose a row to see its cases."),
         }
         usual = hints.get(self._view) or self.plot.readout or self.plot.caption
         warning = (

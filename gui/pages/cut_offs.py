@@ -25,9 +25,9 @@ class CutOffTable(EstimateTable):
 
     @property
     def notes(self) -> list[Text | None]:
-        hint = msg("Click one of the {n} thresholds to take it.", n=len(self._listed))
+        hint = msg("Click any of the {n} thresholds to use it.", n=len(self._listed))
         evaluation = self._session.evaluation
-        return [hint, evaluation.not_independent or interval_note(evaluation)]
+        return [hint, evaluation.why_untested or interval_note(evaluation)]
 
     def present(self) -> None:
         session, evaluation = self._session, self._session.evaluation

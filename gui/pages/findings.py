@@ -110,7 +110,7 @@ class FindingsPage(Page):
         found, answer = study.shown_in(field), study.answer(field)
         if not found:
             checked = msg(
-                "Fourfold looked at chance, balance, the number of cases and which way the errors lean; with a file, also at the threshold, calibration, weak slices and the groups that you chose."
+                "With a file, Fourfold also checks the threshold, the probabilities and the groups, and looks for weak spots."
             )
             is_checked = study.evaluation.matrix.total and not study.evaluation.is_clustered
             self.lack(answer, checked if is_checked and field.has_truth else "")

@@ -28,7 +28,7 @@ class GreyBar(Panel):
         self.under, self.over = Label(), Label()
         between = Label(words(Listing(("≤", UNDECIDED, "<"), " ")))
         between.setFont(theme.font(strong=True))
-        self.floors = Pill(words(msg("From two floors…")), self._ask, "link")
+        self.floors = Pill(words(msg("From two goals…")), self._ask, "link")
         self.remove = Pill(
             "",
             partial(session.request, edits.remove_grey_zone),

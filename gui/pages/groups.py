@@ -12,13 +12,17 @@ from engine.present.charts.trend import Series
 from engine.present.filter_text import field_name
 from engine.present.tables import Tables, marked
 from engine.project import edits
+from engine.project.evaluation import Evaluation
+from engine.project.project import Project
 from engine.stats.metrics.records import Metric
 from engine.studies.groups.folds import Folds
-from engine.studies.groups.grouping import GroupBy, compare_groups_on
+from engine.studies.groups.grouping import GroupBy, compare_groups_on, group_by
 from engine.studies.groups.metrics import ALWAYS_SHOWN, leading
 from engine.studies.groups.slices.study import WeakSlices
 from engine.studies.groups.study import Groups
 from engine.studies.groups.tables import GroupTables
+from engine.studies.study import Results
+from engine.system.progress import Progress
 from engine.text import msg
 from gui import theme
 from gui.commands import Commands
@@ -31,8 +35,9 @@ from gui.widgets.sentence import Sentence
 from gui.widgets.tables import BlockTable
 from gui.work.saving import Saver
 from gui.work.session import Session
+from gui.worker import Lane
 
-_USE = msg("Groups show whether it does worse on some line, site, month or kind of case.")
+_USE = msg("Groups show whether the model does worse on some line, site, month or kind of case.")
 _TABLE_SHARE, _BESIDE_TREND = 0.42, 0.3  # The most that it takes of the page's height.
 
 
@@ -41,6 +46,10 @@ class GroupsPage(Page):
         super().__init__(session, commands)
         words, self.menu = self.words, GroupMenu(self, session)
         self._shown: object = None
+        self._preview: Results | None = None
+        self._previewed: Project | None = None
+        self._lane, self._is_preview_fresh = Lane(self), False
+        self.take = Pill(words(msg("Include in reports")), self._take_suggestion, "link")
         self.by = Pill(look="chip").opening(self._fill_fields)
         self.plotted = Choice(
             words(msg("Metric")),
@@ -67,7 +76,7 @@ class GroupsPage(Page):
             words(msg("Show only these")), self._narrow_to_slice, "link", "funnel"
         )
         by = captioned(words(msg("Group by")), self.by)
-        controls = row(by, self.plotted, self.narrow, None, self.copy, *self.plot.tools)
+        controls = row(by, self.plotted, self.take, self.narrow, None, self.copy, *self.plot.tools)
         evidence = column(self.hint, self.table, self.note, row(self.plot, self.folds))
         for place in (0, 3):
             evidence.setStretch(place, 1)
@@ -75,8 +84,39 @@ class GroupsPage(Page):
 
     @property
     def _study(self) -> Groups | None:
-        finished = self.session.finished
-        return finished[Groups] if finished and finished[Groups].groups else None
+        results = self._results
+        return results[Groups] if results and results[Groups].groups else None
+
+    @property
+    def _results(self) -> Results | None:
+        is_chosen = self.session.project.settings(GroupBy).field is not None
+        return self.session.finished if is_chosen else self._preview
+
+    def _look_ahead(self) -> None:
+        """Works out a suggested column's groups. They reach no report until the user takes them."""
+        project = self.session.project
+        if project.settings(GroupBy).field or self._previewed is project:
+            return
+
+        def work(progress: Progress) -> Results | None:
+            from engine.studies.groups.suggestion import suggested_field  # It loads DuckDB.
+
+            field = suggested_field(project.dataset) if project.dataset else None
+            grouped = Evaluation(group_by(project, field))
+            return Results(grouped, [Groups, Folds], progress, is_on_screen=True).prepared()
+
+        def show(results: Results | None) -> None:
+            self._preview, self._is_preview_fresh = results, True
+            self.refresh()
+
+        if self._previewed is None or self._previewed.dataset is not project.dataset:
+            self._preview = None
+        self._previewed, self._is_preview_fresh = project, False
+        self._lane.start(work, show, failed=lambda _: show(None))
+
+    def _take_suggestion(self) -> None:
+        if study := self._study:
+            self.menu.choose(study.field)
 
     @property
     def _weakest_slice(self) -> Slice:
@@ -87,26 +127,31 @@ class GroupsPage(Page):
     def refresh(self) -> None:
         if self.lacks_rows(_USE):
             return
+        self._look_ahead()
         session, words, study = self.session, self.words, self._study
         chosen = session.project.settings(GroupBy).field
-        self.by.change(words(field_name(chosen) if chosen else msg("Choose a column")))
+        field = chosen or (study and study.field)
+        is_fresh = session.is_studied if chosen else self._is_preview_fresh
+        self.by.change(words(field_name(field) if field else msg("Choose a column")))
+        self.take.setVisible(bool(field) and not chosen)
         self.hint.setVisible(study is None)
-        for part in (self.plotted, self.narrow, self.table, self.copy, self.plot, *self.plot.tools):
+        for part in (self.plotted, self.narrow, self.table, self.copy):
             part.setVisible(study is not None)
+        self.plot.present(study is not None)
         self._show_folds()
         self._show_slices()
         if study is None:
             self.note.hide()
             problem = session.finished[Groups].problem if session.finished else None
-            waiting = chosen and not session.is_studied
+            waiting = not is_fresh
             self.say(
                 msg("Calculating…")
                 if waiting
                 else problem or msg("Choose a column such as site, fold, month or sex.")
             )
             return
-        self.say(study.verdict(session.field), session.is_studied)
-        self.narrow.setEnabled(session.is_studied)
+        self.say(study.verdict(session.field), is_fresh)
+        self.narrow.setEnabled(is_fresh)
         metric = study.metric(session.field)
         offered = study.offered(session.field)
         self.plotted.offer(((each.id, words(each.name)) for each in offered), metric.id)
@@ -148,7 +193,7 @@ class GroupsPage(Page):
             self.table.select(min(places, default=0))
 
     def _show_folds(self) -> None:
-        folds = self.session.finished[Folds] if self.session.finished else None
+        folds = self._results[Folds] if self._results else None
         self.folds.setVisible(bool(folds and folds.spreads))
         if folds and folds.spreads:
             self.folds.show_table(folds.table(Tables(folds.evaluation, self.words)))
@@ -176,9 +221,11 @@ class GroupsPage(Page):
 
     def _narrow(self, place: int) -> None:
         study = self._study
-        if study and study.field and self.session.is_studied:
+        if study and (field := study.field) and self.narrow.isEnabled():
             name = self._tables(study).groups[place].name
-            self.session.request(partial(edits.narrow_to_group, field=study.field, name=name))
+            self.session.request(
+                lambda project: edits.narrow_to_group(group_by(project, field), field, name)
+            )
 
     def _narrow_to_slice(self) -> None:
         if view := self.session.project.view:

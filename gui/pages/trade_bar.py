@@ -4,18 +4,13 @@ from bisect import bisect_left
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
-
 from engine.data.curve import Curve
 from engine.present.charts.by_score import score_span
 from engine.present.rule_text import threshold_rule
-from engine.project import edits
-from engine.stats.thresholds.search import Aim, Goal
 from engine.text import Figure, msg
 from engine.text.typed_numbers import parse_threshold
 from gui import theme
 from gui.commands import Commands
-from gui.dialogs.safeguards import may_replace_threshold
 from gui.panel import Panel
 from gui.plots.moving import (
     LOCKED,
@@ -26,7 +21,7 @@ from gui.plots.moving import (
     move_along,
     move_threshold,
 )
-from gui.widgets.controls import Label, add_item, follow_in_tab_order, row
+from gui.widgets.controls import Label, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.slider import Slider
 from gui.work.session import Session
@@ -35,7 +30,6 @@ if TYPE_CHECKING:
     from gui.pages.grey_bar import GreyBar
 
 _POSITIONS = 1000
-_PLAIN_GOALS: tuple[Aim, ...] = (Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN)
 
 
 class TradeBar(Panel):
@@ -68,12 +62,12 @@ class TradeBar(Panel):
         )
         self.value.why_fixed = LOCKED
         self.rule.setBuddy(self.value)
-        self.goals = Pill(words(msg("Reach a goal")), look="outline").opening(self._fill_goals)
+        self.goal = Pill.of_action(commands["goal"], "", commands["goal"].text(), "outline")
         self.add_zone = Pill.of_action(
             commands["grey_zone"], "plus", words(msg("Grey zone")), "link"
         )
         self._sliding = ends[0], self.slider, ends[1]
-        parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goals
+        parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goal
         layout = row(*parts, spacing=theme.GAP)
         layout.insertSpacing(3, theme.GAP)
         self.setLayout(layout)
@@ -92,7 +86,6 @@ class TradeBar(Panel):
     def refresh(self) -> None:
         evaluation, words = self.session.evaluation, self.words
         locked = is_locked(self.session)
-        self.goals.setEnabled(can_move(self.session))
         self.slider.setEnabled(can_move(self.session) and not locked)
         self.value.setReadOnly(locked)
         self.lock.setVisible(is_from_elsewhere(self.session))
@@ -122,17 +115,6 @@ class TradeBar(Panel):
             self.slider.blockSignals(True)
             self.slider.setValue(round(along * _POSITIONS))
             self.slider.blockSignals(False)
-
-    def reach(self, kind: Aim) -> None:
-        if kind not in _PLAIN_GOALS:
-            self._ask(kind)
-        elif may_replace_threshold(self, self.session):
-            self.session.request(partial(edits.reach_goal, goal=Goal(kind)))
-
-    def _ask(self, kind: Aim) -> None:
-        from gui.dialogs.goal import GoalDialog
-
-        GoalDialog(self.window(), self.session, kind).open()
 
     def _along(self) -> float | None:
         """Runs from 0, where nothing is called positive, to 1."""
@@ -194,27 +176,6 @@ class TradeBar(Panel):
         move_threshold(
             self.session, curve.shortest_threshold(min(max(index, 0), len(curve) - 1)), gesture
         )
-
-    def _fill_goals(self, menu: QMenu) -> None:
-        from gui.dialogs.goal import GOAL_TITLES
-
-        words, evaluation = self.words, self.session.evaluation
-        beta = Figure(evaluation.project.error_costs.beta, "exact")
-        for kind in dict.fromkeys((*self.session.field.goals, *GOAL_TITLES)):
-            is_current = evaluation.goal is not None and evaluation.goal.kind == kind
-            text = words(GOAL_TITLES[kind].fill(beta=beta)) + ("" if kind in _PLAIN_GOALS else "…")
-            add_item(menu, text, partial(self.reach, kind), is_current or None)
-        if evaluation.curve is None or evaluation.predictions is None:
-            return
-        menu.addSeparator()
-        kind = evaluation.goal.kind if evaluation.goal else Aim.MIN_RECALL
-        add_item(menu, words(msg("Choose on other cases…")), partial(self._ask, kind))
-        if evaluation.predictions.model.predicted is not None:
-            add_item(
-                menu,
-                words(msg("Use the file’s own predictions")),
-                lambda: self.session.request(lambda project: edits.set_threshold(project, None)),
-            )
 
 
 def _called(curve: Curve, point: int) -> float:

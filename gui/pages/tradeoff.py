@@ -7,22 +7,25 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
-from engine.present.fields_of_work import FIELDS, field_of_work
+from engine.present.fields_of_work import field_of_work
 from engine.present.layout import UNDECIDED
 from engine.present.rule_text import decision_rule, fitted_here_caution
 from engine.present.sentences import origin
 from engine.project.edits import NO_CURVE
+from engine.samples.catalogue import FIRST_SAMPLE
 from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.overlap import overlap_caution
 from engine.studies.thresholds.targets import Targets
 from engine.text import Text, msg
+from engine.text.messages import shorten
 from gui import theme
 from gui.commands import Commands
+from gui.pages.goal_chips import GoalChips
 from gui.pages.page import Page
-from gui.pages.target_chips import TargetChips
 from gui.pages.trade_bar import TradeBar
 from gui.plots.case_picture import CasePicture
 from gui.plots.plot_view import PlotView
+from gui.plots.scenes import drawable_charts
 from gui.widgets.controls import add_item, follow_in_tab_order, row
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
@@ -34,7 +37,11 @@ if TYPE_CHECKING:
     from gui.pages.undecided import UndecidedView
 
 _MANY_CLASSES = "tradeoff", "class_curves", "heat_map"
-_NEED_A_POSITIVE = "roc", "rates", "prevalence"
+_INVITATION = msg("Type your counts into the matrix.")
+_HOW_TO_TYPE = msg(
+    "Enter goes to the next count. You can also paste a matrix from Excel, or open a file."
+)
+_A_FILE_ADDS = msg("A file of scores adds the real curve, each mistake, and results by group.")
 _CHIPS = 3
 
 
@@ -54,10 +61,10 @@ class TradeOffPage(Page):
         self._middle = middle = row(self.plot, self.picture, spacing=theme.WIDE)
         middle.setStretch(0, 68)
         middle.setStretch(1, 32)
-        self.targets = TargetChips(session)
-        self.add_target = Pill.of_action(
-            commands["target"], "plus", self.words(msg("Target")), "link"
-        )
+        self.targets = GoalChips(session)
+        self.open = Pill.of_action(commands["open"], "", self.words(msg("Open a file…")), "link")
+        self.goal = Pill.of_action(commands["goal"], "", commands["goal"].text(), "link")
+        self._offered: list[str] = []
         self.listing = Pill(
             self.words(msg("All thresholds")),
             lambda: session.look_at(lists_thresholds=not session.focus.lists_thresholds),
@@ -66,14 +73,20 @@ class TradeOffPage(Page):
         )
         self.table: CutOffTable | None = None
         views = self.zones_chip, *self.charts, self.more, self.listing
-        chips = row(*views, None, self.add_target, *self.plot.tools)
-        self.fill(self.targets, chips, middle, self.bar, self.note, stretched=2)
+        chips = row(*views, None, self.goal, *self.plot.tools)
+        self.fill(self.targets, chips, middle, self.bar, row(self.note, self.open), stretched=2)
 
     def refresh(self) -> None:
         session, words, evaluation = self.session, self.words, self.session.evaluation
-        chart, offered = CHARTS[session.focus.chart], self._offered()
-        if evaluation.positive is None and chart.id in _NEED_A_POSITIVE:
-            chart = CHARTS[offered[0]]
+        if not evaluation.case_count.total and evaluation.dataset is None:
+            self.lack(_INVITATION, _HOW_TO_TYPE, FIRST_SAMPLE)
+            return
+        drawable = [chart.id for chart in drawable_charts(session)]
+        first = _MANY_CLASSES if evaluation.positive is None else session.field.charts
+        self._offered = offered = [name for name in first if name in drawable]
+        chart = CHARTS[
+            session.focus.chart if session.focus.chart in drawable else (offered or drawable)[0]
+        ]
         verdict = session.results[Targets].answer
         self.say(
             words.sentences(filter(None, [verdict, headline(evaluation, field_of_work(words))]))
@@ -84,16 +97,20 @@ class TradeOffPage(Page):
         for place, chip in enumerate(self.charts):
             chip.setVisible(place < len(offered))
         for chip, name in zip(self.charts, offered, strict=False):
-            chip.change(words(CHARTS[name].title), "chosen" if name == chosen else "chip")
+            chip.change(words(self._chip_title(name)), "chosen" if name == chosen else "chip")
         if chosen in (None, *offered):
             self.more.change(words(msg("More")), "chip")
         else:
             self.more.change(words(chart.title), "chosen")
+        # With counts alone, the few others are left to the View menu.
+        has_more = evaluation.curve is not None and len(drawable) > len(offered)
+        self.more.setVisible(has_more or chosen not in (None, *offered))
+        self.open.setVisible(evaluation.dataset is None and not evaluation.is_estimated)
         self.picture.setVisible(evaluation.counts is not None and not self._is_listing)
         is_fixed = evaluation.has_undecided and evaluation.curve is None
         self.bar.setVisible(evaluation.counts is not None and not is_fixed)
-        for part in (self.plot, *self.plot.tools):
-            part.setVisible(chosen is not None)
+        self.goal.setVisible(self.bar.isHidden())
+        self.plot.present(chosen is not None)
         self.plot.show_chart(chart)
         self._show_zones()
         self._show_table()
@@ -124,7 +141,7 @@ class TradeOffPage(Page):
 
             self.zones = UndecidedView(self.session)
             self._middle.insertWidget(0, self.zones, 68)
-            follow_in_tab_order(self.add_target, self.zones)
+            follow_in_tab_order(self.plot.saving, self.zones)
         if self.zones:
             self.zones.setVisible(is_shown)
 
@@ -137,7 +154,7 @@ class TradeOffPage(Page):
 
             self.table = CutOffTable(self.session)
             self._middle.addWidget(self.table)
-            self.setTabOrder(self.add_target, self.table)
+            self.setTabOrder(self.plot.saving, self.table)
         if self.table:
             self.table.setVisible(is_listing)
             if is_listing:
@@ -157,11 +174,13 @@ class TradeOffPage(Page):
         slider = self.bar.slider
         return slider if slider.isVisible() and slider.isEnabled() else None
 
-    def _offered(self) -> tuple[str, ...]:
-        field = FIELDS[self.session.preferences.field]
-        if self.session.evaluation.positive is None:
-            return tuple(filter(field.suits, _MANY_CLASSES))
-        return field.charts
+    def _chip_title(self, name: str) -> Text:
+        if name == "prevalence" and not self.session.field.is_clinical:
+            return msg(
+                "If “{positive}” were rarer",
+                positive=shorten(self.session.evaluation.positive_label, 12),
+            )
+        return CHARTS[name].title
 
     def _write_note(self) -> None:
         readout = (
@@ -187,11 +206,13 @@ class TradeOffPage(Page):
             )
             return [left_out if evaluation.has_undecided else hint, caption]
         if evaluation.binormal_curve and not evaluation.against_rest:
-            start = msg("Type your own counts over the example, or drag to try a what-if.")
-            hint = start if session.project.sample else msg("Drag to try a what-if.")
-            return [hint, self.plot.caption]
+            start = msg("Type your own counts over these.") if session.project.sample else None
+            hint = msg("Drag the point to see what a stricter or looser threshold would do.")
+            return [start, hint, _A_FILE_ADDS if session.field.has_truth else None]
         if evaluation.counts and evaluation.curve is None:
-            fixed = msg("One class against the rest can be moved only with a score for it.")
+            fixed = msg(
+                "To move the threshold of one class against the rest, the file needs a score for that class."
+            )
             return [fixed if evaluation.binormal_curve else NO_CURVE, self.plot.caption]
         finished = session.finished if session.is_studied else None
         holding = (
@@ -203,10 +224,9 @@ class TradeOffPage(Page):
         return [decision_rule(evaluation), next(remarks, None)]
 
     def _pick(self, place: int) -> None:
-        self._turn_to_chart(self._offered()[place])
+        self._turn_to_chart(self._offered[place])
 
     def _fill_charts(self, menu: QMenu) -> None:
-        for name, chart in CHARTS.items():
-            is_many = self.session.evaluation.positive is None
-            if name not in (*self._offered(), *_NEED_A_POSITIVE * is_many):
-                add_item(menu, self.words(chart.title), partial(self._turn_to_chart, name))
+        for chart in drawable_charts(self.session):
+            if chart.id not in self._offered:
+                add_item(menu, self.words(chart.title), partial(self._turn_to_chart, chart.id))

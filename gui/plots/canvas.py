@@ -119,6 +119,8 @@ class Canvas(FigureCanvasQTAgg):
         image = QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBX8888)
         image.setDevicePixelRatio(self.device_pixel_ratio)
         with QPainter(self) as painter:
+            # At a fractional scale the picture can be a pixel short of the widget.
+            painter.fillRect(event.rect(), self.palette().base())
             painter.drawImage(0, 0, image)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -34,13 +34,13 @@ class CasePicture(Panel):
         )
         self.dots.setVisible(not is_spread)
         self.spread.setVisible(is_spread)
-        self.switch.setVisible(can_spread)
+        self.switch.setVisible(has_scores or is_spread)
         if is_spread:
-            key = msg("Assumed shapes, with mistakes in orange.")
+            key = msg("These shapes are assumed. Mistakes are orange.")
             if evaluation.band:
-                key = msg("Drag either line. Heights are square roots.")
+                key = msg("Drag either line. Square-root scale.")
             elif has_scores:
-                key = msg("Drag the line. Heights are square roots.")
+                key = msg("Drag the line. Square-root scale.")
             self.spread.setAccessibleName(words(msg("Score distribution")))
             self.spread.update()
             self.switch.change(words(msg("Dots")))
@@ -48,7 +48,7 @@ class CasePicture(Panel):
             dots = dots_for(evaluation.zones)
             self.dots.show_captioned(dots, captions_of(evaluation), cells_used(session.metric))
             key = dot_key(evaluation.zones, dots, evaluation.positive_label)
-            self.switch.change(words(msg("Scores") if has_scores else msg("Bells")))
+            self.switch.change(words(msg("Scores")))
         self.key.say(words(key))
 
     def _switch(self) -> None:

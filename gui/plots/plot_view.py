@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QMenu
 
@@ -48,20 +48,12 @@ class PlotView(SavablePlot):
         self.chart: Chart | None = None
         self.caption: Text = ""
         self.readout: Message | None = None
-        self.tools = self.zoom_in, self.zoom_out, self.menu = (
-            Pill(
-                "", partial(self._zoom, 1), icon="magnifying-glass-plus", tip=words(msg("Zoom in"))
-            ),
-            Pill(
-                "",
-                partial(self._zoom, -1),
-                icon="magnifying-glass-minus",
-                tip=words(msg("Zoom out")),
-            ),
-            Pill(icon="download-simple", tip=words(msg("Copy or save the plot"))).opening(
-                self._fill_menu
-            ),
+        self.tools = self.whole, self.saving = (
+            Pill(words(msg("Show the whole plot")), self._show_whole, "link"),
+            Pill(words(msg("Save figure…")), self.save, "link"),
         )
+        self.whole.hide()
+        self._is_shown = True
         self.offer = EmptyState(session, commands)
         self.offer.hide()
         self._layout = column(self.offer)
@@ -143,27 +135,41 @@ class PlotView(SavablePlot):
             canvas.pointed.connect(self._point)
             canvas.zoomed.connect(self._enable_tools)
             canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            canvas.customContextMenuRequested.connect(self.menu.showMenu)
+            canvas.customContextMenuRequested.connect(self._pop_up)
             canvas.resize(self.size())
             self._layout.addWidget(canvas)
-            self.setTabOrder(self.menu, canvas)
+            self.setTabOrder(self.saving, canvas)
             self.show_chart(self.chart, self._forest)
             self.repaint()  # Before the findings' worker begins to compete with it.
             if not self.session.is_studied:
                 self.session.study()
 
-    def _enable_tools(self) -> None:
-        is_drawn = self.is_drawn
-        self.zoom_in.setEnabled(is_drawn)
-        self.zoom_out.setEnabled(is_drawn and bool(self.canvas and self.canvas.zoom_limits))
-        self.menu.setEnabled(is_drawn)
+    def present(self, is_shown: bool) -> None:
+        """Shows or hides the plot together with its tools."""
+        self._is_shown = is_shown
+        self.setVisible(is_shown)
+        self._enable_tools()
 
-    def _fill_menu(self, menu: QMenu) -> None:
+    def _enable_tools(self) -> None:
+        self.whole.setVisible(self._is_shown and bool(self.canvas and self.canvas.zoom_limits))
+        self.saving.setVisible(self._is_shown)
+        self.saving.setEnabled(self.is_drawn)
+
+    def _pop_up(self, place: QPoint) -> None:
+        assert self.canvas
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(self.canvas.mapToGlobal(place))
+
+    def fill_menu(self, menu: QMenu) -> None:
         words = self._words
         add_item(menu, words(msg("Copy plot")), self._copy)
         add_item(menu, words(msg("Save figure…")), self.save)
         menu.addSeparator()
-        add_item(menu, words(msg("Show the whole plot")), self._show_whole)
+        add_item(menu, words(msg("Zoom in")), partial(self._zoom, 1))
+        if self.canvas and self.canvas.zoom_limits:
+            add_item(menu, words(msg("Zoom out")), partial(self._zoom, -1))
         self._commands.fill(menu, ("layers",))
 
     def _copy(self) -> None:

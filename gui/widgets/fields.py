@@ -4,19 +4,22 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QColor,
     QFocusEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from engine.text import Wording, msg
 from engine.text.errors import InputError
 from gui import theme
+from gui.widgets.callout import complain
 from gui.widgets.controls import tooltip
 
 _STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1, Qt.Key.Key_PageUp: 10, Qt.Key.Key_PageDown: -10}
@@ -45,7 +48,6 @@ class TextBox(QLineEdit):
 class LiveField(TextBox):
     """`enter` takes the text and the gesture it belongs to, and raises InputError to refuse it."""
 
-    complained = Signal(object)  # Empty once the text is good again.
     abandoned = Signal(object)  # The gesture whose changes are to be taken back.
     focused = Signal()
 
@@ -59,8 +61,7 @@ class LiveField(TextBox):
     ) -> None:
         super().__init__()
         self.words, self._enter, self._step = words, enter, step
-        self.paste_block: Callable[[str], object] | None = None
-        self.problem = ""
+        self.problem = self._own_style = ""
         self.why_fixed = msg("This is a sum over classes. Choose All classes to edit the counts.")
         self._good, self._gesture = "", object()
         self._is_entering = self._is_typed = False
@@ -71,6 +72,11 @@ class LiveField(TextBox):
             self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 18)
         self.textEdited.connect(self._typed)
         self.returnPressed.connect(self.finish)
+
+    def restyle(self, style: str) -> None:
+        """Sets a style that outlasts the marks of bad text."""
+        self._own_style = style
+        self.setStyleSheet(style)
 
     def show_value(self, text: str, keeps_typing: bool = False) -> None:
         """Typing in progress is left alone, unless something else has changed the value.
@@ -91,13 +97,13 @@ class LiveField(TextBox):
         self._reset()
         if problem:
             kept = msg("{problem} It stays at {value}.", problem=problem, value=self._good)
-            self.complained.emit(self.words(kept) if self._good else problem)
+            complain(self, self.words(kept) if self._good else problem)
 
     def forget(self) -> None:
         """Other data has come, which the typing and its complaint were not about."""
         self._gesture = object()
         self._reset()
-        self.complained.emit("")
+        complain(self, "")
 
     def _reset(self) -> None:
         self._is_typed = False
@@ -116,7 +122,7 @@ class LiveField(TextBox):
             self._mark(self.words(error.message))
         else:
             self._mark("")
-            self.complained.emit("")
+            complain(self, "")
         finally:
             self._is_entering = False
 
@@ -127,10 +133,9 @@ class LiveField(TextBox):
         self.setToolTip(tooltip(problem))
         self.setAccessibleDescription(problem)
         alarm = theme.current().alarm
-        self.setStyleSheet(
-            f"QLineEdit {{ color: {alarm}; border-bottom: 2px solid {alarm} }}" if problem else ""
-        )
-        self.complained.emit(problem)
+        marked = f"color: {alarm}; border-bottom: 2px solid {alarm};" if problem else ""
+        self.setStyleSheet(marked + self._own_style)
+        complain(self, problem)
 
     def _take_step(self, by: int) -> None:
         if self._step and not self.isReadOnly():
@@ -146,18 +151,14 @@ class LiveField(TextBox):
         return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        pasted = QApplication.clipboard().text() if event.matches(_Keys.Paste) else ""
         if self.isReadOnly() and event.text().isalnum():
-            self.complained.emit(self.words(self.why_fixed))
+            complain(self, self.words(self.why_fixed))
         elif self._step and event.key() in _STEPS:
             self._take_step(_STEPS[Qt.Key(event.key())])
         elif self._is_typed and (event.key() == Qt.Key.Key_Escape or event.matches(_Keys.Undo)):
             self._is_typed = False
             self.abandoned.emit(self._gesture)
             self._reset()
-        elif self.paste_block and len(pasted.split()) > 1:
-            self.finish()
-            self.paste_block(pasted)
         elif not (event.matches(_Keys.Undo) or event.matches(_Keys.Redo)):
             super().keyPressEvent(event)
 
@@ -202,3 +203,26 @@ class LiveField(TextBox):
     def leaveEvent(self, event: QEvent) -> None:
         if not self.hasFocus():
             self._gesture = object()
+
+
+class NameField(LiveField):
+    """Reads as a name, with a dashed line under it to show that it can be typed over."""
+
+    def __init__(self, words: Wording, name: str, enter: Callable[[str, object], object]) -> None:
+        super().__init__(words, name, enter)
+        self.setFrame(False)
+        self.setFont(theme.font(strong=True))
+        self.setToolTip(words(msg("Type to rename it.")))
+
+    @property
+    def text_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self.text() or self.placeholderText()) + 6
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.isReadOnly():
+            colours, foot = theme.current(), self.height() - 1
+            pen = QPen(QColor(colours.muted), 1, Qt.PenStyle.DashLine)
+            with QPainter(self) as painter:
+                painter.setPen(QPen(QColor(colours.main), 2) if self.hasFocus() else pen)
+                painter.drawLine(2, foot, min(self.text_width, self.width()) - 4, foot)

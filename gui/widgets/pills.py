@@ -11,7 +11,9 @@ from gui import theme
 from gui.widgets.controls import filled_when_shown, literal, tooltip
 from gui.widgets.icons import draw_icon
 
-Look: TypeAlias = Literal["plain", "chip", "chosen", "detour", "outline", "primary", "link"]
+Look: TypeAlias = Literal[
+    "plain", "chip", "chosen", "detour", "outline", "primary", "link", "quiet"
+]
 
 _ICON, _TRAILER, _WIDEST_TEXT, _NARROWEST_TEXT = 22, 18, 260, 48
 _ROUND: tuple[Look, ...] = ("chip", "chosen", "detour")
@@ -31,6 +33,7 @@ class Pill(QPushButton):
     ) -> None:
         super().__init__(autoDefault=False)
         self.whole, self.look, self._icon, self._tip, self._trailer = text, look, icon, tip, trailer
+        self._size, self._height = theme.BODY, theme.CONTROL
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard in the matrix.
@@ -40,13 +43,20 @@ class Pill(QPushButton):
             self.clicked.connect(lambda: pressed())
 
     @classmethod
-    def of_action(cls, action: QAction, icon: str, text: str = "", look: Look = "plain") -> "Pill":
+    def of_action(
+        cls, action: QAction, icon: str, text: str = "", look: Look = "plain", trailer: str = ""
+    ) -> "Pill":
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         name = action.text().removesuffix("…")
-        made = cls(text, action.trigger, look, icon, f"{name} ({keys})" if keys else name)
+        made = cls(text, action.trigger, look, icon, f"{name} ({keys})" if keys else name, trailer)
         made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made
+
+    def small(self) -> "Pill":
+        """Makes it fit a line of small text."""
+        self._size, self._height = theme.SMALL, theme.SMALL + 6
+        return self
 
     def opening(self, fill: Callable[[QMenu], object]) -> "Pill":
         self.setMenu(filled_when_shown(QMenu(self), fill))
@@ -67,7 +77,7 @@ class Pill(QPushButton):
 
     def sizeHint(self) -> QSize:
         text = min(self._metrics().horizontalAdvance(self.whole) + 1, _WIDEST_TEXT)
-        return QSize(self._trimmings() + text, theme.CONTROL + 2 * (self.look == "primary"))
+        return QSize(self._trimmings() + text, self._height + 2 * (self.look == "primary"))
 
     def minimumSizeHint(self) -> QSize:
         """Only a chip, which holds the user's words, gives way."""
@@ -95,7 +105,7 @@ class Pill(QPushButton):
             if self._trailer:
                 box.setRight(box.right() - _TRAILER)
                 draw_icon(painter, QRect(box.right() + 5, 1, 14, box.height()), self._trailer, 13)
-            painter.setFont(theme.font(strong=self._is_strong))
+            painter.setFont(theme.font(self._size, self._is_strong))
             text = self._metrics().elidedText(self.whole, Qt.TextElideMode.ElideMiddle, box.width())
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -104,9 +114,11 @@ class Pill(QPushButton):
         return self.look in ("primary", "detour")
 
     def _metrics(self) -> QFontMetrics:
-        return QFontMetrics(theme.font(strong=self._is_strong))
+        return QFontMetrics(theme.font(self._size, self._is_strong))
 
     def _padding(self) -> int:
+        if self._size == theme.SMALL:
+            return 2
         return 12 if self.whole and self.look not in ("plain", "link") else 5
 
     def _trimmings(self) -> int:
@@ -126,6 +138,7 @@ class Pill(QPushButton):
         return {
             "plain": (hovered, c.ink if self.whole else c.muted),
             "link": (hovered, c.main),
+            "quiet": (hovered, c.muted),
             "outline": (hovered, c.ink),
             "chip": (c.tint(c.muted, 0.1 + more), c.ink),
             "chosen": (c.tint(c.main, 0.12 + more), c.main),

@@ -63,6 +63,10 @@ class UndoHistory:
     def now(self) -> Work:
         return self._steps[self._place]
 
+    @property
+    def before(self) -> Work:
+        return self._steps[max(self._place - 1, 0)]
+
     def can_move(self, by: int) -> bool:
         return 0 <= self._place + by < len(self._steps)
 

@@ -52,17 +52,25 @@ class ImportFlow:
     def ask(
         self, importer: "Importer", reading: "Reading", take: Take, is_again: bool = False
     ) -> None:
-        from engine.importing.choices import Question
         from gui.dialogs.importing import ImportDialog
 
         session, error = self._session, reading.error
-        if error and reading.source is None and not isinstance(error, Question):
+        if error and is_unreadable(reading):
             session.refused.emit(error.message)
         else:
             layout = session.preferences.layout
             ImportDialog(
                 self._window, session.words, layout, importer, reading, take, is_again
             ).open()
+
+
+def is_unreadable(reading: "Reading") -> bool:
+    """Whether no choice in the import dialog could mend it."""
+    from engine.importing.choices import Question
+
+    return bool(reading.error and reading.source is None) and not isinstance(
+        reading.error, Question
+    )
 
 
 def reading_title(name: str) -> Message:

@@ -12,11 +12,12 @@ from engine.present.rule_text import threshold_text
 from engine.project.evaluation import Evaluation
 from engine.samples.catalogue import blank_project, sample_project
 from engine.storage import SUFFIX
+from engine.studies.compare.baseline import Baseline, awaits_the_next, with_baselines_of
 from engine.system.files import file_name
 from engine.text import msg
 from gui.dialogs import prompts
 from gui.work.history import Work
-from gui.work.import_flow import ImportFlow, Then, remembered
+from gui.work.import_flow import ImportFlow, Take, Then, is_unreadable, remembered
 from gui.work.reopening import Reopener
 from gui.work.rival_adding import RivalAdder
 from gui.work.saving import Saver
@@ -75,7 +76,7 @@ class Opener(QObject):
             self._flow.read(
                 partial(self._flow.importer, first.absolute()),
                 first.name,
-                partial(self._flow.confirm, take=take),
+                partial(self._confirm, take=take),
             )
 
     def paste(self) -> None:
@@ -118,20 +119,43 @@ class Opener(QObject):
                 self.updates.add_from(lambda: importer, importer.path.name)
             if answer != 1:
                 return
-        self._flow.confirm(importer, reading, self._take_new)
+        self._confirm(importer, reading, self._take_new)
+
+    def _confirm(self, importer: "Importer", reading: "Reading", take: Take) -> None:
+        """The question about unsaved work comes before any about the file, which may take a while."""
+        confirm = partial(self._flow.confirm, importer, reading, take)
+        if is_unreadable(reading) or self._has_only_a_baseline():
+            confirm()
+        else:
+            self._saver.settle(confirm)
+
+    def _has_only_a_baseline(self) -> bool:
+        """Whether all that is unsaved is the baseline, which goes along to the next file."""
+        session, project = self._session, self._session.project
+        is_typed_only = not (project.datasets or project.study_settings.keys() - {Baseline})
+        return awaits_the_next(project) and (is_typed_only or session.is_one_step_from_saved)
 
     def _take_new(
         self, importer: "Importer", reading: "Reading", then: Then = lambda: None
     ) -> None:
-        project = reading.result()
+        session, read = self._session, reading.result()
+        project = with_baselines_of(session.project, read)
 
-        def started() -> None:
+        def start() -> None:
+            work = Work(project).with_files(project, remembered(importer))
+            session.start_over(work, is_kept=project is read)
+            if project is not read:
+                session.look_at(page="compare")
             if reading.rivals_wanted:
-                self._session.look_at(page="compare", compare_view="ranking")
+                self._session.look_at(page="compare", compare_view="")
                 self.rivals.add_columns(reading.rivals_wanted)
             then()
 
-        self._start(Work(project).with_files(project, remembered(importer)), started)
+        self.lane.cancel()
+        if project is read and self._has_only_a_baseline():  # The baseline does not fit this file.
+            self._saver.settle(start)
+        else:
+            start()
 
     def _start(self, work: Work, then: Then = lambda: None) -> None:
         def start() -> None:

@@ -93,7 +93,7 @@ class RivalAdder:
                 self.add_files(paths, on)
             else:
                 session.push(Work(found, before.files, (*before.rival_files, *paths)))
-                session.look_at(page="compare", compare_view="ranking")
+                session.look_at(page="compare", compare_view="")
                 self._ask_directions(before.project)
 
         self._lane.start(join, show, msg("Reading “{name}”…", name=paths[0].name))

@@ -97,6 +97,7 @@ class Saver(QObject):
 
         def done(file: ProjectFile) -> None:
             remember_file(path)
+            session.said.emit(msg("“{name}” is saved.", name=file_name(path.name)))
             if session.history is history:
                 session.mark_saved(work, file)
             then()
@@ -255,12 +256,8 @@ class Saver(QObject):
         self,
         path: Path,
         write: Callable[[Progress], T],
-        then: Callable[[T], object] = lambda _: None,
+        then: Callable[[T], object] | None = None,
     ) -> None:
-        name = file_name(path.name)
-
-        def done(result: T) -> None:
-            self._session.said.emit(msg("“{name}” was written.", name=name))
-            then(result)
-
-        self.lane.start(write, done, msg("Writing “{name}”…", name=name))
+        """Unless something else is to follow, the user is offered the file."""
+        done = then or (lambda _: self._session.written.emit(path))
+        self.lane.start(write, done, msg("Writing “{name}”…", name=file_name(path.name)))

@@ -16,6 +16,7 @@ from engine.present.tables import Tables, marked
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import Band, Cut
+from engine.samples.plain_names import with_plain_names
 from engine.stats.metrics.records import Metric
 from engine.studies.study import Results
 from engine.system.progress import Progress
@@ -54,12 +55,14 @@ class Focus:
     chart: str = "tradeoff"
     page: str = "tradeoff"
     classes_view: str = "heat_map"
-    compare_view: str = "ranking"
+    compare_view: str = ""  # Until the user chooses, the one that suits the project.
+    rival: str = ""  # The model that the one in view is compared with.
     plan_view: str = "in_use"
     lists_thresholds: bool = False  # In place of the plot.
     history_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
+    shows_advice: bool = False  # Under the selected metric.
     unlocked: Cut | Band | None = (
         None  # A threshold from other cases that may be moved all the same.
     )
@@ -77,10 +80,11 @@ class Session(QObject):
     started_over = Signal()
     refused = Signal(object)
     said = Signal(object)
+    written = Signal(object)  # The path of a file that the user may want to see.
 
     def __init__(self, project: Project, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
-        self.preferences, self.words = preferences, preferences.wording()
+        self.preferences, self.words = preferences, preferences.wording(project.unit)
         self.focus = Focus(chart=self.field.chart)
         if self.field.two_class:
             self.focus = replace(self.focus, metric=self.field.two_class[0])
@@ -106,6 +110,10 @@ class Session(QObject):
     @property
     def is_unsaved(self) -> bool:
         return self.work is not self._kept
+
+    @property
+    def is_one_step_from_saved(self) -> bool:
+        return self.history.before is self._kept
 
     @property
     def evaluation(self) -> Evaluation:
@@ -150,12 +158,16 @@ class Session(QObject):
         """Returns the field of work that the user has chosen."""
         return FIELDS[self.preferences.field]
 
+    def has_page(self, name: str) -> bool:
+        dataset = self.project.dataset
+        return name not in ("cases", "groups") or bool(dataset and dataset.has_rows)
+
     def for_copying(self, table: Table) -> Table:
         return marked(table, self.evaluation, self.words)
 
     def edit(self, change: Change, gesture: object = None) -> None:
         """It is for a change that never reads the rows. It may raise InputError."""
-        self._commit(Evaluation(change(self.project)), gesture)
+        self._commit(Evaluation(self._changed(self.project, change)), gesture)
 
     def request(
         self,
@@ -168,7 +180,7 @@ class Session(QObject):
         before, history, failed = self.project, self.history, failed or self.refused.emit
 
         def prepare(_: Progress) -> Evaluation:
-            return Evaluation(change(before)).prepared()
+            return Evaluation(self._changed(before, change)).prepared()
 
         def commit(evaluation: Evaluation) -> None:
             if self.project is before:
@@ -229,7 +241,9 @@ class Session(QObject):
         self.history, self._kept = UndoHistory(work), work if is_kept else None
         self.file, self.keeps_all_columns, self.finished = file, keeps_all_columns, None
         self.focus = replace(self.focus, cell=None, switched=None, locks_totals=False)
-        self.focus = replace(self.focus, cases_list="mistakes", picture_folders=())
+        self.focus = replace(
+            self.focus, cases_list="mistakes", picture_folders=(), compare_view="", rival=""
+        )
         if self.focus.page == "classes" and len(work.project.classes.items) == 2:
             self.focus = replace(self.focus, page="tradeoff")
         self._show()
@@ -267,12 +281,12 @@ class Session(QObject):
         self.focus = replace(
             self.focus, chart=field.chart, metric=field.leading(self.evaluation)[0].id
         )
-        self.prefer(field=name, percent=field.percent, layout=field.layout)
+        self.prefer(field=name, layout=field.layout)
 
     def prefer(self, **changes: Any) -> None:
         self.preferences = replace(self.preferences, **changes)
         self.preferences.save()
-        self.words = self.preferences.wording()
+        self.words = self.preferences.wording(self.project.unit)
         self.changed.emit()
 
     def study(self) -> None:
@@ -289,6 +303,9 @@ class Session(QObject):
             done,
         )
 
+    def _changed(self, project: Project, change: Change) -> Project:
+        return with_plain_names(project, change(project), self.words)
+
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:
             is_dropped = self.project.is_what_if and not evaluation.is_what_if
@@ -303,6 +320,10 @@ class Session(QObject):
             self.results = Results(evaluation or Evaluation(self.project), ())
             if (self.evaluation.matrix.labels, self.evaluation.undecided is None) != cells:
                 self.focus = replace(self.focus, cell=None, switched=None)
+            if self.words.unit != self.project.unit:
+                self.words = self.preferences.wording(self.project.unit)
+            if not self.has_page(self.focus.page):
+                self.focus = replace(self.focus, page="tradeoff")
             self._studying.cancel()
             self._pause.start()
         self.changed.emit()

@@ -38,4 +38,4 @@ class SliceSearcher(QObject):
             self._session.studied.emit()
 
         if study.is_due:
-            self.lane.start(study.search, done, msg("Looking for weak slices…"))
+            self.lane.start(study.search, done, msg("Looking for weak spots…"))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 from benchmarks import driving
 from gui import application
 from gui.dialogs import prompts
+from gui.widgets.callout import Callout
 from gui.widgets.tables import TableView
 
 SCORES = (
@@ -60,7 +61,9 @@ class User:
         """Choose an item by the texts on the way to it."""
         if isinstance(menu, QMenu):
             menu.aboutToShow.emit()
-        [action] = [a for a in menu.actions() if a.text().replace("&", "").startswith(path[0])]
+        texts = {action: action.text().replace("&", "") for action in menu.actions()}
+        whole = [action for action, text in texts.items() if text == path[0]]
+        [action] = whole or [action for action, text in texts.items() if text.startswith(path[0])]
         if path[1:]:
             self.pick(action.menu(), *path[1:])
         else:
@@ -100,13 +103,53 @@ class User:
     def set_threshold(self, text):
         self.type(self.bar.value, text)
 
+    def goal(self, subject, *texts):
+        """Opens Set a goal and states one. The dialog is left open."""
+        self.do("goal")
+        dialog = self.dialog
+        self.choose(dialog.form.subject, subject)
+        for field, text in zip(dialog.form.fields, texts, strict=False):
+            field.setText(text)
+        self.wait()
+        return dialog
+
+    def reach(self, subject, *texts, option=0):
+        dialog = self.goal(subject, *texts)
+        dialog.thresholds.options[option].click()
+        dialog.accept()
+        self.wait()
+
     def problem(self):
+        """Returns the complaint that stands at a field."""
+        callouts = (each for each in self.window.findChildren(Callout) if each.isVisible())
+        return " ".join(each.message.text() for each in callouts)
+
+    def toast(self):
         return self.window.toast.message.text()
 
     def press(self, keys):
         self.window.activateWindow()
         driving.turn()
         QTest.keySequence(QApplication.focusWidget() or self.window, keys)
+        self.wait()
+
+    def keys(self, keys):
+        """Sends keys to the window, as a keyboard does. One with a capital is a key's name."""
+        window = QApplication.activeModalWidget() or self.window
+        window.activateWindow()
+        driving.turn()
+        for key in keys.split():
+            for each in [key] if key[0].isupper() else key:
+                if key[0].isupper():
+                    QTest.keySequence(window.windowHandle(), each)
+                else:
+                    QTest.keyClick(window.windowHandle(), each)
+                driving.turn()
+        self.wait()
+
+    def sample(self, name):
+        self.session.mark_saved(self.session.work, None)
+        self.window.opener.open_sample(name)
         self.wait()
 
     def tab(self, **focus):

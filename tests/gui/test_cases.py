@@ -21,7 +21,7 @@ def test_a_cell_is_listed_searched_sorted_and_exported(user, answer):
     answer("file_to_write", user.folder / "rows.csv")
     user.pick(page.export.menu(), "These rows")
     lines = (user.folder / "rows.csv").read_text(encoding="utf-8-sig").splitlines()
-    assert lines[1] == "7,0,0,cleared,0.4,,6,B,0,0.4,0.8"
+    assert lines[1] == "7,0,0,let through,0.4,,6,B,0,0.4,0.8"
     user.window.opener.open_sample("markers")
     user.wait()
     assert page.filter.text() == ""
@@ -37,7 +37,7 @@ def test_keys_mark_and_move_on_and_the_corrections_are_a_what_if(user, answer):
     user.do("undo")
     assert (reviews(user), page.model.selected) == (["should be 0", "", ""], 1)
     recall = page.corrections.tiles[2]
-    assert (recall.value.whole, recall.remark.whole) == ("1.000", "measured 0.750")
+    assert (recall.value.whole, recall.remark.whole) == ("100.0%", "measured 75.0%")
     assert "flatters a model. Reviewed so far: 1 of 3 mistakes" in page.corrections.warning.whole
     assert user.counts() == ("3", "1", "2", "4")
     page.corrections.to_matrix.click()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.stats.thresholds.targets import Requirements
+from engine.stats.thresholds.targets import Requirements, Target
 from tests.support import calibrated, csv_of
 
 
@@ -23,18 +23,22 @@ def write(user, name, **columns):
 def test_the_monthly_job(user, answer):
     truth, scores = month(1)
     user.open(csv_of(actual=truth.astype(int), score=scores.round(4)), "october.csv")
-    user.do("target")
-    user.choose(user.dialog.subject, "False negative rate")
-    user.dialog.limit.setText("10")
-    user.dialog.accept()
-    assert user.page.answer.whole.startswith("Target missed.")
-    user.pick(user.bar.goals.menu(), "Keep recall")
-    assert user.dialog.fields[0].text() == "90%"
-    assert [row[0] for row in user.rows(user.dialog.floors)] == ["Plain", "Assured"]
-    user.dialog.accept()
+    user.goal("False negative rate", "10").accept()
+    assert user.page.answer.whole.startswith("The goal is not met.")
+    assert user.session.evaluation.threshold == 0.5
+    user.bar.goal.click()
+    dialog, misses = user.dialog, user.counts()[1]
+    assert dialog.form.fields[0].text() == "10"
+    assert dialog.status.whole.startswith("Not met: false negative rate is")
+    assert "leaves a safety margin" in dialog.thresholds.options[0].text()
+    price = dialog.thresholds.details[0].text()
+    dialog.thresholds.options[0].click()
+    dialog.accept()
+    assert f"Misses would go from {misses} to {user.counts()[1]}" in price
+    assert "to keep false negative rate at most 10%" in user.page.note.whole
     found, threshold = int(user.counts()[0]), user.session.evaluation.threshold
     assert proportion_confint(found, truth.sum(), method="wilson")[0] >= 0.9
-    assert user.page.targets.chips[0].whole == "Met: False negative rate ≤ 10%"
+    assert user.page.targets.chips[0].whole == "Met: false negative rate at most 10%"
     assert user.line("target").get_xdata()[0] == pytest.approx(0.9)
 
     for seed, name in enumerate(("november", "december", "january"), 2):
@@ -44,7 +48,7 @@ def test_the_monthly_job(user, answer):
         user.do("apply")
         assert int(user.counts()[1]) == (scores[truth] < threshold).sum()
     page = user.page
-    assert "below the floor of 90%" in page.answer.whole
+    assert "Not met: false negative rate" in page.answer.whole
     assert [row[0].split()[0] for row in user.rows(page.section)] == [
         "october",
         "november",
@@ -54,7 +58,7 @@ def test_the_monthly_job(user, answer):
     assert "The scores of “1” cases have shifted down" in page.section.text.toPlainText()
     user.tab(page="tradeoff")
     QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.pixel(0.9, 0.6))
-    assert (user.session.evaluation.threshold, "locked" in user.problem()) == (threshold, True)
+    assert (user.session.evaluation.threshold, "locked" in user.toast()) == (threshold, True)
     user.bar.lock.click()
     QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, pos=user.pixel(0.9, 0.6))
     assert user.session.evaluation.threshold != threshold
@@ -66,9 +70,7 @@ def test_one_file_is_split_to_choose_on_a_part_and_judge_on_the_rest(user):
     truth, scores = month(1)
     part = np.where(np.arange(600) < 400, "tune", "test")
     user.open(csv_of(part=part, actual=truth.astype(int), score=scores.round(4)))
-    user.pick(user.bar.goals.menu(), "Choose on other cases")
-    goal = user.dialog
-    user.choose(goal.kind, "Highest F1")
+    goal = user.goal("The highest F1")
     user.choose(goal.cases, "A part of these cases, and judge on the rest…")
     user.dialog.values.findItems("tune", Qt.MatchFlag.MatchExactly)[0].setCheckState(
         Qt.CheckState.Checked
@@ -109,7 +111,8 @@ def test_runs_in_files_of_their_own_are_ranked_and_their_changes_listed(user, re
 
     pair = user.tab(compare_view="two_models").section
     user.choose(pair.other, "b")
-    assert user.page.answer.whole == "“b” is better than “d” in accuracy."
+    assert user.page.answer.whole.startswith("“b” is better than “d”: accuracy rose from")
+    pair = user.tab(compare_view="case_by_case").section
     cell = pair.switches.visualRect(pair.switches.model().index(1, 1)).center()
     QTest.mouseClick(pair.switches.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     user.wait()
@@ -127,7 +130,7 @@ def test_the_class_on_which_models_differ_most_is_named(user):
         user.choose(user.dialog.form.choices["predicted"], "predicted")
         user.dialog.accept()
     user.pick(user.tab(page="compare", compare_view="by_class").first_model.menu(), "old_pred")
-    assert user.page.answer.whole == "Recall differs most for “b”, from 0.500 to 1.000."
+    assert user.page.answer.whole == "Recall differs most for “b”, from 50.0% to 100.0%."
 
 
 def test_a_reversed_rival_is_asked_about_and_has_a_threshold_of_its_own(user, replies):
@@ -141,23 +144,26 @@ def test_a_reversed_rival_is_asked_about_and_has_a_threshold_of_its_own(user, re
     assert ("looks reversed" in asked[0], pair.rule.text()) == (True, "score <")
     user.type(pair.threshold, "4.5")
     user.wait()
-    recall = next(row for row in user.rows(pair) if row[0] == "Recall")
-    assert recall[2] == f"{((5 - 3 * scores).round(3)[truth] < 4.5).mean():.3f}"
+    recall = next(row for row in user.rows(pair.both) if row[0] == "Recall")
+    assert recall[2] == f"{((5 - 3 * scores).round(3)[truth] < 4.5).mean():.1%}"
     assert user.session.evaluation.threshold == 0.5
 
 
 @pytest.mark.parametrize(
-    ("typed", "limit"), [("1", 0.01), ("5", 0.05), ("0.5%", 0.005), (None, 0.01), ("0.5", None)]
+    ("subject", "typed", "wanted"),
+    [
+        ("Miss rate", "1", Target("fnr", "<=", 0.01)),
+        ("Miss rate", "0.5", Target("fnr", "<=", 0.005)),
+        ("Detection rate", "９５％", Target("recall", ">=", 0.95)),
+        ("Detection rate", "0.95", None),
+    ],
 )
-def test_a_bare_number_for_a_miss_rate_is_a_percentage_or_is_asked_about(user, typed, limit):
+def test_a_limit_is_a_percentage_and_a_doubtful_one_is_asked_about(user, subject, typed, wanted):
     user.session.choose_field("inspection")
-    user.do("target")
-    dialog = user.dialog
-    if typed:
-        user.type(dialog.limit, typed)
+    dialog = user.goal(subject, typed)
     dialog.accept()
-    targets = user.session.project.settings(Requirements).targets
-    assert [(each.metric, each.limit) for each in targets] == ([("fnr", limit)] if limit else [])
-    if limit is None:
-        assert "0.5% or 50%" in dialog.problem.text()
+    assert user.session.project.settings(Requirements).targets == (*filter(None, [wanted]),)
+    assert user.counts() == ("47", "3", "8", "42")
+    if wanted is None:
+        assert "0.95% or 95%" in dialog.status.whole
         dialog.reject()

@@ -19,10 +19,13 @@ from tests.support import TRICKY
 
 def test_it_opens_on_a_marked_example(user):
     assert user.counts() == ("47", "3", "8", "42")
-    assert "Example" in user.bench.top.data.whole
+    assert (user.bench.top.names.example.isVisible(), user.bench.top.names.name.text()) == (
+        True,
+        "Spam filter",
+    )
     assert (user.metric("Precision").value, user.metric("Precision").interval) == (
-        "0.855",
-        "0.738–0.924",
+        "85.5%",
+        "73.8%–92.4%",
     )
     assert user.point() == pytest.approx((47 / 50, 47 / 55))
     assert "Fourfold" in user.window.windowTitle()
@@ -33,23 +36,22 @@ def test_the_first_keys_replace_the_first_count(user):
     assert user.counts()[0] == "12"
 
 
-def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user, answer):
-    answer("ask_name", "kept")
+def test_a_shortcut_does_not_act_on_half_of_a_bad_entry(user):
     user.type("TP", "3.5")
     user.press("Ctrl+K")
     assert user.session.project.pins[0].subject.counts[0, 0] == 47
 
 
 def test_every_keystroke_reaches_the_totals_the_table_and_the_painted_plot(user):
-    painted = user.canvas.grab().toImage()
     user.type("FN", "5")
-    assert user.metric("Recall").value == "0.904"
+    user.wait()
+    painted = user.canvas.grab().toImage()
+    assert user.metric("Recall").value == "90.4%"
     QTest.keyClicks(user.cell("FN").field, "3")
-    assert user.metric("Recall").value == "0.470"
+    assert user.metric("Recall").value == "47.0%"
     assert user.bench.matrix.two_by_two.total.whole == "150"
     assert user.point() == pytest.approx((0.47, 47 / 55))
     assert user.canvas.grab().toImage() != painted
-    assert user.bench.top.data.whole == "Typed counts"
 
 
 @pytest.mark.parametrize(
@@ -71,16 +73,16 @@ def test_bad_typing_is_marked_and_loses_nothing(user, text, reason):
     assert user.counts()[0] == text
     user.press("Tab")
     assert user.counts()[0] == "47"
-    assert user.metric("Recall").value == "0.940"
+    assert user.metric("Recall").value == "94.0%"
     assert "stays at 47" in user.problem()
 
 
-def test_arrows_and_the_wheel_step_a_count_but_not_below_zero(user):
+def test_the_wheel_and_a_modifier_step_a_count_but_not_below_zero(user):
     field = user.cell("FN").field
     field.setFocus()
-    user.press("Up")
+    user.keys("Ctrl+Up")
     assert field.text() == "4"
-    user.press("PgDown")
+    user.keys("Alt+Down " * 5)
     assert field.text() == "0"
     place, nothing = QPointF(5, 5), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(
@@ -107,9 +109,9 @@ def test_swapping_transposing_and_the_layouts(user):
     user.menu("View", "Matrix layout", "Clinical")
     assert user.bench.matrix.two_by_two.tiles[0][1].field.text() == "8"
     assert user.counts() == ("47", "3", "8", "42")
-    user.bench.matrix.swap.click()
+    user.bench.matrix.two_by_two.swaps[0].click()
     assert user.counts() == ("42", "8", "3", "47")
-    assert user.bench.matrix.positive.currentText() == "counterfeit"
+    assert user.bench.matrix.positive.currentText() == "other"
     user.do("transpose")
     assert user.counts() == ("42", "3", "8", "47")
 
@@ -120,7 +122,7 @@ def test_swapping_transposing_and_the_layouts(user):
 )
 def test_shares(user, shares, shown):
     user.menu("View", "Cells show", shares)
-    assert user.cell("FP").share == shown
+    assert user.cell("FP").text.aside == shown
 
 
 def test_a_block_is_pasted_and_copied_in_the_visible_layout(user):
@@ -142,23 +144,16 @@ def test_a_copied_matrix_pastes_back_the_same_from_any_layout(user):
     assert "<table" in QApplication.clipboard().mimeData().html()
     user.window.opener.open_sample("digits")
     user.do("paste")
-    user.choose(user.dialog.form.choices["positive"], "genuine")
-    user.dialog.accept()
     assert user.counts() == ("47", "3", "8", "42")
 
 
-def test_a_selected_metric_is_explained_and_lights_its_cells(user):
+def test_a_selected_metric_is_explained_and_advises_when_asked(user):
     user.bench.metrics.list.selectRow(3)
-    text = user.explanation()
-    assert "TP / (TP + FN) = 47 / (47 + 3) = 0.940" in text
-    assert "Of 50 actual “genuine” cases, 47 were found." in text
-    assert "misses are costly" in text
-    assert [user.cell(name).is_lit for name in ("TP", "FN", "FP", "TN")] == [
-        True,
-        True,
-        False,
-        False,
-    ]
+    assert user.explanation() == (
+        "Of 50 actual “spam” cases, 47 were caught. TP / (TP + FN) = 47 / (47 + 3)"
+    )
+    user.bench.metrics.advice.click()
+    assert "misses are costly" in user.explanation()
 
 
 def test_an_undefined_metric_gives_its_reason(user):
@@ -168,26 +163,17 @@ def test_an_undefined_metric_gives_its_reason(user):
     assert "Nothing was predicted positive." in user.explanation()
 
 
-def test_beta_and_the_interval_settings(user):
-    user.bench.metrics.settings.click()
+def test_beta_sits_in_its_row_and_the_legend_opens_the_interval_settings(user):
+    metrics = user.bench.metrics
+    middle = metrics.beta.mapTo(metrics.list.viewport(), metrics.beta.rect().center())
+    assert user.metrics()[metrics.list.rowAt(middle.y())].name.startswith("Fβ")
+    user.type(metrics.beta, "0.5")
+    assert user.metric("Fβ").value == "87.0%"  # 1.25 × 47 / (1.25 × 47 + 0.25 × 3 + 8)
+    metrics.legend.click()
     panel = QApplication.activePopupWidget()
-    user.type(panel.beta, "0.5")
-    assert user.metric("Fβ").value == "0.870"  # 1.25 × 47 / (1.25 × 47 + 0.25 × 3 + 8)
     user.choose(panel.method, "Clopper–Pearson")
-    assert user.metric("Recall").interval == "0.835–0.987"
+    assert user.metric("Recall").interval == "83.5%–98.7%"
     panel.close()
-
-
-def test_a_pin_stays_on_the_plot_and_in_the_table(user, answer):
-    answer("ask_name", "before")
-    user.bench.matrix.pin.click()
-    user.type("FN", "53")
-    assert user.metric("Recall").change == "−0.470"
-    assert tuple(user.line("pin").get_xydata()[0]) == pytest.approx((0.94, 47 / 55))
-    compared = user.tab(page="compare")
-    assert "independent sample" in compared.section.text.toPlainText()
-    compared.section.unpin.click()
-    assert user.metric("Recall").change == ""
 
 
 @pytest.mark.parametrize("text", TRICKY)
@@ -206,20 +192,20 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(user):
     user.type("TP", "60")
     user.menu("View", "Language", "日本語")
     assert user.counts() == ("60", "3", "8", "42")
-    assert user.metric("再現率").value == "0.952"
+    assert user.metric("再現率").value == "95.2%"
     assert user.canvas.axes.get_xlabel().startswith("再現率")
-    for page in PAGE_TITLES:
+    for page in filter(user.session.has_page, PAGE_TITLES):
         user.tab(page=page)
     texts = [w.text() for kind in (QLabel, QAbstractButton) for w in user.window.findChildren(kind)]
     texts += [sentence.whole for sentence in user.window.findChildren(Sentence)]
-    assert set(re.findall("[a-z]{4,}", " ".join(texts))) <= {"genuine", "counterfeit"}
+    assert set(re.findall("[a-z]{4,}", " ".join(texts))) <= {"positive", "negative"}
     user.do("undo")
     assert user.counts()[0] == "47"
 
 
 def test_choices_persist(user):
     user.menu("View", "Field", "Diagnostic")
-    user.menu("View", "Figures", "Decimals")
+    user.menu("View", "Write shares as", "Decimals")
     driving.discard(user.window)
     user.start()
     assert user.metric("Sensitivity").value == "0.940"
@@ -232,7 +218,7 @@ def test_tab_goes_round_the_whole_window(user):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         visited.append(QApplication.focusWidget())
     bench = user.bench
-    wanted = [bench.metrics.list, bench.book.tabs, user.canvas, user.bar.goals, bench.top.export]
+    wanted = [bench.metrics.list, bench.book.tabs, user.canvas, user.bar.goal, bench.top.export]
     places = [visited.index(widget) for widget in wanted]
     assert places == sorted(places)
 

@@ -51,9 +51,9 @@ def test_the_export_dialog_previews_and_writes_in_its_own_language(user, answer)
     answer("file_to_write", user.folder / "r.md")
     dialog.accept()
     user.wait()
-    assert "| 再現率 | 0.940 |" in (user.folder / "r.md").read_text(encoding="utf-8")
+    assert "| 再現率 | 94.0% |" in (user.folder / "r.md").read_text(encoding="utf-8")
     assert user.session.project.report.title == "<b>題</b>"
-    assert user.metric("Recall").value == "0.940"
+    assert user.metric("Recall").value == "94.0%"
 
 
 def test_an_export_over_the_open_file_is_refused(user, answer):
@@ -73,7 +73,7 @@ def test_a_saved_project_reopens_without_its_source(user, answer):
     assert not user.window.isWindowModified()
     source.unlink()
     user.do("new")
-    assert user.counts() == ("0", "0", "0", "0")
+    assert user.counts() == ("", "", "", "")
     user.menu("File", "Open recent", "p.fourfold")
     assert user.counts() == ("2", "2", "1", "5")
     user.pick(user.tab(page="groups").by.menu(), "site")

@@ -36,7 +36,7 @@ def test_each_marker_has_its_own_cut_off_and_direction(user):
     user.wait()
     assert user.session.evaluation.model_name == "Marker C"
 
-    pair = user.tab(compare_view="two_models").section
+    pair = user.tab(compare_view="case_by_case").section
     user.type(pair.margin, "10")
     user.wait()
     assert "margin of 10%" in pair.cards[0].margin.whole
@@ -65,7 +65,7 @@ def test_without_a_truth_compare_offers_no_precision(user):
     ranking = user.tab(page="compare").section
     offered = [ranking.by.itemText(place) for place in range(ranking.by.count())]
     assert not ranking.plot.isVisible()
-    offered += [row[0] for row in user.rows(user.tab(compare_view="two_models").section)]
+    offered += [row[0] for row in user.rows(user.tab(compare_view="two_models").section.both)]
     shown = user.tab(compare_view="by_class").section.shown
     offered += [shown.itemText(place) for place in range(shown.count())]
     assert "Positive agreement" in offered

@@ -62,7 +62,8 @@ def faults(user):
 @pytest.mark.parametrize(
     ("sample", "field"),
     [
-        ("counterfeit", "ml"),
+        ("spam", "ml"),
+        ("rare_disease", "diagnostic"),
         ("digits", "agreement"),
         ("scored", "inspection"),
         ("markers", "diagnostic"),
@@ -81,7 +82,7 @@ def test_no_page_clips_a_text_or_scrolls_sideways(user, language, sample, field)
     project = edits.pin_matrix(project, "before")
     user.session.start_over(Work(project))
     found = {}
-    for page in PAGE_TITLES:
+    for page in filter(user.session.has_page, PAGE_TITLES):
         user.tab(page=page)
         found[page] = faults(user)
     if project.dataset:

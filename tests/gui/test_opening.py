@@ -127,7 +127,7 @@ def test_with_many_rows_an_edit_runs_behind_and_loses_no_typing(user, monkeypatc
     [("Digits 4", ("239", "11", "12", "238")), ("Call everything", ("250", "0", "250", "0"))],
 )
 def test_samples(user, title, counts):
-    user.pick(user.bench.top.data.menu(), title)
+    user.pick(user.bench.top.names.samples.menu(), title)
     assert user.counts() == counts
-    user.pick(user.bench.top.data.menu(), "An inspection")
+    user.pick(user.bench.top.names.samples.menu(), "An inspection")
     assert "synthetic" in user.bench.notice.text.whole

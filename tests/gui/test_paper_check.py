@@ -1,5 +1,7 @@
 """Check a paper, in the window."""
 
+from PySide6.QtWidgets import QApplication
+
 from engine.stats.planning.rounded_figures import Printed
 
 
@@ -41,3 +43,26 @@ def test_over_a_file_it_asks_before_starting_anew(user, replies):
         ("3", "1", "2", "4"),
         None,
     )
+
+
+def test_when_nothing_fits_the_nearest_tables_are_shown_with_a_sentence_to_copy(user):
+    dialog = ask(user, n="100", recall="94.0%", specificity="84.0%", accuracy="97.0%")
+    assert user.rows(dialog.nearest)[0] == [
+        "47",
+        "3",
+        "8",
+        "42",
+        "accuracy 89.0% in place of 97.0%",
+    ]
+    dialog.copy.click()
+    assert (
+        QApplication.clipboard()
+        .text()
+        .endswith(
+            "The nearest table (TP 47, FN 3, FP 8, TN 42) gives accuracy 89.0% in place of 97.0%."
+        )
+    )
+    dialog.fields["accuracy"].setText("89.0%")
+    user.wait()
+    assert not dialog.nearest.isVisible()
+    dialog.reject()

@@ -26,32 +26,30 @@ def test_a_plan_starts_from_the_counts_and_is_kept_once_it_is_used(user):
 
     user.choose(sizes.about, "Specificity")
     assert sizes.fields["expected"].text() == "84"
-    user.choose(sizes.question, "Showing a floor, with power")
+    user.choose(sizes.question, "A good chance of proving a goal")
     user.type(sizes.fields["floor"], "85")
     user.wait()
-    assert user.page.answer.whole.startswith("No number of cases can show a floor of 85%")
+    assert user.page.answer.whole.startswith("No number of cases can prove at least 85%")
     assert (sizes.copy.isEnabled(), sizes.cases.value.whole) == (False, "–")
 
 
-@pytest.mark.parametrize(("missed", "asked"), [("3", "with power"), ("0", "with few misses")])
+@pytest.mark.parametrize(("missed", "asked"), [("3", "proving a goal"), ("0", "with few mistakes")])
 def test_a_target_that_is_not_shown_leads_to_the_size_that_would_show_it(user, missed, asked):
     user.type("FN", missed)
-    user.do("target")
-    user.choose(user.dialog.subject, "False negative rate")
-    user.dialog.limit.setText("7")
-    user.dialog.accept()
+    user.goal("False negative rate", "7").accept()
     link = user.page.targets.plan
     assert link.isVisible()
     link.click()
     user.wait()
     assert user.page.section.question.currentText().endswith(asked)
-    assert user.page.answer.whole.endswith("to show that recall is at least 93%.")
+    assert user.page.answer.whole.endswith("to prove that recall is at least 93%.")
     user.type("TP", "470")
     user.tab(page="tradeoff")
     assert not link.isVisible()
 
 
 def test_the_nomogram_crosses_its_middle_at_the_likelihood_ratio(user):
+    user.session.choose_field("diagnostic")
     view = user.tab(page="plan", plan_view="after_test").section
     user.type(view.before, "10")
     user.wait()

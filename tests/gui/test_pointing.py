@@ -57,7 +57,7 @@ def test_several_matrices_are_outlined_and_a_click_or_a_drag_picks_one(user):
     user.dialog.accept()
     assert user.counts() == ("31", "5", "7", "57")
     assert Wording()(how_read(user.session.evaluation.record)) == (
-        "Read as a finished matrix, with the file’s rows as the actual classes. Range: F2:G3."
+        "The file was read as a finished matrix, with its rows as the actual classes. Range: F2:G3."
     )
 
 

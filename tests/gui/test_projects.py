@@ -48,10 +48,8 @@ def test_another_windows_save_is_not_erased(user, answer, replies):
     )
 
 
-def test_opening_asks_about_unsaved_work_and_carries_nothing_over(user, answer, replies):
+def test_opening_asks_about_unsaved_work_and_carries_nothing_over(user, replies):
     user.type("TP", "9")
-    answer("ask_name", "mine")
-    user.do("pin")
     user.session.set_study(Use(prevalence=0.01))
     user.type("FN", "-")
     replies("Cancel")

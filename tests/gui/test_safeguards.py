@@ -97,13 +97,13 @@ def test_a_slice_that_the_window_found_is_exported_only_when_ticked(user, answer
 
 def test_a_goal_under_a_filter_asks_before_it_replaces_the_threshold(user, replies):
     user.open()
-    user.bar.reach(Aim.F1)
+    user.reach("The highest F1")
     chosen = user.session.evaluation.threshold
     user.session.request(lambda p: edits.set_filter(p, (OneOf(Field("site"), ("A",)),)))
     asked = replies("Keep the threshold", "Replace it everywhere")
-    user.bar.reach(Aim.MCC)
+    user.reach("The highest MCC")
     assert (user.session.evaluation.threshold, "site = “A”" in asked[0]) == (chosen, True)
-    user.bar.reach(Aim.MCC)
+    user.reach("The highest MCC")
     assert user.session.evaluation.own_cut_fit.goal.kind is Aim.MCC
 
 
@@ -117,8 +117,7 @@ def test_a_guess_is_stated_until_the_user_confirms_it(user, evaluate, replies):
     user.wait()
     assert "Rows were read as the actual" in user.bench.notice.text.whole
     asked = replies("Yes")
-    user.do("target")
-    user.dialog.accept()
+    user.goal("Recall", "90").accept()
     assert "Is it right?" in asked[0]
     assert user.session.evaluation.record.guesses == {}
 

@@ -3,9 +3,10 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from engine.present.charts.catalogue import CHARTS
+from engine.present.fields_of_work import FIELDS
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_dragging_on_a_plot_moves_the_threshold_in_one_undo_step(user, bar, char
 
 def test_hovering_reads_out_and_changes_nothing(user, bar):
     QTest.mouseMove(user.canvas, user.pixel(0.75, 0.75))
-    assert user.page.note.whole == "Threshold 0.65: precision 0.750, recall 0.750"
+    assert user.page.note.whole == "Threshold 0.65: precision 75.0%, recall 75.0%"
     assert bar.value.text() == "0.5"
 
 
@@ -68,31 +69,29 @@ def test_editing_measured_counts_is_a_marked_what_if_with_one_click_back(user, b
 
 
 def test_find_best_says_whether_the_threshold_will_hold(user, bar):
-    user.pick(bar.goals.menu(), "Highest F1")
-    assert (bar.value.text(), user.metric("F1").value) == ("0.65", "0.750")
-    assert "On new cases expect F1 score of about" in user.page.note.whole
+    user.reach("The highest F1")
+    assert (bar.value.text(), user.metric("F1").value) == ("0.65", "75.0%")
+    assert "On new cases, expect F1 score of about" in user.page.note.whole
 
 
-def test_a_floor_that_cannot_be_assured_says_what_it_would_take(user, bar):
-    user.pick(bar.goals.menu(), "Keep recall")
-    floors = user.dialog.floors
-    assert (floors.assured.isEnabled(), floors.plain.isChecked()) == (False, True)
-    assert "381" in floors.lack.text()  # The least n for which n / (n + 1.96²) reaches 0.99.
-    user.dialog.accept()
+def test_a_goal_that_cannot_be_proven_says_what_it_would_take(user, bar):
+    dialog = user.goal("Recall", "99")
+    offered = dialog.thresholds
+    assert [option.isVisible() for option in offered.options] == [True, False]
+    assert "with no safety margin" in offered.options[0].text()
+    assert "381" in offered.lack.text()  # The least n for which n / (n + 1.96²) reaches 0.99.
+    offered.options[0].click()
+    dialog.accept()
     assert user.counts() == ("4", "0", "3", "3")
 
 
 def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, bar):
-    user.pick(bar.goals.menu(), "Least cost")
-    user.dialog.fields[0].setText("5")
-    user.dialog.accept()
+    user.reach("The least cost", "1", "5")
     assert bar.value.text() == "0.8"
     user.type(user.tab(page="plan").section.cost_fn, "100")
     assert bar.value.text() == "0.8"
     assert "when a false alarm cost 5 and a miss 1" in user.page.section.text.toPlainText()
-    user.tab(page="tradeoff")
-    user.pick(bar.goals.menu(), "Least cost")
-    user.dialog.accept()
+    user.reach("The least cost")
     assert bar.value.text() == "0.3"
 
 
@@ -105,47 +104,68 @@ def test_in_use_works_from_four_counts_and_leaves_them_alone(user):
         "6",
     ]
     # From LR+ = 5.875, whose log has the variance 3/(47 × 50) + 42/(8 × 50).
-    assert panel.tiles["precision"].remark.whole == "95% interval 0.030–0.101"
+    assert panel.tiles["precision"].remark.whole == "95% interval 3.0%–10.1%"
     assert panel.dots.shown.dots.decided() == (9, 1, 158, 832)
     user.type("FN", "0")
     assert "up to 7.6 missed" in user.page.answer.whole  # 100 × 1.96² / (47 + 1.96²)
-    assert user.metric("Precision").value == "0.855"
+    assert user.metric("Precision").value == "85.5%"
 
 
-def test_a_plot_says_what_it_needs(user):
-    offer = user.tab(chart="calibration").plot.offer
-    assert ("needs scores" in offer.text.text(), user.canvas.isVisible()) == (True, False)
-    offer.sample.click()
-    user.wait()
-    assert user.canvas.isVisible()
+def plots_offered(user):
+    menu = user.window.findChild(QMenu, "charts")
+    menu.aboutToShow.emit()
+    return [action.text() for action in menu.actions()]
+
+
+@pytest.mark.parametrize("sample", ["spam", "scored", "runs"])
+def test_every_plot_that_is_offered_can_be_drawn(user, sample):
+    user.sample(sample)
+    offered = plots_offered(user)
+    assert ("Calibration" in offered) == (sample == "scored")
+    for title in offered:
+        user.menu("View", "Plot", title)
+        assert (user.page.plot.is_drawn, user.canvas.accessibleName()) == (True, title)
+
+
+def test_a_factory_is_offered_nothing_of_the_clinic_or_of_calibration(user):
+    user.sample("scored")
+    user.session.choose_field("inspection")
+    assert not {"Calibration", "Fagan nomogram"} & set(plots_offered(user))
+    assert not user.tab(page="plan").views["after_test"].isVisible()
+    user.session.choose_field("diagnostic")
+    assert {"Calibration", "Fagan nomogram"} <= set(plots_offered(user))
 
 
 @pytest.mark.parametrize("chart", CHARTS)
 def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
     user.window.opener.open_sample("runs" if chart == "class_curves" else "scored")
-    user.tab(chart=chart)
-    plots, whole = user.page.plot, user.canvas.axes.viewLim.width
-    plots.zoom_in.click()
+    user.session.choose_field("ml" if FIELDS["ml"].suits(chart) else "diagnostic")
+    user.wait()
+    plots = user.tab(chart=chart).plot
+    assert plots.chart.id == chart
+    whole, menu = user.canvas.axes.viewLim.width, QMenu(plots)
+    plots.fill_menu(menu)
+    user.pick(menu, "Zoom in")
     assert user.canvas.axes.viewLim.width == pytest.approx(0.7 * whole)
-    user.pick(plots.menu.menu(), "Copy plot")
+    user.pick(menu, "Copy plot")
     assert QApplication.clipboard().image().width() > 1000
     answer("file_to_write", user.folder / "plot.svg")
-    user.pick(plots.menu.menu(), "Save figure")
+    plots.saving.click()
     user.dialog.format.setCurrentText("SVG")
     user.dialog.accept()
     user.wait()
     assert "<svg" in (user.folder / "plot.svg").read_text(encoding="utf-8")
-    plots.zoom_out.click()
+    plots.whole.click()
     assert user.canvas.axes.viewLim.width == pytest.approx(whole)
 
 
-def test_a_what_if_stays_marked_when_copied_or_pinned(user, answer):
-    answer("ask_name", "mine")
+def test_a_what_if_stays_marked_when_copied_or_kept(user):
     user.open()
     user.type("TP", "99")
     user.do("copy_matrix")
     assert "What-if" in QApplication.clipboard().text()
-    user.do("pin")
+    user.do("baseline")
     user.do("back")
+    user.tab(page="tradeoff")
     assert user.line("pin").get_xydata()[0, 0] == pytest.approx(0.99)
-    assert "What-if: mine" in user.plotted_texts()
+    assert "What-if: Before" in user.plotted_texts()

@@ -10,16 +10,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import driving
 
 LEFT = Qt.MouseButton.LeftButton
-OWN, MOVED = ("47", "3", "8", "42"), ("49", "1", "14", "36")
-
-
-def test_four_counts_are_typed_without_a_click(user):
-    QTest.keyClicks(user.window.focusWidget(), "20")
-    for text in ("10", "180", "1820"):
-        user.press("Tab")
-        QTest.keyClicks(user.window.focusWidget(), text)
-    assert user.counts() == ("20", "10", "180", "1820")
-    assert user.page.answer.whole.startswith("It finds 20 of 30")
+OWN, MOVED = ("47", "3", "8", "42"), ("≈49", "≈1", "≈14", "≈36")
 
 
 @pytest.mark.parametrize(
@@ -32,11 +23,13 @@ def test_dragging_the_point_is_a_what_if_with_its_price(user, chart, own, there)
     assert (user.counts(), user.session.is_unsaved) == (OWN, False)
     QTest.mouseMove(user.canvas, user.pixel(*there))
     QTest.mouseRelease(user.canvas, LEFT, pos=user.pixel(*there))
-    assert (user.counts(), user.metric("Recall").value) == (MOVED, "0.980")
-    assert user.page.answer.whole.startswith("What-if: 2 more found, about 6 more false alarms.")
+    assert (user.counts(), user.metric("Recall").value) == (MOVED, "≈98.0%")
+    assert user.page.answer.whole.startswith(
+        "A looser threshold would catch about 2 more, with about 6 more false alarms."
+    )
     assert tuple(user.line("own").get_xydata()[0]) == pytest.approx(own)
-    user.bench.top.what_if.click()
-    assert (user.counts(), user.bench.top.what_if.isVisible()) == (OWN, False)
+    user.bench.matrix.back.click()
+    assert (user.counts(), user.bench.matrix.back.isVisible()) == (OWN, False)
 
 
 def test_each_key_on_the_slider_reaches_the_next_case(user):
@@ -49,22 +42,21 @@ def test_each_key_on_the_slider_reaches_the_next_case(user):
         ("Home", "0"),
     ):
         user.press(keys)
-        assert user.counts()[0] == found
+        assert user.counts()[0] == f"≈{found}"
 
 
 def test_a_goal_is_reached_from_counts(user):
-    user.pick(user.bar.goals.menu(), "Keep recall")
-    user.dialog.fields[0].setText("98%")
-    user.dialog.accept()
+    user.reach("Recall", "98")
     assert user.counts() == MOVED
 
 
 def test_beta_moves_the_best_point_and_the_goal_goes_there(user):
+    user.tab(metric="fbeta")
     before = user.line("best").get_xydata()[0].copy()
     user.session.set_stakes(beta=0.5)
     best = user.line("best").get_xydata()[0]
     assert best[0] < before[0] - 0.1
-    user.pick(user.bar.goals.menu(), "Highest Fβ")
+    user.reach("The highest Fβ (β = 0.5)")
     assert user.point() == pytest.approx(tuple(best))
 
 
@@ -80,7 +72,7 @@ def test_the_slider_follows_a_drag_from_its_track(user):
     QTest.mousePress(slider, LEFT, pos=start)
     QTest.mouseMove(slider, end)
     QTest.mouseRelease(slider, LEFT, pos=end)
-    assert user.counts()[0] == "50"
+    assert user.counts()[0] == "≈50"
 
 
 def test_the_shortcut_to_the_matrix_selects_the_first_count(user):
@@ -104,15 +96,14 @@ def test_the_dots_follow_the_counts_and_the_selected_metric(user):
     user.session.look_at(metric="specificity")
     shown = user.page.picture.dots.shown
     assert (shown.dots.decided(), shown.lit) == ((47, 3, 8, 42), {"FP", "TN"})
-    assert shown.captions[0] == "50 “genuine”: 47 found, 3 missed"
+    assert shown.captions[0] == "50 “spam”: 47 caught, 3 missed"
 
 
 def test_the_bells_and_the_histogram_can_be_dragged(user):
     spread = user.page.picture.spread
-    user.page.picture.switch.click()
-    user.wait()
+    user.menu("View", "Plot layers", "The assumed scores")
     QTest.mouseClick(spread, LEFT, pos=QPoint(spread.width() - 1, 200))
-    assert user.counts() == ("0", "50", "0", "50")
+    assert user.counts() == ("≈0", "≈50", "≈0", "≈50")
     user.do("undo")
     user.open()
     QTest.mouseClick(spread, LEFT, pos=QPoint(round(0.75 * spread.width()), 200))
@@ -168,7 +159,7 @@ def test_renamed_axes_reach_the_grid_and_a_copy(user):
     for field, name in zip(user.dialog.fields, ("Biopsy", "<b>MRI"), strict=True):
         field.setText(name)
     user.dialog.accept()
-    assert user.bench.matrix.two_by_two.heads[0].whole == "<b>MRI: genuine"
+    assert user.bench.matrix.two_by_two.heads[0].whole == "<b>MRI: spam"
     user.do("copy_matrix")
     assert QApplication.clipboard().text().startswith("Biopsy ↓ / <b>MRI →")
 

@@ -31,8 +31,10 @@ def test_the_third_column_comes_when_asked_for_and_takes_counts(user, layout):
     for field, text in zip(third(user), ("12", "7"), strict=True):
         user.type(field, text)
     user.wait()
-    assert user.page.answer.whole.startswith("16.0% undecided; recall 94.0% (75.8% at worst)")
-    assert user.metric("Specificity, worst").value == "0.737"
+    assert user.page.answer.whole.startswith(
+        "16.0% are undecided. Recall is 94.0% (75.8% at worst)"
+    )
+    assert user.metric("Specificity, worst").value == "73.7%"
     assert user.rows(user.page.zones.zones)[1][:3] == ["Undecided", "12", "7"]
     assert (user.bench.matrix.two_by_two.total.whole, faults(user)) == ("119", [])
     QApplication.clipboard().setText(
@@ -54,7 +56,7 @@ def test_a_grey_zone_is_set_by_floors_then_typed_dragged_and_removed(user):
     assert dialog.problem.text()
     dialog.recall.setText("100%")
     user.wait()
-    assert dialog.zone.text() == "50.0% undecided, with 0.35 ≤ score < 0.85"
+    assert dialog.zone.text() == "50.0% of the cases would be undecided, with 0.35 ≤ score < 0.85."
     dialog.accept()
     user.wait()
     assert (user.counts(), [f.text() for f in third(user)]) == (("2", "0", "0", "3"), ["3", "2"])
@@ -80,7 +82,7 @@ def test_a_repeated_patient_is_asked_about_and_the_answer_is_stated(user):
     user.choose(dialog.form.choices["cluster"], "patient")
     dialog.accept()
     user.wait()
-    assert "The cases come from 4 clusters of “patient”" in user.bench.notice.text.whole
+    assert "The cases come from 4 values of “patient”" in user.bench.notice.text.whole
     assert "–" in user.metric("Recall").interval and user.metric("F1").interval == "withheld"
 
 

@@ -51,7 +51,7 @@ def test_a_large_grid_is_typed_in_and_shows_one_class_against_the_rest(user):
     grid.setCurrentIndex(grid.model().index(1, 2))
     QTest.keyClick(grid, "2")
     QTest.keyClick(QApplication.focusWidget(), "5")
-    assert user.metric("Accuracy").value == "0.436"  # 24 of 55
+    assert user.metric("Accuracy").value == "43.6%"  # 24 of 55
     user.press("Return")
     assert user.rows(grid)[1] == ["2", "7", "25", "34"]
     user.do("undo")
@@ -66,7 +66,7 @@ def test_the_table_of_classes_sorts_with_the_averages_at_its_foot(user):
     panel.table.horizontalHeader().setSortIndicator(2, Qt.SortOrder.AscendingOrder)
     assert [row[0] for row in user.rows(panel)][:4] == ["dog", "fox", "cat", "Macro average"]
     user.pick(panel.copy.menu(), "Copy as Markdown")
-    assert "| dog | 0.636 | 0.500 | 0.560 | 14 |" in QApplication.clipboard().text()
+    assert "| dog | 63.6% | 50.0% | 56.0% | 14 |" in QApplication.clipboard().text()
 
 
 def test_classes_are_added_renamed_moved_merged_and_removed_and_all_of_it_undone(user):
@@ -94,7 +94,7 @@ def test_a_thousand_classes_stay_usable(user):
     counts[123, 876] = 7
     user.session.start_over(Work(table(counts)))
     assert user.rows(user.tab(page="classes", classes_view="confusions")) == [
-        ["c123", "c876", "7", "0.259"]
+        ["c123", "c876", "7", "25.9%"]
     ]
     user.page.table.picked.emit(0)
     assert user.bench.matrix.class_grid.table.currentIndex().data() == "7"

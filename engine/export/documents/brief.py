@@ -23,6 +23,7 @@ from engine.present.blocks import (
 )
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import barred, interval_bars
+from engine.present.charts.scene import F_LAYERS
 from engine.present.explanation import CELL_NAMES, fraction
 from engine.present.interval_methods import PUBLISHED
 from engine.present.provenance import provenance
@@ -168,7 +169,7 @@ def _pictures(page: ReportPage, studies: Sequence[Study]) -> tuple[Picture, ...]
     evaluation = page.results.evaluation
     if not evaluation.matrix.total:
         return ()
-    scene = replace(page.scene, layers=page.scene.layers - {"iso_f", "best"})
+    scene = replace(page.scene, layers=page.scene.layers - F_LAYERS)
     if evaluation.positive is None or len(scene.overlays) > _MOST_OVERLAYS:
         scene = replace(scene, overlays=())  # A small plot has no room for them.
     charts = [*usual_charts(scene, page.field), interval_bars(page.field.leading(evaluation))]

@@ -39,7 +39,7 @@ def _blanks(page: ReportPage) -> Message | None:
     """The headline has given the number of the cases with no call."""
     evaluation = page.results.evaluation
     if any(each.filled for each in page.results[Targets].outcomes):
-        return msg("A case with no answer counts against a target.")
+        return msg("A case with no answer counts against the goal.")
     return None if any(evaluation.case_count.unanswered) else unanswered(evaluation)
 
 
@@ -77,7 +77,7 @@ def _findings(page: ReportPage) -> Iterator[Finding]:
     """Leaves out any that the page already tells, or that is no concern of this field's reader."""
     findings, field = page.results[Findings].shown_in(page.field), page.results[Groups].field
     slices = [finding.conditions for finding in findings]
-    skipped = {"target_missed", "target_not_shown", *page.field.minor_findings}
+    skipped = {"target_missed", "target_not_shown"}
     skipped |= {"top_confusions"} if page.results.evaluation.matrix.size > PAGE_CLASSES else set()
     for finding in findings:
         group = field and finding.id == "group_does_worse" and OneOf(field, (finding.place.target,))

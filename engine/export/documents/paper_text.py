@@ -148,7 +148,7 @@ def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
         and evaluation.cut.fit
         and said.count(origin) > len(rivals)
     ):
-        shared = msg("Each threshold was chosen on {cases} for the {goal}.").fill(**origin.values)
+        shared = msg("Each threshold was chosen on {cases} {goal}.").fill(**origin.values)
         return [*(each for each in said if each != origin), shared]
     return said
 

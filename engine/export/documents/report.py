@@ -24,7 +24,8 @@ def page_of(
     evaluation: Evaluation, words: Wording, layout: Layout, progress: Progress
 ) -> ReportPage:
     """Runs every study. The page is in the report's own language, where it has one."""
-    words = replace(words, language=evaluation.project.report.language or words.language)
+    project = evaluation.project
+    words = replace(words, language=project.report.language or words.language, unit=project.unit)
     return ReportPage(Results(evaluation, STUDIES, progress).prepared(), words, layout)
 
 

@@ -9,14 +9,14 @@ from engine.text.messages import in_percent, shorten
 
 _NAME = 20
 _OF_ONE_TARGET = {
-    "met": msg("{result}: the {limit} target is met"),
-    "not_shown": msg("{result}: the {limit} target is not shown to be met"),
-    "missed": msg("{result}: the {limit} target is missed"),
+    "met": msg("{result}: the {limit} goal is met"),
+    "not_shown": msg("{result}: the {limit} goal is not yet proven"),
+    "missed": msg("{result}: the {limit} goal is not met"),
 }
 _OF_SEVERAL = {
-    "met": msg("All {all} targets are met"),
-    "not_shown": msg("{n} of {all} targets {n:is|are} not shown to be met"),
-    "missed": msg("{n} of {all} targets {n:is|are} missed"),
+    "met": msg("All {all} goals are met"),
+    "not_shown": msg("{n} of {all} goals {n:is|are} not yet proven"),
+    "missed": msg("{n} of {all} goals {n:is|are} not met"),
 }
 _TARGETED = {
     "recall": msg("It finds {value} of “{positive}” cases"),

@@ -181,7 +181,7 @@ def _shows_a_score(assignment: RoleAssignment, column: Profile, actual: Profile)
 
 def _several_models(candidates: list[Profile], choice: str) -> Question:
     message = msg(
-        "Several columns may hold a model’s output: {columns}. Choose one; the others can be its rivals.",
+        "Several columns may hold a model’s output: {columns}. Choose one, and the others can be compared with it.",
         columns=quoted([column.header for column in candidates], 10),
     )
     return Question(message, choice)

@@ -259,7 +259,7 @@ class CaseReader:
         name = self.names[roles.score]
         if calls is None and len(labels) > 2 and not (choices.positive or choices.score_class):
             message = msg(
-                "One score cannot tell {n} classes apart. Choose a column of predicted classes, or name the class that “{name}” speaks for.",
+                "One score cannot tell {n} classes apart. Choose a column of predicted classes, or name the class that a high “{name}” points to.",
                 n=len(labels),
                 name=name,
             )

@@ -103,7 +103,7 @@ def class_of_score(
     known = [code for code in guesses if code is not None]
     if not known:
         message = msg(
-            "It is not clear which class a high “{name}” speaks for: {labels}. Name that class.",
+            "It is not clear which of {labels} a high “{name}” points to. Name that class.",
             name=name,
             labels=quoted(labels),
         )
@@ -114,7 +114,7 @@ def class_of_score(
     if known[-1] != first:
         return known[-1]
     message = msg(
-        "By convention a high “{name}” would speak for “{label}”, but the “{label}” cases have the lower values. Name the class that a high value speaks for.",
+        "A high “{name}” would usually mean “{label}”, but here the “{label}” cases have the lower values. Name the class that a high value points to.",
         name=name,
         label=labels[first],
     )

@@ -81,6 +81,7 @@ _CHANCE = re.compile(
     "|確率|確信度|信頼度|リスク|危険度"
 )
 _POINTS = re.compile("score|point|index|level|grade|class|categor|スコア|点|指数|レベル|ランク")
+_ANOMALY = re.compile("anomal|outlier|novelty|abnormal|異常|外れ")
 _PERCENT = re.compile("%|percent(?!ile)|(?<![a-z])pct(?![a-z])|パーセント|百分率")
 _PERCENT_WORDS = _set("percent percentage パーセント 百分率")
 _MEASUREMENTS = _set(
@@ -296,6 +297,11 @@ def is_percentage(header: str, lowest: float, highest: float) -> bool:
     if says_chance and not (_POINTS.search(text) and _RISK.search(text)):
         return True
     return bool(says_percent or says_chance) and lowest < 25 and highest > 75
+
+
+def names_an_anomaly_score(header: str) -> bool:
+    """Such a score ranks the cases, and never claimed to be a probability."""
+    return bool(_ANOMALY.search(folded(header))) and not says_probability(header)
 
 
 def names_a_measurement(header: str) -> bool:

@@ -81,12 +81,13 @@ class Drawing:
         self._kinds, (self._marks, labels) = kinds, self._add(lines, self._still)
         self._still.keep_clear = [mark for mark in self._marks if isinstance(mark, Line2D)]
         self._moving = sorted([*self._marks, labels], key=Artist.get_zorder)
-        for artist in self._moving:
+        for artist in (self._still, *self._moving):
             artist.set_animated(self._is_live)
 
     def draw_marks(self, renderer: Any, is_hurried: bool = False) -> None:
         """In a hurry, labels go along with their lines and do not look for a better place."""
-        for artist in self._moving:
+        # The backdrop's labels are among them, as they must make way for marks that have moved.
+        for artist in (*self._moving[:-1], self._still, self._moving[-1]):
             if isinstance(artist, Labels) and is_hurried and artist.is_placed:
                 artist.follow(renderer)
             else:

@@ -15,10 +15,11 @@ from matplotlib.transforms import IdentityTransform
 from engine.data.matrix import Array
 
 _CELL_POINTS = 3  # The grain of the map of what is taken.
-_SAMPLES, _ANCHORS, _MOST_VERTICES = 240, 30, 3000
+_SAMPLES, _ANCHORS, _MOST_VERTICES = 500, 30, 3000
 # Where a label may stand, from its anchor: beside it first, then on the diagonals.
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, -1), (-1, 1), (1, -1)])
 _TAKEN_BY_TEXT = 4.0
+_STRUCK = 4  # What each cell of a line through a label costs, beside standing further away.
 
 
 class Labels(Artist):
@@ -65,13 +66,14 @@ class Labels(Artist):
         passing = np.zeros(shape)
         for line, cells in points.items():
             layer = passing if line in self.keep_clear else self.taken
-            layer[tuple(cells.astype(int).T)] = (line.get_alpha() or 1) ** 3
-            for across, up in cells[:200].astype(int) if _is_dots(line) else ():
-                layer[max(across - 1, 0) : across + 2, max(up - 1, 0) : up + 2] = 1
+            _stamp(layer, line, cells, (line.get_alpha() or 1) ** 0.5)
         self._ties = {}
         for text, (line, _, along) in zip(self._texts, self._named, strict=True):
             size = np.ceil(text.get_window_extent(renderer).size / cell)
-            corner = _best_corner(self.taken + passing, points[line], size, along, _is_dots(line))
+            taken = self.taken + passing
+            others = taken.copy()
+            _stamp(others, line, points[line], 0)
+            corner = _best_corner(taken, others, points[line], size, along, _is_dots(line))
             if corner is None:
                 continue
             (left, bottom), (right, top) = corner.astype(int), (corner + size).astype(int)
@@ -137,8 +139,15 @@ class Labels(Artist):
         return np.asarray(np.clip(points[is_in_view], 0, shape - 0.01))
 
 
+def _stamp(layer: Array, line: Line2D, cells: Array, weight: float) -> None:
+    layer[tuple(cells.astype(int).T)] = weight
+    for across, up in cells[:200].astype(int) if _is_dots(line) else ():
+        layer[max(across - 1, 0) : across + 2, max(up - 1, 0) : up + 2] = weight
+
+
 def _pixels(line: Line2D) -> Array:
-    return np.asarray(line.get_transform().transform(line.get_xydata()))
+    """Returns the path as it is drawn, with the corners of any steps."""
+    return np.asarray(line.get_transform().transform(line.get_path().vertices))
 
 
 def _is_dots(line: Line2D) -> bool:
@@ -146,12 +155,13 @@ def _is_dots(line: Line2D) -> bool:
 
 
 def _best_corner(
-    taken: Array, points: Array, size: Array, along: float, is_dots: bool
+    taken: Array, others: Array, points: Array, size: Array, along: float, is_dots: bool
 ) -> Array | None:
+    """`others` is what is taken by anything but the label's own line."""
     if not len(points):
         return None
     anchors = points[:: max(len(points) // _ANCHORS, 1)]
-    gaps = np.array([2.5, 6, 11] if is_dots else [1.2, 3])
+    gaps = np.array([2.5, 6, 11, 17] if is_dots else [1.2, 3])
     offsets = (_SIDES * (size / 2 + gaps[:, None, None]) - size / 2).reshape(-1, 2)
     corners = anchors[:, None] + offsets
     fits = ((corners >= 0) & (corners + size <= taken.shape)).all(axis=-1)
@@ -166,7 +176,9 @@ def _best_corner(
         if dislike[place] >= least:
             break
         left, bottom = corners[place].astype(int)
-        cost = dislike[place] + taken[left : left + width + 1, bottom : bottom + height + 1].sum()
+        right, top = left + width + 1, bottom + height + 1
+        near = others[max(left - 2, 0) : right + 2, max(bottom - 2, 0) : top + 2]
+        cost = dislike[place] + _STRUCK * taken[left:right, bottom:top].sum() + min(near.max(), 1)
         if cost < least:
             best, least = corners[place], cost
     return best

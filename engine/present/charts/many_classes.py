@@ -16,7 +16,7 @@ from engine.text.messages import shorten
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_NAMED_CLASSES = 12
+NAMED_CLASSES = 12
 
 
 def _others(scene: Scene) -> list[tuple[str, Matrix]]:
@@ -45,7 +45,7 @@ def class_points(scene: Scene) -> list[Line]:
     )
     lines = [
         parts.dot("name", recall[i], precision[i], _name(scene.evaluation, i), palette.ink, size=0)
-        for i, _ in zip(weakest, range(_NAMED_CLASSES), strict=False)
+        for i, _ in zip(weakest, range(NAMED_CLASSES), strict=False)
     ]
     own = subject_name(evaluation, parts.LABEL_LENGTH) if others else None
     lines.append(parts.dot("classes", recall, precision, own, palette.main, size=size))
@@ -100,6 +100,6 @@ CLASS_CURVES = Chart(
     backdrop=_curves_backdrop,
     depends_on=lambda scene: id(scene.class_curves),
     caption=lambda _: msg(
-        "Each class against the rest, at every threshold. The weakest are named."
+        "Each line is one class against the rest, at every threshold. The weakest are named."
     ),
 )

@@ -64,7 +64,8 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     axes.grid(False)
     named = max(int(_CLASSES_AN_INCH * axes.figure.bbox.height / axes.figure.dpi), 12)
     ticks = range(0, matrix.size, -(-matrix.size // named))
-    labels = [shorten(view.labels[place], 14) for place in ticks]
+    room = max(int(3 * axes.figure.bbox.width / axes.figure.dpi), 14)
+    labels = [shorten(view.labels[place], room) for place in ticks]
     slanted = max(map(len, labels)) * len(labels) > 8 * axes.figure.bbox.width / axes.figure.dpi
     size = "medium" if len(labels) <= 15 else "small"
     axes.set_xticks(

@@ -23,8 +23,8 @@ LABEL_LENGTH = 22
 DASHES = ("--", "-.", (0, (1, 1)), (0, (5, 1, 1, 1, 1, 1)))
 
 _MEANINGS = {
-    "recall": msg("{name}: the share of “{positive}” that is found"),
-    "precision": msg("{name}: the share of “{positive}” calls that is right"),
+    "recall": msg("{name}: the share of “{positive}” that is caught"),
+    "precision": msg("{name}: the share of alarms that are “{positive}”"),
     "fpr": msg("{name}: the share of “{negative}” called “{positive}”"),
 }
 _INCHES_A_LETTER, _INCHES_A_KANJI, _INCHES_OF_MARGIN = 0.058, 0.135, 0.55
@@ -138,8 +138,9 @@ def dot(
 def current_point(scene: Scene, project: Projection) -> Line:
     x, y = project(scene.counts)
     if scene.evaluation.is_what_if:
+        name = msg("Estimate") if scene.evaluation.is_estimated else msg("What-if")
         hollow: dict[str, Any] = {"markerfacecolor": scene.palette.paper, "markeredgewidth": 2}
-        return dot("point", x, y, msg("What-if"), scene.palette.mark, **hollow)
+        return dot("point", x, y, name, scene.palette.mark, **hollow)
     return dot("point", x, y, point_name(scene), scene.palette.mark)
 
 

@@ -46,19 +46,22 @@ def _lines(scene: Scene, x: Array, counts: Counts, **style: object) -> list[Line
     ]
 
 
+def _top(scene: Scene) -> float:
+    """Zooms in on where the rates cross, as far as keeps the goals and the present rates in view."""
+    rates = [MATRIX_METRICS[name] for name in ("fnr", "fpr")]
+    coarse = scene.curve.counts(scene.curve.outline(50))
+    crossing = np.maximum(*(parts.values(rate, coarse) for rate in rates)).min()
+    goals = [np.max(line.y) for rate in rates for line in target_lines(scene, up=rate)]
+    present = np.nan_to_num([parts.values(rate, scene.counts) for rate in rates])
+    needed = max(4 * crossing, 1.2 * max([*goals, *present]))
+    return next((top for top in (0.05, 0.1, 0.2, 0.5) if needed <= top), 1)
+
+
 def _backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     if scene.evaluation.curve is not None:
         score_axis(axes, scene, THRESHOLD, _RATE, "y")
-        lines, targets = (
-            _lines(scene, *ascending(scene), drawstyle="steps-pre"),
-            _targets(axes, scene),
-        )
-        # Where the rates cross is where the choice lies, and a 1% target must not be the axis.
-        crossing = np.maximum(lines[0].y, lines[1].y).min()
-        needed = max([4 * crossing, *(1.2 * np.max(each.y) for each in targets)])
-        if top := next((top for top in (0.05, 0.1, 0.2, 0.5) if needed <= top), None):
-            axes.set_ylim(parts.padded(0, top))
-        return [*lines, *targets]
+        axes.set_ylim(parts.padded(0, _top(scene)))
+        return [*_lines(scene, *ascending(scene), drawstyle="steps-pre"), *_targets(axes, scene)]
     parts.label_axes(axes, scene, msg("Threshold, on an assumed scale"), _RATE)
     axes.set_xticks([0, 1], [scene.words(msg("low")), scene.words(msg("high"))])
     return _targets(axes, scene)
@@ -84,7 +87,7 @@ def _marks(scene: Scene) -> list[Line]:
             binormal_curve.line(),
             linestyle=(0, (4, 2)),
         ),
-        *parts.upright(scene, here, msg("What-if") if counts != binormal_curve.own else None),
+        *parts.upright(scene, here, msg("Estimate") if counts != binormal_curve.own else None),
     ]
 
 
@@ -106,6 +109,7 @@ RATES = Chart(
     lacks=_lacks,
     backdrop=_backdrop,
     marks=_marks,
+    depends_on=lambda scene: scene.evaluation.curve is not None and _top(scene),
     caption=_caption,
     score_at=lambda _, x: x,
 )

@@ -23,12 +23,13 @@ Limits: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 
 LAYERS = {
     "uncertainty": msg("Uncertainty"),
-    "iso_f": msg("Lines of equal Fβ"),
-    "best": msg("The point of best Fβ"),
+    "iso_f": msg("Lines of equal Fβ, while an F score is selected"),
+    "best": msg("The point of best Fβ, while an F score is selected"),
     "no_skill": msg("The level of guessing"),
     "reach": msg("If some calls were changed at random"),
 }
-DEFAULT_LAYERS = frozenset({"uncertainty", "iso_f", "best", "no_skill"})
+F_LAYERS = frozenset({"iso_f", "best"})
+DEFAULT_LAYERS = F_LAYERS | {"uncertainty", "no_skill"}
 
 
 @dataclass(frozen=True)

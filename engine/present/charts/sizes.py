@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 _GOALS = {
     PlanAim.WIDTH: msg("Width of the interval"),
-    PlanAim.FLOOR: msg("Floor to show"),
-    PlanAim.MISSES: msg("Floor to show"),
+    PlanAim.FLOOR: msg("Goal: at least"),
+    PlanAim.MISSES: msg("Goal: at least"),
     PlanAim.AUC: msg("Expected AUC"),
     PlanAim.PAIR: msg("Right by the new test only"),
     PlanAim.MARGIN: msg("Non-inferiority margin"),
@@ -50,5 +50,7 @@ def size_chart(terms: Terms, sizes: tuple[tuple[float, int], ...]) -> Chart:
         lacks=lambda _: None,
         backdrop=backdrop,
         depends_on=lambda _: (terms, sizes),
-        caption=lambda _: msg("The cases needed for an easier or a harder goal."),
+        caption=lambda _: msg(
+            "The plot shows how many cases an easier or a harder goal would need."
+        ),
     )

@@ -4,6 +4,7 @@ from engine.present.charts.scene import Line, Scene
 from engine.project.unanswered import blanks_counted
 from engine.stats.metrics.records import Metric
 from engine.stats.thresholds.targets import Requirements
+from engine.text import msg
 
 
 def target_lines(
@@ -26,7 +27,7 @@ def target_lines(
                         "target",
                         x,
                         y,
-                        target.text,
+                        msg("Goal: {goal}", goal=target.text),
                         0.15,
                         color=scene.palette.ink,
                         linestyle=(0, (5, 3)),

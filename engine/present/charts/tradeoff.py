@@ -26,9 +26,7 @@ FPR, PREVALENCE = MATRIX_METRICS["fpr"], MATRIX_METRICS["prevalence"]
 GUESSING = msg("Guessing")
 _LEVELS = (0.4, 0.6, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999)
 _CLOSE_UPS = (0.01, 0.02, 0.05, 0.1, 0.2)
-_ESTIMATED = msg(
-    "The dashed curve assumes bell-shaped scores of equal spread; real scores give the real curve."
-)
+_ESTIMATED = msg("The dashed curve is an estimate that assumes bell-shaped scores of equal spread.")
 
 
 def _roc_point(counts: Counts) -> tuple[Array, Array]:
@@ -103,8 +101,8 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
         "zorder": 3,
     }
     is_own = evaluation.counts == binormal_curve.own
-    label = msg("Estimated from these four counts") if is_own else msg("Estimated from your counts")
-    marks = [Line("likely", *project(binormal_curve.whole_line()), label, along=0.45, **dashed)]
+    label = msg("Estimate for other thresholds")
+    marks = [Line("likely", *project(binormal_curve.whole_line()), label, along=0.3, **dashed)]
     if "uncertainty" in scene.layers and not evaluation.is_clustered:
         reach = evaluation.project.intervals.z * binormal_curve.error
         upper, lower = (
@@ -112,6 +110,11 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
         )
         x, y = np.hstack([upper, lower[:, ::-1]])
         marks.append(Area("band", x, y, color=palette.vivid[0], alpha=0.12, linewidth=0, zorder=2))
+        level = Figure(evaluation.project.intervals.level, "percent")
+        label = msg("How far off it may be ({level})", level=level)
+        marks.append(
+            Line("edge", lower[0], lower[1], label, color=palette.muted, alpha=0.3, linewidth=0.5)
+        )
     if not is_own:
         marks.append(
             parts.dot("own", *project(binormal_curve.own), msg("Your counts"), palette.mark)
@@ -126,7 +129,7 @@ def _point_marks(
     if evaluation.band or evaluation.has_undecided:
         return undecided_points(scene, project)
     marks = [parts.current_point(scene, project), *_likely_marks(scene, project)]
-    if "uncertainty" in scene.layers and not evaluation.is_estimated:
+    if "uncertainty" in scene.layers and evaluation.binormal_curve is None:
         x, y = evaluation.estimate(across), evaluation.estimate(up)
         xs = np.array([x.low, x.high, None, x.value, x.value], dtype=float)
         ys = np.array([y.value, y.value, None, y.low, y.high], dtype=float)
@@ -207,7 +210,9 @@ def _roc_frame(scene: Scene) -> Limits:
 
 def _tradeoff_caption(scene: Scene) -> Text:
     if scene.evaluation.positive is None:
-        return msg("One point a class, each against the rest. The weakest are named.")
+        if scene.evaluation.matrix.size <= many_classes.NAMED_CLASSES:
+            return msg("Each point is one class against the rest.")
+        return msg("Each point is one class against the rest. The weakest are named.")
     return (
         _ESTIMATED
         if scene.evaluation.binormal_curve

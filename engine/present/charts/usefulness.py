@@ -200,7 +200,9 @@ LIFT = Chart(
     lacks=lacks_scores,
     backdrop=_lift_backdrop,
     marks=lambda scene: point_marks(scene, lift),
-    caption=lambda _: msg("How many times as many positives are found as by picking at random."),
+    caption=lambda _: msg(
+        "Lift is how many times as many positives are found as by picking at random."
+    ),
     projection=lift,
 )
 PREVALENCE = Chart(
@@ -210,6 +212,6 @@ PREVALENCE = Chart(
     backdrop=_prevalence_backdrop,
     marks=_prevalence_marks,
     caption=lambda _: msg(
-        "If positives were rarer or commoner, with recall and specificity as they are here."
+        "This is what would happen if positives were rarer or commoner, with the same recall and specificity."
     ),
 )

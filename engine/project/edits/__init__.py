@@ -1,6 +1,6 @@
 """The one door for changes: each takes a project and returns a new one."""
 
-from engine.project.edits.binormal import NO_CURVE, move_along, reach_goal
+from engine.project.edits.binormal import NO_CURVE, move_along, reach_goal, unmoved
 from engine.project.edits.classes import (
     add_class,
     merge_classes,
@@ -18,13 +18,14 @@ from engine.project.edits.counts import (
     adopt_counts,
     back_to_measured,
     name_axes,
+    name_model,
+    name_unit,
     pin_matrix,
     set_count,
     set_counts,
     set_table,
     show_undecided,
     transpose,
-    unpin,
 )
 from engine.project.edits.datasets import (
     add_dataset,
@@ -75,6 +76,8 @@ __all__ = [
     "move_along",
     "move_class",
     "name_axes",
+    "name_model",
+    "name_unit",
     "narrow_to_group",
     "order_by_confusion",
     "pin_matrix",
@@ -102,7 +105,7 @@ __all__ = [
     "show_undecided",
     "swap_positive",
     "transpose",
-    "unpin",
+    "unmoved",
     "unused_name",
     "view_of",
     "with_table",

@@ -14,7 +14,7 @@ from engine.stats.thresholds.search import Goal
 from engine.text import msg
 from engine.text.errors import InputError
 
-NO_CURVE = msg("A curve can be estimated only when each class occurs and is called.")
+NO_CURVE = msg("A curve can be estimated once every row and every column has a count.")
 NO_CURVE_IF_UNDECIDED = msg("No curve is estimated from counts with undecided cases.")
 
 
@@ -39,9 +39,7 @@ def reach_goal(project: Project, goal: Goal) -> Project:
         return find_best(project, goal)
     found = _binormal_curve(project).best(Evaluation(project).search(goal))
     if found is None:
-        raise InputError(
-            msg("No point on the estimated curve gives the {goal}.", goal=goal.description)
-        )
+        raise InputError(msg("No point on the estimated curve meets this goal."))
     return move_along(project, found)
 
 

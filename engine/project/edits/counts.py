@@ -100,6 +100,17 @@ def name_axes(project: Project, actual: str, predicted: str) -> Project:
     return replace(project, axis_names=(clean_name(actual), clean_name(predicted)))
 
 
+def name_model(project: Project, name: str) -> Project:
+    name = clean_name(name)
+    return project if name == project.name else replace(project, name=name)
+
+
+def name_unit(project: Project, one: str, several: str) -> Project:
+    """Either word may stand for both, as it does in Japanese."""
+    one, several = clean_name(one), clean_name(several)
+    return replace(project, unit=(one or several, several or one) if one or several else None)
+
+
 def transpose(project: Project) -> Project:
     """Turns the matrix for counts that were entered with the axes the other way round."""
     project = unmoved(project)
@@ -139,7 +150,7 @@ def back_to_measured(project: Project) -> Project:
 def pin_matrix(project: Project, name: str) -> Project:
     evaluation, name = Evaluation(project), clean_name(name)
     if not name:
-        raise InputError(msg("A pinned matrix needs a name."))
+        raise InputError(msg("A baseline needs a name."))
     classes = Classes(tuple(map(Class, evaluation.matrix.labels)), evaluation.positive)
     blanks = evaluation.case_count.unanswered
     counts = Typed(
@@ -151,7 +162,3 @@ def pin_matrix(project: Project, name: str) -> Project:
     )
     pin = Pin(free_name(name, [pin.name for pin in project.pins]), counts, project.is_what_if)
     return replace(project, pins=(*project.pins, pin))
-
-
-def unpin(project: Project, index: int) -> Project:
-    return replace(project, pins=project.pins[:index] + project.pins[index + 1 :])

@@ -24,7 +24,7 @@ from engine.text.errors import InputError
 
 NEEDS_SCORES = msg("A threshold needs scores for the positive class.")
 NOT_ASSURED = msg(
-    "A floor cannot be assured on clustered cases, since that needs independent ones. Ask for the plain floor, and set a target to check it."
+    "A safety margin needs independent cases, and some of these share a patient or unit. Take the threshold with no margin, and check it against the goal."
 )
 
 

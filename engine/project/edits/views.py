@@ -15,7 +15,7 @@ from engine.text.messages import quoted
 
 def view_of(project: Project) -> View:
     if project.view is None:
-        raise InputError(msg("This needs a file with one row a case."))
+        raise InputError(msg("This needs a file with one row for each case."))
     return project.view
 
 

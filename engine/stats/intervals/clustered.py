@@ -10,9 +10,11 @@ from engine.stats.metrics.records import Estimate
 from engine.text import msg
 
 NOT_INDEPENDENT = msg(
-    "The cases are clustered, so intervals and tests that need independent cases are withheld."
+    "Some cases share a patient or unit, so intervals and tests that need independent cases are left out."
 )
-NO_CLUSTERED_FORM = msg("No interval: the cases are clustered, and it has no clustered form.")
+NO_CLUSTERED_FORM = msg(
+    "It has no interval, as none allows for cases that share a patient or unit."
+)
 
 
 def with_clustered_interval(

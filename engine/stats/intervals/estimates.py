@@ -256,7 +256,7 @@ class ManyClassEstimator(Estimator):
         jackknife = metric.many.jackknife
         if not jackknife.is_reliable(self.matrix):
             return _withheld(
-                plain, msg("No interval: too many classes have only one or two cases.")
+                plain, msg("It has no interval, as too many classes have only one or two cases.")
             )
         low, high = jackknife.limits(self.matrix, self._cells, plain.value, self.rule.z)
         low, high = min(low, plain.value), max(high, plain.value)

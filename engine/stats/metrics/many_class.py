@@ -117,7 +117,7 @@ ACCURACY = MatrixMetric(
     symmetric=True,
     meaning=msg("Of {whole} {whole:case|cases}, {part} {part:was|were} classified correctly."),
     advice=msg(
-        "Fine when the classes are of like size and all errors cost the same. With a rare class it flatters: read MCC instead."
+        "Use it when the classes are about the same size and all errors cost the same. With a rare class it looks too good, so read MCC instead."
     ),
 )
 ERROR_RATE = MatrixMetric(
@@ -149,7 +149,7 @@ MCC = MatrixMetric(
         "Predictions and truth correlate at {value}, where 1 is perfect and 0 is guessing."
     ),
     advice=msg(
-        "The safest single figure when classes are imbalanced: it is high only if every class is handled well."
+        "It is the safest single figure when one class is rare, as it is high only if every class is handled well."
     ),
 )
 KAPPA = MatrixMetric(
@@ -266,7 +266,7 @@ def _micro(base: MatrixMetric) -> MatrixMetric:
         uncertainty="proportion",
         symmetric=True,
         meaning=msg("With the counts of all classes pooled first, the result is {value}."),
-        advice=msg("With one label a case it always equals accuracy."),
+        advice=msg("With one label for each case, it always equals accuracy."),
     )
 
 
@@ -302,12 +302,14 @@ ORDERED = (
         "kappa_linear",
         msg("Kappa, linear weights"),
         1,
-        msg("Only for ordered classes. An error costs its distance."),
+        msg("It is for ordered classes. An error counts by how many steps it is off."),
     ),
     _weighted_kappa(
         "kappa_quadratic",
         msg("Kappa, quadratic weights"),
         2,
-        msg("Only for ordered classes. An error costs its distance squared."),
+        msg(
+            "It is for ordered classes. An error counts by the square of how many steps it is off."
+        ),
     ),
 )

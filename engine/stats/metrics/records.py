@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 from engine.data.matrix import Array, Counts
 from engine.stats.intervals.jackknife import Jackknife
 from engine.stats.metrics.formula import Formula
-from engine.text import Figure, Message, Text
-from engine.text.messages import Scale
+from engine.text import Figure, Message, Text, msg
+from engine.text.messages import Scale, lowered
 
 Uncertainty: TypeAlias = Literal["proportion", "ratio", "posterior"]
 
@@ -32,6 +32,11 @@ class Metric:
         if self.bounds == (0.0, 1.0):
             return "share"
         return "ratio" if math.isinf(self.bounds[1]) else "index"
+
+    @property
+    def direction(self) -> int:
+        """Returns 1 if more is better, −1 if less is, and 0 if neither."""
+        return {"higher": 1, "lower": -1, None: 0}[self.better]
 
 
 @dataclass(frozen=True)
@@ -104,7 +109,24 @@ class Difference:
 
     @property
     def interval(self) -> Text:
-        return interval_text(self.low, self.high, self.metric.scale, bracketed=True)
+        if self.low is None:
+            return ""
+        low, high = (change_figure(self.metric, end) for end in (self.low, self.high))
+        return msg("{low} to {high}", low=low, high=high)
+
+    @property
+    def merit(self) -> int:
+        """Returns 1 if it is clearly for the better, −1 if clearly for the worse, else 0."""
+        return self.side * self.metric.direction
+
+
+def in_a_sentence(metric: Metric) -> Message:
+    return lowered(metric.name)
+
+
+def change_figure(metric: Metric, change: float | None) -> Figure:
+    """Writes a change without its unit, for a column or an interval that has given it already."""
+    return Figure(change, "points" if metric.scale == "share" else metric.scale, signed=True)
 
 
 def difference_limits(first: Estimate, second: Estimate) -> tuple[float, float] | tuple[None, None]:

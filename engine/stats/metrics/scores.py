@@ -51,7 +51,7 @@ ROC_AUC = ScoreMetric(
         "A random “{positive}” case is ranked ahead of a random “{negative}” case with probability {value}."
     ),
     advice=msg(
-        "It compares rankings without a threshold; 0.5 is guessing. With rare positives it can be high while most alerts are false."
+        "It compares rankings without a threshold, and 0.5 is guessing. With rare positives it can be high while most alarms are false."
     ),
 )
 AVERAGE_PRECISION = ScoreMetric(
@@ -74,7 +74,7 @@ LOG_LOSS = ScoreMetric(
     bounds=(0.0, math.inf),
     better="lower",
     symmetric=True,
-    meaning=msg("The probabilities are penalised {value} a case on average; 0 is perfect."),
+    meaning=msg("The average penalty for a case’s probability is {value}, where 0 is perfect."),
     advice=msg("It punishes confident mistakes hard, so a few cases can dominate it."),
 )
 BRIER = ScoreMetric(

@@ -37,9 +37,11 @@ RECALL = MatrixMetric(
     formula=SENSITIVITY,
     gaps=(NO_POSITIVES,),
     uncertainty="proportion",
-    meaning=msg("Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} found."),
+    meaning=msg(
+        "Of {whole} actual “{positive}” {whole:case|cases}, {part} {part:was|were} caught."
+    ),
     advice=msg(
-        "Rely on it when misses are costly. Never read it alone: calling everything positive makes it 1."
+        "Rely on it when misses are costly. Never read it alone, as calling everything positive makes it 100%."
     ),
 )
 F1 = MatrixMetric(
@@ -73,10 +75,10 @@ SPECIFICITY_METRIC = MatrixMetric(
     gaps=(NO_NEGATIVES,),
     uncertainty="proportion",
     meaning=msg(
-        "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly cleared."
+        "Of {whole} actual “{negative}” {whole:case|cases}, {part} {part:was|were} rightly called so."
     ),
     advice=msg(
-        "It does not depend on how common positives are. When they are rare, even a high value can leave most alerts false."
+        "It does not depend on how common positives are. When they are rare, even a high value can leave most alarms false."
     ),
 )
 YOUDEN = MatrixMetric(
@@ -122,7 +124,7 @@ FURTHER = (
         meaning=msg(
             "Of {whole} actual “{negative}” {whole:case|cases}, {part} raised a false alarm."
         ),
-        advice=msg("It is 1 − specificity. It is not the share of alerts that are false."),
+        advice=msg("It is 1 − specificity. It is not the share of alarms that are false."),
     ),
     MatrixMetric(
         id="fnr",
@@ -148,7 +150,7 @@ FURTHER = (
         meaning=msg(
             "Of {whole} {whole:case|cases} called “{positive}”, {part} {part:was|were} not."
         ),
-        advice=msg("It is 1 − precision: the share of alerts that waste someone’s time."),
+        advice=msg("It is 1 − precision: the share of alarms that waste someone’s time."),
     ),
     MatrixMetric(
         id="for",

@@ -58,11 +58,11 @@ class Forecast:
             )
         )
         said = msg(
-            "With {prevalence} positive, expect {misses} missed and {false} flagged wrongly in {volume} cases."
+            "If {prevalence} are positive, {volume} cases would have {misses} missed and {false} false alarms."
         )
         if self.undecided:
             said = msg(
-                "With {prevalence} positive, expect {misses} missed, {false} flagged wrongly and about {undecided} undecided in {volume} cases."
+                "If {prevalence} are positive, {volume} cases would have {misses} missed, {false} false alarms and about {undecided} undecided."
             )
         return said.fill(
             undecided=Figure(self.undecided, "amount"),
@@ -75,7 +75,7 @@ class Forecast:
     @property
     def sentence(self) -> Message:
         return msg(
-            "Per {volume} cases: {alerts} alerts, {false} of them false, and {misses} misses, costing about {cost}.",
+            "In {volume} cases there would be {alerts} alarms, {false} of them false, and {misses} misses, at a cost of about {cost}.",
             volume=self.volume,
             alerts=Figure(self.alerts, "amount"),
             false=Figure(self.false_alerts, "amount"),

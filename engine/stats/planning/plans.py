@@ -180,13 +180,13 @@ def _check(terms: Terms) -> None:
     is_floor, share = t.question is PlanAim.FLOOR, t.share_concerned
     checks: list[tuple[Term | None, bool, Message]] = [
         ("width", 0 < t.width < 1, inside.fill(name=msg("The width"))),
-        ("floor", 0 < t.floor < 1, inside.fill(name=msg("The floor"))),
+        ("floor", 0 < t.floor < 1, inside.fill(name=msg("The goal"))),
         ("expected", 0 <= t.expected <= 1, msg("Give a share between 0 and 100%, such as 2%.")),
         (
             "expected",
             t.expected > t.floor or not is_floor,
             msg(
-                "No number of cases can show a floor of {floor} when {expected} is expected. Expect more, or lower the floor.",
+                "No number of cases can prove at least {floor} when {expected} is expected. Expect more, or lower the goal.",
                 floor=Figure(t.floor, "typed"),
                 expected=Figure(t.expected, "typed"),
             ),

@@ -5,8 +5,10 @@ run of TN, found in whole numbers. Eliminating TN first gives the few TP worth t
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
@@ -21,7 +23,14 @@ from engine.text.errors import InputError
 
 MOST_LISTED, MOST_TRIED = 1000, 5_000_000
 RANGED = (*QUOTIENTS, "lr_pos", "lr_neg", "mcc")
-_BLOCK = 1 << 16
+_BLOCK, _NEAREST_LISTED = 1 << 16, 2
+
+
+class Nearest(NamedTuple):
+    """Holds a table that almost fits, and the figures that would have to change for it."""
+
+    counts: Counts
+    unfitted: tuple[Rounded, ...]
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,7 @@ class Reconstruction:
     is_truncated: bool = False  # They fit only if the figures were cut off, not rounded.
     # Where none fits: each figure without which the others do.
     suspects: tuple[str, ...] = ()
+    nearest: tuple[Nearest, ...] = ()  # Where none fits. The smallest change comes first.
 
 
 class _Limit(NamedTuple):
@@ -62,19 +72,49 @@ def reconstruct(printed: Printed, progress: Progress) -> Reconstruction:
         found = _gathered(n, _Search(n, figures, is_truncated), progress)
         if found.count:
             return replace(found, is_truncated=is_truncated)
-    suspects = (
-        each.metric
+    suspects = [
+        each
         for each in (figures if len(figures) > 1 else ())
         if _Search(n, [other for other in figures if other != each], False).finds_any(progress)
-    )
-    return replace(found, suspects=tuple(suspects))
+    ]
+    loosened = [[each] for each in suspects] or [list(figures)]
+    near = (_nearest(n, figures, some, progress) for some in loosened)
+    nearest = tuple(each for _, some in sorted(near, key=lambda pair: pair[0]) for each in some)
+    return replace(found, suspects=tuple(each.metric for each in suspects), nearest=nearest)
+
+
+def _nearest(
+    n: int, figures: Sequence[Rounded], loosened: Sequence[Rounded], progress: Progress
+) -> tuple[Fraction, list[Nearest]]:
+    """Lets some figures stray by ever more of their last digit, until a table fits."""
+    unit = min(each.unit for each in loosened)
+
+    def search(steps: int) -> _Search:
+        wider = [
+            each._replace(unit=each.unit + 2 * steps * unit) if each in loosened else each
+            for each in figures
+        ]
+        return _Search(n, wider, False)
+
+    most = math.ceil(1 / unit)
+    steps = bisect_left(range(most), True, key=lambda each: search(each).finds_any(progress))
+    runs = next((each for each in search(steps).first_runs(progress) if len(each.tp)), None)
+    tables = islice(_tables(n, runs), _NEAREST_LISTED) if runs else ()
+    return steps * unit, [
+        Nearest(each, tuple(figure for figure in loosened if not _gives(each, [figure], False)))
+        for each in tables
+    ]
 
 
 def gives(counts: Counts, printed: Printed, is_truncated: bool) -> bool:
-    limits = _limits(printed.n, printed.figures(), is_truncated)
+    return sum(counts) == printed.n and _gives(counts, printed.figures(), is_truncated)
+
+
+def _gives(counts: Counts, figures: Sequence[Rounded], is_truncated: bool) -> bool:
+    limits = _limits(int(sum(counts)), figures, is_truncated)
     terms = int(counts.tn), int(counts.tp), int(counts.tp + counts.fn), 1
     sums = (sum(a * b for a, b in zip(limit, terms, strict=True)) for limit in limits)
-    return sum(counts) == printed.n and all(total >= 0 for total in sums)
+    return all(total >= 0 for total in sums)
 
 
 def _limits(n: int, figures: Sequence[Rounded], is_truncated: bool) -> list[_Limit]:
@@ -102,7 +142,10 @@ class _Search:
         self.tries = int(self._ends[-1])
 
     def finds_any(self, progress: Progress) -> bool:
-        return any(len(runs.tp) for runs in islice(self.runs(progress), MOST_TRIED // _BLOCK))
+        return any(len(runs.tp) for runs in self.first_runs(progress))
+
+    def first_runs(self, progress: Progress) -> Iterator[_Runs]:
+        return islice(self.runs(progress), MOST_TRIED // _BLOCK)
 
     def runs(self, progress: Progress) -> Iterator[_Runs]:
         starts = np.append(0, self._ends[:-1])
@@ -162,13 +205,13 @@ def _gathered(n: int, search: _Search, progress: Progress) -> Reconstruction:
         _widen(ranges, n, runs)
         both = _Runs(*map(np.concatenate, zip(listed, runs, strict=True)))
         listed = both.take(np.argsort(both.tp, kind="stable")[:MOST_LISTED])
-    tables = (
-        Counts(tp, m - tp, n - m - tn, tn)
-        for tp, m, first, last in zip(*(column.tolist() for column in listed), strict=True)
-        for tn in range(last, first - 1, -1)
-    )
     in_order = {name: ranges[name] for name in RANGED if name in ranges}
-    return Reconstruction(count, tuple(islice(tables, MOST_LISTED)), in_order)
+    return Reconstruction(count, tuple(islice(_tables(n, listed), MOST_LISTED)), in_order)
+
+
+def _tables(n: int, runs: _Runs) -> Iterator[Counts]:
+    for tp, m, first, last in zip(*(column.tolist() for column in runs), strict=True):
+        yield from (Counts(tp, m - tp, n - m - tn, tn) for tn in range(last, first - 1, -1))
 
 
 def _widen(ranges: dict[str, tuple[float, float]], n: int, runs: _Runs) -> None:

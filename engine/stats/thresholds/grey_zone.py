@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from engine.data.curve import Curve
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.metrics.records import Metric
+from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.text import Figure, msg
 from engine.text.errors import InputError
@@ -43,9 +43,9 @@ def _fewest(metric: Metric, cases: int, floor: float, rule: IntervalRule | None)
     fewest = bisect_left(range(cases + 1), floor, key=reached)
     if fewest > cases:
         problem = msg(
-            "With {n} {n:case|cases} of that class, the lower limit of {metric} reaches {most} at most, and not {floor}.",
+            "With {n} {n:case|cases} of that class, the best {metric} that can be proven is {most}, and not {floor}.",
             n=cases,
-            metric=metric.name,
+            metric=in_a_sentence(metric),
             most=Figure(reached(cases), "answered"),
             floor=Figure(floor, "typed"),
         )

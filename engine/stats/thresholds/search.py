@@ -9,9 +9,10 @@ import numpy as np
 from engine.data.curve import BLOCK, Curve
 from engine.data.matrix import MAX_TOTAL, Array, Counts
 from engine.stats.intervals.methods import IntervalRule
+from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.formula import FN, FP, TN, TP, Operation
 from engine.stats.metrics.many_class import MCC
-from engine.stats.metrics.records import MatrixMetric
+from engine.stats.metrics.records import MatrixMetric, in_a_sentence
 from engine.stats.metrics.two_class import (
     F1,
     FBETA,
@@ -21,6 +22,7 @@ from engine.stats.metrics.two_class import (
     SPECIFICITY_METRIC,
     YOUDEN,
 )
+from engine.stats.thresholds.targets import COMPLEMENT, Target
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 
@@ -59,9 +61,9 @@ _IT_WOULD_TAKE = {
     Aim.MIN_RECALL: msg(
         "It would take {n} positive cases with none missed, and there {m:is|are} {m}."
     ),
-    Aim.MIN_PRECISION: msg("At a precision of {rate} it would take {n} alerts."),
+    Aim.MIN_PRECISION: msg("At a precision of {rate} it would take {n} alarms."),
     Aim.MIN_SPECIFICITY: msg(
-        "It would take {n} negative cases with none flagged, and there {k:is|are} {k}."
+        "It would take {n} negative cases with no false alarm, and there {k:is|are} {k}."
     ),
     Aim.MIN_NPV: msg("At an NPV of {rate} it would take {n} cases called negative."),
 }
@@ -105,6 +107,7 @@ class Goal:
     kind: Aim
     limit: float = 0.0  # The floor, or the most alerts.
     assured: bool = False  # The floor is required of the interval's lower limit.
+    as_errors: bool = False  # The user stated it as a ceiling on the rate of errors.
 
     @property
     def metric(self) -> MatrixMetric | None:
@@ -115,23 +118,39 @@ class Goal:
     def floored(self) -> MatrixMetric | None:
         return FLOORED.get(self.kind)
 
+    @classmethod
+    def for_target(cls, target: Target) -> "Goal | None":
+        """Returns the search that meets the target, if a threshold can be chosen for it."""
+        for kind, metric in FLOORED.items():
+            floor, as_errors = target.limit_on(metric), target.metric != metric.id
+            if floor is not None and as_errors == (target.sign == "<="):
+                return cls(kind, floor, as_errors=as_errors)
+        return None
+
     @property
-    def description(self) -> Message:
+    def target(self) -> Target | None:
+        """Returns its floor in the terms in which the user stated it."""
+        if self.floored is None:
+            return None
+        if self.as_errors:
+            return Target(COMPLEMENT[self.floored.id], "<=", round(1 - self.limit, 12))
+        return Target(self.floored.id, ">=", self.limit)
+
+    @property
+    def purpose(self) -> Message:
+        """Goes on from "the threshold was chosen"."""
+        if target := self.target:
+            said = (
+                msg("to keep {metric} {bound}, with a safety margin")
+                if self.assured
+                else msg("to keep {metric} {bound}")
+            )
+            return said.fill(metric=in_a_sentence(METRICS[target.metric]), bound=target.bound)
         if self.metric is None:
-            return msg("least cost")
+            return msg("for the least cost")
         if self.kind is Aim.MAX_ALERTS:
-            template = msg("highest {metric} with at most {n} {n:alert|alerts}", n=int(self.limit))
-        elif not self.floored:
-            template = msg("highest {metric}")
-        elif self.assured:
-            template = msg("highest {metric} with the lower limit of {floored} ≥ {floor}")
-        else:
-            template = msg("highest {metric} with {floored} ≥ {floor}")
-        return template.fill(
-            metric=self.metric.name,
-            floored=self.floored.name if self.floored else "",
-            floor=Figure(self.limit, "typed"),
-        )
+            return msg("to raise at most {n} {n:alarm|alarms}", n=int(self.limit))
+        return msg("for the highest {metric}", metric=in_a_sentence(self.metric))
 
 
 @dataclass(frozen=True)
@@ -219,12 +238,15 @@ class Search:
             )
         reached = self._floored_value(curve.counts().floats())
         nearest = int(np.nanargmax(reached))
-        name = self.goal.floored.name
-        near = msg(
-            "No threshold brings {metric} to {floor}. The nearest is {value}, at threshold {threshold}.",
-            metric=msg("the lower limit of {metric}", metric=name) if self.goal.assured else name,
-            floor=Figure(self.goal.limit, "typed"),
-            value=Figure(float(reached[nearest]), "answered"),
+        target, best = self.goal.target, float(reached[nearest])
+        assert target
+        near = (
+            msg("No threshold can prove {goal}. The best that can be proven is {value}.")
+            if self.goal.assured
+            else msg("No threshold gives {goal}. The nearest is {value}, at threshold {threshold}.")
+        ).fill(
+            goal=target.text,
+            value=Figure(1 - best if self.goal.as_errors else best, "answered"),
             threshold=Figure(float(curve.thresholds[nearest]), "exact"),
         )
         needed = self.needed_to_assure(curve) if self.goal.assured else None

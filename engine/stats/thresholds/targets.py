@@ -7,15 +7,15 @@ from typing import Literal, TypeAlias
 
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.names import metric_named
-from engine.stats.metrics.records import Estimate, Metric
-from engine.text import Figure, Listing, Text, msg
+from engine.stats.metrics.records import Estimate, Metric, in_a_sentence
+from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
 from engine.text.messages import shorten
 from engine.text.typed_numbers import parse_number
 
 Status: TypeAlias = Literal["met", "not_shown", "missed"]
 
-STATUS_NAMES = {"met": msg("Met"), "not_shown": msg("Not shown"), "missed": msg("Missed")}
+STATUS_NAMES = {"met": msg("Met"), "not_shown": msg("Not yet proven"), "missed": msg("Not met")}
 
 _PAIRS = ("recall", "fnr"), ("specificity", "fpr"), ("precision", "fdr"), ("accuracy", "error_rate")
 COMPLEMENT = {**dict(_PAIRS), **{second: first for first, second in _PAIRS}}
@@ -34,11 +34,15 @@ class Target:
             raise ValueError("a target needs a metric, and a limit within its range")
 
     @property
-    def text(self) -> Text:
-        sign = "≥" if self.sign == ">=" else "≤"
-        metric = METRICS[self.metric]
-        limit = Figure(self.limit, "typed" if metric.scale == "share" else "exact")
-        return Listing((metric.name, sign, limit), " ")
+    def bound(self) -> Message:
+        limit = Figure(self.limit, "typed" if METRICS[self.metric].scale == "share" else "exact")
+        said = msg("at least {limit}") if self.sign == ">=" else msg("at most {limit}")
+        return said.fill(limit=limit)
+
+    @property
+    def text(self) -> Message:
+        """Reads "miss rate at most 1%", for the middle of a sentence."""
+        return msg("{metric} {bound}", metric=in_a_sentence(METRICS[self.metric]), bound=self.bound)
 
     def limit_on(self, metric: Metric) -> float | None:
         """Returns where it lies on that metric's scale, if that is its own or its complement."""
@@ -75,7 +79,7 @@ def parse_target(text: str) -> Target:
     found = _TARGET.fullmatch(unicodedata.normalize("NFKC", text))
     if found is None:
         problem = msg(
-            "“{text}” is not a target. Write it like recall>=0.99 or fnr<=1%, in quotation marks if a shell reads it."
+            "“{text}” is not a goal. Write it like recall>=0.99 or fnr<=1%, in quotation marks if a shell reads it."
         )
         raise InputError(problem.fill(text=shorten(text, 40)))
     metric, limit = metric_named(found[1]), parse_number(found[3])

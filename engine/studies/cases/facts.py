@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.data.cases import NO_CALL, Cases
-from engine.data.matrix import Array
+from engine.data.matrix import CELLS, Array
+from engine.present.explanation import CELL_NAMES
 from engine.present.layout import UNDECIDED
+from engine.present.raters import raters
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
@@ -14,7 +16,6 @@ from engine.project.rule import AsGiven
 from engine.text import Text, msg
 
 RIGHT, WRONG = msg("match"), msg("mismatch")
-_TWO_CLASS_OUTCOMES = msg("found"), msg("missed"), msg("false alarm"), msg("cleared")
 _NO_ANSWER = "—"
 _ACTUAL, _PREDICTED = msg("Actual"), msg("Predicted")
 
@@ -48,7 +49,8 @@ class Facts:
         return list(filter(None, (self.actual, self.called, self.rival, self.outcome, self.score)))
 
     def is_mistake(self, place: int) -> bool:
-        return self.outcome.at(place) in (WRONG, *_TWO_CLASS_OUTCOMES[1:3])
+        outcome = self.outcome
+        return outcome.at(place) in ((WRONG,) if WRONG in outcome.words else outcome.words[1:3])
 
     def take(self, places: Array) -> "Facts":
         return Facts(**{name: fact and fact.take(places) for name, fact in vars(self).items()})
@@ -97,7 +99,7 @@ def _called(evaluation: Evaluation, entries: Array, calls: Array, title: Text) -
 
 def _outcome(evaluation: Evaluation, actual: Array, calls: Array) -> Fact:
     positive = evaluation.positive
-    names: tuple[Text, ...] = _TWO_CLASS_OUTCOMES
+    names: tuple[Text, ...] = tuple(CELL_NAMES[code].fill(**raters(evaluation)) for code in CELLS)
     if positive is None:
         kinds, names = (actual != calls).astype(np.int8), (RIGHT, WRONG)
     else:

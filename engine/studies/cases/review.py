@@ -226,7 +226,7 @@ class Review(Study):
         yield from self._corrections(words)
 
     def _corrections(self, words: Wording) -> Iterator[Block]:
-        titles = msg("Line"), msg("Label in the file"), msg("Reviewed class")
+        titles = msg("Row in the file"), msg("Label in the file"), msg("Reviewed class")
         yield Table(
             tuple(Column(words(title), "text") for title in titles),
             tuple(

@@ -35,7 +35,7 @@ class CaseRows:
     @property
     def titles(self) -> tuple[Text, ...]:
         facts = (fact.title for fact in self.facts.columns)
-        return msg("Line"), *facts, msg("Review"), *self.source.titles
+        return msg("Row in the file"), *facts, msg("Review"), *self.source.titles
 
     @property
     def review_column(self) -> int:

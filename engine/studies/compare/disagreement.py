@@ -9,7 +9,7 @@ from engine.present.tables import Tables, count_cell, interval_title
 from engine.stats.metrics.records import Difference, MatrixMetric
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.pairs import SameCases
-from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text import Listing, Message, Text, Wording, msg
 from engine.text.messages import shorten
 
 _NAME_LENGTH = 12
@@ -127,9 +127,8 @@ def _change_cell(change: Difference | None, words: Wording) -> Cell:
         return Cell("")
     if change.low is None or change.high is None:
         return Cell(words(change.figure), change.value, "share")
-    interval = msg("{low} to {high}", low=Figure(change.low), high=Figure(change.high))
     limits = change.low, change.high
-    return Cell(words(change.figure), change.value, "share", limits, words(interval))
+    return Cell(words(change.figure), change.value, "share", limits, words(change.interval))
 
 
 def _names(pair: SameCases) -> list[str]:

@@ -17,7 +17,7 @@ from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.clustered import NOT_INDEPENDENT
 from engine.stats.metrics.catalogue import MATRIX_METRICS
-from engine.stats.metrics.records import MatrixMetric, Metric
+from engine.stats.metrics.records import MatrixMetric, Metric, in_a_sentence
 from engine.stats.metrics.undecided import WORST_CASE, with_worst_cases
 from engine.stats.thresholds.targets import COMPLEMENT, STATUS_NAMES
 from engine.studies.compare.trends import AgainstTheRest, Trend
@@ -30,6 +30,7 @@ from engine.studies.thresholds.targets import outcomes_of, worst_status
 from engine.studies.thresholds.transfer import Transfer
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.messages import any_of
 
 
 def trend_sentence(trend: Trend) -> Message:
@@ -102,21 +103,33 @@ class History(Study):
             return [
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")
             ]
-        names = Listing(tuple(each.metric.name for each in self.trends), " / ")
+        names = any_of([in_a_sentence(each.metric) for each in self.trends])
         shown = [self._sentence(each) for each in self.trends if each.direction or each.is_uneven]
-        return shown or [msg("No trend is shown in {metrics}.", metrics=names)]
+        return shown or [msg("There is no clear trend in {metrics}.", metrics=names)]
 
     @property
     def answer(self) -> Message:
         return self.sentences()[0]
 
     def metrics_in(self, words: Wording) -> list[MatrixMetric]:
-        """Inspection counts what goes wrong."""
+        """Inspection counts what goes wrong, and a goal is told in its own terms."""
         swapped = ("recall", "specificity") if field_of_work(words).counts_errors else ()
-        return [MATRIX_METRICS[COMPLEMENT[m.id]] if m.id in swapped else m for m in self.metrics]
+        usual = [MATRIX_METRICS[COMPLEMENT[m.id]] if m.id in swapped else m for m in self.metrics]
+        goals = [m for m in map(MATRIX_METRICS.get, self._goal_metrics) if m and m not in usual]
+        mirrored = {COMPLEMENT.get(metric.id) for metric in goals}
+        return [*(metric for metric in usual if metric.id not in mirrored), *goals]
 
-    def trend(self, words: Wording, metric_id: str = "recall") -> Forest:
-        """Returns the series for the chart."""
+    @property
+    def _goal_metrics(self) -> list[str]:
+        return [
+            each.target.metric
+            for each in outcomes_of(self.evaluation)
+            if not each.estimate.undefined
+        ]
+
+    def trend(self, words: Wording, metric_id: str = "") -> Forest:
+        """Returns the series for the chart: by default that of the first goal, or else recall."""
+        metric_id = metric_id or next(iter(self._goal_metrics), "recall")
         metrics, wanted = self.metrics_in(words), (metric_id, COMPLEMENT.get(metric_id))
         metric = next((each for each in metrics if each.id in wanted), metrics[0])
         rows = (
@@ -137,7 +150,7 @@ class History(Study):
             *(Column(words(short_name(self.evaluation, m)), "estimate") for m in metrics),
         ]
         if outcomes_of(self.evaluation):
-            columns.append(Column(words(msg("Targets")), "text"))
+            columns.append(Column(words(msg("Goals")), "text"))
         rows = []
         for period in self.periods:
             row = [Cell(words(_title(period))), count_cell(period.case_count.total)]

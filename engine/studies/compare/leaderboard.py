@@ -25,7 +25,7 @@ from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
-from engine.text.messages import quoted, shorten
+from engine.text.messages import lowered, quoted, shorten
 
 _PAGE_MODELS, _PAGE_CLASSES = 8, 40
 
@@ -66,7 +66,10 @@ def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
     else:
         said = msg("“{leader}” leads in {metric} ({value}), and each of the others is behind.")
     said = said.fill(
-        leader=leader.name, metric=metric, value=leader.estimate.figure, others=quoted(close)
+        leader=leader.name,
+        metric=lowered(metric),
+        value=leader.estimate.figure,
+        others=quoted(close),
     )
     is_of_calls = isinstance(leader.estimate.metric, MatrixMetric)
     if is_of_calls and any(each.evaluation.as_wrong for each in standings):
@@ -123,12 +126,14 @@ class Leaderboard(Study):
         leader = self.standings[0]
         name = metric_name(self.evaluation, self.metric)
         if leader.estimate.value is None:
-            return [msg("The models cannot be ranked, as {metric} is undefined.", metric=name)]
+            return [
+                msg("The models cannot be ranked, as {metric} is undefined.", metric=lowered(name))
+            ]
         sentences = [lead_sentence(self.standings, name)]
-        sentences += filter(None, [self.evaluation.not_independent])
+        sentences += filter(None, [self.evaluation.why_untested])
         if lacking := [each.name for each in self.standings if each.estimate.value is None]:
             sentences.append(
-                msg("Left out, as it is undefined for them: {models}.", models=quoted(lacking))
+                msg("It is undefined for {models}, so they are left out.", models=quoted(lacking))
             )
         if self._has_blanks:
             sentences.append(
@@ -208,7 +213,9 @@ class Leaderboard(Study):
         lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
         gaps = np.nan_to_num(highs - lows)
         if not gaps.any():
-            return msg("The models do not differ in {metric} for any class.", metric=metric.name)
+            return msg(
+                "The models do not differ in {metric} for any class.", metric=lowered(metric.name)
+            )
         place = int(gaps.argmax())
         return msg(
             "{metric} differs most for “{name}”, from {low} to {high}.",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
 from engine.present.charts.scene import Chart, Scene
-from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title, in_a_sentence
+from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title
 from engine.present.fields_of_work import FIELDS
 from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.rule_text import chosen_on, grey_zone_text
@@ -17,7 +17,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.comparing.rank_test import p_against_guessing
-from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.records import Estimate, in_a_sentence
 from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.leaderboard import has_marker_table, lead_sentence
@@ -170,7 +170,7 @@ class Markers(Study):
             for each in self.markers
             if each.evaluation.has_undecided
         ]
-        said += filter(None, [self.evaluation.not_independent])
+        said += filter(None, [self.evaluation.why_untested])
         origins: list[tuple[Message, list[str]]] = []
         for each in self.markers:
             if origin := _cut_off_origin(each.evaluation):
@@ -285,8 +285,8 @@ def _cut_off_origin(marker: Evaluation) -> Message | None:
         return None
     if cut.fit and marker.was_fitted_here:
         return msg(
-            "The threshold of {markers} was chosen on these same cases for the {goal}, so it may do less well on new ones.",
-            goal=cut.fit.goal.description,
+            "The threshold of {markers} was chosen on these same cases {goal}, so it may do less well on new ones.",
+            goal=cut.fit.goal.purpose,
         )
     if cut.fit:
         return msg(

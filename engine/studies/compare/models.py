@@ -10,7 +10,7 @@ from engine.text import msg
 
 class Models(Study):
     id = "baseline"
-    topic = Topic("rivals", msg("Rival models"))
+    topic = Topic("rivals", msg("Other models"))
     Settings = Baseline
 
     @lazy

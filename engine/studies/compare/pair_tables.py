@@ -1,11 +1,10 @@
 """Every two models in one metric: the answer, the method and the table."""
 
 from engine.present.blocks import Cell, Column, Table
-from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import counted_as_wrong
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.metrics.records import Metric
+from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.comparison import Comparison, Contrast
@@ -28,7 +27,7 @@ def pairs_answer(comparison: Comparison, metric: Metric) -> Message:
     elif shown:
         said = msg("{shown} of the {n} pairs differ in {metric}.")
     else:
-        said = msg("This data cannot tell any two of them apart in {metric}.")
+        said = msg("There is no clear difference in {metric} between any two of them.")
     return said.fill(shown=len(shown), n=len(contrasts), metric=in_a_sentence(metric))
 
 
@@ -42,7 +41,7 @@ def auc_method(rule: IntervalRule) -> Message:
 
 def pairs_method(comparison: Comparison, metric: Metric) -> Message:
     model = comparison.subjects[0]
-    if reason := model.not_independent:
+    if reason := model.why_untested:
         return reason
     if metric is ROC_AUC:
         test = auc_method(model.project.intervals)

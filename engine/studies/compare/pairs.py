@@ -96,6 +96,9 @@ class Pair(ABC):
     @abstractmethod
     def difference(self, metric: Metric) -> Difference | None: ...
 
+    @abstractmethod
+    def values(self, metric: Metric) -> list[float | None]: ...
+
     @property
     @abstractmethod
     def is_at_worst(self) -> bool:
@@ -106,8 +109,8 @@ class Pair(ABC):
         """Counts as wrong the unanswered cases of the second (side 1) or of the first (−1)."""
 
     @property
-    def not_independent(self) -> Message | None:
-        return self.first.not_independent or self.second.not_independent
+    def why_untested(self) -> Message | None:
+        return self.first.why_untested or self.second.why_untested
 
     @lazy
     def judged(self) -> list[Difference]:
@@ -133,7 +136,7 @@ class Pair(ABC):
     @lazy
     def verdict(self) -> Verdict | None:
         """A subject wins only if it still does with its own unanswered cases as wrong."""
-        if self.not_independent:
+        if self.why_untested:
             return None
         verdict = self.verdict_as_answered
         if verdict not in ("better", "worse"):
@@ -208,6 +211,9 @@ class SameCases(Pair):
             strict.first, strict.second = both[::-side]
         return self._strict[side]
 
+    def values(self, metric: Metric) -> list[float | None]:
+        return [each.estimate(metric).value for each in (self.first, self.second)]
+
     def name_of(self, metric: Metric) -> Text:
         if self.is_at_worst and metric.id in WORST_CASE:
             return WORST_CASE[metric.id].name
@@ -251,10 +257,10 @@ class SameCases(Pair):
             before, after = (each.estimator.value(metric) for each in (self.first, self.second))
             if before is None or after is None:
                 return None
-            if self.not_independent:
+            if self.why_untested:
                 return Difference(metric, change_between(before, after))
             return self._matrices.difference(metric, before, after)
-        if metric is ROC_AUC and not self.not_independent and self.auc_change:
+        if metric is ROC_AUC and not self.why_untested and self.auc_change:
             return self.auc_change.difference(self.first.project.intervals)
         change = self._score_change(metric)
         return None if change is None else Difference(metric, change)
@@ -315,7 +321,7 @@ class SeparateCases(Pair):
         change = self.change(metric)
         if change is None or not isinstance(metric, MatrixMetric | UndecidedMetric):
             return None
-        if self.not_independent:
+        if self.why_untested:
             return Difference(metric, change)
         (first, base), (second, _) = self._estimators(metric)
         if base.uncertainty == "proportion" or self.first.positive is None:

@@ -1,24 +1,26 @@
-"""Pinned matrices, compared with the one in view as independent samples."""
+"""Matrices that were kept as baselines, compared with the one in view as separate samples."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 from msgspec import structs
 
-from engine.present.blocks import Block, Cell, Heading, Table
+from engine.present.blocks import Block, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import matrix_json
-from engine.present.sentences import subject_name
+from engine.present.sentences import AFTER, subject_name
 from engine.present.tables import PAGE_CLASSES, Tables, short_name
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Pin
 from engine.stats.intervals.methods import SEED
-from engine.stats.metrics.records import Difference, MatrixMetric, Metric
+from engine.stats.metrics.records import MatrixMetric, Metric
 from engine.stats.metrics.undecided import UndecidedMetric
 from engine.studies.compare import verdicts
-from engine.studies.compare.baseline import Baseline, Margin
+from engine.studies.compare.baseline import Baseline, Margin, baseline_pin
+from engine.studies.compare.changes import Change, change_table, merit_of
 from engine.studies.compare.pairs import SeparateCases
 from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study, Topic
@@ -27,7 +29,7 @@ from engine.text import Message, Text, Wording, msg
 from engine.text.messages import shorten
 
 _INDEPENDENT = msg(
-    "A pinned matrix is compared as an independent sample. Two models on the same cases are told apart better as rival columns in one file."
+    "The two are taken as separate samples. If they are the same cases, one file with a column for each tells them apart better."
 )
 
 
@@ -44,34 +46,46 @@ class Pinned:
     def title(self, length: int = 200) -> Text:
         return _title(self.pin, length)
 
+    @property
+    def is_unchanged(self) -> bool:
+        first, second = self.pair.first, self.pair.second
+        is_same = np.array_equal(first.matrix.counts, second.matrix.counts)
+        return is_same and (first.zones, first.positive) == (second.zones, second.positive)
+
     def sentences(self) -> list[Message]:
         """The answer comes first."""
         pair = self.pair
         if not pair.is_comparable:
             return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
-        if reason := pair.not_independent:
+        if reason := pair.why_untested:
             return [reason]
+        if self.is_unchanged:
+            return [msg("The counts are the same as those of “{name}”.", name=self.title())]
         if not pair.judged:
             return [_INDEPENDENT]
         return [verdicts.answer(pair, self.margin), *verdicts.evidence(pair), _INDEPENDENT]
 
-    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+    def changes(self, tables: Tables, field: FieldOfWork) -> list[Change]:
         pair, now = self.pair, self.pair.second
         first = field.leading(now)
         more = (m for m in self.evaluation.undecided_metrics if m not in first)
 
-        def row(metric: Metric) -> tuple[Text, Cell, Cell, Difference | None]:
+        def row(metric: Metric) -> Change:
             before, after = (tables.figure_cell(each, metric.scale) for each in pair.values(metric))
-            return short_name(now, metric), before, after, pair.difference(metric)
+            change = pair.difference(metric)
+            return Change(short_name(now, metric), before, after, change, merit_of(pair, change))
 
         metrics = (m for m in (*first, *more) if isinstance(m, MatrixMetric | UndecidedMetric))
-        names = tables.words(self.title(18)), tables.words(subject_name(now, 18))
-        return tables.comparison(*names, map(row, metrics) if pair.is_comparable else ())
+        return list(map(row, metrics)) if pair.is_comparable else []
+
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+        first, second = (shorten(tables.words(name), 18) for name in self.pair.names)
+        return change_table((first, second), self.changes(tables, field), tables)
 
 
 class Pins(Study):
     id = "pins"
-    topic = Topic("pins", msg("Pinned matrices"))
+    topic = Topic("pins", msg("Before and after"))
 
     @lazy
     def pinned(self) -> tuple[Pinned, ...]:
@@ -79,13 +93,13 @@ class Pins(Study):
 
     @property
     def baseline(self) -> Pinned | None:
-        name = self.project.settings(Baseline).pin
-        return next((each for each in self.pinned if each.pin.name == name), None)
+        pin = baseline_pin(self.project)
+        return next((each for each in self.pinned if each.pin is pin), None)
 
     def points(self, page: ReportPage) -> Iterator[Point]:
-        for pinned in filter(None, [self.baseline or next(iter(self.pinned), None)]):
+        for pinned in filter(None, [self.baseline]):
             answer, *rest = pinned.sentences()
-            yield Point(answer, is_headline=pinned is self.baseline)
+            yield Point(answer, is_headline=True)
             yield from map(Point, rest)
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
@@ -115,14 +129,14 @@ class Pins(Study):
             each.pin.name: matrix_json(each.evaluation) | compared(each) for each in self.pinned
         }
         data: Json = {"pins": pins} if pins else {}
-        if baseline := self.baseline:
+        if (baseline := self.baseline) and not self.project.settings(Baseline).model:
             data["baseline"] = {"name": baseline.pin.name} | compared(baseline)
         return data
 
     def methods(self) -> Iterator[Message]:
         if any(each.pair.judged and each.pair.verdict for each in self.pinned):
             yield msg(
-                "A pinned matrix was compared as an independent sample. Differences in shares have Newcombe’s intervals."
+                "The baseline was compared as a separate sample. Differences in shares have Newcombe’s intervals."
             )
 
     def add_to(self, scene: Scene) -> Scene:
@@ -139,8 +153,9 @@ class Pins(Study):
             subject = structs.replace(subject, classes=classes)
         # Its own seed: the draws of two independent samples must be independent too.
         baseline, now = Evaluation(self.project, subject, SEED + 1), self.evaluation
-        pair = SeparateCases(baseline, now, (_title(pin), subject_name(now, 200)))
-        is_testable = now.positive is not None and not pair.not_independent
+        name = subject_name(now, 200)
+        pair = SeparateCases(baseline, now, (_title(pin), AFTER if name == pin.name else name))
+        is_testable = now.positive is not None and not pair.why_untested
         return Pinned(pin, pair, self.project.settings(Margin).size if is_testable else None)
 
 

@@ -10,13 +10,14 @@ from engine.present.tables import Tables, count_cell
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.paired import Switches
 from engine.stats.metrics.many_class import ACCURACY
-from engine.stats.metrics.records import Difference, MatrixMetric, Metric
+from engine.stats.metrics.records import MatrixMetric, Metric
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.undecided import UNDECIDED_RATE, WORST_CASE, UndecidedMetric
 from engine.studies.compare import verdicts
+from engine.studies.compare.changes import Change, change_table, merit_of
 from engine.studies.compare.comparison import Comparison, Contrast
 from engine.studies.compare.pairs import SameCases
-from engine.text import Message, Text, msg
+from engine.text import Message, msg
 from engine.text.messages import shorten
 
 _PAGE_CLASSES = 20
@@ -44,8 +45,7 @@ class Rival:
 
     @property
     def ranking_sentence(self) -> Message | None:
-        contrast = self.comparison.contrast(self.pair, ROC_AUC)
-        return verdicts.ranking_sentence(self.pair, bool(contrast and contrast.winner))
+        return verdicts.ranking_sentence(self.pair, self._is_ranking_proven)
 
     def sentences(self) -> list[Message]:
         pair = self.pair
@@ -56,35 +56,46 @@ class Rival:
         switches, said = self.pair.switches, []
         if p := _p_of(self.comparison.contrast(self.pair, ACCURACY)):
             fixes = msg(
-                "It fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p})."
+                "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p})."
             )
-            said.append(fixes.fill(fixed=switches.fixed, broke=switches.broke, p=p))
+            fixes = fixes.fill(fixed=switches.fixed, broke=switches.broke, p=p)
+            said.append(verdicts.named(self.pair, fixes))
         if p := _p_of(self.comparison.contrast(self.pair, ROC_AUC)):
             said.append(msg("Paired test of ROC AUC: {p}.", p=p))
         return said
 
-    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+    def changes(self, tables: Tables, field: FieldOfWork) -> list[Change]:
         pair, both = self.pair, (self.pair.first, self.pair.second)
-        rows: list[tuple[Text, Cell, Cell, Difference | None]] = []
+        rows = []
         if any(each.cut or each.band for each in both):
             rules = _rule_cell(pair.first, tables), _rule_cell(pair.second, tables)
-            rows.append((msg("Threshold"), *rules, None))
+            rows.append(Change(msg("Threshold"), *rules, None))
 
-        def add_row(metric: Metric, first: Evaluation, second: Evaluation) -> None:
-            before, after = (e.estimate(metric).value for e in (first, second))
-            cells = (
-                tables.figure_cell(before, metric.scale),
-                tables.figure_cell(after, metric.scale),
+        def add_row(metric: Metric, *models: Evaluation) -> None:
+            before, after = (
+                tables.figure_cell(each.estimate(metric).value, metric.scale) for each in models
             )
-            rows.append((pair.name_of(metric), *cells, pair.difference(metric)))
+            change = pair.difference(metric)
+            merit = merit_of(pair, change)
+            if metric is ROC_AUC and merit and not self._is_ranking_proven:
+                merit = 0
+            rows.append(Change(pair.name_of(metric), before, after, change, merit))
 
         if any(each.has_undecided for each in pair.whole):
             add_row(UNDECIDED_RATE, *pair.whole)
         for metric in field.leading(pair.first):
             if self._is_compared(metric) and metric in pair.second.metrics:
                 add_row(metric, *both)
-        first, second = (shorten(each.model_title, 18) for each in both)
-        return tables.comparison(first, second, rows)
+        return rows
+
+    def table(self, tables: Tables, field: FieldOfWork) -> Table:
+        first, second = (shorten(each.model_title, 18) for each in self.pair.whole)
+        return change_table((first, second), self.changes(tables, field), tables)
+
+    @property
+    def _is_ranking_proven(self) -> bool:
+        contrast = self.comparison.contrast(self.pair, ROC_AUC)
+        return bool(contrast and contrast.winner)
 
     def _is_compared(self, metric: Metric) -> bool:
         """Counting the undecided as wrong makes no sense of a figure that is about the calls made."""

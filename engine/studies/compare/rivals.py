@@ -199,7 +199,7 @@ class Rivals(Study):
 
     def _notes(self, own: Evaluation, pair: SameCases) -> Iterator[Message]:
         main = self.evaluation
-        yield from filter(None, [main.not_independent, counted_as_wrong(*pair.whole)])
+        yield from filter(None, [main.why_untested, counted_as_wrong(*pair.whole)])
         if pair.switches.cases != main.case_count.total:
             yield msg(
                 "They are compared on the {n} of {all} cases that both have answered.",

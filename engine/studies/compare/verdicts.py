@@ -2,32 +2,29 @@
 
 from collections.abc import Callable, Iterable
 
-from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.journal_style import in_points
 from engine.present.json_parts import differences_json
 from engine.present.tables import Tables
 from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.metrics.records import Difference, interval_text
+from engine.stats.metrics.records import Difference, in_a_sentence, interval_text
 from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.two_class import SPECIFICITY_METRIC
+from engine.stats.metrics.undecided import WORST_CASE
 from engine.studies.compare.pairs import Pair
 from engine.studies.study import Json
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import all_of, any_of
 
 _CALLS = {
-    "better": msg("“{rival}” is better than “{main}” in {metrics}."),
-    "worse": msg("“{rival}” is worse than “{main}” in {metrics}."),
-    "trade_off": msg(
-        "“{rival}” is a trade-off against “{main}”: higher in {higher}, and lower in {lower}."
-    ),
-    "cannot_tell": msg("This data cannot tell “{rival}” from “{main}” in {metrics}."),
+    "better": msg("“{rival}” is better than “{main}”: {changes}."),
+    "worse": msg("“{rival}” is worse than “{main}”: {changes}."),
+    "trade_off": msg("“{rival}” is a trade-off against “{main}”: {changes}."),
+    "cannot_tell": msg("There is no clear difference between “{rival}” and “{main}” in {metrics}."),
 }
 _RANKINGS = {
     "better": msg("“{rival}” ranks the cases better than “{main}”."),
     "worse": msg("“{rival}” ranks the cases worse than “{main}”."),
-    "cannot_tell": msg(
-        "This data cannot tell whether “{rival}” or “{main}” ranks the cases better."
-    ),
+    "cannot_tell": msg("Neither “{rival}” nor “{main}” clearly ranks the cases better."),
 }
 _UNPROVEN_RANKINGS = {
     "better": msg(
@@ -48,19 +45,22 @@ def answer(pair: Pair, margin: float | None) -> Message:
 def calls_answer(pair: Pair) -> Message:
     verdict, changes = pair.verdict, _evidence(pair)
     if not changes:
-        return _named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
+        return named(pair, msg("No case has an answer from both “{rival}” and “{main}”."))
     if verdict is None:
-        return _named(
-            pair, msg("“{rival}” is not tested against “{main}”, as the cases are clustered.")
+        return named(
+            pair,
+            msg("“{rival}” is not tested against “{main}”, as some cases share a patient or unit."),
         )
     if verdict != pair.verdict_as_answered:
         said = _ahead_by_skipping(pair)
     else:
-        shown = [each for each in changes if each.side]
-        said = _named(pair, _CALLS[verdict]).fill(
-            metrics=_names(shown) if shown else _names(changes, any_of),
-            higher=_names([each for each in changes if each.value > 0]),
-            lower=_names([each for each in changes if each.value < 0]),
+        told = [each for each in changes if each.side or verdict == "trade_off"]
+        moves = [_movement(pair, each) for each in told if each.value]
+        said = named(pair, _CALLS[verdict]).fill(
+            metrics=_names(changes, any_of),
+            changes=msg("{one}, and {other}", one=moves[0], other=moves[1])
+            if moves[1:]
+            else all_of(moves),
         )
     if verdict != "worse" and pair.is_worse_with_blanks:
         worse = msg("With its {n} unanswered {n:case|cases} counted as wrong, it is worse.")
@@ -68,16 +68,37 @@ def calls_answer(pair: Pair) -> Message:
     return at_worst(said) if pair.is_at_worst else said
 
 
+def _movement(pair: Pair, change: Difference) -> Message:
+    """Among as many negatives, false alarms are plainer than a specificity."""
+    metric, first, second = change.metric, pair.first.counts, pair.second.counts
+    is_counted = metric is SPECIFICITY_METRIC and not pair.is_at_worst
+    if is_counted and first and second and first.fp + first.tn == second.fp + second.tn:
+        said = (
+            msg("false alarms fell from {before} to {after}")
+            if change.value > 0
+            else msg("false alarms rose from {before} to {after}")
+        )
+        return said.fill(before=first.fp, after=second.fp)
+    judged = WORST_CASE.get(metric.id, metric) if pair.is_at_worst else metric
+    before, after = (Figure(each, "answered") for each in pair.values(judged))
+    said = (
+        msg("{metric} rose from {before} to {after}")
+        if change.value > 0
+        else msg("{metric} fell from {before} to {after}")
+    )
+    return said.fill(metric=in_a_sentence(metric), before=before, after=after)
+
+
 def _ahead_by_skipping(pair: Pair) -> Message:
     if pair.verdict_as_answered == "better":
         said = msg(
             "“{rival}” is ahead of “{main}” on the cases that it answered, but not once its {n} unanswered {n:case counts|cases count} as wrong."
         )
-        return _named(pair, said).fill(n=_unanswered(pair, 1))
+        return named(pair, said).fill(n=_unanswered(pair, 1))
     said = msg(
         "“{rival}” is behind “{main}” on the cases that both answered, but not once the {n} that “{main}” left unanswered {n:counts|count} as wrong."
     )
-    return _named(pair, said).fill(n=_unanswered(pair, 0))
+    return named(pair, said).fill(n=_unanswered(pair, 0))
 
 
 def _unanswered(pair: Pair, place: int) -> int:
@@ -100,7 +121,7 @@ def calls_sentence(pair: Pair) -> Message:
         changes.append(pooled)
         pooling = msg("Only with the two classes pooled is there a difference.")
         said = msg("{first} {second}", first=said, second=pooling)
-    return said if pair.not_independent else _backed(pair, said, changes)
+    return said if pair.why_untested else _backed(pair, said, changes)
 
 
 def _evidence(pair: Pair) -> list[Difference]:
@@ -144,11 +165,11 @@ def _margin_answer(pair: Pair, margin: float) -> Message:
         )
     else:
         said = msg("“{rival}” is non-inferior to “{main}” in {metrics}, with a margin of {margin}.")
-    said = _named(pair, said).fill(metrics=_names(short or changes), margin=Figure(margin, "typed"))
+    said = named(pair, said).fill(metrics=_names(short or changes), margin=Figure(margin, "typed"))
     return at_worst(said) if pair.is_at_worst else said
 
 
-def _named(pair: Pair, said: Message) -> Message:
+def named(pair: Pair, said: Message) -> Message:
     return said.fill(rival=pair.names[1], main=pair.names[0])
 
 
@@ -161,7 +182,7 @@ def evidence(pair: Pair) -> list[Message]:
 
 
 def _backed(pair: Pair, said: Message, changes: list[Difference]) -> Message:
-    said = _named(pair, said)
+    said = named(pair, said)
     for change in changes:
         said = msg("{first} {second}", first=said, second=_with_interval(pair, change))
     return said
@@ -207,4 +228,4 @@ def for_paper(pair: Pair, tables: Tables) -> Message | None:
         else msg("On the same cases, {rival} differed from {main} by {changes}.")
     )
     listed = all_of([in_points(tables, change) for change in pair.judged])
-    return _named(pair, template).fill(changes=listed)
+    return named(pair, template).fill(changes=listed)

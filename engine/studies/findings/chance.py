@@ -50,7 +50,7 @@ def nearly_all_positive(evaluation: Evaluation) -> Iterator[Finding]:
     is_shown = tp + fn and binomial_at_least(fp, fp + tn, 0.5) < ALPHA
     if is_shown and min(tp / (tp + fn), fp / (fp + tn)) >= 0.85:
         text = msg(
-            "Recall of {recall} is bought by calling nearly everything “{positive}”: {share} of all cases, and {fp} of the {negatives} that are not.",
+            "Recall is {recall} only because nearly everything is called “{positive}”: {share} of all cases, and {fp} of the {negatives} that are not.",
             recall=Figure(tp / (tp + fn)),
             positive=evaluation.positive_label,
             share=Figure((tp + fp) / evaluation.matrix.total, "percent"),
@@ -72,11 +72,11 @@ def majority(evaluation: Evaluation) -> Iterator[Finding]:
         return
     template = (
         msg(
-            "Accuracy ({accuracy}) is not shown to beat always answering “{label}” ({baseline}; exact binomial test, p {p}). That is a limit of accuracy here: MCC of {mcc} shows real skill."
+            "Accuracy ({accuracy}) is not clearly better than always answering “{label}” ({baseline}; p {p}). Accuracy is the wrong measure here: an MCC of {mcc} shows real skill."
         )
         if has_skill
         else msg(
-            "Accuracy ({accuracy}) is not shown to beat always answering “{label}” ({baseline}; exact binomial test, p {p})."
+            "Accuracy ({accuracy}) is not clearly better than always answering “{label}” ({baseline}; p {p})."
         )
     )
     text = template.fill(

@@ -11,7 +11,7 @@ from engine.project.evaluation import Evaluation
 from engine.studies.finding import Finding
 from engine.studies.findings.chance import majority, nearly_all_positive, worse_than_chance
 from engine.studies.findings.classes import common_confusions, never_predicted, weakest_class
-from engine.studies.findings.lean import error_lean
+from engine.studies.findings.lean import error_lean, false_alarms_by_rarity
 from engine.studies.findings.sample import few_cases, imbalance, rows_left_out
 from engine.studies.findings.scores import better_threshold, poor_calibration, reversed_scores
 from engine.studies.findings.selection import (
@@ -28,6 +28,7 @@ CHECKS: tuple[Check, ...] = (
     worse_than_chance,
     nearly_all_positive,
     never_predicted,
+    false_alarms_by_rarity,
     majority,
     rows_left_out,
     imbalance,

@@ -23,7 +23,7 @@ def never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
     ignored = np.flatnonzero((matrix.column_totals == 0) & (matrix.row_totals > 0))
     if matrix.row_totals[ignored].max(initial=0) >= enough:
         text = msg(
-            "Never predicted: {classes}, with {n} actual {n:case|cases}.",
+            "The model never predicts {classes}, though there {n:is|are} {n} such {n:case|cases}.",
             classes=quoted([matrix.labels[index] for index in ignored]),
             n=int(matrix.row_totals[ignored].sum()),
         )
@@ -53,7 +53,7 @@ def common_confusions(evaluation: Evaluation) -> Iterator[Finding]:
         for each in confusions
     )
     text = msg(
-        "Mixed up more often than other classes ({rows}→{columns}): {pairs}.",
+        "These classes are mixed up more often than the others ({rows}→{columns}): {pairs}.",
         rows=evaluation.project.axis_names[0] or msg("Actual"),
         columns=evaluation.project.axis_names[1] or msg("Predicted"),
         pairs=Listing(pairs),

@@ -8,7 +8,7 @@ from engine.data.slices import ALL
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY, MCC
-from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.records import Estimate, in_a_sentence
 from engine.stats.metrics.two_class import PRECISION, RECALL, SPECIFICITY_METRIC
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.findings.priorities import has_other_aim
@@ -28,7 +28,7 @@ def imbalance(evaluation: Evaluation) -> Iterator[Finding]:
         text = msg(
             "Accuracy ({accuracy}) misleads here, as only {share} of the cases are “{label}”. Read MCC ({mcc}) and balanced accuracy ({balanced}) in its place.",
             accuracy=Figure(accuracy),
-            share=Figure(int(sizes[rarest]) / evaluation.matrix.total, "percent"),
+            share=Figure(int(sizes[rarest]) / evaluation.matrix.total, "answered"),
             label=evaluation.matrix.labels[rarest],
             mcc=Figure(mcc, "index"),
             balanced=Figure(balanced),
@@ -45,8 +45,8 @@ def few_cases(evaluation: Evaluation) -> Iterator[Finding]:
         if _width(widest) > 0.25:
             metric = MATRIX_METRICS[widest.metric.id]
             text = msg(
-                "Too few cases to trust {metric}: it rests on {n} {n:case|cases}, and its interval is {interval}.",
-                metric=metric.name,
+                "There are too few cases to trust {metric}. It rests on {n} {n:case|cases}, and could be anywhere in {interval}.",
+                metric=in_a_sentence(metric),
                 n=int(evaluation.estimator.quotient(metric)[1]),
                 interval=widest.interval,
             )
@@ -55,7 +55,7 @@ def few_cases(evaluation: Evaluation) -> Iterator[Finding]:
     scarce = np.flatnonzero((matrix.row_totals > 0) & (matrix.row_totals < 10))
     if len(scarce):
         text = msg(
-            "Too few cases to trust the figures of {classes}: each has fewer than 10.",
+            "There are too few cases to trust the figures of {classes}, with fewer than 10 of each.",
             classes=quoted([matrix.labels[index] for index in scarce]),
         )
         yield Finding("too_few_cases", CAUTION, text, Place("classes"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.data.matrix import Counts
+from engine.present.answers import price_of
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.significance import ALPHA, binomial_at_least, normal_two_sided
 from engine.stats.intervals.estimates import TwoClassEstimator
@@ -16,7 +17,7 @@ from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.finding import CAUTION, PROBLEM, REMARK, Finding, Place
 from engine.studies.findings.priorities import would_go_against
-from engine.text import Figure, Message, msg
+from engine.text import Figure, msg
 
 
 def _is_reversed(evaluation: Evaluation) -> bool:
@@ -77,34 +78,25 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
         threshold=Figure(curve.legible(best.threshold), "exact"),
         now=now.figure,
         best=reached.figure,
-        price=_price(counts, there),
+        price=price_of(counts, there),
     )
     # No figure here knows how much a miss matters.
     severity = REMARK if there.fn > counts.fn else CAUTION
     yield Finding("better_threshold", severity, text, Place("plot", "threshold"), "best_mcc")
 
 
-def _price(now: Counts, there: Counts) -> Message:
-    if there.fn > now.fn:
-        template = msg(
-            "The price: misses would rise from {fn} to {new_fn}, while false alarms go from {fp} to {new_fp}."
-        )
-    elif there.fp > now.fp:
-        template = msg(
-            "The price: false alarms would rise from {fp} to {new_fp}, while misses go from {fn} to {new_fn}."
-        )
-    else:
-        template = msg(
-            "Misses would go from {fn} to {new_fn}, and false alarms from {fp} to {new_fp}."
-        )
-    return template.fill(fn=now.fn, fp=now.fp, new_fn=there.fn, new_fp=there.fp)
-
-
 def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
     curve = evaluation.curve
     if curve is None or not curve.is_probability or evaluation.is_what_if:
         return
-    if _is_reversed(evaluation):
+    from engine.importing.words.names import names_an_anomaly_score  # Counts never pay for it.
+
+    scores = evaluation.record.roles.get("score", ()) if evaluation.record else ()
+    is_first = (
+        evaluation.dataset and evaluation.model_name == evaluation.dataset.cases.model_names[0]
+    )
+    names = (evaluation.model_name, *(scores if is_first else ()))
+    if _is_reversed(evaluation) or any(map(names_an_anomaly_score, names)):
         return
     bins = calibration(curve)
     gaps = np.abs(bins.observed - bins.stated)
@@ -119,7 +111,7 @@ def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
         )
         if gaps[place] >= 0.05 and 2 * p * len(gaps) < ALPHA:
             text = msg(
-                "The scores are poorly calibrated as probabilities: of {n} cases given about {stated}, {observed} were “{positive}”.",
+                "The scores are not reliable as probabilities. Of {n} cases given about {stated}, {observed} were “{positive}”.",
                 n=cases,
                 stated=Figure(stated, "answered"),
                 observed=Figure(positives / cases, "answered"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.data.slices import field_of
 from engine.present.rule_text import fitted_here_caution
 from engine.project.evaluation import Evaluation
+from engine.stats.metrics.records import in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.thresholds.targets import Requirements
 from engine.studies.finding import CAUTION, REMARK, Finding, Place
@@ -41,7 +42,7 @@ def one_class_only(evaluation: Evaluation) -> Iterator[Finding]:
     text = msg(
         "No case here is “{label}”, so figures that need both classes, such as precision, say nothing. Read {metric} alone.",
         label=evaluation.negative_label if has_positives else evaluation.positive_label,
-        metric=metric.name,
+        metric=in_a_sentence(metric),
     )
     yield Finding("one_class_only", CAUTION, text, Place("metric", metric.id))
 
@@ -55,6 +56,6 @@ def fitted_here(evaluation: Evaluation) -> Iterator[Finding]:
         yield Finding("fitted_here", REMARK, text, Place("in_use"))
     elif evaluation.project.settings(Requirements).targets:
         text = msg(
-            "No threshold was given, so Fourfold fitted one to these same cases, which flatters them. Set the threshold that is really in use before you rely on a target."
+            "No threshold was given, so Fourfold chose one on these same cases, which makes the figures look too good. Set the threshold that is really in use before you check a goal."
         )
         yield Finding("fitted_here", CAUTION, text, Place("in_use"), comes_first=True)

@@ -10,8 +10,19 @@ from engine.studies.findings.checks import checks_for
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Message, Wording, msg
+from engine.text.messages import any_of
 
 MOST_FINDINGS = 8
+_COUNTED = {
+    PROBLEM: (
+        msg("{n} {n:finding needs|findings need} attention."),
+        msg("There are {all} findings, and {n} {n:needs|need} attention first."),
+    ),
+    CAUTION: (
+        msg("{n} {n:finding calls|findings call} for caution."),
+        msg("There are {all} findings, and {n} {n:calls|call} for caution."),
+    ),
+}
 
 
 class Findings(Study):
@@ -35,32 +46,40 @@ class Findings(Study):
         found = [finding for each in self._by_study.values() for finding in each]
         return tuple(sorted(found, key=lambda finding: finding.rank))
 
-    def shown_in(self, field: FieldOfWork) -> list[Finding]:
+    def shown_in(self, field: FieldOfWork, with_repeats: bool = False) -> list[Finding]:
         suited = (
             finding
             for finding in self.ranked
             if field.suits(finding.id)
             and (finding.place.kind != "metric" or field.suits(finding.place.target))
+            and (with_repeats or not finding.repeats)
         )
         return list(suited)[:MOST_FINDINGS]
 
     def answer(self, field: FieldOfWork) -> Message:
+        """Gives the number on the tab first, and then how many of them are grave."""
         severities = [finding.severity for finding in self.shown_in(field)]
         if self.evaluation.is_estimated:
-            return msg("An estimate gives no findings.")
+            return msg("Estimated counts are not checked for faults.")
         if not self.evaluation.matrix.total:
             return NO_CASES
-        if problems := severities.count(PROBLEM):
-            return msg("{n} {n:problem needs|problems need} attention first.", n=problems)
-        if cautions := severities.count(CAUTION):
-            return msg("{n} {n:point calls|points call} for caution.", n=cautions)
+        for severity, (of_all, of_some) in _COUNTED.items():
+            if n := severities.count(severity):
+                return (of_some if n < len(severities) else of_all).fill(n=n, all=len(severities))
         if severities:
-            return msg("{n} {n:point is|points are} worth knowing.", n=len(severities))
+            return msg("{n} {n:finding is|findings are} worth knowing.", n=len(severities))
         if self.evaluation.is_clustered:
             return msg("Most checks need independent cases, and were not made.")
         if field.has_truth:
-            return msg("Nothing stands out in these results.")
+            return msg("No fault was found in {checked}.", checked=any_of(self._checked()))
         return msg("Most checks need a truth, and were not made.")
+
+    def _checked(self) -> list[Message]:
+        evaluation = self.evaluation
+        checked = [msg("the lead over chance"), msg("the number of cases")]
+        if evaluation.positive is None:
+            return [*checked, msg("any one class")]
+        return [*checked, msg("the balance of misses and false alarms")]
 
     def prepare(self) -> None:
         _ = self.ranked
@@ -87,6 +106,6 @@ class Findings(Study):
         return {
             "findings": [
                 {"id": f.id, "severity": f.severity, "text": words(f.text)}
-                for f in self.shown_in(field_of_work(words))
+                for f in self.shown_in(field_of_work(words), with_repeats=True)
             ]
         }

@@ -92,7 +92,7 @@ def target_text(column: Text, names: Sequence[Text], outcomes: Sequence[Outcome]
     else:
         rest = msg("The {n:other has|others have} too few cases to prove it.", n=others)
     return msg(
-        "{column} {groups} {n:misses|miss} the target of {target}. {rest}",
+        "{column} {groups} {n:does|do} not meet the goal of {target}. {rest}",
         column=column,
         groups=Listing((*missing[:3], "…") if missing[3:] else tuple(missing)),
         n=len(missing),

@@ -13,7 +13,6 @@ from engine.present.blocks import Block, Paragraph, Picture
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
-from engine.present.diagnostic_metrics import in_a_sentence
 from engine.present.fields_of_work import FIELDS, FieldOfWork, field_of_work
 from engine.present.filter_text import field_name
 from engine.present.json_parts import figures_json
@@ -21,7 +20,7 @@ from engine.present.sentences import lacks_rows
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.significance import ALPHA
 from engine.stats.metrics.catalogue import MATRIX_METRICS
-from engine.stats.metrics.records import Metric
+from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.undecided import WORST_CASE
 from engine.stats.thresholds.targets import COMPLEMENT
@@ -205,7 +204,7 @@ class Groups(Study):
         tested = any_of([in_a_sentence(m) for m in self._tested_in(field)])
         if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
             return msg(
-                "No group is clearly worse in {metrics}, but {n} of {all} {n:misses|miss} a target.",
+                "No group is clearly worse in {metrics}, but {n} of {all} {n:does|do} not meet the goal.",
                 metrics=tested,
                 n=missing,
                 all=len(self.shown),
@@ -382,7 +381,7 @@ class Groups(Study):
         assert dataset and self.field
         roles = dataset.record.roles if dataset.record else {}
         outputs = *dataset.cases.model_names, *roles.get("score", ()), *roles.get("predicted", ())
-        return says.OWN_OUTPUT if self.field.column in outputs else self.evaluation.not_independent
+        return says.OWN_OUTPUT if self.field.column in outputs else self.evaluation.why_untested
 
     @property
     def _others(self) -> Slice:

@@ -8,7 +8,7 @@ from engine.present.blocks import Cell, Column, Table
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
-from engine.stats.metrics.records import Metric, needs_brackets
+from engine.stats.metrics.records import Metric, in_a_sentence, needs_brackets
 from engine.stats.thresholds.targets import STATUS_NAMES
 from engine.studies.compare.trends import Shortfall
 from engine.studies.groups.figures import Group
@@ -18,9 +18,9 @@ from engine.text import Listing, Text, msg
 _Filled: TypeAlias = tuple[Column, list[Cell]]
 
 _TARGET_NOTES = {
-    "met": msg("Target met"),
-    "not_shown": msg("Target not shown"),
-    "missed": msg("Target missed"),
+    "met": msg("Met"),
+    "not_shown": msg("Not yet proven"),
+    "missed": msg("Not met"),
 }
 
 
@@ -106,7 +106,7 @@ class GroupTables:
         if shortfall := self._study.worse(group, self._field):
             is_shown = shortfall.metric is self._metric
             worse = msg("Does worse") if is_shown else msg("Worse in {metric}")
-            notes.append(worse.fill(metric=shortfall.metric.name))
+            notes.append(worse.fill(metric=in_a_sentence(shortfall.metric)))
         elif self._study.is_small(group):
             notes.append(msg("Small group"))
         if with_targets and (status := worst_status(group.outcomes)):

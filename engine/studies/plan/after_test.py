@@ -53,8 +53,8 @@ class AfterTest(Study):
             return msg(
                 "It starts from the share of positives in these cases. Type the probability for your own patient or setting."
             )
-        return self.evaluation.not_independent or msg(
-            "The intervals carry over those of the likelihood ratios. The probability before the test is taken as exact."
+        return self.evaluation.why_untested or msg(
+            "The intervals come from those of the likelihood ratios. The probability before the test is taken as exact."
         )
 
     def table(self, tables: Tables) -> Table:

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
 
 from engine.data.matrix import CELLS
 from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.stats.metrics.catalogue import MATRIX_METRICS
-from engine.stats.planning.reconstruction import Reconstruction, gives, reconstruct
-from engine.stats.planning.rounded_figures import Printed
+from engine.stats.metrics.records import in_a_sentence
+from engine.stats.planning.reconstruction import Nearest, Reconstruction, gives, reconstruct
+from engine.stats.planning.rounded_figures import QUOTIENTS, Printed
 from engine.studies.finding import CAUTION, Finding, Place
 from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study, Topic
@@ -63,13 +67,54 @@ class Check:
         reasons = msg(
             "One may be a misprint, or they may rest on different cases or thresholds, or be averages of several tables."
         )
-        names = Listing(tuple(MATRIX_METRICS[name].name for name in found.suspects))
+        names = Listing(tuple(in_a_sentence(MATRIX_METRICS[name]) for name in found.suspects))
         template = (
             msg("Without {metrics}, the others fit.")
             if len(found.suspects) == 1
             else msg("Without any one of these, the others fit: {metrics}.")
         )
-        return [template.fill(metrics=names), reasons] if found.suspects else [reasons]
+        without = [template.fill(metrics=names)] if found.suspects else []
+        return [*without, *filter(None, [self.nearest_sentence]), reasons]
+
+    @property
+    def nearest_sentence(self) -> Message | None:
+        if not self.found.nearest:
+            return None
+        nearest = self.found.nearest[0]
+        said = msg("The nearest table (TP {tp}, FN {fn}, FP {fp}, TN {tn}) gives {changes}.")
+        return said.fill(**nearest.counts._asdict(), changes=self._changes(nearest))
+
+    @property
+    def to_copy(self) -> list[Message]:
+        """Returns what a reviewer would write to the authors."""
+        return [self.question, self.answer, *filter(None, [self.nearest_sentence])]
+
+    def _changes(self, nearest: Nearest) -> Listing:
+        """Writes each figure to as many digits as the paper does."""
+        texts, changes = dict(self.printed.texts), []
+        for figure in nearest.unfitted:
+            part, whole = (int(np.dot(each, nearest.counts)) for each in QUOTIENTS[figure.metric])
+            printed = texts[figure.metric]
+            decimals = len(printed.removesuffix("%").strip().partition(".")[2])
+            is_percent = printed.endswith("%") or figure.unit * 10**decimals != 1
+            value = (Decimal(part) * (100 if is_percent else 1) / whole).quantize(
+                Decimal(10) ** -decimals, ROUND_HALF_UP
+            )
+            said = msg("{metric} {value} in place of {printed}", printed=printed)
+            name = in_a_sentence(MATRIX_METRICS[figure.metric])
+            changes.append(said.fill(metric=name, value=f"{value}{'%' * printed.endswith('%')}"))
+        return Listing(tuple(changes))
+
+    def nearest_table(self, words: Wording) -> Table:
+        columns = *map(Column, CELLS), Column(words(msg("What would have to change")), "text")
+        rows = (
+            (
+                *(Cell(words(count), count) for count in each.counts),
+                Cell(words(self._changes(each))),
+            )
+            for each in self.found.nearest
+        )
+        return Table(columns, tuple(rows))
 
     def shortened(self, most: int) -> Message | None:
         listed = min(most, len(self.found.tables))
@@ -103,6 +148,8 @@ class Check:
             if note := self.shortened(most):
                 yield Paragraph(words(note), "note")
             yield self.ranges(words)
+        elif self.found.nearest:
+            yield self.nearest_table(words)
 
     def json(self, words: Wording) -> Json:
         found = self.found
@@ -116,6 +163,10 @@ class Check:
                 name: {"low": low, "high": high} for name, (low, high) in found.ranges.items()
             },
             "suspects": list(found.suspects),
+            "nearest": [
+                each.counts._asdict() | {"unfitted": [figure.metric for figure in each.unfitted]}
+                for each in found.nearest
+            ],
             "text": words.sentences([self.answer, *self.remarks]),
         }
 

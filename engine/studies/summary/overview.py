@@ -71,7 +71,9 @@ class Summary(Study):
                 negative=evaluation.negative_label,
             )
         else:
-            size = msg("{n} {n:case|cases} in {k} classes.", k=evaluation.matrix.size)
+            size = msg(
+                "There {n:is|are} {n} {n:case|cases} in {k} classes.", k=evaluation.matrix.size
+            )
         if evaluation.is_what_if:
             yield Paragraph(page.words(origin(evaluation)), "warning")
         if cautions := import_cautions(evaluation):

@@ -108,7 +108,7 @@ class CutOffs(Study):
         listed = CutOffList(self.evaluation, page.field)
         rows = listed.spread(_PAGE_ROWS)
         yield listed.table(rows, page.tables)
-        if reason := self.evaluation.not_independent:
+        if reason := self.evaluation.why_untested:
             yield Paragraph(page.words(reason), "note")
         if shortfall := listed.shortfall(len(rows)):
             yield Paragraph(page.words(shortfall), "note")

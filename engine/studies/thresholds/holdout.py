@@ -7,10 +7,10 @@ from engine.data.slices import as_options
 from engine.data.zones import Zones
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.json_parts import estimates_json
-from engine.present.rule_text import chosen_on, rule_name
 from engine.present.tables import Tables, count_cell
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Floors
+from engine.stats.metrics.records import in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.thresholds.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.thresholds.holdout import RESAMPLES, Holdout, check_holdout
@@ -18,20 +18,15 @@ from engine.stats.thresholds.targets import Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.studies.thresholds.overlap import cases_shared_with_fit, on_fresh_cases
-from engine.studies.thresholds.targets import CANNOT_BE_PROVEN, Outcome, outcome_of, worst_status
+from engine.studies.thresholds.targets import (
+    CANNOT_BE_PROVEN,
+    Outcome,
+    Targets,
+    outcome_of,
+    worst_status,
+)
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
-from engine.text.messages import in_percent
-
-_FLOOR = {
-    "met": msg("The floor of {floor} is shown: the lower limit of {metric} is {low}."),
-    "not_shown": msg(
-        "The floor of {floor} is not shown: {metric} is {value} on these cases, but its lower limit is {low}."
-    ),
-    "missed": msg(
-        "{metric} is {value} here, below the floor of {floor} that the {rule} was chosen for on {cases}."
-    ),
-}
 
 
 class WillItHold(Study):
@@ -61,9 +56,7 @@ class WillItHold(Study):
         if isinstance(goal, Floors):
             outcomes = _grey_zone_floors(goal, fresh)
             return next(each for each in outcomes if each.status == worst_status(outcomes))
-        return (
-            outcome_of(Target(goal.floored.id, ">=", goal.limit), fresh) if goal.floored else None
-        )
+        return outcome_of(goal.target, fresh) if goal.target else None
 
     @lazy
     def options(self) -> FloorOptions | None:
@@ -77,25 +70,15 @@ class WillItHold(Study):
         _ = self.holdout, self.options, self.floor
 
     def floor_sentence(self) -> Message | None:
-        floor, fit = self.floor, self.evaluation.fit
+        floor = self.floor
         if floor is None or floor.estimate.value is None:
             return None
-        assert fit
-        said = _FLOOR[floor.status].fill(
-            floor=Figure(floor.target.limit, "typed"),
-            metric=floor.estimate.metric.name,
-            value=floor.estimate.figure,
-            low=Figure(floor.estimate.low),
-            cases=chosen_on(self.evaluation, fit),
-            rule=rule_name(self.evaluation),
-        )
-        if floor.filled or not floor.can_be_met or self.evaluation.band:
-            said = msg("{first} {second}", first=said, second=floor.remark or "")
+        said = floor.sentence
         if shared := cases_shared_with_fit(self.evaluation):
             fresh = self.evaluation.case_count.total - shared
             only = msg("That is on the {n} {n:case that is|cases that are} new to it.", n=fresh)
             said = msg("{first} {second}", first=said, second=only)
-        return in_percent(said, floor.target.limit)
+        return said
 
     def sentences(self) -> list[Message]:
         if self.evaluation.own_cut_fit is None:
@@ -106,12 +89,14 @@ class WillItHold(Study):
         floor, text = self.floor, self.floor_sentence()
         if floor is None or text is None or floor.status == "met":
             return
+        repeats = any(each.sentence == text for each in self.results[Targets].outcomes)
         if floor.status == "missed":
-            yield Finding("floor_missed", PROBLEM, text, Place("metric", floor.target.metric))
+            place = Place("metric", floor.target.metric)
+            yield Finding("floor_missed", PROBLEM, text, place, repeats=repeats)
         else:
             if remedy := self._remedy():
                 text = msg("{first} {second}", first=text, second=remedy)
-            yield Finding("floor_may_not_hold", CAUTION, text, Place("in_use"))
+            yield Finding("floor_may_not_hold", CAUTION, text, Place("in_use"), repeats=repeats)
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if sentences := self.sentences():
@@ -160,9 +145,9 @@ class WillItHold(Study):
         if assured is None:
             return self.options.problem
         return msg(
-            "The assured threshold is {threshold}, where {metric} is {price} in place of {now}.",
+            "A threshold of {threshold} would leave a safety margin, with {metric} of {price} in place of {now}.",
             threshold=Figure(_legible(assured, self.evaluation), "exact"),
-            metric=assured.maximised.metric.name,
+            metric=in_a_sentence(assured.maximised.metric),
             price=Figure(assured.maximised.value, "answered"),
             now=Figure(self.evaluation.estimate(assured.maximised.metric).value, "answered"),
         )
@@ -170,7 +155,9 @@ class WillItHold(Study):
     def _expectation(self) -> Iterator[Message]:
         fit, holdout = self.evaluation.own_cut_fit, self.holdout
         if self.evaluation.is_clustered:
-            yield msg("The threshold is not checked by resampling, as the cases are clustered.")
+            yield msg(
+                "Whether the threshold will hold is not checked, as some cases share a patient or unit."
+            )
             return
         if fit is None or holdout is None:
             yield msg("There are too few cases to check whether this threshold will hold.")
@@ -178,13 +165,13 @@ class WillItHold(Study):
         metric = fit.goal.metric
         scale = metric.scale if metric else "ratio"
         yield msg(
-            "On new cases expect {metric} of about {corrected}; on the cases it was chosen from it is {plain}.",
-            metric=metric.name if metric else msg("a cost per case"),
+            "On new cases, expect {metric} of about {corrected}. On the cases that it was chosen on, it is {plain}.",
+            metric=in_a_sentence(metric) if metric else msg("a cost per case"),
             corrected=Figure(holdout.corrected, scale),
             plain=Figure(holdout.plain, scale),
         )
         yield msg(
-            "Over {n} bootstrap resamples, {level} of the thresholds chosen lay between {low} and {high}.",
+            "On other samples like this one, {level} of the thresholds chosen lay between {low} and {high} ({n} resamples).",
             n=holdout.resamples,
             level=Figure(fit.intervals.level, "percent"),
             low=Figure(float(f"{holdout.threshold_low:.4g}"), "exact"),
@@ -213,10 +200,10 @@ def _grey_zone_floors(floors: Floors, evaluation: Evaluation) -> list[Outcome]:
 def floor_table(options: FloorOptions, tables: Tables) -> Table:
     """Returns the plain and the assured threshold side by side, where there is at least one."""
     assert options.safest
-    named = (msg("Plain"), options.plain), (msg("Assured"), options.assured)
+    named = (msg("None"), options.plain), (msg("With a margin"), options.assured)
     words, metrics = tables.words, (options.safest.floored.metric, options.safest.maximised.metric)
     columns = (
-        Column(words(msg("Floor")), "text"),
+        Column(words(msg("Safety margin")), "text"),
         Column(words(msg("Threshold"))),
         *(Column(words(metric.name), "estimate") for metric in metrics),
         Column("FN"),

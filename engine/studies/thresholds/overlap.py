@@ -24,12 +24,12 @@ def overlap_caution(evaluation: Evaluation) -> Message | None:
         return None
     if evaluation.is_clustered:
         return msg(
-            "{n} of these cases belong to clusters that also served to choose the {rule}, so this is no independent test of it.",
+            "{n} of these cases share a patient or unit with those that the {rule} was chosen on, so this is not an independent test of it.",
             n=shared,
             rule=rule_name(evaluation),
         )
     return msg(
-        "{n} of these cases also served to choose the {rule}, so this is no independent test of it.",
+        "{n} of these cases also served to choose the {rule}, so this is not an independent test of it.",
         n=shared,
         rule=rule_name(evaluation),
     )

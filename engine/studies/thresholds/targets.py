@@ -11,7 +11,7 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.unanswered import Fillings, fillings
 from engine.stats.metrics.catalogue import METRICS
-from engine.stats.metrics.records import Estimate, Metric
+from engine.stats.metrics.records import Estimate, Metric, in_a_sentence
 from engine.stats.metrics.undecided import UNDECIDED_RATE
 from engine.stats.thresholds.targets import STATUS_NAMES, Requirements, Status, Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
@@ -31,14 +31,18 @@ _DROPPED_EARLIER = msg(
 )
 _SAME_WHEN_TRANSPOSED = "accuracy", "error_rate", "mcc", "kappa", "f1"
 _IN_PAPER = {
-    "met": msg("The target ({target}) was met."),
-    "not_shown": msg("The target ({target}) was not shown to be met."),
-    "missed": msg("The target ({target}) was missed."),
+    "met": msg("The goal ({target}) was met."),
+    "not_shown": msg("The goal ({target}) was not shown to be met."),
+    "missed": msg("The goal ({target}) was not met."),
 }
 _ANSWERS = {
-    "met": msg("{n:Target|Targets} met."),
-    "not_shown": msg("{n:Target|Targets} not shown."),
-    "missed": msg("{n:Target|Targets} missed."),
+    "met": msg("The {n:goal is|goals are} met."),
+    "not_shown": msg("The {n:goal is|goals are} not yet proven."),
+    "missed": msg("The {n:goal is|goals are} not met."),
+}
+_SOME = {
+    "not_shown": msg("{n} of {all} goals {n:is|are} not yet proven."),
+    "missed": msg("{n} of {all} goals {n:is|are} not met."),
 }
 
 
@@ -58,17 +62,34 @@ class Outcome:
     @property
     def sentence(self) -> Message:
         estimate = self.estimate
+        target, is_floor = self.target, self.target.sign == ">="
+        worst = estimate.low if is_floor else estimate.high
         if estimate.undefined:
-            said = msg("{status}: {target}. {reason}", reason=estimate.undefined)
-        elif estimate.low is None:
-            said = msg("{status}: {target}. It is {value}, with no interval.")
+            said = msg("The goal of {goal} cannot be checked. {reason}", reason=estimate.undefined)
+        elif self.status == "missed":
+            said = msg("Not met: {metric} is {value}, and the goal is {bound}.")
+        elif self.status == "met":
+            said = msg("Met: {metric} is {value}, and {worst} at worst. The goal is {bound}.")
+        elif worst is None:
+            said = msg(
+                "Not yet proven: {metric} is {value}, with no interval. The goal is {bound}."
+            )
+        elif target.status(estimate) == "met":
+            said = msg("Not yet proven: {metric} is {value}, and the goal is {bound}.")
+        elif is_floor:
+            said = msg(
+                "Not yet proven: {metric} is {value}, but it could be as low as {worst}. The goal is {bound}."
+            )
         else:
-            said = msg("{status}: {target}. It is {value}, with the interval {interval}.")
+            said = msg(
+                "Not yet proven: {metric} is {value}, but it could be as high as {worst}. The goal is {bound}."
+            )
         said = said.fill(
-            status=STATUS_NAMES[self.status],
-            target=self.target.text,
+            goal=target.text,
+            metric=in_a_sentence(estimate.metric),
             value=estimate.figure,
-            interval=estimate.interval,
+            worst=Figure(worst, estimate.metric.scale),
+            bound=target.bound,
         )
         if self.remark:
             said = msg("{first} {second}", first=said, second=self.remark)
@@ -132,7 +153,7 @@ def _with_blanks(target: Target, evaluation: Evaluation, found: Fillings) -> Out
     elif worst is found.ways[0] and metric is not UNDECIDED_RATE:
         said = msg("That counts the {n} {n:case|cases} with no answer as wrong.")
     else:
-        said = msg("That counts the {n} {n:case|cases} with no answer against the target.")
+        said = msg("That counts the {n} {n:case|cases} with no answer against the goal.")
     said = said.fill(n=found.blanks)
     if undecided := beside_decided(worst, metric):
         said = msg("{first} {second}", first=said, second=undecided)
@@ -193,8 +214,10 @@ class Targets(Study):
         status = worst_status(self.outcomes)
         n = sum(each.status == status for each in self.outcomes)
         if status == "met" and self.evaluation.was_fitted_here and self.is_flattered:
-            return msg("{n:Target|Targets} met, at a threshold fitted to these cases.", n=n)
-        return _ANSWERS[status].fill(n=n) if status else None
+            return msg("The {n:goal is|goals are} met, at a threshold chosen on these cases.", n=n)
+        if status and len(self.outcomes) == n:
+            return _ANSWERS[status].fill(n=n)
+        return status and _SOME[status].fill(n=n, all=len(self.outcomes))
 
     def findings(self) -> Iterator[Finding]:
         for each in self.outcomes:
@@ -209,7 +232,7 @@ class Targets(Study):
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if self.outcomes:
-            yield Heading(page.words(msg("Targets")))
+            yield Heading(page.words(msg("Goals")))
             yield Bullets(tuple(page.words(each.sentence) for each in self.outcomes))
             if self.caveat:
                 yield Paragraph(page.words(self.caveat), "note")
@@ -224,8 +247,8 @@ class Targets(Study):
     def methods(self) -> Iterator[Message]:
         if self.outcomes:
             yield msg(
-                "A target is met when the whole {level} interval keeps it, missed when the estimate does not, and otherwise not shown.",
+                "A goal is met when the whole {level} interval keeps it, not met when the estimate does not, and otherwise not yet proven.",
                 level=Figure(self.project.intervals.level, "percent"),
             )
         if any(each.filled for each in self.outcomes):
-            yield msg("Cases with no answer were counted against each target.")
+            yield msg("Cases with no answer were counted against each goal.")

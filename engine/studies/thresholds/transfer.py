@@ -86,7 +86,7 @@ class Transfer(Study):
     @lazy
     def shifts(self) -> tuple[Shift, ...]:
         """Tests only the cases that the fit did not use, and none that are clustered."""
-        if self._not_independent or not (self.source and any(self._fresh.case_count.answered)):
+        if self._why_untested or not (self.source and any(self._fresh.case_count.answered)):
             return ()
         shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
         corrected = holm([shift.p for shift in shifts])
@@ -117,12 +117,10 @@ class Transfer(Study):
             self._untraced(),
             _OTHERS_TESTED if self.shifts and self.shared_cases else None,
             *(shift.sentence for shift in self.shifts if shift.is_shown),
-            self._not_independent,
+            self._why_untested,
         ]
         if self.shifts and not any(shift.is_shown for shift in self.shifts):
-            said.append(
-                msg("Neither the share of positives nor the scores are shown to have shifted.")
-            )
+            said.append(msg("There is no clear shift in the share of positives or in the scores."))
         return list(filter(None, said))
 
     def table(self, tables: Tables) -> Table:
@@ -216,10 +214,10 @@ class Transfer(Study):
         return on_fresh_cases(self.evaluation)
 
     @property
-    def _not_independent(self) -> Message | None:
+    def _why_untested(self) -> Message | None:
         if self.source is None:
             return None
-        return self.source.not_independent or self.evaluation.not_independent
+        return self.source.why_untested or self.evaluation.why_untested
 
     def _overlap(self) -> Message | None:
         return overlap_caution(self.evaluation) if self.fit else None

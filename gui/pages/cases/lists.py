@@ -53,7 +53,9 @@ def answer_of(session: Session, listed: Listed) -> Text:
         return switched_cases(right, wrong, actual)
     if listed == "marked":
         review = session.results[Review]
-        hint = msg("No case in view is marked. In any other list, select one and press R or W.")
+        hint = msg(
+            "No case is marked yet. To mark one, select it in another list and press R if its label is right, or W if it is wrong."
+        )
         return review.answer if review.in_view else hint
     cell = listed if isinstance(listed, tuple) else None
     if listed == "undecided" or (cell and cell[1] == evaluation.matrix.size):

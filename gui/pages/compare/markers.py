@@ -137,8 +137,8 @@ class MarkerTable(CompareView):
         self.log.setChecked(session.project.settings(DotAxis).is_log)
         self.roc.show_chart(CHARTS["roc"])
         self.dots.show_chart(study.dot_plot)
-        for part in (self.log, self.dots, *self.dots.tools):
-            part.setVisible(session.evaluation.curve is not None)
+        self.log.setVisible(session.evaluation.curve is not None)
+        self.dots.present(session.evaluation.curve is not None)
         hints = [msg("Click a row to put it in view.")] if len(study.markers) > 1 else []
         hints += [msg("Click a sign to reverse it.")] if self.editors else []
         notes = *study.notes(), interval_note(session.evaluation), *study.p_note, *hints

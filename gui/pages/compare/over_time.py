@@ -29,19 +29,19 @@ class OverTime(CompareView):
         self.apply = Pill.of_action(
             commands["apply"], "calendar-plus", commands["apply"].text(), "link"
         )
-        self.plot, self._tools = self.new_plot()
+        self.plot = self.new_plot()
         self.text = Prose(words, msg("Verdict"))
         layout = column(
-            row(self.view, self.plotted, self.apply, None, *self._tools),
+            row(self.view, self.plotted, self.apply, None, *self.plot.tools),
             self.table,
             self.plot,
             self.text,
             spacing=theme.GAP,
         )
-        for place, share in ((1, 9), (2, 4), (3, 1)):
+        for place, share in ((1, 3), (2, 4), (3, 0)):
             layout.setStretch(place, share)
         self.setLayout(layout)
-        self.text.setMinimumHeight(4 * self.fontMetrics().lineSpacing() + theme.GAP)
+        self.text.setFixedHeight(3 * self.fontMetrics().lineSpacing() + theme.GAP)
         self._usual: str | None = None
 
     @staticmethod
@@ -58,8 +58,8 @@ class OverTime(CompareView):
         self.view.offer(((name, words(title)) for name, title in views.items()), shown)
         self.apply.setVisible(self.apply.isEnabled())
         is_history = shown == "history"
-        for part in (self.plotted, self.plot, *self._tools):
-            part.setVisible(is_history)
+        self.plotted.setVisible(is_history)
+        self.plot.present(is_history)
         self.table.show_table((history if is_history else transfer).table(self.tables(results)))
         self.table.setMaximumHeight(self.table.whole_height())
         if is_history:

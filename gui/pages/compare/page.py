@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from engine.studies.compare.markers import Markers
+from engine.studies.compare.rivals import Rivals
 from engine.text import msg
 from gui.commands import Commands
+from gui.pages.compare.baseline import AgainstBaseline, BaselineOnPlot
+from gui.pages.compare.case_by_case import CaseByCase
 from gui.pages.compare.markers import AllPairs, MarkerTable
 from gui.pages.compare.over_time import OverTime
-from gui.pages.compare.pins import PinnedMatrices
 from gui.pages.compare.ranking import ByClass, RankingView
 from gui.pages.compare.section import CompareView
 from gui.pages.compare.two_models import TwoModels
@@ -20,17 +22,20 @@ from gui.work.saving import Saver
 from gui.work.session import Session
 
 _SECTIONS: dict[str, type[CompareView]] = {
+    "baseline": AgainstBaseline,
+    "baseline_plot": BaselineOnPlot,
     "markers": MarkerTable,
     "pairs": AllPairs,
     "ranking": RankingView,
     "two_models": TwoModels,
+    "case_by_case": CaseByCase,
     "by_class": ByClass,
     "over_time": OverTime,
-    "pins": PinnedMatrices,
 }
-_HOW = msg(
-    "Add another model, from a column or a file. Apply this set-up to next month’s file. Or pin this matrix, change the counts, and compare the two."
+_BEFORE_AND_AFTER = msg(
+    "Keep these counts as the baseline. Then type the new counts or open the next file, and each change is shown here."
 )
+_WITH_A_FILE = msg("You can also add another model, or apply this threshold to next month’s file.")
 
 
 class ComparePage(Page):
@@ -48,8 +53,10 @@ class ComparePage(Page):
         self.apply = Pill(
             commands["apply"].text(), commands["apply"].trigger, "outline", "calendar-plus"
         )
-        pin = Pill.of_action(commands["pin"], "push-pin", commands["pin"].text(), "outline")
-        self.offer.add_ways(self.first_model, self.apply, pin)
+        keep = Pill.of_action(commands["baseline"], "", commands["baseline"].text(), "primary")
+        self.offer.add_ways(keep, self.first_model, self.apply)
+        for chip in self.views.values():
+            chip.hide()  # All together would widen the window.
         self.copy = Pill(icon="copy", tip=words(msg("Copy"))).opening(self._fill_copies)
         self._sections: dict[str, CompareView] = {}
         self._stack = QStackedWidget()
@@ -76,10 +83,10 @@ class ComparePage(Page):
             return
         shown = session.focus.compare_view
         if shown not in offered:
-            # Two yes-or-no tests have no curves for the marker table to show.
-            markers = results[Markers] if offered[0] == "markers" else None
-            is_two_tests = markers and len(markers.markers) == 2 and not markers.has_scores
-            shown = "two_models" if is_two_tests else offered[0]
+            # A table of two markers is worth leading with only for their curves.
+            is_pair = offered[0] in ("markers", "ranking") and len(results[Rivals].rivals) == 1
+            has_curves = offered[0] == "markers" and results[Markers].has_scores
+            shown = "two_models" if is_pair and not has_curves else offered[0]
         for name, chip in self.views.items():
             chip.setVisible(name in offered)
             chip.change(look="chosen" if name == shown else "chip")
@@ -97,10 +104,8 @@ class ComparePage(Page):
         elif session.evaluation.is_what_if and session.evaluation.rivals:
             self.lacks_rows("")
         else:
-            sample = "markers" if session.field.is_clinical else "scored"
-            self.lack(
-                msg("There is nothing to compare with yet."), _HOW, "" if has_file else sample
-            )
+            advice = session.words.sentences([_BEFORE_AND_AFTER, _WITH_A_FILE if has_file else ""])
+            self.lack(msg("There is nothing to compare with yet."), advice)
 
     def _fill_copies(self, menu: QMenu) -> None:
         self.section.fill_copies(menu)

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from engine.present.charts.catalogue import CHARTS
 from engine.present.tables import metric_name
 from engine.project import edits
@@ -34,13 +36,16 @@ class RankingView(CompareView):
         super().__init__(session, commands, saver)
         title = self.words(msg("Ranked by"))
         self.by = Choice(title, lambda m: session.edit(partial(rank_by, metric=m)), chip=True)
-        self.plot, self._plot_tools = self.new_plot()
-        self.roc, self._roc_tools = self.new_plot()
+        self.plot, self.roc = self.new_plot(), self.new_plot()
         self.note = Sentence(theme.SMALL, "muted")
         for signal in (self.table.picked, self.table.opened):
             signal.connect(self._show_model)
+        self._roc_tools = QWidget()
+        self._roc_tools.setLayout(row(None, *self.roc.tools))
+        controls = row(captioned(title, self.by), None, *self.plot.tools)
+        controls.addWidget(self._roc_tools, 2)  # So each plot's tools stand over it.
         layout = column(
-            row(captioned(title, self.by), None, *self._plot_tools, None, *self._roc_tools),
+            controls,
             self.table,
             row(self.plot, self.roc),
             self.note,
@@ -70,11 +75,10 @@ class RankingView(CompareView):
         self.table.setMaximumHeight(self.table.whole_height())
         names = [standing.evaluation.model_name for standing in board.standings]
         self.table.select(names.index(evaluation.model_name))
-        for part in (self.plot, *self._plot_tools):
-            part.setVisible(field.suits("tradeoff"))
+        self.plot.present(field.suits("tradeoff"))
         self.plot.show_chart(CHARTS["tradeoff"])
-        for part in (self.roc, *self._roc_tools):
-            part.setVisible(self.session.evaluation.positive is not None)
+        self._roc_tools.setVisible(self.session.evaluation.positive is not None)
+        self.roc.present(self.session.evaluation.positive is not None)
         self.roc.show_chart(CHARTS["roc"])
         answer, *more = board.sentences()
         self.note.say(words.sentences([*more, msg("Click a model to put it in view.")]))

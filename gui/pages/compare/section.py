@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from engine.present.tables import Tables
 from engine.studies.study import Results
@@ -51,6 +51,5 @@ class CompareView(Panel):
     def tables(self, results: Results) -> Tables:
         return Tables(results.evaluation, self.words)
 
-    def new_plot(self) -> tuple[PlotView, tuple[QWidget, ...]]:
-        plot = PlotView(self.session, self.commands, self._saver)
-        return plot, plot.tools
+    def new_plot(self) -> PlotView:
+        return PlotView(self.session, self.commands, self._saver)

@@ -30,7 +30,7 @@ from gui.work.session import Session
 
 _PICTURED = 1000
 _TILES: dict[str, tuple[Text, Tone]] = {
-    "alerts": (msg("Alerts"), "muted"),
+    "alerts": (msg("Alarms"), "muted"),
     "cost": (msg("Total cost"), "muted"),
     "false": (msg("False alarms"), "mark"),
     "misses": (msg("Misses"), "mark"),
@@ -56,13 +56,13 @@ class InUseView(PlanView):
                 9,
             ),
             self.field(
-                msg("Cost of an FP"),
+                msg("A false alarm costs"),
                 lambda text, how: stake(how, cost_fp=parse_cost(text)),
                 None,
                 6,
             ),
             self.field(
-                msg("Cost of an FN"),
+                msg("A miss costs"),
                 lambda text, how: stake(how, cost_fn=parse_cost(text)),
                 None,
                 6,
@@ -151,7 +151,7 @@ class InUseView(PlanView):
         self.dots.show_cases(
             dots, expected if any(0 < e < 1 for e in expected) else dots, labels, ()
         )
-        self.key.say(self.words(msg("Filled: called “{positive}”.", positive=labels[0])))
+        self.key.say(self.words(msg("A filled dot was called “{positive}”.", positive=labels[0])))
 
     def _set_volume(self, text: str, gesture: object) -> None:
         use = replace(self.session.project.settings(Use), volume=parse_volume(text))
@@ -167,5 +167,7 @@ class InUseView(PlanView):
         if evaluation.goal:
             yield Passage(self.words.sentences([*details, decision_rule(evaluation) or ""]))
         elif evaluation.curve is not None:
-            hint = msg("Use Reach a goal to choose a threshold and check it on resampled cases.")
+            hint = msg(
+                "Once Set a goal has chosen a threshold, this says how well it should hold on new cases."
+            )
             yield Passage(hint, "muted", msg("Will it hold?"))

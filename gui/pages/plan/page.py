@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.studies.plan.in_use import InUse
-from engine.text import msg
 from gui.commands import Commands
 from gui.pages.page import Page
 from gui.pages.plan.after_test import AfterTestView
@@ -45,15 +44,12 @@ class PlanPage(Page):
     def refresh(self) -> None:
         session = self.session
         can_forecast = session.field.has_truth and session.results[InUse].forecast is not None
-        shown = session.focus.plan_view if can_forecast else "sizes"
-        if session.field.has_truth:
-            why_not = msg("This needs a positive class, and cases of both classes.")
-        else:
-            why_not = msg("A forecast needs a truth to judge the calls by.")
+        offered = [name for name in _VIEWS if can_forecast and session.field.suits(name)]
+        shown = session.focus.plan_view if session.focus.plan_view in offered else None
+        shown = shown or next(iter(offered), "sizes")
         for name, chip in self.views.items():
             chip.change(look="chosen" if name == shown else "chip")
-            chip.setEnabled(can_forecast or name == shown)
-            chip.setToolTip("" if chip.isEnabled() else self.words(why_not))
+            chip.setVisible(name in offered)
         if shown not in self._built:
             self._built[shown] = _VIEWS[shown](session, self.commands, self._saver)
             self._stack.addWidget(self._built[shown])

@@ -27,16 +27,16 @@ from gui.worker import Lane
 
 _QUESTIONS = {
     PlanAim.WIDTH: msg("An interval of a given width"),
-    PlanAim.FLOOR: msg("Showing a floor, with power"),
-    PlanAim.MISSES: msg("Showing a floor, with few misses"),
-    PlanAim.AUC: msg("Showing an AUC"),
+    PlanAim.FLOOR: msg("A good chance of proving a goal"),
+    PlanAim.MISSES: msg("Proving a goal with few mistakes"),
+    PlanAim.AUC: msg("Proving an AUC"),
     PlanAim.PAIR: msg("Two tests on the same cases"),
     PlanAim.MARGIN: msg("Non-inferiority of a new test"),
 }
 _TERMS: dict[Term, Message] = {
     "expected": msg("Expected value"),
     "width": msg("Width, from limit to limit"),
-    "floor": msg("Floor to show"),
+    "floor": msg("Goal: at least"),
     "misses": msg("Mistakes allowed"),
     "auc": msg("Expected AUC"),
     "auc_floor": msg("AUC to beat"),
@@ -57,7 +57,7 @@ class SizesView(PlanView):
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
         super().__init__(session, commands, saver)
         words = self.words
-        self.question = Choice(words(msg("Cases for")), self._ask, chip=True)
+        self.question = Choice(words(msg("The study is for")), self._ask, chip=True)
         self.about = Choice(words(msg("Metric")), self._choose_metric, chip=True)
         self.reset = Pill(words(msg("Start again from these cases")), self._reset, "link")
         self.fields = {
@@ -145,9 +145,8 @@ class SizesView(PlanView):
 
     def _show_size(self, study: Planning) -> None:
         words, size = self.words, study.size
-        for part in (self.plot.zoom_in, self.plot.menu, self.copy):
-            part.setEnabled(study.chart is not None)
-        self.plot.setVisible(study.chart is not None)
+        self.copy.setEnabled(study.chart is not None)
+        self.plot.present(study.chart is not None)
         self.cases.name.say(words(CONCERNED_TITLES[study.terms.metric]))
         if study.chart and isinstance(size, Size):
             self.cases.say(words(size.cases), words(_remark(size)))

@@ -104,11 +104,11 @@ def test_a_few_misses_in_millions_are_not_rounded_to_all_found():
     ("targets", "said"),
     [
         # The Wilson interval of 47/50 is 0.838–0.979.
-        (["recall>=80%"], "It finds 94.0% of “yes” cases: the 80% target is met"),
-        (["recall>=90%"], "It finds 94.0% of “yes” cases: the 90% target is not shown to be met"),
-        (["fpr<=10%"], "False positive rate is 16.0%: the 10% target is missed"),
-        (["recall>=80%", "fpr<=50%"], "All 2 targets are met"),
-        (["recall>=90%", "fpr<=10%", "f1>=0.1"], "1 of 3 targets is missed"),
+        (["recall>=80%"], "It finds 94.0% of “yes” cases: the 80% goal is met"),
+        (["recall>=90%"], "It finds 94.0% of “yes” cases: the 90% goal is not yet proven"),
+        (["fpr<=10%"], "False positive rate is 16.0%: the 10% goal is not met"),
+        (["recall>=80%", "fpr<=50%"], "All 2 goals are met"),
+        (["recall>=90%", "fpr<=10%", "f1>=0.1"], "1 of 3 goals is not met"),
     ],
 )
 def test_the_title_judges_the_targets(targets, said):
@@ -162,8 +162,8 @@ def test_the_slide_is_one_with_a_real_title_and_table(tmp_path):
     assert tables(slide) == [
         [
             ["Actual", "<b>x</b>", "=1+1"],
-            ["<b>x</b>", "TP found 47", "FN missed 3"],
-            ["=1+1", "FP false alarm 8", "TN cleared 42"],
+            ["<b>x</b>", "TP caught 47", "FN missed 3"],
+            ["=1+1", "FP false alarm 8", "TN let through 42"],
         ]
     ]
     assert len(slide.findall(".//{*}pic")) == 2
@@ -196,6 +196,6 @@ def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_th
     )
     assert "is the default" in brief(project).lead
     assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).lead
-    said = "site “g2” (75.0%) misses the target of Recall ≥ 90%. The others meet it."
+    said = "site “g2” (75.0%) does not meet the goal of recall at least 90%. The others meet it."
     assert said in brief(with_targets(project, "recall>=90%")).findings.items
-    assert "target" not in str(brief(with_targets(project, "recall>=60%")).findings)
+    assert "goal" not in str(brief(with_targets(project, "recall>=60%")).findings)

@@ -137,11 +137,11 @@ def test_a_japanese_paper_is_in_the_plain_style():
 
 
 @pytest.mark.parametrize(
-    ("limit", "said"), [("70", "was met"), ("80", "was not shown"), ("90", "was missed")]
+    ("limit", "said"), [("70", "was met"), ("80", "was not shown"), ("90", "was not met")]
 )
 def test_a_target_is_judged_in_the_results(evaluate, limit, said):
     evaluate.run(*COUNTS, "--require", f"recall>={limit}%", "-o", "r.md")
-    assert f"(Sensitivity ≥ {limit}%) {said}" in text_of(evaluate.folder / "r.md")
+    assert f"(sensitivity at least {limit}%) {said}" in text_of(evaluate.folder / "r.md")
 
 
 def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_cited(evaluate):

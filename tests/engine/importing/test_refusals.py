@@ -44,7 +44,7 @@ REFUSED = {
     ),
     "a score for no known class": (
         lines("actual,score", lambda i: f"{'○×'[i % 4 > 0]},0.{i}1", 9),
-        "which class",
+        "Name that class",
     ),
     "several twins": ("actual,predicted\n" + "y,Y\nY,y\nn,N\nN,n\n", "letter case"),
     "a negative count": ("actual,predicted,count\n1,1,5\n0,0,-2\n", "negative"),

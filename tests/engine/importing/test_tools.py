@@ -191,7 +191,7 @@ def test_a_last_case_marked_fn_is_no_footer(evaluate):
     [
         ("label,pred,true\n0,0,1\n0,1,0\n1,1,1\n1,0,0\n0,0,1\n", "which column holds the actual"),
         ("y_true,y_pred,id\n0,0,30\n0,1,8\n1,0,5\n1,1,17\n", "how many cases"),
-        ("y_true,prob_negative\n0,0.8\n1,0.3\n0,0.6\n", "which class a high"),
+        ("y_true,prob_negative\n0,0.8\n1,0.3\n0,0.6\n", "Name that class"),
         (",precision,recall,f1-score,support\n0,.8,.7,.7,38\n1,.6,.7,.7,22\n", "table of metrics"),
         ("   y_true y_pred\n0 0 0\n1 1 1\n.. ... ...\n99 0 1\n", "leaves out some of its rows"),
         (

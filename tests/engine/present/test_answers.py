@@ -27,21 +27,21 @@ COUNTS = "--tp", 47, "--fn", 3, "--fp", 8, "--tn", 42
         (
             (47, 3, 8, 42),
             "ml",
-            "It finds 47 of 50 “yes” cases, and 8 of its 55 calls are false alarms.",
+            "The model catches 47 of 50 “yes” cases, with 8 false alarms.",
         ),
-        ((0, 1, 1, 5), "ml", "It finds 0 of 1 “yes” case, and 1 of its 1 call is a false alarm."),
-        ((0, 9, 0, 5), "ml", "It calls nothing “yes”, and so misses 9 of 9."),
+        ((0, 1, 1, 5), "ml", "The model catches 0 of 1 “yes” case, with 1 false alarm."),
+        ((0, 9, 0, 5), "ml", "The model calls nothing “yes”, and so misses all 9."),
         ((0, 0, 2, 5), "ml", "No case is “yes”, and 2 of 7 are called so."),
         ((0, 0, 0, 0), "ml", "There are no cases."),
         (
             (47, 3, 8, 52),
             "diagnostic",
-            "The test finds 47 of 50 “yes” cases, and clears 52 of 60 “no”.",
+            "The model is positive in 47 of 50 “yes” cases, and negative in 52 of 60 “no”.",
         ),
         (
             (47, 3, 8, 52),
             "inspection",
-            "It misses 3 of 50 “yes” cases, and over-detects 8 of 60 “no”.",
+            "The model misses 3 of 50 “yes” cases, and over-detects 8 of 60 “no”.",
         ),
         ((47, 3, 8, 52), "agreement", "The two agree on 99 of 110 cases."),
     ],
@@ -53,13 +53,13 @@ def test_the_headline(counts, field, said):
 @pytest.mark.parametrize(
     ("found", "said"),
     [
-        (49, "2 more found, about 6 more false alarms."),
-        (45, "2 more missed, about 3 fewer false alarms."),
+        (49, "A looser threshold would catch about 2 more, with about 6 more false alarms."),
+        (45, "A stricter threshold would miss about 2 more, with about 3 fewer false alarms."),
     ],
 )
 def test_a_move_along_the_curve_opens_with_its_price(found, said):
     moved = edits.move_along(typed(47, 3, 8, 42), found)
-    assert EN(headline(Evaluation(moved), FIELDS["ml"])) == f"What-if: {said}"
+    assert EN(headline(Evaluation(moved), FIELDS["ml"])) == said
 
 
 def test_a_report_on_agreement_claims_no_truth(evaluate):
@@ -73,9 +73,9 @@ def test_a_report_on_agreement_claims_no_truth(evaluate):
     [
         (
             [[8, 1, 0], [2, 7, 5], [0, 3, 9]],
-            "The commonest mistake is “c1” taken for “c2”: 5 cases.",
+            "The commonest mistake is “c1” taken for “c2”, in 5 cases.",
         ),
-        ([[8, 1, 0], [0, 7, 1], [0, 0, 9]], "No mistake is commoner than"),
+        ([[8, 1, 0], [0, 7, 1], [0, 0, 9]], "One of the commonest mistakes"),
         ([[8, 0, 0], [0, 7, 0], [0, 0, 9]], "No class is taken for another."),
     ],
 )
@@ -94,8 +94,8 @@ def test_the_cases_in_a_cell_and_in_all_the_mistakes():
 @pytest.mark.parametrize(
     ("counts", "said"),
     [
-        ((470, 30, 30, 470), "Nothing stands out"),
-        ((30, 470, 470, 30), "attention first"),
+        ((470, 30, 30, 470), "No fault was found in the lead over chance"),
+        ((30, 470, 470, 30), "2 findings need attention"),
         ((9, 1, 1, 9), "for caution"),
     ],
 )

@@ -74,7 +74,7 @@ def test_reloading_keeps_the_threshold_and_says_that_the_floor_is_missed(october
     fitted = edits.find_best(october, NO_MISSES)
     reloaded = again.reloaded(fitted, read_next(fitted, NOVEMBER, "october.csv"), Progress())
     assert (Evaluation(reloaded).threshold, Evaluation(reloaded).counts) == (0.3, (1, 2, 1, 1))
-    assert "of an earlier version of “october" in rule_said(reloaded)
+    assert "on an earlier version of “october" in rule_said(reloaded)
     assert ("floor_missed" in findings(fitted), "floor_missed" in findings(reloaded)) == (
         False,
         True,
@@ -93,7 +93,7 @@ def test_next_months_file_is_judged_at_this_months_thresholds(october):
     result = as_json(both)
     assert (result["threshold"], result["counts"]["fn"]) == (0.3, 2)
     assert result["versus"]["old"]["threshold"] == 0.1
-    assert "chosen on all the cases of “october" in rule_said(both)
+    assert "chosen on “october" in rule_said(both)
     assert "chosen on these same cases" in rule_said(edits.show_dataset(both, fitted.dataset.name))
 
 

@@ -43,7 +43,7 @@ def test_scores_on_another_scale_are_not_cut_at_the_old_threshold(evaluate):
 
 def test_reading_options_apply_to_a_file_that_the_project_holds(evaluate):
     result = evaluate.json("oct.csv", "--like", "p.fourfold", "--score-for", "OK")
-    assert "speaks for “OK”" in str(result["import"]["notices"])
+    assert "points to “OK”" in str(result["import"]["notices"])
     assert "history" not in result
 
 

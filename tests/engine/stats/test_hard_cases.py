@@ -98,11 +98,11 @@ def test_a_level_of_0_or_1_is_refused(level):
 @pytest.mark.parametrize(
     ("typed_in", "target", "shown"),
     [
-        ("recall≧0.99", Target("recall", ">=", 0.99), "Recall ≥ 99%"),
-        ("recall ≥ 100%", Target("recall", ">=", 1), "Recall ≥ 100%"),
-        ("fnr<=0", Target("fnr", "<=", 0), "≤ 0%"),
-        ("LR- <= 0.1", Target("lr_neg", "<=", 0.1), "≤ 0.1"),
-        ("mcc>=0.5", Target("mcc", ">=", 0.5), "≥ 0.5"),
+        ("recall≧0.99", Target("recall", ">=", 0.99), "recall at least 99%"),
+        ("recall ≥ 100%", Target("recall", ">=", 1), "recall at least 100%"),
+        ("fnr<=0", Target("fnr", "<=", 0), "at most 0%"),
+        ("LR- <= 0.1", Target("lr_neg", "<=", 0.1), "at most 0.1"),
+        ("mcc>=0.5", Target("mcc", ">=", 0.5), "at least 0.5"),
     ],
 )
 def test_a_target_is_shown_as_it_was_meant(typed_in, target, shown):
@@ -123,15 +123,15 @@ def test_a_floor_on_recall_is_a_ceiling_on_misses():
 @pytest.mark.parametrize(
     ("goal", "said"),
     [
-        (Goal(Aim.COST), "least cost"),
-        (Goal(Aim.F1), "highest f1 score"),
-        (Goal(Aim.MAX_ALERTS, 12), "highest recall with at most 12 alerts"),
-        (Goal(Aim.MIN_RECALL, 0.9), "highest precision with recall ≥ 90%"),
-        (Goal(Aim.MIN_RECALL, 0.9, True), "highest precision with the lower limit of recall ≥ 90%"),
+        (Goal(Aim.COST), "for the least cost"),
+        (Goal(Aim.F1), "for the highest f1 score"),
+        (Goal(Aim.MAX_ALERTS, 12), "to raise at most 12 alarms"),
+        (Goal(Aim.MIN_RECALL, 0.9), "to keep recall at least 90%"),
+        (Goal(Aim.MIN_RECALL, 0.9, True), "to keep recall at least 90%, with a safety margin"),
     ],
 )
 def test_a_goal_says_what_it_maximises_and_what_it_keeps(goal, said):
-    assert EN(goal.description).lower() == said
+    assert EN(goal.purpose).lower() == said
 
 
 def test_goals_keep_the_names_that_projects_and_json_hold():

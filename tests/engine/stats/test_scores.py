@@ -140,7 +140,7 @@ def test_a_floor_on_the_negatives_takes_the_best_point_that_keeps_it(kind, aim, 
 
 def test_an_assured_specificity_out_of_reach_says_how_many_negatives_it_takes():
     project = scored([0, 1, 1, 0, 0], [0.9, 0.8, 0.7, 0.1, 0.2])
-    with pytest.raises(InputError, match="35 negative cases with none flagged, and there are 3"):
+    with pytest.raises(InputError, match="35 negative cases with no false alarm, and there are 3"):
         edits.find_best(project, Goal(Aim.MIN_SPECIFICITY, 0.9, assured=True))
 
 

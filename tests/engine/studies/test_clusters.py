@@ -151,7 +151,7 @@ def test_nothing_that_needs_independent_cases_is_given(evaluate):
     assert unclustered(result) == []
     assert result["in_use"]["precision_interval"] is None
     assert result["counts"] == plain["counts"]
-    assert "clustered" in result["metrics"]["f1"]["note"]
+    assert "share a patient" in result["metrics"]["f1"]["note"]
     assured = "--score score --cluster patient_id --min-recall 0.5 --assured"
     assert "independent" in evaluate.refusal(file, *assured.split())
 

@@ -41,7 +41,7 @@ EVIDENCE = {
     "nearly_all_positive": (
         typed(49, 1, 135, 15),
         ("problem", Place("metric", "specificity")),
-        ["Recall of 0.980", "“yes”: 92% of all cases, and 135 of the 150 that"],
+        ["Recall is 0.980", "“yes”: 92% of all cases, and 135 of the 150 that"],
     ),
     "no_better_than_majority": (
         typed(2, 18, 1, 79),
@@ -51,30 +51,34 @@ EVIDENCE = {
     "imbalance": (
         typed(10, 10, 10, 970),
         ("caution", Place("metric", "mcc")),
-        ["(0.980)", "only 2% of the cases are “yes”", "MCC (0.490)", "accuracy (0.745)"],
+        ["(0.980)", "only 2.0% of the cases are “yes”", "MCC (0.490)", "accuracy (0.745)"],
     ),
     "too_few_cases": (
         table([[90, 0, 0], [0, 9, 0], [0, 0, 10]]),
         ("caution", Place("classes")),
-        ["figures of “c1”: each"],
+        ["figures of “c1”, with fewer than 10"],
     ),
     "class_never_predicted": (
         table([[30, 0, 0], [6, 0, 0], [1, 0, 0]]),
         ("problem", Place("classes")),
-        ["“c1”", "“c2”, with 7 actual"],
+        ["“c1”", "7 such cases"],
     ),
     "leans_to_misses": (
         typed(40, 10, 10, 190),
         ("remark", Place("cell", cell=(0, 1))),
         [
-            "20.0% of “yes” cases are missed, while 5.0% of “no”",
-            f"p = {doubled_fisher([[10, 40], [10, 190]]):.3f}",
+            "20.0% of “yes” cases are missed, while only 5.0% of “no”",
         ],
     ),
     "leans_to_false_alarms": (
         typed(190, 10, 40, 160),
         ("caution", Place("cell", cell=(1, 0))),
-        ["20.0% of “no” cases raise one, while 5.0% of “yes”"],
+        ["20.0% of “no” cases raise one, while only 5.0% of “yes”"],
+    ),
+    "most_alarms_false": (
+        typed(20, 10, 180, 1820),
+        ("caution", Place("metric", "precision")),
+        ["About 9 in 10 alarms are false (180 of 200), because only 1.5% of the cases are “yes”."],
     ),
     "top_confusions": (
         table([[90, 1, 1], [20, 80, 1], [1, 1, 98]]),
@@ -94,14 +98,15 @@ EVIDENCE = {
     "poorly_calibrated": (
         binned((0.25, 50, 150), (0.75, 100, 100)),
         ("caution", Place("plot", "calibration")),
-        ["of 200 cases given about 75.0%, 50.0% were “1”"],
+        ["Of 200 cases given about 75.0%, 50.0% were “1”"],
     ),
     "better_threshold": (
         binned((0.1, 5, 180), (0.3, 75, 10), (0.9, 20, 10)),
         ("caution", Place("plot", "threshold")),
         [
             "threshold of 0.3 would",
-            "false alarms would rise from 10 to 20, while misses go from 80 to 5",
+            "from 80 to 5",
+            "from 10 to 20",
             "from {:.3f} to {:.3f}".format(
                 *(
                     matthews_corrcoef([1, 1, 0, 0], [1, 0, 1, 0], sample_weight=counts)
@@ -268,10 +273,10 @@ def test_a_threshold_near_the_best_is_left_alone():
 @pytest.mark.parametrize(
     ("project", "answer"),
     [
-        (typed(20, 80, 80, 20), "2 problems need attention first."),
-        (typed(160, 40, 10, 190), "1 point calls for caution."),
+        (typed(20, 80, 80, 20), "2 findings need attention."),
+        (typed(160, 40, 10, 190), "1 finding calls for caution."),
         (EVIDENCE["top_confusions"][0], "worth knowing."),
-        (typed(180, 20, 20, 180), "Nothing stands out in these results."),
+        (typed(180, 20, 20, 180), "the balance of misses and false alarms."),
         (typed(0, 0, 0, 0), "There are no cases."),
     ],
 )
@@ -334,3 +339,15 @@ def test_only_the_three_commonest_confusions_are_named():
     counts[range(4), range(1, 5)] = 40, 39, 38, 37
     said = EN(found(table(counts))["top_confusions"].text)
     assert said.endswith("c0→c1 (40 cases), c1→c2 (39 cases), c2→c3 (38 cases).")
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        (20, 10, 5, 1995),  # Positives are rare, and yet most alarms are true.
+        (20, 10, 1200, 800),  # Most alarms would be false among equal classes too.
+        (3, 1, 5, 200),  # Five of eight alarms is not clearly most.
+    ],
+)
+def test_rarity_is_blamed_for_false_alarms_only_where_it_is_the_cause(counts):
+    assert "most_alarms_false" not in found(typed(*counts))

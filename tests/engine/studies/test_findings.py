@@ -98,7 +98,7 @@ def test_advice_on_the_threshold_states_its_true_price():
         [int((wrong(scores >= at)).sum()) for at in (0.01, threshold)]
         for wrong in (lambda called: truth & ~called, lambda called: ~truth & called)
     )
-    price = f"misses would rise from {misses[0]} to {misses[1]}, while false alarms go from {alarms[0]:,} to {alarms[1]}."
+    price = f"Misses would go from {misses[0]} to {misses[1]}, and false alarms from {alarms[0]:,} to {alarms[1]}."
     assert Wording()(finding.text).endswith(price)
     assert finding.severity == "remark"
 
@@ -161,10 +161,10 @@ def test_without_a_truth_only_findings_that_need_none_are_given():
         shown = study(project, Findings).shown_in(FIELDS["agreement"])
         return [Wording(field="agreement")(finding.text) for finding in shown]
 
-    assert "Precision" in Wording()(found(typed(2, 98, 2, 898))["too_few_cases"].text)
+    assert "precision" in Wording()(found(typed(2, 98, 2, 898))["too_few_cases"].text)
     assert said(typed(2, 98, 2, 898)) == []
     assert said(planted("top_confusions")) == [
-        "Mixed up more often than other classes (Comparator→New method): c0→c1 (9 cases)."
+        "These classes are mixed up more often than the others (Comparator→New method): c0→c1 (9 cases)."
     ]
 
 
@@ -276,7 +276,7 @@ def test_a_floor_that_fails_on_other_cases_is_a_finding_and_an_assured_one_is_no
     [
         ((99, 1, 1, 99), "is better"),
         ((50, 50, 50, 50), "is worse"),
-        ((81, 19, 20, 80), "cannot tell"),
+        ((81, 19, 20, 80), "no clear difference"),
     ],
 )
 def test_a_pin_gets_a_verdict_in_words(counts, verdict):

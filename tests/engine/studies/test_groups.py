@@ -138,4 +138,4 @@ def test_equal_groups_that_miss_a_target_do_not_reassure(evaluate):
         text = evaluate.run(
             *counted(evaluate, rows, "--by", "by", "--require", f"recall>={floor}")
         )[1]
-        assert ("but 2 of 2 miss a target" in text) is said
+        assert ("but 2 of 2 do not meet the goal" in text) is said

@@ -187,7 +187,7 @@ def test_a_verdict_says_when_undecided_cases_were_counted_as_wrong():
 @pytest.mark.parametrize(
     ("margin", "said"),
     [
-        (0.9, "is non-inferior to “m0” in recall / specificity"),
+        (0.9, "is non-inferior to “m0” in recall and specificity"),
         (0.01, "is not shown to be non-inferior"),
     ],
 )

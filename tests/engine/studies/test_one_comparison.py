@@ -103,7 +103,7 @@ def test_the_sections_of_a_report_agree_on_the_leader_the_total_and_the_threshol
         ("", "240"),
     }
 
-    rules = re.findall(r"“1” when (?:score ≥|a was) (\S+?)(?:,| or more)", text)
+    rules = re.findall(r"“1” when (?:score ≥|a was) (\S+?)(?:,|\. | or more)", text)
     assert len(rules) >= 3 and len(set(rules)) == 1
     assert float(rules[0].replace("−", "-")) == pytest.approx(result["threshold"], rel=1e-4)
 
@@ -117,7 +117,7 @@ def test_a_brief_and_its_comparison_give_one_verdict(evaluate, seed):
         "better": "“a” is better than “b”",
         "worse": "“a” is worse than “b”",
         "trade_off": "“a” is a trade-off against “b”",
-        "cannot_tell": "cannot tell “a” from “b”|on the cases that it answered, but not",
+        "cannot_tell": "no clear difference between “a” and “b”|on the cases that it answered, but not",
     }
     times = {verdict: len(re.findall(said, text)) for verdict, said in wordings.items()}
     assert times.pop(result["baseline"]["verdict"]) >= 2
@@ -136,7 +136,7 @@ def test_a_second_weak_slice_is_held_against_the_cases_outside_the_first(opened)
     first, second = (EN(each.text) for each in written.study.findings())
     assert "240 of 400 “1” cases are missed (60.0%, against 7.0% elsewhere)" in first
     assert "60 of 400 “1” cases are missed (15.0%, against 3.0% elsewhere)" in second
-    assert second.endswith("It is held against the cases that lie in no weaker slice.")
+    assert second.endswith("It is compared with the cases that are in no weaker spot.")
     row = written.tables[0]["part = “B”"]
     assert (row["Wrong"].value, row["Expected"].value) == (60, pytest.approx(28))
 

@@ -38,7 +38,7 @@ def test_a_target_is_met_not_shown_or_missed(evaluate, target, status, exits):
 @pytest.mark.parametrize(
     ("target", "cause"),
     [
-        ("recall", "not a target"),
+        ("recall", "not a goal"),
         ("recal>=0.9", "no metric “recal”"),
         ("recall>=99", "needs its % sign"),
         ("roc_auc>=0.9", "does not apply"),
@@ -52,7 +52,10 @@ def test_an_undefined_metric_meets_no_target(evaluate):
     text = evaluate.run("--tp", 0, "--fn", 5, "--fp", 0, "--tn", 5, "--require", "precision>=0.5")[
         1
     ]
-    assert "Not shown: Precision ≥ 50%. Nothing was predicted positive." in text
+    assert (
+        "The goal of precision at least 50% cannot be checked. Nothing was predicted positive."
+        in text
+    )
 
 
 def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
@@ -60,7 +63,7 @@ def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
         evaluate.run(*COUNTS, "--require", "recall>=0.99", "-o", "r.md", "-o", "p.fourfold")[0] == 3
     )
     report = (evaluate.folder / "r.md").read_text(encoding="utf-8")
-    assert report.index("the 99% target") < report.index("100 cases")
+    assert report.index("the 99% goal") < report.index("100 cases")
     assert evaluate.run("p.fourfold")[0] == 3
     assert [
         t["limit"] for t in evaluate.json("p.fourfold", "--require", "recall>=0.5")["targets"]
@@ -70,7 +73,7 @@ def test_a_missed_target_heads_the_report_and_stays_in_the_project(evaluate):
 def test_a_limit_just_short_of_its_target_does_not_read_as_the_target(evaluate):
     counts = "--tp", 380, "--fn", 0, "--fp", 5, "--tn", 500
     text = evaluate.run(*counts, "--require", "recall>=99%")[1]
-    assert "interval 98.9992%–100.0%" in text  # 380 / (380 + 1.96²)
+    assert "as low as 98.9992%" in text  # 380 / (380 + 1.96²)
 
 
 def test_each_group_has_its_own_outcome(evaluate):
@@ -94,7 +97,9 @@ def test_each_group_has_its_own_outcome(evaluate):
         evaluate.json(*arguments)["groups"].values(), ["met", "not_shown", "missed"], strict=True
     ):
         assert [each["status"] for each in group["targets"]] == [status] * 2
-    assert re.search(r"^B .* Not shown +Not shown", evaluate.run(*arguments)[1], re.MULTILINE)
+    assert re.search(
+        r"^B .* Not yet proven +Not yet proven", evaluate.run(*arguments)[1], re.MULTILINE
+    )
 
 
 @pytest.fixture
@@ -122,14 +127,14 @@ def test_a_plain_floor_is_not_shown_and_names_the_assured_threshold_with_its_pri
     best = evaluate.json(file, "--min-recall", 0.9)["best"]
     assert (best["shown"], best["options"]["assured"]["threshold"]) == (False, expected)
     text = evaluate.run(file, "--min-recall", 0.9)[1]
-    assert "The floor of 90% is not shown" in text
+    assert "Not yet proven: recall is" in text
     assert (
-        f"threshold is {int(expected * 1e7) / 1e7}, where Precision is {precision[expected]:.1%}"
+        f"threshold of {int(expected * 1e7) / 1e7} would leave a safety margin, with precision of {precision[expected]:.1%}"
         in text
     )
     assured = evaluate.json(file, "--min-recall", 0.9, "--assured")
     assert (assured["best"]["shown"], assured["threshold"]) == (True, expected)
-    assert "The floor of 90% is shown" in evaluate.run(file, "--min-recall", 0.9, "--assured")[1]
+    assert "Met: recall is" in evaluate.run(file, "--min-recall", 0.9, "--assured")[1]
 
 
 @pytest.mark.parametrize(("method", "peer"), [("wilson", "wilson"), ("exact", "beta")])
@@ -147,7 +152,7 @@ def test_the_alerts_needed_for_a_precision_floor_and_none_for_a_floor_of_1(evalu
     file = evaluate.write("actual,score,count\n1,0.9,19\n0,0.9,1\n0,0.1,50\n1,0.1,5\n")
     needed = next(n for n in itertools.count(1) if lower_limit(0.95 * n, n) >= 0.9)
     said = evaluate.refusal(file, "--count", "count", "--min-precision", 0.9, "--assured")
-    assert f"At a precision of 0.950 it would take {needed} alerts" in said
+    assert f"At a precision of 0.950 it would take {needed} alarms" in said
     assert "would take" not in evaluate.refusal(
         file, "--count", "count", "--min-recall", 1, "--assured"
     )

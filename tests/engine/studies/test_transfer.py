@@ -58,11 +58,8 @@ def test_a_threshold_is_chosen_on_one_file_and_measured_on_the_other(evaluate, o
     assert four_counts(result) == counts_at(november, best_f1(october))
     assert four_counts(result["tuning"]) == counts_at(october, best_f1(october))
     text = evaluate.run(*arguments)[1]
-    assert (
-        "chosen on all the cases of “october”, and is measured here on all the cases of “november”"
-        in text
-    )
-    assert "Neither the share of positives nor the scores" in text
+    assert "chosen on “october”, and is measured here on “november”" in text
+    assert "no clear shift in the share of positives" in text
     assert evaluate.json("p.fourfold") == result
 
 
@@ -72,7 +69,8 @@ def test_a_split_is_remembered_and_an_overlap_is_owned_up_to(evaluate, october):
     assert four_counts(apart) == counts_at(on_line(october, 2), best_f1(on_line(october, 1)))
     assert "judged_where_chosen" not in findings(apart)
     mixed = evaluate.json(*arguments, "-o", "p.fourfold")
-    assert (mixed["tuning"]["shared_cases"], mixed["tuning"]["shifts"]) == (300, {})
+    assert mixed["tuning"]["shared_cases"] == 300
+    assert mixed["tuning"]["shifts"] == apart["tuning"]["shifts"]  # Only the others are tested.
     assert "judged_where_chosen" in findings(mixed)
     (evaluate.folder / "october.csv").unlink()
     assert evaluate.json("p.fourfold") == mixed
@@ -162,7 +160,7 @@ def test_each_month_is_judged_like_the_first_and_joins_the_history(
     assert history["trends"]["recall"]["direction"] == direction
     assert history["trends"]["specificity"]["direction"] is None
     assert result["targets"][0]["status"] == status
-    assert ("Recall is falling" in out, "No trend is shown" in out) == (
+    assert ("Recall is falling" in out, "no clear trend" in out) == (
         bool(direction),
         not direction,
     )
@@ -228,7 +226,7 @@ def test_folds_have_a_mean_and_sd_and_other_groups_do_not(evaluate):
     [
         ((96, 96, 80, 97), "not steadily"),
         ((96, 91, 86, 81), "Recall is falling"),
-        ((96, 95, 96, 95), "No trend"),
+        ((96, 95, 96, 95), "no clear trend"),
     ],
 )
 def test_one_bad_month_is_named_and_is_no_trend(evaluate, found, said):

@@ -95,8 +95,8 @@ def test_the_headline_and_a_target_give_the_share_and_the_worst_case(evaluate):
     project = edits.set_table(typed(60, 5, 8, 90), np.array([[60, 5, 15], [8, 90, 22]]))
     said = {f: Wording()(headline(Evaluation(project), FIELDS[f])) for f in ("ml", "inspection")}
     assert said == {
-        "ml": "18.5% undecided; recall 92.3% (75.0% at worst), specificity 91.8% (75.0% at worst).",
-        "inspection": "18.5% get a second look; miss rate 7.7% (25.0% at worst), over-detection 8.2% (25.0% at worst).",
+        "ml": "18.5% are undecided. Recall is 92.3% (75.0% at worst), and specificity 91.8% (75.0% at worst).",
+        "inspection": "18.5% get a second look. The miss rate is 7.7% (25.0% at worst), and over-detection 8.2% (25.0% at worst).",
     }
     empty = Evaluation(edits.show_undecided(typed(60, 5, 8, 90), True))
     assert "undecided" not in Wording()(headline(empty, FIELDS["ml"]))
@@ -147,7 +147,9 @@ def test_assured_floors_hold_of_the_lower_limits_or_are_refused(evaluate):
     file = evaluate.write(csv_of(actual=truth, score=score))
     best = evaluate.json(file, "--grey-floors", "0.9,0.92", "--assured")["undecided"]["as_right"]
     assert (best["recall"]["low"] >= 0.9, best["specificity"]["low"] >= 0.92) == (True, True)
-    assert "at most" in evaluate.refusal(file, "--grey-floors", "0.999,0.9", "--assured")
+    assert "the best recall that can be proven" in evaluate.refusal(
+        file, "--grey-floors", "0.999,0.9", "--assured"
+    )
     for bad in ("0.7,0.3", "0.5", "a,b"):
         assert "--grey" in evaluate.refusal(file, "--grey", bad)
 

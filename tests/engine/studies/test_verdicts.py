@@ -67,12 +67,27 @@ def erring(generator, actual, rate):
             (0, 48, 0, 12),
             (1840, 0, 100, 0),
             "trade_off",
-            "higher in specificity, and lower in recall",
+            "recall fell from 80.0% to 0.0%, and false alarms fell from 100 to 0",
         ),
-        ((0, 3, 0, 0), (900, 0, 100, 0), "trade_off", "higher in specificity, and lower in recall"),
-        ((33, 0, 14, 3), (900, 26, 14, 10), "better", "“b” is better than “a” in recall."),
-        ((33, 14, 0, 3), (80, 20, 2, 8), "worse", "“b” is worse than “a” in recall / specificity."),
-        ((40, 3, 4, 3), (80, 6, 5, 9), "cannot_tell", "cannot tell “b” from “a”"),
+        (
+            (0, 3, 0, 0),
+            (900, 0, 100, 0),
+            "trade_off",
+            "recall fell from 100.0% to 0.0%, and false alarms fell",
+        ),
+        (
+            (33, 0, 14, 3),
+            (900, 26, 14, 10),
+            "better",
+            "“b” is better than “a”: recall rose from 66.0% to 94.0%.",
+        ),
+        (
+            (33, 14, 0, 3),
+            (80, 20, 2, 8),
+            "worse",
+            "“b” is worse than “a”: recall fell from 94.0% to 66.0%, and false alarms rose from 10 to 28.",
+        ),
+        ((40, 3, 4, 3), (80, 6, 5, 9), "cannot_tell", "no clear difference between “b” and “a”"),
         ((40, 2, 7, 1), (40, 2, 7, 1), "cannot_tell", "Only with the two classes pooled"),
     ],
 )
@@ -133,7 +148,9 @@ def test_with_many_classes_fewer_errors_bought_with_the_rare_ones_is_a_trade_off
     careful = np.where(np.arange(960) < 150, 1, actual)
     [rival] = study(calling(actual, careful=careful, lazy=actual * 0), Rivals).rivals
     assert rival.pair.verdict == "trade_off"
-    assert "higher in accuracy, and lower in balanced accuracy" in Wording()(rival.sentences()[0])
+    assert "accuracy rose from 84.4% to 93.8%, and balanced accuracy fell" in Wording()(
+        rival.sentences()[0]
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -280,7 +297,7 @@ def test_the_first_page_names_the_best_rival_and_a_corrected_p_is_called_so(eval
     file = evaluate.write(csv_of(actual=actual, **calls))
     evaluate.json(file, "--predicted", "old", *rivals, "-o", "r.md")
     first_page = (evaluate.folder / "r.md").read_text(encoding="utf-8").split("## All metrics")[0]
-    assert "“top” leads in Accuracy" in first_page
+    assert "“top” leads in accuracy" in first_page
     assert "“near” may be as good" in first_page
     assert "“top” is better than “old”" in first_page
     assert "corrected p" in evaluate.run(file, "--predicted", "old", *rivals)[1]

@@ -128,9 +128,11 @@ def test_clusters_and_an_order_are_stated_in_the_methods(opened):
     assert clustered.json == {"clusters": {"column": "who", "n": 4}}
     assert "Obuchowski" in clustered.methods
     assert "by cluster" in Written(project, AllMetrics).tables[0]["Recall"]["Method or reason"].text
-    assert "not sought among clustered" in EN(Written(project, WeakSlices).study.answer)
+    assert "does not look for weak spots when cases share" in EN(
+        Written(project, WeakSlices).study.answer
+    )
     rivals = Written(project, Rivals)
-    assert rivals.said[0] == "“b” is not tested against “a”, as the cases are clustered."
+    assert rivals.said[0] == "“b” is not tested against “a”, as some cases share a patient or unit."
     ordered = Written(edits.put_in_order(table([[5, 1, 0]] * 3), [2, 0, 1]), Design)
     assert ordered.methods.endswith("in the order “c2” < “c0” < “c1”.")
     assert Written(typed(8, 2, 3, 7), Design).methods == ""
@@ -201,7 +203,7 @@ def test_a_weak_slice_is_told_with_its_rates_here_and_elsewhere(opened, times, m
     assert values(first)[1:4] == pytest.approx([100 * times, 40 * times, 52 / 3 * times])
     assert method in written.methods
     assert (written.said[0], first["Expected"].text) == (
-        "Weakest slice: line = “B”.",
+        "The weakest spot is line = “B”.",
         f"{52 / 3 * times:,.0f}",
     )
 
@@ -258,7 +260,7 @@ def test_no_slice_is_sought_in_another_models_output(opened, name, cell, is_sear
     options = "--actual", "actual", "--predicted", "predicted", "--score", "", "--slices"
     written = Written(opened(f"actual,predicted,{name}\n" + rows, *options), WeakSlices)
     assert (name in written.json["slices_searched"]) == is_searched
-    assert ("No weak slice was found" in written.text) == is_searched
+    assert ("No weak spot was found" in written.text) == is_searched
 
 
 def test_a_thinned_table_of_thresholds_steps_evenly_along_the_roc_curve():

@@ -73,12 +73,12 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
     low, high = found["Difference"].limits
     assert written.headlines == written.said[:3]
     assert written.said[0].startswith(
-        f"“m1” is better than “m0” in recall. Recall differs by +0.167 (95% interval [{low:.3f}, {high:.3f}]). Specificity differs by −0.030"
+        f"“m1” is better than “m0”: recall rose from 70.0% to 86.7%. Recall differs by +0.167 (95% interval {low:+.3f} to {high:+.3f}). Specificity differs by −0.030"
     )
     assert written.said[1:] == [
         "In recall it is non-inferior, with a margin of 5%.",
         "In specificity it is not shown to be non-inferior, with a margin of 5%.",
-        f"It fixes 16 cases and breaks 9 (exact McNemar test of all errors, p = {mcnemar(16, 9):.3f}).",
+        f"“m1” fixes 16 cases and breaks 9 (exact McNemar test of all errors, p = {mcnemar(16, 9):.3f}).",
     ]
     named = [name for name in ("Tango", "Dirichlet", "McNemar", "−5%") if name in written.methods]
     assert (len(named), "DeLong" in written.methods) == (4, False)
@@ -114,7 +114,7 @@ def test_a_ranking_names_who_is_behind_whom_and_the_class_where_they_differ_most
     written = Written(calling(THREE, "abc", None), Leaderboard)
     standings, recalls = written.tables
     assert written.said == written.headlines
-    assert written.said == ["“m1” leads in Accuracy (0.900), but “m2” may be as good."]
+    assert written.said == ["“m1” leads in accuracy (0.900), but “m2” may be as good."]
     assert list(standings) == ["m1", "m2", "m0"]
     assert with_limits(standings["m2"]["Accuracy"]) == share(88, 100)
     notes = [row["Note"].text for row in standings.values()]
@@ -280,7 +280,7 @@ def test_pins_of_many_classes_differ_in_accuracy_by_newcombes_interval(classes, 
     written = beside(table(counts), table(counts))
     known = confint_proportions_2indep(*(counts.trace(), counts.sum()) * 2, method="newcomb")
     assert written.tables[-1]["Accuracy"]["95% interval"].limits == pytest.approx(known)
-    assert "cannot tell" in written.text
+    assert "The counts are the same as" in written.text
 
 
 def test_a_pin_of_many_classes_is_not_compared_with_four_counts():
@@ -301,7 +301,7 @@ def test_the_tables_of_disagreement_shade_what_the_rival_fixes_and_breaks():
     assert shaded(found) == [[(40, None), (2, "error")], [(12, "correct"), (6, None)]]
     assert shaded(cleared) == [[(5, None), (4, "correct")], [(7, "error"), (84, None)]]
     assert (EN(found.cases), EN(found.values)) == ("60 “yes”", "Recall 0.700 → 0.867")
-    assert EN(found.evidence).startswith("+0.167, 95% interval [")
+    assert EN(found.evidence).startswith("+0.167, 95% interval +")
     assert EN(found.evidence).endswith(f"p = {mcnemar(12, 2):.3f}")
 
 
@@ -309,10 +309,10 @@ def test_a_ranking_says_on_how_many_cases_and_without_whom_it_was_made(opened):
     text = "actual,a,b,c\n1,1,1,0\n1,1,0,0\n0,0,1,0\n0,0,0,0\n1,0,,0\n"
     options = "--predicted", "a", "--versus", "b", "--versus", "c", "--blank", "omit"
     said = Written(opened(text, *options, "--rank-by", "precision"), Leaderboard).text
-    assert said.startswith("“a” leads in Precision (1.000), but “b” may be as good.")
-    assert "Left out, as it is undefined for them: “c”." in said
+    assert said.startswith("“a” leads in precision (1.000), but “b” may be as good.")
+    assert "It is undefined for “c”, so they are left out." in said
     assert said.endswith("each pair is tested on those that both answered.")
-    assert "leads in Overall" in Written(opened(text, *options), Leaderboard, "agreement").text
+    assert "leads in overall" in Written(opened(text, *options), Leaderboard, "agreement").text
 
 
 def test_clustered_markers_have_differences_but_no_interval_or_p(opened, markers):
@@ -330,7 +330,7 @@ def test_a_pin_with_undecided_cases_is_compared_at_its_worst_too(opened):
     text = "actual,predicted,count\n1,1,60\n1,0,10\n1,unsure,30\n0,0,90\n0,1,10\n"
     before = opened(text, "--undecided", "unsure")
     written = beside(typed(80, 20, 10, 90, ("1", "0")), before)
-    assert written.text.startswith("With undecided cases counted as wrong: “Your counts” is better")
+    assert written.text.startswith("With undecided cases counted as wrong: “After” is better")
     rows = [values(row)[:3] for name, row in written.tables[1].items() if "worst" in name.lower()]
     assert pytest.approx([0.6, 0.8, 0.2]) in rows
 
@@ -362,4 +362,4 @@ def test_with_undecided_cases_the_tables_of_disagreement_count_who_is_right(open
 
 def test_clustered_cases_get_no_verdict_against_a_pin(opened):
     project = opened("who,actual,predicted\n" + "p,1,1\np,0,0\nq,1,0\nq,0,0\n", "--cluster", "who")
-    assert beside(project, typed(80, 20, 10, 90)).text.startswith("The cases are clustered")
+    assert beside(project, typed(80, 20, 10, 90)).text.startswith("Some cases share a patient")

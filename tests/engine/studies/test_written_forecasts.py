@@ -36,7 +36,7 @@ def test_the_forecast_is_told_in_cases_and_costs():
     )
     written = Written(project, InUse)
     assert written.said == [
-        "Per 5,000 cases: 325 alerts, 245 of them false, and 20 misses, costing about 690. "
+        "In 5,000 cases there would be 325 alarms, 245 of them false, and 20 misses, at a cost of about 690. "
         "A false alarm costs 2 and a miss costs 10. "
         f"With 2% of cases positive, precision would be {80 / 325:.3f} and NPV {4655 / 4675:.3f}, "
         "if recall and specificity stay as they are here."
@@ -44,9 +44,7 @@ def test_the_forecast_is_told_in_cases_and_costs():
     found = written.json["in_use"]
     assert found["misses_interval"] == pytest.approx([100 * end for end in wilson(20, 100)])
     assert found["false_alerts_interval"] == pytest.approx([4900 * end for end in wilson(20, 400)])
-    assert "2% positive, expect about 20 missed and about 245 flagged" in EN(
-        written.study.forecast.answer
-    )
+    assert "about 20 missed and about 245 false alarms" in EN(written.study.forecast.answer)
 
 
 def test_no_miss_in_the_test_is_forecast_as_up_to_its_upper_limit():
@@ -194,7 +192,7 @@ def test_a_term_out_of_range_is_refused_by_name(question, term, sound, unsound):
 
 def test_a_plan_that_cannot_be_met_says_why():
     written = planned(TESTED, PlanAim.FLOOR, floor=0.9)
-    assert "floor of 90% when 80% is expected" in written.text
+    assert "at least 90% when 80% is expected" in written.text
     assert written.json == {"plan": {"question": "floor", "cases": None, "problem": written.text}}
 
 
@@ -249,12 +247,12 @@ def test_one_table_is_no_cause_for_caution():
     ("figures", "said"),
     [
         ({"recall": "0.777", "specificity": "0.904"}, "1 fits if their last digits were cut off."),
-        ({"recall": "0.778", "specificity": "0.905", "accuracy": "0.123"}, "Without Accuracy, the"),
+        ({"recall": "0.778", "specificity": "0.905", "accuracy": "0.123"}, "Without accuracy, the"),
         (
             {"accuracy": "0.900", "recall": "0.500", "prevalence": "0.400"},
             "Without any one of these",
         ),
-        ({"accuracy": "0.123", "prevalence": "0.123"}, "30 cases. One may be a misprint"),
+        ({"accuracy": "0.123", "prevalence": "0.123"}, "One may be a misprint"),
     ],
 )
 def test_figures_that_fit_no_table_are_explained(figures, said):

@@ -74,8 +74,8 @@ def test_a_history_gives_each_month_and_the_slope(found, verb):
     assert list(rows) == ["data", "m1", "m2"]
     assert list(rows["m1"])[2:5] == ["Recall", "Specificity", "Precision"]
     assert values(rows["m1"])[:5] == pytest.approx([300, 1 / 3, 0.82, 0.9, 82 / 102])
-    statuses = {90: "Met", 82: "Not shown", 75: "Missed"}
-    assert [row["Targets"].text for row in rows.values()] == [statuses[tp] for tp in found]
+    statuses = {90: "Met", 82: "Not yet proven", 75: "Not met"}
+    assert [row["Goals"].text for row in rows.values()] == [statuses[tp] for tp in found]
     # The linear-by-linear test has n − 1 where Cochran and Armitage have n.
     z = Table([[tp, 100 - tp] for tp in found]).test_ordinal_association().zscore
     p = 2 * 2 * stats.norm.sf(abs(z) * (300 / 299) ** 0.5)
@@ -107,7 +107,7 @@ def test_the_month_of_the_fit_is_marked_and_left_out_of_the_trend():
     project = months(with_floor(month(100, 0, 20, 180)), *[month(80, 20, 20, 180)] * 3)
     written = Written(project, History)
     assert list(written.tables[0]) == ["data (threshold chosen here)", "m1", "m2", "m3"]
-    assert written.said == ["No trend is shown in Recall / Specificity."]
+    assert written.said == ["There is no clear trend in recall or specificity."]
     listed = written.json["history"]["datasets"]
     assert [(d["dataset"], d["chosen_here"], d["where"], d["targets"]) for d in listed[:2]] == [
         ("data", True, [], []),
@@ -125,15 +125,15 @@ def test_the_worst_month_is_named_with_its_figure():
 @pytest.mark.parametrize(
     ("tp", "said", "finding"),
     [
-        (98, f"90% is shown: the lower limit of Recall is {wilson_low(98, 100):.1%}.", None),
-        (93, f"93.0% on these cases, but its lower limit is {wilson_low(93, 100):.1%}.", "caution"),
-        (85, "Recall is 85.0% here, below the floor of 90% that", "problem"),
+        (98, "Met: recall is 98.0%", None),
+        (93, f"93.0%, but it could be as low as {wilson_low(93, 100):.1%}.", "caution"),
+        (85, "Not met: recall is 85.0%", "problem"),
     ],
 )
 def test_a_floor_is_judged_on_the_next_month(tp, said, finding):
     project = months(with_floor(month(95, 5, 20, 180)), month(tp, 100 - tp, 20, 180))
     written, hold = Written(project, Transfer), Written(project, WillItHold)
-    assert written.text.startswith("The threshold of 0.8 was chosen on all the cases of “data”")
+    assert written.text.startswith("The threshold of 0.8 was chosen on “data”")
     assert said in written.text
     assert said in EN(written.study.answer)
     assert [said in each for each in written.headlines] == [True] * (finding is None)
@@ -186,15 +186,15 @@ def test_the_plain_and_the_assured_threshold_stand_side_by_side():
     project = with_floor(scored([1, 1, 1, 0, 0, 0], scores, [92, 7, 1, 8, 26, 166]))
     written = Written(project, WillItHold)
     [rows] = written.tables
-    assert list(rows["Plain"]) == ["Threshold", "Recall", "Precision", "FN", "FP"]
-    assert values(rows["Plain"]) == pytest.approx([0.8, 0.92, 0.92, 8, 8])
-    assert values(rows["Assured"]) == pytest.approx([0.5, 0.99, 99 / 133, 1, 34])
-    assert "assured threshold is 0.5, where Precision is 74.4% in place of 92.0%" in written.text
-    assert "on the cases it was chosen from it is 0.920" in written.text
+    assert list(rows["None"]) == ["Threshold", "Recall", "Precision", "FN", "FP"]
+    assert values(rows["None"]) == pytest.approx([0.8, 0.92, 0.92, 8, 8])
+    assert values(rows["With a margin"]) == pytest.approx([0.5, 0.99, 99 / 133, 1, 34])
     assert (
-        "Over 200 bootstrap resamples, 95% of the thresholds chosen lay between 0.5 and 0.8."
-        in (written.text)
+        "threshold of 0.5 would leave a safety margin, with precision of 74.4% in place of 92.0%"
+        in written.text
     )
+    assert "On the cases that it was chosen on, it is 0.920" in written.text
+    assert "95% of the thresholds chosen lay between 0.5 and 0.8 (200 resamples)." in (written.text)
     assert "could not be met" not in written.text
     assert "200 Poisson bootstrap" in written.methods
 
@@ -213,14 +213,14 @@ def test_targets_are_listed_with_their_figures_and_the_worst_gives_the_answer():
     for target in (("recall", ">=", 0.8), ("fpr", "<=", 0.1), ("mcc", ">=", 0.9)):
         project = set_target(project, Target(*target))
     written = Written(set_target(project, Target("roc_auc", ">=", 0.5)), Targets)
-    low, high = proportion_confint(90, 100, method="wilson")
+    low, _ = proportion_confint(90, 100, method="wilson")
     assert (
         written.said[0]
-        == f"Met: Recall ≥ 80%. It is 90.0%, with the interval {low:.1%}–{high:.1%}."
+        == f"Met: recall is 90.0%, and {low:.1%} at worst. The goal is at least 80%."
     )
-    assert [said.partition(":")[0] for said in written.said[1:]] == ["Missed"] * 2 + ["Not shown"]
+    assert [said.partition(":")[0] for said in written.said[1:3]] == ["Not met"] * 2
     assert "does not apply" in written.said[3]
-    assert EN(written.study.answer) == "Targets missed."
+    assert EN(written.study.answer) == "2 of 4 goals are not met."
 
 
 SITES = {"A": (90, 10, 10, 90), "B": (70, 30, 12, 88), "C": (45, 5, 5, 45), "D": (8, 1, 2, 18)}
@@ -231,7 +231,7 @@ def test_a_group_that_does_worse_is_given_against_the_others(opened):
     figures, counts = written.tables
     assert written.said == [
         f"site “B” does worse. Recall is 0.700, against {143 / 159:.3f} elsewhere (corrected p < 0.001). "
-        "site “B” (70.0%) misses the target of Recall ≥ 80%. "
+        "site “B” (70.0%) does not meet the goal of recall at least 80%. "
         "Of the other 3, 1 meets it, and the rest have too few cases to prove it."
     ]
     assert list(figures) == list(counts) == ["B", "D", "A", "C"]
@@ -241,8 +241,8 @@ def test_a_group_that_does_worse_is_given_against_the_others(opened):
     )
     assert {name: tuple(values(row)[:4]) for name, row in counts.items()} == SITES
     assert [row["Note"].text for row in counts.values()] == ["Does worse", "Small group", "", ""]
-    statuses = [row["Recall ≥ 80%"].text for row in counts.values()]
-    assert statuses == ["Missed", "Not shown", "Met", "Not shown"]
+    statuses = [row["recall at least 80%"].text for row in counts.values()]
+    assert statuses == ["Not met", "Not yet proven", "Met", "Not yet proven"]
     p = 8 * stats.fisher_exact([[70, 30], [143, 16]], "less").pvalue
     assert counts["B"]["Corrected p"].value == pytest.approx(p)
     assert written.findings["group_does_worse"].place == Place("groups", "B")
@@ -345,10 +345,10 @@ def test_the_overview_of_groups_notes_both_the_test_and_the_target(opened):
         0.7,
     ]
     assert {name: row["Note"].text for name, row in rows.items()} == {
-        "A": "Target met",
-        "B": "Worse in Recall · Target met",
-        "C": "Target not shown",
-        "D": "Small group · Target not shown",
+        "A": "Met",
+        "B": "Worse in recall · Met",
+        "C": "Not yet proven",
+        "D": "Small group · Not yet proven",
     }
 
 

@@ -24,11 +24,13 @@ from engine.text.errors import InputError
 from engine.text.messages import quoted, shorten
 
 _AT_FLOOR = f"≤ {LEAST_P}"  # The shuffles can show no less.
-_EXAGGERATED = msg("A slice that is found by searching looks worse than it will on new cases.")
-_APART = msg("It is held against the cases that lie in no weaker slice.")
-_CLUSTERED = msg("Weak slices are not sought among clustered cases, where chance would make many.")
+_EXAGGERATED = msg("A weak spot that is found by searching looks worse than it will on new cases.")
+_APART = msg("It is compared with the cases that are in no weaker spot.")
+_CLUSTERED = msg(
+    "Fourfold does not look for weak spots when cases share a patient or unit, as chance would make many."
+)
 _NOT_KEPT = msg(
-    "The search for weak slices needs the data file, as the project does not hold its other columns."
+    "To look for weak spots, Fourfold needs the data file, as the project does not hold its other columns."
 )
 _MISSES = msg("{wrong} of {n} “{name}” cases are missed ({rate}, against {elsewhere} elsewhere)")
 _FALSE_ALARMS = msg(
@@ -101,16 +103,17 @@ class WeakSlices(Study):
     def answer(self) -> Message:
         found = self.searched
         if found is None:
-            return self.obstacle or msg("The search for weak slices has not finished.")
+            return self.obstacle or msg("The search for weak spots has not finished.")
         if found.slices:
             return msg(
-                "Weakest slice: {conditions}.", conditions=slice_text(found.slices[0].conditions)
+                "The weakest spot is {conditions}.",
+                conditions=slice_text(found.slices[0].conditions),
             )
         if not (found.columns or found.unclear):
-            return msg("There is no other column in which to look for weak slices.")
-        text = msg("No column could be searched for weak slices.")
+            return msg("There is no other column in which to look for weak spots.")
+        text = msg("No column could be searched for weak spots.")
         if found.columns:
-            text = msg("No weak slice was found in {columns}.", columns=quoted(found.columns))
+            text = msg("No weak spot was found in {columns}.", columns=quoted(found.columns))
         if not found.unclear:
             return text
         return msg(
@@ -134,7 +137,7 @@ class WeakSlices(Study):
     def findings(self) -> Iterator[Finding]:
         for place, each in enumerate(self.slices):
             text = msg(
-                "Weak slice: with {conditions}, {errors}. Corrected p {p}. {caveat}",
+                "There is a weak spot (corrected p {p}): with {conditions}, {errors}. {caveat}",
                 conditions=slice_text(each.conditions),
                 errors=self._errors(each),
                 p=_AT_FLOOR if each.p <= LEAST_P else p_text(each.p),
@@ -158,7 +161,7 @@ class WeakSlices(Study):
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if self._is_reported:
-            yield Heading(page.words(msg("Weak slices")))
+            yield Heading(page.words(msg("Weak spots")))
             yield page.stated(self)
         if self.slices:
             yield self._table(page)
@@ -186,7 +189,7 @@ class WeakSlices(Study):
     def methods(self) -> Iterator[Message]:
         if self._is_reported and (found := self.searched):
             yield msg(
-                "Weak slices were sought among the values and quartiles of each other column, and pairs of them, by a likelihood ratio of errors against those expected from the actual classes (Fourfold’s own method)."
+                "Weak spots were sought among the values and quartiles of each other column, and pairs of them, by a likelihood ratio of errors against those expected from the actual classes (Fourfold’s own method)."
             )
             yield (
                 msg("They were sought in a sample, and tested on the other cases.")
@@ -241,7 +244,7 @@ class WeakSlices(Study):
 
     def _table(self, page: ReportPage) -> Table:
         words, tables = page.words, page.tables
-        texts = msg("Slice"), msg("Weak in")
+        texts = msg("Weak spot"), msg("Weak in")
         titles = msg("Cases"), msg("Wrong"), msg("Expected"), msg("Corrected p")
         rows = tuple(
             (

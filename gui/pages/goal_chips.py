@@ -1,4 +1,4 @@
-"""Each target with its outcome, which follows every edit."""
+"""Each goal with its outcome, which follows every edit."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from gui.widgets.pills import Look, Pill
 from gui.work.session import Session
 
 _CHIPS = 3
-_HOW_MANY = msg("How many cases would show it?")
+_HOW_MANY = msg("How many cases would prove it?")
 _LOOKS: dict[str, tuple[Look, str]] = {
     "met": ("chosen", "check-circle"),
     "not_shown": ("chip", "question"),
@@ -22,7 +22,7 @@ _LOOKS: dict[str, tuple[Look, str]] = {
 }
 
 
-class TargetChips(Panel):
+class GoalChips(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.chips = [
@@ -80,6 +80,11 @@ class TargetChips(Panel):
         self.session.edit(partial(plan_for_target, outcome=outcome))
         self.session.look_at(page="plan", plan_view="sizes")
 
+    def _change(self, outcome: Outcome) -> None:
+        from gui.dialogs.goal import GoalDialog
+
+        GoalDialog(self.window(), self.session, outcome.target).open()
+
     def _fill_menu(self, which: slice, menu: QMenu) -> None:
         for outcome in self._outcomes[which]:
             add_item(
@@ -90,5 +95,6 @@ class TargetChips(Panel):
             if outcome in self._to_plan:
                 add_item(menu, self.words(_HOW_MANY), partial(self._plan, outcome))
             remove = partial(self.session.edit, partial(remove_target, target=outcome.target))
-            add_item(menu, self.words(msg("Remove this target")), remove)
+            add_item(menu, self.words(msg("Change this goal…")), partial(self._change, outcome))
+            add_item(menu, self.words(msg("Remove this goal")), remove)
             menu.addSeparator()

@@ -1,4 +1,4 @@
-"""β and the interval's settings, in a small pop-up that leaves the plot in view."""
+"""The intervals' settings, in a small pop-up that leaves the plot in view."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -6,24 +6,16 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.stats.intervals.methods import METHOD_NAMES
 from engine.text import Figure, msg
-from engine.text.typed_settings import as_percentage, parse_beta, parse_level
+from engine.text.typed_settings import as_percentage, parse_level
 from gui import theme
 from gui.panel import Panel
 from gui.widgets.controls import Choice
 from gui.work.session import Session
 
-_BETAS = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 10)
 
-
-class MetricSettings(Panel):
+class IntervalSettings(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.beta = self.field(
-            msg("β, the weight of recall in Fβ"),
-            lambda text, how: session.set_stakes(how, beta=parse_beta(text)),
-            self._step_beta,
-            8,
-        )
         self.level = self.field(
             msg("Interval level"),
             lambda text, how: session.set_intervals(
@@ -42,8 +34,8 @@ class MetricSettings(Panel):
             lambda auc: session.set_intervals(auc=auc),
             18,
         )
-        form = QFormLayout(self)
-        for control in (self.beta, self.level, self.method, self.auc):
+        self._form = form = QFormLayout(self)
+        for control in (self.level, self.method, self.auc):
             form.addRow(control.accessibleName(), control)
 
     def pop_up(self, button: QWidget) -> None:
@@ -52,12 +44,12 @@ class MetricSettings(Panel):
         corner = button.mapToGlobal(button.rect().bottomRight())
         self.move(corner.x() - self.sizeHint().width(), corner.y() + theme.TIGHT)
         self.show()
-        self.beta.setFocus(Qt.FocusReason.TabFocusReason)
+        self.level.setFocus(Qt.FocusReason.TabFocusReason)
 
     def refresh(self) -> None:
         words, project = self.words, self.session.project
-        self.beta.show_value(words(Figure(project.error_costs.beta, "exact")))
         self.level.show_value(words(Figure(project.intervals.level, "percent")))
+        self._form.setRowVisible(self.auc, self.session.evaluation.curve is not None)
         methods = ((method, words(METHOD_NAMES[method])) for method in ("wilson", "exact"))
         self.method.offer(methods, project.intervals.method)
         areas = {"wilson": METHOD_NAMES["wilson_effective"], "delong": METHOD_NAMES["delong"]}
@@ -67,10 +59,3 @@ class MetricSettings(Panel):
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.current().muted))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-
-    def _step_beta(self, by: int, gesture: object) -> None:
-        beta = self.session.project.error_costs.beta
-        further = [each for each in _BETAS if (each - beta) * by > 0]
-        if further:
-            nearest = min(further, key=lambda each: abs(each - beta))
-            self.session.set_stakes(gesture, beta=float(nearest))

@@ -1,0 +1,42 @@
+"""The two matrices and the table of changes, with which every comparison of two leads."""
+
+from PySide6.QtWidgets import QWidget
+
+from engine.present.blocks import Table
+from engine.present.tables import Tables, interval_title
+from engine.studies.compare.changes import Change, change_table, exchange_rate
+from engine.studies.compare.pairs import Pair
+from engine.text import Message, msg
+from gui import theme
+from gui.pages.compare.change_table import ChangeTable
+from gui.pages.compare.side_by_side import SideBySide
+from gui.widgets.controls import column
+from gui.widgets.prose import Passage, Prose
+from gui.work.session import Session
+
+
+class BeforeAfter(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, words = session, session.words
+        self._copied = Table((), ())
+        self.matrices = SideBySide(words)
+        self.table = ChangeTable(words, lambda: session.for_copying(self._copied))
+        self.text = Prose(words, msg("Verdict"))
+        layout = column(self.matrices, self.table, self.text, spacing=theme.GAP)
+        layout.setStretch(1, 100)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + theme.GAP)
+
+    def show_pair(self, pair: Pair, changes: list[Change], notes: list[Message]) -> None:
+        words = self._session.words
+        first, second = map(words, pair.names)
+        self._copied = change_table((first, second), changes, Tables(pair.second, words))
+        self.matrices.show_pair(pair, self._session.preferences.layout)
+        self.table.show_changes((first, second), changes, words(interval_title(pair.second)))
+        self.table.setVisible(bool(changes))
+        rate = None if pair.why_untested else exchange_rate(pair)
+        self.text.say(
+            [*map(Passage, filter(None, [rate])), Passage(words.sentences(notes), "muted")]
+        )
