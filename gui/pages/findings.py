@@ -113,7 +113,8 @@ class FindingsPage(Page):
                 "With a file, Fourfold also checks the threshold, the probabilities and the groups, and looks for weak spots."
             )
             is_checked = study.evaluation.matrix.total and not study.evaluation.is_clustered
-            self.lack(answer, checked if is_checked and field.has_truth else "")
+            is_more = is_checked and field.has_truth and not self.session.has_page("cases")
+            self.lack(answer, checked if is_more else "")
             return
         self.say(answer, is_fresh)
         for place, tile in enumerate(self.tiles):

@@ -70,6 +70,7 @@ class TradeBar(Panel):
         parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goal
         layout = row(*parts, spacing=theme.GAP)
         layout.insertSpacing(3, theme.GAP)
+        layout.insertStretch(3, 0)  # It keeps the button in place where there is no slider.
         self.setLayout(layout)
         self._layout, self._has_zone = layout, False
 
@@ -98,7 +99,7 @@ class TradeBar(Panel):
         if self._has_zone and not has_zone:
             self.grey.hide()
         for end in self._sliding:
-            end.setVisible(not has_zone)
+            end.setVisible(can_move(self.session) and not has_zone)
         for part in (self.rule, self.value, self.add_zone):
             part.setVisible(evaluation.curve is not None and not has_zone)
         if has_zone:

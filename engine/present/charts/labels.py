@@ -161,7 +161,7 @@ def _best_corner(
     if not len(points):
         return None
     anchors = points[:: max(len(points) // _ANCHORS, 1)]
-    gaps = np.array([2.5, 6, 11, 17] if is_dots else [1.2, 3])
+    gaps = np.array([2.5, 6, 11, 17, 25] if is_dots else [1.2, 3])
     offsets = (_SIDES * (size / 2 + gaps[:, None, None]) - size / 2).reshape(-1, 2)
     corners = anchors[:, None] + offsets
     fits = ((corners >= 0) & (corners + size <= taken.shape)).all(axis=-1)

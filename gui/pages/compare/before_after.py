@@ -1,5 +1,6 @@
 """The two matrices and the table of changes, with which every comparison of two leads."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.present.blocks import Table
@@ -9,10 +10,12 @@ from engine.studies.compare.pairs import Pair
 from engine.text import Message, msg
 from gui import theme
 from gui.pages.compare.change_table import ChangeTable
-from gui.pages.compare.side_by_side import SideBySide
+from gui.pages.compare.side_by_side import SideBySide, SmallMatrix
 from gui.widgets.controls import column
 from gui.widgets.prose import Passage, Prose
 from gui.work.session import Session
+
+_USUAL_HEIGHT = 480
 
 
 class BeforeAfter(QWidget):
@@ -22,12 +25,21 @@ class BeforeAfter(QWidget):
         self._copied = Table((), ())
         self.matrices = SideBySide(words)
         self.table = ChangeTable(words, lambda: session.for_copying(self._copied))
+        self._row_height = self.table.verticalHeader().defaultSectionSize()
         self.text = Prose(words, msg("Verdict"))
         layout = column(self.matrices, self.table, self.text, spacing=theme.GAP)
         layout.setStretch(1, 100)
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self.text.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + theme.GAP)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """On a large screen the matrices and the rows grow to fill it."""
+        scale = min(max(self.height() / _USUAL_HEIGHT, 1), 1.8)
+        for matrix in self.findChildren(SmallMatrix):
+            matrix.stretch(scale)
+        self.table.verticalHeader().setDefaultSectionSize(round(scale * self._row_height))
+        self.table.setMaximumHeight(self.table.whole_height())
 
     def show_pair(self, pair: Pair, changes: list[Change], notes: list[Message]) -> None:
         words = self._session.words

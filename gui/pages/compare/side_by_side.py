@@ -22,7 +22,7 @@ _TITLE, _TILE, _NAMES, _INSET = 24, 44, 64, 8
 class SmallMatrix(QWidget):
     def __init__(self, words: Wording) -> None:
         super().__init__()
-        self._words, self.title = words, ""
+        self._words, self.title, self._scale = words, "", 1.0
         self.view: Arrangement | None = None
         self.cells: dict[tuple[int, int], tuple[str, str, str]] = {}  # Meaning, change and count.
 
@@ -39,15 +39,19 @@ class SmallMatrix(QWidget):
                 f"{change:+,}".replace("-", "−") * bool(change),
                 f"{count:,}",
             )
-        rows = view.shape[0]
-        self.setFixedHeight(
-            _TITLE + rows * (_TILE if view.positive is not None else max(130 // rows, 15))
-        )
+        self.stretch(self._scale)
         said = (
             " ".join(filter(None, (meaning, count))) for meaning, _, count in self.cells.values()
         )
         self.setAccessibleName(f"{title}: {', '.join(said)}")
         self.update()
+
+    def stretch(self, scale: float) -> None:
+        self._scale = scale
+        if view := self.view:
+            rows = view.shape[0]
+            usual = _TILE if view.positive is not None else max(130 // rows, 15)
+            self.setFixedHeight(_TITLE + rows * round(scale * usual))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (view := self.view) is None:

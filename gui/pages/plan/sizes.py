@@ -152,6 +152,7 @@ class SizesView(PlanView):
             self.cases.say(words(size.cases), words(_remark(size)))
             rest = msg("{n} of them negative", n=size.negatives) if size.negatives else ""
             self.total.say(words(size.total or "–"), words(rest))
+            self.total.setVisible(size.total != size.cases)
             self.plot.show_chart(study.chart)
         else:
             for tile in (self.cases, self.total):
