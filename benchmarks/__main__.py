@@ -24,6 +24,8 @@ BENCHMARKS = {
     "clean_slices": "weak_spots",
     "start": "start",
     "coverage": "simulations",
+    "weighted_coverage": "weighted",
+    "weighted_groups": "weighted",
     "verdicts": "simulations",
     "holdout": "simulations",
     "findings": "findings",

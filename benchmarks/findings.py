@@ -21,7 +21,8 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal, Search
 from engine.studies.catalogue import STUDIES
 from engine.studies.findings.study import Findings
 from engine.studies.groups.grouping import group_by

@@ -19,8 +19,8 @@ from engine.data.matrix import Counts, Matrix
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.paired import Switches
-from engine.stats.intervals.estimates import estimator_for
 from engine.stats.intervals.methods import IntervalRule
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics import catalogue
 from engine.stats.metrics.records import Difference, Estimate
 from engine.stats.metrics.scores import (
@@ -30,8 +30,9 @@ from engine.stats.metrics.scores import (
     ManyClassScores,
     score_estimate,
 )
+from engine.stats.thresholds.costs import ErrorCosts
 from engine.stats.thresholds.holdout import check_holdout
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.stats.thresholds.search import Aim, Goal, Search
 from engine.studies.catalogue import STUDIES
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.pairs import SameCases

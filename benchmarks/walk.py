@@ -29,7 +29,7 @@ from engine.importing.rivals import add_rival
 from engine.present.charts.catalogue import CHARTS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.project import ReportKind
+from engine.project.project import Project, ReportKind
 from engine.samples.catalogue import SAMPLES
 from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import parse_target
@@ -43,11 +43,11 @@ from gui.window import MainWindow
 
 _COMMANDS = (
     *("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "baseline", "reload"),
-    *("undecided", "unfilter", "apply", "thresholds", "add_class", "own_predictions"),
+    *("undecided", "unfilter", "apply", "thresholds", "add_class", "own_predictions", "called"),
 )
 _DIALOGS = (
     *("import_settings", "import_record", "classes", "axes", "filter", "goal", "about"),
-    *("grey_zone", "check_paper", "export", "figure"),
+    *("grey_zone", "costs", "check_paper", "export", "figure"),
 )
 _GROUPINGS = None, Field("site"), Field("day", "week"), Field("size", "quartile")
 _TARGETS = "recall>=0.7", "accuracy>=0.5"
@@ -211,6 +211,8 @@ class Walk:
             ),
             partial(edits.reach_goal, goal=goal),
             edits.order_by_confusion,
+            partial(edits.set_one_called, index=first, total=self.random.choice([0.5, 5000.0])),
+            partial(_weighted, seed=first),
             partial(edits.set_grey_zone, low=0.2, high=0.6),
             partial(set_target, target=parse_target(self.random.choice(_TARGETS))),
         ]
@@ -270,6 +272,15 @@ class Walk:
         settle(self.window)
         self.window.opener.open(self.folder / "out.fourfold")
         settle(self.window)
+
+
+def _weighted(project: Project, seed: int) -> Project:
+    generator = np.random.default_rng(seed)
+    datasets = (
+        replace(each, cases=each.cases.with_weights(generator.lognormal(0, 1, each.cases.entries)))
+        for each in project.datasets
+    )
+    return replace(project.as_measured(), datasets=tuple(datasets))
 
 
 def _write_files(folder: Path) -> list[Path]:

@@ -71,6 +71,9 @@ class CommandTable:
         def has_scores() -> bool:
             return session.evaluation.curve is not None
 
+        def has_called() -> bool:
+            return edits.called_of(session.evaluation) is not None
+
         return {
             "new": Command(msg("New"), opener.start_blank, Keys.New),
             "open": Command(msg("Open…"), opener.ask_and_open, Keys.Open),
@@ -134,7 +137,7 @@ class CommandTable:
             ),
             "copy_matrix": Command(
                 msg("Copy the matrix"),
-                lambda: copy_table(session.for_copying(session.tables.matrix(session.arrangement))),
+                lambda: copy_table(session.for_copying(session.tables.matrix(session.estimates))),
                 "Ctrl+Shift+C",
             ),
             "copy_counts": Command(msg("Copy the counts alone"), self._copy_counts),
@@ -165,8 +168,22 @@ class CommandTable:
                 lambda: session.request(
                     partial(edits.show_undecided, is_shown=session.evaluation.undecided is None)
                 ),
-                applies=lambda: session.project.is_what_if or session.project.dataset is None,
+                applies=lambda: (
+                    (session.project.is_what_if or session.project.dataset is None)
+                    and not has_called()
+                ),
                 checked=lambda: session.evaluation.undecided is not None,
+            ),
+            "called": Command(
+                msg("Only some cases were checked"),
+                lambda: session.request(partial(edits.show_called, is_shown=not has_called())),
+                applies=lambda: has_called() or not edits.why_not_called(session.evaluation),
+                checked=has_called,
+            ),
+            "costs": Command(
+                msg("Say what the errors cost…"),
+                self._set_costs,
+                applies=lambda: session.evaluation.counts and session.field.has_truth,
             ),
             "axes": Command(msg("Rename the axes and the unit…"), self._name_axes),
             "lock": Command(
@@ -251,8 +268,8 @@ class CommandTable:
     def _keep_as_baseline(self) -> None:
         session, evaluation = self._session, self._session.evaluation
         name = session.project.name or session.words(BEFORE)
-        if evaluation.dataset and len(evaluation.dataset.cases.models) > 1:
-            name = evaluation.model_title
+        if dataset := evaluation.dataset:
+            name = evaluation.model_title if len(dataset.cases.models) > 1 else dataset.name
 
         def await_the_next() -> None:
             session.look_at(page="compare", compare_view="baseline")
@@ -292,6 +309,11 @@ class CommandTable:
         from gui.dialogs.goal import GoalDialog
 
         GoalDialog(self._window, self._session).open()
+
+    def _set_costs(self) -> None:
+        from gui.dialogs.costs import CostsDialog
+
+        CostsDialog(self._window, self._session).open()
 
     def _set_grey_zone(self) -> None:
         from gui.dialogs.grey_zone import GreyZoneDialog

@@ -56,6 +56,7 @@ class NameChip(Panel):
         self.name.show_value(project.name)
         for part in (self.against, self.baseline, self.remove):
             part.setVisible(pin is not None)
+        self.against.setText(self.words(msg("against") if is_typed else msg("Baseline:")))
         self.baseline.show_value(pin.name if pin else "")
         self.samples.setVisible(is_typed and pin is None)
         self._fit()

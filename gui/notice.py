@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.data.slices import Field
 from engine.present.import_record import how_read
+from engine.present.sampling import sampling_note
 from engine.present.sentences import (
     clustering,
     import_cautions,
@@ -42,7 +43,7 @@ class Notice(Panel):
         warnings = self._warnings()
         source = (
             how_read(record)
-            if record and not evaluation.is_clustered
+            if record and not evaluation.why_inexact
             else origin(evaluation.without_what_if)
         )
         self.text.say(
@@ -71,6 +72,7 @@ class Notice(Panel):
             *import_cautions(evaluation),
             unanswered(evaluation),
             clustering(evaluation),
+            sampling_note(evaluation),
         ]
         if record and record.stacked_by and narrowing(evaluation) is None:
             sentences.append(msg("The file stacks several models, and these figures pool them."))

@@ -15,7 +15,9 @@ def refuse_idle_options(evaluation: Evaluation, options: Namespace) -> None:
         return [spelt(name) for name in names if getattr(options, name) is not None]
 
     if evaluation.positive is None:
-        for option in given("beta", "cost_fp", "cost_fn", "prevalence", "volume", "margin"):
+        for option in given(
+            "beta", "cost_fp", "cost_fn", "cost_unit", "prevalence", "volume", "margin"
+        ):
             problem = msg(
                 "{option} needs a positive class, and there are {k} classes.",
                 option=option,

@@ -26,6 +26,19 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         "--score", metavar="COL", help="the column of scores; without --predicted it is thresholded"
     )
     add("--count", metavar="COL", help='how many cases each row stands for; "" for no such column')
+    add("--weight", metavar="COL", help='the column of sampling weights; "" for none')
+    add(
+        "--unchecked",
+        choices=["scale", "omit"],
+        help="cases with no actual class were not checked and the others stand for them, or are left out",
+    )
+    add(
+        "--called",
+        action="append",
+        default=[],
+        metavar="CLASS=N",
+        help="how many cases, or how much area, got that call in all, checked or not",
+    )
     add("--rows", choices=["actual", "predicted"], help="what a finished matrix has on its rows")
     add("--sheet", metavar="NAME")
     add("--range", metavar="B2:D4", help="the block of the sheet to read, with its headings")
@@ -161,8 +174,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         metavar="COND",
         help="choose it on those cases; may repeat",
     )
-    add("--cost-fp", metavar="X")
-    add("--cost-fn", metavar="Y")
+    for option, error in (("--cost-fp", "a false alarm"), ("--cost-fn", "a miss")):
+        add(option, metavar="X", help=f"what {error} costs: a number, COL, or COL:VALUE=X,VALUE=X")
+    add("--cost-unit", metavar="UNIT", help="such as yen or $")
     add("--flip", action="store_true", help="read the score the other way round")
 
     add = parser.add_argument_group("other models; the first three may repeat").add_argument

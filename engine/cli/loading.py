@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.cli import comparing, judging
+from engine.cli import comparing, judging, sampling
 from engine.cli import threshold_options as deciding
 from engine.cli.applying import refuse_idle_options
 from engine.cli.options import importer_of, naming, read
@@ -21,7 +21,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import AsGiven
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from engine.stats.thresholds.search import FLOORED, Aim, Goal
 from engine.stats.thresholds.targets import Requirements
 from engine.storage import SUFFIX
@@ -35,7 +35,6 @@ from engine.text.messages import quoted
 from engine.text.typed_numbers import parse_count, parse_threshold
 from engine.text.typed_settings import (
     parse_beta,
-    parse_cost,
     parse_level,
     parse_share,
     parse_volume,
@@ -62,6 +61,7 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
         in_file = [] if options.tune else list(map(parse_condition, options.tune_where))
     field = parse_field(options.by) if options.by else None
     columns = [each.column for each in (field, *map(field_of, conditions + in_file)) if each]
+    columns += sampling.cost_columns(options)
     choices = replace(_choices(options), split_by=tuple(columns))
     is_project = options.file and Path(options.file).suffix.lower() == SUFFIX
     if options.like and (is_project or not options.file):
@@ -90,11 +90,12 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
             msg("Undecided counts go with four counts. In a file, name their label."),
             "--undecided LABEL",
         )
-    project = deciding.with_order(project, options)
+    project = deciding.with_order(sampling.with_called(project, options), options)
     project = _with_view(_with_settings(project, options), options, conditions, field)
     compared = comparing.with_rivals(project, options, language)
     compared = comparing.with_counts_before(compared, options)
     refuse_idle_options(Evaluation(compared), options)
+    sampling.refuse_unpriced(compared, options)
     compared = judging.with_targets(comparing.with_rival_directions(compared, options), options)
     compared = _with_threshold(compared, options, language)
     return comparing.with_comparison(compared, options, project), keeps_all_columns
@@ -116,6 +117,8 @@ def _choices(options: Namespace) -> Choices:
         predicted=options.predicted,
         score=options.score,
         count=options.count,
+        weight=options.weight,
+        unchecked=options.unchecked,
         cluster=options.cluster,
         rivals=tuple(text for text in options.versus if not comparing.rival_file(text)),
         positive=options.positive,
@@ -269,11 +272,13 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     if options.field or options.clinical:
         report["field_of_work"] = options.field or "diagnostic"
     use = replace(project.settings(Use), **given(prevalence=parse_share, volume=parse_volume))
+    costs = given(
+        beta=parse_beta, cost_fp=sampling.parse_error_cost, cost_fn=sampling.parse_error_cost
+    )
+    costs |= {} if options.cost_unit is None else {"unit": options.cost_unit.strip()}
     return replace(
         project.with_settings(use),
-        error_costs=replace(
-            project.error_costs, **given(beta=parse_beta, cost_fp=parse_cost, cost_fn=parse_cost)
-        ),
+        error_costs=replace(project.error_costs, **costs),
         intervals=replace(project.intervals, **intervals),
         report=replace(project.report, **report),
     )

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from engine.data.matrix import Array
-from engine.system.lazy import Memo
+from engine.system.lazy import Memo, lazy
 
 NO_CALL = -1  # In place of a predicted class. A missing score is NaN.
+MAX_WEIGHT = 1e15
 
 _ROWS_A_PASS = 1 << 17
 
@@ -47,13 +48,29 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
+class Checks:
+    """Says that only some cases of each call had their truth checked, which gave the weights."""
+
+    strata: Array  # Each entry's call at the time of checking, as a place in `totals`.
+    totals: tuple[float, ...]  # How many cases, or how much area, got each call in all.
+
+    def take(self, entries: Array) -> "Checks":
+        return replace(self, strata=self.strata[entries])
+
+
+@dataclass(frozen=True, eq=False)
 class Cases:
     labels: tuple[str, ...]
     actual: Array
     models: tuple[Model, ...]
-    weights: Array | None = None  # How many cases each entry stands for.
+    repeats: Array | None = None  # How many cases each entry is.
     rows: Array | None = None  # Each entry's row in its table, where some rows are left out.
     clusters: Array | None = None  # Entries with the same code, such as a patient's, are related.
+    # How many cases of the population each case stands for. Where all stand for as many, the
+    # ordinary methods hold, and there is only `common_weight`.
+    weights: Array | None = None
+    common_weight: float = 1.0
+    checks: Checks | None = None
     memo: Memo = field(default_factory=partial(Memo, 48), init=False, repr=False)
 
     @classmethod
@@ -71,7 +88,42 @@ class Cases:
 
     @property
     def total(self) -> int:
-        return self.entries if self.weights is None else int(self.weights.sum())
+        """Counts the cases that were seen."""
+        return self.entries if self.repeats is None else int(self.repeats.sum())
+
+    @lazy
+    def amounts(self) -> Array | None:
+        """Returns what each entry adds to a cell, unless that is 1."""
+        if self.weights is None or self.repeats is None:
+            return self.repeats if self.weights is None else self.weights
+        return np.asarray(self.repeats * self.weights)
+
+    @lazy
+    def seen(self) -> "Cases":
+        """Returns the cases without their weights."""
+        return self if self.weights is None else replace(self, weights=None, checks=None)
+
+    @lazy
+    def squared(self) -> "Cases":
+        """Returns the cases such that each cell is a sum of squared weights, which is its variance."""
+        assert self.weights is not None
+        return self.times(self.weights)
+
+    def times(self, factors: Array) -> "Cases":
+        """Returns plain cases, whose cells are sums of each one's amount times its factor."""
+        amounts = factors if self.amounts is None else self.amounts * factors
+        return replace(self, repeats=amounts.astype(np.float64), weights=None, checks=None)
+
+    def with_weights(self, weights: Array | None, checks: Checks | None = None) -> "Cases":
+        common = 1.0 if weights is None else common_weight(weights)
+        own = weights if common is None else None
+        return replace(self, weights=own, common_weight=common or 1.0, checks=checks)
+
+    def with_checks(self, checks: Checks) -> "Cases":
+        """Each stratum that has a total must have a checked case."""
+        checked = tally([checks.strata], (len(checks.totals),), self.repeats)
+        weights = np.array(checks.totals, np.float64) / np.maximum(checked, 1)
+        return self.with_weights(weights[checks.strata], checks)
 
     @property
     def cluster_count(self) -> int:
@@ -92,9 +144,12 @@ class Cases:
             self.labels,
             self.actual[entries],
             tuple(model.take(entries) for model in self.models),
-            _take(self.weights, entries),
+            _take(self.repeats, entries),
             entries.astype(np.int32) if self.rows is None else self.rows[entries],
             _take(self.clusters, entries),
+            _take(self.weights, entries),
+            self.common_weight,
+            self.checks and self.checks.take(entries),
         )
 
     def pick(self, by_row: Array) -> Array:
@@ -102,19 +157,26 @@ class Cases:
         return by_row if self.rows is None else by_row[self.rows]
 
 
-def tally(columns: list[Array], shape: tuple[int, ...], weights: Array | None) -> Array:
-    """Counts the cases with each combination of codes."""
-    table = np.zeros(int(np.prod(shape)), dtype=np.int64)
+def common_weight(weights: Array) -> float | None:
+    """Returns the weight that all have, if they have one."""
+    least, most = float(weights.min(initial=np.inf)), float(weights.max(initial=0))
+    return most if most and most - least <= 1e-12 * most else None
+
+
+def tally(columns: list[Array], shape: tuple[int, ...], amounts: Array | None) -> Array:
+    """Counts the cases with each combination of codes. Whole amounts give whole counts."""
+    is_weighted = amounts is not None and amounts.dtype.kind == "f"
+    table = np.zeros(int(np.prod(shape)), dtype=np.float64 if is_weighted else np.int64)
     for start in range(0, len(columns[0]), _ROWS_A_PASS):
         part = slice(start, start + _ROWS_A_PASS)
         cells = columns[0][part].astype(np.int64)
         for column, size in zip(columns[1:], shape[1:], strict=True):
             cells *= size
             cells += column[part]
-        if weights is None and len(table) <= len(cells):
+        if amounts is None and len(table) <= len(cells):
             table += np.bincount(cells, minlength=len(table))
         else:  # Not bincount's weights: they are floats, and counts must stay exact.
-            np.add.at(table, cells, 1 if weights is None else weights[part])
+            np.add.at(table, cells, 1 if amounts is None else amounts[part])
     return table.reshape(shape)
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.data.matrix import Array, Counts
+from engine.data.matrix import Amount, Array, Counts, Matrix, Strata, amount
 from engine.system.lazy import lazy
 
 # Passes over a curve go a block at a time: the temporaries then stay small and in the cache.
@@ -32,17 +32,21 @@ class Curve:
     is_measurement: bool = False
     certainty: float = 1.0  # The score that means certain, which is 100 for percentages.
     # Positives and negatives that have no score. `counts` has them as wrong at every threshold.
-    unanswered: tuple[int, int] = (0, 0)
+    unanswered: tuple[Amount, Amount] = (0, 0)
+    squares: "Curve | None" = None  # These two are as a matrix has them.
+    strata: Strata = None
 
     @classmethod
     def of(cls, scores: Array, is_positive: Array, weights: Array | None = None) -> "Curve":
         if weights is None:
-            ordered, positive = _sorted_with_classes(scores, is_positive)
-        else:
-            order = np.argsort(scores)[::-1]
-            order = order[weights[order] > 0]
-            ordered, positive, weights = scores[order], is_positive[order], weights[order]
-        return cls(*_points(ordered, positive, weights))
+            return cls(*_points(*_sorted_with_classes(scores, is_positive)))
+        order = np.argsort(scores)[::-1]
+        order = order[weights[order] > 0]
+        ordered, positive, weights = scores[order], is_positive[order], weights[order]
+        is_last = np.append(ordered[:-1] != ordered[1:], np.ones(min(len(order), 1), bool))
+        # Each class has its own sum, so that no rounding of the other's leaves a trace in it.
+        tp, fp = (np.append(0, np.cumsum(weights * own)[is_last]) for own in (positive, ~positive))
+        return cls(np.append(np.inf, ordered[is_last] + 0.0), tp, fp)
 
     def for_other_class(self) -> "Curve":
         """Returns the same decisions, seen with the other class as the positive one."""
@@ -54,18 +58,20 @@ class Curve:
             self.is_measurement,
             self.certainty,
             self.unanswered[::-1],
+            None if self.squares is None else self.squares.for_other_class(),
+            self.strata,
         )
 
     def __len__(self) -> int:
         return len(self.thresholds)
 
     @property
-    def positives(self) -> int:
-        return int(self.tp[-1])
+    def positives(self) -> Amount:
+        return amount(self.tp[-1])
 
     @property
-    def negatives(self) -> int:
-        return int(self.fp[-1])
+    def negatives(self) -> Amount:
+        return amount(self.fp[-1])
 
     @lazy
     def scores(self) -> Array:
@@ -92,13 +98,19 @@ class Curve:
         return len(self) - 1 - int(np.searchsorted(self.thresholds[::-1], threshold))
 
     def counts(self, points: int | slice | Array = slice(None)) -> Counts:
-        tp, fp = self.tp[points].astype(np.int64), self.fp[points].astype(np.int64)
+        kind = np.result_type(self.tp, np.int64)
+        tp, fp = self.tp[points].astype(kind), self.fp[points].astype(kind)
         missed, false_alarms = self.unanswered
         tn = self.negatives - fp
         return Counts(tp, self.positives + missed - tp, fp + false_alarms, tn)
 
     def counts_at(self, threshold: float) -> Counts:
-        return Counts(*map(int, self.counts(self.index_at(threshold))))
+        return Counts(*map(amount, self.counts(self.index_at(threshold))))
+
+    def matrix_at(self, threshold: float) -> Matrix:
+        """Returns the counts with what their intervals need. The positive class comes first."""
+        squares = None if self.squares is None else self.squares.matrix_at(threshold)
+        return Matrix(("", ""), self.counts_at(threshold).table(), squares, self.strata)
 
     def shortest_threshold(self, index: int) -> float:
         """Returns the number with the fewest digits that gives this point."""
@@ -181,34 +193,23 @@ def _sorted_with_classes(scores: Array, is_positive: Array) -> tuple[Array, Arra
     return ordered, positive
 
 
-def _points(
-    descending: Array, positive: Array, weights: Array | None
-) -> tuple[Array, Array, Array]:
+def _points(descending: Array, positive: Array) -> tuple[Array, Array, Array]:
     """Returns each distinct score, and the positives and negatives at or above it."""
     is_last = np.ones(len(descending), dtype=bool)
     np.not_equal(descending[:-1], descending[1:], out=is_last[:-1])
     size = np.count_nonzero(is_last) + 1
-    # A file has too few rows to overflow 32 bits; a count column may not.
-    kind: type[np.signedinteger] = np.int32 if weights is None else np.int64
+    kind = np.int32  # A file has too few rows to overflow it.
     thresholds, tp, fp = np.empty(size), np.zeros(size, kind), np.zeros(size, kind)
     thresholds[0] = np.inf
 
     def fill(part: range) -> None:
         filled = 1 + int(np.count_nonzero(is_last[: part.start]))
-        if weights is None:
-            positives, cases = int(np.count_nonzero(positive[: part.start])), part.start
-        else:
-            before = weights[: part.start]
-            positives, cases = int(before[positive[: part.start]].sum()), int(before.sum())
+        positives, cases = int(np.count_nonzero(positive[: part.start])), part.start
         for start in part:
             block = slice(start, start + BLOCK)
             scores, count = descending[block], int(np.count_nonzero(is_last[block]))
-            if weights is None:
-                found = np.cumsum(positive[block], dtype=kind)
-                passed = np.arange(1, len(scores) + 1, dtype=kind)
-            else:
-                found = np.cumsum(weights[block] * positive[block])
-                passed = np.cumsum(weights[block])
+            found = np.cumsum(positive[block], dtype=kind)
+            passed = np.arange(1, len(scores) + 1, dtype=kind)
             found += positives
             passed += cases
             # A mask is quick only where it is nearly all true.

@@ -22,7 +22,7 @@ def outline_of(dataset: Dataset, field: Field, has_values: bool, progress: Progr
     reader = dataset.reader(field, progress)
     if has_values:
         levels, titles = reader.levels(), reader.titles()
-        sizes = tally([levels.codes], (len(levels.names),), dataset.cases.weights).tolist()
+        sizes = tally([levels.codes], (len(levels.names),), dataset.cases.repeats).tolist()
         values = {n: (titles.get(n, n), size) for n, size in zip(levels.names, sizes, strict=True)}
         return Outline(values, ("0", "24") if field.part == "hour" else ("", ""))
     if any(offer.column == field.column and "day" in offer.parts for offer in offers(dataset)):

@@ -125,7 +125,7 @@ class FieldReader:
         """Returns the highest value of each of the first three quarters."""
 
         def limits() -> Array:
-            numbers, weights = self.values.numbers(), self._cases.weights
+            numbers, weights = self.values.numbers(), self._cases.repeats
             known = ~np.isnan(numbers)
             counted = weights[known] if weights is not None and weights[known].any() else None
             shares = [0.25, 0.5, 0.75]

@@ -46,6 +46,16 @@ NOTICES = {
     "score_mostly_empty": msg("“{name}” is empty in too many rows, so it is not used as a score."),
     "count_column": msg("Each row stands for as many cases as “{name}” says."),
     "unused_weights": msg("“{name}” may hold weights. It is not used, so the cases count equally."),
+    "weight_column": msg("Each case is counted by its sampling weight in “{name}”."),
+    "unchecked_by_call": msg(
+        "{n} {n:case was|cases were} not checked. The checked cases with the same call stand for them."
+    ),
+    "unchecked_by_score": msg(
+        "{n} {n:case was|cases were} not checked. The checked cases on the same side of the score {split} stand for them."
+    ),
+    "called_not_carried": msg(
+        "The earlier file held only the cases that were checked. This one is taken as it is, until its totals called in all are given."
+    ),
     "stacked_models": msg(
         "The same cases seem to come once for each value of {columns}. Figures for all the rows pool them."
     ),

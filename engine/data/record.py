@@ -11,6 +11,7 @@ ROLE_NAMES = {
     "predicted": msg("Predicted class"),
     "score": msg("Score"),
     "count": msg("Count"),
+    "weight": msg("Sampling weight"),
     "cluster": msg("Patient or unit"),
 }
 

@@ -10,7 +10,7 @@ UNCALCULATED = "=?"  # Stands for a formula that has no result.
 
 _MISSING = re.compile(
     r"|na|n/a|nan|null|<na>|\\n|#(?:n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|error!)"
-    r"|err:\d{3}",
+    r"|err:\d{3}|unchecked|notchecked|未確認|未検査|未実施",
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(

@@ -40,10 +40,12 @@ class Zones(NamedTuple):
         return Counts(self.tp, self.fn, self.fp, self.tn)
 
     def as_wrong(self) -> Counts:
-        return Counts(self.tp, self.positives - self.tp, self.negatives - self.tn, self.tn)
+        missed, flagged = self.undecided_positives, self.undecided_negatives
+        return Counts(self.tp, self.fn + missed, self.fp + flagged, self.tn)
 
     def as_right(self) -> Counts:
-        return Counts(self.positives - self.fn, self.fn, self.fp, self.negatives - self.fp)
+        caught, passed = self.undecided_positives, self.undecided_negatives
+        return Counts(self.tp + caught, self.fn, self.fp, self.tn + passed)
 
     def by_decision(self) -> Counts:
         """Recounts with every decided case as right, so that the error rate is the share undecided."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.export.formats.as_csv import ENCODING, as_text
 from engine.project.evaluation import Evaluation
+from engine.project.pricing import Pricing
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.studies.cases.rows import CaseRows
 from engine.system.progress import Progress
@@ -32,6 +33,7 @@ def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> 
     """Writes one row a distinct score, and one for "none positive". An undefined value is empty."""
     curve, error_costs = evaluation.curve, evaluation.project.error_costs
     assert curve is not None
+    pricing = Pricing(evaluation)
     formulas = [MATRIX_METRICS[name].formula for name in _THRESHOLD_METRICS]
     with path.open("w", encoding=ENCODING, newline="") as file:
         writer = csv.writer(file)
@@ -49,7 +51,9 @@ def write_thresholds(evaluation: Evaluation, path: Path, progress: Progress) -> 
                 [rule] * len(counts.tp),
                 *(count.tolist() for count in counts),
                 *(np.where(np.isnan(value), None, value).tolist() for value in values),  # type: ignore[call-overload]
-                error_costs.cost(counts).tolist(),
+                [None] * len(counts.tp)
+                if pricing.curve is None
+                else pricing.at(curve.thresholds[block]).tolist(),
             ]
             writer.writerows(zip(*columns, strict=True))
 

@@ -24,6 +24,10 @@ class Choices:
     predicted: str | None = None
     score: str | None = None
     count: str | None = None
+    weight: str | None = None  # How many cases of the population each case stands for.
+    unchecked: Literal["scale", "omit"] | None = None  # What cases with no actual class are.
+    # By predicted class, how many got that call in all. None is as many as the file has.
+    called: dict[str, float | None] = field(default_factory=dict)
     cluster: str | None = None  # Cases that share its value are not independent.
     # These two are only set aside, so that no role is guessed for them. They are read later.
     split_by: tuple[str, ...] = ()  # The columns of the filters and the groups.
@@ -77,7 +81,9 @@ OPTIONS = {
     "actual": "--actual COLUMN, --truth FILE, --range B2:D4",
     "predicted": "--predicted COLUMN, --score COLUMN, --range B2:D4",
     "score": "--score COLUMN",
-    "count": '--count COLUMN, --count ""',
+    "count": '--count COLUMN, --count "", --weight COLUMN',
+    "weight": '--weight COLUMN, --weight ""',
+    "unchecked": "--unchecked scale|omit",
     "cluster": '--cluster COLUMN, --cluster ""',
     "split_by": "--by COLUMN, --where CONDITION",
     "pool": "--by COLUMN, --where CONDITION, --pool",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from engine.data.cases import Cases
 from engine.data.dataset import Dataset
 from engine.data.notices import NOTICES
 from engine.data.record import ImportRecord
@@ -37,6 +38,7 @@ from engine.importing.reading import Reading
 from engine.importing.recording import record_of
 from engine.importing.remarks import remark_on_sources, settle_hidden_rows, with_likely_cause
 from engine.project import edits
+from engine.project.edits.called import with_called
 from engine.system.files import reading_problem
 from engine.system.progress import Progress
 from engine.text import msg
@@ -140,6 +142,7 @@ class Importer:
             table, choices = as_counted_cases(reshaped(table), choices, progress)
             reading.table, reading.is_unfolded = table, is_unfolded(table)
             cases = CaseReader(table, choices, reading, progress).read()
+        cases = _as_called(cases, choices)
         progress.step(0.95)
         remark_on_sources(reading, [source, truth] if truth else [source])
         record = record_of(reading, source, truth, choices)
@@ -263,3 +266,16 @@ def _joined(
     if not choices.score and choices.predicted is None:
         choices = replace(choices, predicted=joined.predicted)
     return joined.table, replace(choices, actual=joined.actual, join_on=on)
+
+
+def _as_called(cases: Cases, choices: Choices) -> Cases:
+    totals = {label: n for label, n in choices.called.items() if n is not None}
+    if not totals:
+        return cases
+    calls = cases.models[0].predicted
+    is_plain = cases.weights is None and cases.checks is None
+    if calls is None or calls.min() < 0 or not (is_plain and totals.keys() <= set(cases.labels)):
+        raise InputError(
+            msg("The totals called in all do not fit this reading of the file. Remove them first.")
+        )
+    return with_called(cases, totals)

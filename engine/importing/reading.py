@@ -38,6 +38,8 @@ class Reading:
     missing_words: tuple[str, ...] = ()
     undecided_words: tuple[str, ...] = ()
     has_blank_results: bool = False
+    has_unchecked: bool = False  # Some cases have an output and no actual class.
+    weight_candidate: str | None = None
     has_hidden_rows: bool = False
     repeating: str | None = None  # The column of patients that is being asked about.
     positive: int | None = None
@@ -84,6 +86,8 @@ class Reading:
             for role in ("actual", "predicted", "score", "count"):
                 place = getattr(self.roles, role)
                 guessed[role] = NO_COLUMN if place is None else self.table.names[place]
+            if self.roles.weight is not None:
+                guessed["weight"] = self.table.names[self.roles.weight]
             if self.roles.class_scores:  # Their columns are found by the classes' names.
                 guessed["score"] = None
         if self.score_kind == "class":

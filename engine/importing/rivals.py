@@ -103,7 +103,7 @@ def _predicting(
     choices, labels = Choices.restored(dataset.record.choices), list(cases.labels)
     calls = Calls.of(column, labels, choices)
     calls.require_some(name, "rivals")
-    check_classes(name, calls.classes, "rivals", 1.0, cases.weights is not None)
+    check_classes(name, calls.classes, "rivals", 1.0, cases.repeats is not None)
     # A rival that has the actual classes' own labels needs none of the predictions' mapping.
     is_coded_alike = all(find_label(spelling, labels) is not None for spelling in calls.classes)
     own = {} if is_coded_alike else choices.relabel_predicted

@@ -1,10 +1,9 @@
 """The sentences that a result opens with."""
 
-import numpy as np
-
 from engine.data.matrix import Counts
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.raters import rater_names, raters
+from engine.present.sampling import rests_on
 from engine.present.sentences import by_class, model_name
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
@@ -18,7 +17,9 @@ _NAME = 24
 
 def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
     matrix, counts = evaluation.matrix, evaluation.counts
-    right, total = int(matrix.counts.trace()), matrix.total
+    right, total = matrix.right, matrix.total
+    if evaluation.why_no_estimate:
+        return evaluation.why_no_estimate
     if evaluation.has_undecided:
         said = undecided_answer(evaluation, field)
     elif not total:
@@ -43,6 +44,8 @@ def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
             n=counts.fp + counts.tn,
         )
     said = said.fill(model=model_name(evaluation))
+    if basis := rests_on(evaluation):
+        said = msg("{first} {second}", first=said, second=basis)
     if any(blanks := evaluation.case_count.unanswered):
         more = msg("Another {n} got no answer ({classes}).", classes=by_class(evaluation, blanks))
         said = msg("{first} {second}", first=said, second=more.fill(n=sum(blanks)))
@@ -105,7 +108,7 @@ def worst_confusion(evaluation: Evaluation) -> Message:
 
 def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
     """Returns how many cases a cell holds, or with None all the mistakes."""
-    matrix, counts = evaluation.matrix, evaluation.counts
+    matrix, counts = evaluation.seen.matrix, evaluation.seen.counts
     if cell:
         actual, predicted = (shorten(matrix.labels[index], _NAME) for index in cell)
         return msg(
@@ -114,7 +117,7 @@ def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
             actual=actual,
             predicted=predicted,
         )
-    wrong = matrix.total - int(np.trace(matrix.counts))
+    wrong = matrix.wrong
     template = (
         msg(
             "{wrong} of {n} {n:case|cases} {wrong:is|are} wrong: {fn} missed, and {fp} false {fp:alarm|alarms}."
@@ -122,7 +125,8 @@ def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
         if counts and wrong
         else msg("{wrong} of {n} {n:case|cases} {wrong:is|are} wrong.")
     )
-    return template.fill(wrong=wrong, n=matrix.total, **(counts._asdict() if counts else {}))
+    said = template.fill(wrong=wrong, n=matrix.total, **(counts._asdict() if counts else {}))
+    return msg("Of the cases seen: {text}", text=said) if evaluation.is_weighted else said
 
 
 def switched_cases(right: Evaluation, wrong: Evaluation, actual: str | None) -> Message:

@@ -20,6 +20,8 @@ SHADES = {
 SHADE_INKS = {"correct": LIGHT.main, "error": LIGHT.mark, "total": LIGHT.muted}
 _LONGEST_CELL, _CUT_CELL = 600, 80
 
+Shade: TypeAlias = Literal["correct", "error", "total"]
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -28,7 +30,7 @@ class Cell:
     scale: Scale | None = None  # None for a count.
     limits: tuple[float, float] | None = None
     detail: str = ""  # Shown small, beside or under the text.
-    shade: Literal["correct", "error", "total"] | None = None
+    shade: Shade | None = None
     # For live spreadsheet formulas: the one of the four cells that this is, the cells that it adds
     # up, or the metric that it shows (for the negative class, if swapped).
     names: tuple[str, ...] = ()

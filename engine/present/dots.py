@@ -8,7 +8,7 @@ from engine.data.matrix import Counts
 from engine.data.zones import Zones
 from engine.present.raters import COMPARATOR, raters
 from engine.project.evaluation import Evaluation
-from engine.text import Figure, Message, msg
+from engine.text import Message, msg
 from engine.text.messages import shorten
 
 ONE_FOR_ONE = 200
@@ -19,12 +19,13 @@ Cells = TypeVar("Cells", Counts, Zones)
 def dots_for(counts: Cells) -> Cells:
     """Returns the cases themselves where they are few, else 100 dots, or 1,000 if a cell would vanish."""
     total = sum(counts)
-    if total <= ONE_FOR_ONE:
+    is_seen = not isinstance(total, float)
+    if not total or (is_seen and total <= ONE_FOR_ONE):
         return counts
     smallest_class = min(counts.tp + counts.fn, counts.fp + counts.tn)
     if 10 * smallest_class >= total and 100 * min(filter(None, counts)) >= total:
         return shared_out(counts, 100)
-    return counts if total <= 1000 else shared_out(counts, 1000)
+    return counts if is_seen and total <= 1000 else shared_out(counts, 1000)
 
 
 def shared_out(counts: Cells, dots: int, least: int = 1) -> Cells:
@@ -60,10 +61,7 @@ def captions_of(evaluation: Evaluation) -> tuple[Message, Message]:
 
 def captions(counts: Counts, positive: str, negative: str) -> tuple[Message, Message]:
     """Returns captions for the two classes. Expected counts need not be whole."""
-    tp, fn, fp, tn, m, n = (
-        each if isinstance(each, int) else Figure(each, "amount")
-        for each in (*counts, counts.tp + counts.fn, counts.fp + counts.tn)
-    )
+    tp, fn, fp, tn, m, n = (*counts, counts.tp + counts.fn, counts.fp + counts.tn)
     places = {"m": m, "n": n, "tp": tp, "fn": fn, "fp": fp, "tn": tn, "rater_1": COMPARATOR}
     return (
         msg("{m} “{name}”: {tp} caught, {fn} missed", name=shorten(positive, 16), **places),

@@ -16,6 +16,7 @@ from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
 from engine.stats.metrics.scores import ScoreMetric
 from engine.stats.metrics.undecided import UNDECIDED_RATE, UndecidedMetric
 from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.figures import format_count
 
 CELL_NAMES = {
     "TP": msg("caught"),
@@ -76,7 +77,9 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
         quotient = tuple(_term(value) for value in evaluation.estimator.quotient(metric))
         return Explanation(metric.many.text, Listing(quotient, " / "), meaning, interval)
     assert metric.formula
-    names = {cell: f"{count:,}" for cell, count in zip(CELLS, counts, strict=True)}
+    names = {
+        cell: format_count(count).lstrip("≈") for cell, count in zip(CELLS, counts, strict=True)
+    }
     worked: Text = metric.formula.write(names | {"β": f"{beta.value:g}"})
     if isinstance(metric.formula, ClassAverage) and not all(evaluation.matrix.row_totals):
         worked = ""  # The printed form assumes that both classes occur.
@@ -103,17 +106,17 @@ def cells_used(metric: Metric) -> set[str]:
 
 def fraction(evaluation: Evaluation, metric: Metric) -> str:
     """Returns 47/50, for a metric that is a share of some cases."""
-    return "/".join(f"{each:,}" for each in _part_and_whole(evaluation, metric) or ())
+    return "/".join(map(format_count, _part_and_whole(evaluation, metric) or ()))
 
 
-def _part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[int, int] | None:
+def _part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[float, float] | None:
     if isinstance(metric, UndecidedMetric):
         part, whole = evaluation.undecided_figures.quotient(metric)
     elif isinstance(metric, MatrixMetric) and metric.uncertainty == "proportion":
         part, whole = evaluation.estimator.quotient(metric)
     else:
         return None
-    return int(part), int(whole)
+    return (part, whole) if evaluation.is_weighted else (int(part), int(whole))
 
 
 def _term(value: float) -> Text:

@@ -19,7 +19,7 @@ class Branch(NamedTuple):
     outcomes: tuple[Message, ...]
 
 
-def _counted(what: Text, n: int) -> Message:
+def _counted(what: Text, n: float) -> Message:
     return msg("{what} (n = {n})", what=what, n=n)
 
 
@@ -45,9 +45,10 @@ def stages(evaluation: Evaluation) -> list[Stage]:
 
 def branches(evaluation: Evaluation) -> list[Branch]:
     """Divides the cases by the call, and within it by the actual class."""
-    counts, matrix, undecided = evaluation.counts, evaluation.matrix, evaluation.undecided
+    seen = evaluation.seen
+    counts, matrix, undecided = seen.counts, seen.matrix, seen.undecided
     if counts is None or evaluation.positive is None:
-        same = int(matrix.counts.trace())
+        same = matrix.right
         sizes = [(msg("Same class"), same), (msg("Another class"), matrix.total - same)]
         if undecided:
             sizes.insert(1, (msg("Undecided"), sum(undecided)))

@@ -24,6 +24,9 @@ _SENTENCES = {
     "wilson_effective": msg(
         "{metrics}: Wilson intervals on an effective number of cases, found from how much the cases vary. This method is Fourfold’s own, and is backed by simulation only."
     ),
+    "weighted": msg(
+        "Each weighted cell was taken as a gamma variable with the mean and the variance of its sum of weights, plus half a case of the typical weight of its row or column. Shares have the usual interval for the cases that their two parts are worth; other metrics have equal-tailed intervals from draws, and ROC AUC a Wilson interval on an effective number of cases. These methods are Fourfold’s own, and are backed by simulation only."
+    ),
     "delong": msg("DeLong’s method was used for an interval of ROC AUC."),
     "wald": msg(
         "The calibration slope is from a logistic regression on the log odds, and the intercept from a second with the slope held at 1. Both have Wald intervals."

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from engine.data.matrix import CELLS
+from engine.data.matrix import CELLS, Matrix
+from engine.present.sampling import class_total, is_sampled
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.many_class import PER_CLASS
 from engine.stats.metrics.records import Difference, Estimate
+from engine.stats.thresholds.costs import scaled
 from engine.system.progress import running
 from engine.text import Wording
 
@@ -16,15 +18,22 @@ _LISTED_CLASSES = 64  # A larger matrix stays an array, and is written a row at 
 
 def matrix_json(evaluation: Evaluation) -> dict[str, Any]:
     matrix, counts = evaluation.matrix, evaluation.counts
+    if (weight := evaluation.common_weight) != 1:
+        matrix = Matrix(matrix.labels, matrix.counts * weight)
+        counts = counts and scaled(counts, weight, weight)
     data = {
         "labels": list(matrix.labels),
         "positive": None if counts is None else evaluation.positive_label,
-        "matrix": matrix.counts if matrix.size > _LISTED_CLASSES else matrix.counts.tolist(),
-        "n": matrix.total,
+        "matrix": counts_json(matrix),
+        "n": evaluation.seen.matrix.total,
     }
     if counts is not None:
         data["counts"] = dict(zip(map(str.lower, CELLS), counts, strict=True))
     return data
+
+
+def counts_json(matrix: Matrix) -> Any:
+    return matrix.counts if matrix.size > _LISTED_CLASSES else matrix.counts.tolist()
 
 
 def case_count_json(evaluation: Evaluation) -> dict[str, Any]:
@@ -57,10 +66,13 @@ def _classes_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     for index, label in enumerate(evaluation.all_classes.labels):
         running().step()
         # Among thousands of small classes, many have the same counts.
-        if (counts := evaluation.all_classes.against_rest(index)) not in alike:
+        counts = evaluation.all_classes.against_rest(index)
+        if counts not in alike or evaluation.is_weighted:
             estimator = evaluation.class_estimator(index)
             alike[counts] = estimates_json(map(estimator.estimate, PER_CLASS), words)
-        classes[label] = alike[counts] | {"n": int(evaluation.all_classes.row_totals[index])}
+        classes[label] = alike[counts] | {"n": int(evaluation.seen.all_classes.row_totals[index])}
+        if is_sampled(evaluation):
+            classes[label]["total"] = class_total(evaluation, index)._asdict()
     return classes
 
 

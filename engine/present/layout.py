@@ -5,8 +5,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from engine.data.matrix import CELLS, Array, Matrix
+from engine.data.matrix import CELLS, Amount, Array, Matrix, amount
 from engine.text import Message, Text, msg
+from engine.text.figures import format_count
 
 Layout: TypeAlias = Literal["positive_first", "sklearn", "clinical"]
 
@@ -17,6 +18,7 @@ LAYOUTS: dict[Layout, Message] = {
 }
 
 
+CALLED_IN_ALL = msg("In all, called")
 UNDECIDED, UNDECIDED_CELL = msg("Undecided"), "?"
 
 
@@ -29,7 +31,8 @@ class Arrangement:
     order: tuple[int, ...]  # The class at each row, and at each column.
     transposed: bool  # Predicted on rows.
     axis_names: tuple[str, str] = ("", "")
-    undecided: tuple[int, ...] | None = None  # For each actual class.
+    undecided: tuple[Amount, ...] | None = None  # For each actual class.
+    called: tuple[float | None, ...] | None = None  # The totals of a checked sample, as typed.
 
     @classmethod
     def of(
@@ -38,7 +41,7 @@ class Arrangement:
         positive: int | None,
         layout: Layout,
         axis_names: tuple[str, str] = ("", ""),
-        undecided: tuple[int, ...] | None = None,
+        undecided: tuple[Amount, ...] | None = None,
     ) -> "Arrangement":
         if positive is None:
             order = tuple(range(matrix.size))
@@ -52,13 +55,31 @@ class Arrangement:
         return (predicted, actual) if self.transposed else (actual, predicted)
 
     @property
+    def typed_shape(self) -> tuple[int, int]:
+        """Includes the totals called in all, which stand where the predicted classes' totals do."""
+        (rows, columns), more = self.shape, self.called is not None
+        return (rows, columns + more) if self.transposed else (rows + more, columns)
+
+    def called_at(self, row: int, column: int) -> int | None:
+        """Returns the predicted class whose total in all is typed at a place."""
+        along, beyond = (row, column) if self.transposed else (column, row)
+        is_there = self.called is not None and along < beyond == self.matrix.size
+        return self.order[along] if is_there else None
+
+    def typed_text(self, row: int, column: int) -> str:
+        if self.called and (index := self.called_at(row, column)) is not None:
+            total = self.called[index]
+            return "" if total is None else f"{total:,}".removesuffix(".0")
+        return format_count(self.count(row, column))
+
+    @property
     def places(self) -> list[tuple[int, int]]:
         """Returns every row and column, in reading order."""
         rows, columns = self.shape
         return [(row, column) for row in range(rows) for column in range(columns)]
 
     @property
-    def total(self) -> int:
+    def total(self) -> Amount:
         return self.matrix.total + sum(self.undecided or ())
 
     def is_undecided(self, row: int, column: int) -> bool:
@@ -85,11 +106,11 @@ class Arrangement:
         actual, predicted = self.cell(row, column)
         return CELLS[2 * (actual != self.positive) + (predicted != self.positive)]
 
-    def count(self, row: int, column: int) -> int:
+    def count(self, row: int, column: int) -> Amount:
         actual, predicted = self.cell(row, column)
         if self.undecided and self.is_undecided(row, column):
             return self.undecided[actual]
-        return int(self.matrix.counts[actual, predicted])
+        return amount(self.matrix.counts[actual, predicted])
 
     def share(self, row: int, column: int, of: str) -> float | None:
         """Returns a cell as a share of its "row", its "column" or "all"."""
@@ -97,10 +118,10 @@ class Arrangement:
         whole = wholes.get(of, self.total)
         return self.count(row, column) / whole if whole else None
 
-    def row_total(self, row: int) -> int:
+    def row_total(self, row: int) -> Amount:
         return self._called(row) if self.transposed else self._actual(row)
 
-    def column_total(self, column: int) -> int:
+    def column_total(self, column: int) -> Amount:
         return self._actual(column) if self.transposed else self._called(column)
 
     def with_block(self, block: Array, row: int = 0, column: int = 0) -> Array:
@@ -117,11 +138,13 @@ class Arrangement:
     def _class_at(self, place: int) -> int:
         return self.order[place] if place < self.matrix.size else place
 
-    def _actual(self, place: int) -> int:
+    def _actual(self, place: int) -> Amount:
         index = self.order[place]
-        return int(self.matrix.row_totals[index]) + (self.undecided[index] if self.undecided else 0)
+        return amount(self.matrix.row_totals[index]) + (
+            self.undecided[index] if self.undecided else 0
+        )
 
-    def _called(self, place: int) -> int:
+    def _called(self, place: int) -> Amount:
         if place == self.matrix.size:
             return sum(self.undecided or ())
-        return int(self.matrix.column_totals[self.order[place]])
+        return amount(self.matrix.column_totals[self.order[place]])

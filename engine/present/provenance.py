@@ -19,7 +19,7 @@ def provenance(evaluation: Evaluation) -> Iterator[Message]:
     else:
         matrix = evaluation.without_what_if.matrix
         said = msg("Originally {right} of {n} {n:case|cases} {right:is|are} right.")
-        yield said.fill(right=int(matrix.counts.trace()), n=matrix.total)
+        yield said.fill(right=matrix.right, n=matrix.total)
 
 
 def threshold_origin(model: Evaluation) -> Message | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.data.curve import Curve
 from engine.present.filter_text import cases_of
+from engine.present.money import in_use
 from engine.project.evaluation import Evaluation
 from engine.project.rule import AnyFit, AsGiven, Band, Cut
 from engine.stats.intervals.methods import METHOD_NAMES
@@ -114,9 +115,16 @@ def other_costs(evaluation: Evaluation) -> Message | None:
     if fit.goal.kind is Aim.COST and (then.cost_fp, then.cost_fn) != (now.cost_fp, now.cost_fn):
         return msg(
             "It was chosen when a false alarm cost {fp} and a miss {fn}, and has not been chosen again.",
-            fp=Figure(then.cost_fp, "exact"),
-            fn=Figure(then.cost_fn, "exact"),
+            **then.each,
         )
+    if fit.use != evaluation.use and (
+        fit.search().is_in_use or evaluation.search(fit.goal).is_in_use
+    ):
+        if fit.use.prevalence is None:
+            return msg(
+                "It was chosen for the share of positives in the data, and has not been chosen again."
+            )
+        return msg("It was chosen {where}, and has not been chosen again.", where=in_use(fit.use))
     if fit.goal.assured and replace(fit.intervals, auc=project.intervals.auc) != project.intervals:
         return msg(
             "It was chosen with a {level} {method} interval, and has not been chosen again.",

@@ -111,7 +111,7 @@ def by_class(evaluation: Evaluation, counts: tuple[int, ...]) -> Listing:
 
 def unanswered(evaluation: Evaluation) -> Message | None:
     """Returns the cases that the matrix, or else the curve, leaves out."""
-    count, curve = evaluation.case_count, evaluation.curve
+    count, curve = evaluation.case_count, evaluation.seen.curve
     if any(count.unanswered):
         return msg(
             "The matrix leaves out {n} {n:case|cases} with no answer from “{name}” ({classes}).",

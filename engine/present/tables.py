@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from engine.data.matrix import CELLS
-from engine.present.blocks import Cell, Column, Table
+from engine.data.matrix import CELLS, Amount
+from engine.present.blocks import Cell, Column, Shade, Table
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import field_of_work
 from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.rule_text import grey_zone_text, threshold_rule
+from engine.present.sampling import class_total, is_sampled, sampling_note
 from engine.present.sentences import narrowing, origin
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.methods import METHOD_NAMES
@@ -26,6 +27,7 @@ from engine.stats.metrics.records import (
 )
 from engine.stats.metrics.two_class import FBETA
 from engine.text import Figure, Text, Wording, msg
+from engine.text.figures import format_count
 from engine.text.messages import Scale
 
 _AVERAGE_NAMES = {
@@ -74,7 +76,7 @@ class Tables:
         heads = [*(numbers if numbered else labels), words(UNDECIDED)]
         labels = [*labels, words(UNDECIDED)]
 
-        def total(count: int, cells: Iterable[tuple[int, int]]) -> Cell:
+        def total(count: Amount, cells: Iterable[tuple[int, int]]) -> Cell:
             names = () if view.positive is None else tuple(view.cell_name(*c) for c in cells)
             # A spreadsheet's formulas know only the four cells.
             names = () if UNDECIDED_CELL in names else names
@@ -115,8 +117,10 @@ class Tables:
         if view.is_undecided(row, column):
             return count_cell(count)
         name = "" if view.positive is None else view.cell_name(row, column)
-        shade = "correct" if row == column else "error" if count or name else None
-        return Cell(f"{count:,}", count, detail=name, shade=shade, names=(name,) if name else ())  # type: ignore[arg-type]
+        shade: Shade | None = "correct" if row == column else "error" if count or name else None
+        return Cell(
+            format_count(count), count, detail=name, shade=shade, names=(name,) if name else ()
+        )
 
     def metrics(self, metrics: Sequence[Metric], methods: bool = True) -> Table:
         words, rows = self.words, []
@@ -126,7 +130,7 @@ class Tables:
             remark: Text = estimate.undefined or (
                 METHOD_NAMES[estimate.method] if estimate.method else ""
             )
-            is_withheld = isinstance(metric, MatrixMetric) or self.evaluation.is_clustered
+            is_withheld = isinstance(metric, MatrixMetric) or self.evaluation.why_inexact
             if estimate.note and estimate.method is None and is_withheld:
                 remark = msg("No interval: see the note below.")
             value = self.figure_cell(estimate.value, metric.scale)
@@ -161,7 +165,15 @@ class Tables:
 
         def cases(index: int) -> Cell:
             names = CELLS[:2] if index == evaluation.positive else CELLS[2:]
-            return replace(count_cell(int(matrix.row_totals[index])), names=names if live else ())
+            if not is_sampled(evaluation):
+                return replace(
+                    count_cell(int(matrix.row_totals[index])), names=names if live else ()
+                )
+            value, low, high = class_total(evaluation, index)
+            if low is None or high is None:
+                return count_cell(value)
+            detail = words(interval_text(low, high, "amount", False))
+            return replace(count_cell(value), limits=(low, high), detail=detail)
 
         rows = [
             (
@@ -175,6 +187,10 @@ class Tables:
             for index, label in enumerate(matrix.labels)
         ]
         everything = replace(count_cell(matrix.total), names=CELLS if live else ())
+        last = Column(words(msg("Cases")))
+        if is_sampled(evaluation):
+            everything = count_cell(matrix.total * evaluation.common_weight)
+            last = Column(words(msg("In all")), "estimate")
         summaries = [
             (
                 Cell(words(_AVERAGE_NAMES[kind])),
@@ -186,10 +202,8 @@ class Tables:
         accuracy = figure(ACCURACY, estimator.value(ACCURACY))
         summaries.append((Cell(words(ACCURACY.name)), Cell(""), Cell(""), accuracy, everything))
         rows += [tuple(replace(cell, shade="total") for cell in row) for row in summaries]
-        titles = (*(metric.name for metric in PER_CLASS), msg("Cases"))
-        return Table(
-            (Column(words(msg("Class")), "text"), *(Column(words(t)) for t in titles)), tuple(rows)
-        )
+        figures = (Column(words(metric.name)) for metric in PER_CLASS)
+        return Table((Column(words(msg("Class")), "text"), *figures, last), tuple(rows))
 
     def confusions(self, most: int) -> Table:
         matrix, words = self.evaluation.all_classes, self.words
@@ -266,10 +280,18 @@ def marked(table: Table, evaluation: Evaluation, words: Wording) -> Table:
     the whole data.
     """
     remarks = [narrowing(evaluation), origin(evaluation) if evaluation.is_what_if else None]
+    remarks.append(sampling_note(evaluation))
     if not (text := words.sentences(filter(None, remarks))) or not table.columns:
         return table
     return replace(table, rows=(*table.rows, (Cell(text), *[Cell("")] * (len(table.columns) - 1))))
 
 
-def count_cell(count: int) -> Cell:
-    return Cell(f"{count:,}", count)
+def count_cell(count: Amount) -> Cell:
+    return Cell(format_count(count), count)
+
+
+def static(table: Table) -> Table:
+    """Returns a matrix that spreadsheet formulas must not take for the main one."""
+    return replace(
+        table, rows=tuple(tuple(replace(cell, names=()) for cell in row) for row in table.rows)
+    )

@@ -22,7 +22,7 @@ class CaseZones:
         clusters = self._cases.clusters
         assert clusters is not None
         shape = _NOWHERE + 1, int(clusters.max(initial=0)) + 1
-        return Zones(*tally([self._zone(), clusters], shape, self._cases.weights)[:_NOWHERE])
+        return Zones(*tally([self._zone(), clusters], shape, self._cases.repeats)[:_NOWHERE])
 
     def cases_behind_auc(self) -> float:
         """Returns how many independent cases these clustered ones are worth.
@@ -41,7 +41,7 @@ class CaseZones:
             scored = ~np.isnan(scores)
             is_positive = predictions.actual()[scored] == self._studied
             each = placements(curve, scores[scored], is_positive)
-            weights = None if self._cases.weights is None else self._cases.weights[scored]
+            weights = None if self._cases.repeats is None else self._cases.repeats[scored]
             return cases_behind_auc(each, is_positive, clusters[scored], weights)
 
         return self._cases.memo.get(("clustered auc", curve), reduce)

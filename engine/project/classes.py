@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
+from typing import TypeVar
 
 from msgspec import Struct
 
 from engine.data.matrix import MAX_CLASSES
 from engine.text.typed_numbers import parse_decimal
+
+AmountT = TypeVar("AmountT", int, float)
 
 
 class Class(Struct, frozen=True):
@@ -79,11 +82,13 @@ class Classes(Struct, frozen=True):
         order = tuple(sorted(places, key=numbers.__getitem__))
         return order if all(numbers[a][-1] < numbers[b][0] for a, b in pairwise(order)) else None
 
-    def folded(self, by_class: tuple[int, ...]) -> tuple[int, ...]:
+    def folded(self, by_class: tuple[AmountT, ...]) -> tuple[AmountT, ...]:
         """Returns a count for each class, as one for each row of the matrix in view."""
         if self.positive is None or not self.against_rest:
             return by_class
-        return by_class[self.positive], sum(by_class) - by_class[self.positive]
+        return by_class[self.positive], sum(
+            by_class[: self.positive] + by_class[self.positive + 1 :]
+        )
 
     def without_data(self) -> "Classes":
         """Returns the classes for counts that stand alone. They keep their order."""

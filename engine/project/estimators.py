@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from engine.data.matrix import Matrix
+from engine.data.matrix import Matrix, Strata
 from engine.data.zones import Zones
 from engine.project.case_zones import CaseZones
 from engine.project.classes import Classes
@@ -10,7 +10,8 @@ from engine.project.model_cases import ModelCases
 from engine.project.project import Project
 from engine.project.rule import AsGiven
 from engine.stats.intervals.clustered import with_clustered_interval
-from engine.stats.intervals.estimates import Clustering, Estimator, estimator_for
+from engine.stats.intervals.estimates import Clustering, Estimator
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics.records import Estimate
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.undecided import UndecidedFigures
@@ -36,17 +37,24 @@ class Estimators:
     def in_view(self, matrix: Matrix) -> Estimator:
         return self._of(matrix, self._positive, self._zones)
 
-    def of_counts(self, matrix: Matrix) -> Estimator:
-        return self._of(matrix, self._positive, None)
+    def of_counts(self, matrix: Matrix, positive: int | None) -> Estimator:
+        return self._of(matrix, positive, None)
 
     def by_class(self, all_classes: Matrix, studied: int | None) -> Estimator:
         rows = self._rows_by_class
         return self._of(all_classes, studied, None if rows is None else CaseZones(rows, studied))
 
-    def undecided(self, zones: Zones) -> UndecidedFigures:
+    def undecided(self, zones: Zones, squares: Zones | None, strata: Strata) -> UndecidedFigures:
         by_cluster = None if self._zones is None else self._zones.by_cluster
         return UndecidedFigures(
-            zones, self._beta, self._rule, self._is_clustered, by_cluster, self._seed
+            zones,
+            self._beta,
+            self._rule,
+            self._is_clustered,
+            by_cluster,
+            self._seed,
+            squares,
+            strata,
         )
 
     def for_scores(self, estimate: Estimate) -> Estimate:
@@ -56,7 +64,8 @@ class Estimators:
         if not self._is_clustered:
             return estimate
         assert self._zones
-        worth = self._zones.cases_behind_auc if estimate.metric is ROC_AUC else None
+        has_form = estimate.metric is ROC_AUC and self._rows and self._rows.cases.weights is None
+        worth = self._zones.cases_behind_auc if has_form else None
         return with_clustered_interval(estimate, worth, self._rule)
 
     @lazy

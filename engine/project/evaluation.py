@@ -5,6 +5,7 @@ for what is on the screen.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,23 +13,27 @@ import numpy as np
 from msgspec import structs
 
 from engine.data.case_count import CaseCount
+from engine.data.cases import Cases
 from engine.data.curve import Curve
 from engine.data.dataset import Dataset
-from engine.data.matrix import Array, Counts, Matrix
+from engine.data.matrix import Amount, Array, Counts, Matrix
 from engine.data.record import ImportRecord
 from engine.data.slices import Slice
 from engine.data.zones import Zones
+from engine.project.checking import strata_of
 from engine.project.estimators import Estimators
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
 from engine.project.rule import AnyFit, Band, Cut, Fit
 from engine.project.subject import Measured, Subject, Typed, View
+from engine.project.weighting import TypedWeights
 from engine.stats.intervals.clustered import NOT_INDEPENDENT
 from engine.stats.intervals.estimates import Estimator
 from engine.stats.intervals.methods import SEED
+from engine.stats.intervals.weighted import NEEDS_EQUAL_WEIGHTS
 from engine.stats.metrics import catalogue
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
-from engine.stats.metrics.scores import SCORE_METRICS, score_estimate
+from engine.stats.metrics.scores import SCORE_METRICS, score_estimate, without_interval
 from engine.stats.metrics.undecided import (
     UNDECIDED_RATE,
     WORST_CASE,
@@ -37,6 +42,7 @@ from engine.stats.metrics.undecided import (
     with_worst_cases,
 )
 from engine.stats.thresholds.binormal import BinormalCurve, likely_through
+from engine.stats.thresholds.costs import Use
 from engine.stats.thresholds.search import Goal, Search
 from engine.system.lazy import lazy
 from engine.text import Message, msg
@@ -132,24 +138,101 @@ class Evaluation:
         """Returns what the user reads; edits take the name."""
         return self.dataset.title_of(self.model_name) if self.dataset else ""
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether the cases stand for unequal numbers of others, so that every count is an estimate."""
+        if self._typed:
+            return self._typed.sums is not None
+        return self._cases.weights is not None
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether the truth is known only of a sample of each call."""
+        subject = self.subject
+        if isinstance(subject, Typed):
+            return any(subject.called or ()) or bool(subject.weighed and subject.weighed.is_checked)
+        return self._cases.checks is not None
+
+    @property
+    def common_weight(self) -> float:
+        """Returns how many cases each stands for where all stand for as many, and else 1."""
+        return self._typed.common if self._typed else self._cases.common_weight
+
+    @property
+    def why_no_estimate(self) -> Message | None:
+        return self._typed.problem if self._typed else None
+
+    @lazy
+    def seen(self) -> "Evaluation":
+        """Returns the same subject without its weights, whose counts are of the cases seen."""
+        if not self.is_weighted:
+            return self
+        if self._typed:
+            return Evaluation(self.project, self._typed.seen, self._seed)
+        return self.over(self._cases.seen)
+
+    @lazy
+    def squared(self) -> "Evaluation":
+        """Returns the same subject, with counts that are sums of squared weights."""
+        if self._typed:
+            return Evaluation(self.project, self._typed.squares, self._seed)
+        return self.over(self._cases.squared)
+
+    def over(self, cases: Cases) -> "Evaluation":
+        """Returns the same calls, on the same cases counted another way."""
+        assert self.predictions
+        calls = self.predictions.over(cases)
+        return Evaluation(self.project, self.subject, self._seed, self.as_wrong, calls)
+
     @lazy
     def all_classes(self) -> Matrix:
         """Class by class, even while one class is studied against the rest."""
-        if isinstance(self.subject, Typed):
-            return Matrix(self.classes.names, self.subject.counts)
+        return self._with_squares(lambda each: each._all_classes)
+
+    @lazy
+    def matrix(self) -> Matrix:
+        """Returns the matrix in view."""
+        return self._with_squares(lambda each: each._matrix)
+
+    @lazy
+    def table(self) -> Array:
+        """Returns the matrix in view, followed by the undecided and the unanswered of each row."""
+        undecided = self.undecided or (0,) * self.matrix.size
+        return np.column_stack([self.matrix.counts, undecided, self._unanswered])
+
+    @lazy
+    def _typed(self) -> TypedWeights | None:
+        return TypedWeights.of(self.subject) if isinstance(self.subject, Typed) else None
+
+    @property
+    def _cases(self) -> Cases:
+        assert self.predictions
+        return self.predictions.cases
+
+    def _with_squares(self, matrix_of: Callable[["Evaluation"], Matrix]) -> Matrix:
+        sums = matrix_of(self)
+        if not self.is_weighted:
+            return sums
+        squares = matrix_of(self.squared)
+        strata = strata_of(matrix_of(self.seen), sums, squares, self.is_checked)
+        return replace(sums, squares=squares, strata=strata)
+
+    @lazy
+    def _all_classes(self) -> Matrix:
+        if self._typed:
+            return Matrix(self.classes.names, (self._typed.sums or self._typed.seen).counts)
         assert self.predictions
         # A rival with a lone score knows only its class and the rest.
         has_classes = self.against_rest and self.predictions.model.predicted is not None
         return self.predictions.all_classes if has_classes else self.predictions.matrix
 
     @lazy
-    def matrix(self) -> Matrix:
-        """Returns the matrix in view."""
+    def _matrix(self) -> Matrix:
         if self.predictions and not self.is_what_if:
             return self.predictions.matrix
         if not self.against_rest:
-            return self.all_classes
-        counts = self.all_classes.against_rest(self.classes.positive or 0)
+            return self._all_classes
+        counts = self._all_classes.against_rest(self.classes.positive or 0)
         return Matrix(self.classes.names_in_view, counts.table())
 
     @lazy
@@ -174,6 +257,8 @@ class Evaluation:
         """Returns an estimate of the curve, through the user's own counts, where there are no scores."""
         counts, subject = self.counts, self.subject
         if counts is None or self.curve is not None or self.has_undecided:
+            return None
+        if self.is_weighted or self.is_checked:  # Its band needs counts of a plain sample.
             return None
         if isinstance(subject, Typed) and subject.moved_from is not None:
             counts = Matrix(self.classes.names, subject.moved_from).against_rest(self.positive or 0)
@@ -205,14 +290,15 @@ class Evaluation:
         return rule if isinstance(rule, Band) else None
 
     @lazy
-    def undecided(self) -> tuple[int, ...] | None:
+    def undecided(self) -> tuple[Amount, ...] | None:
         """Returns the undecided cases of each row of the matrix in view.
 
         None where there can be none.
         """
-        subject, predictions = self.subject, self.predictions
-        if isinstance(subject, Typed):
-            return subject.undecided and self.classes.folded(subject.undecided)
+        predictions = self.predictions
+        if self._typed:
+            undecided = (self._typed.sums or self._typed.seen).undecided
+            return undecided and self.classes.folded(undecided)
         assert predictions
         if self.as_wrong or (self.band is None and predictions.undecided_in_file is None):
             return None
@@ -228,18 +314,18 @@ class Evaluation:
     @lazy
     def case_count(self) -> CaseCount:
         """Every sentence, table and chart takes its number of cases from here."""
-        decided, none = tuple(self.matrix.row_totals.tolist()), (0,) * self.matrix.size
-        count = CaseCount(decided, self.undecided or none, none, none)
-        predictions, dataset = self.predictions, self.dataset
-        if isinstance(self.subject, Typed) and self.subject.unanswered:
-            return replace(count, unanswered=self.classes.folded(self.subject.unanswered))
-        if predictions is None or dataset is None or self.is_what_if:
+        if self.is_weighted:
+            return self.seen.case_count
+        decided = tuple(self.matrix.row_totals.tolist())
+        none = (0,) * self.matrix.size
+        undecided, unanswered = (
+            tuple(map(int, n)) for n in (self.undecided or none, self._unanswered)
+        )
+        count = CaseCount(decided, undecided, unanswered, none)
+        dataset = self.dataset
+        if dataset is None or self._typed:
             return count
-        in_view = predictions.cases.total
-        if in_view > count.total:
-            blanks = predictions.count_blanks(predictions.reads_scores)
-            count = replace(count, unanswered=self.classes.folded(blanks))
-        count = replace(count, filtered_out=dataset.cases.total - in_view)
+        count = replace(count, filtered_out=dataset.cases.total - self._cases.total)
         if not (dataset.record and dataset.record.dropped):
             return count
         by_label = sum(
@@ -250,16 +336,29 @@ class Evaluation:
         return replace(count, left_out=self.classes.folded(by_class), left_out_without_class=rest)
 
     @lazy
+    def _unanswered(self) -> tuple[Amount, ...]:
+        none, predictions = (0,) * self.matrix.size, self.predictions
+        if self._typed:
+            blanks = (self._typed.sums or self._typed.seen).unanswered
+            return self.classes.folded(blanks) if blanks else none
+        assert predictions
+        answered = self.matrix.total + sum(self.undecided or ())
+        if isinstance(answered, int) and answered == predictions.cases.total:
+            return none
+        return self.classes.folded(predictions.count_blanks(predictions.reads_scores))
+
+    @lazy
     def zones(self) -> Zones:
         undecided, matrix = self.undecided or (0,) * self.matrix.size, self.matrix
         if self.counts is None or self.positive is None:
-            right = int(matrix.counts.trace())
-            return Zones(right, matrix.total - right, 0, 0, sum(undecided), 0)
+            return Zones(matrix.right, matrix.wrong, 0, 0, sum(undecided), 0)
         return Zones(*self.counts, undecided[self.positive], undecided[1 - self.positive])
 
     @lazy
     def undecided_figures(self) -> UndecidedFigures:
-        return self._estimators.undecided(self.zones)
+        squares = self.squared.zones if self.is_weighted else None
+        strata = None if self.positive is None else self.matrix.strata
+        return self._estimators.undecided(self.zones, squares, strata)
 
     @property
     def worst_case(self) -> "Evaluation":
@@ -285,6 +384,11 @@ class Evaluation:
         return NOT_INDEPENDENT if self.is_clustered else None
 
     @property
+    def why_inexact(self) -> Message | None:
+        """Returns the reason to give where a method holds only for a plain random sample."""
+        return self.why_untested or (NEEDS_EQUAL_WEIGHTS if self.is_weighted else None)
+
+    @property
     def threshold(self) -> float | None:
         return self.cut.threshold if self.cut else None
 
@@ -296,6 +400,8 @@ class Evaluation:
     @lazy
     def threshold_shown(self) -> float | None:
         """Gives the threshold as every text writes it, or one that gives the file's own calls."""
+        if self.is_weighted and not self.cut:  # Sums of weights are never exactly equal.
+            return self.seen.threshold_shown
         curve, counts = self.curve, self.counts
         if self.cut and (self.cut.fit or self.cut.alerts_like) and curve is not None:
             return curve.legible(self.cut.threshold)
@@ -338,7 +444,11 @@ class Evaluation:
         return self.cut.fit.goal if self.cut and self.cut.fit else None
 
     def search(self, goal: Goal) -> Search:
-        return Search(goal, self.project.error_costs, self.project.intervals)
+        return Search(goal, self.project.error_costs, self.project.intervals, self.use)
+
+    @property
+    def use(self) -> Use:
+        return self.project.settings(Use)
 
     @lazy
     def curve_for_floors(self) -> Curve | None:
@@ -346,10 +456,11 @@ class Evaluation:
         curve, predictions, dataset = self.curve, self.predictions, self.dataset
         if curve is None or predictions is None or dataset is None or dataset.omits_blanks:
             return curve
-        if curve.positives + curve.negatives == predictions.cases.total:
-            return curve
         blanks, positive = self.classes.folded(predictions.count_blanks(True)), self.positive or 0
-        return replace(curve, unanswered=(blanks[positive], blanks[1 - positive]))
+        if not any(blanks):
+            return curve
+        squares = self.squared.curve_for_floors if self.is_weighted else None
+        return replace(curve, unanswered=(blanks[positive], blanks[1 - positive]), squares=squares)
 
     def curve_to_search(self, search: Search) -> Curve:
         """Where the blanks alone rule a floor out, it is met among the cases that have a score."""
@@ -365,7 +476,11 @@ class Evaluation:
 
         If the cases are clustered it gives no interval.
         """
-        return self._estimators.of_counts(matrix)
+        return self._estimators.of_counts(matrix, self.positive)
+
+    def estimator_at(self, threshold: float) -> Estimator:
+        assert self.curve is not None
+        return self._estimators.of_counts(self.curve.matrix_at(threshold), 0)
 
     @lazy
     def estimator(self) -> Estimator:
@@ -386,6 +501,9 @@ class Evaluation:
         if self.positive is None:
             if scores := self.predictions.many_class_scores():
                 estimates = scores.estimates(rule)
+                estimates = (
+                    list(map(without_interval, estimates)) if self.is_weighted else estimates
+                )
         elif (curve := self.curve) is not None:
             estimates = [
                 score_estimate(metric, curve, rule)
@@ -445,6 +563,7 @@ class Evaluation:
         _ = self.matrix, self.all_classes, self.curve, self.score_estimates, self.case_count
         if clustering := self.estimator.clustering:
             _ = clustering.counts
+        _ = self.seen.curve
         for rival in self.rivals:
             _ = rival.curve, rival.matrix
         return self

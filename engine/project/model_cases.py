@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.cases import NO_CALL, Cases, Model, tally
+from engine.data.cases import NO_CALL, Cases, Model, common_weight, tally
 from engine.data.curve import Curve
-from engine.data.matrix import Array, Counts, Matrix
+from engine.data.matrix import Amount, Array, Counts, Matrix
 from engine.data.zones import Zones
 from engine.project.classes import Classes
 from engine.project.rule import AsGiven, Band, Cut, Rule
@@ -28,6 +28,10 @@ class ModelCases:
         self.cases, self.model, self.classes, self.rule = cases, model, classes, rule
         self._as_wrong = as_wrong
         self._code = {label: code for code, label in enumerate(cases.labels)}
+
+    def over(self, cases: Cases) -> "ModelCases":
+        """Returns the same calls, on the same cases counted another way."""
+        return ModelCases(cases, self.model, self.classes, self.rule, self._as_wrong)
 
     @property
     def has_calls(self) -> bool:
@@ -72,7 +76,7 @@ class ModelCases:
         return self.model.undecided_in(self.reads_scores)
 
     @lazy
-    def undecided_by_class(self) -> tuple[int, ...] | None:
+    def undecided_by_class(self) -> tuple[Amount, ...] | None:
         """Returns those that the file says are, for each actual class."""
         undecided = self.model.undecided
         if undecided is None:
@@ -81,7 +85,7 @@ class ModelCases:
         key = "undecided", self.model, self._members
         return self.cases.memo.get(key, lambda: self.by_class(undecided))
 
-    def by_class(self, is_counted: Array | None = None) -> tuple[int, ...]:
+    def by_class(self, is_counted: Array | None = None) -> tuple[Amount, ...]:
         """Counts the marked cases, or else all, of each of the project's classes."""
         if is_counted is None:
             everything = partial(self.by_class, np.ones(1, bool))
@@ -101,7 +105,7 @@ class ModelCases:
         undecided = model.undecided_in(of_scores)
         return np.asarray(is_blank if undecided is None else is_blank & ~undecided)
 
-    def count_blanks(self, of_scores: bool) -> tuple[int, ...]:
+    def count_blanks(self, of_scores: bool) -> tuple[Amount, ...]:
         """Counts those cases for each of the project's classes."""
         key = "blanks", self.model, of_scores and (self.score_codes,), self._members
         return self.cases.memo.get(key, lambda: self.by_class(self.lacks_output(of_scores)))
@@ -133,25 +137,30 @@ class ModelCases:
 
     @lazy
     def curve(self) -> Curve | None:
-        if not self.score_codes:
+        if not self.score_codes or len(curve := self._upward_curve()) < 2:
             return None
+        key = "below", self.model, self.score_codes, self._speaks_for
+        return self.cases.memo.get(key, curve.for_other_class) if self.is_below else curve
+
+    def _upward_curve(self) -> Curve:
+        """Returns the curve for the class that a high score points to."""
+        cases, model = self.cases, self.model
 
         def reduce() -> Curve:
-            is_class = np.isin(np.arange(len(self.cases.labels)), self._speaks_for)
-            scores, actual, weights = self.scores(), self.cases.actual, self.cases.weights
+            is_class = np.isin(np.arange(len(cases.labels)), self._speaks_for)[cases.actual]
+            scores, is_positive, amounts = self.scores(), is_class, cases.amounts
             if len(scores) and np.isnan(scores.min()):
-                scores, actual, weights = self._only(~np.isnan(scores), scores, actual)
-            curve = Curve.of(scores, is_class[actual], weights)
-            model = self.model
-            return replace(curve, is_measurement=model.is_measurement, certainty=model.certainty)
+                scores, is_positive, amounts = self._only(~np.isnan(scores), scores, is_class)
+            curve = Curve.of(scores, is_positive, amounts)
+            curve = replace(curve, is_measurement=model.is_measurement, certainty=model.certainty)
+            if cases.weights is None:
+                return curve
+            sides = cases.weights[is_class], cases.weights[~is_class]
+            is_by_class = not cases.checks and all(map(common_weight, sides))
+            squares = self.over(cases.squared)._upward_curve()
+            return replace(curve, squares=squares, strata="actual" if is_by_class else None)
 
-        key = "curve", self.model, self.score_codes, self._speaks_for
-        curve = self.cases.memo.get(key, reduce)
-        if len(curve) < 2:
-            return None
-        return (
-            self.cases.memo.get((*key, "below"), curve.for_other_class) if self.is_below else curve
-        )
+        return cases.memo.get(("curve", model, self.score_codes, self._speaks_for), reduce)
 
     def many_class_scores(self) -> ManyClassScores | None:
         """Returns None unless every class that actually occurs has a score."""
@@ -248,8 +257,8 @@ class ModelCases:
         return np.asarray(np.minimum(np.sum(columns, axis=0), certainty))
 
     def _only(self, kept: Array, *columns: Array) -> list[Any]:
-        """Returns the columns and then the weights, for the cases kept."""
-        arrays = [*columns, self.cases.weights]
+        """Returns the columns and then the amounts, for the cases kept."""
+        arrays = [*columns, self.cases.amounts]
         return arrays if kept.all() else [None if a is None else a[kept] for a in arrays]
 
     def _fold(self) -> Array:

@@ -9,7 +9,7 @@ from engine.project.classes import Class, Classes
 from engine.project.rule import AsGiven, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.costs import ErrorCosts
 from engine.text.vocabulary import FieldId
 
 T = TypeVar("T")

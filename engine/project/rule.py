@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from engine.data.slices import Slice
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.thresholds.search import ErrorCosts, Goal, Search
+from engine.stats.thresholds.costs import ErrorCosts, Use
+from engine.stats.thresholds.search import Goal, Search
 
 
 class Ranking(Struct, frozen=True):
@@ -56,9 +57,10 @@ class Fit(Struct, Generic[GoalT], frozen=True, rename={"error_costs": "stakes"})
     ties: int = 0
     shared: tuple[SharedRows, ...] = ()
     kept: KeptCases | None = None
+    use: Use = Use()
 
     def search(self: "Fit[Goal]") -> Search:
-        return Search(self.goal, self.error_costs, self.intervals)
+        return Search(self.goal, self.error_costs, self.intervals, self.use)
 
 
 class AsGiven(Struct, frozen=True, tag="as_given"):

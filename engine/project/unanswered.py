@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.data.cases import NO_CALL, Model
-from engine.data.matrix import Array, Matrix
+from engine.data.cases import NO_CALL, Cases, Model
+from engine.data.matrix import Amount, Array, Matrix
 from engine.project.evaluation import Evaluation
 from engine.project.model_cases import ModelCases
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
@@ -35,12 +35,11 @@ class Fillings(NamedTuple):
 
 def blanks_counted(evaluation: Evaluation, metric: Metric) -> int:
     """Counts the cases that the metric leaves out for want of an output, and a target does not."""
-    predictions, dataset = evaluation.predictions, evaluation.dataset
+    predictions, dataset = evaluation.seen.predictions, evaluation.dataset
     if predictions is None or dataset is None or dataset.omits_blanks or evaluation.is_what_if:
         return 0
-    return sum(
-        predictions.count_blanks(isinstance(metric, ScoreMetric) or predictions.reads_scores)
-    )
+    of_scores = isinstance(metric, ScoreMetric) or predictions.reads_scores
+    return int(sum(predictions.count_blanks(of_scores)))
 
 
 def fillings(evaluation: Evaluation, metric: Metric, is_floor: bool) -> Fillings | None:
@@ -84,11 +83,14 @@ class _AllCalled(ModelCases):
         super().__init__(own.cases, own.model, own.classes, own.rule)
         self._own = own
 
+    def over(self, cases: Cases) -> ModelCases:
+        return _AllCalled(self._own.over(cases))
+
     @lazy
     def matrix(self) -> Matrix:
         own, rows = self._own.matrix, np.arange(self._own.matrix.size)
         counts = own.counts.copy()
-        counts[rows, rows - 1] += self.classes.folded(self.by_class()) - own.row_totals
+        counts[rows, rows - 1] += self.classes.folded(self.by_class(self._own.called() == NO_CALL))
         return Matrix(own.labels, counts)
 
     def called(self) -> Array:
@@ -102,6 +104,9 @@ class _Called(ModelCases):
     def __init__(self, own: ModelCases, calls: Array) -> None:
         super().__init__(own.cases, own.model, own.classes, own.rule)
         self._own, self._call_of_row = own, calls
+
+    def over(self, cases: Cases) -> ModelCases:
+        return _Called(self._own.over(cases), self._call_of_row)
 
     @lazy
     def matrix(self) -> Matrix:
@@ -120,13 +125,16 @@ class _AsUndecided(ModelCases):
         super().__init__(own.cases, own.model, own.classes, own.rule)
         self._own = own
 
+    def over(self, cases: Cases) -> ModelCases:
+        return _AsUndecided(self._own.over(cases))
+
     @property
     def undecided_in_file(self) -> Array:
         is_blank, undecided = self.lacks_output(self.reads_scores), self._own.undecided_in_file
         return is_blank if undecided is None else is_blank | undecided
 
     @lazy
-    def undecided_by_class(self) -> tuple[int, ...]:
+    def undecided_by_class(self) -> tuple[Amount, ...]:
         key = "undecided or blank", self.model, self.reads_scores, self.classes.items
         return self.cases.memo.get(key, lambda: self.by_class(self.undecided_in_file))
 
@@ -156,6 +164,9 @@ def _with_worst_scores(predictions: ModelCases) -> ModelCases:
 
 
 def _in_every_wrong_cell(evaluation: Evaluation, metric: MatrixMetric) -> Estimate:
-    matrix, blanks = evaluation.matrix, np.array(evaluation.case_count.unanswered)
-    counts = matrix.counts + blanks[:, None] * ~np.eye(matrix.size, dtype=bool)
-    return evaluation.estimator_of(Matrix(matrix.labels, counts)).estimate(metric)
+    def filled(own: Evaluation) -> Matrix:
+        blanks = own.table[:, -1:] * ~np.eye(own.matrix.size, dtype=bool)
+        return Matrix(own.matrix.labels, own.matrix.counts + blanks)
+
+    squares = filled(evaluation.squared) if evaluation.is_weighted else None
+    return evaluation.estimator_of(replace(filled(evaluation), squares=squares)).estimate(metric)

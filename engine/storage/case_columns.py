@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.data.cases import NO_CALL, Cases, Model
+from engine.data.cases import MAX_WEIGHT, NO_CALL, Cases, Checks, Model
 from engine.data.limits import MAX_ROWS
 from engine.data.matrix import MAX_CLASSES, MAX_TOTAL, Array
 from engine.data.workspace import Workspace, literal, path_literal
@@ -15,9 +15,11 @@ from engine.system.progress import Progress
 def columns_of(cases: Cases) -> dict[str, Array]:
     columns = {
         "actual": cases.actual,
-        "count": cases.weights,
+        "count": cases.repeats,
         "row": cases.rows,
         "cluster": cases.clusters,
+        "weight": cases.weights,
+        "stratum": cases.checks.strata if cases.checks else None,
     }
     for place, model in enumerate(cases.models):
         columns |= {
@@ -88,12 +90,18 @@ def read_cases(
                 model.is_percent,
             )
         )
-    actual, weights = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
+    actual, repeats = within("actual", 0, len(labels)), within("count", 0, MAX_TOTAL + 1)
     assert actual is not None
     require(0 < len({model.name for model in models}) == len(models))
-    require(weights is None or weights.sum(dtype=np.float64) <= MAX_TOTAL)
+    require(repeats is None or repeats.sum(dtype=np.float64) <= MAX_TOTAL)
     rows, clusters = within("row", 0, MAX_ROWS), within("cluster", 0, len(actual))
-    return Cases(labels, actual, tuple(models), weights, rows, clusters)
+    own, checks = columns.get("weight"), None
+    require(own is None or ((own >= 0) & (own <= MAX_WEIGHT)).all())
+    require(0 < saved.common_weight <= MAX_WEIGHT)
+    if (strata := within("stratum", 0, len(saved.called or ()))) is not None:
+        checks = Checks(strata, saved.called or ())
+    sampling = own, saved.common_weight, checks
+    return Cases(labels, actual, tuple(models), repeats, rows, clusters, *sampling)
 
 
 _INVALID = {
@@ -106,7 +114,7 @@ _INVALID = {
 
 
 def _type(name: str) -> str:
-    if "_score" in name or name.endswith("_confidence"):
+    if "_score" in name or name.endswith(("_confidence", "weight")):
         return "DOUBLE"
     if name.endswith("_undecided"):
         return "BOOLEAN"

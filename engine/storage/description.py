@@ -1,6 +1,5 @@
 """A project as `project.json`, and back. Whatever is read is checked, as files can be damaged."""
 
-import dataclasses
 import json
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -10,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from engine import __version__
+from engine.data.cases import MAX_WEIGHT
 from engine.data.dataset import Dataset
 from engine.data.matrix import MAX_CLASSES, checked_counts
 from engine.data.notices import NOTICES
@@ -21,7 +21,7 @@ from engine.project.rule import Rule
 from engine.project.subject import Pin, Typed, View
 from engine.samples.catalogue import SAMPLES
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.costs import ErrorCosts
 from engine.studies.catalogue import STUDIES
 from engine.text import LANGUAGES
 from engine.text.strict_json import finite
@@ -54,6 +54,8 @@ class SavedDataset(Struct):
     models: tuple[SavedModel, ...]
     record: ImportRecord | None
     table: SavedTable | None
+    common_weight: float = 1.0
+    called: tuple[float, ...] | None = None  # The total of each stratum of a checked sample.
 
 
 class Decisions(Struct, rename={"error_costs": "stakes"}):
@@ -132,6 +134,14 @@ def _check(project: Project) -> None:
             _check_classes(typed.classes)
             require(typed.counts.shape == (len(typed.classes.items),) * 2)
             require(typed.moved_from is None or typed.moved_from.shape == typed.counts.shape)
+            size = len(typed.counts)
+            require(typed.called is None or len(typed.called) == size)
+            require(all(0 <= total <= MAX_WEIGHT for total in filter(None, typed.called or ())))
+            for table in (typed.weighed.sums, typed.weighed.squares) if typed.weighed else ():
+                require(
+                    np.shape(table) == (size, size + 2)
+                    and 0 <= np.min(table) <= np.max(table) < np.inf
+                )
             for uncalled in (
                 each for each in (typed.undecided, typed.unanswered) if each is not None
             ):
@@ -145,7 +155,6 @@ def _check(project: Project) -> None:
         require(view.model in dataset.cases.model_names)
         require(dataset.record is None or ROLE_NAMES.keys() >= dataset.record.roles.keys())
     require(project.sample in (None, *SAMPLES) and project.report.language in (None, *LANGUAGES))
-    require(np.isfinite(dataclasses.astuple(project.error_costs)).all())
 
 
 def _check_classes(classes: Classes) -> None:

@@ -67,4 +67,6 @@ class SavedWork:
             SavedTable(names, table.first_line, table.has_header, table.decimal_comma_likely)
             if table and names
             else None,
+            dataset.cases.common_weight,
+            dataset.cases.checks.totals if dataset.cases.checks else None,
         )

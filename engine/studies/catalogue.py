@@ -14,6 +14,7 @@ from engine.studies.groups.slices.study import WeakSlices
 from engine.studies.groups.study import Groups
 from engine.studies.plan.after_test import AfterTest
 from engine.studies.plan.in_use import InUse
+from engine.studies.plan.more_checks import MoreChecks
 from engine.studies.plan.paper_check import PaperCheck
 from engine.studies.plan.sizes import Planning
 from engine.studies.study import Study
@@ -24,7 +25,9 @@ from engine.studies.summary.methods import Methods
 from engine.studies.summary.metrics import AllMetrics
 from engine.studies.summary.overview import Summary
 from engine.studies.summary.plots import Plots
+from engine.studies.summary.sampling import Sampling
 from engine.studies.summary.undecided import UndecidedCases
+from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.cut_offs import CutOffs
 from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.targets import Targets
@@ -33,10 +36,13 @@ from engine.studies.thresholds.transfer import Transfer
 STUDIES: tuple[type[Study], ...] = (
     Targets,
     Summary,
+    Sampling,
     Design,
     AllMetrics,
     UndecidedCases,
+    Cost,
     WillItHold,
+    MoreChecks,
     Transfer,
     History,
     InUse,

@@ -21,8 +21,10 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
         text = f"{size * 100:.3g}%" if size < 0.9995 else f"{size * 100:.6g}%"
     elif figure.scale == "p":
         text = "< 0.001" if size < 0.001 else _rounded(size, 3)
-    elif figure.scale == "amount":
-        text = f"{size:.2g}" if size < 1 else _rounded(size, int(size < 10)).removesuffix(".0")
+    elif figure.scale in ("amount", "money"):
+        places = 1 - math.floor(math.log10(size)) if 0 < size < 10 else 0
+        text = _rounded(size, places)
+        text = text.rstrip("0").removesuffix(".") if places else text
     elif figure.scale == "points":
         text = _rounded(size, max(digits - 2, 0), shift=2) if percent else _rounded(size, digits)
     elif figure.scale == "answered" or (figure.scale == "share" and percent):
@@ -40,12 +42,27 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
     return ("−" if figure.value < 0 else "+" if figure.signed else "") + text
 
 
+def format_count(count: float) -> str:
+    """A float is a sum of weights, and is marked as an estimate."""
+    if isinstance(count, float):
+        return "≈" + format_figure(Figure(count, "amount"), False, 0)
+    return f"{count:,}"
+
+
+def format_money(size: float, language: str) -> str:
+    """Japanese counts large sums in 万 and 億."""
+    if language == "ja" and size >= 1e6:
+        worth, name = (1e8, "億") if size >= 1e8 - 5000 else (1e4, "万")
+        return _rounded(size / worth, 2 * (size < 100 * worth)).removesuffix(".00") + name
+    return _rounded(size, 2 * (size < 100)).removesuffix(".00")
+
+
 def _more_digits(figure: Figure, digits: int) -> int:
     """Adds up to two digits, so that a share with any mistake in it does not read as perfect."""
     assert figure.value is not None
     if figure.scale == "index" or figure.signed or not 1e-12 < figure.value < 1 - 1e-12:
         return 0
-    gap = min(figure.value, 1 - figure.value)
+    gap = float(min(figure.value, 1 - figure.value))
     return sum(gap <= 0.5 * 10.0 ** -(digits + more) for more in range(2))
 
 

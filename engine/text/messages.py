@@ -10,7 +10,17 @@ from msgspec import Struct
 # A limit that the user typed is a percentage with all its digits, and is `answered` in percent.
 # A difference of two shares is in `points` where shares are percentages.
 Scale: TypeAlias = Literal[
-    "share", "index", "ratio", "percent", "amount", "p", "exact", "typed", "answered", "points"
+    "share",
+    "index",
+    "ratio",
+    "percent",
+    "amount",
+    "p",
+    "exact",
+    "typed",
+    "answered",
+    "points",
+    "money",
 ]
 
 
@@ -36,7 +46,8 @@ class Message(Struct, frozen=True, tag="message"):
 
 
 # A plain string is the user's own text and is never translated or interpreted.
-Text: TypeAlias = str | int | Figure | Listing | Message
+# A float is an estimated number of cases, and is marked as one.
+Text: TypeAlias = str | int | float | Figure | Listing | Message
 
 
 def msg(template: str, /, **values: Text) -> Message:

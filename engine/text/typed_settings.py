@@ -21,6 +21,14 @@ def parse_cost(text: str) -> float:
     return cost
 
 
+def parse_total(text: str) -> float:
+    """Reads how many got a call in all. An area need not be whole."""
+    total = parse_number(text)
+    if not 0 < total <= 1e15:
+        raise InputError(msg("A total must lie above 0, and at most at 10¹⁵."))
+    return total
+
+
 def parse_share(text: str) -> float:
     share = parse_number(text)
     if not 0 <= share <= 1:

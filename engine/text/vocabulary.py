@@ -67,9 +67,15 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "The model": msg("The inspection"),
         "Actual": msg("True state"),
         "Predicted": msg("Judged"),
+        "There is no clear difference between “{rival}” and “{main}” in recall or specificity.": msg(
+            "There is no clear difference between “{rival}” and “{main}” in misses or over-detection."
+        ),
         "False negative rate": msg("Miss rate"),
         "False positive rate": msg("Over-detection rate"),
-        "Share called positive": msg("Sent to a second look"),
+        "Share called positive": msg("Reject rate"),
+        "It would take {n} positive cases with none missed, and there {m:is|are} {m}.": msg(
+            "It would take {n} defects with none missed, and there {m:is|are} {m}."
+        ),
         "Share undecided": msg("Sent to a second look"),
         "Undecided": msg("Second look"),
         "undecided": msg("second look"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine import RESOURCES
-from engine.text.figures import format_figure
+from engine.text.figures import format_count, format_figure, format_money
 from engine.text.messages import LOWERED, Figure, Listing, Message, Text, msg, shorten
 from engine.text.vocabulary import FieldId, in_terms, reworded
 
@@ -44,6 +44,8 @@ class Wording:
             case Figure(scale="share", signed=True) if self.percent:
                 bare = Figure(text.value, "points", signed=True)
                 return self(msg("{points} points", points=bare))
+            case Figure(scale="money"):
+                return format_money(abs(float(text.value or 0)), self.language)
             case Figure():
                 return format_figure(text, self.percent, self.digits)
             case Listing():
@@ -51,7 +53,7 @@ class Wording:
                 return (comma if text.separator is None else text.separator).join(
                     map(self._value, text.items)
                 )
-        return f"{text:,}"
+        return format_count(text)
 
     def sentences(self, sentences: Iterable[Text]) -> str:
         return ("" if self.language == "ja" else " ").join(map(self, sentences))

@@ -103,7 +103,7 @@ def _kept(source: Dataset, rows: Array, model: str) -> KeptCases | None:
     (code, scores), *_ = cases.model(model).scores.items()
     table = np.empty(cases.entries, _KEPT_COLUMNS)
     table["actual"], table["score"] = cases.actual, scores
-    table["count"] = 1 if cases.weights is None else cases.weights
+    table["count"] = 1 if cases.repeats is None else cases.repeats
     return KeptCases(cases.labels, code, zlib.compress(table.tobytes()))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.data.dataset import Dataset
+from engine.data.notices import NOTICES
 from engine.data.offered_fields import columns_in_use
 from engine.data.record import ImportRecord
 from engine.data.spelling import loose_key
@@ -40,6 +41,10 @@ def read_like(
     record, given = dataset.record, (changes or Choices()).saved()
     for name in given.keys() & {"relabel", "relabel_actual", "relabel_predicted"}:
         given[name] = record.choices.get(name, {}) | given[name]
+    # Another month's totals would give wrong weights.
+    loses_totals = "called" in record.choices and file_name(importer.path.name) != record.file_name
+    if loses_totals:
+        given["called"] = {}
     reading = _read_as(importer, record, record.choices | record.settled | given, progress)
     if reading.project is None:
         return reading
@@ -49,6 +54,9 @@ def read_like(
     known = {notice.template for notice in record.notices}
     guesses = {c: text for c, text in new.record.guesses.items() if text.template not in known}
     guesses |= {c: text for c, text in record.guesses.items() if c not in given}
+    if loses_totals:
+        given["called"] = dict.fromkeys(new.cases.labels)
+        guesses["called"] = NOTICES["called_not_carried"]
     if said := _new_labels(project, reading):
         reading.to_confirm[NEW_LABELS] = said
     new = replace(new, record=replace(new.record, choices=record.choices | given, guesses=guesses))

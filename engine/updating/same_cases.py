@@ -66,7 +66,7 @@ def _signatures(both: tuple[Cases, Cases], name: str, with_truth: bool) -> Itera
             columns.append(np.nan_to_num(scores + 0, nan=-0.0).view(np.uint32))
         if len(columns) == 1 and model.predicted is not None:
             columns.append(codes[model.predicted])
-        yield mixed(*columns, np.ones(1, np.int8) if cases.weights is None else cases.weights)
+        yield mixed(*columns, np.ones(1, np.int8) if cases.repeats is None else cases.repeats)
 
 
 def _decimals(model: Model) -> int:

@@ -9,12 +9,14 @@ from PySide6.QtGui import (
     QFontMetrics,
     QKeyEvent,
     QKeySequence,
-    QPalette,
+    QPainter,
+    QPen,
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -23,12 +25,12 @@ from PySide6.QtWidgets import (
 
 from engine.present.layout import UNDECIDED, Arrangement
 from engine.project import edits
-from engine.text import Figure, Text, msg
+from engine.text import Figure, Listing, Text, msg
 from gui import theme
 from gui.cards.count_field import CountField, Grid, Place, is_step, place_after
 from gui.panel import Panel
 from gui.widgets import tables
-from gui.widgets.controls import column, set_colour, tooltip
+from gui.widgets.controls import column, tooltip
 from gui.widgets.fields import LiveField
 from gui.widgets.sentence import Sentence
 from gui.widgets.tables import Index, SizedModel, TableView
@@ -54,7 +56,8 @@ class _Model(SizedModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag
         typed = flags.ItemIsEnabled | flags.ItemIsSelectable | flags.ItemIsEditable
-        return flags.NoItemFlags if self.is_total(index) else typed
+        is_called = self.view.called_at(index.row(), index.column()) is not None
+        return flags.NoItemFlags if self.is_total(index) and not is_called else typed
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
         if role == tables.ALIGNMENT:
@@ -73,9 +76,10 @@ class _Model(SizedModel):
         if role == tables.TIP:
             called = UNDECIDED if view.is_undecided(*place) else view.labels[predicted]
             names: dict[str, Text] = {"actual": view.labels[actual], "predicted": called}
-            return tooltip(
-                words(msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names))
-            )
+            said = [msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names)]
+            if self.session.evaluation.is_weighted:
+                said.append(msg("{n} in all", n=self.session.estimates.count(*place)))
+            return tooltip(words(Listing(tuple(said))))
         if role == tables.FOREGROUND:
             return None if count else QColor(colours.muted)
         if view.is_undecided(*place):
@@ -91,7 +95,11 @@ class _Model(SizedModel):
             return None
         labels = self.view.matrix.labels
         is_total = section >= self.view.shape[orientation == tables.ACROSS]
-        other = self.session.words(msg("Total") if is_total else UNDECIDED)
+        has_called = self.view.called is not None and self.view.transposed == (
+            orientation == tables.ACROSS
+        )
+        total = msg("In all") if has_called else msg("Total")
+        other = self.session.words(total if is_total else UNDECIDED)
         name = labels[section] if section < len(labels) else other
         if role == tables.TIP:
             return tooltip(name)
@@ -103,6 +111,8 @@ class _Model(SizedModel):
 
     def _total(self, down: int, across: int, role: int) -> Any:
         view = self.view
+        if view.called_at(down, across) is not None and (typed := view.typed_text(down, across)):
+            return typed if role == tables.DISPLAY else None
         if role == tables.FOREGROUND:
             return QColor(theme.current().muted)
         if role != tables.DISPLAY:
@@ -119,6 +129,15 @@ class _Editing(QStyledItemDelegate):
     def __init__(self, grid: "ClassGrid") -> None:
         super().__init__(grid)
         self._grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """A ring marks the chosen cell, as a fill would pass for a value of the heat map."""
+        is_chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        super().paint(painter, option, index)
+        if is_chosen:
+            painter.setPen(QPen(QColor(theme.current().ink), 2))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         grid = self._grid
@@ -141,7 +160,7 @@ class _Editing(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, LiveField)
-        editor.show_value(f"{self._grid.model.view.count(index.row(), index.column()):,}")
+        editor.show_value(self._grid.model.view.typed_text(index.row(), index.column()))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, LiveField)
@@ -159,8 +178,9 @@ class _View(TableView):
     def event(self, event: QEvent) -> bool:
         # Qt takes Tab before `keyPressEvent` sees it.
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            shape = self.model().rowCount() - 1, self.model().columnCount() - 1
-            if place := place_after(event, self._place, shape):
+            model = self.model()
+            assert isinstance(model, _Model)
+            if place := place_after(event, self._place, model.view.typed_shape):
                 self.go_to(place)
                 return True
         return super().event(event)
@@ -189,15 +209,12 @@ class ClassGrid(Panel):
         self.table = _View(
             self.words,
             msg("Confusion matrix"),
-            lambda: session.for_copying(session.tables.matrix(session.arrangement)),
+            lambda: session.for_copying(session.tables.matrix(session.estimates)),
         )
         self.table.asked = Grid(self.table.go_to, paste)
         self.table.setModel(self.model)
         self.table.setItemDelegate(_Editing(self))
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
-        # The usual highlight would pass for a cell of the diagonal.
-        set_colour(self.table, QPalette.ColorRole.Highlight, theme.current().ink)
-        set_colour(self.table, QPalette.ColorRole.HighlightedText, theme.current().paper)
         self.table.verticalHeader().show()
         self.table.setStyleSheet("QHeaderView::section { padding: 0 }")
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
@@ -210,6 +227,7 @@ class ClassGrid(Panel):
         self.table.pressed.connect(self._choose)
         self.setLayout(column(self.axes, self.table, spacing=0))
         self._fitted = 0, 0, 0, 0
+        self._chosen: Place | None = None
 
     def refresh(self) -> None:
         view = self.model.view = self.session.arrangement
@@ -218,8 +236,10 @@ class ClassGrid(Panel):
         axes = msg("Rows: {rows}. Columns: {columns}.", rows=rows, columns=columns)
         self.axes.say(self.words(axes))
         self._fit(view)
-        if cell := self.session.focus.cell:
+        is_on_total = self.model.is_total(self.table.currentIndex())
+        if (cell := self.session.focus.cell) and not (is_on_total and cell == self._chosen):
             self.table.setCurrentIndex(self.model.index(*view.cell(*cell)))
+        self._chosen = cell
         current = self.table.currentIndex()
         if editor := self.table.indexWidget(current):
             self.table.itemDelegate().setEditorData(editor, current)
@@ -235,9 +255,12 @@ class ClassGrid(Panel):
         font, header = theme.font(theme.SMALL if size <= _MANY else 11), table.horizontalHeader()
         advance = QFontMetrics(font).horizontalAdvance
         most = int(max(view.matrix.row_totals.max(), view.matrix.column_totals.max()))
+        most = int(max([most, *filter(None, view.called or ())]))
         texts = f"{most:,}", str(size), "88.8%" if self.session.preferences.shares else ""
         least, longest = max(map(advance, texts)) + 7, max(map(advance, labels))
-        totals = max(map(advance, (f"{view.matrix.total:,}", self.words(msg("Total"))))) + 8
+        totals = (
+            max(map(advance, (f"{max(view.matrix.total, most):,}", self.words(msg("Total"))))) + 8
+        )
         room = self.width() - totals
         spare = room - size * least
         # Once the cells must scroll in any case, the names need not make room for them.

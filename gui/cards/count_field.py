@@ -12,6 +12,7 @@ from engine.project import edits
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import MAX_COUNT, parse_count
+from engine.text.typed_settings import parse_total
 from gui.widgets.fields import LiveField
 from gui.work.session import Session
 
@@ -105,7 +106,7 @@ class CountField(LiveField):
     def _moves(self, event: QKeyEvent) -> bool:
         if self._has_caret and event.key() in (_Key.Key_Left, _Key.Key_Right):
             return False
-        place = place_after(event, self._place, self._session.arrangement.shape)
+        place = place_after(event, self._place, self._session.arrangement.typed_shape)
         if place is None:
             return False
         was_refused, self._has_caret = bool(self.problem), False
@@ -126,11 +127,18 @@ class CountField(LiveField):
             self._session.said.emit(_OWN_AGAIN)
 
     def _enter_count(self, text: str, gesture: object) -> None:
-        self._set_count(parse_count(text.strip() or "0"), gesture)
+        if (index := self._session.arrangement.called_at(*self._place)) is None:
+            self._set_count(parse_count(text.strip() or "0"), gesture)
+            return
+        # A zero may be the start of 0.5.
+        total = parse_total(text) if text.strip(" 0.０．") else None
+        self._session.edit(lambda project: edits.set_one_called(project, index, total), gesture)
 
     def _step_count(self, by: int, gesture: object) -> None:
         self._leave_estimate()
-        count = self._session.arrangement.count(*self._place) + by
+        if self._session.arrangement.called_at(*self._place) is not None:
+            return
+        count = int(self._session.arrangement.count(*self._place)) + by
         with suppress(InputError):  # It stops at a locked total, as it does at 0.
             self._set_count(min(max(count, 0), MAX_COUNT), gesture)
 

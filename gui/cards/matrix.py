@@ -65,9 +65,10 @@ class MatrixPanel(Panel):
         self.positive.offer([*everyone, *enumerate(classes.names)], classes.positive)
         self._studied.setVisible(has_many)
         is_estimated, is_typed = evaluation.is_estimated, evaluation.dataset is None
-        self.title.say(
-            self.words(msg("Estimated counts") if is_estimated else msg("Confusion matrix"))
-        )
+        title = msg("Estimated counts") if is_estimated else msg("Confusion matrix")
+        if evaluation.is_weighted:
+            title = msg("Checked cases") if evaluation.is_checked else msg("Cases seen")
+        self.title.say(self.words(title))
         self.keep.setVisible(self.keep.isEnabled() and not (is_estimated or session.project.pins))
         self.add_class.setVisible(is_typed and not is_estimated)
         self.adopt.setVisible(is_typed and is_estimated)
@@ -97,7 +98,7 @@ class MatrixPanel(Panel):
         self._commands.fill(
             menu,
             (
-                *("layout", "shares", None, "undecided", "classes", "axes"),
+                *("layout", "shares", None, "undecided", "called", "classes", "axes"),
                 *("transpose", "lock", "baseline", None),
                 *("copy_matrix", "copy_counts", "matrix_figure"),
             ),

@@ -61,7 +61,8 @@ class MetricModel(SizedModel):
     def follow(self) -> None:
         session = self._session
         self._evaluation = evaluation = session.evaluation
-        self.pinned = session.results[Pins].baseline
+        baseline = session.results[Pins].baseline
+        self.pinned = baseline if baseline and baseline.pair.is_comparable else None
         self._rows, self.is_blank = {}, evaluation.case_count.total == 0
         self.metrics = session.metrics_listed
         signed = (evaluation.estimate(m) for m in self.metrics if m.bounds[0] < 0)
@@ -88,7 +89,7 @@ class MetricModel(SizedModel):
             value = "≈" * (estimate.value is not None) + value
         interval = interval_text(estimate.low, estimate.high, metric.scale, self.is_bracketed)
         is_withheld = estimate.note and estimate.value is not None and estimate.method is None
-        if is_withheld and evaluation.is_clustered:
+        if is_withheld and evaluation.why_inexact and not evaluation.is_estimated:
             interval = msg("withheld")
         has_fraction = self.has_fractions and not evaluation.is_estimated
         row = Row(

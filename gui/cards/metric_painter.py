@@ -109,7 +109,7 @@ class MetricPainter(QStyledItemDelegate):
         painter.setPen(merit_colour(row.merit))
         painter.drawText(left, base, row.change)
         if row.merit:
-            draw_merit(painter, left - MARK_WIDTH, base - 4.5, row.merit)
+            draw_merit(painter, left - MARK_WIDTH, base - 4.5, row.merit, "+" in row.change)
 
 
 def _width(text: str, size: int, is_strong: bool = False) -> int:

@@ -10,7 +10,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from engine.present.explanation import CELL_NAMES, FULL_CELL_NAMES
-from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
+from engine.present.layout import CALLED_IN_ALL, UNDECIDED, UNDECIDED_CELL, Arrangement
 from engine.present.raters import raters
 from engine.project import edits
 from engine.text import Figure, Listing, Text, msg
@@ -19,7 +19,7 @@ from gui.cards.cell_tile import CellText, CellTile
 from gui.cards.count_field import CountField, Grid, Place
 from gui.commands import Commands
 from gui.panel import Panel
-from gui.widgets.controls import column
+from gui.widgets.controls import column, tooltip
 from gui.widgets.fields import NameField
 from gui.widgets.pills import Pill
 from gui.widgets.sentence import Sentence
@@ -30,6 +30,9 @@ _NAME_WIDTHS = 76, 100
 _THIRD = 2
 _TILE, _CROWDED_TILE = (110, 58), (76, 50)
 _TOTALS = 4  # The row and the column of the layout. The one before is for undecided cases.
+_ABOUT_CALLED = msg(
+    "How many cases, or how much area, got this call in all. Leave it empty if all of them were checked."
+)
 
 
 class Third(NamedTuple):
@@ -54,6 +57,8 @@ class TwoByTwo(Panel):
         self.tiles = [[self._tile(r, c) for c in range(2)] for r in range(2)]
         self._thirds: dict[bool, Third] = {}  # By whether it is a row. Built when first needed.
         self._shape = 2, 2
+        self._called: dict[Place, CountField] = {}  # Built when first needed.
+        self._called_titles: dict[bool, Sentence] = {}
         self.names = [self._name_field(place) for place in range(2)]
         self.swaps = [
             Pill.of_action(
@@ -91,8 +96,14 @@ class TwoByTwo(Panel):
             )
 
     def go_to(self, place: Place) -> None:
-        self._tiles[place].field.setFocus(Qt.FocusReason.TabFocusReason)
-        self._tiles[place].field.selectAll()
+        is_total = self.session.arrangement.called_at(*place) is not None
+        field = self._called[place] if is_total else self._tiles[place].field
+        field.setFocus(Qt.FocusReason.TabFocusReason)
+        field.selectAll()
+
+    @property
+    def called(self) -> list[CountField]:
+        return [field for field in self._called.values() if not field.isHidden()]
 
     def refresh(self) -> None:
         session, words = self.session, self.words
@@ -121,17 +132,23 @@ class TwoByTwo(Panel):
             third = self._thirds[view.transposed]
             third.total.say(words(sum(view.undecided)))
         self._show_cells(view)
+        if view.called or self._called:
+            self._show_called(view)
         self._fit([*view.labels, words(on_rows)], self.total.whole)
 
     def _show_cells(self, view: Arrangement) -> None:
         evaluation, words = self.session.evaluation, self.words
         own = evaluation.without_estimate.counts if evaluation.is_estimated else None
+        estimates = self.session.estimates if evaluation.is_weighted else None
         for place in view.places:
             tile, code, count = self._tiles[place], view.cell_name(*place), view.count(*place)
             text = self._text(view, place)
             if own and code != UNDECIDED_CELL:
                 yours = msg("yours: {n}", n=getattr(own, code.lower()))
                 text = text._replace(aside=words(yours), is_estimated=True)
+            if estimates:
+                in_all = msg("{n} in all", n=estimates.count(*place))
+                text = text._replace(aside="" if evaluation.why_no_estimate else words(in_all))
             if text != tile.text:
                 actual = view.matrix.labels[view.cell(*place)[0]]
                 name = (
@@ -141,7 +158,44 @@ class TwoByTwo(Panel):
             tile.code = code
             # Against the rest, a cell is a sum of many, and cannot be typed.
             tile.field.setReadOnly(evaluation.against_rest)
-            tile.show_cell(text, "≈" * text.is_estimated + f"{count:,}" if view.total else "")
+            tile.show_cell(text, "≈" * text.is_estimated + words(count) if view.total else "")
+
+    def _show_called(self, view: Arrangement) -> None:
+        """The totals of the predicted classes become fields, with the number checked as their hint."""
+        places = _third_places(not view.transposed) if view.called else []
+        if places and places[0] not in self._called:
+            self._add_called(places, view.transposed)
+        for totals, is_predicted in (
+            (self.row_totals, view.transposed),
+            (self.column_totals, not view.transposed),
+        ):
+            for total in totals:
+                total.setVisible(not (places and is_predicted))
+        for is_transposed, title in self._called_titles.items():
+            title.setVisible(bool(places) and is_transposed == view.transposed)
+        for place, field in self._called.items():
+            field.setVisible(place in places)
+            if (index := view.called_at(*place)) is not None:
+                name = Listing((CALLED_IN_ALL, view.matrix.labels[index]), " ")
+                field.setAccessibleName(self.words(name))
+                field.setPlaceholderText(self.words(int(view.matrix.column_totals[index])))
+                field.show_value(view.typed_text(*place))
+
+    def _add_called(self, places: list[Place], is_transposed: bool) -> None:
+        title = self._called_titles[is_transposed] = Sentence(
+            theme.SMALL, "muted", lines=1 + is_transposed
+        )
+        title.say(self.words(CALLED_IN_ALL))
+        self._grid.addWidget(title, *((0, _TOTALS) if is_transposed else (_TOTALS, 0)))
+        before: QWidget = self.tiles[1][1].field
+        for along, place in enumerate(places, 1):
+            field = self._called[place] = CountField(self.session, place, self._asked)
+            field.setAlignment(_Align.AlignRight)
+            field.setToolTip(tooltip(self.words(_ABOUT_CALLED)))
+            field.setMaximumWidth(76 if is_transposed else 1000)
+            self._grid.addWidget(field, *((along, _TOTALS) if is_transposed else (_TOTALS, along)))
+            QWidget.setTabOrder(before, field)
+            before = field
 
     def _text(self, view: Arrangement, place: Place) -> CellText:
         session, words, code = self.session, self.words, view.cell_name(*place)

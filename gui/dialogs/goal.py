@@ -12,6 +12,7 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.subject import View
 from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.search import Aim
 from engine.stats.thresholds.targets import Target
 from engine.studies.thresholds.options import ThresholdOptions, threshold_options
 from engine.studies.thresholds.targets import Outcome, outcome_of, remove_target, set_target
@@ -58,7 +59,7 @@ class GoalDialog(Dialog):
         self.thresholds.changed.connect(self._name_button)
         self._offer_cases(self._view)
         self._preview()
-        self.form.fields[0].setFocus()
+        self.form.limit.setFocus()
 
     def accept(self) -> None:
         if (stated := self._shown) is None:
@@ -91,6 +92,8 @@ class GoalDialog(Dialog):
                 session.look_at(page="compare", compare_view="over_time")
             else:
                 session.look_at(page="tradeoff")
+                if goal and goal.kind is Aim.COST and session.evaluation.curve is not None:
+                    session.look_at(chart="cost")
             Dialog.accept(self)
 
         session.request(change, done=done, failed=self._complain)

@@ -1,20 +1,23 @@
 """The line in which the user states a goal: a limit on a metric, or the best of something."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.records import Metric
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import COMPLEMENT, Requirements, Target, parse_target
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
 from engine.text.typed_numbers import parse_count, parse_number
-from engine.text.typed_settings import as_percentage, parse_cost
+from engine.text.typed_settings import as_percentage
+from gui import theme
+from gui.dialogs.costs import CostsForm
 from gui.plots.moving import can_move
-from gui.widgets.controls import Choice, Label, row
+from gui.widgets.controls import Choice, Label, column, row
 from gui.work.session import Session
 
 _AIMS: dict[Aim, Message] = {
@@ -43,13 +46,14 @@ class GoalForm(QWidget):
         self._session, words = session, session.words
         self.subject = Choice(words(msg("Goal")), lambda _: self._suit(), 26)
         self.sign = Choice(words(msg("At least or at most")), lambda _: self.changed.emit(), 7)
-        self.fields, self._titles = [QLineEdit(), QLineEdit()], [Label(), Label()]
+        self.limit, self._title = QLineEdit(), Label()
+        self.costs = CostsForm(session)
+        self.costs.changed.connect(self.changed)
         self._unit = Label("%")
-        for field in self.fields:
-            field.setFixedWidth(80)
-            field.textChanged.connect(self.changed)
-        first, second = zip(self._titles, self.fields, strict=True)
-        self.setLayout(row(self.subject, self.sign, *first, self._unit, *second, None))
+        self.limit.setFixedWidth(80)
+        self.limit.textChanged.connect(self.changed)
+        line = row(self.subject, self.sign, self._title, self.limit, self._unit, None)
+        self.setLayout(column(line, self.costs, spacing=theme.GAP))
         self._targets = (*filter(None, [target]), *session.project.settings(Requirements).targets)
         self.subject.offer(self._subjects(), self._first_subject())
         self._suit()
@@ -57,9 +61,9 @@ class GoalForm(QWidget):
     def stated(self) -> StatedGoal:
         """It raises InputError for text that is no goal."""
         subject, costs = self.subject.value, self._session.project.error_costs
-        first, second = (field.text() for field in self.fields)
+        first = self.limit.text()
         if subject is Aim.COST:
-            costs = replace(costs, cost_fn=parse_cost(first), cost_fp=parse_cost(second))
+            costs = self.costs.stated()
         if isinstance(subject, Aim):
             limit = parse_count(first) if subject is Aim.MAX_ALERTS else 0
             return StatedGoal(None, Goal(subject, limit), costs)
@@ -112,41 +116,33 @@ class GoalForm(QWidget):
     def _suit(self) -> None:
         subject, words = self.subject.value, self._session.words
         is_metric = isinstance(subject, Metric)
-        asked = self._limit(subject) if is_metric else self._numbers(subject)
+        title, value = self._limit(subject) if is_metric else self._number(subject)
         self.sign.setVisible(is_metric)
         self._unit.setVisible(is_metric and subject.scale == "share")
-        for place, (label, field) in enumerate(zip(self._titles, self.fields, strict=True)):
-            title, value = asked[place] if place < len(asked) else ("", "")
-            label.setText(words(title))
-            label.setVisible(bool(title) and not is_metric)
-            field.setAccessibleName(words(title))
-            field.setVisible(bool(title))
-            field.setText(words(value).removesuffix("%"))
-        self.fields[0].selectAll()
-        self.fields[0].setFocus()
+        self.costs.setVisible(subject is Aim.COST)
+        self._title.setText(words(title))
+        self._title.setVisible(bool(title) and not is_metric)
+        self.limit.setAccessibleName(words(title))
+        self.limit.setVisible(bool(title))
+        self.limit.setText(words(value).removesuffix("%"))
+        first = self.costs.miss.amount if subject is Aim.COST else self.limit
+        first.selectAll()
+        first.setFocus()
         self.changed.emit()
 
-    def _limit(self, metric: Metric) -> list[tuple[Message, Text]]:
+    def _limit(self, metric: Metric) -> tuple[Text, Text]:
         goal, is_ceiling = self._session.evaluation.goal, metric.better == "lower"
         known = (*self._targets, *filter(None, [goal and goal.target]))
         target = next((each for each in known if each.metric == metric.id), None)
         sign = target.sign if target else "<=" if is_ceiling else ">="
         self.sign.offer(((key, self._session.words(text)) for key, text in _BOUNDS.items()), sign)
         if target:
-            return [
-                (
-                    msg("Limit"),
-                    Figure(target.limit, "typed" if metric.scale == "share" else "exact"),
-                )
-            ]
-        return [(msg("Limit"), ("5" if is_ceiling else "95") if metric.scale == "share" else "")]
+            return msg("Limit"), Figure(
+                target.limit, "typed" if metric.scale == "share" else "exact"
+            )
+        return msg("Limit"), ("5" if is_ceiling else "95") if metric.scale == "share" else ""
 
-    def _numbers(self, aim: Aim) -> list[tuple[Message, Text]]:
-        costs, goal = self._session.project.error_costs, self._session.evaluation.goal
-        if aim is Aim.COST:
-            return [
-                (msg("A miss costs"), Figure(costs.cost_fn, "exact")),
-                (msg("A false alarm costs"), Figure(costs.cost_fp, "exact")),
-            ]
+    def _number(self, aim: Aim) -> tuple[Text, Text]:
+        goal = self._session.evaluation.goal
         most = int(goal.limit) if goal and goal.kind is aim else 100
-        return [(msg("at most"), most)] if aim is Aim.MAX_ALERTS else []
+        return (msg("At most"), most) if aim is Aim.MAX_ALERTS else ("", "")

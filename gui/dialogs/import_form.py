@@ -14,6 +14,7 @@ from engine.importing.formats.encodings import ENCODINGS
 from engine.importing.labels import ACTUAL, PREDICTED
 from engine.importing.reading import Reading
 from engine.importing.words.conventions import conventional_positive
+from engine.importing.words.names import names_sampling_weights
 from engine.text import Text, Wording, msg
 from gui import theme
 from gui.widgets.controls import Choice, Label, scale_font, set_colour
@@ -34,7 +35,9 @@ _TITLES = {
     "score_kind": msg("The score is"),
     "score_class": msg("A high score means"),
     "count": ROLE_NAMES["count"],
+    "weight": ROLE_NAMES["weight"],
     "cluster": ROLE_NAMES["cluster"],
+    "unchecked": msg("No actual class"),
     "blank": msg("No answer"),
     "pool": msg("Model"),
     "positive": msg("Positive class"),
@@ -179,6 +182,22 @@ def _about_the_columns(reading: Reading) -> Offers:
         [*_same(asked), alone, *_same(n for n in names if n not in asked)],
         offers["cluster"][1],
     )
+    weights = [reading.weight_candidate] if reading.weight_candidate else []
+    equal = (NO_COLUMN, msg("(none: every case counts equally)"))
+    others = _same(name for name in names if name not in weights)
+    offers["weight"] = [*_same(weights), equal, *others], offers["weight"][1]
+    counts = (
+        each
+        for each in offers["count"][0]
+        if not names_sampling_weights(each[0]) or each[0] == offers["count"][1]
+    )
+    offers["count"] = list(counts), offers["count"][1]
+    if reading.has_unchecked:
+        ways = {
+            "scale": msg("Not checked: the checked cases stand for them"),
+            "omit": msg("Leave out"),
+        }
+        offers["unchecked"] = ways.items(), reading.choices.unchecked or "omit"
     if roles.class_scores:
         each = msg("One for each class ({n} columns)", n=len(roles.class_scores))
         offers["score"] = [(None, each), *offers["score"][0]], None

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from engine.data.matrix import Counts, Matrix
@@ -102,6 +103,14 @@ class PaperCheckDialog(Dialog):
         sheet.setLayout(form)
         sheet.setFixedWidth(max(form.minimumSize().width(), 270))
         return sheet
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter goes to the next figure, as it does in the grid."""
+        fields, own = list(self.fields.values()), self.focusWidget()
+        if isinstance(own, QLineEdit) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            fields[(fields.index(own) + 1) % len(fields)].setFocus(Qt.FocusReason.TabFocusReason)
+        else:
+            super().keyPressEvent(event)
 
     def _clear(self) -> None:
         for field in self.fields.values():

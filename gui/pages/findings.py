@@ -112,7 +112,7 @@ class FindingsPage(Page):
             checked = msg(
                 "With a file, Fourfold also checks the threshold, the probabilities and the groups, and looks for weak spots."
             )
-            is_checked = study.evaluation.matrix.total and not study.evaluation.is_clustered
+            is_checked = study.evaluation.matrix.total and not study.evaluation.why_inexact
             is_more = is_checked and field.has_truth and not self.session.has_page("cases")
             self.lack(answer, checked if is_more else "")
             return

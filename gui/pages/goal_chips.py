@@ -63,7 +63,7 @@ class GoalChips(Panel):
                 severity=STATUS_NAMES[outcome.status],
                 text=outcome.target.text,
             )
-            if outcome.filled:  # The list of metrics shows another figure.
+            if outcome.filled or outcome.is_in_use:  # The list of metrics shows another figure.
                 value = Figure(outcome.estimate.value, outcome.estimate.metric.scale)
                 counted = msg("{column} ({part})", column=text, part=value)
                 text = in_percent(counted, outcome.target.limit)
@@ -77,6 +77,9 @@ class GoalChips(Panel):
     def _plan(self, outcome: Outcome) -> None:
         from engine.studies.plan.sizes import plan_for_target
 
+        if self.session.evaluation.is_checked and self.session.evaluation.is_weighted:
+            self.session.look_at(page="plan", plan_view="more_checks")
+            return
         self.session.edit(partial(plan_for_target, outcome=outcome))
         self.session.look_at(page="plan", plan_view="sizes")
 

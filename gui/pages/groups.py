@@ -163,7 +163,14 @@ class GroupsPage(Page):
             self.table.setFixedHeight(self.table.height_within(int(self.height() * share)))
         self.note.setText(
             words.sentences(
-                filter(None, (study.target_sentence(), *study.notes(), forest_excerpt(forest)))
+                filter(
+                    None,
+                    (
+                        study.about_the_goal(self.session.field),
+                        *study.notes(),
+                        forest_excerpt(forest),
+                    ),
+                )
             )
         )
         self.note.setVisible(bool(self.note.text()))

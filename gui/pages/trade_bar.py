@@ -66,6 +66,7 @@ class TradeBar(Panel):
         self.add_zone = Pill.of_action(
             commands["grey_zone"], "plus", words(msg("Grey zone")), "link"
         )
+        self._ends = ends
         self._sliding = ends[0], self.slider, ends[1]
         parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goal
         layout = row(*parts, spacing=theme.GAP)
@@ -116,6 +117,17 @@ class TradeBar(Panel):
             self.slider.blockSignals(True)
             self.slider.setValue(round(along * _POSITIONS))
             self.slider.blockSignals(False)
+
+    def run_with(self, is_score_axis: bool) -> None:
+        """Under a plot of the threshold, the knob goes the way that the line does."""
+        curve = self.session.evaluation.curve
+        is_turned = is_score_axis and curve is not None and not curve.below
+        if is_turned != self.slider.invertedAppearance():
+            self.slider.setInvertedAppearance(is_turned)
+            left, right = self._ends
+            texts = right.text(), left.text()
+            left.setText(texts[0])
+            right.setText(texts[1])
 
     def _along(self) -> float | None:
         """Runs from 0, where nothing is called positive, to 1."""
@@ -182,5 +194,5 @@ class TradeBar(Panel):
 def _called(curve: Curve, point: int) -> float:
     """Returns the mean share of each class that is called positive. Scores often crowd at one end."""
     sides = (curve.tp, curve.positives), (curve.fp, curve.negatives)
-    shares = [int(running[point]) / whole for running, whole in sides if whole]
+    shares = [float(running[point]) / whole for running, whole in sides if whole]
     return sum(shares) / len(shares) if shares else 0.0

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
-from engine.present.fields_of_work import field_of_work
 from engine.present.layout import UNDECIDED
 from engine.present.rule_text import decision_rule, fitted_here_caution
+from engine.present.sampling import sampling_note
 from engine.present.sentences import origin
-from engine.project.edits import NO_CURVE
+from engine.project.edits import why_no_curve
 from engine.samples.catalogue import FIRST_SAMPLE
+from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.overlap import overlap_caution
 from engine.studies.thresholds.targets import Targets
@@ -83,13 +84,17 @@ class TradeOffPage(Page):
             return
         drawable = [chart.id for chart in drawable_charts(session)]
         first = _MANY_CLASSES if evaluation.positive is None else session.field.charts
+        if "cost" in drawable and session.results[Cost].answer:
+            first = (*first[:2], "cost")
         self._offered = offered = [name for name in first if name in drawable]
         chart = CHARTS[
             session.focus.chart if session.focus.chart in drawable else (offered or drawable)[0]
         ]
         verdict = session.results[Targets].answer
+        cost = session.results[Cost]
+        money = cost.answer if cost.is_the_goal or chart.id == "cost" else None
         self.say(
-            words.sentences(filter(None, [verdict, headline(evaluation, field_of_work(words))]))
+            words.sentences(filter(None, [verdict, money or headline(evaluation, session.field)]))
         )
         self.targets.setVisible(verdict is not None)
         self._follow_undecided()
@@ -109,6 +114,7 @@ class TradeOffPage(Page):
         self.picture.setVisible(evaluation.counts is not None and not self._is_listing)
         is_fixed = evaluation.has_undecided and evaluation.curve is None
         self.bar.setVisible(evaluation.counts is not None and not is_fixed)
+        self.bar.run_with(chosen is not None and chart.score_at is not None)
         self.goal.setVisible(self.bar.isHidden())
         self.plot.present(chosen is not None)
         self.plot.show_chart(chart)
@@ -194,6 +200,8 @@ class TradeOffPage(Page):
         if self.table and self._is_listing:
             return [*self.table.notes, decision_rule(evaluation)]
         caption = None if self._shows_zones else self.plot.caption
+        if evaluation.is_weighted and evaluation.curve is None:
+            return [sampling_note(evaluation), caption]
         if evaluation.is_what_if:
             return [origin(evaluation), caption]
         if evaluation.band:
@@ -213,7 +221,10 @@ class TradeOffPage(Page):
             fixed = msg(
                 "To move the threshold of one class against the rest, the file needs a score for that class."
             )
-            return [fixed if evaluation.binormal_curve else NO_CURVE, self.plot.caption]
+            return [
+                fixed if evaluation.binormal_curve else why_no_curve(evaluation),
+                self.plot.caption,
+            ]
         finished = session.finished if session.is_studied else None
         holding = (
             [finished[WillItHold].floor_sentence(), *finished[WillItHold].sentences()]

@@ -10,6 +10,7 @@ from engine.present.layout import UNDECIDED_CELL
 from engine.present.raters import raters
 from engine.studies.summary.undecided import UndecidedCases
 from engine.text import Figure, Text, msg
+from engine.text.figures import format_count
 from engine.text.messages import shorten
 from gui import theme
 from gui.panel import Panel
@@ -62,7 +63,7 @@ class OutcomeBars(QWidget):
     def follow(self) -> None:
         self.setFixedHeight(len(self.bars()) * _PITCH)
         texts = (
-            f"{title}: {', '.join(f'{name} {cases:,}' for name, cases in parts)}"
+            f"{title}: {', '.join(f'{name} {format_count(cases)}' for name, cases in parts)}"
             for title, parts in self.bars()
         )
         self.setAccessibleName(". ".join(texts))
@@ -92,7 +93,11 @@ class OutcomeBars(QWidget):
             part = QRectF(left, box.top(), box.width() * cases / total, box.height())
             painter.fillRect(part.adjusted(0, 0, -min(2, part.width() / 2), 0), theme.tint(*shade))
             share = self._words(Figure(cases / total, "percent"))
-            texts = f"{name} {cases:,} ({share})", f"{name} {cases:,}", f"{cases:,}"
+            texts = (
+                f"{name} {format_count(cases)} ({share})",
+                f"{name} {format_count(cases)}",
+                f"{format_count(cases)}",
+            )
             fitting = (
                 t for t in texts if painter.fontMetrics().horizontalAdvance(t) < part.width() - 8
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
-from engine.data.matrix import Array, Counts
+from engine.data.matrix import Array, Counts, amount
 from engine.present.charts import parts
 from engine.present.charts.by_score import tidy_score
 from engine.present.charts.scene import Chart, Scene
@@ -102,7 +102,7 @@ class Pointer:
             "{actual}→{predicted} ({n} {n:case|cases})",
             actual=matrix.labels[actual],
             predicted=matrix.labels[predicted],
-            n=int(matrix.counts[actual, predicted]),
+            n=amount(matrix.counts[actual, predicted]),
         )
         return Pointed(readout, cell=None if evaluation.against_rest else (actual, predicted))
 

@@ -13,6 +13,7 @@ from engine.present.layout import Arrangement
 from engine.present.raters import axis_names
 from engine.present.sentences import lacks_rows
 from engine.present.tables import Tables, marked
+from engine.project.edits import called_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import Band, Cut
@@ -56,8 +57,8 @@ class Focus:
     page: str = "tradeoff"
     classes_view: str = "heat_map"
     compare_view: str = ""  # Until the user chooses, the one that suits the project.
+    plan_view: str = ""  # Likewise.
     rival: str = ""  # The model that the one in view is compared with.
-    plan_view: str = "in_use"
     lists_thresholds: bool = False  # In place of the plot.
     history_metric: str = ""  # Until the user chooses, the one that the answer is about.
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
@@ -129,14 +130,19 @@ class Session(QObject):
 
     @property
     def arrangement(self) -> Arrangement:
-        evaluation, names = self.evaluation, axis_names(self.evaluation, self.field)
-        return Arrangement.of(
-            evaluation.matrix,
-            evaluation.positive,
-            self.preferences.layout,
-            names,
-            evaluation.undecided,
+        """Lays out the counts that were seen, which are those that can be typed."""
+        seen, names = self.evaluation.seen, axis_names(self.evaluation, self.field)
+        view = Arrangement.of(
+            seen.matrix, seen.positive, self.preferences.layout, names, seen.undecided
         )
+        called = None if seen.against_rest else called_of(self.evaluation)
+        return view if called is None else replace(view, called=called)
+
+    @property
+    def estimates(self) -> Arrangement:
+        """Lays out what those counts stand for."""
+        evaluation = self.evaluation
+        return replace(self.arrangement, matrix=evaluation.matrix, undecided=evaluation.undecided)
 
     @property
     def tables(self) -> Tables:
@@ -199,7 +205,7 @@ class Session(QObject):
         else:
             commit(evaluation)
 
-    def set_stakes(self, gesture: object = None, **values: float) -> None:
+    def set_stakes(self, gesture: object = None, **values: Any) -> None:
         if (error_costs := replace(self.project.error_costs, **values)) != self.project.error_costs:
             self.edit(lambda project: replace(project, error_costs=error_costs), gesture)
 

@@ -108,7 +108,11 @@ class User:
         self.do("goal")
         dialog = self.dialog
         self.choose(dialog.form.subject, subject)
-        for field, text in zip(dialog.form.fields, texts, strict=False):
+        costs = dialog.form.costs
+        fields = (
+            (costs.miss.amount, costs.alarm.amount) if costs.isVisible() else [dialog.form.limit]
+        )
+        for field, text in zip(fields, texts, strict=False):
             field.setText(text)
         self.wait()
         return dialog

@@ -17,7 +17,7 @@ def changed(user):
 def test_each_change_is_marked_better_or_worse(user, changed):
     assert user.page.answer.whole == (
         "“After” is a trade-off against “Before”: "
-        "recall fell from 90.0% to 40.0%, and false alarms fell from 60 to 10."
+        "recall fell from 90.0% to 40.0%, but false alarms fell from 60 to 10."
     )
     rows = {row[0]: row[1:] for row in user.rows(changed)}
     low, high = confint_proportions_2indep(40, 100, 90, 100, method="newcomb")

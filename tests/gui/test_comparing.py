@@ -28,7 +28,7 @@ def test_the_monthly_job(user, answer):
     assert user.session.evaluation.threshold == 0.5
     user.bar.goal.click()
     dialog, misses = user.dialog, user.counts()[1]
-    assert dialog.form.fields[0].text() == "10"
+    assert dialog.form.limit.text() == "10"
     assert dialog.status.whole.startswith("Not met: false negative rate is")
     assert "leaves a safety margin" in dialog.thresholds.options[0].text()
     price = dialog.thresholds.details[0].text()

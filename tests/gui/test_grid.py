@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from benchmarks import driving
 from engine.project import edits
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from gui.command_table import PAGE_TITLES
 from gui.widgets.focus_ring import FocusRing
 from gui.widgets.sentence import Sentence

@@ -3,7 +3,7 @@
 import json
 
 from engine.project.evaluation import Evaluation
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from tests.gui.conftest import SCORES

@@ -88,7 +88,10 @@ def test_a_goal_that_cannot_be_proven_says_what_it_would_take(user, bar):
 def test_a_changed_cost_moves_the_threshold_only_when_it_is_chosen_again(user, bar):
     user.reach("The least cost", "1", "5")
     assert bar.value.text() == "0.8"
-    user.type(user.tab(page="plan").section.cost_fn, "100")
+    user.tab(page="plan").section.costs.click()
+    user.dialog.form.miss.amount.setText("100")
+    user.dialog.accept()
+    user.wait()
     assert bar.value.text() == "0.8"
     assert "when a false alarm cost 5 and a miss 1" in user.page.section.text.toPlainText()
     user.reach("The least cost")
@@ -168,4 +171,4 @@ def test_a_what_if_stays_marked_when_copied_or_kept(user):
     user.do("back")
     user.tab(page="tradeoff")
     assert user.line("pin").get_xydata()[0, 0] == pytest.approx(0.99)
-    assert "What-if: Before" in user.plotted_texts()
+    assert "What-if: in" in user.plotted_texts()

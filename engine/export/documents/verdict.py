@@ -45,7 +45,7 @@ def verdict(targets: Targets, field: FieldOfWork) -> Text:
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 
 
-def _share(part: int, whole: int) -> Figure:
+def _share(part: float, whole: float) -> Figure:
     is_nearly_all = 0 < whole - part < whole / 10**6  # It must not read as 100%.
     return Figure(part / whole, "typed" if is_nearly_all else "percent")
 
@@ -54,7 +54,7 @@ def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
     matrix = evaluation.matrix
     if not matrix.total:
         return msg("There is no case to judge")
-    right = _share(int(matrix.counts.trace()), matrix.total)
+    right = _share(matrix.right, matrix.total)
     if not field.has_truth:
         return field.verdict.fill(share=right)
     if evaluation.counts is None:

@@ -58,12 +58,6 @@ def guess_count(assignment: RoleAssignment) -> None:
         raise Question(message, "count")
 
 
-def mention_weights(assignment: RoleAssignment) -> None:
-    for column in assignment.free():
-        if names.is_weight(column.header) and column.is_numeric and len(column.keys) > 1:
-            assignment.notices.append(NOTICES["unused_weights"].fill(name=column.header))
-
-
 def _may_be_a_group(assignment: RoleAssignment, column: Profile) -> bool:
     repeats = 2 * len(column.keys) <= len(column.values)
     is_last_count = column.is_counts and column is assignment.columns[-1]

@@ -16,13 +16,14 @@ from engine.importing.cases.calls import Calls, recoded, with_undecided
 from engine.importing.cases.clusters import settle_clusters
 from engine.importing.cases.columns import Columns, read_columns, spelling_counts, too_many_values
 from engine.importing.cases.guess_actual import guess_actual
-from engine.importing.cases.guess_count import guess_count, mention_weights
+from engine.importing.cases.guess_count import guess_count
 from engine.importing.cases.guess_outputs import guess_outputs
 from engine.importing.cases.roles import RoleAssignment
 from engine.importing.cases.score_meaning import are_percentages, model_of_score
 from engine.importing.cases.stacking import models_in, stacking_columns
 from engine.importing.cases.summary_rows import SummaryRows
 from engine.importing.cases.usable_rows import UsableRows
+from engine.importing.cases.weights import ask_about_weights, read_weights
 from engine.importing.choices import Choices, Question
 from engine.importing.labels import (
     ACTUAL,
@@ -62,17 +63,20 @@ class CaseReader:
         usable = UsableRows(self.table, columns, reading)
         rows, self._undecided = usable.keep(self.progress), usable.undecided_scores
         self._check_share_read(is_guessed="actual" in assignment.to_confirm)
-        weights = None if roles.count is None else columns.numbers[roles.count].astype(np.int64)
+        repeats = None if roles.count is None else columns.numbers[roles.count].astype(np.int64)
         actual, calls = self._classes(columns)
         self._check_stacking(assignment)
-        sizes = tally([actual], (len(reading.labels),), weights)
+        sizes = tally([actual], (len(reading.labels),), repeats)
         positive = choose_positive(reading.labels, sizes.tolist(), self.choices.positive)
         reading.positive = positive.index
         model = self._model(columns, actual, calls)
         reading.state_positive(positive)
         model = with_undecided(model, self._undecided, self.choices)
         clusters = settle_clusters(assignment, rows, reading, self.progress)
-        return Cases(reading.labels, actual, (model,), weights, rows, clusters)
+        cases = Cases(reading.labels, actual, (model,), repeats, rows, clusters)
+        if usable.checks:
+            return cases.with_checks(usable.checks)
+        return cases.with_weights(read_weights(assignment, rows, reading, self.progress))
 
     def _assign_roles(self) -> RoleAssignment:
         if not self.sample:
@@ -88,9 +92,9 @@ class CaseReader:
         if self.roles.actual is None:
             self.roles.actual = guess_actual(assignment).index
         guess_outputs(assignment, assignment.columns[self.roles.actual])
+        ask_about_weights(assignment, self.reading)
         if self.choices.count is None:
             guess_count(assignment)
-        mention_weights(assignment)
         self.reading.notices += [*self.table.notices, *assignment.notices]
         for choice, guess in assignment.to_confirm.items():
             self.reading.ask(choice, guess)

@@ -46,6 +46,10 @@ def _with_labels_filled_down(table: DataTable) -> DataTable:
     # Where labels do come again, a blank is a missing one.
     if not filled or len(set(outer)) < len(outer) or len(set(keys)) < len(keys):
         return table
+    # Blanks that no label follows, not even a total's, may be a tally's missing labels, sorted last.
+    is_labelled = [bool(row[0].strip()) for row in table.sample if any(map(str.strip, row))]
+    if inner == 1 and is_labelled == sorted(is_labelled, reverse=True):
+        return table
     cells = ", ".join(
         f"if(trim(c{inner}) <> '', last_value(nullif(trim(c{place}), '') IGNORE NULLS) OVER (ORDER BY rowid), c{place}) AS c{place}"
         for place in range(inner)

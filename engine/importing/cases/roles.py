@@ -25,6 +25,7 @@ class Roles:
     score: int | None = None
     class_scores: Family = field(default_factory=dict)
     count: int | None = None
+    weight: int | None = None
     cluster: int | None = None
     # Columns that the user has other plans for: groups, filters and rivals.
     set_aside: set[int] = field(default_factory=set)
@@ -39,6 +40,7 @@ class Roles:
             "predicted": [self.predicted],
             "score": [self.score, *self.class_scores],
             "count": [self.count],
+            "weight": [self.weight],
             "cluster": [self.cluster],
         }
         used = {role: [i for i in places if i is not None] for role, places in columns.items()}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.cases import Checks
 from engine.data.limits import MAX_LISTED_LINES
 from engine.data.matrix import MAX_TOTAL, Array
 from engine.data.notices import NOTICES
@@ -15,6 +16,7 @@ from engine.data.text_cells import Coded
 from engine.importing.cases.columns import Columns, spelling_counts
 from engine.importing.cases.exclusions import Exclusions, are_counts
 from engine.importing.cases.plausibility import no_usable_rows
+from engine.importing.cases.unchecked import settle_unchecked
 from engine.importing.choices import Question
 from engine.importing.formats.area import CellRange
 from engine.importing.labels import ignored_spellings, settle_labels
@@ -41,6 +43,9 @@ class UsableRows:
         self._counts = None if roles.count is None else columns.numbers[roles.count]
         self.exclusions = Exclusions(self.truth, self._counts, table.first_line)
         self._blank_cases = np.zeros(table.rows, dtype=bool)  # They have a class and no output.
+        self._lacks_truth = np.zeros(table.rows, dtype=bool)
+        self._truth_reasons: list[Message] = []
+        self.checks: Checks | None = None
         self.undecided_scores: Array | None = None  # Marks the cases whose score is such a word.
 
     def keep(self, progress: Progress) -> Array | None:
@@ -51,6 +56,8 @@ class UsableRows:
             exclusions.ignore(blank := self.table.blank_rows(progress))
         self._skip_summaries()
         for reason, rows in self.table.ruled_out:
+            if reason.template == NOTICES["not_in_truth"].template:
+                self._note_lack_of_truth(rows, reason)
             exclusions.leave_out(rows, reason)
         self._leave_out_ignored()
         self._leave_out_unlabelled(blank)
@@ -60,11 +67,12 @@ class UsableRows:
         if self.roles.count is not None:
             self._check_counts(self.roles.count)
 
+        cases = exclusions.kept | self._blank_cases
+        self._settle_unchecked(cases)
         reading.left_out += exclusions.left_out
         reading.rows_used = int(np.count_nonzero(exclusions.kept))
         if not reading.rows_used:
             raise no_usable_rows([entry.reason for entry in exclusions.left_out])
-        cases = exclusions.kept | self._blank_cases
         if cases.all():
             return None
         if self.undecided_scores is not None:
@@ -109,9 +117,29 @@ class UsableRows:
             if column == self.roles.predicted and (rows & self.exclusions.kept).any():
                 reason = NOTICES["no_output"].fill(name=name)
                 self._set_blanks_aside(self._cases_among(rows, blank), reason)
+            if column == self.roles.actual:
+                self._note_lack_of_truth(rows, NOTICES["no_label"].fill(name=name))
             self.exclusions.leave_out(rows, NOTICES["no_label"].fill(name=name))
             if column == self.roles.actual:
                 self._set_absent_aside()
+
+    def _note_lack_of_truth(self, rows: Array, reason: Message) -> None:
+        self._lacks_truth |= rows & self.exclusions.kept
+        self._truth_reasons.append(reason)
+
+    def _settle_unchecked(self, cases: Array) -> None:
+        """Cases that others stand for are not left out. Rows with no output either still are."""
+        found = settle_unchecked(self.columns, cases, self._lacks_truth, self.reading)
+        if found is None:
+            return
+        checks, unchecked = found
+        self.checks, exclusions = checks.take(np.flatnonzero(cases)), self.exclusions
+        exclusions.left_out = [
+            e for e in exclusions.left_out if e.reason not in self._truth_reasons
+        ]
+        rest = self._lacks_truth & ~unchecked
+        exclusions.kept |= rest
+        exclusions.leave_out(rest, self._truth_reasons[-1])
 
     def _set_absent_aside(self) -> None:
         """The truth file's cases that the predictions lack stand at the end of the table."""

@@ -113,9 +113,11 @@ _RATER = re.compile(
     r"(?:rater|reader|observer|annotator|assessor|examiner|grader|coder|judge"
     r"|評価者|評定者|読影者|観察者|判定者|検者)(?:[a-z]|\d+)"
 )
-_WEIGHTS = re.compile(
-    "(?:sample|case|instance|row|survey|sampling)?(?:weights?|wgt|wt)|w|重み|ウ[ェエ]イト"
+_SAMPLING_WEIGHTS = re.compile(
+    "(?:sample|samp|smpl|case|instance|row|survey|svy|sampling|design|importance|final|p|ip)(?:weights?|wgt|wt)"
+    "|weights|ipw|iptw|(?:標本|抽出|サンプル|サンプリング)?の?(?:重み|ウ[ェエ]イト)|抽出倍率|拡大係数"
 )
+_WEIGHTS = re.compile(f"{_SAMPLING_WEIGHTS.pattern}|weight|wgt|wt|w")
 _MODELS = re.compile(
     "(?:model|classifier|algorithm|algo|method|learner|estimator|checkpoint|prompt|clf|system|backbone)(?:name|id)?"
     "|epoch|threshold|cutoff|モデル名?|手法|アルゴリズム|しきい値|閾値|カットオフ値?"
@@ -312,6 +314,11 @@ def names_a_measurement(header: str) -> bool:
 
 def is_weight(header: str) -> bool:
     return bool(_WEIGHTS.fullmatch(squeezed(header)))
+
+
+def names_sampling_weights(header: str) -> bool:
+    """A plain "weight" is as often a body's."""
+    return bool(_SAMPLING_WEIGHTS.fullmatch(squeezed(header)))
 
 
 def names_a_model(header: str) -> bool:

@@ -10,6 +10,8 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Line, Scene, lacks_scores
+from engine.present.money import cases_priced
+from engine.project.pricing import NEEDS_BOTH_CLASSES, Pricing
 from engine.stats.metrics.many_class import MCC
 from engine.stats.metrics.plot_lines import histogram
 from engine.stats.metrics.two_class import FBETA, PRECISION, RECALL
@@ -37,13 +39,16 @@ def ascending(scene: Scene) -> tuple[Array, Counts]:
 
     Each point holds from the threshold before it up to its own.
     """
-    curve = scene.curve
-    points = curve.outline(scene.detail)
-    points = points if curve.below else points[::-1]
+    curve, points = scene.curve, _ascending_points(scene)
     low, high = score_span(curve)
-    points = np.append(points[0], points)
     thresholds = np.append(low, np.minimum(curve.thresholds[points[1:]], high))
     return thresholds, curve.counts(points)
+
+
+def _ascending_points(scene: Scene) -> Array:
+    points = scene.curve.outline(scene.detail)
+    points = points if scene.curve.below else points[::-1]
+    return np.append(points[0], points)
 
 
 def score_axis(axes: "Axes", scene: Scene, x: Text, y: Text, shares: str) -> None:
@@ -72,7 +77,6 @@ def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     score_axis(axes, scene, THRESHOLD, msg("Value"), "y")
     error_costs, palette = scene.evaluation.project.error_costs, scene.palette
     thresholds, counts = ascending(scene)
-    cost = error_costs.cost(counts)
     series: list[tuple[str, Text, Array]] = [
         (metric.id, name, parts.values(metric, counts, error_costs.beta))
         for metric, name in (
@@ -82,36 +86,66 @@ def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             (MCC, "MCC"),
         )
     ]
-    series.append(("cost", msg("Cost, as a share\nof its highest"), cost / (cost.max() or 1)))
+    if error_costs.has_costs and Pricing(scene.evaluation).curve is not None:
+        cost = _costs(scene)
+        series.append(("cost", msg("Cost, as a share\nof its highest"), cost / (cost.max() or 1)))
     axes.set_ylim(bottom=np.fmin.reduce(series[3][2], initial=0) - 0.02)
     colours = (palette.main, *palette.others[:3], palette.muted)
     return [
         Line(name, thresholds, values, label, color=colour, linestyle=dashes, drawstyle="steps-pre")
         for (name, label, values), colour, dashes in zip(
-            series, colours, ("-", *parts.DASHES), strict=True
+            series, colours, ("-", *parts.DASHES), strict=False
         )
     ]
+
+
+def _costs(scene: Scene) -> Array:
+    return Pricing(scene.evaluation).at(scene.curve.thresholds[_ascending_points(scene)])
 
 
 def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    from matplotlib.ticker import FuncFormatter
+
+    pricing, palette, label = (
+        Pricing(scene.evaluation),
+        scene.palette,
+        scene.evaluation.positive_label,
+    )
+    assert pricing.curve is not None
     score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
-    thresholds, counts = ascending(scene)
-    cost = scene.evaluation.project.error_costs.cost(counts)
-    axes.set_ylim(0, 1.05 * (cost.max() or 1))
-    return [
-        Line(
-            "cost",
-            thresholds,
-            cost,
-            msg("Total cost"),
-            color=scene.palette.main,
-            drawstyle="steps-pre",
-        )
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: scene.words(pricing.costs.money(y))))
+    (thresholds, _), cost = ascending(scene), _costs(scene)
+    yardsticks = {
+        "call_none": (pricing.curve.positives, msg("Calling nothing “{name}”")),
+        "call_all": (pricing.curve.negatives, msg("Calling everything “{name}”")),
+    }
+    # The dearer of the two is often so dear that it would flatten all that matters.
+    cheaper = min(size for size, _ in yardsticks.values())
+    top = 1.1 * (min(float(cost.max()), max(2 * cheaper, pricing.total or 0)) or cost.max() or 1)
+    axes.set_ylim(0, top)
+    lines = [
+        Line("cost", thresholds, cost, msg("Total cost"), color=palette.main, drawstyle="steps-pre")
     ]
+    for name, (size, said) in yardsticks.items():
+        if size <= top:
+            text, ends = said.fill(name=shorten(label, 12)), thresholds[[0, -1]]
+            lines.append(
+                Line(name, ends, [size] * 2, text, color=palette.muted, linestyle=":", linewidth=1)
+            )
+    return lines
+
+
+def _lacks_costs(scene: Scene) -> Message | None:
+    if lack := lacks_scores(scene):
+        return lack
+    pricing = Pricing(scene.evaluation)
+    return None if pricing.curve is not None else pricing.problem or NEEDS_BOTH_CLASSES
 
 
 def _cost_caption(scene: Scene) -> Text:
-    return scene.evaluation.project.error_costs.sentence
+    pricing = Pricing(scene.evaluation)
+    where = msg("The cost is {where}.", where=cases_priced(pricing))
+    return msg("{first} {second}", first=pricing.costs.sentence, second=where)
 
 
 def _distribution_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
@@ -150,10 +184,11 @@ def _by_score(
     return Chart(
         id=chart_id,
         title=title,
-        lacks=lacks_scores,
+        lacks=_lacks_costs if backdrop is _cost_backdrop else lacks_scores,
         backdrop=backdrop,
         marks=threshold_mark,
-        caption=(lambda _: "") if backdrop is _distribution_backdrop else _cost_caption,
+        caption=_cost_caption if backdrop is _cost_backdrop else lambda _: "",
+        depends_on=lambda scene: scene.evaluation.use,
         score_at=lambda _, x: x,
     )
 

@@ -81,7 +81,8 @@ def _heights(places: Array, axis: _Axis) -> Array:
 
 
 def _backdrop(axes: "Axes", scene: Scene, axis: _Axis) -> list[Line]:
-    evaluation, curve, palette = scene.evaluation, scene.curve, scene.palette
+    evaluation, palette = scene.evaluation, scene.palette
+    curve = evaluation.seen.curve or scene.curve  # Each dot is a case that was seen.
     name: Text = shorten(evaluation.model_title, 2 * parts.LABEL_LENGTH) or msg("Score")
     parts.label_axes(
         axes, scene, msg("{name} (log axis)", name=name) if axis.is_log else name, "", ""
@@ -105,7 +106,9 @@ def _backdrop(axes: "Axes", scene: Scene, axis: _Axis) -> list[Line]:
                 "median",
                 across,
                 [row - 0.3, row + 0.3],
-                msg("Median") if row else None,
+                (msg("Median of the cases seen") if evaluation.is_weighted else msg("Median"))
+                if row
+                else None,
                 0,
                 color=palette.ink,
                 zorder=3,

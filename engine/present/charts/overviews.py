@@ -22,6 +22,7 @@ from engine.present.palette import contrast
 from engine.present.raters import axis_names, raters
 from engine.stats.metrics.confusions import top_confusions
 from engine.text import Message, Text, msg
+from engine.text.figures import format_count
 from engine.text.messages import shorten
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def _heat_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             colour = max(
                 ("#000000", "#ffffff"), key=partial(contrast, f"#{bytes(image[row, column]).hex()}")
             )
-            text = f"{count:,}" if count < 10**6 else f"{count:.1e}"
+            text = format_count(count) if count < 10**6 else f"{count:.1e}"
             axes.text(
                 column,
                 row,

@@ -52,7 +52,7 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     bins = calibration(scene.curve)
     low, high = scene.evaluation.project.intervals.proportion(bins.positives, bins.cases)
     colour = model_colour(scene.palette, scene.evaluation)
-    if not scene.evaluation.is_clustered:
+    if not scene.evaluation.why_inexact:
         axes.vlines(bins.stated, low, high, color=colour, linewidth=1)
     lines = [
         Line(

@@ -1,6 +1,13 @@
 """The one door for changes: each takes a project and returns a new one."""
 
-from engine.project.edits.binormal import NO_CURVE, move_along, reach_goal, unmoved
+from engine.project.edits.binormal import NO_CURVE, move_along, reach_goal, unmoved, why_no_curve
+from engine.project.edits.called import (
+    called_of,
+    set_called,
+    set_one_called,
+    show_called,
+    why_not_called,
+)
 from engine.project.edits.classes import (
     add_class,
     merge_classes,
@@ -66,6 +73,7 @@ __all__ = [
     "add_model",
     "adopt_counts",
     "back_to_measured",
+    "called_of",
     "confirm_guesses",
     "find_best",
     "find_best_on",
@@ -91,15 +99,18 @@ __all__ = [
     "rename_class",
     "reorder_classes",
     "replace_dataset",
+    "set_called",
     "set_count",
     "set_counts",
     "set_filter",
     "set_grey_zone",
     "set_model_threshold",
+    "set_one_called",
     "set_ordered",
     "set_positive",
     "set_table",
     "set_threshold",
+    "show_called",
     "show_dataset",
     "show_model",
     "show_undecided",
@@ -108,5 +119,7 @@ __all__ = [
     "unmoved",
     "unused_name",
     "view_of",
+    "why_no_curve",
+    "why_not_called",
     "with_table",
 ]

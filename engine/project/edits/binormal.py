@@ -11,7 +11,7 @@ from engine.project.project import Project
 from engine.project.subject import Typed
 from engine.stats.thresholds.binormal import BinormalCurve
 from engine.stats.thresholds.search import Goal
-from engine.text import msg
+from engine.text import Message, msg
 from engine.text.errors import InputError
 
 NO_CURVE = msg("A curve can be estimated once every row and every column has a count.")
@@ -27,9 +27,10 @@ def move_along(project: Project, found: int) -> Project:
         (each.swapped() if project.classes.positive else each).table()
         for each in (binormal_curve.own, binormal_curve.at(found))
     )
+    undecided = None if Evaluation(project).undecided is None else (0, 0)
     return replace(
         project,
-        shown=Typed(project.classes, counts, project.view, before, Evaluation(project).undecided),
+        shown=Typed(project.classes, counts, project.view, before, undecided),
     )
 
 
@@ -59,5 +60,13 @@ def _binormal_curve(project: Project) -> BinormalCurve:
     if evaluation.against_rest:
         raise InputError(msg("This is a sum over classes. Choose All classes to edit the counts."))
     if evaluation.binormal_curve is None:
-        raise InputError(NO_CURVE_IF_UNDECIDED if evaluation.has_undecided else NO_CURVE)
+        raise InputError(why_no_curve(evaluation))
     return evaluation.binormal_curve
+
+
+def why_no_curve(evaluation: Evaluation) -> Message:
+    if evaluation.is_weighted or evaluation.is_checked:
+        return msg(
+            "No curve is estimated from weighted counts. A file with scores gives the real one."
+        )
+    return NO_CURVE_IF_UNDECIDED if evaluation.has_undecided else NO_CURVE

@@ -145,7 +145,15 @@ def _regroup(project: Project, groups: list[list[int]]) -> Project:
         counts = np.add.reduceat(np.add.reduceat(counts, starts, axis=0), starts, axis=1)
         before = project.shown.undecided
         undecided = before and tuple(sum(before[index] for index in group) for group in groups)
-        typed = structs.replace(project.shown, counts=checked_counts(counts), undecided=undecided)
+        called = project.shown.called
+        if project.shown.weighed or (any(called or ()) and len(groups) < len(old.items)):
+            raise InputError(
+                msg("Classes cannot be merged or removed while these counts are weighted.")
+            )
+        called = called and tuple(called[group[0]] for group in groups)
+        typed = structs.replace(
+            project.shown, counts=checked_counts(counts), undecided=undecided, called=called
+        )
         project = replace(project, shown=typed)
     return _with_classes(project, Classes.studying(items, studied))
 

@@ -1,8 +1,10 @@
 """Typing counts, and keeping them as pins."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from engine.data.cases import Cases
 from engine.data.matrix import Array, checked_counts
@@ -12,28 +14,31 @@ from engine.project.edits.binormal import unmoved
 from engine.project.edits.names import clean_name, free_name
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.subject import Pin, Typed
+from engine.project.subject import Pin, Typed, Weighed
 from engine.project.unanswered import blanks_counted
 from engine.stats.metrics.many_class import ACCURACY
 from engine.text import msg
 from engine.text.errors import InputError
 
+WEIGHTED = msg("These cases are weighted, so their counts cannot be changed by hand.")
+CALLED_OR_UNDECIDED = msg(
+    "The grid can hold undecided cases or the totals called in all, but not both."
+)
+
 
 def counts_of(project: Project) -> Array:
-    return Evaluation(project).all_classes.counts
+    return Evaluation(project).seen.all_classes.counts
 
 
 def undecided_of(project: Project) -> tuple[int, ...] | None:
     """Returns the column that stands beside `counts_of`."""
     if isinstance(project.shown, Typed):
         return project.shown.undecided
-    evaluation = Evaluation(project)
+    evaluation = Evaluation(project).seen
     assert evaluation.predictions
-    return (
-        evaluation.predictions.undecided_by_class
-        if evaluation.against_rest
-        else evaluation.undecided
-    )
+    given = evaluation.predictions.undecided_by_class
+    undecided = given if evaluation.against_rest else evaluation.undecided
+    return None if undecided is None else tuple(map(int, undecided))
 
 
 def set_counts(project: Project, counts: Array) -> Project:
@@ -55,10 +60,18 @@ def show_undecided(project: Project, is_shown: bool) -> Project:
 
 
 def _typed(project: Project, counts: Array, undecided: tuple[int, ...] | None) -> Project:
+    called = project.shown.called if isinstance(project.shown, Typed) else None
+    if not called and Evaluation(project).is_weighted:
+        raise InputError(WEIGHTED)
+    if called and undecided:
+        raise InputError(CALLED_OR_UNDECIDED)
+    called = called and called + (None,) * (len(counts) - len(called))
     if undecided:
         undecided += (0,) * (len(counts) - len(undecided))  # For a class that was just added.
         checked_counts(np.column_stack([counts, undecided]))
-    typed = Typed(project.classes, checked_counts(counts), project.view, undecided=undecided)
+    typed = Typed(
+        project.classes, checked_counts(counts), project.view, undecided=undecided, called=called
+    )
     return replace(project, shown=typed, sample=project.sample if project.datasets else None)
 
 
@@ -122,14 +135,15 @@ def transpose(project: Project) -> Project:
                 "Only predictions can be undecided or blank, so these rows and columns cannot be exchanged."
             )
         )
-    if dataset is None or dataset.record is None or dataset.has_rows or project.is_what_if:
+    is_weighted = Evaluation(project).is_weighted
+    if not (dataset and dataset.record) or dataset.has_rows or project.is_what_if or is_weighted:
         return set_counts(project, counts_of(project).T)
     # A finished matrix that was read the wrong way round is still a measurement.
     cases, record = dataset.cases, dataset.record
     [model] = cases.models
     assert model.predicted is not None
     turned = Cases(
-        cases.labels, model.predicted, (replace(model, predicted=cases.actual),), cases.weights
+        cases.labels, model.predicted, (replace(model, predicted=cases.actual),), cases.repeats
     )
     rows = {"rows": "actual" if record.settled.get("rows") == "predicted" else "predicted"}
     record = replace(
@@ -152,13 +166,30 @@ def pin_matrix(project: Project, name: str) -> Project:
     if not name:
         raise InputError(msg("A baseline needs a name."))
     classes = Classes(tuple(map(Class, evaluation.matrix.labels)), evaluation.positive)
-    blanks = evaluation.case_count.unanswered
-    counts = Typed(
-        evaluation.classes.without_data() if evaluation.positive is None else classes,
-        evaluation.matrix.counts,
-        undecided=evaluation.undecided,
-        unanswered=blanks if any(blanks) and blanks_counted(evaluation, ACCURACY) else None,
-        is_clustered=evaluation.is_clustered,
-    )
+    if evaluation.positive is None:
+        classes = evaluation.classes.without_data()
+    counts = as_counts(evaluation, classes)
+    if not blanks_counted(evaluation, ACCURACY):
+        counts = structs.replace(counts, unanswered=None)
     pin = Pin(free_name(name, [pin.name for pin in project.pins]), counts, project.is_what_if)
     return replace(project, pins=(*project.pins, pin))
+
+
+def as_counts(
+    evaluation: Evaluation, classes: Classes, change: Callable[[Array], Array] = np.asarray
+) -> Typed:
+    """Returns the matrix in view as counts that stand alone, with any weights behind them."""
+    table, weighed = change(evaluation.seen.table), None
+    if evaluation.is_weighted:
+        both = (change(each.table).tolist() for each in (evaluation, evaluation.squared))
+        sums, squares = (tuple(map(tuple, rows)) for rows in both)
+        weighed = Weighed(sums, squares, evaluation.is_checked)
+    undecided, unanswered = map(tuple, table[:, -2:].T.tolist())
+    return Typed(
+        classes,
+        checked_counts(table[:, :-2]),
+        undecided=None if evaluation.undecided is None else undecided,
+        unanswered=unanswered if any(unanswered) else None,
+        is_clustered=evaluation.is_clustered,
+        weighed=weighed,
+    )

@@ -14,6 +14,7 @@ from msgspec import structs
 from engine.data.slices import ALL, Slice
 from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
+from engine.project.pricing import best_threshold
 from engine.project.project import Project
 from engine.project.rule import AnyFit, AsGiven, Band, Cut, Fit, Floors, GoalT, Ranking, Rule
 from engine.project.subject import View
@@ -224,12 +225,13 @@ def _fit_here(evaluation: Evaluation, goal: GoalT) -> Fit[GoalT]:
         dataset.name,
         dataset.version,
         view.slice,
+        use=evaluation.use,
     )
 
 
 def _fitted(evaluation: Evaluation, fit: Fit[Goal]) -> Cut:
     ranking = _ranking(evaluation)
-    best = fit.search().best(evaluation.curve_to_search(fit.search()))
+    best = best_threshold(evaluation, fit.search())
     return Cut(ranking, best.threshold, structs.replace(fit, ties=best.ties))
 
 
@@ -281,8 +283,8 @@ def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
     if curve is None or not lead.matrix.total:
         return None
 
-    def alerts(point: int) -> int:
-        return int(curve.tp[point]) + int(curve.fp[point])
+    def alerts(point: int) -> float:
+        return float(curve.tp[point]) + float(curve.fp[point])
 
     wanted = (lead.counts.tp + lead.counts.fp) * alerts(-1) / lead.matrix.total
     above = min(bisect_left(range(len(curve)), wanted, key=alerts), len(curve) - 1)

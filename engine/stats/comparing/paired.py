@@ -11,6 +11,7 @@ from engine.data.matrix import Array, Counts, Matrix
 from engine.stats.comparing.significance import mcnemar, normal_two_sided
 from engine.stats.intervals.jackknife import Cells, variance_and_bias
 from engine.stats.intervals.methods import IntervalRule, dirichlet_draws
+from engine.stats.intervals.weighted import Gamma, typical_weight
 from engine.stats.metrics.many_class import ACCURACY, ERROR_RATE
 from engine.stats.metrics.records import Difference, MatrixMetric
 from engine.system.lazy import lazy
@@ -165,3 +166,52 @@ class PairedMatrices:
         draws = dirichlet_draws(cases + 0.25)
         tables = [Counts(*draws.sum(axis=other).reshape(4, -1)) for other in (2, 1)]
         return [counts.swapped() if self._positive else counts for counts in tables]
+
+
+class WeightedPair:
+    """Takes each case's actual class and two calls, with its weight and the square of that."""
+
+    def __init__(
+        self,
+        columns: list[Array],
+        amounts: tuple[Array | None, Array | None],
+        matrix: Matrix,
+        positive: int | None,
+        beta: float,
+        rule: IntervalRule,
+    ) -> None:
+        self._columns, self._amounts, self._strata = columns, amounts, matrix.strata
+        self._positive, self._beta, self._rule = positive, beta, rule
+
+    def difference(self, metric: MatrixMetric, before: float, after: float) -> Difference:
+        change, formula = change_between(before, after), metric.formula
+        is_of_errors = metric is ERROR_RATE or formula is ACCURACY.formula
+        if metric.scale == "ratio" or not formula or (self._positive is None and not is_of_errors):
+            return Difference(metric, change)
+        first, second = (formula.evaluate(each, self._beta) for each in self._posterior)
+        draws = second - first
+        beyond = int(np.count_nonzero(draws * change <= 0))
+        # Beyond the last draw, the tail is taken as a normal one.
+        p = 2 * beyond / len(draws) or min(normal_two_sided(change / draws.std()), 1 / len(draws))
+        return Difference(metric, change, *self._rule.of_draws(draws, change), min(p, 1.0))
+
+    @lazy
+    def _posterior(self) -> list[Counts]:
+        actual, first, second = self._columns
+        if self._positive is None:  # Every case stands as a positive that is found or missed.
+            columns = [np.zeros_like(actual), first != actual, second != actual]
+        else:
+            columns = [each != self._positive for each in self._columns]
+        sums, squares = (tally(columns, (2, 2, 2), each) for each in self._amounts)
+        typical = [
+            typical_weight(
+                sums.sum(axis=others, keepdims=True), squares.sum(axis=others, keepdims=True)
+            )
+            for others in ((1, 2), (0, 2), (0, 1))
+        ]
+        unseen = np.maximum(typical[0], np.maximum(*typical[1:]))
+        if self._strata == "actual" and self._positive is not None:
+            unseen = np.broadcast_to(typical[0], sums.shape)
+        part = 0.5 * (typical[0] > 0)
+        draws = Gamma.of(sums, squares, unseen, part).draws()
+        return [Counts(*draws.sum(axis=other).reshape(4, -1)) for other in (2, 1)]

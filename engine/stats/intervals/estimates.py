@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.data.matrix import Array, Counts, Matrix
+from engine.data.matrix import Amount, Array, Counts, Matrix
 from engine.stats.intervals.clustered import NO_CLUSTERED_FORM, effective_sample_size
 from engine.stats.intervals.jackknife import Cells
 from engine.stats.intervals.methods import SEED, IntervalRule, dirichlet_draws, prior, share_limits
@@ -37,7 +37,7 @@ class Clustering:
 
 class Estimator(ABC):
     def __init__(
-        self, total: int, classes: int, rule: IntervalRule, clustering: Clustering | None
+        self, total: Amount, classes: int, rule: IntervalRule, clustering: Clustering | None
     ) -> None:
         self.total = total
         self.rule = rule
@@ -89,9 +89,12 @@ class Estimator(ABC):
         if self.clustering:
             return self._clustered(Estimate(metric, value, note=self._note(metric)), metric)
         if metric.uncertainty == "proportion":
-            low, high = map(float, self.rule.proportion(*self.quotient(metric)))
-            return Estimate(metric, value, min(low, value), max(high, value), self.rule.method)
+            return self._proportion(metric, value)
         return self._with_other_interval(Estimate(metric, value, note=self._note(metric)), metric)
+
+    def _proportion(self, metric: MatrixMetric, value: float) -> Estimate:
+        low, high = map(float, self.rule.proportion(*self.quotient(metric)))
+        return Estimate(metric, value, min(low, value), max(high, value), self.rule.method)
 
     def _from_accuracy(self, value: float) -> Estimate:
         accuracy, k = self.estimate(ACCURACY), self._classes
@@ -105,7 +108,7 @@ class Estimator(ABC):
         # Which class is the largest is not a matter of any one cluster.
         is_share = metric.uncertainty == "proportion" and metric is not NO_INFORMATION_RATE
         if not is_share or self.clustering.counts is None:
-            return _withheld(plain, NO_CLUSTERED_FORM)
+            return withheld(plain, NO_CLUSTERED_FORM)
         cases = effective_sample_size(*self._of_clusters(metric, self.clustering.counts))
         return Estimate(
             metric, plain.value, *share_limits(plain.value, cases, self.rule.z), "clustered"
@@ -194,7 +197,9 @@ class ManyClassEstimator(Estimator):
         super().__init__(matrix.total, matrix.size, rule, clustering)
         if order and order != tuple(range(matrix.size)):
             labels = tuple(matrix.labels[index] for index in order)
-            matrix = Matrix(labels, matrix.counts[np.ix_(order, order)])
+            cells, squares = np.ix_(order, order), matrix.squares
+            squares = squares and Matrix(labels, squares.counts[cells])
+            matrix = Matrix(labels, matrix.counts[cells], squares, matrix.strata)
         self.matrix, self._is_ordered = matrix, order is not None
         self._seed = seed
 
@@ -255,7 +260,7 @@ class ManyClassEstimator(Estimator):
         assert metric.many and metric.many.jackknife and plain.value is not None
         jackknife = metric.many.jackknife
         if not jackknife.is_reliable(self.matrix):
-            return _withheld(
+            return withheld(
                 plain, msg("It has no interval, as too many classes have only one or two cases.")
             )
         low, high = jackknife.limits(self.matrix, self._cells, plain.value, self.rule.z)
@@ -269,20 +274,6 @@ def many_class_quotient(metric: MatrixMetric, counts: Counts, table: Array) -> t
         return metric.many.quotient(counts, table)
 
 
-def estimator_for(
-    matrix: Matrix,
-    positive: int | None,
-    beta: float,
-    rule: IntervalRule,
-    seed: int = SEED,
-    clustering: Clustering | None = None,
-    order: tuple[int, ...] | None = (),
-) -> Estimator:
-    if positive is None:
-        return ManyClassEstimator(matrix, rule, seed, clustering, order)
-    return TwoClassEstimator(matrix.against_rest(positive), beta, rule, seed, clustering)
-
-
-def _withheld(plain: Estimate, reason: Message) -> Estimate:
+def withheld(plain: Estimate, reason: Message) -> Estimate:
     both = msg("{first} {second}", first=plain.note or "", second=reason)
     return replace(plain, note=both if plain.note else reason)

@@ -24,6 +24,7 @@ METHOD_NAMES = {
     "wilson_effective": msg("Wilson, effective cases"),
     "jackknife": msg("Wilson, by jackknife"),
     "wilson_positives": msg("Wilson, on the positives"),
+    "weighted": msg("For weighted cases"),
     "clustered": msg("Wilson, by cluster"),
 }
 

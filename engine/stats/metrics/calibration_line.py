@@ -42,7 +42,7 @@ def _fit(curve: Curve) -> CalibrationLine:
     halves = in_halves(partial(_log_odds, curve), (0, 1), len(curve))
     (ill, ill_cases), (well, well_cases) = map(np.hstack, zip(*halves, strict=True))
     stated, weights = np.append(ill, well), np.append(ill_cases, well_cases)
-    left_out = curve.positives + curve.negatives - int(weights.sum())
+    left_out = round(curve.positives + curve.negatives - weights.sum())
     if not (len(ill) and len(well)):
         return CalibrationLine(None, None, left_out)
     outcome, ones = np.arange(len(stated)) < len(ill), np.ones(len(stated))

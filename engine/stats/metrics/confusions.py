@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.data.matrix import Matrix
+from engine.data.matrix import Amount, Matrix, amount
 
 
 class Confusion(NamedTuple):
     actual: int
     predicted: int
-    cases: int
+    cases: Amount
     share: float  # Of the actual class.
 
 
@@ -21,14 +21,14 @@ def top_confusions(matrix: Matrix, most: int) -> list[Confusion]:
     cases = matrix.counts[actual, predicted]
     shares = cases / matrix.row_totals[actual]
     return [
-        Confusion(int(actual[i]), int(predicted[i]), int(cases[i]), float(shares[i]))
+        Confusion(int(actual[i]), int(predicted[i]), amount(cases[i]), float(shares[i]))
         for i in np.lexsort((-shares, -cases))[:most]
     ]
 
 
 def confused_order(matrix: Matrix) -> list[int]:
     """Chains the classes so that the most confused pairs are neighbours."""
-    shares = matrix.counts / np.maximum(matrix.row_totals, 1)[:, None]
+    shares = matrix.counts / np.where(matrix.row_totals > 0, matrix.row_totals, 1)[:, None]
     closeness = np.triu(shares + shares.T, 1)
     firsts, seconds = np.nonzero(closeness)
     chain_of = {index: [index] for index in range(matrix.size)}

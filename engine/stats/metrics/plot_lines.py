@@ -77,7 +77,7 @@ def calibration(curve: Curve, bins: int = 10) -> Calibration:
         first, last = sorted(points[place : place + 2])
         at_each = np.diff(curve.tp[first : last + 1] + curve.fp[first : last + 1])
         sums[place] = (curve.scores[first:last] * at_each).sum()
-    cases = positives.astype(np.int64) + negatives
+    cases = positives.astype(np.result_type(positives, np.int64)) + negatives
     used = cases > 0
     stated = sums[used] / cases[used] / curve.certainty
     return Calibration(1 - stated if curve.below else stated, positives[used], cases[used])

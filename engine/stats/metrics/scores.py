@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.curve import Curve
-from engine.data.matrix import Array
+from engine.data.matrix import Amount, Array, amount
 from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits
+from engine.stats.intervals.weighted import NO_WEIGHTED_FORM, cases_behind_weighted_auc
 from engine.stats.metrics.areas import (
     CLIP,
     auc_interval,
@@ -167,6 +168,25 @@ MANY_CLASS_SCORE_METRICS = (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION, LOG_LOSS, *T
 
 
 def score_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Estimate:
+    found = _unweighted_estimate(metric, curve, rule)
+    if curve.squares is None or found.value is None:
+        return found
+    if metric is not ROC_AUC:
+        return without_interval(found)
+    limits = share_limits(found.value, cases_behind_weighted_auc(curve, found.value), rule.z)
+    return Estimate(metric, found.value, *limits, "weighted")
+
+
+def without_interval(estimate: Estimate) -> Estimate:
+    """Takes away what holds only for equal weights."""
+    if estimate.value is None:
+        return estimate
+    return Estimate(
+        estimate.metric, estimate.value, note=NO_WEIGHTED_FORM if estimate.method else None
+    )
+
+
+def _unweighted_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Estimate:
     if metric.needs_probabilities and not curve.is_probability:
         return Estimate(metric, None, undefined=_NOT_PROBABILITIES)
     if metric in (CALIBRATION_SLOPE, CALIBRATION_INTERCEPT):
@@ -219,19 +239,19 @@ class _MacroSpread:
             return 0.0
         variance = float((weight * self._pulls**2).sum()) / classes**2
         most = classes**2 / self._least_variance
-        return effective_cases(sum(self._areas) / classes, variance, int(weight.sum()), most)
+        return effective_cases(sum(self._areas) / classes, variance, max(weight.sum(), 1), most)
 
 
 @dataclass(frozen=True)
 class ManyClassScores:
     """Holds what is kept of one score a class once the rows have been read."""
 
-    total: int
+    total: Amount
     macro: dict[str, float]
     auc_cases: float  # The effective number behind the macro ROC AUC.
     log_loss: float | None
     clipped: int
-    within_top: dict[int, int]
+    within_top: dict[int, Amount]
 
     @classmethod
     def of(
@@ -253,7 +273,7 @@ class ManyClassScores:
         own /= certainty
         loss = np.average(-np.log(np.clip(own, CLIP, 1 - CLIP)), weights=weight)
         return cls(
-            total=int(weight.sum()),
+            total=amount(weight.sum()),
             macro={
                 metric.id: float(np.mean([getattr(summary, metric.field) for summary in summaries]))
                 for metric in (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION)
@@ -261,7 +281,7 @@ class ManyClassScores:
             auc_cases=spread.effective_cases(weight),
             log_loss=float(loss) if probabilities else None,
             clipped=int(weight[own < CLIP].sum()),
-            within_top={k: int(weight[rank <= k].sum()) for k in TOP_K if k < len(scores)},
+            within_top={k: amount(weight[rank <= k].sum()) for k in TOP_K if k < len(scores)},
         )
 
     def estimates(self, rule: IntervalRule) -> list[Estimate]:

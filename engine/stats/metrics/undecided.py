@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from engine.data.matrix import Counts
+from engine.data.matrix import Amount, Counts, Matrix, Strata
 from engine.data.zones import Zones
 from engine.stats.intervals.clustered import NO_CLUSTERED_FORM
-from engine.stats.intervals.estimates import Clustering, Estimator, TwoClassEstimator
+from engine.stats.intervals.estimates import Clustering, Estimator
 from engine.stats.intervals.methods import SEED, IntervalRule
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics import two_class as two
 from engine.stats.metrics.many_class import ACCURACY, ERROR_RATE
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
@@ -113,8 +114,8 @@ def with_worst_cases(metrics: Iterable[Metric], judged: Collection[str]) -> tupl
 
 class Zone(NamedTuple):
     id: str
-    positives: int
-    negatives: int
+    positives: Amount
+    negatives: Amount
     ratio: Estimate
 
 
@@ -129,7 +130,10 @@ class UndecidedFigures:
         is_clustered: bool = False,
         by_cluster: Callable[[], Zones] | None = None,
         seed: int = SEED,
+        squares: Zones | None = None,
+        strata: Strata = None,
     ) -> None:
+        self._squares, self._strata = squares, strata
         self.zones, self._beta, self._rule, self._seed = zones, beta, rule, seed
         self._is_clustered, self._by_cluster = is_clustered, by_cluster
         self._estimators: dict[Callable[[Zones], Counts], Estimator] = {}
@@ -138,13 +142,8 @@ class UndecidedFigures:
         """`recount` is a method of `Zones`, such as `as_wrong`."""
         if recount not in self._estimators:
             count = None if self._by_cluster is None else lambda: recount(self._of_clusters)
-            self._estimators[recount] = TwoClassEstimator(
-                recount(self.zones),
-                self._beta,
-                self._rule,
-                self._seed,
-                Clustering(count) if self._is_clustered else None,
-            )
+            clustering = Clustering(count) if self._is_clustered else None
+            self._estimators[recount] = self._estimator(recount, clustering)
         return self._estimators[recount]
 
     def estimate(self, metric: UndecidedMetric) -> Estimate:
@@ -155,11 +154,10 @@ class UndecidedFigures:
 
     @lazy
     def each_zone(self) -> tuple[Zone, ...]:
-        z = self.zones
         return (
-            self._zone("positive", z.tp, z.fp),
-            self._zone("undecided", z.undecided_positives, z.undecided_negatives),
-            self._zone("negative", z.fn, z.tn),
+            self._zone("positive", lambda z: (z.tp, z.fp)),
+            self._zone("undecided", lambda z: (z.undecided_positives, z.undecided_negatives)),
+            self._zone("negative", lambda z: (z.fn, z.tn)),
         )
 
     @lazy
@@ -167,11 +165,30 @@ class UndecidedFigures:
         assert self._by_cluster
         return self._by_cluster()
 
-    def _zone(self, name: str, positives: int, negatives: int) -> Zone:
+    def _estimator(
+        self, recount: Callable[[Zones], Counts], clustering: Clustering | None = None
+    ) -> Estimator:
+        squares = self._squares and Matrix(("", ""), recount(self._squares).table())
+        # Counting the undecided in a cell mixes the calls.
+        strata = None if self.zones.undecided and self._strata == "predicted" else self._strata
+        matrix = Matrix(("", ""), recount(self.zones).table(), squares, strata)
+        return estimator_for(matrix, 0, self._beta, self._rule, self._seed, clustering)
+
+    def _zone(self, name: str, cases_of: Callable[[Zones], tuple[Amount, Amount]]) -> Zone:
         """Its ratio is the positive one of a test that calls only this zone positive."""
-        m, n = self.zones.positives, self.zones.negatives
-        counts = Counts(positives, m - positives, negatives, n - negatives)
-        ratio = TwoClassEstimator(counts, self._beta, self._rule).estimate(_FURTHER["lr_pos"])
+
+        def recount(zones: Zones) -> Counts:
+            positives, negatives = cases_of(zones)
+            return Counts(
+                positives, zones.positives - positives, negatives, zones.negatives - negatives
+            )
+
+        m, n, (positives, negatives) = (
+            self.zones.positives,
+            self.zones.negatives,
+            cases_of(self.zones),
+        )
+        ratio = self._estimator(recount).estimate(_FURTHER["lr_pos"])
         if m and n and not positives + negatives:
             ratio = Estimate(ZONE_RATIO, None, undefined=msg("No case lies in this zone."))
         elif self._is_clustered and ratio.value is not None:

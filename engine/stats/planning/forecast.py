@@ -10,22 +10,10 @@ from engine.data.matrix import Counts
 from engine.data.zones import Zones
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.undecided import UndecidedFigures
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.costs import Use, scaled
 from engine.text import Figure, Message, msg
 
 Limits: TypeAlias = tuple[float, float]
-
-
-@dataclass(frozen=True)
-class Use:
-    """Holds the cases that are expected once the classifier is in use."""
-
-    prevalence: float | None = None  # None means as in the data.
-    volume: int = 10_000
-
-    def __post_init__(self) -> None:
-        if not (0 <= (self.prevalence or 0) <= 1 and self.volume > 0):
-            raise ValueError("the prevalence must lie within 0–1, and the volume above 0")
 
 
 @dataclass(frozen=True)
@@ -35,7 +23,7 @@ class Forecast:
     alerts: float
     false_alerts: float
     misses: float
-    cost: float
+    cost: float | None
     precision: float | None
     npv: float | None
     precision_interval: Limits | None
@@ -75,12 +63,11 @@ class Forecast:
     @property
     def sentence(self) -> Message:
         return msg(
-            "In {volume} cases there would be {alerts} alarms, {false} of them false, and {misses} misses, at a cost of about {cost}.",
+            "In {volume} cases there would be {alerts} alarms, {false} of them false, and {misses} misses.",
             volume=self.volume,
             alerts=Figure(self.alerts, "amount"),
             false=Figure(self.false_alerts, "amount"),
             misses=Figure(self.misses, "amount"),
-            cost=Figure(self.cost, "amount"),
         )
 
     @property
@@ -99,14 +86,11 @@ def at_prevalence(zones: Zones, prevalence: ArrayLike) -> Counts:
     The undecided are the remainder.
     """
     share = np.asarray(prevalence, dtype=np.float64)
-    positive, negative = share / zones.positives, (1 - share) / zones.negatives
-    return Counts(
-        zones.tp * positive, zones.fn * positive, zones.fp * negative, zones.tn * negative
-    )
+    return scaled(zones.decided(), share / zones.positives, (1 - share) / zones.negatives)
 
 
-def forecast(figures: UndecidedFigures, use: Use, error_costs: ErrorCosts) -> Forecast | None:
-    """Makes a forecast of two classes. None unless both were measured."""
+def forecast(figures: UndecidedFigures, use: Use, money: Counts | None) -> Forecast | None:
+    """Makes a forecast of two classes, if both were measured. `money` is what each cell costs."""
     zones = figures.zones
     if not (zones.positives and zones.negatives):
         return None
@@ -128,7 +112,8 @@ def forecast(figures: UndecidedFigures, use: Use, error_costs: ErrorCosts) -> Fo
         alerts=c.tp + c.fp,
         false_alerts=c.fp,
         misses=c.fn,
-        cost=float(error_costs.cost(c)),
+        cost=money
+        and positives * money.fn / zones.positives + negatives * money.fp / zones.negatives,
         precision=c.tp / (c.tp + c.fp) if c.tp + c.fp else None,
         npv=c.tn / (c.tn + c.fn) if c.tn + c.fn else None,
         precision_interval=_interval(figures, "precision", use) if c.tp + c.fp else None,

@@ -7,8 +7,8 @@ from engine.data.zones import Zones
 from engine.stats.metrics.records import Estimate
 from engine.stats.metrics.two_class import PRECISION
 from engine.stats.metrics.undecided import UndecidedFigures
-from engine.stats.planning.forecast import Limits, Use, after_result, forecast
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.planning.forecast import Limits, after_result, forecast
+from engine.stats.thresholds.costs import Use
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class PostTest:
 
 def post_test(figures: UndecidedFigures, before: float | None) -> PostTest | None:
     """With no probability given it starts from the data's own. None unless both classes occur."""
-    if (found := forecast(figures, Use(before), ErrorCosts())) is None:
+    if (found := forecast(figures, Use(before), None)) is None:
         return None
     rising, between, falling = (zone.ratio for zone in figures.each_zone)
     cleared = found.npv_interval

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from engine.data.curve import Curve
 from engine.data.matrix import Counts
 from engine.stats.intervals.clustered import NOT_INDEPENDENT
-from engine.stats.intervals.estimates import Clustering, TwoClassEstimator
+from engine.stats.intervals.estimates import Clustering
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics.records import Estimate
+from engine.stats.thresholds.in_use import estimate_in_use
 from engine.stats.thresholds.search import Goal, Search
 from engine.text import Message
 from engine.text.errors import InputError
@@ -42,17 +44,15 @@ def floor_options(curve: Curve, search: Search, is_clustered: bool = False) -> F
     for assured in (False,) if is_clustered else (True, False):
         goal = replace(search.goal, assured=assured)
         try:
-            best = Search(goal, search.error_costs, search.rule).best(curve)
+            best = replace(search, goal=goal).best(curve)
         except InputError as error:
             problem = error.message
             continue
         counts = curve.counts_at(best.threshold)
-        estimate = TwoClassEstimator(
-            counts, search.error_costs.beta, search.rule, clustering=clustering
-        ).estimate
-        options[assured] = FloorOption(
-            goal, best.threshold, counts, estimate(floored), estimate(maximised)
-        )
+        matrix, beta = curve.matrix_at(best.threshold), search.error_costs.beta
+        estimator = estimator_for(matrix, 0, beta, search.rule, clustering=clustering)
+        figures = (estimate_in_use(estimator, each, search.use) for each in (floored, maximised))
+        options[assured] = FloorOption(goal, best.threshold, counts, *figures)
     needed = None if True in options or is_clustered else search.needed_to_assure(curve)
     return FloorOptions(
         options.get(False), options.get(True), problem, needed[0] if needed else None

@@ -4,8 +4,9 @@ from bisect import bisect_left
 
 from engine.data.curve import Curve
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.metrics.records import Metric, in_a_sentence
-from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.metrics.records import in_a_sentence
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import FLOORED, Aim, Goal, Search
 from engine.text import Figure, msg
 from engine.text.errors import InputError
 
@@ -21,11 +22,9 @@ def narrowest_zone(
     positives, negatives = curve.positives, curve.negatives
     if not (positives and negatives):
         raise InputError(msg("A grey zone can be chosen only on cases of both classes."))
-    found = _fewest(RECALL, positives, recall, assured_by)
-    cleared = _fewest(SPECIFICITY_METRIC, negatives, specificity, assured_by)
     points = range(len(curve))
-    rules_out = bisect_left(points, found, key=curve.tp.__getitem__)
-    rules_in = bisect_left(points, negatives - cleared + 1, key=curve.fp.__getitem__) - 1
+    rules_out = _first_keeping(Aim.MIN_RECALL, recall, curve, points, assured_by)
+    rules_in = _first_keeping(Aim.MIN_SPECIFICITY, specificity, curve, points[::-1], assured_by)
     if rules_out <= rules_in:
         # Every point between them keeps both floors, so Youden's index picks one.
         both = curve.counts(slice(rules_out, rules_in + 1)).floats()
@@ -34,20 +33,23 @@ def narrowest_zone(
     return low, high
 
 
-def _fewest(metric: Metric, cases: int, floor: float, rule: IntervalRule | None) -> int:
-    """Returns how many of a class's cases must be on their own side, or in the zone."""
+def _first_keeping(
+    aim: Aim, floor: float, curve: Curve, points: range, rule: IntervalRule | None
+) -> int:
+    """Returns the first point at which enough of a class is on its own side, or in the zone."""
+    search = Search(Goal(aim, floor, rule is not None), ErrorCosts(), rule or IntervalRule())
 
-    def reached(right: int) -> float:
-        return float(rule.proportion(right, cases)[0]) if rule else right / cases
+    def reached(point: int) -> float:
+        return float(search.floored_values(curve, slice(point, point + 1))[0])
 
-    fewest = bisect_left(range(cases + 1), floor, key=reached)
-    if fewest > cases:
+    place = bisect_left(points, floor, key=reached)
+    if place == len(points):
         problem = msg(
             "With {n} {n:case|cases} of that class, the best {metric} that can be proven is {most}, and not {floor}.",
-            n=cases,
-            metric=in_a_sentence(metric),
-            most=Figure(reached(cases), "answered"),
+            n=curve.positives if aim is Aim.MIN_RECALL else curve.negatives,
+            metric=in_a_sentence(FLOORED[aim]),
+            most=Figure(reached(points[-1]), "answered"),
             floor=Figure(floor, "typed"),
         )
         raise InputError(problem)
-    return fewest
+    return points[place]

@@ -1,7 +1,7 @@
 """Finds the best threshold for a goal, exactly, over every distinct score."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from engine.data.curve import BLOCK, Curve
 from engine.data.matrix import MAX_TOTAL, Array, Counts
 from engine.stats.intervals.methods import IntervalRule
+from engine.stats.intervals.predictive import predictive_limits
+from engine.stats.intervals.weighted import WeightedCounts
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.formula import FN, FP, TN, TP, Operation
 from engine.stats.metrics.many_class import MCC
@@ -22,6 +24,7 @@ from engine.stats.metrics.two_class import (
     SPECIFICITY_METRIC,
     YOUDEN,
 )
+from engine.stats.thresholds.costs import ErrorCosts, Use
 from engine.stats.thresholds.targets import COMPLEMENT, Target
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
@@ -57,6 +60,7 @@ FLOORED = {
     Aim.MIN_SPECIFICITY: SPECIFICITY_METRIC,
     Aim.MIN_NPV: NPV_METRIC,
 }
+_DEPEND_ON_PREVALENCE = Aim.COST, Aim.MIN_PRECISION, Aim.MIN_NPV, Aim.MAX_ALERTS
 _IT_WOULD_TAKE = {
     Aim.MIN_RECALL: msg(
         "It would take {n} positive cases with none missed, and there {m:is|are} {m}."
@@ -71,35 +75,6 @@ _IT_WOULD_TAKE = {
 # One division of exact products, so that equal values come out equal.
 _YOUDEN_EXACTLY = (TP * TN - FP * FN) / ((TP + FN) * (FP + TN))
 _ROUNDING = 4 * float(np.finfo(np.float64).eps)
-
-
-@dataclass(frozen=True)
-class ErrorCosts:
-    """Holds what the two kinds of error are worth."""
-
-    beta: float = 2.0
-    cost_fp: float = 1.0
-    cost_fn: float = 1.0
-
-    def __post_init__(self) -> None:
-        if not (self.beta > 0 and self.cost_fp >= 0 and self.cost_fn >= 0):
-            raise ValueError("β must be above 0, and a cost cannot be negative")
-
-    @property
-    def has_costs(self) -> bool:
-        return (self.cost_fp, self.cost_fn) != (1, 1)
-
-    @property
-    def sentence(self) -> Message:
-        return msg(
-            "A false alarm costs {fp} and a miss costs {fn}.",
-            fp=Figure(self.cost_fp, "exact"),
-            fn=Figure(self.cost_fn, "exact"),
-        )
-
-    def cost(self, counts: Counts) -> Array:
-        c = counts.floats()
-        return np.asarray(self.cost_fp * c.fp + self.cost_fn * c.fn)
 
 
 @dataclass(frozen=True)
@@ -160,19 +135,29 @@ class Best:
     ties: int  # How many other thresholds do as well.
 
 
+@dataclass(frozen=True)
 class Search:
-    def __init__(self, goal: Goal, error_costs: ErrorCosts, rule: IntervalRule) -> None:
-        self.goal, self.error_costs, self.rule = goal, error_costs, rule
+    goal: Goal
+    error_costs: ErrorCosts
+    rule: IntervalRule
+    use: Use = field(default_factory=Use)
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the goal is held to a stated share of positives, and not to that of the cases."""
+        return self.use.prevalence is not None and self.goal.kind in _DEPEND_ON_PREVALENCE
 
     def best(self, curve: Curve) -> Best:
         merit = np.empty(len(curve))
         for start in range(0, len(curve), BLOCK):
             block = slice(start, start + BLOCK)
-            merit[block] = self.merit(curve.counts(block).floats())
+            merit[block] = self.merit(curve.counts(block).floats(), _weighted(curve, block))
         top = merit.max()
         if top == -np.inf:
             raise InputError(self._how_near(curve))
-        tied = np.flatnonzero(merit >= top - abs(top) * _ROUNDING)
+        tied = np.flatnonzero(
+            merit >= top - abs(top) * (_ROUNDING if curve.tp.dtype.kind == "i" else 1e-12)
+        )
         if self.goal.kind in (Aim.MIN_SPECIFICITY, Aim.MIN_NPV):
             # These tie in one class only, and one of them is the best in the other.
             tied = tied[-1:] if self.goal.kind is Aim.MIN_NPV else tied[:1]
@@ -185,6 +170,7 @@ class Search:
     def achieved(self, counts: Counts) -> Array:
         """Returns the goal's metric, or the cost a case."""
         if self.goal.metric is None:
+            counts = self.use.expected(counts)
             with np.errstate(invalid="ignore"):
                 return np.asarray(self.error_costs.cost(counts) / sum(counts.floats()))
         formula = _YOUDEN_EXACTLY if self.goal.kind is Aim.YOUDEN else self.goal.metric.formula
@@ -197,6 +183,8 @@ class Search:
         They are cases of the class with no mistake, or calls at the most promising predictive value.
         """
         rate, floor = 1.0, self.goal.limit
+        if curve.squares is not None or self.is_in_use:
+            return None
         if self.goal.floored in (PRECISION, NPV_METRIC):
             hits, calls = self._floored_quotient(curve.counts(curve.outline()))
             above = hits > floor * calls
@@ -210,33 +198,54 @@ class Search:
         place = bisect_left(sizes, floor, key=lambda n: float(self.rule.proportion(rate * n, n)[0]))
         return place + 1, rate
 
-    def merit(self, counts: Counts) -> Array:
-        merit = self.achieved(counts) if self.goal.metric else -self.error_costs.cost(counts)
+    def merit(self, counts: Counts, weighted: WeightedCounts | None = None) -> Array:
+        expected = self.use.expected(counts)
+        merit = self.achieved(counts) if self.goal.metric else -self.error_costs.cost(expected)
         allowed = ~np.isnan(merit)
         if self.goal.floored:
-            allowed &= self._floored_value(counts) >= self.goal.limit
+            allowed &= self._floored_value(counts, weighted) >= self.goal.limit - 1e-12 * bool(
+                weighted
+            )
         elif self.goal.kind is Aim.MAX_ALERTS:
-            allowed &= counts.tp + counts.fp <= self.goal.limit
+            allowed &= expected.tp + expected.fp <= self.goal.limit * (1 + 1e-12)
         return np.where(allowed, merit, -np.inf)
+
+    def floored_values(self, curve: Curve, points: slice) -> Array:
+        """Returns what is held to the floor: the metric, or with a safety margin its lower limit."""
+        return self._floored_value(curve.counts(points).floats(), _weighted(curve, points))
 
     def _floored_quotient(self, counts: Counts) -> tuple[Array, Array]:
         formula = self.goal.floored and self.goal.floored.formula
         assert isinstance(formula, Operation)
         return formula.left.evaluate(counts), formula.right.evaluate(counts)
 
-    def _floored_value(self, counts: Counts) -> Array:
-        part, whole = self._floored_quotient(counts)
+    def _floored_value(self, counts: Counts, weighted: WeightedCounts | None) -> Array:
+        floored = self.goal.floored
+        assert floored
+        part, whole = self._floored_quotient(
+            self.use.expected(counts) if self.is_in_use else counts
+        )
         if not self.goal.assured:
             with np.errstate(invalid="ignore"):
                 return np.asarray(part / whole)
-        return np.where(whole > 0, self.rule.proportion(part, whole)[0], np.nan)
+        if self.is_in_use:
+            assert self.use.prevalence is not None
+            low = predictive_limits(floored, counts, weighted, self.use.prevalence, self.rule)[0]
+        elif weighted:
+            low = weighted.share(floored.formula).limits(self.rule)[0]
+        else:
+            low = self.rule.proportion(part, whole)[0]
+        return np.where(whole > 0, low, np.nan)
 
     def _how_near(self, curve: Curve) -> Message:
-        if not self.goal.floored or not self._floored_quotient(curve.counts())[1].any():
+        lacks_class = self.is_in_use and not (curve.positives and curve.negatives)
+        reached = np.array(np.nan)
+        if self.goal.floored and not lacks_class:
+            reached = self.floored_values(curve, slice(None))
+        if np.isnan(reached).all():
             return msg(
                 "No threshold can be chosen for this goal: it needs cases of both classes and more than one score."
             )
-        reached = self._floored_value(curve.counts().floats())
         nearest = int(np.nanargmax(reached))
         target, best = self.goal.target, float(reached[nearest])
         assert target
@@ -256,6 +265,12 @@ class Search:
             n=needed[0], m=curve.positives, k=curve.negatives, rate=Figure(needed[1])
         )
         return msg("{first} {second}", first=near, second=takes)
+
+
+def _weighted(curve: Curve, points: slice) -> WeightedCounts | None:
+    if curve.squares is None:
+        return None
+    return WeightedCounts(curve.counts(points), curve.squares.counts(points), curve.strata)
 
 
 def first_threshold(curve: Curve) -> tuple[float, Goal | None]:

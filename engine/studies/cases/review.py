@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from engine.data.cases import NO_CALL
 from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.tables import metric_name
-from engine.project.edits.counts import set_counts, set_table, undecided_of
+from engine.project.edits.counts import as_counts, set_counts, set_table, undecided_of
 from engine.project.evaluation import Evaluation
 from engine.project.marks import Marks, entries_of, marks_of
 from engine.project.project import Project
@@ -120,6 +121,11 @@ class Review(Study):
         None for one class at a threshold against the rest.
         """
         project, counts = self.measured.project, self.corrected.all_classes.counts
+        if self.corrected.is_weighted:
+            if self.corrected.against_rest:
+                return None
+            weighed = as_counts(self.corrected, project.classes)
+            return replace(project, shown=structs.replace(weighed, based_on=project.view))
         if undecided := undecided_of(self.corrected.project):
             typed = set_table(project, np.column_stack([counts, undecided]))
         else:
@@ -137,16 +143,16 @@ class Review(Study):
 
     @lazy
     def coverage(self) -> Coverage:
-        predictions, matrix = self.measured.predictions, self.measured.matrix
+        predictions, matrix = self.measured.predictions, self.measured.seen.matrix
         assert predictions
         entries = list(self.in_view.values())
         actual, called = predictions.actual()[entries], predictions.called()[entries]
-        weights = predictions.cases.weights
+        weights = predictions.cases.repeats
         sizes = np.ones(len(entries), int) if weights is None else weights[entries]
         correct = int(matrix.counts.trace())
         return Coverage(
             int(sizes[(actual != called) & (called != NO_CALL)].sum()),
-            matrix.total - correct,
+            int(matrix.total) - correct,
             int(sizes[actual == called].sum()),
             correct,
         )

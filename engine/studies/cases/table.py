@@ -82,8 +82,10 @@ def _table_of_cases(dataset: Dataset, progress: Progress) -> CaseTable:
         for code, scores in model.scores.items():
             title = msg("Score of “{label}”", label=cases.labels[code])
             columns.append((model.name if model.predicted is None else title, scores, None))
+    if cases.repeats is not None:
+        columns.append((msg("Count"), cases.repeats, None))
     if cases.weights is not None:
-        columns.append((msg("Count"), cases.weights, None))
+        columns.append((msg("Weight"), cases.weights, None))
     cells = [array_text_sql(f"v{i}", words) for i, (_, _, words) in enumerate(columns)]
     arrays = {f"v{i}": values for i, (_, values, _) in enumerate(columns)}
     arrays["place"] = np.arange(cases.entries) if cases.rows is None else cases.rows

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.present.blocks import Cell, Table
 from engine.present.tables import Tables
 from engine.stats.metrics.records import Difference
@@ -36,8 +38,9 @@ def has_same_totals(pair: Pair) -> bool:
     first, second = pair.first, pair.second
     if first.counts and second.counts:
         sizes = [(each.zones.positives, each.zones.negatives) for each in (first, second)]
-        return sizes[0] == sizes[1]
+        return bool(np.allclose(sizes[0], sizes[1], rtol=1e-12, atol=0))
     is_alike = first.matrix.labels == second.matrix.labels
+    is_alike = is_alike and np.allclose(first.matrix.row_totals, second.matrix.row_totals, 1e-12, 0)
     return is_alike and first.case_count.answered == second.case_count.answered
 
 

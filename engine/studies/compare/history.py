@@ -15,7 +15,6 @@ from engine.present.json_parts import estimates_json, matrix_json
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
-from engine.stats.intervals.clustered import NOT_INDEPENDENT
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import MatrixMetric, Metric, in_a_sentence
 from engine.stats.metrics.undecided import WORST_CASE, with_worst_cases
@@ -92,13 +91,14 @@ class History(Study):
 
     @lazy
     def trends(self) -> tuple[Trend, ...]:
-        if any(each.is_clustered for each in self._tested.values()):
+        if any(each.why_inexact for each in self._tested.values()):
             return ()
         return self._comparison.trends(list(self._tested), range(len(self._tested)))
 
     def sentences(self) -> list[Message]:
-        if not self.trends and any(each.is_clustered for each in self.periods):
-            return [NOT_INDEPENDENT]
+        reasons = [reason for each in self.periods if (reason := each.why_inexact)]
+        if not self.trends and reasons:
+            return [msg("No trend was tested. {reason}", reason=reasons[0])]
         if not self.trends:
             return [
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.data.matrix import amount
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import estimates_json
@@ -130,7 +131,8 @@ class Leaderboard(Study):
                 msg("The models cannot be ranked, as {metric} is undefined.", metric=lowered(name))
             ]
         sentences = [lead_sentence(self.standings, name)]
-        sentences += filter(None, [self.evaluation.why_untested])
+        is_untested = leader.beaten_by is None
+        sentences += filter(None, [self.evaluation.why_inexact if is_untested else None])
         if lacking := [each.name for each in self.standings if each.estimate.value is None]:
             sentences.append(
                 msg("It is undefined for {models}, so they are left out.", models=quoted(lacking))
@@ -198,7 +200,7 @@ class Leaderboard(Study):
         rows = tuple(
             (
                 Cell(label),
-                count_cell(int(cases)),
+                count_cell(amount(cases)),
                 *(tables.figure_cell(v, metric.scale) for v in row),
             )
             for label, cases, *row in zip(matrix.labels, matrix.row_totals, *values, strict=True)

@@ -54,7 +54,7 @@ class Marker:
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Marker":
         curve = evaluation.curve
-        p = None if curve is None or evaluation.is_clustered else p_against_guessing(curve)
+        p = None if curve is None or evaluation.why_inexact else p_against_guessing(curve)
         return cls(evaluation, evaluation.score_estimates.get(ROC_AUC.id), p)
 
     @property
@@ -170,7 +170,7 @@ class Markers(Study):
             for each in self.markers
             if each.evaluation.has_undecided
         ]
-        said += filter(None, [self.evaluation.why_untested])
+        said += filter(None, [self.evaluation.why_inexact])
         origins: list[tuple[Message, list[str]]] = []
         for each in self.markers:
             if origin := _cut_off_origin(each.evaluation):

@@ -4,6 +4,7 @@ from engine.present.blocks import Cell, Column, Table
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import counted_as_wrong
 from engine.stats.intervals.methods import IntervalRule
+from engine.stats.intervals.weighted import NEEDS_EQUAL_WEIGHTS
 from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
@@ -13,6 +14,9 @@ from engine.text import Listing, Message, msg
 from engine.text.messages import shorten
 
 COMPARED: tuple[Metric, ...] = (ROC_AUC, RECALL, SPECIFICITY_METRIC)
+WEIGHTED_DIFFERENCES = msg(
+    "Models were compared on the same weighted cases. The interval and the p of a difference come from gamma draws of the weighted cells of their joint table, by a method of Fourfold’s own. A corrected p-value has Holm’s correction for the number of pairs."
+)
 
 
 def pairs_answer(comparison: Comparison, metric: Metric) -> Message:
@@ -43,6 +47,8 @@ def pairs_method(comparison: Comparison, metric: Metric) -> Message:
     model = comparison.subjects[0]
     if reason := model.why_untested:
         return reason
+    if model.is_weighted:
+        return NEEDS_EQUAL_WEIGHTS if metric is ROC_AUC else WEIGHTED_DIFFERENCES
     if metric is ROC_AUC:
         test = auc_method(model.project.intervals)
     else:

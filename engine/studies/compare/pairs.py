@@ -11,15 +11,22 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from engine.data.cases import Cases
 from engine.data.curve import Curve
 from engine.data.matrix import Array
 from engine.data.slices import AnsweredBy
 from engine.present.tables import short_name
 from engine.project.classes import Class, Classes
+from engine.project.edits.counts import as_counts
 from engine.project.evaluation import Evaluation
-from engine.project.subject import Typed
 from engine.project.unanswered import blanks_counted, with_uncalled_wrong
-from engine.stats.comparing.paired import Joint, PairedMatrices, Switches, change_between
+from engine.stats.comparing.paired import (
+    Joint,
+    PairedMatrices,
+    Switches,
+    WeightedPair,
+    change_between,
+)
 from engine.stats.comparing.paired_auc import AucChange, Placed
 from engine.stats.intervals.estimates import Estimator
 from engine.stats.intervals.methods import SEED
@@ -74,7 +81,7 @@ class ModelCalls:
 
     @property
     def placed(self) -> list[Placed]:
-        curve, weights = self.predictions.curve, self.predictions.cases.weights
+        curve, weights = self.predictions.curve, self.predictions.cases.repeats
         assert curve is not None
         if curve not in _placed:
             is_positive = self.actual == self.evaluation.positive
@@ -187,9 +194,17 @@ class SameCases(Pair):
 
     @lazy
     def joint(self) -> Joint:
+        """Counts the cases as they were seen, whatever their weights."""
+        return Joint.of(self.first.matrix.size, self._columns, self._cases.repeats)
+
+    @property
+    def _columns(self) -> list[Array]:
         first, second = map(self._calls_of, (self.first, self.second))
-        columns = [first.actual, first.called, second.called]
-        return Joint.of(self.first.matrix.size, columns, first.predictions.cases.weights)
+        return [first.actual, first.called, second.called]
+
+    @property
+    def _cases(self) -> Cases:
+        return self._calls_of(self.first).predictions.cases
 
     @property
     def switches(self) -> Switches:
@@ -231,7 +246,7 @@ class SameCases(Pair):
     @lazy
     def auc_change(self) -> AucChange | None:
         change = self._score_change(ROC_AUC)
-        if change is None:
+        if change is None or self.first.is_weighted:
             return None
         first, second = map(ModelCalls, self._ranked)
         before, after = first.predictions.curve, second.predictions.curve
@@ -259,7 +274,8 @@ class SameCases(Pair):
                 return None
             if self.why_untested:
                 return Difference(metric, change_between(before, after))
-            return self._matrices.difference(metric, before, after)
+            paired = self._weighted if self.first.is_weighted else self._matrices
+            return paired.difference(metric, before, after)
         if metric is ROC_AUC and not self.why_untested and self.auc_change:
             return self.auc_change.difference(self.first.project.intervals)
         change = self._score_change(metric)
@@ -271,6 +287,12 @@ class SameCases(Pair):
         return PairedMatrices(
             self.joint, matrices, self.first.positive, project.error_costs.beta, project.intervals
         )
+
+    @lazy
+    def _weighted(self) -> WeightedPair:
+        first, amounts = self.first, (self._cases.amounts, self._cases.squared.amounts)
+        beta, rule = first.project.error_costs.beta, first.project.intervals
+        return WeightedPair(self._columns, amounts, first.matrix, first.positive, beta, rule)
 
     @lazy
     def _ranked(self) -> list[Evaluation]:
@@ -300,10 +322,15 @@ class SeparateCases(Pair):
         blanks = own.case_count.unanswered
         if not any(blanks) or (own.dataset and own.dataset.omits_blanks):
             return self
-        counts, rows = own.matrix.counts.copy(), np.arange(own.matrix.size)
-        counts[rows, rows - 1] += blanks
+
+        def filled(table: Array) -> Array:
+            table, rows = table.copy(), np.arange(len(table))
+            table[rows, (rows - 1) % len(rows)] += table[:, -1]
+            table[:, -1] = 0
+            return table
+
         classes = Classes(tuple(map(Class, own.matrix.labels)), own.positive)
-        typed = Typed(classes, counts, undecided=own.undecided)
+        typed = as_counts(own, classes, filled)
         first, second = (Evaluation(own.project, typed, SEED + 2), other)[::-side]
         return SeparateCases(first, second, self.names)
 

@@ -11,7 +11,7 @@ from engine.present.charts.scene import Overlay, Scene
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import matrix_json
 from engine.present.sentences import AFTER, subject_name
-from engine.present.tables import PAGE_CLASSES, Tables, short_name
+from engine.present.tables import PAGE_CLASSES, Tables, short_name, static
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Pin
@@ -22,6 +22,7 @@ from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Baseline, Margin, baseline_pin
 from engine.studies.compare.changes import Change, change_table, merit_of
 from engine.studies.compare.pairs import SeparateCases
+from engine.studies.compare.savings import saving
 from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study, Topic
 from engine.system.lazy import lazy
@@ -56,14 +57,19 @@ class Pinned:
         """The answer comes first."""
         pair = self.pair
         if not pair.is_comparable:
-            return [msg("A 2×2 cannot be compared with a matrix of many classes.")]
+            return [
+                msg(
+                    "A 2×2 cannot be compared with a matrix of many classes. Choose a positive class, or remove the baseline."
+                )
+            ]
         if reason := pair.why_untested:
             return [reason]
         if self.is_unchanged:
             return [msg("The counts are the same as those of “{name}”.", name=self.title())]
         if not pair.judged:
             return [_INDEPENDENT]
-        return [verdicts.answer(pair, self.margin), *verdicts.evidence(pair), _INDEPENDENT]
+        money = filter(None, [saving(pair)])
+        return [verdicts.answer(pair, self.margin), *money, *verdicts.evidence(pair), _INDEPENDENT]
 
     def changes(self, tables: Tables, field: FieldOfWork) -> list[Change]:
         pair, now = self.pair, self.pair.second
@@ -100,7 +106,7 @@ class Pins(Study):
         for pinned in filter(None, [self.baseline]):
             answer, *rest = pinned.sentences()
             yield Point(answer, is_headline=True)
-            yield from map(Point, rest)
+            yield from (Point(said, said == saving(pinned.pair)) for said in rest)
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         for pinned in self.pinned:
@@ -110,7 +116,7 @@ class Pins(Study):
             if matrix.size <= PAGE_CLASSES:
                 positive = pinned.evaluation.positive if matrix.size == 2 else None
                 view = page.arranged(matrix, positive)
-                yield _static(
+                yield static(
                     page.tables.matrix(replace(view, undecided=pinned.pin.subject.undecided))
                 )
             if (table := pinned.table(page.tables, page.field)).rows:
@@ -162,10 +168,3 @@ class Pins(Study):
 def _title(pin: Pin, length: int = 200) -> Text:
     name = shorten(pin.name, length)
     return msg("What-if: {name}", name=name) if pin.is_what_if else name
-
-
-def _static(table: Table) -> Table:
-    """A matrix that spreadsheet formulas must not take for the main one."""
-    return replace(
-        table, rows=tuple(tuple(replace(cell, names=()) for cell in row) for row in table.rows)
-    )

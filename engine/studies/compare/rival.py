@@ -17,6 +17,7 @@ from engine.studies.compare import verdicts
 from engine.studies.compare.changes import Change, change_table, merit_of
 from engine.studies.compare.comparison import Comparison, Contrast
 from engine.studies.compare.pairs import SameCases
+from engine.studies.compare.savings import saving
 from engine.text import Message, msg
 from engine.text.messages import shorten
 
@@ -49,12 +50,13 @@ class Rival:
 
     def sentences(self) -> list[Message]:
         pair = self.pair
-        said = filter(None, [verdicts.calls_sentence(pair), self.ranking_sentence])
+        said = filter(None, [verdicts.calls_sentence(pair), self.ranking_sentence, saving(pair)])
         return [*said, *verdicts.margin_sentences(pair, self.margin), *self.tests(), *self.notes]
 
     def tests(self) -> list[Message]:
         switches, said = self.pair.switches, []
-        if p := _p_of(self.comparison.contrast(self.pair, ACCURACY)):
+        p = _p_of(self.comparison.contrast(self.pair, ACCURACY))
+        if p and not self.model.is_weighted:
             fixes = msg(
                 "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p})."
             )

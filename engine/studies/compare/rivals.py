@@ -9,6 +9,7 @@ from engine.present.json_parts import estimates_json, figures_json
 from engine.present.undecided import counted_as_wrong
 from engine.project.edits.thresholds import fit_cases
 from engine.project.evaluation import Evaluation
+from engine.project.pricing import best_threshold
 from engine.stats.comparing.significance import holm
 from engine.stats.metrics.records import Metric
 from engine.stats.metrics.scores import ROC_AUC
@@ -18,9 +19,10 @@ from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.disagreement import disagreement_table, disagreements
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.models import Models
-from engine.studies.compare.pair_tables import auc_method
+from engine.studies.compare.pair_tables import WEIGHTED_DIFFERENCES, auc_method
 from engine.studies.compare.pairs import SameCases
 from engine.studies.compare.rival import Rival
+from engine.studies.compare.savings import saving, saving_of
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study
@@ -72,7 +74,9 @@ class Rivals(Study):
             yield Point(
                 verdicts.calls_sentence(pair), is_headline, verdicts.for_paper(pair, page.tables)
             )
-            for said in verdicts.margin_sentences(pair, rival.margin):
+            for said in filter(
+                None, [*verdicts.margin_sentences(pair, rival.margin), saving(pair)]
+            ):
                 yield Point(said, is_headline)
 
     def paper_tables(self, page: ReportPage) -> list[Table]:
@@ -110,7 +114,7 @@ class Rivals(Study):
             return {}
         main, comparison = self.evaluation, self.results[Models].comparison
         pairs = {rival: comparison.pair(main, rival) for rival in main.rivals}
-        tested = {} if main.is_clustered else pairs
+        tested = {} if main.why_inexact else pairs
         mcnemar = _p_values({model: pair.switches.p for model, pair in tested.items()})
         delong = _p_values({m: p.auc_change.delong_p for m, p in tested.items() if p.auc_change})
         rivals, versus = {rival.model: rival for rival in self.rivals}, {}
@@ -131,6 +135,9 @@ class Rivals(Study):
 
     def _methods(self, of_other_metrics: bool, of_each_class: bool) -> Iterator[Message]:
         if not self.rivals or self.evaluation.is_clustered:
+            return
+        if self.evaluation.is_weighted:
+            yield WEIGHTED_DIFFERENCES
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."
@@ -181,7 +188,7 @@ class Rivals(Study):
         return self.project.settings(Margin).size if is_testable else None
 
     def _json_of(self, pair: SameCases) -> Json:
-        changes = pair.differences.values()
+        changes, is_weighted = pair.differences.values(), pair.first.is_weighted
         by_class = zip(pair.first.matrix.labels, pair.joint.by_class, strict=True)
         return {
             "n": pair.switches.cases,
@@ -190,16 +197,24 @@ class Rivals(Study):
             "broke": pair.switches.broke,
             "by_class": {label: {"fixed": s.fixed, "broke": s.broke} for label, s in by_class},
             "disagreement": {
-                each.metric.id: {"calls": each.counts, "mcnemar_p": each.change and each.change.p}
+                each.metric.id: {
+                    "calls": each.counts,
+                    "mcnemar_p": each.change.p if each.change and not is_weighted else None,
+                }
                 for each in disagreements(pair)
             },
             "verdict": pair.verdict,
             "ranking_verdict": pair.ranking_verdict,
+            "saving": saving_of(pair),
         }
 
     def _notes(self, own: Evaluation, pair: SameCases) -> Iterator[Message]:
         main = self.evaluation
         yield from filter(None, [main.why_untested, counted_as_wrong(*pair.whole)])
+        if main.is_weighted and not main.why_untested:
+            yield msg("The figures are weighted, but cases fixed and broken are counted as seen.")
+            if main.curve is not None:
+                yield msg("A difference in ROC AUC has no test for weighted cases.")
         if pair.switches.cases != main.case_count.total:
             yield msg(
                 "They are compared on the {n} of {all} cases that both have answered.",
@@ -238,7 +253,7 @@ class Rivals(Study):
         there = None if own.is_chosen else fit_cases(self.project, lead.fit, other.model_name)
         try:
             if there and there.curve is not None:
-                lead.fit.search().best(there.curve)
+                best_threshold(there, lead.fit.search())
         except InputError as error:
             yield msg("“{rival}” cannot meet the goal. {reason}", rival=name, reason=error.message)
         else:
@@ -279,5 +294,5 @@ def _weak_evidence_warnings(comparison: Comparison, pair: SameCases) -> Iterator
     is_decided = pair.verdict not in (None, "cannot_tell")
     if is_decided and not any(has_winner(change.metric) for change in pair.judged):
         yield msg(
-            "The evidence on its errors is slight: it does not pass an exact test that allows for the number of comparisons."
+            "The evidence on its errors is slight: it does not pass a test that allows for the number of comparisons."
         )

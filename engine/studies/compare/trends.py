@@ -21,6 +21,7 @@ from engine.stats.comparing.significance import (
     holm,
     normal_two_sided,
 )
+from engine.stats.intervals.weighted import WeightedCounts, p_of_shortfall, typical_weight
 from engine.stats.metrics.areas import summarise
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.formula import Operation
@@ -75,6 +76,7 @@ def rate_of(actual: int, positive: int) -> MatrixMetric:
 class AgainstTheRest:
     def __init__(self, subjects: dict[str, Evaluation], positive: int | None) -> None:
         self._subjects, self._positive = subjects, positive
+        self.is_weighted = any(each.is_weighted for each in subjects.values())
 
     @property
     def counts_uncalled(self) -> bool:
@@ -86,7 +88,7 @@ class AgainstTheRest:
         if self._positive is None:
             return (ACCURACY,)
         is_share = isinstance(metric, MatrixMetric) and metric.uncertainty == "proportion"
-        if metric and metric.better and (is_share or metric is ROC_AUC):
+        if metric and metric.better and (is_share or (metric is ROC_AUC and not self.is_weighted)):
             return (metric,)
         return RECALL, SPECIFICITY_METRIC
 
@@ -99,7 +101,7 @@ class AgainstTheRest:
 
     def trends(self, names: Sequence[str], places: Sequence[int]) -> tuple[Trend, ...]:
         """`places` gives each named subject's step in time, from 0."""
-        if len(places) < LEAST_PERIODS:
+        if len(places) < LEAST_PERIODS or self.is_weighted:
             return ()
         metrics = [ACCURACY] if self._positive is None else [RECALL, SPECIFICITY_METRIC]
         found = []
@@ -116,7 +118,7 @@ class AgainstTheRest:
 
     @lazy
     def _tallies(self) -> dict[str, tuple[Array, Array, int]]:
-        return {name: _tally(subject) for name, subject in self._subjects.items()}
+        return {name: _tally(subject.seen) for name, subject in self._subjects.items()}
 
     def _shares(self, metric: MatrixMetric) -> dict[str, tuple[float, float]]:
         """Gives each subject's part and whole."""
@@ -139,7 +141,51 @@ class AgainstTheRest:
     def _tests(self, metric: Metric) -> Iterator[tuple[str, Shortfall]]:
         if not isinstance(metric, MatrixMetric):
             return self._auc_tests()
+        if self.is_weighted:
+            return self._weighted_tests(metric)
         return self._accuracy_tests() if self._positive is None else self._share_tests(metric)
+
+    def _weighted_tests(self, metric: MatrixMetric) -> Iterator[tuple[str, Shortfall]]:
+        """A kind of case that one subject happens not to show may still be as heavy as elsewhere."""
+        tables = {
+            name: np.array([_right_and_wrong(_tally(each)) for each in (subject, subject.squared)])
+            for name, subject in self._subjects.items()
+        }
+        everyone = sum(tables.values(), np.zeros(1))
+        pooled = self._cells(everyone, np.ones(everyone.shape[-1]))
+        is_by_class = all(each.matrix.strata == "actual" for each in self._subjects.values())
+        unseen = replace(pooled, strata="actual" if is_by_class else None).unseen
+        formula = RECALL.formula if self._positive is None else metric.formula
+        for name, own in tables.items():
+            rest = np.maximum(everyone - own, 0)
+            sizes = own[0].sum(axis=0), rest[0].sum(axis=0)
+            mix = np.ones(len(sizes[0])), np.ones(len(sizes[0]))
+            if self._positive is None:  # The others' classes are taken in this one's proportions.
+                is_shared = np.minimum(*sizes) > 1e-12 * everyone[0].sum()
+                mix = 1.0 * is_shared, is_shared * typical_weight(sizes[1], sizes[0])
+                mix = mix[0], mix[1] * typical_weight(sizes[1] @ mix[1], sizes[1] @ mix[0])
+            first, second = (
+                replace(self._cells(table, factors), known_unseen=unseen).share(formula)
+                for table, factors in zip((own, rest), mix, strict=True)
+            )
+            if np.isfinite(first.value + second.value):
+                lower, higher = (first, second) if metric.better == "higher" else (second, first)
+                p = p_of_shortfall(lower, higher)
+                yield name, Shortfall(metric, float(first.value), float(second.value), p)
+
+    def _cells(self, table: Array, factors: Array) -> WeightedCounts:
+        """Takes the sums and the squares, of the right and the wrong cases of each class."""
+        both, positive = [], self._positive
+        for right, wrong in (table[0] * factors, table[1] * factors**2):
+            if positive is None:
+                both.append(Counts(right.sum(), wrong.sum(), 0.0, 0.0))
+            else:
+                both.append(
+                    Counts(
+                        right[positive], wrong[positive], wrong[1 - positive], right[1 - positive]
+                    )
+                )
+        return WeightedCounts(both[0], both[1])
 
     def _share_tests(self, metric: MatrixMetric) -> Iterator[tuple[str, Shortfall]]:
         shares = {name: (int(a), int(b)) for name, (a, b) in self._shares(metric).items()}
@@ -183,6 +229,11 @@ class AgainstTheRest:
             yield name, Shortfall(ROC_AUC, float(areas[place]), elsewhere, p)
 
 
+def _right_and_wrong(tallied: tuple[Array, Array, int]) -> Array:
+    cases, right, _ = tallied
+    return np.array([right, np.where(cases - right > 1e-12 * cases, cases - right, 0)])
+
+
 def _tally(subject: Evaluation) -> tuple[Array, Array, int]:
     """Counts each class's cases and right calls, and the cases with no call that are among them."""
     predictions, folded = subject.predictions, subject.classes.folded
@@ -191,7 +242,7 @@ def _tally(subject: Evaluation) -> tuple[Array, Array, int]:
     if not blanks_counted(subject, ACCURACY):
         cases -= folded(predictions.count_blanks(predictions.reads_scores))
     if subject.positive is not None:
-        return cases, subject.matrix.counts.diagonal(), int(cases.sum()) - subject.matrix.total
+        return cases, subject.matrix.counts.diagonal(), int(cases.sum() - subject.matrix.total)
     # With thousands of classes, a matrix for each group would not fit in memory.
     calls = predictions.called()
     right, called = (

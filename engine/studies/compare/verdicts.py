@@ -21,6 +21,9 @@ _CALLS = {
     "trade_off": msg("“{rival}” is a trade-off against “{main}”: {changes}."),
     "cannot_tell": msg("There is no clear difference between “{rival}” and “{main}” in {metrics}."),
 }
+_NEITHER_DIFFERS = msg(
+    "There is no clear difference between “{rival}” and “{main}” in recall or specificity."
+)
 _RANKINGS = {
     "better": msg("“{rival}” ranks the cases better than “{main}”."),
     "worse": msg("“{rival}” ranks the cases worse than “{main}”."),
@@ -55,12 +58,15 @@ def calls_answer(pair: Pair) -> Message:
         said = _ahead_by_skipping(pair)
     else:
         told = [each for each in changes if each.side or verdict == "trade_off"]
-        moves = [_movement(pair, each) for each in told if each.value]
-        said = named(pair, _CALLS[verdict]).fill(
+        told = sorted((each for each in told if each.value), key=lambda each: not each.side)
+        moves = [_movement(pair, each) for each in told]
+        both = msg("{one}, but {other}") if verdict == "trade_off" else msg("{one}, and {other}")
+        if told and not told[-1].side:
+            moves[-1] = msg("{change}, which may be chance", change=moves[-1])
+        is_of_both = verdict == "cannot_tell" and len(changes) == 2
+        said = named(pair, _NEITHER_DIFFERS if is_of_both else _CALLS[verdict]).fill(
             metrics=_names(changes, any_of),
-            changes=msg("{one}, and {other}", one=moves[0], other=moves[1])
-            if moves[1:]
-            else all_of(moves),
+            changes=both.fill(one=moves[0], other=moves[1]) if moves[1:] else all_of(moves),
         )
     if verdict != "worse" and pair.is_worse_with_blanks:
         worse = msg("With its {n} unanswered {n:case|cases} counted as wrong, it is worse.")

@@ -64,7 +64,7 @@ def majority(evaluation: Evaluation) -> Iterator[Finding]:
     matrix = evaluation.matrix
     largest = int(matrix.row_totals.argmax())
     baseline = int(matrix.row_totals[largest]) / matrix.total
-    p = binomial_at_least(int(matrix.counts.trace()), matrix.total, baseline)
+    p = binomial_at_least(int(matrix.counts.trace()), int(matrix.total), baseline)
     if p < ALPHA or baseline == 1:
         return
     has_skill = _mcc_side(evaluation) > 0

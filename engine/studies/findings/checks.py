@@ -40,8 +40,15 @@ CHECKS: tuple[Check, ...] = (
     weakest_class,
     fitted_here,
 )
-# Their tests are of independent cases. The others rest on none, or on intervals that know clusters.
-_FOR_CLUSTERS = reversed_scores, rows_left_out, imbalance, few_cases, better_threshold, fitted_here
+# These rest on no test, or on intervals that allow for clusters and weights.
+_FOR_ANY_SAMPLE = (
+    reversed_scores,
+    rows_left_out,
+    imbalance,
+    few_cases,
+    better_threshold,
+    fitted_here,
+)
 
 
 def checks_for(evaluation: Evaluation) -> tuple[Check, ...]:
@@ -49,4 +56,4 @@ def checks_for(evaluation: Evaluation) -> tuple[Check, ...]:
         return selected_by_output, rows_left_out
     if any(one_class_only(evaluation)):
         return one_class_only, rows_left_out, few_cases
-    return _FOR_CLUSTERS if evaluation.is_clustered else CHECKS
+    return _FOR_ANY_SAMPLE if evaluation.is_clustered or evaluation.is_weighted else CHECKS

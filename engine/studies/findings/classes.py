@@ -33,12 +33,16 @@ def never_predicted(evaluation: Evaluation) -> Iterator[Finding]:
 def common_confusions(evaluation: Evaluation) -> Iterator[Finding]:
     """Returns those that are commoner than if mistakes fell on the other classes evenly, or by their size."""
     matrix = evaluation.matrix
-    sizes, wrong = matrix.row_totals / matrix.total, matrix.total - int(matrix.counts.trace())
+    sizes, wrong = matrix.row_totals / matrix.total, int(matrix.wrong)
     confusions = []
     for each in [] if evaluation.counts else top_confusions(matrix, 3):
         by_size = sizes[each.predicted] / (1 - sizes[each.actual]) if sizes[each.predicted] else 0
         chance = float(sizes[each.actual] * max(by_size, 1 / (matrix.size - 1)))
-        p = binomial_at_least(each.cases, wrong, min(chance, 1)) * matrix.size * (matrix.size - 1)
+        p = (
+            binomial_at_least(int(each.cases), wrong, min(chance, 1))
+            * matrix.size
+            * (matrix.size - 1)
+        )
         if p < ALPHA / 2 and each.cases >= 1.5 * chance * wrong:
             confusions.append(each)
     if not confusions:

@@ -1,10 +1,13 @@
 """What the user has said that they want, by a goal, a target or costs. No finding argues with it."""
 
-from engine.data.matrix import Counts
+import numpy as np
+
 from engine.project.evaluation import Evaluation
-from engine.stats.intervals.estimates import TwoClassEstimator
+from engine.project.pricing import Pricing
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.many_class import ACCURACY
+from engine.stats.thresholds.costs import CostColumn
 from engine.stats.thresholds.search import Aim
 from engine.stats.thresholds.targets import COMPLEMENT, Requirements, Target
 
@@ -29,20 +32,22 @@ def accepts(evaluation: Evaluation, errors: frozenset[str]) -> bool:
         estimate = evaluation.estimate(MATRIX_METRICS[target.metric])
         if target.metric in errors and target.status(estimate) == "missed":
             return False
-    error_costs = evaluation.project.error_costs
-    own, other = (error_costs.cost_fn, error_costs.cost_fp)[:: 1 if errors is MISSES else -1]
-    return bool(targets) or _takes_sides(evaluation) or own < other
+    costs = evaluation.project.error_costs
+    own, other = (costs.cost_fn, costs.cost_fp)[:: 1 if errors is MISSES else -1]
+    is_cheaper = isinstance(own, CostColumn) or isinstance(other, CostColumn) or own < other
+    return bool(targets) or _takes_sides(evaluation) or is_cheaper
 
 
-def would_go_against(evaluation: Evaluation, counts: Counts) -> bool:
-    """Whether other counts would cost more, or give ground on a target that they do not meet."""
-    project, now = evaluation.project, evaluation.counts
-    assert now
-    if project.error_costs.has_costs and project.error_costs.cost(
-        counts
-    ) >= project.error_costs.cost(now):
+def would_go_against(evaluation: Evaluation, threshold: float) -> bool:
+    """Whether a threshold would cost more, or give ground on a target that it does not meet."""
+    project, curve, pricing = evaluation.project, evaluation.curve, Pricing(evaluation)
+    assert curve is not None
+    if project.error_costs.has_costs and (
+        pricing.curve is None or pricing.at(np.array([threshold]))[0] >= (pricing.total or 0)
+    ):
         return True
-    there = TwoClassEstimator(counts, project.error_costs.beta, project.intervals)
+    beta = project.error_costs.beta
+    there = estimator_for(curve.matrix_at(threshold), 0, beta, project.intervals)
     for target in _targets(evaluation):
         metric = MATRIX_METRICS.get(target.metric)
         if metric is None or metric.formula is None:

@@ -28,7 +28,7 @@ def imbalance(evaluation: Evaluation) -> Iterator[Finding]:
         text = msg(
             "Accuracy ({accuracy}) misleads here, as only {share} of the cases are “{label}”. Read MCC ({mcc}) and balanced accuracy ({balanced}) in its place.",
             accuracy=Figure(accuracy),
-            share=Figure(int(sizes[rarest]) / evaluation.matrix.total, "answered"),
+            share=Figure(sizes[rarest] / evaluation.matrix.total, "answered"),
             label=evaluation.matrix.labels[rarest],
             mcc=Figure(mcc, "index"),
             balanced=Figure(balanced),
@@ -37,7 +37,7 @@ def imbalance(evaluation: Evaluation) -> Iterator[Finding]:
 
 
 def few_cases(evaluation: Evaluation) -> Iterator[Finding]:
-    matrix = evaluation.matrix
+    matrix = evaluation.seen.matrix
     # Precision only where the others are firm: without a truth, it is not shown.
     groups = [(RECALL, SPECIFICITY_METRIC), (PRECISION,)] if evaluation.counts else [(ACCURACY,)]
     for metrics in groups:
@@ -47,9 +47,14 @@ def few_cases(evaluation: Evaluation) -> Iterator[Finding]:
             text = msg(
                 "There are too few cases to trust {metric}. It rests on {n} {n:case|cases}, and could be anywhere in {interval}.",
                 metric=in_a_sentence(metric),
-                n=int(evaluation.estimator.quotient(metric)[1]),
+                n=int(evaluation.seen.estimator.quotient(metric)[1]),
                 interval=widest.interval,
             )
+            if evaluation.is_weighted:
+                few = msg(
+                    "Too few of the heavily weighted cases were seen to trust {metric}. It could be anywhere in {interval}."
+                )
+                text = few.fill(**text.values)
             yield Finding("too_few_cases", CAUTION, text, Place("metric", metric.id))
             return
     scarce = np.flatnonzero((matrix.row_totals > 0) & (matrix.row_totals < 10))

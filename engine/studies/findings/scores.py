@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.data.matrix import Counts
 from engine.present.answers import price_of
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.significance import ALPHA, binomial_at_least, normal_two_sided
-from engine.stats.intervals.estimates import TwoClassEstimator
 from engine.stats.intervals.methods import IntervalRule
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics.many_class import MCC
 from engine.stats.metrics.plot_lines import calibration
 from engine.stats.metrics.scores import ROC_AUC
@@ -24,8 +23,8 @@ def _is_reversed(evaluation: Evaluation) -> bool:
     auc, curve = evaluation.score_estimates.get(ROC_AUC.id), evaluation.curve
     if curve is None or auc is None or auc.value is None or auc.value > 0.45:
         return False
-    if evaluation.is_clustered and (auc.high is None or auc.high >= 0.5):
-        return False
+    if evaluation.why_inexact:
+        return auc.high is not None and auc.high < 0.5
     # Mann and Whitney's test. Ties only make it more cautious.
     m, n = curve.positives, curve.negatives
     return normal_two_sided((0.5 - auc.value) / math.sqrt((m + n + 1) / (12 * m * n))) < ALPHA
@@ -48,10 +47,12 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
     # A threshold that was chosen for a goal is not second-guessed.
     if curve is None or counts is None or evaluation.is_what_if or evaluation.goal:
         return
-    if len(curve) < 3 or min(curve.positives, curve.negatives) < 5 or _is_reversed(evaluation):
+    seen = evaluation.seen.curve or curve
+    if len(curve) < 3 or min(seen.positives, seen.negatives) < 5 or _is_reversed(evaluation):
         return
     # Both must be figures of the same cases.
-    if evaluation.undecided is not None or sum(counts) != curve.positives + curve.negatives:
+    is_same = evaluation.seen.matrix.total == seen.positives + seen.negatives
+    if evaluation.undecided is not None or not is_same:
         return
     search, now = evaluation.search(Goal(Aim.MCC)), evaluation.estimate(MCC)
     if now.high is None and evaluation.is_clustered:
@@ -61,13 +62,21 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
     if np.nanmax(search.achieved(curve.counts(curve.outline()))) < needed - 0.01:
         return
     best = search.best(curve)
-    there = Counts(*map(int, curve.counts(best.index)))
+    there = curve.counts_at(best.threshold)
     # The best of many thresholds is partly luck, so their 95% intervals must not even touch.
     before, reached = (
-        TwoClassEstimator(each, 1, IntervalRule()).estimate(MCC) for each in (counts, there)
+        estimator_for(matrix, positive, 1, IntervalRule()).estimate(MCC)
+        for matrix, positive in (
+            (evaluation.matrix, evaluation.positive),
+            (curve.matrix_at(best.threshold), 0),
+        )
     )
     is_apart = (reached.low or 0) > (0.1 if before.high is None else before.high)
-    if (reached.value or 0) <= needed or not is_apart or would_go_against(evaluation, there):
+    if (
+        (reached.value or 0) <= needed
+        or not is_apart
+        or would_go_against(evaluation, best.threshold)
+    ):
         return
     template = (
         msg("A threshold of {threshold} would give an MCC of {best}. {price}")

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from engine.present.blocks import Block, Bullets, Heading
 from engine.present.fields_of_work import FieldOfWork, field_of_work
 from engine.stats.intervals.estimates import NO_CASES
+from engine.stats.metrics.many_class import MCC
 from engine.studies.finding import CAUTION, PROBLEM, SEVERITY_NAMES, Finding
 from engine.studies.findings.checks import checks_for
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Message, Wording, msg
-from engine.text.messages import any_of
 
 MOST_FINDINGS = 8
 _COUNTED = {
@@ -70,16 +70,27 @@ class Findings(Study):
             return msg("{n} {n:finding is|findings are} worth knowing.", n=len(severities))
         if self.evaluation.is_clustered:
             return msg("Most checks need independent cases, and were not made.")
+        if self.evaluation.is_weighted:
+            return msg("Most checks need equally weighted cases, and were not made.")
         if field.has_truth:
-            return msg("No fault was found in {checked}.", checked=any_of(self._checked()))
+            return (
+                (
+                    msg(
+                        "The model beats guessing, there are enough cases, and no class stands out."
+                    )
+                    if self.evaluation.positive is None
+                    else msg(
+                        "The model beats guessing, there are enough cases, and neither kind of error stands out."
+                    )
+                )
+                if self._beats_guessing
+                else msg("No check found a clear fault.")
+            )
         return msg("Most checks need a truth, and were not made.")
 
-    def _checked(self) -> list[Message]:
-        evaluation = self.evaluation
-        checked = [msg("the lead over chance"), msg("the number of cases")]
-        if evaluation.positive is None:
-            return [*checked, msg("any one class")]
-        return [*checked, msg("the balance of misses and false alarms")]
+    @property
+    def _beats_guessing(self) -> bool:
+        return (self.evaluation.estimate(MCC).low or 0) > 0
 
     def prepare(self) -> None:
         _ = self.ranked

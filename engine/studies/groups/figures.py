@@ -11,7 +11,8 @@ from engine.data.matrix import Array, Counts, Matrix
 from engine.data.slices import ALL, Field, Slice
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Measured
-from engine.stats.intervals.estimates import Clustering, Estimator, estimator_for
+from engine.stats.intervals.estimates import Clustering, Estimator
+from engine.stats.intervals.sampling import estimator_for
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
 from engine.stats.metrics.scores import ScoreMetric, score_estimate
 from engine.stats.metrics.undecided import UndecidedMetric
@@ -26,6 +27,8 @@ DENSE_CLASSES = 64
 
 @dataclass(frozen=True, eq=False)
 class Group:
+    """Its counts are of the cases seen. Its estimates and fractions are weighted, if the cases are."""
+
     name: str  # As a filter takes it.
     title: str
     all_cases: Array  # By actual class, as are the decided `cases` and those that are `right`.
@@ -33,7 +36,7 @@ class Group:
     right: Array
     counts: Counts | None
     estimates: dict[str, Estimate]
-    fractions: dict[str, tuple[int, int]]  # The part and the whole of each proportion.
+    fractions: dict[str, tuple[float, float]]  # The part and the whole of each proportion.
     outcomes: tuple[Outcome, ...]  # Of the user's targets.
 
     @property
@@ -84,6 +87,8 @@ def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]
         matrix, occurring, estimator = own.matrix, np.arange(own.matrix.size), own.estimator
     else:
         (matrix, occurring), project = _occurring(own), own.project
+        if own.is_weighted:
+            matrix = replace(matrix, squares=_occurring(own.squared)[0])
         clustering = Clustering(None) if own.is_clustered else None
         estimator = estimator_for(
             matrix, own.positive, project.error_costs.beta, project.intervals, clustering=clustering
@@ -94,13 +99,17 @@ def group_of(name: str, title: str, own: Evaluation, metrics: tuple[Metric, ...]
         for target in own.project.settings(Requirements).targets
     )
     cases, right = np.zeros((2, len(own.classes.names_in_view)), np.int64)
-    cases[occurring], right[occurring] = matrix.row_totals, matrix.counts.diagonal()
-    counts = None if own.positive is None else matrix.against_rest(own.positive)
+    seen = (
+        own.seen.matrix if is_dense(own) else _occurring(own.seen)[0] if own.is_weighted else matrix
+    )
+    cases[occurring], right[occurring] = seen.row_totals, seen.counts.diagonal()
+    counts = None if own.positive is None else seen.against_rest(own.positive)
     shares = (m for m in metrics if isinstance(m, MatrixMetric) and m.uncertainty == "proportion")
     quotients = {metric.id: estimator.quotient(metric) for metric in shares}
-    fractions = {key: (int(part), int(whole)) for key, (part, whole) in quotients.items()}
-    assert own.predictions
-    all_cases = np.array(own.classes.folded(own.predictions.by_class()))
+    kind = float if own.is_weighted else int
+    fractions = {key: (kind(part), kind(whole)) for key, (part, whole) in quotients.items()}
+    assert own.seen.predictions
+    all_cases = np.array(own.classes.folded(own.seen.predictions.by_class()))
     return Group(name, title, all_cases, cases, right, counts, estimates, fractions, outcomes)
 
 
@@ -120,7 +129,7 @@ def _occurring(own: Evaluation) -> tuple[Matrix, Array]:
     names, called, weights = (
         own.classes.names_in_view,
         own.predictions.called(),
-        own.predictions.cases.weights,
+        own.predictions.cases.amounts,
     )
     has_call = called != NO_CALL
     sides = own.predictions.actual()[has_call], called[has_call]

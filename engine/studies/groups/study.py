@@ -202,6 +202,8 @@ class Groups(Study):
         if self._untested or not self.shortfalls:
             return msg("The groups are listed weakest first, and were not tested.")
         tested = any_of([in_a_sentence(m) for m in self._tested_in(field)])
+        if named := self.target_sentence():
+            return named.fill(rest=msg("No group is clearly worse than the others."))
         if missing := sum(worst_status(group.outcomes) == "missed" for group in self.shown):
             return msg(
                 "No group is clearly worse in {metrics}, but {n} of {all} {n:does|do} not meet the goal.",
@@ -209,7 +211,7 @@ class Groups(Study):
                 n=missing,
                 all=len(self.shown),
             )
-        counts = self.pooled.counts
+        counts = self.pooled.seen.counts
         if counts and field.has_truth and not is_chosen and counts.fn < SMALL_CLASS <= counts.tp:
             return msg(
                 "No group is clearly worse in {metrics}, but {n} {n:miss is|misses are} too few to compare.",
@@ -225,6 +227,14 @@ class Groups(Study):
                 return says.target_text(self.title, list(map(self.name_of, self.shown)), outcomes)
         return None
 
+    def about_the_goal(self, field: FieldOfWork) -> Message | None:
+        """Returns what the verdict has not said of it."""
+        goal = self.target_sentence()
+        rest = (
+            goal.values["rest"] if goal and goal.template == self.verdict(field).template else None
+        )
+        return rest if isinstance(rest, Message) else goal
+
     def notes(self) -> Iterator[Message]:
         if self.only_class is not None:
             yield msg(
@@ -235,6 +245,12 @@ class Groups(Study):
             yield self._untested
         elif self.shortfalls and self._counts_uncalled:
             yield says.UNCALLED
+        if self.evaluation.is_weighted:
+            yield msg("The metrics are weighted, and the counts are of the cases seen.")
+            if not self._untested and dates.places_in_time(
+                [g.name for g in self.shown if g.name != BLANK]
+            ):
+                yield msg("No trend is tested among weighted cases.")
         if narrowed := self.narrowed_to:
             yield msg(
                 "All the groups are listed, though the other pages show only {groups}.",
@@ -285,7 +301,7 @@ class Groups(Study):
     def points(self, page: ReportPage) -> Iterator[Point]:
         if self.groups:
             yield Point(self.verdict(page.field), is_headline=self.trend is not None)
-            yield from map(Point, filter(None, [self.target_sentence()]))
+            yield from map(Point, filter(None, [self.about_the_goal(page.field)]))
 
     def picture(self, page: ReportPage) -> Picture | None:
         picture = super().picture(page)
@@ -330,7 +346,11 @@ class Groups(Study):
         return data
 
     def methods(self) -> Iterator[Message]:
-        if self.shortfalls and self.evaluation.positive is None:
+        if self.shortfalls and self.evaluation.is_weighted:
+            yield msg(
+                "Each group was compared with all the others by a two-sided test that inverts Newcombe’s interval for the weighted shares, with Holm’s correction."
+            )
+        elif self.shortfalls and self.evaluation.positive is None:
             yield msg(
                 "Each group’s errors were compared with those expected from its actual classes by one-sided binomial tests, with Holm’s correction."
             )

@@ -14,6 +14,7 @@ from engine.studies.compare.trends import Shortfall
 from engine.studies.groups.figures import Group
 from engine.studies.thresholds.targets import worst_status
 from engine.text import Listing, Text, msg
+from engine.text.figures import format_count
 
 _Filled: TypeAlias = tuple[Column, list[Cell]]
 
@@ -79,7 +80,9 @@ class GroupTables:
     def _fractions(self) -> list[_Filled]:
         if self._metric.id not in self.groups[0].fractions:
             return []
-        cells = [Cell("{:,}/{:,}".format(*g.fractions[self._metric.id])) for g in self.groups]
+        cells = [
+            Cell("/".join(map(format_count, g.fractions[self._metric.id]))) for g in self.groups
+        ]
         return [(Column(self._words(msg("n/N"))), cells)]
 
     def _title(self, metric: Metric) -> str:

@@ -7,8 +7,8 @@ from engine.present.charts.nomogram import NOMOGRAM
 from engine.present.tables import Tables
 from engine.stats.metrics.records import Estimate
 from engine.stats.metrics.two_class import PRECISION
-from engine.stats.planning.forecast import Use
 from engine.stats.planning.post_test import After, PostTest, post_test
+from engine.stats.thresholds.costs import Use
 from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.system.lazy import lazy

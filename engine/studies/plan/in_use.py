@@ -6,7 +6,9 @@ from dataclasses import asdict, replace
 from engine.present.blocks import Block, Heading
 from engine.present.charts.scene import Scene
 from engine.present.rule_text import fitted_here_caution
-from engine.stats.planning.forecast import Forecast, Use, forecast
+from engine.project.pricing import Pricing
+from engine.stats.planning.forecast import Forecast, forecast
+from engine.stats.thresholds.costs import Use
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
@@ -22,9 +24,8 @@ class InUse(Study):
     def forecast(self) -> Forecast | None:
         if self.evaluation.positive is None:
             return None
-        return forecast(
-            self.evaluation.undecided_figures, self.project.settings(Use), self.project.error_costs
-        )
+        money = Pricing(self.evaluation).measured
+        return forecast(self.evaluation.undecided_figures, self.evaluation.use, money)
 
     def terms(self) -> list[Message]:
         assert self.forecast
@@ -44,7 +45,12 @@ class InUse(Study):
         is_asked = self.project.settings(Use) != Use() or error_costs.has_costs
         if self.forecast and is_asked and page.field.has_truth:
             yield Heading(page.words(msg("In use")))
-            yield page.paragraph(self.forecast.sentence, error_costs.sentence, *self.terms())
+            cost = self.forecast.cost
+            priced = msg("They would cost about {cost}.", cost=error_costs.money(cost or 0))
+            is_priced = error_costs.has_costs and cost is not None
+            yield page.paragraph(
+                self.forecast.sentence, priced if is_priced else None, *self.terms()
+            )
 
     def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
         return self.blocks(page)

@@ -19,6 +19,7 @@ from engine.system.lazy import Memo, lazy
 from engine.system.progress import Progress
 from engine.text import Figure, Listing, Message, Wording, msg
 from engine.text.errors import InputError
+from engine.text.messages import any_of
 
 _TABLES_REPORTED = 20
 _searches = Memo(4)
@@ -67,13 +68,10 @@ class Check:
         reasons = msg(
             "One may be a misprint, or they may rest on different cases or thresholds, or be averages of several tables."
         )
-        names = Listing(tuple(in_a_sentence(MATRIX_METRICS[name]) for name in found.suspects))
-        template = (
-            msg("Without {metrics}, the others fit.")
-            if len(found.suspects) == 1
-            else msg("Without any one of these, the others fit: {metrics}.")
+        names = any_of([in_a_sentence(MATRIX_METRICS[name]) for name in found.suspects])
+        without = (
+            [msg("Leave out {metrics}, and the rest fit.", metrics=names)] if found.suspects else []
         )
-        without = [template.fill(metrics=names)] if found.suspects else []
         return [*without, *filter(None, [self.nearest_sentence]), reasons]
 
     @property

@@ -29,7 +29,7 @@ from engine.stats.thresholds.targets import Requirements, Target
 from engine.studies.compare.baseline import Margin, baseline_first
 from engine.studies.compare.pairs import SameCases
 from engine.studies.study import Json, ReportPage, Study, Topic
-from engine.studies.thresholds.targets import Outcome
+from engine.studies.thresholds.targets import Outcome, outcomes_of
 from engine.system.lazy import lazy
 from engine.text import Message, Wording, msg
 from engine.text.errors import InputError
@@ -62,21 +62,22 @@ def floor_of(target: Target) -> tuple[str, float] | None:
 
 
 def plan_for_target(project: Project, outcome: Outcome) -> Project:
-    found, plan, estimate = floor_of(outcome.target), project.settings(Plan), outcome.estimate
+    return project.with_settings(_to_prove(project.settings(Plan), outcome))
+
+
+def _to_prove(plan: Plan, outcome: Outcome) -> Plan:
+    found, estimate = floor_of(outcome.target), outcome.estimate
     assert found
     name, floor = found
     if name == ROC_AUC.id:
-        plan = replace(plan, question=PlanAim.AUC, typed=plan.typed | {"auc_floor": floor})
-        return project.with_settings(plan)
+        return replace(plan, question=PlanAim.AUC, typed=plan.typed | {"auc_floor": floor})
     # No mistake so far, or no room above the floor, gives no rate to reckon the power from.
     has_rate = estimate.value not in (None, 0, 1) and not math.isclose(
         estimate.value or 0, outcome.target.limit
     )
     plan = plan.about(cast(Share, name))
     question = PlanAim.FLOOR if has_rate else PlanAim.MISSES
-    return project.with_settings(
-        replace(plan, question=question, typed=plan.typed | {"floor": floor})
-    )
+    return replace(plan, question=question, typed=plan.typed | {"floor": floor})
 
 
 def plan_json(terms: Terms, size: Size, rule: IntervalRule, words: Wording) -> Json:
@@ -97,8 +98,21 @@ class Planning(Study):
     Settings = Plan
 
     @lazy
+    def plan(self) -> Plan:
+        """Until the user plans something, it is about any goal that is not yet proven."""
+        plan = self.project.settings(Plan)
+        for each in () if plan.question else outcomes_of(self.evaluation):
+            if (
+                each.status == "not_shown"
+                and each.estimate.value is not None
+                and floor_of(each.target)
+            ):
+                return _to_prove(plan, each)
+        return plan
+
+    @lazy
     def question(self) -> PlanAim:
-        question = self.project.settings(Plan).question
+        question = self.plan.question
         return question if question and question in self.questions else PlanAim.WIDTH
 
     @property
@@ -117,7 +131,7 @@ class Planning(Study):
 
     @lazy
     def terms(self) -> Terms:
-        plan = self.project.settings(Plan)
+        plan = self.plan
         metric = plan.metric if plan.metric in self.metrics else self.metrics[0]
         measured = {term: _tidy(value) for term, value in self._measured(metric).items()}
         terms = Terms(self.question, metric).changed(measured | plan.about(metric).typed)
@@ -163,7 +177,7 @@ class Planning(Study):
             names = msg("“{rival}” stands for the new test, and “{main}” for the old one.")
             said.append(names.fill(rival=pair.second.model_title, main=pair.first.model_title))
             said += filter(None, [counted_as_wrong(pair.first, pair.second)])
-        taken = self._measured(self.terms.metric).keys() - self.project.settings(Plan).typed.keys()
+        taken = self._measured(self.terms.metric).keys() - self.plan.typed.keys()
         if taken & {"expected", "auc", "broke"} & {*TERMS[self.question]}:
             said.append(
                 msg(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.data.curve import Curve
-from engine.data.matrix import Counts, Matrix
+from engine.data.matrix import Counts
 from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.diagnostic_metrics import AT_A_CUT_OFF, column_title
 from engine.present.fields_of_work import FieldOfWork
@@ -45,7 +45,7 @@ class CutOffList:
     def __getitem__(self, row: int) -> CutOff:
         threshold = self.curve.shortest_threshold(self._turned(row))
         counts = self.curve.counts_at(threshold)
-        estimator = self._evaluation.estimator_of(self._matrix(counts))
+        estimator = self._evaluation.estimator_at(threshold)
         return CutOff(threshold, counts, tuple(map(estimator.estimate, self.metrics)))
 
     def row_at(self, threshold: float) -> int:
@@ -57,8 +57,8 @@ class CutOffList:
             return list(range(len(self)))
         curve, shown = self.curve, self._evaluation.threshold_shown
         points = curve.outline(most)
-        along = curve.tp[points] / max(curve.positives, 1) + curve.fp[points] / max(
-            curve.negatives, 1
+        along = curve.tp[points] / (curve.positives or 1) + curve.fp[points] / (
+            curve.negatives or 1
         )
         picked = points[np.searchsorted(along, np.linspace(0, along[-1], most - 1))]
         in_view = [] if shown is None else [self.row_at(shown)]
@@ -88,10 +88,6 @@ class CutOffList:
     def table(self, rows: Sequence[int], tables: Tables) -> Table:
         cells = tuple(self.cells(row, tables) for row in rows)
         return Table(self.columns(tables.words), cells, only_in_sheets=len(rows) > _PAGE_ROWS)
-
-    def _matrix(self, counts: Counts) -> Matrix:
-        ordered = counts.swapped() if self._evaluation.positive else counts
-        return Matrix(self._evaluation.matrix.labels, ordered.table())
 
     def _turned(self, place: int) -> int:
         """Returns a row's point on the curve, and a point's row."""

@@ -10,10 +10,13 @@ from engine.present.json_parts import estimates_json
 from engine.present.tables import Tables, count_cell
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Floors
+from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.thresholds.floors import FloorOption, FloorOptions, floor_options
 from engine.stats.thresholds.holdout import RESAMPLES, Holdout, check_holdout
+from engine.stats.thresholds.in_use import estimate_in_use
+from engine.stats.thresholds.search import Aim
 from engine.stats.thresholds.targets import Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
@@ -37,11 +40,25 @@ class WillItHold(Study):
     @lazy
     def holdout(self) -> Holdout | None:
         fit, curve = self.evaluation.own_cut_fit, self.evaluation.curve
-        if fit is None or curve is None or self.evaluation.is_clustered:
+        if fit is None or curve is None or self._why_unchecked:
             return None
         return check_holdout(
             self.evaluation.curve_to_search(fit.search()), fit.search(), self.progress
         )
+
+    @property
+    def _why_unchecked(self) -> Message | None:
+        """Resampling takes every case to be like every other."""
+        evaluation, fit = self.evaluation, self.evaluation.own_cut_fit
+        if evaluation.is_clustered:
+            reason = msg("some cases share a patient or unit")
+        elif evaluation.is_weighted:
+            reason = msg("the cases are weighted")
+        elif fit and fit.goal.kind is Aim.COST and fit.error_costs.columns:
+            reason = msg("the costs differ from case to case")
+        else:
+            return None
+        return msg("Whether the threshold will hold is not checked, as {reason}.", reason=reason)
 
     @lazy
     def floor(self) -> Outcome | None:
@@ -144,32 +161,34 @@ class WillItHold(Study):
         assured = self.options.assured
         if assured is None:
             return self.options.problem
+        metric = MATRIX_METRICS[assured.maximised.metric.id]
+        now = estimate_in_use(self.evaluation.estimator, metric, self.evaluation.use)
         return msg(
             "A threshold of {threshold} would leave a safety margin, with {metric} of {price} in place of {now}.",
             threshold=Figure(_legible(assured, self.evaluation), "exact"),
             metric=in_a_sentence(assured.maximised.metric),
             price=Figure(assured.maximised.value, "answered"),
-            now=Figure(self.evaluation.estimate(assured.maximised.metric).value, "answered"),
+            now=Figure(now.value, "answered"),
         )
 
     def _expectation(self) -> Iterator[Message]:
         fit, holdout = self.evaluation.own_cut_fit, self.holdout
-        if self.evaluation.is_clustered:
-            yield msg(
-                "Whether the threshold will hold is not checked, as some cases share a patient or unit."
-            )
+        if reason := self._why_unchecked:
+            yield reason
             return
         if fit is None or holdout is None:
             yield msg("There are too few cases to check whether this threshold will hold.")
             return
         metric = fit.goal.metric
         scale = metric.scale if metric else "ratio"
-        yield msg(
-            "On new cases, expect {metric} of about {corrected}. On the cases that it was chosen on, it is {plain}.",
-            metric=in_a_sentence(metric) if metric else msg("a cost per case"),
-            corrected=Figure(holdout.corrected, scale),
-            plain=Figure(holdout.plain, scale),
-        )
+        # Resamples that do better owe it to other thresholds, which miss the floor.
+        if fit.goal.floored is None or holdout.corrected <= holdout.plain:
+            yield msg(
+                "On new cases, expect {metric} of about {corrected}. On the cases that it was chosen on, it is {plain}.",
+                metric=in_a_sentence(metric) if metric else msg("a cost per case"),
+                corrected=Figure(holdout.corrected, scale),
+                plain=Figure(holdout.plain, scale),
+            )
         yield msg(
             "On other samples like this one, {level} of the thresholds chosen lay between {low} and {high} ({n} resamples).",
             n=holdout.resamples,

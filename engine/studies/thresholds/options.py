@@ -1,15 +1,19 @@
 """The thresholds that would meet a goal, each with its price, for the user to choose from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.data.matrix import Counts
 from engine.present.answers import price_of
+from engine.present.money import cost_at, in_use
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds.floors import floor_options
-from engine.stats.thresholds.search import Goal
+from engine.project.pricing import best_threshold
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.floors import FloorOption, floor_options
+from engine.stats.thresholds.search import Aim, Goal
 from engine.text import Figure, Message, msg
 from engine.text.errors import InputError
+from engine.text.messages import in_percent
 
 
 @dataclass(frozen=True)
@@ -32,15 +36,29 @@ def threshold_options(evaluation: Evaluation, goal: Goal) -> ThresholdOptions:
             return ThresholdOptions((_estimated(evaluation, goal),))
         search = evaluation.search(goal)
         if not goal.floored:
-            threshold = search.best(evaluation.curve).threshold
+            threshold = best_threshold(evaluation, search).threshold
             return ThresholdOptions((_measured(evaluation, goal, threshold),))
     except InputError as error:
         return ThresholdOptions((), error.message)
     assert evaluation.curve_for_floors is not None
     floors = floor_options(evaluation.curve_for_floors, search, evaluation.is_clustered)
     found = filter(None, (floors.assured, floors.plain))
-    offered = (_measured(evaluation, each.goal, each.threshold) for each in found)
+    offered = (_with_floor(evaluation, each) for each in found)
     return ThresholdOptions(tuple(offered), floors.problem)
+
+
+def _with_floor(evaluation: Evaluation, found: FloorOption) -> ThresholdOption:
+    option, target, value = (
+        _measured(evaluation, found.goal, found.threshold),
+        found.goal.target,
+        found.floored.value,
+    )
+    assert target and value is not None
+    said = msg("{metric} would be {value}.", metric=METRICS[target.metric].name)
+    said = in_percent(
+        said.fill(value=Figure(1 - value if found.goal.as_errors else value)), target.limit
+    )
+    return replace(option, details=(said, *option.details))
 
 
 def _measured(evaluation: Evaluation, goal: Goal, threshold: float) -> ThresholdOption:
@@ -53,6 +71,10 @@ def _measured(evaluation: Evaluation, goal: Goal, threshold: float) -> Threshold
         title = msg("Use the threshold {threshold}, with no safety margin")
         details = [msg("New cases would then miss the goal about half the time.")]
     title = title.fill(threshold=Figure(curve.legible(threshold), "exact"))
+    if goal.kind is Aim.COST:
+        details += filter(None, [cost_at(evaluation, threshold)])
+    elif evaluation.search(goal).is_in_use:
+        details.append(msg("That holds {where}.", where=in_use(evaluation.use)))
     return ThresholdOption(goal, title, (_price(evaluation, curve.counts_at(threshold)), *details))
 
 

@@ -11,8 +11,9 @@ from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.unanswered import Fillings, fillings
 from engine.stats.metrics.catalogue import METRICS
-from engine.stats.metrics.records import Estimate, Metric, in_a_sentence
+from engine.stats.metrics.records import Estimate, MatrixMetric, Metric, in_a_sentence
 from engine.stats.metrics.undecided import UNDECIDED_RATE
+from engine.stats.thresholds.in_use import depends_on, estimate_in_use
 from engine.stats.thresholds.targets import STATUS_NAMES, Requirements, Status, Target
 from engine.studies.finding import CAUTION, PROBLEM, Finding, Place
 from engine.studies.point import Point
@@ -53,6 +54,7 @@ class Outcome:
     remark: Message | None = None  # What the estimate makes of undecided and unanswered cases.
     filled: Evaluation | None = None  # What the estimate is of, where blanks were filled in.
     can_be_met: bool = True
+    is_in_use: bool = False  # The estimate is for the stated share of positives.
 
     @property
     def status(self) -> Status:
@@ -100,7 +102,10 @@ class Outcome:
         """With blanks, it is judged on another figure than the one that the paper has given."""
         said = _IN_PAPER[self.status].fill(target=self.target.text)
         if self.filled is None:
-            return said
+            is_other = self.is_in_use and self.remark
+            return (
+                msg("{first} {second}", first=said, second=self.remark or "") if is_other else said
+            )
         counted = msg(
             "{first} Counting the cases with no result against it, the estimate was {value}."
         )
@@ -136,11 +141,32 @@ def outcome_of(target: Target, evaluation: Evaluation, known: Estimate | None = 
         outcome = Outcome(target, known)
     else:
         outcome = Outcome(target, evaluation.estimate(metric), beside_decided(evaluation, metric))
+    if (
+        isinstance(metric, MatrixMetric)
+        and depends_on(evaluation.use, metric)
+        and evaluation.counts
+    ):
+        outcome = _in_use(outcome, metric, outcome.filled or evaluation)
     record = None if evaluation.is_what_if else evaluation.record
     if record and record.unanswered_without_class and outcome.status == "met":
         remark = _DROPPED_EARLIER.fill(n=record.unanswered_without_class)
         return replace(outcome, remark=remark, can_be_met=False)
     return outcome
+
+
+def _in_use(outcome: Outcome, metric: MatrixMetric, evaluation: Evaluation) -> Outcome:
+    """A predictive value means little at any share of positives but the one that it will meet."""
+    said = msg(
+        "That is where {share} are positive.", share=Figure(evaluation.use.prevalence, "typed")
+    )
+    return replace(
+        outcome,
+        estimate=estimate_in_use(evaluation.estimator, metric, evaluation.use),
+        remark=msg("{first} {second}", first=said, second=outcome.remark)
+        if outcome.remark
+        else said,
+        is_in_use=True,
+    )
 
 
 def _with_blanks(target: Target, evaluation: Evaluation, found: Fillings) -> Outcome:

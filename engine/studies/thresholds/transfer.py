@@ -217,7 +217,7 @@ class Transfer(Study):
     def _why_untested(self) -> Message | None:
         if self.source is None:
             return None
-        return self.source.why_untested or self.evaluation.why_untested
+        return self.source.why_inexact or self.evaluation.why_inexact
 
     def _overlap(self) -> Message | None:
         return overlap_caution(self.evaluation) if self.fit else None

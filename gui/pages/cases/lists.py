@@ -77,9 +77,9 @@ def _undecided(evaluation: Evaluation, actual: int | None) -> Text:
 
 
 def _agreement(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
-    matrix = evaluation.matrix
+    matrix = evaluation.seen.matrix
     if cell is None:
-        differing = matrix.total - int(matrix.counts.trace())
+        differing = matrix.wrong
         template = msg("Of {whole} {whole:case|cases}, the two differ on {part}.")
         return template.fill(whole=matrix.total, part=differing)
     return msg(

@@ -26,7 +26,7 @@ class AgainstBaseline(CompareView):
         self.kept = Choice(title, lambda name: session.set_study(Baseline(pin=name)), chip=True)
         self._choosing = QWidget()
         self._choosing.setLayout(row(captioned(title, self.kept), None))
-        self.both = BeforeAfter(session)
+        self.both = BeforeAfter(session, commands)
         self.setLayout(column(self._choosing, self.both))
 
     @staticmethod

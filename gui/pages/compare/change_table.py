@@ -57,8 +57,8 @@ class _Marks(QStyledItemDelegate):
             painter.drawText(
                 box.adjusted(MARK_WIDTH * bool(change.merit), 0, 0, 0), tables.LEFT, index.data()
             )
-            if change.merit:
-                draw_merit(painter, box.left(), middle, change.merit)
+            if change.merit and change.difference:
+                draw_merit(painter, box.left(), middle, change.merit, change.difference.value > 0)
         elif ends := _ends(change):
             reach = max(abs(end) for each in self._model.changes for end in _ends(each)) or 1
             low, value, high = (

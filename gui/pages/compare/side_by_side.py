@@ -9,7 +9,7 @@ from engine.present.layout import UNDECIDED_CELL, Arrangement, Layout
 from engine.present.raters import raters
 from engine.studies.compare.changes import has_same_totals
 from engine.studies.compare.pairs import Pair
-from engine.text import Wording
+from engine.text import Figure, Wording
 from gui import theme
 from gui.widgets.controls import row
 
@@ -36,8 +36,8 @@ class SmallMatrix(QWidget):
             meaning = "" if view.positive is None else meanings[view.cell_name(*place)]
             self.cells[place] = (
                 meaning,
-                f"{change:+,}".replace("-", "−") * bool(change),
-                f"{count:,}",
+                self._words(Figure(change, "amount", signed=True)) * (abs(change) > 1e-9 * count),
+                self._words(count),
             )
         self.stretch(self._scale)
         said = (

@@ -65,7 +65,7 @@ class TwoModels(RivalView):
             "arrows-left-right",
             words(msg("Read the other model’s score the other way round")),
         )
-        self.both = BeforeAfter(session)
+        self.both = BeforeAfter(session, commands)
         controls = row(self.choosing, self.baseline, None, self.rule, self.threshold, self.flip)
         self.setLayout(column(controls, self.both, spacing=theme.TIGHT))
 

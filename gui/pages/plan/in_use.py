@@ -9,20 +9,23 @@ from engine.data.matrix import Counts
 from engine.present.dots import shared_out
 from engine.present.rule_text import decision_rule
 from engine.present.tables import interval_title
+from engine.project.pricing import Pricing
 from engine.stats.metrics.records import interval_text
 from engine.stats.metrics.two_class import PRECISION
-from engine.stats.planning.forecast import Forecast, Limits, Use, at_prevalence
+from engine.stats.planning.forecast import Forecast, Limits, at_prevalence
+from engine.stats.thresholds.costs import Use
 from engine.studies.plan.in_use import InUse
 from engine.studies.thresholds.holdout import WillItHold
 from engine.text import Figure, Listing, Text, msg
 from engine.text.messages import Scale
-from engine.text.typed_settings import parse_cost, parse_volume
+from engine.text.typed_settings import parse_volume
 from gui import theme
 from gui.commands import Commands
 from gui.pages.plan.view import PlanView
 from gui.plots.dots import Dots
 from gui.widgets.controls import captioned, column, row
 from gui.widgets.figure_tile import FigureTile
+from gui.widgets.pills import Pill
 from gui.widgets.prose import Passage, Prose
 from gui.widgets.sentence import Sentence, Tone
 from gui.work.saving import Saver
@@ -46,29 +49,11 @@ class InUseView(PlanView):
 
     def __init__(self, session: Session, commands: Commands, saver: Saver) -> None:
         super().__init__(session, commands, saver)
-        words, stake = self.words, session.set_stakes
+        words = self.words
         self.prevalence, share = self.prevalence_field(msg("Share of positives"))
-        fields = self.volume, self.cost_fp, self.cost_fn = (
-            self.field(
-                msg("Number of cases"),
-                self._set_volume,
-                None,
-                9,
-            ),
-            self.field(
-                msg("A false alarm costs"),
-                lambda text, how: stake(how, cost_fp=parse_cost(text)),
-                None,
-                6,
-            ),
-            self.field(
-                msg("A miss costs"),
-                lambda text, how: stake(how, cost_fn=parse_cost(text)),
-                None,
-                6,
-            ),
-        )
-        pairs = [share, *(captioned(field.accessibleName(), field) for field in fields)]
+        self.volume = self.field(msg("Number of cases"), self._set_volume, None, 9)
+        self.costs = Pill.of_action(commands["costs"], "", commands["costs"].text(), "link")
+        pairs = share, captioned(self.volume.accessibleName(), self.volume), self.costs
         self.tiles = {
             name: FigureTile(words(title), tone) for name, (title, tone) in _TILES.items()
         }
@@ -96,13 +81,16 @@ class InUseView(PlanView):
         assert forecast
         self.show_prevalence(self.prevalence)
         self.volume.show_value(words(use.volume))
-        self.cost_fp.show_value(words(Figure(project.error_costs.cost_fp, "exact")))
-        self.cost_fn.show_value(words(Figure(project.error_costs.cost_fn, "exact")))
+        costs, pricing = project.error_costs, Pricing(self.session.evaluation)
+        prices = [pricing.problem or costs.sentence] if costs.has_costs else []
         self._show_tiles(forecast)
         self._show_dots(forecast.prevalence)
         assumed = msg("These figures hold if recall and specificity stay as they are here.")
         self.text.say(
-            [*self._holdout(), Passage(words.sentences([assumed, *study.terms()[1:]]), "muted")]
+            [
+                *self._holdout(),
+                Passage(words.sentences([*prices, assumed, *study.terms()[1:]]), "muted"),
+            ]
         )
         return forecast.answer
 
@@ -111,7 +99,6 @@ class InUseView(PlanView):
         among = words(msg("in {n} cases", n=forecast.volume))
         for name, amount, limits in (
             ("alerts", forecast.alerts, None),
-            ("cost", forecast.cost, None),
             ("undecided", forecast.undecided, None),
             ("undecided_positives", forecast.undecided_positives, None),
             ("false", forecast.false_alerts, forecast.false_alerts_interval),
@@ -120,6 +107,9 @@ class InUseView(PlanView):
             tiles[name].say(
                 words(Figure(amount, "amount")), self._interval(limits, "amount") or among
             )
+        costs = self.session.project.error_costs
+        cost = forecast.cost if costs.has_costs else None
+        tiles["cost"].say("–" if cost is None else words(costs.money(cost)), among)
         for name in ("undecided", "undecided_positives"):
             tiles[name].setVisible(bool(forecast.undecided))
         tiles["precision"].say(

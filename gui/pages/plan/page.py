@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.studies.plan.in_use import InUse
+from engine.studies.plan.more_checks import MoreChecks
 from gui.commands import Commands
 from gui.pages.page import Page
 from gui.pages.plan.after_test import AfterTestView
 from gui.pages.plan.in_use import InUseView
+from gui.pages.plan.more_checks import MoreChecksView
 from gui.pages.plan.sizes import SizesView
 from gui.pages.plan.view import PlanView
 from gui.widgets.controls import follow_in_tab_order, row
@@ -17,6 +19,7 @@ from gui.work.saving import Saver
 from gui.work.session import Session
 
 _VIEWS: dict[str, type[PlanView]] = {
+    "more_checks": MoreChecksView,
     "in_use": InUseView,
     "after_test": AfterTestView,
     "sizes": SizesView,
@@ -45,6 +48,10 @@ class PlanPage(Page):
         session = self.session
         can_forecast = session.field.has_truth and session.results[InUse].forecast is not None
         offered = [name for name in _VIEWS if can_forecast and session.field.suits(name)]
+        if not session.results[MoreChecks].applies:
+            offered = [name for name in offered if name != "more_checks"]
+        elif not offered:
+            offered = ["more_checks", "sizes"]
         shown = session.focus.plan_view if session.focus.plan_view in offered else None
         shown = shown or next(iter(offered), "sizes")
         for name, chip in self.views.items():

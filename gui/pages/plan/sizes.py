@@ -163,7 +163,7 @@ class SizesView(PlanView):
 
     @property
     def _plan(self) -> Plan:
-        return self.session.project.settings(Plan)
+        return self.session.results[Planning].plan
 
     def _keep(self, plan: Plan, gesture: object = None) -> None:
         """Any choice here makes the plan part of the project and its reports."""

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from engine.studies.plan.in_use import InUse
 from engine.text import Figure, Message, Text
 from engine.text.typed_settings import as_percentage, parse_share

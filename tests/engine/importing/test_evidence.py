@@ -83,7 +83,7 @@ def test_a_column_that_nothing_supports_gets_no_role_unasked(evaluate, columns, 
 
 def test_an_unused_weight_is_mentioned(evaluate):
     result = evaluate.json(
-        evaluate.write(table(actual=TRUTH, predicted=CALLS, sample_weight=NOISE))
+        evaluate.write(table(actual=TRUTH, predicted=CALLS, sample_weight=NOISE)), "--weight", ""
     )
     assert four_counts(result) == COUNTS
     assert "“sample_weight” may hold weights" in str(result["import"]["notices"])

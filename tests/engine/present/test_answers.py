@@ -94,7 +94,7 @@ def test_the_cases_in_a_cell_and_in_all_the_mistakes():
 @pytest.mark.parametrize(
     ("counts", "said"),
     [
-        ((470, 30, 30, 470), "No fault was found in the lead over chance"),
+        ((470, 30, 30, 470), "The model beats guessing"),
         ((30, 470, 470, 30), "2 findings need attention"),
         ((9, 1, 1, 9), "for caution"),
     ],

@@ -16,7 +16,8 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.rule import Band, Cut, Floors
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from engine.studies.groups.grouping import group_by

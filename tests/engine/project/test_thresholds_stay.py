@@ -12,7 +12,8 @@ from engine.importing.rivals import add_rival
 from engine.present.rule_text import decision_rule
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.groups.grouping import group_by
 from engine.system.progress import Progress
 from engine.text import Wording

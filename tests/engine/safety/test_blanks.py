@@ -148,7 +148,7 @@ def test_every_reports_counts_add_up_to_the_files_cases(evaluate, seed):
     file = evaluate.write(csv_of(site=sites, actual=actual, **{column: output}, count=counts))
     options = [file, "--count", "count", "--ignore", "skip", "--by", "site", "--positive", "yes"]
     options += ["--score-for", "yes"] * (seed % 2) + ["--where", "site!=C"] * (seed % 3 == 0)
-    options += ["--blank", "omit"] * (seed % 4 == 0)
+    options += ["--blank", "omit"] * (seed % 4 == 0) + ["--unchecked", "omit"]
 
     is_kept = np.isin(actual, ["yes", "no"]) & ((output != "") | (seed % 4 != 0))
     is_in_view = is_kept & ((sites != "C") | (seed % 3 != 0))

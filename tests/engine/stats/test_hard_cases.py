@@ -17,8 +17,8 @@ from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.plot_lines import histogram
 from engine.stats.metrics.records import Difference
 from engine.stats.metrics.scores import SCORE_METRICS, ManyClassScores
-from engine.stats.planning.forecast import Use
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts, Use
+from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import Target, parse_target
 from engine.studies.compare.baseline import Margin
 from engine.text import Wording

@@ -9,7 +9,8 @@ from scipy.stats import norm
 from engine.data.matrix import Counts
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.thresholds.binormal import BinormalCurve, likely_through
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal, Search
 
 EXAMPLE = BinormalCurve(Counts(47, 3, 8, 42))
 

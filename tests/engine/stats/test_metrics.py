@@ -196,7 +196,7 @@ def test_the_forecast_follows_bayes_rule_and_leaves_the_matrix_alone(evaluate):
     counts = ["--tp", 90, "--fn", 10, "--fp", 50, "--tn", 950]
     _, text, _ = evaluate.run(*counts, "--prevalence", "1%", "--cost-fp", 2, "--cost-fn", 100)
     # 100 positives and 9,900 negatives: 90 found, 10 missed, 495 false alarms.
-    assert "585 alarms, 495 of them false, and 10 misses, at a cost of about 1,990" in text
+    assert "585 alarms, 495 of them false, and 10 misses. They would cost about 1,990" in text
     assert evaluate.json(*counts, "--prevalence", "1%")["matrix"] == [[90, 10], [50, 950]]
     in_use = evaluate.json(*counts, "--prevalence", "1%")["in_use"]
     assert (in_use["precision"], in_use["npv"]) == pytest.approx((90 / 585, 9405 / 9415))

@@ -7,7 +7,7 @@ from scipy.special import expit, logit
 
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from engine.studies.plan.after_test import AfterTest
 from engine.text import Wording
 from tests.support import as_json, calibrated, scored, study, typed

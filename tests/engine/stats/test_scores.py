@@ -17,7 +17,8 @@ from engine.project.evaluation import Evaluation
 from engine.stats.comparing.significance import binomial_at_least
 from engine.stats.metrics.areas import summarise
 from engine.stats.metrics.plot_lines import histogram
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.thresholds.holdout import WillItHold
 from engine.text import Figure, Wording
 from engine.text.errors import InputError

@@ -18,8 +18,8 @@ from engine.data.slices import Field
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportOptions
-from engine.stats.planning.forecast import Use
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts, Use
+from engine.stats.thresholds.search import Aim, Goal
 from engine.storage import archive
 from engine.storage.archive import open_project, save_project
 from engine.storage.description import FORMAT_VERSION

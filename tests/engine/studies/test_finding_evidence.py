@@ -9,7 +9,7 @@ from sklearn.metrics import matthews_corrcoef, roc_auc_score
 
 from engine.present.fields_of_work import FIELDS
 from engine.project import edits
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.costs import ErrorCosts
 from engine.stats.thresholds.targets import Target
 from engine.studies.finding import Place
 from engine.studies.findings.study import Findings
@@ -276,7 +276,7 @@ def test_a_threshold_near_the_best_is_left_alone():
         (typed(20, 80, 80, 20), "2 findings need attention."),
         (typed(160, 40, 10, 190), "1 finding calls for caution."),
         (EVIDENCE["top_confusions"][0], "worth knowing."),
-        (typed(180, 20, 20, 180), "the balance of misses and false alarms."),
+        (typed(180, 20, 20, 180), "neither kind of error stands out."),
         (typed(0, 0, 0, 0), "There are no cases."),
     ],
 )

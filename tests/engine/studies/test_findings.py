@@ -12,7 +12,8 @@ from benchmarks import findings as simulation
 from engine.present.fields_of_work import FIELDS
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts
+from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import Target
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.rivals import Rivals
@@ -62,7 +63,7 @@ def test_a_planted_fault_is_found(name):
 
 
 def test_many_rows_left_out_is_a_finding(evaluate):
-    result = evaluate.json(evaluate.write("actual,predicted\n" + "1,1\n0,0\nNA,1\n" * 20))
+    result = evaluate.json(evaluate.write("actual,predicted\n" + "1,1\n0,0\nNA,1\nNA,0\n" * 20))
     assert "rows_left_out" in [finding["id"] for finding in result["findings"]]
 
 

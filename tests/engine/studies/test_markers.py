@@ -13,7 +13,7 @@ from engine.present.charts.drawing import Drawing, new_figure
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.paired import change_between
-from engine.stats.planning.forecast import Use
+from engine.stats.thresholds.costs import Use
 from engine.studies.compare.baseline import Margin
 from engine.studies.compare.disagreement import disagreement_table
 from engine.studies.compare.markers import Markers, flip_marker

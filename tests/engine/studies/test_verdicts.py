@@ -67,13 +67,13 @@ def erring(generator, actual, rate):
             (0, 48, 0, 12),
             (1840, 0, 100, 0),
             "trade_off",
-            "recall fell from 80.0% to 0.0%, and false alarms fell from 100 to 0",
+            "recall fell from 80.0% to 0.0%, but false alarms fell from 100 to 0",
         ),
         (
             (0, 3, 0, 0),
             (900, 0, 100, 0),
             "trade_off",
-            "recall fell from 100.0% to 0.0%, and false alarms fell",
+            "but recall fell from 100.0% to 0.0%, which may be chance",
         ),
         (
             (33, 0, 14, 3),
@@ -148,7 +148,7 @@ def test_with_many_classes_fewer_errors_bought_with_the_rare_ones_is_a_trade_off
     careful = np.where(np.arange(960) < 150, 1, actual)
     [rival] = study(calling(actual, careful=careful, lazy=actual * 0), Rivals).rivals
     assert rival.pair.verdict == "trade_off"
-    assert "accuracy rose from 84.4% to 93.8%, and balanced accuracy fell" in Wording()(
+    assert "accuracy rose from 84.4% to 93.8%, but balanced accuracy fell" in Wording()(
         rival.sentences()[0]
     )
 

@@ -11,8 +11,7 @@ from engine.data.cases import Cases, Model
 from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.marks import new_mark, set_mark
-from engine.stats.planning.forecast import Use
-from engine.stats.thresholds.search import ErrorCosts
+from engine.stats.thresholds.costs import ErrorCosts, Use
 from engine.studies.cases.review import Review
 from engine.studies.cases.rows import rows_behind
 from engine.studies.compare.markers import Markers
@@ -260,7 +259,7 @@ def test_no_slice_is_sought_in_another_models_output(opened, name, cell, is_sear
     options = "--actual", "actual", "--predicted", "predicted", "--score", "", "--slices"
     written = Written(opened(f"actual,predicted,{name}\n" + rows, *options), WeakSlices)
     assert (name in written.json["slices_searched"]) == is_searched
-    assert ("No weak spot was found" in written.text) == is_searched
+    assert ("no weak spot was found" in written.text) == is_searched
 
 
 def test_a_thinned_table_of_thresholds_steps_evenly_along_the_roc_curve():

@@ -9,10 +9,10 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.project import edits
 from engine.stats.intervals.methods import IntervalRule
-from engine.stats.planning.forecast import Use
 from engine.stats.planning.plans import PlanAim, Terms, size_of, sizes_by_goal
 from engine.stats.planning.rounded_figures import Printed
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal
+from engine.stats.thresholds.costs import ErrorCosts, Use
+from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import Target
 from engine.studies.plan.after_test import AfterTest
 from engine.studies.plan.in_use import InUse
@@ -36,8 +36,8 @@ def test_the_forecast_is_told_in_cases_and_costs():
     )
     written = Written(project, InUse)
     assert written.said == [
-        "In 5,000 cases there would be 325 alarms, 245 of them false, and 20 misses, at a cost of about 690. "
-        "A false alarm costs 2 and a miss costs 10. "
+        "In 5,000 cases there would be 325 alarms, 245 of them false, and 20 misses. "
+        "They would cost about 690. "
         f"With 2% of cases positive, precision would be {80 / 325:.3f} and NPV {4655 / 4675:.3f}, "
         "if recall and specificity stay as they are here."
     ]
@@ -247,10 +247,13 @@ def test_one_table_is_no_cause_for_caution():
     ("figures", "said"),
     [
         ({"recall": "0.777", "specificity": "0.904"}, "1 fits if their last digits were cut off."),
-        ({"recall": "0.778", "specificity": "0.905", "accuracy": "0.123"}, "Without accuracy, the"),
+        (
+            {"recall": "0.778", "specificity": "0.905", "accuracy": "0.123"},
+            "Leave out accuracy, and the",
+        ),
         (
             {"accuracy": "0.900", "recall": "0.500", "prevalence": "0.400"},
-            "Without any one of these",
+            " or share of positives, and the rest fit",
         ),
         ({"accuracy": "0.123", "prevalence": "0.123"}, "One may be a misprint"),
     ],

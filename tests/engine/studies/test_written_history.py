@@ -15,8 +15,9 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.metrics.catalogue import METRICS
+from engine.stats.thresholds.costs import ErrorCosts
 from engine.stats.thresholds.floors import floor_options
-from engine.stats.thresholds.search import Aim, ErrorCosts, Goal, Search
+from engine.stats.thresholds.search import Aim, Goal, Search
 from engine.stats.thresholds.targets import Target
 from engine.studies.compare.history import History
 from engine.studies.finding import Place

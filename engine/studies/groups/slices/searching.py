@@ -55,7 +55,7 @@ def find_slices(
     assert dataset and predictions
     actual, called, cases = predictions.actual(), predictions.called(), predictions.cases
     has_call = called != NO_CALL
-    weights = has_call.view(np.int8) if cases.weights is None else cases.weights * has_call
+    weights = has_call.view(np.int8) if cases.repeats is None else cases.repeats * has_call
     outcomes = _Outcomes(actual, has_call & (called != actual), weights, evaluation.matrix.size)
     columns, generator = searched_columns(dataset), np.random.default_rng(SEED)
     is_sampled = evaluation.matrix.total > MOST_SHUFFLED

@@ -113,7 +113,10 @@ class WeakSlices(Study):
             return msg("There is no other column in which to look for weak spots.")
         text = msg("No column could be searched for weak spots.")
         if found.columns:
-            text = msg("No weak spot was found in {columns}.", columns=quoted(found.columns))
+            text = msg(
+                "For these calls, no weak spot was found in {columns}.",
+                columns=quoted(found.columns),
+            )
         if not found.unclear:
             return text
         return msg(
@@ -278,4 +281,8 @@ def _obstacle(evaluation: Evaluation) -> Message | None:
     dataset, complete = evaluation.dataset, evaluation.project.settings(SliceSearch).complete_in
     lacks_columns = dataset and dataset.lacks_columns and dataset.version not in complete
     reason = _CLUSTERED if evaluation.is_clustered else _NOT_KEPT if lacks_columns else None
+    if evaluation.is_weighted:
+        reason = msg(
+            "Fourfold does not look for weak spots among weighted cases, as chance would make many."
+        )
     return lacks_rows(evaluation) or reason
