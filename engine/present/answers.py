@@ -126,7 +126,11 @@ def cases_in(evaluation: Evaluation, cell: tuple[int, int] | None) -> Text:
         else msg("{wrong} of {n} {n:case|cases} {wrong:is|are} wrong.")
     )
     said = template.fill(wrong=wrong, n=matrix.total, **(counts._asdict() if counts else {}))
-    return msg("Of the cases seen: {text}", text=said) if evaluation.is_weighted else said
+    return (
+        msg("{text} Those are the cases that were seen.", text=said)
+        if evaluation.is_weighted
+        else said
+    )
 
 
 def switched_cases(right: Evaluation, wrong: Evaluation, actual: str | None) -> Message:

@@ -1,6 +1,5 @@
 """Names and differences as a journal prints them."""
 
-from engine.present.fields_of_work import field_of_work
 from engine.present.tables import Tables, metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.catalogue import METRICS
@@ -21,12 +20,6 @@ def running_name(tables: Tables, metric: Metric) -> str:
     prefix, _, base = metric.id.partition("_")
     if prefix in _QUALIFIED:
         return words(_QUALIFIED[prefix].fill(metric=running_name(tables, METRICS[base])))
-    if (
-        metric.id == "alert_rate"
-        and field_of_work(words).counts_errors
-        and evaluation.undecided is None
-    ):
-        return words(msg("share sent to a second look"))
     return words(lowered(metric_name(evaluation, metric)))
 
 

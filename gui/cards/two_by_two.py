@@ -146,7 +146,7 @@ class TwoByTwo(Panel):
             if own and code != UNDECIDED_CELL:
                 yours = msg("yours: {n}", n=getattr(own, code.lower()))
                 text = text._replace(aside=words(yours), is_estimated=True)
-            if estimates:
+            if estimates and estimates.count(*place) != count:
                 in_all = msg("{n} in all", n=estimates.count(*place))
                 text = text._replace(aside="" if evaluation.why_no_estimate else words(in_all))
             if text != tile.text:

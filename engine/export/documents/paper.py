@@ -56,7 +56,7 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
         "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
         "results": (msg("Results"), results),
         "tables": (msg("Tables"), list(_numbered(tables, page))),
-        "figures": (msg("Write shares as"), figures),
+        "figures": (msg("Figures"), figures),
         "stard": ("STARD 2015", stard),
         "references": (msg("References"), [Paragraph(each) for each in sources.entries]),
     }
