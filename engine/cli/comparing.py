@@ -77,6 +77,12 @@ def with_counts_before(project: Project, options: Namespace) -> Project:
             raise InputError(msg("There can be only one baseline."), "--baseline, --before")
         if evaluation.positive is None:
             raise InputError(msg("Four counts need a positive class."), "--positive LABEL")
+        if evaluation.is_checked and not options.file:
+            raise InputError(
+                msg(
+                    "These counts are scaled to their totals, and the four before are not. Compare the two in the window, where each has its own totals."
+                )
+            )
         if len(texts := listed_values(options.before)) != 4:
             raise InputError(msg("It takes four counts, with commas between them."))
         labels = evaluation.positive_label, evaluation.negative_label

@@ -53,6 +53,8 @@ class Checks:
 
     strata: Array  # Each entry's call at the time of checking, as a place in `totals`.
     totals: tuple[float, ...]  # How many cases, or how much area, got each call in all.
+    # From a file that lists the unchecked cases too: every case, with its stratum as `actual`.
+    listed: "Cases | None" = None
 
     def take(self, entries: Array) -> "Checks":
         return replace(self, strata=self.strata[entries])
@@ -124,6 +126,24 @@ class Cases:
         checked = tally([checks.strata], (len(checks.totals),), self.repeats)
         weights = np.array(checks.totals, np.float64) / np.maximum(checked, 1)
         return self.with_weights(weights[checks.strata], checks)
+
+    @property
+    def listed(self) -> "Cases | None":
+        return self.checks.listed if self.checks else None
+
+    def standing_for(self, is_listed: Array) -> "Cases":
+        """Weights these checked cases to stand for some of the listed ones, as a group's do.
+
+        If a call among those has no checked case, nothing can be estimated, and all weights are 0.
+        """
+        listed = self.listed
+        assert self.checks and listed
+        size, repeats = (len(self.checks.totals),), _take(listed.repeats, is_listed)
+        totals = tally([listed.actual[is_listed]], size, repeats)
+        checked = tally([self.checks.strata], size, self.repeats)
+        weights = totals / np.maximum(checked, 1) * checked[totals > 0].all()
+        checks = Checks(self.checks.strata, tuple(totals.astype(float).tolist()))
+        return replace(self, weights=weights[checks.strata], checks=checks)
 
     @property
     def cluster_count(self) -> int:

@@ -1,7 +1,7 @@
 """A named set of cases, with its models and the table that it came from."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from engine.data.cases import NO_CALL, Cases
 from engine.data.matrix import Array
 from engine.data.record import ImportRecord, JoinedModel
-from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice
+from engine.data.slices import AnsweredBy, Between, Condition, Field, Not, OneOf, Slice, field_of
 from engine.data.spelling import squeezed
 from engine.system.lazy import lazy
 from engine.system.progress import Progress, running
@@ -109,9 +109,39 @@ class Dataset:
     def cases_in(self, conditions: Slice, progress: Progress | None = None) -> Cases:
         def narrowed() -> Cases:
             meets = np.logical_and.reduce([self.meeting(each, progress) for each in conditions])
-            return self.cases if meets.all() else self.cases.take(np.flatnonzero(meets))
+            own = [each for each in conditions if self.listed_for(field_of(each))]
+            if not own:
+                return self.cases if meets.all() else self.cases.take(np.flatnonzero(meets))
+            listed = self.listed_for(field_of(own[0]))
+            assert listed
+            sampled, stood_for = (
+                np.logical_and.reduce([side.meeting(each, progress) for each in own])
+                for side in (self, listed)
+            )
+            cases = self.cases.take(np.flatnonzero(sampled)).standing_for(stood_for)
+            return cases.take(np.flatnonzero(meets[sampled]))
 
         return self.cases.memo.get(("slice", conditions), narrowed) if conditions else self.cases
+
+    def listed_for(self, field: Field | None) -> "Dataset | None":
+        """Returns the checked and the unchecked cases together, if the field is known of both.
+
+        A line may be checked more than another, so it needs weights of its own. A kind of defect
+        is known only once a case is checked, and keeps the weights of the whole.
+        """
+        listed = self.cases.listed
+        if not (field and listed) or self.cases.weights is None:
+            return None
+        table = self.table_with(field.column)
+
+        def is_known() -> bool:
+            from engine.data.text_cells import filled_cells
+
+            is_filled = filled_cells(table, table.column(field.column), running())
+            return bool(listed.pick(is_filled).sum() > self.cases.pick(is_filled).sum())
+
+        known = listed.memo.get(("known", table, field.column), is_known)
+        return replace(self, cases=listed) if known else None
 
     def meeting(self, condition: Condition, progress: Progress | None = None) -> Array:
         match condition:

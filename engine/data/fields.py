@@ -123,6 +123,8 @@ class FieldReader:
 
     def quartile_limits(self) -> Array:
         """Returns the highest value of each of the first three quarters."""
+        if listed := self._cases.listed:
+            return FieldReader(self._table, listed, self._field, self._progress).quartile_limits()
 
         def limits() -> Array:
             numbers, weights = self.values.numbers(), self._cases.repeats

@@ -3,7 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.data.matrix import MAX_CLASSES, Array
+from engine.data.spelling import is_missing
 from engine.data.table import DataTable
 from engine.data.workspace import literal
 from engine.system.progress import Progress
@@ -62,3 +65,9 @@ def all_spellings(table: DataTable, column: int, progress: Progress) -> list[str
             f"SELECT DISTINCT coalesce(c{column}, '') FROM {table.source}"
         ).fetchall()
     return sorted({spelling for (spelling,) in found} | {""})
+
+
+def filled_cells(table: DataTable, column: int, progress: Progress) -> Array:
+    if coded := read_coded(table, column, progress):
+        return np.asarray(~np.array(list(map(is_missing, coded.spellings)))[coded.codes])
+    return table.fetch([f"coalesce(trim(c{column}), '') <> ''"], progress)[0]

@@ -190,7 +190,7 @@ class Tables:
         last = Column(words(msg("Cases")))
         if is_sampled(evaluation):
             everything = count_cell(matrix.total * evaluation.common_weight)
-            last = Column(words(msg("In all")), "estimate")
+            last = Column(words(msg("Actual total")), "estimate")
         summaries = [
             (
                 Cell(words(_AVERAGE_NAMES[kind])),

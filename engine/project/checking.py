@@ -8,6 +8,10 @@ from engine.data.matrix import Array, Matrix, Strata
 from engine.text import Figure, Message, msg
 from engine.text.messages import shorten
 
+NONE_CHECKED = msg(
+    "Among these cases, one of the calls was never checked, so nothing can be estimated. Check some of those."
+)
+
 _NAME = 24
 
 

@@ -20,7 +20,7 @@ from engine.data.matrix import Amount, Array, Counts, Matrix
 from engine.data.record import ImportRecord
 from engine.data.slices import Slice
 from engine.data.zones import Zones
-from engine.project.checking import strata_of
+from engine.project.checking import NONE_CHECKED, strata_of
 from engine.project.estimators import Estimators
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
@@ -160,7 +160,11 @@ class Evaluation:
 
     @property
     def why_no_estimate(self) -> Message | None:
-        return self._typed.problem if self._typed else None
+        if self._typed:
+            return self._typed.problem
+        weights = self._cases.weights
+        is_blind = self._cases.checks and weights is not None and len(weights) and not weights[0]
+        return NONE_CHECKED if is_blind else None
 
     @lazy
     def seen(self) -> "Evaluation":

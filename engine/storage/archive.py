@@ -19,7 +19,13 @@ from engine.data.limits import MAX_ROWS
 from engine.data.table import DataTable, table_of_parquet
 from engine.data.workspace import Workspace, path_literal
 from engine.storage import version_1, version_2
-from engine.storage.case_columns import columns_of, parquet_size, read_cases, write_cases
+from engine.storage.case_columns import (
+    columns_of,
+    parquet_size,
+    read_cases,
+    with_listed,
+    write_cases,
+)
 from engine.storage.description import FORMAT_VERSION, SavedTable, parse, require, restore
 from engine.storage.saved_work import SavedWork
 from engine.system.files import NO_INPUTS, Inputs, file_name, reading_problem, replacing
@@ -33,6 +39,7 @@ MAX_UNPACKED_BYTES = 16 * 1024**3
 MAX_CASE_VALUES = 2_000_000_000
 
 _DESCRIPTION = "project.json"
+_LISTED = "listed{}.parquet"
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -117,6 +124,9 @@ def _write(saved: SavedWork, path: Path, progress: Progress) -> None:
             part = workspace.new_file(".parquet")
             write_cases(dataset.cases, part, workspace, progress)
             archive.write(part, cases)
+            if listed := dataset.cases.listed:
+                write_cases(listed, part, workspace, progress)
+                archive.write(part, _LISTED.format(place))
             if dataset.table and (names := saved.kept_columns(dataset)):
                 dataset.table.write_parquet(names, part, progress)
                 archive.write(part, rows)
@@ -160,15 +170,15 @@ def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
             rows, columns = parquet_size(part, workspace)
             _check_size(rows, min(MAX_ROWS, MAX_CASE_VALUES // len(columns)))
             cases, table = read_cases(saved, part, columns, workspace, progress), None
+            if (name := _LISTED.format(place)) in archive.namelist():
+                cases = with_listed(cases, _unpack(archive, name, workspace), workspace, progress)
             if saved.table:
                 table = _table(
                     saved.table, _unpack(archive, members[1], workspace), workspace, progress
                 )
-                require(
-                    cases.entries == table.rows
-                    if cases.rows is None
-                    else cases.rows.max() < table.rows
-                )
+                for each in filter(None, (cases, cases.listed)):
+                    last = each.rows
+                    require(each.entries == table.rows if last is None else last.max() < table.rows)
             dataset = Dataset(saved.name, cases, saved.record, table)
             if data["version"] < 3:
                 dataset = version_2.with_blanks_unanswered(dataset)

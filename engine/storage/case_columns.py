@@ -1,5 +1,6 @@
 """A data set's cases as Parquet, and back."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,28 @@ def write_cases(cases: Cases, path: Path, workspace: Workspace, progress: Progre
         cursor.execute(f"COPY cases TO {literal(str(path))} (FORMAT parquet, COMPRESSION zstd)")
 
 
+def with_listed(cases: Cases, path: Path, workspace: Workspace, progress: Progress) -> Cases:
+    """Gives a checked sample back its list of all cases."""
+    assert cases.checks
+    names = parquet_size(path, workspace)[1]
+    columns = _arrays(path, names, workspace, progress)
+    strata, rows, repeats = columns["actual"], columns["row"], columns.get("count")
+    require(0 <= strata.min() <= strata.max() < len(cases.checks.totals) and rows.min() >= 0)
+    require(repeats is None or repeats.min() >= 0)
+    return replace(cases, checks=replace(cases.checks, listed=Cases((), strata, (), repeats, rows)))
+
+
+def _arrays(
+    path: Path, names: list[str], workspace: Workspace, progress: Progress
+) -> dict[str, Array]:
+    expressions = [
+        f"coalesce(#{place}::{_type(name)}, {_INVALID[_type(name)]})"
+        for place, name in enumerate(names, 1)
+    ]
+    arrays = workspace.fetch(expressions, f"read_parquet({path_literal(path)})", progress)
+    return dict(zip(names, arrays, strict=True))
+
+
 def parquet_size(path: Path, workspace: Workspace) -> tuple[int, list[str]]:
     """Returns its rows and its columns' names."""
     source = f"read_parquet({path_literal(path)})"
@@ -53,12 +76,7 @@ def read_cases(
 ) -> Cases:
     labels = saved.labels
     require(2 <= len(set(labels)) == len(labels) <= MAX_CLASSES)
-    expressions = [
-        f"coalesce(#{place}::{_type(name)}, {_INVALID[_type(name)]})"
-        for place, name in enumerate(names, 1)
-    ]
-    arrays = workspace.fetch(expressions, f"read_parquet({path_literal(path)})", progress)
-    columns = dict(zip(names, arrays, strict=True))
+    columns = _arrays(path, names, workspace, progress)
 
     def within(name: str, least: int, beyond: int) -> Array | None:
         column = columns.get(name)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.data.cases import Checks, tally
+from engine.data.cases import Cases, Checks, tally
 from engine.data.curve import Curve
 from engine.data.matrix import Array
 from engine.data.notices import NOTICES
@@ -70,7 +70,9 @@ def settle_unchecked(
             raise Question(none.fill(n=others, which=name), "unchecked")
     notice = NOTICES["unchecked_by_call" if calls.split is None else "unchecked_by_score"]
     reading.notices.append(notice.fill(n=int(rest.sum()), split=Figure(calls.split or 0, "exact")))
-    return Checks(calls.strata, tuple((checked + rest).astype(float).tolist())), unchecked
+    rows = np.flatnonzero(is_case | unchecked).astype(np.int32)
+    listed = Cases((), calls.strata[rows], (), None if repeats is None else repeats[rows], rows)
+    return Checks(calls.strata, tuple((checked + rest).astype(float).tolist()), listed), unchecked
 
 
 def _has_output(columns: Columns, reading: Reading) -> Array:

@@ -52,6 +52,8 @@ def checked(project: Project) -> Project:
         raise InputError(
             msg("There is no case with {conditions}.", conditions=quoted(as_options(view.slice)))
         )
+    if evaluation.why_no_estimate:
+        raise InputError(evaluation.why_no_estimate)
     if not predictions.has_calls or (
         predictions.model.predicted is None and evaluation.against_rest
     ):

@@ -52,7 +52,7 @@ def few_cases(evaluation: Evaluation) -> Iterator[Finding]:
             )
             if evaluation.is_weighted:
                 few = msg(
-                    "Too few of the heavily weighted cases were seen to trust {metric}. It could be anywhere in {interval}."
+                    "Too few cases were seen to estimate {metric} closely. It could be anywhere in {interval}."
                 )
                 text = few.fill(**text.values)
             yield Finding("too_few_cases", CAUTION, text, Place("metric", metric.id))

@@ -71,7 +71,7 @@ class Findings(Study):
         if self.evaluation.is_clustered:
             return msg("Most checks need independent cases, and were not made.")
         if self.evaluation.is_weighted:
-            return msg("Most checks need equally weighted cases, and were not made.")
+            return msg("Most findings need equally weighted cases, so they were not looked for.")
         if field.has_truth:
             return (
                 (

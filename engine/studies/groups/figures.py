@@ -8,7 +8,7 @@ from msgspec import structs
 from engine.data.cases import NO_CALL, Cases, tally
 from engine.data.dataset import Dataset
 from engine.data.matrix import Array, Counts, Matrix
-from engine.data.slices import ALL, Field, Slice
+from engine.data.slices import ALL, Field, OneOf, Slice, field_of
 from engine.project.evaluation import Evaluation
 from engine.project.subject import Measured
 from engine.stats.intervals.estimates import Clustering, Estimator
@@ -58,9 +58,12 @@ def split(dataset: Dataset, field: Field, others: Slice, progress: Progress) -> 
         ends = np.cumsum(tally([codes], (len(levels.names) + 1,), None))
         entries = np.split(np.argsort(codes, kind="stable"), ends[:-1])
         found = {}
+        is_checked = any(map(dataset.listed_for, (field, *map(field_of, others))))
         for name, own in zip(levels.names, entries[:-1], strict=True):
             progress.step()
-            if (cases := dataset.cases.take(own)).total:
+            group = (*others, OneOf(field, (name,)))
+            cases = dataset.cases_in(group, progress) if is_checked else dataset.cases.take(own)
+            if cases.total:
                 found[name] = cases
         return found
 

@@ -246,7 +246,13 @@ class Groups(Study):
         elif self.shortfalls and self._counts_uncalled:
             yield says.UNCALLED
         if self.evaluation.is_weighted:
-            yield msg("The metrics are weighted, and the counts are of the cases seen.")
+            yield msg("Cases are those that were seen. Every other figure is an estimate.")
+            groups = self.groups
+            if blind := [g.title for g in groups if not any(w for _, w in g.fractions.values())]:
+                said = msg(
+                    "In {groups}, one of the calls was never checked, so there are no figures."
+                )
+                yield said.fill(groups=quoted(blind))
             if not self._untested and dates.places_in_time(
                 [g.name for g in self.shown if g.name != BLANK]
             ):

@@ -47,14 +47,14 @@ class ChecksNeeded:
                 "To prove {goal}, check about {n} more, picked at random from those not yet checked. That is if {metric} stays at {value}."
             )
         calls = (
-            msg("{n} more called “{name}”", n=n, name=shorten(name, 20))
+            msg("{n} more called “{name}”", n=_rounded_up(n), name=shorten(name, 20))
             for name, n in self.by_call.items()
         )
         said = said.fill(
             goal=target.text,
             metric=in_a_sentence(estimate.metric),
             value=estimate.figure,
-            n=self.more or 0,
+            n=_rounded_up(self.more or 0),
             calls=Listing(tuple(calls)),
         )
         return in_percent(said, target.limit)
@@ -122,6 +122,11 @@ def checks_needed(evaluation: Evaluation, outcome: Outcome) -> ChecksNeeded:
     more = np.ceil(np.round(checked - evaluation.seen.matrix.column_totals, 6)).astype(int).tolist()
     by_call = {label: n for label, n in zip(matrix.labels, more, strict=True) if n > 0}
     return ChecksNeeded(outcome, sum(more), by_call if matrix.strata == "predicted" else {})
+
+
+def _rounded_up(cases: int) -> int:
+    step: int = 10 ** max(len(str(cases)) - 3, 0)
+    return -(-cases // step) * step
 
 
 def _weights(evaluation: Evaluation) -> Array:

@@ -145,3 +145,30 @@ def test_as_many_more_checks_as_the_plan_says_prove_the_goal(evaluate):
     enough = 400 + needed["more"]
     assert status(-(-enough // 200) * 200)["targets"][0]["status"] == "met"
     assert status(enough // 200 * 200 - 200)["targets"][0]["status"] == "not_shown"
+
+
+def by_line():
+    rows = ["line,kind,actual,predicted,count"]
+    for line, checked in (("A", 2000), ("B", 200), ("C", 0)):
+        rows += [f"{line},dent,NG,NG,600", f"{line},,OK,NG,100", f"{line},,,OK,{20000 - checked}"]
+        rows += [f"{line},dent,NG,OK,{checked // 100}", f"{line},,OK,OK,{checked * 99 // 100}"]
+    return "\n".join(rows)
+
+
+def test_each_line_is_weighted_by_its_own_share_checked(evaluate):
+    options = evaluate.write(by_line()), *COUNTED, "--unchecked", "scale"
+    saved = evaluate.folder / "lines.fourfold"
+    evaluate.json(*options, "--by", "line", "-o", saved)
+    options[0].unlink()
+    groups = evaluate.json(saved)["groups"]
+    recalls = [group["metrics"]["recall"]["value"] for group in groups.values()]
+    assert recalls == [pytest.approx(0.75), pytest.approx(0.75), None]
+    assert not any(group["does_worse"] for group in groups.values())
+    assert evaluate.json(saved, "--where", "line=A")["sampling"]["total"] == pytest.approx(20700)
+    assert "never checked" in evaluate.refusal(saved, "--where", "line=C")
+
+
+def test_a_column_that_only_checked_cases_have_keeps_the_weights(evaluate):
+    options = evaluate.write(by_line()), *COUNTED, "--unchecked", "scale"
+    counts = evaluate.json(*options, "--where", "kind=dent")["counts"]
+    assert (counts["tp"], counts["fn"]) == pytest.approx((1800, 22 * 60000 / 2200))
