@@ -77,6 +77,17 @@ class CommandTable:
         return {
             "new": Command(msg("New"), opener.start_blank, Keys.New),
             "open": Command(msg("Open…"), opener.ask_and_open, Keys.Open),
+            "open_folder": Command(msg("Open a folder…"), opener.ask_and_open_folder),
+            "pool": Command(
+                msg("Pool the data sets"),
+                opener.updates.pool,
+                applies=lambda: session.project.other_views,
+            ),
+            "apply_to_folder": Command(
+                msg("Apply to a new folder…"),
+                partial(opener.updates.ask_and_apply, is_folder=True),
+                applies=lambda: session.evaluation.record and session.evaluation.record.is_folder,
+            ),
             "add": Command(
                 msg("Add a file to this project…"), opener.updates.ask_and_add, "Ctrl+Shift+O"
             ),
@@ -90,7 +101,11 @@ class CommandTable:
             "locate": Command(
                 msg("Locate the data file…"),
                 opener.projects.locate,
-                applies=lambda: session.evaluation.record and not session.work.files_in_view.paths,
+                applies=lambda: (
+                    (record := session.evaluation.record)
+                    and record.own_files
+                    and not session.work.files_in_view.paths
+                ),
             ),
             "remove_dataset": Command(
                 msg("Remove this data set"),

@@ -24,8 +24,18 @@ MENUS: tuple[tuple[Message, tuple[str | None, ...]], ...] = (
     (
         msg("&File"),
         (
-            *("new", "open", "add", "apply", "recent", "samples", "check_paper", None),
-            *("datasets", "models", "reload", "locate", "import_settings", "import_record", None),
+            *("new", "open", "open_folder", "add", "apply", "apply_to_folder"),
+            *("recent", "samples", "check_paper", None),
+            *(
+                "datasets",
+                "pool",
+                "models",
+                "reload",
+                "locate",
+                "import_settings",
+                "import_record",
+                None,
+            ),
             *("save", "save_as", "keep_columns", None),
             *("export", "figure", "thresholds", None, "quit"),
         ),

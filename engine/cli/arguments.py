@@ -12,7 +12,12 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = Parser(
         "evaluate", "Judge a classifier from four counts, a data file, a saved matrix or a project."
     )
-    parser.add_argument("file", nargs="?", metavar="FILE", help="- is standard input")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="several files, or a folder, are one data set; - is standard input",
+    )
 
     add = parser.add_argument_group("four counts, in place of a file").add_argument
     for cell in ("tp", "fn", "fp", "tn"):
@@ -20,7 +25,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--undecided-counts", metavar="POS,NEG", help="the undecided cases of each actual class")
 
     add = parser.add_argument_group("reading the file").add_argument
-    add("--actual", metavar="COL", help="the column of actual classes")
+    add(
+        "--actual",
+        metavar="COL",
+        help="the column of actual classes; COL:folder or COL:prefix of a path",
+    )
     add("--predicted", metavar="COL", help="the column of predicted classes")
     add(
         "--score", metavar="COL", help="the column of scores; without --predicted it is thresholded"
@@ -80,6 +89,18 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         default=[],
         metavar="LABEL",
         help="leave out the cases of this actual class; may repeat",
+    )
+    for name, value, text in (
+        ("negative", "LABEL", "every other class is positive"),
+        ("missing", "VALUE", 'a code such as 999 that is no value, or "" for none'),
+        ("skip", "FILE", "a file of the folder that is not to be read"),
+    ):
+        add(f"--{name}", action="append", default=[], metavar=value, help=f"{text}; may repeat")
+    add("--keep-repeats", action="store_true", help="read files that have the same rows")
+    add(
+        "--find-class",
+        action=argparse.BooleanOptionalAction,
+        help="a prediction is the one class that its text names",
     )
     add("--pool", action="store_true", help="count the rows of stacked models together")
     add(
@@ -224,6 +245,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--sections", metavar="A,B", help="the report's sections; see the manual")
     add("--all-columns", action="store_true", help="keep every column of the data in a project")
     options = parser.parse_args(arguments)
+    options.file = next(iter(options.files), None)
     if options.baseline is not None and options.baseline not in options.versus:
         options.versus.append(options.baseline)
     return options

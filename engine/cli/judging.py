@@ -1,7 +1,6 @@
 """The options that choose a threshold on other cases, and those that set targets."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from engine.cli.options import importer_of, naming
 from engine.data.conditions import conditions_in, parse_condition
@@ -36,7 +35,7 @@ def tuning_cases(
         from engine.updating.apply_to_file import add_tuning_file
 
         with naming("--tune FILE"):
-            importer = importer_of(Path(options.tune), options, language)
+            importer = importer_of([options.tune], options, language)
             project, name = add_tuning_file(project, importer, Progress())
     with naming("--tune-where CONDITION"):
         dataset = project.dataset_named(name)

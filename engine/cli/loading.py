@@ -9,7 +9,7 @@ from typing import Any
 
 from engine.cli import comparing, judging, sampling
 from engine.cli import threshold_options as deciding
-from engine.cli.applying import refuse_idle_options
+from engine.cli.applying import refuse_idle_labels, refuse_idle_options
 from engine.cli.options import importer_of, naming, read
 from engine.data.conditions import conditions_in, field_in, parse_condition, parse_field
 from engine.data.matrix import Counts, Matrix
@@ -64,6 +64,10 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
     columns += sampling.cost_columns(options)
     choices = replace(_choices(options), split_by=tuple(columns))
     is_project = options.file and Path(options.file).suffix.lower() == SUFFIX
+    if options.files[1:] and any(Path(name).suffix.lower() == SUFFIX for name in options.files):
+        raise InputError(
+            msg("A project cannot be added to another. Add its data file."), "FILE --like PROJECT"
+        )
     if options.like and (is_project or not options.file):
         raise InputError(
             msg("A project can be applied only to a data file."), "FILE --like PROJECT"
@@ -130,6 +134,11 @@ def _choices(options: Namespace) -> Choices:
         relabel=_mapping(options.map),
         relabel_actual=_mapping(options.map_actual),
         relabel_predicted=_mapping(options.map_predicted),
+        negative=tuple(options.negative),
+        missing=tuple(options.missing),
+        find_class=options.find_class,
+        skip=tuple(Path(name).name for name in options.skip),
+        keep_repeats=options.keep_repeats or None,
         ignore=tuple(options.ignore),
         undecided=tuple(options.undecided),
         blank=options.blank,
@@ -155,13 +164,15 @@ def _typed(options: Namespace) -> Project:
 
 
 def _imported(options: Namespace, choices: Choices, language: str) -> Project:
-    importer = importer_of(Path(options.file), options, language)
+    importer = importer_of(options.files, options, language)
     reading = importer.read(replace(choices, is_flipped=options.flip or None))
     project = reading.result()
     # A rival may be the one that has the word.
     if (absent := absent_words(reading.undecided_words, choices)) and not options.versus:
         problem = msg("No prediction is {labels}.", labels=quoted(absent))
         raise InputError(problem, "--undecided LABEL")
+    if not options.versus:
+        refuse_idle_labels(reading)
     return project
 
 
@@ -177,7 +188,7 @@ def _like(project: Project, options: Namespace, choices: Choices, language: str)
         project = with_columns_found(project, sources, Path(options.like).parent, Progress())
         project = apply_to_file(
             project,
-            importer_of(Path(options.file), options, language),
+            importer_of(options.files, options, language),
             Wording(language)(msg("What-if")),
             Progress(),
             replace(choices, split_by=(), rivals=()),

@@ -3,7 +3,7 @@
 import csv
 import re
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -33,12 +33,12 @@ def read(options: Namespace, name: str, parse: Callable[[str], T]) -> T:
         return parse(getattr(options, name))
 
 
-def importer_of(path: Path, options: Namespace, language: str) -> "Importer":
+def importer_of(names: Sequence[str], options: Namespace, language: str) -> "Importer":
     from engine.importing.formats.encodings import LEGACY
     from engine.importing.importer import Importer  # Four counts never pay for DuckDB.
 
     truth = Path(options.truth) if options.truth else None
-    return Importer(path, legacy=LEGACY[language]).with_truth(truth)
+    return Importer.of_paths(list(map(Path, names)), LEGACY[language]).with_truth(truth)
 
 
 def listed_values(text: str) -> list[str]:

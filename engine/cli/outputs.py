@@ -13,7 +13,7 @@ from engine.project.inputs import inputs_of
 from engine.project.project import Project
 from engine.storage import SUFFIX
 from engine.studies.study import ReportPage
-from engine.system.files import Inputs, file_name, replacing, write_file
+from engine.system.files import Inputs, data_files_in, file_name, replacing, write_file
 from engine.system.progress import Progress
 from engine.text import Listing, msg
 from engine.text.errors import InputError
@@ -76,8 +76,9 @@ class Outputs:
 
     def _inputs(self, project: Project) -> Inputs:
         options = self._options
-        named = options.file, options.truth, options.tune, options.like
+        named = *options.files, options.truth, options.tune, options.like
         paths = [*(Path(name) for name in named if name), *rival_files(options)]
+        paths += [file for path in paths if path.is_dir() for file in data_files_in(path)]
         folder = next((path.parent for path in paths if path.suffix.lower() == SUFFIX), None)
         return inputs_of(project, paths, folder)
 

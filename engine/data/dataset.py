@@ -53,6 +53,10 @@ class Dataset:
         return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
 
     @property
+    def is_pooled(self) -> bool:
+        return self.record is not None and self.record.is_pooled
+
+    @property
     def omits_blanks(self) -> bool:
         """Whether the user chose to leave out the cases that have no output."""
         return self.record is not None and self.record.choices.get("blank") == "omit"

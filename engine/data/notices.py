@@ -28,6 +28,23 @@ NOTICES = {
     ),
     "nothing_ignored": msg("No case has the actual class {labels}, so none was left out for that."),
     "rows_of_counts": msg("Each of the {n} rows gives its own TP, FN, FP and TN."),
+    "stacked_matrices": msg("The file holds {n} matrices, one under another."),
+    "stacked_files": msg(
+        "The {n} files were read as one table, and “{name}” says which each case came from. Line numbers count through that table."
+    ),
+    "extra_columns": msg("Only some of the files have {columns}, which was left out."),
+    "files_skipped": msg("{names} {n:was|were} not read."),
+    "files_empty": msg("{names} {n:has|have} no cases."),
+    "one_hot": msg("The one class that is marked in {columns} was read as the case’s class."),
+    "confidence_apart": msg("“{name}” was read as a class followed by its confidence."),
+    "missing_codes": msg("{codes} was read as no value."),
+    "class_found": msg(
+        "Each answer in “{name}” was read as the one class that it names. The others are undecided."
+    ),
+    "against_negative": msg("Every class but {labels} was read as “{positive}”."),
+    "score_unused": msg(
+        "{columns} may be a score or one of the model’s inputs, so it is not used. You can choose it as the score."
+    ),
     # The columns
     "role_by_values": msg("“{name}” was read as: {role}. It is the only column whose values fit."),
     "no_header": msg(

@@ -6,6 +6,8 @@ from typing import Any
 from engine.system.files import DataFile
 from engine.text import Message, msg
 
+# Where files are read as one, the first of these that they lack names each row's file.
+FILE_COLUMNS = "file", "source file", "data set"
 ROLE_NAMES = {
     "actual": msg("Actual class"),
     "predicted": msg("Predicted class"),
@@ -71,14 +73,19 @@ class ImportRecord:
     missing_models: tuple[str, ...] = ()  # Rivals of earlier data that this file does not have.
     # Format 2 dropped rows with no output, and kept only their number.
     unanswered_without_class: int = 0
+    parts: tuple[DataFile, ...] = ()  # Where several files were read as one.
+    is_folder: bool = False  # They were all that a folder had, so a reload takes in new ones.
+    is_pooled: bool = False  # It was made from the project's other data sets.
 
     @property
     def own_files(self) -> tuple[DataFile, ...]:
-        """Returns the data file, and then any truth file."""
-        data = DataFile(self.file_name, self.sha256, self.file_size)
+        """Returns the data files, and then any truth file."""
+        if self.is_pooled:
+            return ()
+        data = self.parts or (DataFile(self.file_name, self.sha256, self.file_size),)
         if self.truth_file_name and self.truth_sha256:
-            return data, DataFile(self.truth_file_name, self.truth_sha256)
-        return (data,)
+            return *data, DataFile(self.truth_file_name, self.truth_sha256)
+        return data
 
     @property
     def rows_left_out(self) -> int:

@@ -142,7 +142,9 @@ def unique_names(headers: Sequence[str]) -> tuple[str, ...]:
 
 
 def table_of_arrays(
-    columns: Sequence[tuple[str, Array, Sequence[str] | None]], progress: Progress
+    columns: Sequence[tuple[str, Array, Sequence[str] | None]],
+    progress: Progress,
+    workspace: Workspace | None = None,
 ) -> DataTable:
     """Each column is a name, and numbers or else codes with the words that they stand for."""
     selected = ", ".join(
@@ -150,7 +152,8 @@ def table_of_arrays(
     )
     arrays = {"arrays": {f"v{i}": values for i, (_, values, _) in enumerate(columns)}}
     names = [name for name, _, _ in columns]
-    return table_of_query(Workspace(), f"SELECT {selected} FROM arrays", names, progress, arrays)
+    query = f"SELECT {selected} FROM arrays"
+    return table_of_query(workspace or Workspace(), query, names, progress, arrays)
 
 
 def array_text_sql(array: str, words: Sequence[str] | None) -> str:

@@ -41,6 +41,11 @@ class Choices:
     relabel: dict[str, str] = field(default_factory=dict)
     relabel_actual: dict[str, str] = field(default_factory=dict)
     relabel_predicted: dict[str, str] = field(default_factory=dict)
+    negative: tuple[str, ...] = ()  # Every other class is positive.
+    missing: tuple[str, ...] = ()  # Codes such as 999. With "" among them, no other number is one.
+    find_class: bool | None = None  # A prediction is a text that names its class.
+    skip: tuple[str, ...] = ()  # Of several files, those that are not read.
+    keep_repeats: bool | None = None  # Files may have the same rows.
     ignore: tuple[str, ...] = ()  # Actual classes whose cases are left out.
     undecided: tuple[str, ...] = ()  # Predictions that are no class, besides the usual words.
     blank: Literal["unanswered", "undecided", "omit"] | None = None  # A case with no output.
@@ -54,7 +59,7 @@ class Choices:
 
     @property
     def maps_labels(self) -> bool:
-        return bool(self.relabel or self.relabel_actual or self.relabel_predicted)
+        return bool(self.relabel or self.relabel_actual or self.relabel_predicted or self.negative)
 
     def saved(self) -> dict[str, Any]:
         given = {name: value for name, value in asdict(self).items() if value not in (None, (), {})}
@@ -90,6 +95,11 @@ OPTIONS = {
     "rivals": "--versus COLUMN",
     "positive": "--positive LABEL",
     "score_class": "--positive LABEL, --score-for LABEL",
+    "negative": "--negative LABEL, --positive LABEL, --score-for LABEL",
+    "missing": '--missing VALUE, --missing ""',
+    "find_class": "--find-class, --no-find-class",
+    "skip": "--skip FILE, --versus FILE",
+    "keep_repeats": "--skip FILE, --keep-repeats",
     "score_kind": "--score-is class|confidence",
     "letter_case": "--case merge|keep, --separate LABEL",
     "relabel": "--map OLD=NEW, --map-predicted OLD=NEW",

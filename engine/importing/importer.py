@@ -1,6 +1,8 @@
 """Opens a file once, and reads it as often as the user changes their choices."""
 
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from copy import copy
 from dataclasses import replace
@@ -16,10 +18,13 @@ from engine.data.slices import Field, OneOf
 from engine.data.table import DataTable, Irregular, sample_size
 from engine.data.workspace import Workspace
 from engine.importing.cases.count_rows import as_counted_cases, is_unfolded
+from engine.importing.cases.hidden_labels import with_labels_brought_out
 from engine.importing.cases.join_keys import BY_ORDER, name_of_columns, name_of_ids, shared_columns
 from engine.importing.cases.joining import join
+from engine.importing.cases.missing_codes import with_codes_blanked
 from engine.importing.cases.reader import CaseReader
 from engine.importing.cases.reshaping import reshaped
+from engine.importing.cases.stacked_matrices import with_matrices_unfolded
 from engine.importing.choices import Choices, Question
 from engine.importing.formats.area import CellRange
 from engine.importing.formats.encodings import LEGACY, is_legacy
@@ -37,20 +42,29 @@ from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
 from engine.importing.recording import record_of
 from engine.importing.remarks import remark_on_sources, settle_hidden_rows, with_likely_cause
+from engine.importing.several_files import (
+    about_file,
+    combined_hash,
+    holds_only,
+    named_files,
+    refuse_repeats,
+    stacked,
+)
 from engine.project import edits
 from engine.project.edits.called import with_called
-from engine.system.files import reading_problem
+from engine.system.files import DataFile, data_files_in, reading_problem
 from engine.system.progress import Progress
 from engine.text import msg
-from engine.text.errors import InputError
+from engine.text.errors import CORRUPT, EMPTY, NO_ROWS, InputError
+from engine.text.messages import quoted
 
 STANDARD_INPUT = Path("-")
 
 
 class Importer:
-    """`path` is a file; with `text` it is only the name to give what was pasted.
+    """`path` is a file or a folder; with `text` it is only the name to give what was pasted.
 
-    `legacy` are the encodings to expect besides Unicode.
+    With `files`, only those of the folder are read. `legacy` are the encodings to expect besides Unicode.
     """
 
     def __init__(
@@ -59,14 +73,17 @@ class Importer:
         text: str | None = None,
         workspace: Workspace | None = None,
         legacy: tuple[str, ...] = LEGACY["en"],
+        files: Sequence[Path] = (),
     ) -> None:
-        self.path, self.text, self.legacy = path, text, legacy
+        self.path, self.text, self.legacy, self.files = path, text, legacy, tuple(files)
+        self._parts: dict[Path, Importer] = {}
         self.truth: Importer | None = None
         self._workspace = workspace or Workspace()
         self._copy: Path | None = None  # Of a stream, which can be read only once.
-        self._sources: dict[tuple[str | None, str | None], Source] = {}
+        self._sources: dict[object, Source] = {}
         self._visible: dict[int, Source] = {}
         self._tables: dict[tuple[int, CellRange | None, bool | None, bool], DataTable] = {}
+        self._read_files: tuple[Path, ...] = ()
         self._irregular = False
         self._is_kept = False  # The rows come from a project, and any range is already taken.
 
@@ -76,9 +93,30 @@ class Importer:
         importer = cls(Path(record.file_name), workspace=table.workspace)
         source = Source(record.file_name, record.sha256, table, record.encoding, sheet=record.sheet)
         choices = Choices.restored(record.choices)
+        source = replace(source, parts=record.parts, is_folder=record.is_folder)
         importer._sources[choices.encoding, choices.sheet] = source
         importer._is_kept = True
         return importer
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[Path], legacy: tuple[str, ...] = LEGACY["en"]) -> "Importer":
+        """Takes a file, a folder, or several of either."""
+        if len(paths) == 1:
+            return cls(paths[0], legacy=legacy)
+        files = [
+            file for path in paths for file in (data_files_in(path) if path.is_dir() else [path])
+        ]
+        return cls(paths[0].absolute().parent, legacy=legacy, files=files)
+
+    @property
+    def is_several(self) -> bool:
+        return self.text is None and not self._is_kept and bool(self.files or self.path.is_dir())
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Returns the data files that were last read, and then any truth file."""
+        own = self._read_files if self.is_several else () if self.text else (self.path,)
+        return *own, *([self.truth.path] if own and self.truth else [])
 
     def with_truth(self, path: Path | None) -> "Importer":
         twin = copy(self)
@@ -99,9 +137,7 @@ class Importer:
                 self._irregular = True
                 return self.read(choices, progress)
             else:
-                reading.error = InputError(
-                    msg("The file is corrupt or cut short. Export it again.")
-                )
+                reading.error = InputError(CORRUPT)
         except InputError as error:
             reading.error = error
             if isinstance(error, SheetQuestion):
@@ -117,12 +153,15 @@ class Importer:
         return reading
 
     def _read(self, reading: Reading, progress: Progress) -> None:
-        source = reading.source = self._shown(self._source(reading.choices, progress), reading)
+        if self.is_several:
+            source = reading.source = self._stack(reading, progress)
+        else:
+            source = reading.source = self._shown(self._source(reading.choices, progress), reading)
         reading.sheets = source.sheets
         if isinstance(source.content, Grid):
             reading.grid = source.content
             reading.area = CellRange.named(reading.choices.range) if reading.choices.range else None
-        elif reading.choices.range and not self._is_kept:
+        elif reading.choices.range and not (self._is_kept or source.parts):
             raise Question(
                 msg("This file has named columns, and no cells to take a range of."), "range"
             )
@@ -138,8 +177,12 @@ class Importer:
                 truth = self.truth._shown(self.truth._source_like(source, progress), reading)
                 settle_hidden_rows(truth, None, reading)
                 known = self.truth._table(truth, None, None, progress, self._irregular)
+                known = with_labels_brought_out(known, choices, is_truth=True)
                 table, choices = _joined(table, known, reading, progress)
-            table, choices = as_counted_cases(reshaped(table), choices, progress)
+            table = with_matrices_unfolded(table, choices, reading, progress)
+            table = with_labels_brought_out(reshaped(table), choices)
+            table, choices = as_counted_cases(table, choices, progress)
+            table = table if is_unfolded(table) else with_codes_blanked(table, choices)
             reading.table, reading.is_unfolded = table, is_unfolded(table)
             cases = CaseReader(table, choices, reading, progress).read()
         cases = _as_called(cases, choices)
@@ -148,7 +191,8 @@ class Importer:
         record = record_of(reading, source, truth, choices)
         with suppress(OSError):
             record = replace(record, file_size=self.path.stat().st_size)
-        dataset = Dataset(Path(record.file_name).stem, cases, record, reading.table)
+        name = record.file_name if source.parts else Path(record.file_name).stem
+        dataset = Dataset(name, cases, record, reading.table)
         reading.project = edits.project_of(dataset, reading.positive)
         if choices.only:
             model = tuple(OneOf(Field(name), (value,)) for name, value in choices.only.items())
@@ -165,9 +209,16 @@ class Importer:
         """Returns None if the file holds cases."""
         choices, grid = reading.choices, reading.grid or _as_small_grid(source.content)
         names_columns = choices.actual or choices.predicted or choices.score or self.truth
-        if choices.shape == "cases" or (names_columns and not (choices.shape or reading.area)):
+        if (
+            choices.shape == "cases"
+            or source.parts
+            or (names_columns and not (choices.shape or reading.area))
+        ):
             return None
         found = survey(grid, reading.area, choices.shape == "matrix") if grid else None
+        if grid and found and choices.rows and not (found.matrices or choices.shape):
+            surely = survey(grid, reading.area, True)  # Only a matrix has rows to name.
+            found = surely if surely.chosen and not surely.chosen.problem else found
         if found and reading.grid:
             reading.grid, reading.blocks = found.grid, tuple(each.area for each in found.matrices)
         if found and found.problem:
@@ -193,12 +244,75 @@ class Importer:
         if key in self._sources:
             return self._sources[key]
         if self.text is not None:
-            source = source_of_text(self.text, self.path.name, self._workspace, progress)
+            source = source_of_text(
+                self.text, self.path.name, choices.sheet, self._workspace, progress
+            )
         else:
             file = self._file(progress)
             source = open_source(file, choices, self.legacy, self._workspace, progress)
         name = "stdin" if self.path == STANDARD_INPUT else self.path.name
         return self._sources.setdefault(key, replace(source, name=name))
+
+    def _stack(self, reading: Reading, progress: Progress) -> Source:
+        choices, files = reading.choices, named_files(self.path, self.files)
+        usual = Counter(path.suffix.lower() for path in files.values()).most_common(1)[0][0]
+        sources, tables, empty, foreign = {}, {}, [], []
+        for name, path in files.items():
+            if name in choices.skip:
+                continue
+            progress.step()
+            try:
+                sources[name], tables[name] = self._part(path, reading, progress)
+            except InputError as error:
+                if error.message in (EMPTY, NO_ROWS):
+                    empty.append(name)
+                    continue
+                if self.files or path.suffix.lower() == usual:
+                    raise about_file(name, error) from None
+            # A report or a note may have been saved among the logs.
+            if not self.files and path.suffix.lower() != usual:
+                foreign.append(name)
+        own = {frozenset(table.names) for name, table in tables.items() if name not in foreign}
+        foreign = [n for n in foreign if n not in tables or frozenset(tables[n].names) not in own]
+        tables = {name: table for name, table in tables.items() if name not in foreign}
+        if not tables:
+            raise InputError(NO_ROWS)
+        skipped = [name for name in files if name in choices.skip] + foreign
+        for notice, names in (("files_skipped", skipped), ("files_empty", empty)):
+            reading.notices += [NOTICES[notice].fill(n=len(names), names=quoted(names))] * bool(
+                names
+            )
+        self._read_files, key = tuple(files[name] for name in tables), tuple(tables.values())
+        parts = tuple(
+            DataFile(name, sources[name].sha256, files[name].stat().st_size) for name in tables
+        )
+        if key not in self._sources:
+            first, is_folder = sources[parts[0].name], holds_only(self.path, self.files)
+            self._sources[key] = Source(
+                self.path.absolute().name if is_folder else f"{parts[0].name} – {parts[-1].name}",
+                combined_hash([part.sha256 for part in parts]),
+                stacked(tables, self._workspace, progress),
+                next(
+                    (s.encoding for s in sources.values() if is_legacy(s.encoding)), first.encoding
+                ),
+                parts=parts,
+                is_folder=is_folder,
+            )
+        source = self._sources[key]
+        if not choices.keep_repeats:
+            assert isinstance(source.content, DataTable)
+            refuse_repeats(source.content, parts, progress)
+        return source
+
+    def _part(self, path: Path, reading: Reading, progress: Progress) -> tuple[Source, DataTable]:
+        if path not in self._parts:
+            self._parts[path] = Importer(path, None, self._workspace, self.legacy)
+        part, choices = self._parts[path], reading.choices
+        source = part._shown(part._source(choices, progress), reading)
+        area = CellRange.named(choices.range) if choices.range else None
+        table = part._table(source, area, self._has_header(choices), progress, self._irregular)
+        settle_hidden_rows(source, area, reading, table.first_line - 1)
+        return source, table
 
     def _shown(self, source: Source, reading: Reading) -> Source:
         """Returns the source without its hidden rows, if the user skips them."""

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.data.notices import NOTICES
 from engine.data.record import Merge
 from engine.data.spelling import is_number, label_key, loose_key, natural_order, tidy
 from engine.importing.choices import Choices, Question
-from engine.importing.words.conventions import conventional_positive, counterpart
+from engine.importing.words.conventions import conventional_positive, counterpart, is_negative_word
+from engine.project.classes import rest_label
 from engine.text import Message, msg
 from engine.text.messages import quoted
 from engine.text.typed_numbers import plain_digits
@@ -28,6 +29,7 @@ class Labelling:
     spelling_merges: tuple[Merge, ...]
     mapped_merges: tuple[Merge, ...]
     notices: tuple[Message, ...]
+    against_negative: str | None = None  # The class that all but the user's negative ones became.
 
     @property
     def found(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -85,8 +87,38 @@ def settle_labels(actual: Counter[str], predicted: Counter[str], choices: Choice
         own = _by_hand(everything, relabel)
         label_of.append({s: (shared | own).get(name_of[s], name_of[s]) for s in spellings})
         notices += [notice.fill(old=old, new=new) for old, new in own.items() if old != new]
-    return Labelling(
+    labelling = Labelling(
         (label_of[0], label_of[1]), name_of, tuple(merges), tuple(mapped), tuple(notices)
+    )
+    return _against_negative(labelling, choices) if choices.negative else labelling
+
+
+def _against_negative(labelling: Labelling, choices: Choices) -> Labelling:
+    """The positive class has one name, whichever kinds of it a file happens to have."""
+    negatives, labels = set(map(loose_key, choices.negative)), labelling.labels
+    place = find_label(choices.negative[0], labels)
+    negative = choices.negative[0] if place is None else labels[place]
+    positive = counterpart(negative) or rest_label(negative)
+    if choices.positive and loose_key(choices.positive) not in negatives:
+        positive = choices.positive
+    known = {loose_key(label) for label in labelling.labels_on(ACTUAL)}
+    ignored = set(map(loose_key, choices.ignore))
+
+    def class_of(label: str) -> str:
+        key = loose_key(label)
+        # A model may say OK where the truth says good.
+        is_negative = key in negatives or (
+            key not in known and (is_negative_word(key) or key == "0")
+        )
+        return label if key in ignored else negative if is_negative else positive
+
+    actual, predicted = (
+        {s: class_of(each) for s, each in side.items()} for side in labelling.label_of
+    )
+    notice = NOTICES["against_negative"].fill(labels=quoted(choices.negative), positive=positive)
+    notices = (*labelling.notices, notice)
+    return replace(
+        labelling, label_of=(actual, predicted), notices=notices, against_negative=positive
     )
 
 

@@ -35,12 +35,14 @@ class Reading:
     is_bare: bool = False
     labelling: Labelling | None = None
     labels: tuple[str, ...] = ()
+    ignored_labels: tuple[str, ...] = ()
     missing_words: tuple[str, ...] = ()
     undecided_words: tuple[str, ...] = ()
     has_blank_results: bool = False
     has_unchecked: bool = False  # Some cases have an output and no actual class.
     weight_candidate: str | None = None
     has_hidden_rows: bool = False
+    missing_code: str | None = None  # The number that is being asked about.
     repeating: str | None = None  # The column of patients that is being asked about.
     positive: int | None = None
     score_class: str | None = None
@@ -66,6 +68,10 @@ class Reading:
     def asked(self) -> str | None:
         """Returns the choice that would settle the error."""
         return self.error.choice if isinstance(self.error, Question) else None
+
+    @property
+    def is_of_files(self) -> bool:
+        return self.source is not None and bool(self.source.parts)
 
     def result(self) -> Project:
         if self.error:

@@ -38,6 +38,8 @@ def record_of(
         choices=choices.saved(),
         settled=reading.settled(choices).saved(),
         columns=len(names),
+        parts=source.parts,
+        is_folder=source.is_folder,
         guesses=dict(reading.to_confirm),
         range=reading.area.name if reading.area and (choices.range or not names) else None,
     )

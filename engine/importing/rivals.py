@@ -12,7 +12,9 @@ from engine.data.number_cells import score_sql, within_range
 from engine.data.table import DataTable
 from engine.data.text_cells import Coded
 from engine.importing.cases.calls import Calls, recoded, with_undecided
+from engine.importing.cases.class_in_text import with_classes_found
 from engine.importing.cases.columns import read_columns
+from engine.importing.cases.missing_codes import ask_about_code, code_among
 from engine.importing.cases.plausibility import (
     check_classes,
     check_common_labels,
@@ -84,6 +86,7 @@ def _scored(project: Project, table: DataTable, place: int, progress: Progress) 
     if np.isinf(scores).any():
         within_range(scores, table, place, progress)
     scores = cases.pick(scores)
+    ask_about_code(name, code_among(scores), choices)
     # The comparison itself shows a rival that runs backwards.
     hints = Choices(positive=positive, score_class=choices.score_class, is_flipped=True)
     code = class_of_score(name, scores, cases.actual, None, labels, hints)
@@ -98,9 +101,10 @@ def _predicting(
     """Returns the model, and the data set's labels followed by any that only it predicts."""
     assert dataset.record
     cases, name = dataset.cases, table.names[place]
+    choices, labels = Choices.restored(dataset.record.choices), list(cases.labels)
+    table = with_classes_found(table, place, labels, choices)
     whole = read_columns(table, {place: "rivals"}, [], None, None, progress).labels[place]
     column = Coded(whole.spellings, cases.pick(whole.codes))
-    choices, labels = Choices.restored(dataset.record.choices), list(cases.labels)
     calls = Calls.of(column, labels, choices)
     calls.require_some(name, "rivals")
     check_classes(name, calls.classes, "rivals", 1.0, cases.repeats is not None)

@@ -11,7 +11,14 @@ AS_IMPORTED = msg("As the file was read, before any later change of the classes 
 # The window opens such files with no question, and their figures give no sign of it.
 _EASILY_MISSED = {
     NOTICES[name].template
-    for name in ("hidden_rows", "unused_weights", "rows_below_range", "percent")
+    for name in (
+        "hidden_rows",
+        "unused_weights",
+        "rows_below_range",
+        "percent",
+        "files_skipped",
+        "score_unused",
+    )
 }
 
 

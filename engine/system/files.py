@@ -19,6 +19,11 @@ from engine.system.scratch import noting
 from engine.text import msg
 from engine.text.errors import InputError
 
+DATA_ENDINGS = (
+    *("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", "html", "htm", "json", "jsonl", "ndjson"),
+    *("parquet", "npy", "npz", "sav", "zsav", "dta", "sas7bdat", "xpt", "gz"),
+)
+
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # On Windows, antivirus and sync programs hold a file for a moment after it is written.
 _RETRY_SECONDS = (0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
@@ -122,6 +127,14 @@ def _rename(scratch: Path, target: Path) -> None:
             return
         time.sleep(seconds)
     scratch.replace(target)
+
+
+def data_files_in(folder: Path) -> list[Path]:
+    """Leaves out hidden files, and those with which Excel locks a workbook."""
+    shown = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    files = [path for path in shown if path.is_file()]
+    known = [path for path in files if path.suffix.lower()[1:] in DATA_ENDINGS]
+    return known or [path for path in files if path.suffix.lower() in (".log", ".dat")]
 
 
 def stamp_of(path: Path) -> tuple[int, ...] | None:

@@ -1,6 +1,6 @@
 """Errors whose text is meant for the user."""
 
-from engine.text import Message, Wording
+from engine.text import Message, Wording, msg
 
 
 class InputError(Exception):
@@ -13,3 +13,10 @@ class InputError(Exception):
         super().__init__(Wording()(message))
         self.message = message
         self.option = option
+
+
+CORRUPT = msg("The file is corrupt or cut short. Export it again.")
+
+EMPTY = msg("The file is empty.")
+
+NO_ROWS = msg("The file has a header but no rows of data.")

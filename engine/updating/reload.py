@@ -130,15 +130,20 @@ def added(
 def find_files(
     record: ImportRecord, known: Iterable[Path], folder: Path | None, progress: Progress
 ) -> tuple[Path, ...]:
-    """Returns the data file and any truth file, by their hashes. Empty unless all are found."""
+    """Returns the data files and any truth file, by their hashes. Empty unless all are found."""
     known = list(known)
     found = [_find(file, known, folder, progress) for file in record.own_files]
     return tuple(filter(None, found)) if all(found) else ()
 
 
-def importer_of(files: tuple[Path, ...]) -> Importer:
-    """Takes the data file, then any truth file."""
-    return Importer(files[0]).with_truth(files[1] if files[1:] else None)
+def importer_of(files: tuple[Path, ...], record: ImportRecord, takes_new: bool = False) -> Importer:
+    """Takes the data files, then any truth file. With `takes_new` a folder is read as it now is."""
+    truth = files[-1] if record.truth_file_name else None
+    data = files[:-1] if truth else files
+    if not record.parts or data[0].is_dir():
+        return Importer(data[0]).with_truth(truth)
+    chosen = () if takes_new and record.is_folder else data
+    return Importer(data[0].parent, files=chosen).with_truth(truth)
 
 
 def with_columns(project: Project, name: str, importer: Importer, progress: Progress) -> Project:
@@ -169,7 +174,7 @@ def with_columns_found(
     for dataset in datasets:
         record = dataset.record if dataset.lacks_columns else None
         if record and (files := find_files(record, (), folder, progress)):
-            project = with_columns(project, dataset.name, importer_of(files), progress)
+            project = with_columns(project, dataset.name, importer_of(files, record), progress)
     return project
 
 

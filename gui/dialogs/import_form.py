@@ -9,20 +9,26 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.data.record import ROLE_NAMES
 from engine.importing.cases.join_keys import BY_ORDER, name_of_ids
+from engine.importing.cases.missing_codes import code_among
+from engine.importing.cases.profile import Profile
 from engine.importing.choices import NO_COLUMN
 from engine.importing.formats.encodings import ENCODINGS
 from engine.importing.labels import ACTUAL, PREDICTED
 from engine.importing.reading import Reading
+from engine.importing.several_files import FileQuestion
 from engine.importing.words.conventions import conventional_positive
 from engine.importing.words.names import names_sampling_weights
 from engine.text import Text, Wording, msg
+from engine.text.messages import quoted
 from gui import theme
 from gui.widgets.controls import Choice, Label, scale_font, set_colour
 
 Options = Iterable[tuple[Any, Text]]
 Offers = dict[str, tuple[Options, Any]]  # For each row that is shown, also the current value.
 
+_COLUMNS_TRIED = 30
 _TITLES = {
+    "skip": msg("Files"),
     "sheet": msg("Sheet"),
     "encoding": msg("Encoding"),
     "hidden": msg("Hidden rows"),
@@ -32,6 +38,8 @@ _TITLES = {
     "join_on": msg("Join on"),
     "truth_id": msg("Id in the truth file"),
     **{role: ROLE_NAMES[role] for role in ("actual", "predicted", "score")},
+    "find_class": msg("The answers"),
+    "missing": msg("No value"),
     "score_kind": msg("The score is"),
     "score_class": msg("A high score means"),
     "count": ROLE_NAMES["count"],
@@ -40,6 +48,7 @@ _TITLES = {
     "unchecked": msg("No actual class"),
     "blank": msg("No answer"),
     "pool": msg("Model"),
+    "negative": msg("Good class"),
     "positive": msg("Positive class"),
     "positive_call": msg("Positive prediction"),
     "letter_case": msg("Spellings"),
@@ -69,9 +78,10 @@ class ImportForm(QWidget):
         offers = _about_the_file(reading, is_text_file) | _about_the_classes(reading)
         if reading.table and not reading.is_unfolded:
             offers |= _about_the_columns(reading)
-        elif reading.rows:
+        elif reading.rows or reading.asked == "rows":
             sides = {"actual": msg("Actual classes"), "predicted": msg("Predicted classes")}
             offers["rows"] = sides.items(), reading.rows
+        offers |= _about_the_files(reading)
         if reading.truth_columns:
             offers |= _about_the_join(reading)
         # Once the file is open, the window's filter says which model is in view.
@@ -83,7 +93,12 @@ class ImportForm(QWidget):
             if name in offers:
                 options, current = offers[name]
                 # A refused choice stays in view, so that an arrow key can move on from it.
-                is_refused = name == reading.asked and name not in ("join_on", "pool")
+                is_refused = name == reading.asked and name not in (
+                    "join_on",
+                    "pool",
+                    "skip",
+                    "negative",
+                )
                 current = getattr(reading.choices, name) if is_refused else current
                 choice.offer(((value, self._words(text)) for value, text in options), current)
             title, is_open = self._titles[name], name in open_rows
@@ -106,6 +121,10 @@ class ImportForm(QWidget):
             self._pick_ids()
         elif name in ("positive", "positive_call") and self.pairs_two_codings:
             self._pick_positives(self._reading)
+        elif name == "skip":
+            self._choose(**value)
+        elif name == "negative":
+            self._choose(negative=value, positive=None, score_class=None)
         elif name == "pool":
             self._choose(pool=not value or None, only=value)
         else:
@@ -139,6 +158,7 @@ class ImportForm(QWidget):
 def _open_rows(reading: Reading, offers: Offers) -> list[str]:
     """Returns those that the message is about."""
     names = [reading.asked] if reading.error else list(reading.to_confirm)
+    names += ["skip"] if "keep_repeats" in names else []
     if "relabel" in names and "positive_call" in offers:
         names += ["positive", "positive_call"]
     return [name for name in offers if name in names]
@@ -166,6 +186,21 @@ def _about_the_file(reading: Reading, is_text: bool) -> Offers:
         has_header = reading.table.has_header if reading.table else reading.choices.header
         offers["header"] = rows.items(), has_header
     return offers
+
+
+def _about_the_files(reading: Reading) -> Offers:
+    """Each value is a change to the choices."""
+    error, skipped = reading.error, reading.choices.skip
+    options: list[tuple[Any, Text]] = []
+    if isinstance(error, FileQuestion):
+        options.append(
+            ({"skip": (*skipped, error.file)}, msg("Leave out “{name}”", name=error.file))
+        )
+        options += [({"keep_repeats": True}, msg("Read both"))] * error.is_repeat
+    elif skipped:
+        options.append(({}, msg("Leave out {names}", names=quoted(skipped, 2))))
+    options += [({"skip": ()}, msg("Read all of them"))] * bool(skipped)
+    return {"skip": (options, None if isinstance(error, FileQuestion) else {})} if options else {}
 
 
 def _about_the_columns(reading: Reading) -> Offers:
@@ -198,6 +233,20 @@ def _about_the_columns(reading: Reading) -> Offers:
             "omit": msg("Leave out"),
         }
         offers["unchecked"] = ways.items(), reading.choices.unchecked or "omit"
+    if reading.asked == "find_class" or reading.choices.find_class is not None:
+        ways_to_read = {
+            True: msg("Find the class that each names"),
+            False: msg("Read each as a class"),
+        }
+        offers["find_class"] = ways_to_read.items(), reading.choices.find_class
+    said = reading.choices.missing
+    if code := reading.missing_code or next(filter(None, said), None) or _any_code(reading):
+        others_said = tuple(each for each in said if each not in ("", code))
+        codes = {
+            (*others_said, code): msg("{code} means no value", code=code),
+            (*others_said, ""): msg("{code} is a measurement", code=code),
+        }
+        offers["missing"] = codes.items(), said
     if roles.class_scores:
         each = msg("One for each class ({n} columns)", n=len(roles.class_scores))
         offers["score"] = [(None, each), *offers["score"][0]], None
@@ -208,6 +257,15 @@ def _about_the_columns(reading: Reading) -> Offers:
         }
         offers["score_kind"] = kinds.items(), reading.score_kind
     return offers
+
+
+def _any_code(reading: Reading) -> str | None:
+    """A marker that is added later may have one."""
+    assert reading.table
+    names, sample = reading.table.names[:_COLUMNS_TRIED], reading.table.sample
+    columns = (Profile(place, name, sample) for place, name in enumerate(names))
+    codes = (code_among(each.finite) for each in columns if not each.is_id and each.is_numeric)
+    return next(filter(None, codes), None)
 
 
 def _about_the_join(reading: Reading) -> Offers:
@@ -224,7 +282,15 @@ def _about_the_join(reading: Reading) -> Offers:
 def _about_the_classes(reading: Reading) -> Offers:
     labels, asked = reading.labels, reading.asked
     offers: Offers = {}
-    if labels and (asked == "score_class" or reading.score_class):
+    found = reading.labelling.found[ACTUAL] if reading.labelling else ()
+    if reading.choices.negative or (
+        len(found) > 2
+        and reading.roles.score is not None
+        and (asked in ("negative", "score_class"))
+    ):
+        goods = [((name,), msg("“{name}”: all others are positive", name=name)) for name in found]
+        offers["negative"] = [*goods, ((), msg("(none)"))], reading.choices.negative or None
+    if labels and (asked in ("score_class", "negative") or reading.score_class):
         offers["score_class"] = _same(labels), reading.score_class
     positive = None if reading.positive is None else labels[reading.positive]
     if reading.labelling and _has_two_codings(reading):

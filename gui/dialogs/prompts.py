@@ -8,10 +8,10 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QMessageBox, QWidget
 
 from engine.storage import SUFFIX
+from engine.system.files import DATA_ENDINGS
 from engine.text import Text, Wording, msg
 
 _PLAIN_BUTTONS = "QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }"
-_DATA_ENDINGS = "csv tsv txt xlsx xlsm xls ods json jsonl ndjson parquet gz"
 
 
 def tell(parent: QWidget | None, words: Wording, text: Text, details: str = "") -> None:
@@ -55,10 +55,16 @@ def files_to_open(parent: QWidget, words: Wording, title: Text) -> list[Path]:
     return list(map(Path, dialog.selectedFiles())) if _chosen_file(dialog, words) else []
 
 
+def folder_to_open(parent: QWidget, words: Wording, title: Text) -> Path | None:
+    dialog = QFileDialog(parent, words(title), _folder())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen_file(dialog, words)
+
+
 def _opening_dialog(
     parent: QWidget, words: Wording, title: Text, mode: QFileDialog.FileMode
 ) -> QFileDialog:
-    patterns = " ".join([*(f"*.{ending}" for ending in _DATA_ENDINGS.split()), f"*{SUFFIX}"])
+    patterns = " ".join([*(f"*.{ending}" for ending in DATA_ENDINGS), f"*{SUFFIX}"])
     kinds = [words(msg("Data and projects")) + f" ({patterns})", words(msg("All files")) + " (*)"]
     dialog = QFileDialog(parent, words(title), _folder())
     dialog.setFileMode(mode)

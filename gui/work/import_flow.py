@@ -1,6 +1,6 @@
 """Reads a file in the background, and asks whatever its reading leaves in doubt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -33,6 +33,14 @@ class ImportFlow:
         from engine.importing.importer import Importer
 
         return Importer(path, text, legacy=LEGACY[self._session.words.language])
+
+    def importer_of(self, paths: Sequence[Path]) -> "Importer":
+        from engine.importing.formats.encodings import LEGACY
+        from engine.importing.importer import Importer
+
+        return Importer.of_paths(
+            [p.absolute() for p in paths], LEGACY[self._session.words.language]
+        )
 
     def read(self, make: Callable[[], "Importer"], name: str, show: Take) -> None:
         def read(progress: Progress) -> Found:
@@ -77,13 +85,7 @@ def reading_title(name: str) -> Message:
     return msg("Reading “{name}”…", name=file_name(name))
 
 
-def paths_of(importer: "Importer") -> tuple[Path, ...]:
-    if importer.text is not None:
-        return ()
-    return tuple(each.path for each in (importer, importer.truth) if each)
-
-
 def remembered(importer: "Importer") -> DataFiles:
-    if paths := paths_of(importer):
-        remember_file(paths[0])
-    return DataFiles(importer, paths)
+    if importer.paths and not importer.files:
+        remember_file(importer.path)
+    return DataFiles(importer, importer.paths)

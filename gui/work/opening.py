@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.data.record import FILE_COLUMNS
 from engine.present.rule_text import threshold_text
 from engine.project.evaluation import Evaluation
 from engine.samples.catalogue import blank_project, sample_project
@@ -29,6 +30,8 @@ from gui.worker import Lane
 if TYPE_CHECKING:
     from engine.importing.importer import Importer
     from engine.importing.reading import Reading
+
+_MOST_MODELS = 12  # More files than this are logs.
 
 
 class Opener(QObject):
@@ -54,30 +57,42 @@ class Opener(QObject):
                 partial(self._flow.importer, path.absolute()), path.name, self._offer_new
             )
 
+    def ask_and_open_folder(self) -> None:
+        if folder := prompts.folder_to_open(
+            self._window, self._session.words, msg("Open a folder")
+        ):
+            self.open(folder)
+
     def open_several(self, paths: Sequence[Path]) -> None:
-        """The first file starts a project, and the others are its rivals or its later data sets."""
-        first, *others = paths
-        if not others or first.suffix.lower() == SUFFIX:
-            self.open(first)
-            return
+        if not paths[1:] or paths[0].suffix.lower() == SUFFIX:
+            self.open(paths[0])
+        else:
+            self._flow.read(partial(self._flow.importer_of, paths), paths[0].name, self._offer_new)
+
+    def _offer_several(self, importer: "Importer", reading: "Reading") -> bool:
+        """Returns whether the files were taken as something other than one data set."""
+        from engine.importing.several_files import named_files
+
+        are_models = any(name in FILE_COLUMNS for name in reading.stacked_by)
+        # Without the actual classes, or with other columns, the files do not show what they are.
+        is_unclear = reading.asked in ("actual", "skip")
+        if not (are_models or is_unclear):
+            return False
+        first, *others = named_files(importer.path, importer.files).values()
+        if not others or (is_unclear and len(others) >= _MOST_MODELS):
+            return False
         question = msg(
             "Do these {n} files hold different models’ answers for the same cases, or different cases?",
-            n=len(paths),
+            n=len(others) + 1,
         )
-        answers = [
-            msg("Models to compare"),
-            msg("Different cases, such as months"),
-            msg("Cancel"),
-        ]
-        answer = prompts.choose(self._window, self._session.words, question, answers)
-        if answer < 2:
-            then = partial(self.updates.add_each if answer else self.rivals.add_files, others)
-            take = partial(self._take_new, then=then)
-            self._flow.read(
-                partial(self._flow.importer, first.absolute()),
-                first.name,
-                partial(self._confirm, take=take),
-            )
+        answers = [msg("Models to compare"), msg("Different cases, as one data set"), msg("Cancel")]
+        words = self._session.words
+        answer = 0 if are_models else prompts.choose(self._window, words, question, answers)
+        if answer == 0:
+            take = partial(self._take_new, then=partial(self.rivals.add_files, others))
+            show = partial(self._confirm, take=take)
+            self._flow.read(partial(self._flow.importer, first), first.name, show)
+        return answer != 1
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -105,6 +120,8 @@ class Opener(QObject):
         """Next month's file must not lose this month's threshold without a word."""
         from engine.updating.reload import has_same_columns
 
+        if importer.is_several and self._offer_several(importer, reading):
+            return
         measured = Evaluation(self._session.project.as_measured())
         cut, dataset = measured.cut or measured.band, measured.dataset
         if cut and (cut.is_chosen or cut.fit) and dataset and has_same_columns(reading, dataset):

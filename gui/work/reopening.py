@@ -60,7 +60,13 @@ class Reopener:
         before, dataset = session.work, session.project.dataset
         assert dataset and dataset.record
         paths = []
-        for name, _, _ in dataset.record.own_files:
+        files = dataset.record.own_files
+        if parts := dataset.record.parts:
+            title = msg("The folder that holds “{name}”", name=parts[0].name)
+            if (folder := prompts.folder_to_open(self._window, session.words, title)) is None:
+                return
+            paths, files = [folder / Path(part.name).name for part in parts], files[len(parts) :]
+        for name, _, _ in files:
             path = prompts.file_to_open(
                 self._window, session.words, msg("Locate “{name}”", name=name)
             )
@@ -152,7 +158,7 @@ def _with_files(
     if dataset.table and not dataset.lacks_columns:
         files = DataFiles(Importer.of_table(dataset.table, dataset.record))
     if paths := again.find_files(dataset.record, known, folder, progress):
-        importer = again.importer_of(paths)
+        importer = again.importer_of(paths, dataset.record)
         for file, path in zip(dataset.record.own_files, paths, strict=True):
             remember_place(file.sha256, path)
         with suppress(InputError):  # The project is whole without it.
@@ -171,4 +177,6 @@ def _namesakes(
     for name, sha256, _ in record.own_files:
         places = filter(None, (place_of(sha256), folder and folder / Path(name).name, *known))
         found.append(next((p for p in places if file_name(p.name) == name and p.is_file()), None))
-    return tuple(filter(None, found)) if all(found) else ()
+    # Old logs may have been cleared out of a folder.
+    is_whole = all(found) or (record.is_folder and not record.truth_file_name)
+    return tuple(filter(None, found)) if is_whole else ()

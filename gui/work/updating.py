@@ -1,6 +1,6 @@
 """Changes the data of the open project: another file, or its own read again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ from engine.text import msg
 from engine.text.errors import InputError
 from gui.dialogs import prompts
 from gui.work.history import DataFiles
-from gui.work.import_flow import Found, ImportFlow, Then, paths_of, reading_title, remembered
+from gui.work.import_flow import Found, ImportFlow, Then, reading_title, remembered
 from gui.work.session import Session
 from gui.worker import Lane
 
@@ -37,10 +37,9 @@ class Updater:
         if path := prompts.file_to_open(self._window, self._session.words, title):
             self.add(path)
 
-    def ask_and_apply(self) -> None:
-        if path := prompts.file_to_open(
-            self._window, self._session.words, msg("Apply to a new file")
-        ):
+    def ask_and_apply(self, is_folder: bool = False) -> None:
+        ask = prompts.folder_to_open if is_folder else prompts.file_to_open
+        if path := ask(self._window, self._session.words, msg("Apply to a new file")):
             self.add(path, partial(self._session.look_at, page="compare", compare_view="over_time"))
 
     def add(self, path: Path, then: Then = lambda: None) -> None:
@@ -51,11 +50,13 @@ class Updater:
         else:
             self.add_from(partial(self._flow.importer, path.absolute()), path.name, then)
 
-    def add_each(self, paths: Sequence[Path]) -> None:
-        if paths:
-            self.add(paths[0], partial(self.add_each, paths[1:]))
-        else:
-            self._session.look_at(page="compare", compare_view="over_time")
+    def pool(self) -> None:
+        from engine.updating.pooling import pooled
+
+        name, pin_name = map(self._session.words, (msg("All data sets"), msg("Typed counts")))
+        self._change(
+            lambda project, progress: pooled(project, name, pin_name, progress), DataFiles()
+        )
 
     def reload(self, paths: tuple[Path, ...] = ()) -> None:
         """Reads the file as it is now, read as it was before."""
@@ -66,7 +67,8 @@ class Updater:
         assert dataset
 
         def read(progress: Progress) -> Found:
-            importer = again.importer_of(paths)
+            assert dataset.record
+            importer = again.importer_of(paths, dataset.record, takes_new=True)
             return importer, again.read_like(importer, project, progress).prepared()
 
         def show(found: Found) -> None:
@@ -197,7 +199,7 @@ class Updater:
                 )
             return project
 
-        self._change(change, DataFiles(importer, paths_of(importer) if paths else ()))
+        self._change(change, DataFiles(importer, importer.paths if paths else ()))
 
     def _change(
         self,

@@ -100,7 +100,6 @@ def test_runs_in_files_of_their_own_are_ranked_and_their_changes_listed(user, re
                 predicted=calls[name][order],
             )
         )
-    replies("Models to compare")
     user.window.opener.open_several(paths)
     user.wait()
     rows = user.rows(user.page.section)

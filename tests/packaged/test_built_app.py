@@ -12,6 +12,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 
 from benchmarks.screen import virtual_screen
@@ -159,6 +162,20 @@ def test_every_container_is_imported(app, tmp_path):
             TABLES[name](tmp_path / name, rows)
             keyboard.open(name, is_confirmed=name == "excel.csv")  # Its encoding is a guess.
             assert four_counts(json.loads(keyboard.export(f"r{found}.json"))) == (found, 1, 0, 1)
+
+
+def test_arrays_web_pages_and_the_files_of_statistics_packages_are_imported(app, tmp_path):
+    frame = pd.DataFrame({"actual": [1, 1, 1, 0], "pred": [1, 1, 0, 0]})
+    np.savez(tmp_path / "a.npz", **frame)
+    frame.to_html(tmp_path / "a.html")
+    pyreadstat.write_sav(frame, tmp_path / "a.sav")
+    pyreadstat.write_dta(frame, tmp_path / "a.dta")
+    pyreadstat.write_xport(frame, tmp_path / "a.xpt")
+    with running(app, tmp_path) as keyboard:
+        for ending in ("npz", "html", "sav", "dta", "xpt"):
+            keyboard.open(f"a.{ending}")
+            result = json.loads(keyboard.export(f"{ending}.json"))
+            assert (result["import"]["file"], four_counts(result)) == (f"a.{ending}", (2, 1, 0, 1))
 
 
 @needs_shared

@@ -53,7 +53,7 @@ def unmatched_family(columns: list[Profile], actual: Profile) -> Family | None:
     by_affix: dict[tuple[str, str], Family] = defaultdict(dict)
     for column in columns:
         for affix, name in class_splits(column.header):
-            if name and column.is_numeric and column.finite.max() <= 1:
+            if name and column.has_fractions and column.finite.max() <= 1:
                 by_affix[affix][column.index] = name
     by_index = {column.index: column for column in columns}
     whole = [

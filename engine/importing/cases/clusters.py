@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.data.matrix import Array
 from engine.data.notices import NOTICES
+from engine.data.record import FILE_COLUMNS
 from engine.data.spelling import is_missing
 from engine.data.table import DataTable
 from engine.data.workspace import literal
@@ -39,7 +40,8 @@ def settle_clusters(
         return codes
     # A patient comes once for each of several stacked models, which are judged apart.
     models = [table.names.index(name) for name in reading.stacked_by]
-    for column in assignment.columns:
+    files = [c for c in assignment.columns if c.header in FILE_COLUMNS and reading.is_of_files][-1:]
+    for column in (each for each in assignment.columns if each not in files):
         is_patient = names_a_patient(column.header)
         if column.index in assignment.roles.used() or not (
             is_patient or _may_repeat(assignment, column, progress)
@@ -47,7 +49,8 @@ def settle_clusters(
             continue
         if column.is_free_text or conventional_positive(list(column.keys)) is not None:
             continue  # A mail's subject line, or whether someone is a patient.
-        codes = _codes(table, column.index, models, rows, progress)
+        counters = [c.index for c in files if not is_patient and _starts_again(column, c)]
+        codes = _codes(table, column.index, models + counters, rows, progress)
         if (clusters := int(codes.max()) + 1) == len(codes):
             continue
         if assignment.choices.cluster is not None:
@@ -62,6 +65,12 @@ def settle_clusters(
         )
         raise Question(question, "cluster")
     return None
+
+
+def _starts_again(column: Profile, file: Profile) -> bool:
+    """Whether each day's log counts its rows from the same number."""
+    firsts = dict(zip(file.cells[::-1], column.cells[::-1], strict=True))
+    return len(set(firsts.values())) <= len(firsts) / 2
 
 
 def _may_repeat(assignment: RoleAssignment, column: Profile, progress: Progress) -> bool:

@@ -5,19 +5,25 @@ import numpy as np
 from engine.data.notices import NOTICES
 from engine.data.spelling import loose_key
 from engine.importing.cases.class_scores import class_score_families
+from engine.importing.cases.hidden_labels import is_path_part
 from engine.importing.cases.profile import Profile
 from engine.importing.cases.roles import RoleAssignment
 from engine.importing.choices import Question
 from engine.importing.words import names, tools
+from engine.importing.words.conventions import counterpart
 from engine.text import msg
 from engine.text.messages import quoted
 
 _TOO_MANY_FOR_CHANCE = 20
+_DIGITS = {"0", "1"}
+_FOLLOWED, _UNRELATED = 0.7, 0.6  # Areas under the ROC curve.
 
 
 def guess_actual(assignment: RoleAssignment) -> Profile:
     calls = _calls(assignment)
-    candidates = _by_name(assignment, calls) or _by_values(assignment, calls)
+    candidates = (
+        _by_name(assignment, calls) or _by_outcome(assignment) or _by_values(assignment, calls)
+    )
     if len(candidates) == len(calls) == 1:
         candidates = _unless_a_verdict(assignment, candidates[0], calls[0])
     elif len(candidates) == 1 and not calls:
@@ -26,8 +32,12 @@ def guess_actual(assignment: RoleAssignment) -> Profile:
         return candidates[0]
     message = msg(
         "It is not clear which column holds the actual class. Choose one of {columns}.",
-        columns=quoted([c.header for c in candidates or assignment.free()], 10),
+        columns=quoted(
+            [c.header for c in candidates or assignment.free() if not names.is_weight(c.header)], 10
+        ),
     )
+    if not candidates and any(is_path_part(column.header) for column in assignment.columns):
+        message = msg("{first} It may be the folder, or the start of the file name.", first=message)
     raise Question(message, "actual")
 
 
@@ -35,14 +45,15 @@ def _calls(assignment: RoleAssignment) -> list[Profile]:
     """Returns columns that may be predicted classes."""
     if assignment.roles.predicted is not None:
         return [assignment.columns[assignment.roles.predicted]]
-    return [column for column in assignment.named("predicted") if column.may_be_labels]
+    calls = [column for column in assignment.named("predicted") if column.may_be_labels]
+    return [column for column in calls if "*" in column.header] or calls
 
 
 def _by_name(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
     free = [column for column in assignment.free() if not column.is_free_text]
     pointed_to = {name for c in assignment.columns for name in names.truth_named_in(c.header)}
     named = [column for column in free if column.name.role == "actual"]
-    plainly = [column for column in named if column.name.rank == names.EXACT] or [
+    plainly = [c for c in named if c.name.rank == names.EXACT or "*" in c.header] or [
         column
         for column in free
         if names.without_caption(column.header) in pointed_to
@@ -56,14 +67,50 @@ def _by_name(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
     candidates = (
         fitting or [c for c in candidates if c.may_be_labels and len(c.keys) > 1] or candidates
     )
-    best = max(column.name.rank for column in candidates)
-    return [column for column in candidates if column.name.rank == best]
+    best = max(map(_plainness, candidates))
+    return _narrowed(assignment, [column for column in candidates if _plainness(column) == best])
+
+
+def _plainness(column: Profile) -> tuple[bool, int, bool]:
+    return "*" in column.header, column.name.rank, names.is_by_a_person(column.header)
+
+
+def _narrowed(assignment: RoleAssignment, candidates: list[Profile]) -> list[Profile]:
+    """Of weak names, such as `label` and `category`, the truth is the one that the score follows."""
+    scores = [column for column in assignment.named("score") if column.is_numeric]
+    if len(scores) != 1 or any(c.name.rank > names.WEAK for c in candidates):
+        return candidates
+    followed = [c for c in candidates if scores[0].ranks(c) >= _FOLLOWED]
+    is_clear = all(scores[0].ranks(c) < _UNRELATED for c in candidates if c not in followed)
+    is_apart = not any(c.shares_labels(f) for f in followed for c in candidates if c is not f)
+    return followed if len(followed) == 1 and is_clear and is_apart else candidates
+
+
+def _by_outcome(assignment: RoleAssignment) -> list[Profile]:
+    """`is_fraud` is the truth, unless it is just the score under a threshold."""
+    outputs = [c for c in assignment.columns if c.name.role in ("score", "predicted")]
+    subjects = {names.subject_of(column.header) for column in outputs} - {frozenset()}
+    return [
+        column
+        for column in assignment.unexplained()
+        if column.name.role is None
+        and (names.names_an_outcome(column.header) or names.subject_of(column.header) in subjects)
+        and len(column.keys) == 2
+        and not any(c.has_fractions and c.ranks(column) == 1 for c in outputs)
+    ]
 
 
 def _by_values(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
     table, free = assignment.table, assignment.free()
     others = [column for column in assignment.unexplained() if column.name.role is None]
+    others = [c for c in others if not (names.is_context(c.header) or names.is_weight(c.header))]
     labels = [column for column in others if column.may_be_labels]
+    if not calls:  # A folder is as often a date or a camera.
+        labels = [
+            c
+            for c in labels
+            if not is_path_part(c.header) or any(map(counterpart, c.keys - _DIGITS))
+        ]
     if calls:
         labels = [column for column in labels if any(map(column.shares_labels, calls))]
         before = [c for c in labels if table.names[c.index + 1 :][:1] == (tools.FOLLOWS_THE_TRUTH,)]
@@ -71,7 +118,7 @@ def _by_values(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile
             return before
         scores = {i for family in class_score_families(free, calls[0], None) for i in family}
         others = [column for column in others if column.index not in scores]
-        if len(labels) == 1 and labels[0].is_numeric and len(others) > 1:
+        if len(labels) == 1 and labels[0].is_numeric and sum(c.is_numeric for c in others) > 1:
             return []  # Any 0/1 feature would fit as well.
     elif not table.has_header and (pair := _only_pair(labels)):
         assignment.to_confirm["actual"] = NOTICES["no_header"]

@@ -1,9 +1,13 @@
 """Finds the predicted class and the scores. With two readings, it asks."""
 
+from collections import Counter
+
 import numpy as np
 
 from engine.data.notices import NOTICES
+from engine.importing.cases.class_in_text import names_classes
 from engine.importing.cases.class_scores import class_score_families, unmatched_family
+from engine.importing.cases.hidden_labels import is_path_part
 from engine.importing.cases.profile import Profile
 from engine.importing.cases.roles import RoleAssignment
 from engine.importing.choices import NO_COLUMN, Question
@@ -11,6 +15,7 @@ from engine.importing.words import names
 from engine.text import msg
 from engine.text.messages import quoted
 
+_TOO_MANY_FOR_CHANCE, _MOST_NAMED = 20, 200
 _TELLING_AREA = 0.7  # Under the ROC curve, for a column with no name to be taken as the score.
 
 
@@ -31,6 +36,9 @@ def guess_outputs(assignment: RoleAssignment, actual: Profile) -> None:
         _scores(assignment, actual)
     if roles.predicted is None and roles.score is None and not roles.class_scores:
         _by_values(assignment, actual)
+    is_unscored = roles.score is None and not roles.class_scores and choices.score is None
+    if is_unscored and roles.predicted is not None and len(actual.keys) <= 2:
+        _unnamed_score(assignment, actual, assignment.columns[roles.predicted])
 
 
 def _predicted(assignment: RoleAssignment, actual: Profile, is_wanted: bool) -> Profile | None:
@@ -42,6 +50,7 @@ def _predicted(assignment: RoleAssignment, actual: Profile, is_wanted: bool) -> 
         if not (column.is_score_for(actual) or column.is_free_text or column.index in spread)
     ]
     fitting = [column for column in named if column.shares_labels(actual)]
+    fitting = [c for c in fitting if "*" in c.header] or _namesakes(fitting, actual) or fitting
     candidates = fitting or [c for c in named if c.name.rank == names.EXACT and not c.is_lists]
     if candidates and not fitting:
         # 判定 may only say right or wrong, beside a column that has the actual classes' own labels.
@@ -59,6 +68,7 @@ def _predicted(assignment: RoleAssignment, actual: Profile, is_wanted: bool) -> 
         ]
         if len(candidates) == 1 and has_header and is_wanted:
             assignment.found_by_values(candidates[0], "predicted")
+    candidates = candidates or _answers(assignment, actual)
     # Raw `prediction` beside `predicted_label` may be the same calls twice.
     candidates = [
         c for i, c in enumerate(candidates) if not any(_is_copy(c, o) for o in candidates[:i])
@@ -72,6 +82,11 @@ def _scores(assignment: RoleAssignment, actual: Profile) -> None:
     roles, free = assignment.roles, assignment.free()
     place = roles.unused_predicted if roles.predicted is None else roles.predicted
     call = None if place is None else assignment.columns[place]
+    named = [column for column in free if _is_named_score(column, actual) and column.is_numeric]
+    own = _namesakes(named, call) or (_namesakes(named, actual) if len(actual.keys) <= 2 else [])
+    if len(own) == 1 and not (call and _is_verdict(assignment, own[0], actual, call)):
+        roles.score = own[0].index
+        return
     families = class_score_families(free, actual, call)
     if len(families) == 1 and len(families[0]) > 1:
         roles.class_scores = families[0]
@@ -91,6 +106,11 @@ def _scores(assignment: RoleAssignment, actual: Profile) -> None:
         candidates = plain or [column for column in candidates if column.name.role == "score"]
         if len(candidates) == 1 and _is_doubtful(assignment, candidates[0], actual):
             candidates = []
+    candidates = [
+        c
+        for i, c in enumerate(candidates)
+        if not any(_is_rescaled(c, o) for o in candidates[:i][:20])
+    ]
     if len(candidates) == 1:
         roles.score = candidates[0].index
     elif candidates and roles.predicted is None:
@@ -100,6 +120,54 @@ def _scores(assignment: RoleAssignment, actual: Profile) -> None:
         assignment.notices.append(
             NOTICES["several_scores"].fill(columns=quoted([c.header for c in candidates]))
         )
+
+
+def _namesakes(columns: list[Profile], other: Profile | None) -> list[Profile]:
+    """`Prob_SVM` goes with `Pred_SVM`, and `pred_billing` with `true_billing`."""
+    subject = other and names.subject_of(other.header)
+    return [column for column in columns if subject and names.subject_of(column.header) == subject]
+
+
+def _answers(assignment: RoleAssignment, actual: Profile) -> list[Profile]:
+    """Returns the columns of a language model's answers, most of which name a class."""
+    named = [c for c in assignment.free() if c.name.role in ("predicted", "actual")]
+    return [
+        column
+        for column in named
+        if not (column.is_numeric or actual.is_numeric or len(actual.keys) > _MOST_NAMED)
+        and 2 * len(names_classes(column.values, set(actual.values)))
+        > len(column.keys - actual.keys)
+    ]
+
+
+def _is_rescaled(column: Profile, other: Profile) -> bool:
+    """Whether it is the other column again, in percent or as a share."""
+    pairs = (column.numbers, 100 * other.numbers), (100 * column.numbers, other.numbers)
+    return any(np.allclose(*pair, rtol=0, atol=0.51, equal_nan=True) for pair in pairs)
+
+
+def _unnamed_score(assignment: RoleAssignment, actual: Profile, call: Profile) -> None:
+    """Beside the calls, a number is their score if a threshold on it gives just those calls."""
+    if assignment.notices:  # They say why a score was not taken.
+        return
+    numbers = [c for c in assignment.unexplained()[:50] if c.has_fractions]
+    numbers = [column for column in numbers if not names.is_an_input(column.header)]
+    if (
+        len(numbers) == 1
+        and not assignment.table.has_header
+        and abs(numbers[0].finite - 0.5).max() <= 0.5
+    ):
+        assignment.roles.score = numbers[0].index
+        assignment.found_by_values(numbers[0], "score")
+        return
+    behind = [c for c in numbers if len(c.values) >= _TOO_MANY_FOR_CHANCE and c.ranks(call) == 1]
+    if len(behind) == 1 and min(Counter(call.values).values()) > 2:
+        assignment.roles.score = behind[0].index
+    elif likely := [
+        c for c in numbers if (c.is_probability or c.name.role) and c.ranks(actual) >= _TELLING_AREA
+    ]:
+        columns = quoted([column.header for column in likely])
+        assignment.notices.append(NOTICES["score_unused"].fill(columns=columns))
 
 
 def _is_named_score(column: Profile, actual: Profile) -> bool:
@@ -136,9 +204,14 @@ def _is_verdict(assignment: RoleAssignment, score: Profile, actual: Profile, cal
 def _by_values(assignment: RoleAssignment, actual: Profile) -> None:
     roles, choices = assignment.roles, assignment.choices
     others = [column for column in assignment.unexplained() if column.name.role != "count"]
+    others = [c for c in others if not (names.is_context(c.header) or is_path_part(c.header))]
     calls = [c for c in others if c.may_be_labels and c.shares_labels(actual)]
-    features = [column for column in others if column not in calls and not column.is_index]
-    is_only_call = len(calls) == 1 and (not features or not calls[0].is_numeric)
+    calls = calls or [c for c in assignment.free() if c.is_id and _follows(c, actual)]
+    features = [c for c in others if c not in calls and c.is_numeric and not c.is_index]
+    is_only_call = len(calls) == 1 and (
+        not features or not calls[0].is_numeric or _follows(calls[0], actual)
+    )
+    others = [column for column in others if column.is_numeric or column in calls] or others
     if choices.predicted is None and is_only_call:
         roles.predicted = calls[0].index
         if not (names.names_a_rater(actual.header) and names.names_a_rater(calls[0].header)):
@@ -163,6 +236,12 @@ def _by_values(assignment: RoleAssignment, actual: Profile) -> None:
         raise Question(message, "predicted")
     else:
         raise Question(msg("Choose a column for the predicted class or the score."), "predicted")
+
+
+def _follows(column: Profile, actual: Profile) -> bool:
+    """Whether it has the truth's codes, and mostly the same one. With only two, a feature could."""
+    has_codes = len(actual.keys) > 2 and column.shares_labels(actual)
+    return has_codes and column.times_equal_to(actual) > 0.6 * len(actual.cells)
 
 
 def _markers(columns: list[Profile], actual: Profile) -> list[Profile]:

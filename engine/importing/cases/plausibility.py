@@ -10,7 +10,7 @@ from engine.importing.choices import Question
 from engine.importing.words.conventions import conventional_positive
 from engine.importing.words.names import is_id
 from engine.text import Listing, Message, msg
-from engine.text.errors import InputError
+from engine.text.errors import NO_ROWS, InputError
 from engine.text.messages import quoted
 
 _LIST = re.compile(r"""[\[({] *(?:(['"]).+\1, *\1.+\1|\d+\.?(?:[, ]+\d+\.?)+) *[\])}]""")
@@ -112,5 +112,5 @@ def _are_coded_differently(actual: list[str], predicted: list[str]) -> bool:
 
 def no_usable_rows(reasons: list[Message]) -> InputError:
     if not reasons:
-        return InputError(msg("The file has a header but no rows of data."))
+        return InputError(NO_ROWS)
     return InputError(msg("No row can be used: {reasons}.", reasons=Listing(tuple(reasons))))

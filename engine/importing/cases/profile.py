@@ -79,6 +79,10 @@ class Profile:
         never_repeats = len(self.keys) == len(self.values) > 3
         return self.is_id or (never_repeats and not (self.name.role or self.has_fractions))
 
+    @property
+    def repeats(self) -> bool:
+        return len(self.values) > 4 * len(self.keys)
+
     @lazy
     def is_serial(self) -> bool:
         """Whether it holds many codes of one form, as R001 and R002 are."""

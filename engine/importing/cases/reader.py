@@ -11,13 +11,17 @@ from engine.data.notices import NOTICES
 from engine.data.record import LeftOut
 from engine.data.spelling import UNCALCULATED, loose_key, natural_order, tidy
 from engine.data.table import DataTable
+from engine.data.text_cells import all_spellings
 from engine.importing.cases import plausibility
 from engine.importing.cases.calls import Calls, recoded, with_undecided
+from engine.importing.cases.class_in_text import with_classes_found
 from engine.importing.cases.clusters import settle_clusters
 from engine.importing.cases.columns import Columns, read_columns, spelling_counts, too_many_values
+from engine.importing.cases.count_rows import cut_off_column, is_unfolded
 from engine.importing.cases.guess_actual import guess_actual
 from engine.importing.cases.guess_count import guess_count
 from engine.importing.cases.guess_outputs import guess_outputs
+from engine.importing.cases.missing_codes import ask_about_code, code_among
 from engine.importing.cases.roles import RoleAssignment
 from engine.importing.cases.score_meaning import are_percentages, model_of_score
 from engine.importing.cases.stacking import models_in, stacking_columns
@@ -35,7 +39,8 @@ from engine.importing.labels import (
 )
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
-from engine.importing.words.conventions import counterpart
+from engine.importing.words.conventions import counterpart, is_negative_word
+from engine.importing.words.names import subject_of
 from engine.project.classes import rest_label
 from engine.system.progress import Progress
 from engine.text import msg
@@ -105,13 +110,28 @@ class CaseReader:
         labels = {self.actual: "actual"} | ({} if self.call is None else {self.call: "predicted"})
         scores = [column for column in (roles.score, *roles.class_scores) if column is not None]
         summary = self.summary_rows.condition(self.actual)
-        columns = read_columns(self.table, labels, scores, roles.count, summary, self.progress)
+        table = self._with_calls_found()
+        columns = read_columns(table, labels, scores, roles.count, summary, self.progress)
+        if roles.score is not None:
+            self.reading.missing_code = code_among(columns.numbers[roles.score])
+            ask_about_code(self.names[roles.score], self.reading.missing_code, self.choices)
         for column in sorted(roles.used()):
             coded = columns.labels.get(column)
             if UNCALCULATED in (coded.spellings if coded else (row[column] for row in self.sample)):
                 raise InputError(msg("“{name}” cannot be read.", name=self.names[column]))
         self.reading.notices += columns.notices
         return columns
+
+    def _with_calls_found(self) -> DataTable:
+        """The data set keeps the answers as they were written, for the user to read."""
+        table, column, choices = self.table, self.roles.predicted, self.choices
+        if column is None:
+            return table
+        classes = list({row[self.actual]: None for row in self.sample})
+        if choices.find_class:
+            classes = all_spellings(table, self.actual, self.progress)
+            self.reading.notices.append(NOTICES["class_found"].fill(name=self.names[column]))
+        return with_classes_found(table, column, classes, choices)
 
     def _check_share_read(self, is_guessed: bool) -> None:
         """A reading that explains next to nothing of the file is a wrong one."""
@@ -160,7 +180,7 @@ class CaseReader:
         reading.take_labels(labelling)
         self.choices = replace(
             self.choices,
-            positive=labelling.class_named(self.choices.positive),
+            positive=labelling.class_named(self.choices.positive) or labelling.against_negative,
             score_class=labelling.class_named(self.choices.score_class),
         )
         for side, column, choice in sides:
@@ -238,6 +258,8 @@ class CaseReader:
         def stacked_by(within: set[int]) -> list[str]:
             others = [c for c in assignment.columns if c.index not in taken]
             count = self.roles.count
+            if is_unfolded(self.table) and (name := cut_off_column(self.table, self.progress)):
+                return [] if self.names.index(name) in within else [name]
             return stacking_columns(self.table, others, self.actual, count, within, self.progress)
 
         if not (columns := stacked_by(set())):
@@ -247,7 +269,7 @@ class CaseReader:
         unsplit = stacked_by(assignment.split_by) if assignment.split_by else columns
         if unsplit and not self.choices.pool:
             message = msg(
-                "The same cases come once for each value of {columns}, as when a file stacks several models. Judge them one at a time, or say that the rows are to be pooled.",
+                "The same cases come once for each value of {columns}, as when a file stacks several models or cut-offs. Judge them one at a time, or say that the rows are to be pooled.",
                 columns=quoted(unsplit),
             )
             raise Question(message, "pool")
@@ -267,7 +289,18 @@ class CaseReader:
                 n=len(labels),
                 name=name,
             )
+            if any(map(is_negative_word, labels)):
+                hint = msg(
+                    "{first} Or name the class that is good, so that all the others are positive."
+                )
+                raise Question(hint.fill(first=message), "negative")
             raise Question(message, "score_class")
+        subject = subject_of(name)
+        if subject and subject == subject_of(self.names[self.actual]) and set(labels) == {"0", "1"}:
+            # `pred_0` beside `true_0` is high where that is 1.
+            choices = replace(
+                choices, score_class=choices.score_class or ("1" if "0" in subject else None)
+            )
         if roles.predicted is None and len(labels) > 2:
             choices = replace(choices, score_kind="class")
         scores = columns.numbers[roles.score]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from itertools import groupby
 
-from engine.data.limits import MAX_GROUPS
 from engine.data.number_cells import number_sql
+from engine.data.record import FILE_COLUMNS
 from engine.data.spelling import natural_order
 from engine.data.table import DataTable
 from engine.data.workspace import literal
@@ -13,7 +13,7 @@ from engine.importing.cases.profile import Profile
 from engine.importing.words import names
 from engine.system.progress import Progress
 
-_MOST_MODELS = 200
+_MOST_MODELS, _MOST_OFFERED = 200, 5000
 _MOST_COLUMNS = 12
 _FEWEST_CASES = 20  # For a likeness not to be chance.
 
@@ -39,6 +39,7 @@ def stacking_columns(
     ]
     settings.sort(key=lambda column: not names.names_a_model(column.header))
     ids = [c for c in others[:200] if c.is_id and c.values and not names.names_a_model(c.header)]
+    ids = [column for column in ids if column.header not in FILE_COLUMNS or not column.repeats]
     if actual is not None:
         ids += [c for c in others[:50] if c not in ids and _identifies_cases(c, table, actual)]
     repeating = [c for c in settings if c not in ids and len(c.keys) < len(c.values)][
@@ -96,7 +97,7 @@ def models_in(
     cells = ", ".join(f"coalesce(c{table.names.index(name)}, '')" for name in columns)
     with table.workspace.cursor(progress) as cursor:
         found = cursor.execute(
-            f"SELECT DISTINCT {cells} FROM {table.source} LIMIT {MAX_GROUPS}"
+            f"SELECT DISTINCT {cells} FROM {table.source} LIMIT {_MOST_OFFERED}"
         ).fetchall()
     named = sorted(
         (each for each in found if all(each)), key=lambda each: list(map(natural_order, each))

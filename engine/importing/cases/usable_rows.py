@@ -93,6 +93,7 @@ class UsableRows:
         if choices.ignore:
             labelling = settle_labels(spelling_counts(self.truth), Counter(), choices)
             ignored = ignored_spellings(labelling, choices)
+            self.reading.ignored_labels = (*ignored, *(labelling.label_of[0][s] for s in ignored))
             if not ignored:
                 self.reading.notices.append(
                     NOTICES["nothing_ignored"].fill(labels=quoted(choices.ignore))

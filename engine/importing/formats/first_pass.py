@@ -49,7 +49,7 @@ def first_pass(path: Path, copy: Path, progress: Progress) -> FirstPass:
         while block := file.read(BLOCK):
             hashing.result()
             hashing = hasher.submit(digest.update, block)
-            signature, is_ascii = signature or block[:8], block.isascii()
+            signature, is_ascii = signature or block[:32], block.isascii()
             if not (sample or is_ascii):
                 sample = _whole_characters(block + _following(file))
             is_plain = is_plain and is_ascii and not any(mark in block for mark in _TO_BE_TIDIED)

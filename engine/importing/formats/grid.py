@@ -1,7 +1,7 @@
 """Cells as a person laid them out, before it is known whether they are cases or a matrix."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.data.limits import check_columns, check_rows
 from engine.data.matrix import MAX_CLASSES
 from engine.data.spelling import squeezed
-from engine.data.table import TAIL_ROWS, DataTable, sample_size, unique_names
+from engine.data.table import TAIL_ROWS, DataTable, sample_size, table_of_query, unique_names
 from engine.data.workspace import Workspace, literal, path_literal
 from engine.importing.formats.area import CellRange
 from engine.importing.formats.header import Header, find_header
@@ -120,6 +120,17 @@ def table_of_grid(
     )
 
 
+def table_of_rows(
+    names: Sequence[str], rows: Iterator[Sequence[str]], workspace: Workspace, progress: Progress
+) -> DataTable:
+    """Takes rows that are known to be as wide as the names."""
+    check_columns(len(names))
+    grid, path = Grid([], False, lambda: map(list, rows)), workspace.new_file(".csv")
+    _rewrite(grid, Header(list(names), 0, True, ()), path, progress)
+    query = f"SELECT * FROM {_read_csv(path, ',', len(names), 0, True)}"
+    return table_of_query(workspace, query, names, progress)
+
+
 def _has_text(row: Row) -> bool:
     return bool("".join(row).strip())
 
@@ -130,7 +141,9 @@ def _fitted(row: Row, width: int) -> Row:
 
 def _read_csv(path: Path, delimiter: str, width: int, skip: int, is_tidied: bool) -> str:
     columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(width))
-    longest = f", max_line_size = {_LONGEST_LINE}" if width > 1000 or is_tidied else ""
+    # Left to itself, DuckDB would give each thread a buffer of 16 such lines.
+    sizes = f", max_line_size = {_LONGEST_LINE}, buffer_size = {_LONGEST_LINE + 1}"
+    longest = sizes if is_tidied else ""
     return (
         f"read_csv({path_literal(path)}, auto_detect = false, header = false, skip = {skip},"
         f" delim = {literal(delimiter)}, quote = '\"', escape = '\"', new_line = '\\n',"

@@ -9,8 +9,8 @@ from engine.data.spelling import is_missing, is_number, label_key, loose_key, ti
 from engine.importing.words import tools
 from engine.importing.words.conventions import counterpart
 from engine.importing.words.names import name_of
-from engine.text import Message, msg
-from engine.text.errors import InputError
+from engine.text import Message
+from engine.text.errors import EMPTY, NO_ROWS, InputError
 
 _SEARCHED_ROWS = 60
 _COMPARED_ROWS = 300
@@ -31,7 +31,7 @@ class Header:
 def find_header(rows: list[Row], has_header: bool | None) -> Header:
     places = [place for place, row in enumerate(rows) if "".join(row).strip()]
     if not places:
-        raise InputError(msg("The file is empty."))
+        raise InputError(EMPTY)
     body = [rows[place] for place in places[: _SEARCHED_ROWS + _COMPARED_ROWS]]
     usual = Counter(map(_filled, body)).most_common(1)[0][0]
     start = _best_named(body, usual)
@@ -48,7 +48,7 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
         notices.append(NOTICES["lines_above"].fill(n=places[start]))
     data = body[start + has_header :]
     if not data:
-        raise InputError(msg("The file has a header but no rows of data."))
+        raise InputError(NO_ROWS)
     names = list(body[start]) if has_header else [""] * Counter(map(len, data)).most_common(1)[0][0]
     if names[-1:] == [tools.DISTRIBUTION]:
         names += [""] * (len(data[0]) - len(names))

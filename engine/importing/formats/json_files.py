@@ -9,7 +9,7 @@ from typing import Any
 
 import duckdb
 
-from engine.data.limits import MAX_JSON_DOCUMENT_BYTES, check_columns
+from engine.data.limits import MAX_DOCUMENT_BYTES, check_columns
 from engine.data.matrix import MAX_CLASSES
 from engine.data.table import SAMPLE_ROWS, DataTable, table_of_query
 from engine.data.workspace import Workspace, literal, path_literal
@@ -18,12 +18,13 @@ from engine.importing.formats.workbooks import cell_text
 from engine.importing.words.names import name_of
 from engine.system.progress import Progress
 from engine.text import msg
-from engine.text.errors import InputError
+from engine.text.errors import EMPTY, InputError
 
 Key = tuple[str | int, ...]
 
 # Below this size Python reads JSON Lines, and can name a bad line; above it DuckDB is quicker.
 _LARGE_BYTES = 4_000_000
+_DEEPEST, _MOST_OBJECTS = 6, 5
 
 
 def looks_like_json(start: str) -> bool:
@@ -36,7 +37,7 @@ def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) 
         if path.stat().st_size > _LARGE_BYTES:
             return _large_lines(path, workspace, progress)
         return _table_of_records(list(_lines(path)), workspace, progress)
-    if path.stat().st_size > MAX_JSON_DOCUMENT_BYTES:
+    if path.stat().st_size > MAX_DOCUMENT_BYTES:
         raise InputError(
             msg(
                 "A single JSON document can be at most 256 MB. Save it as JSON Lines, CSV or Parquet."
@@ -46,7 +47,12 @@ def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) 
     content = _content(_parse(text, 1))
     if content and isinstance(content[0], dict):
         return _table_of_records(content, workspace, progress)
-    return Grid.of_rows(lambda: ([cell_text(cell) for cell in row] for row in content))
+    return grid_of_document(content)
+
+
+def grid_of_document(document: Any) -> Grid:
+    rows = _content(document) if document else []
+    return Grid.of_rows(lambda: ([cell_text(cell) for cell in row] for row in rows))
 
 
 def _parse(text: str, first_line: int) -> Any:
@@ -76,8 +82,9 @@ def _lines(path: Path) -> Iterator[Any]:
 
 
 def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
-    if isinstance(value, dict) and len(key) < 4:
-        for name, inner in value.items():
+    is_objects = isinstance(value, list) and key and value and isinstance(value[0], dict)
+    if (isinstance(value, dict) or is_objects) and len(key) < _DEEPEST:
+        for name, inner in enumerate(value[:_MOST_OBJECTS]) if is_objects else value.items():
             yield from _flatten(inner, (*key, name))
     elif isinstance(value, list) and _is_class_scores(value, key) and len(value) > 1:
         yield from (((*key, index), inner) for index, inner in enumerate(value))
@@ -115,7 +122,7 @@ def _table_of_flat(
     flat: Iterable[dict[str, Any]], names: list[str], workspace: Workspace, progress: Progress
 ) -> DataTable:
     if not names:
-        raise InputError(msg("The file is empty."))
+        raise InputError(EMPTY)
     check_columns(len(names))
     path = workspace.new_file(".jsonl")
     with path.open("w", encoding="utf-8", errors="replace") as file:
@@ -153,7 +160,7 @@ def _keys_of_lines(path: Path, workspace: Workspace, progress: Progress) -> list
     shapes = (
         f"SELECT min(json::VARCHAR) AS example FROM read_ndjson_objects({path_literal(path)})"
         # The whole structure is slow to find, and only a record with others inside needs it.
-        " GROUP BY CASE WHEN regexp_matches(json::VARCHAR, ':\\s*\\{')"
+        " GROUP BY CASE WHEN regexp_matches(json::VARCHAR, ':[\\s\\[]*\\{')"
         " THEN hash(json_structure(json)) ELSE hash(json_keys(json)) END ORDER BY example"
     )
     keys: dict[Key, None] = {}

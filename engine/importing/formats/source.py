@@ -4,35 +4,39 @@ import gzip
 import hashlib
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from engine.data.limits import MAX_UNPACKED_BYTES
 from engine.data.spelling import folded
 from engine.data.table import DataTable
 from engine.data.workspace import Workspace
 from engine.importing.choices import Choices, Question
+from engine.importing.formats.array_files import read_arrays
 from engine.importing.formats.encodings import detect_encoding
 from engine.importing.formats.first_pass import first_pass
 from engine.importing.formats.grid import Grid
 from engine.importing.formats.json_files import looks_like_json, read_json
+from engine.importing.formats.kinds import COMPRESSED, NOT_A_TABLE, kind_of
 from engine.importing.formats.parquet_files import read_parquet
+from engine.importing.formats.printouts import tidy_printout
 from engine.importing.formats.text_files import BLOCK, copy_as_utf8, grid_of_text
 from engine.importing.formats.workbooks import Workbook
 from engine.importing.matrices.finding import survey
 from engine.importing.words.names import name_of
+from engine.system.files import DataFile
 from engine.system.progress import Progress
 from engine.text import Message, msg
-from engine.text.errors import InputError
+from engine.text.errors import CORRUPT, EMPTY, InputError
 from engine.text.messages import quoted
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+if TYPE_CHECKING:
+    from engine.importing.formats.html_files import Page
+
 _UNPACKED = ".unpacked"
-_PACKED_SIGNATURES = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"\x28\xb5\x2f\xfd")
-_NOT_A_TABLE = msg(
-    "This file is corrupt, or is not a table. Fourfold opens CSV, TSV, text, xlsx, xls, ODS, JSON, JSON Lines and Parquet."
-)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Source:
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    parts: tuple[DataFile, ...] = ()  # The files that were stacked to make it.
+    is_folder: bool = False  # Those are all that their folder had.
 
 
 class SheetQuestion(Question):
@@ -57,36 +63,45 @@ def open_source(
     """`legacy` are the encodings to expect besides Unicode."""
     copy = workspace.new_file(".txt")
     passed = first_pass(path, copy, progress)
-    digest, signature = passed.sha256, passed.signature
-    if not signature:
-        raise InputError(msg("The file is empty."))
-    if signature.startswith(b"\x1f\x8b") and path.suffix != _UNPACKED:
-        inner = open_source(
-            _unpacked(path, workspace, progress), choices, legacy, workspace, progress
-        )
-        return replace(inner, name=path.name, sha256=digest)
-    if signature.startswith(_WORKBOOK_SIGNATURES):
-        book = Workbook(path, progress)
-        sheet, grid = _choose_sheet(book, choices.sheet)
-        return Source(path.name, digest, grid, sheets=book.sheets, sheet=sheet)
-    if signature.startswith(b"PAR1"):
-        return Source(path.name, digest, read_parquet(path, workspace, progress))
-    if signature.startswith(_PACKED_SIGNATURES):
-        raise InputError(msg("The file is compressed. Unpack it and open what is inside."))
-    if signature.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
-        raise InputError(_NOT_A_TABLE)
+    if not passed.signature:
+        raise InputError(EMPTY)
+    kind, named = kind_of(path, passed.signature), partial(Source, path.name, passed.sha256)
+    # The readers of the rarer formats are loaded only when they are needed.
+    match kind:
+        case "gzip" if path.suffix == _UNPACKED:
+            raise InputError(COMPRESSED)
+        case "gzip":
+            inner = open_source(
+                _unpacked(path, workspace, progress), choices, legacy, workspace, progress
+            )
+            return replace(inner, name=path.name, sha256=passed.sha256)
+        case "workbook":
+            return _of_sheet(named, Workbook(path, progress), choices.sheet)
+        case "parquet":
+            return named(read_parquet(path, workspace, progress))
+        case "npy" | "npz":
+            return named(read_arrays(path, path.stem, workspace, progress))
+        case "sav" | "dta" | "sas7bdat" | "xport":
+            from engine.importing.formats.statistics_files import read_statistics_file
+
+            encoding = choices.encoding
+            return named(read_statistics_file(path, kind, encoding, workspace, progress), encoding)
     encoding = choices.encoding or detect_encoding(passed.sample, legacy)
     lines = None if choices.encoding else passed.copied_lines
     if lines is None:
         lines = copy_as_utf8(path, encoding, copy, progress)
-    return Source(path.name, digest, _read_text(copy, lines, workspace, progress), encoding)
+    source = _of_text(named, copy, lines, choices.sheet, workspace, progress)
+    return replace(source, encoding=encoding)
 
 
-def source_of_text(text: str, name: str, workspace: Workspace, progress: Progress) -> Source:
+def source_of_text(
+    text: str, name: str, sheet: str | None, workspace: Workspace, progress: Progress
+) -> Source:
     path, copy = workspace.new_file(".txt"), workspace.new_file(".txt")
     path.write_bytes(content := text.encode(errors="replace"))
-    table = _read_text(copy, copy_as_utf8(path, "utf_8", copy, progress), workspace, progress)
-    return Source(name, hashlib.sha256(content).hexdigest(), table)
+    named = partial(Source, name, hashlib.sha256(content).hexdigest())
+    lines = copy_as_utf8(path, "utf_8", copy, progress)
+    return _of_text(named, copy, lines, sheet, workspace, progress)
 
 
 def stored(stream: BinaryIO | gzip.GzipFile, target: Path, progress: Progress) -> Path:
@@ -109,24 +124,42 @@ def _unpacked(path: Path, workspace: Workspace, progress: Progress) -> Path:
         with gzip.open(path) as stream:
             return stored(stream, workspace.new_file(_UNPACKED), progress)
     except (gzip.BadGzipFile, zlib.error, EOFError):
-        raise InputError(msg("The file is corrupt or cut short. Export it again.")) from None
+        raise InputError(CORRUPT) from None
 
 
-def _read_text(
-    copy: Path, lines: int, workspace: Workspace, progress: Progress
-) -> Grid | DataTable:
-    with copy.open(encoding="utf-8") as file:
-        start = file.read(BLOCK)
+def _of_text(
+    named: Callable[..., Source],
+    copy: Path,
+    lines: int,
+    sheet: str | None,
+    workspace: Workspace,
+    progress: Progress,
+) -> Source:
+    start = _start_of(copy)
     if len(re.findall("[\x01-\x08\x0e-\x19\ue000-\uf8ff]", start[:4096])) > len(start[:4096]) / 50:
-        raise InputError(_NOT_A_TABLE)
-    if re.match(r"\s*<(?:!doctype|html|\?xml|table)", start, re.IGNORECASE):
-        raise InputError(_NOT_A_TABLE)
+        raise InputError(NOT_A_TABLE)
+    if re.match(r"\s*<(?:!doctype|!--|html|\?xml|table|div|style|meta|body)", start, re.IGNORECASE):
+        from engine.importing.formats.html_files import Page
+
+        return _of_sheet(named, Page(copy), sheet)
     if looks_like_json(start):
-        return read_json(copy, start, workspace, progress)
-    return grid_of_text(copy, lines, start)
+        return named(read_json(copy, start, workspace, progress))
+    return named(
+        grid_of_text(copy, lines, _start_of(copy) if tidy_printout(copy, start) else start)
+    )
 
 
-def _choose_sheet(book: Workbook, wanted: str | None) -> tuple[str, Grid]:
+def _start_of(copy: Path) -> str:
+    with copy.open(encoding="utf-8") as file:
+        return file.read(BLOCK)
+
+
+def _of_sheet(named: Callable[..., Source], book: "Workbook | Page", wanted: str | None) -> Source:
+    sheet, grid = _choose_sheet(book, wanted)
+    return named(grid, sheets=book.sheets, sheet=sheet)
+
+
+def _choose_sheet(book: "Workbook | Page", wanted: str | None) -> tuple[str, Grid]:
     if wanted is not None:
         for name in (*(s for s in book.sheets if s == wanted), *book.sheets):
             if folded(name) == folded(wanted):
@@ -140,13 +173,13 @@ def _choose_sheet(book: Workbook, wanted: str | None) -> tuple[str, Grid]:
     grids = {name: book.grid(name) for name in book.visible or book.sheets}
     filled = [name for name, grid in grids.items() if any(map(any, grid.head))]
     if not filled:
-        raise InputError(msg("The file is empty."))
+        raise InputError(EMPTY)
     likely = (
         filled if len(filled) == 1 else [name for name in filled if _holds_results(grids[name])]
     )
     if len(likely) != 1:
         message = msg(
-            "The workbook has several sheets that may hold results: {sheets}. Choose one.",
+            "The file has several sheets or tables that may hold results: {sheets}. Choose one.",
             sheets=quoted(likely or filled, 12),
         )
         raise SheetQuestion(message, book.sheets)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from engine.data.spelling import is_number
 from engine.importing.formats.area import CellRange
@@ -26,7 +27,9 @@ def holds_cases(sheet: Sheet, found: list[FoundMatrix]) -> bool:
     for place, row in enumerate(sheet.rows[:-2][:HEADER_ROWS]):
         below = sheet.rows[place + 1 : place + 3]
         counted = count_columns(row)
-        if counted and all(other[column].isdigit() for other in below for column in counted):
+        following = sheet.rows[place + 1 : place + HEADER_ROWS] if counted else []
+        following = list(takewhile(lambda other: not count_columns(other), following))
+        if sum(sum(is_number(other[c]) for c in counted) > 2 for other in following) > 1:
             return True
         if any(sheet.lines[place] == area.top and area.left == sheet.left for area in proved):
             continue

@@ -12,8 +12,12 @@ _AXIS_WORDS = {
     "actual": "actually|actual|real|truth|true|reference|observed|gold standard|condition|disease"
     "|(?:histo)?pathology|histology|biopsy|実際|正解|実測|真値|確定診断|疾患|疾病|病理(?:診断|検査)?|目視(?:判定|検査)?",
     "predicted": "predicted|prediction|predict|pred|classified as|test result|test"
-    "|予測|判定|推論|検査結果|検査",
+    "|map(?:ped)?(?![a-z])|classified|classification|予測|判定|推論|検査結果|検査|分類結果|地図",
 }
+_NEUTRAL = re.compile(
+    r"class(?!if)|label|categor|matri|name|index|count|result|^n\b|^#|クラス|ラベル|行列|区分|件数|結果",
+    re.IGNORECASE,
+)
 _GAP = r"(?:[\s:=_.(\-](?=.)|が|は|の)*"
 _AFFIXED = {
     axis: re.compile(
@@ -77,6 +81,11 @@ def rows_named_by_corner(corner: str) -> str | None:
     if len(parts) == 1 and "→" in corner:
         return (axis := axis_named(parts)) and other_axis(axis)
     return axis_named(parts[:1]) or ((axis := axis_named(parts[1:2])) and other_axis(axis))
+
+
+def may_name_an_axis(corner: str) -> bool:
+    """Whether the corner says more than that this is a matrix of classes."""
+    return not (is_pivot_caption(corner) or _NEUTRAL.search(corner) or not words_of(corner))
 
 
 def rows_implied_by_rates(row_ends: list[str]) -> str | None:

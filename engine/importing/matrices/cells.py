@@ -38,6 +38,7 @@ class FoundMatrix:
     partners: list[int] | None = None  # Each column's row, where their names differ.
     rows: str | None = None  # "actual" or "predicted", where the file says.
     positive: str | None = None  # Where the file names it.
+    corner: str = ""
     totals_dropped: bool = False
     holds_shares: bool = False
     holds_words: bool = False

@@ -86,7 +86,7 @@ def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:
             ranges=Listing(tuple(each.area.name for each in counted[:12])),
         )
         return Survey(layout, counted, problem=Question(message, "range"))
-    if not (is_matrix or accounts_for(sheet, found, counted[0])):
+    if not ((is_matrix and is_pointed_at) or accounts_for(sheet, found, counted[0])):
         message = msg(
             "The block {range} looks like a matrix, but as many numbers or more lie outside it. Choose the range to read.",
             range=counted[0].area.name,

@@ -72,7 +72,7 @@ class _Block:
             return None
         if (pairing := pair(on_rows.labels, on_columns.labels)) is None:
             margins.drop_derived()
-            pairing = pair(on_rows.labels, on_columns.labels)
+            pairing = pair(on_rows.labels, on_columns.labels, self.is_sure)
         if pairing is None or max(len(on_rows.kept), len(on_columns.kept)) < 2:
             return None
         doubt = None
@@ -108,6 +108,7 @@ class _Block:
             totals_dropped=has_totals,
             holds_shares=any(map(is_share, set(written))),
             holds_words=bool(words),
+            corner=self.header[self.side],
             is_only_square=pairing.matched is Matched.POSITION and not is_laid_out,
             problem=margins.problem or doubt,
         )

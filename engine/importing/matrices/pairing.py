@@ -27,7 +27,8 @@ class Pairing(NamedTuple):
     partners: list[int] | None = None  # Each column's row, where their names differ.
 
 
-def pair(rows: list[str], columns: list[str]) -> Pairing | None:
+def pair(rows: list[str], columns: list[str], is_sure: bool = False) -> Pairing | None:
+    """In what is surely a matrix, many classes may be on one side only."""
     forms = list(product(_forms(rows), _forms(columns)))
     on_rows, on_columns = max(forms, key=lambda form: _shared(*form))
     shared, fewer = _shared(on_rows, on_columns), min(len(rows), len(columns))
@@ -38,7 +39,9 @@ def pair(rows: list[str], columns: list[str]) -> Pairing | None:
         on_rows, on_columns = ([start + label for label in side] for side in (on_rows, on_columns))
         return Pairing(on_rows, on_columns, Matched.NAMES if shared > 1 else Matched.ONE_NAME)
     if len(rows) != len(columns) or len(rows) < 2:
-        return _with_no_answer(rows, columns)
+        is_partial = is_sure and _shared(*forms[0]) > 1
+        partial = Pairing(*forms[0], Matched.NAMES) if is_partial else None
+        return _with_no_answer(rows, columns) or partial
     plain_rows, plain_columns = forms[0]
     if partners := _by_words_within(plain_rows, plain_columns):
         return Pairing(plain_rows, plain_columns, Matched.SENSE, partners)
@@ -59,7 +62,7 @@ def _with_no_answer(rows: list[str], columns: list[str]) -> Pairing | None:
     The shorter side names them.
     """
     answers = [[label for label in side if not is_no_answer(label)] for side in (rows, columns)]
-    inner = pair(*answers) if len(answers[0]) == len(answers[1]) > 1 else None
+    inner = pair(answers[0], answers[1]) if len(answers[0]) == len(answers[1]) > 1 else None
     if inner is None or inner.matched is not Matched.SENSE or not inner.partners:
         return None
     if len(rows) > len(columns):

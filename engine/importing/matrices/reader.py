@@ -20,6 +20,7 @@ from engine.importing.labels import (
     ignored_spellings,
     settle_labels,
 )
+from engine.importing.matrices.axes import may_name_an_axis
 from engine.importing.matrices.cells import FoundMatrix, Matched, read_counts, too_many_classes
 from engine.importing.matrices.pairing import diagonal_leads
 from engine.importing.reading import Reading
@@ -28,7 +29,7 @@ from engine.importing.words import tools
 from engine.importing.words.conventions import conventional_positive
 from engine.importing.words.names import is_no_answer
 from engine.text import Listing, msg
-from engine.text.messages import quoted
+from engine.text.messages import quoted, shorten
 
 
 def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases:
@@ -47,6 +48,11 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     if found.partners:
         order = np.argsort(found.partners)
         predicted, cells = [predicted[place] for place in order], cells[:, order]
+    if not (choices.rows or found.rows) and may_name_an_axis(found.corner):
+        message = msg(
+            "The corner of the matrix says “{corner}”, which Fourfold does not understand. Say whether the rows are the actual or the predicted classes."
+        )
+        raise Question(message.fill(corner=shorten(found.corner, 40)), "rows")
     reading.rows = choices.rows or found.rows or "actual"
     if reading.rows == "predicted":
         actual, predicted, cells = predicted, actual, cells.T
@@ -57,7 +63,7 @@ def read_matrix(found: FoundMatrix, choices: Choices, reading: Reading) -> Cases
     if found.partners:
         labelling = _with_partners(labelling, actual, predicted, cells, found, reading)
     elif not choices.maps_labels:
-        _check_leftovers(labelling)
+        _check_leftovers(labelling, is_sure=bool(choices.rows or choices.shape))
     on_rows = [labelling.label_of[ACTUAL][name] for name in actual]
     on_columns = [labelling.label_of[PREDICTED][name] for name in predicted]
     ignored = ignored_spellings(labelling, choices)
@@ -99,12 +105,15 @@ def _decided(
     return [rows[i] for i in kept], [columns[i] for i in called], labelled, uncalled
 
 
-def _check_leftovers(labelling: Labelling) -> None:
+def _check_leftovers(labelling: Labelling, is_sure: bool) -> None:
     """A name on each side that the other lacks is likelier one class in two spellings than two."""
     actual, predicted = labelling.labels_on(ACTUAL), labelling.labels_on(PREDICTED)
     uncalled = sorted(set(actual) - set(predicted))
     unseen = sorted(label for label in set(predicted) - set(actual) if not is_no_answer(label))
-    if uncalled and unseen and not all(map(is_number, uncalled + unseen)):
+    is_cross_table = (
+        is_sure and len(uncalled) != len(unseen) and min(len(uncalled), len(unseen)) > 1
+    )
+    if uncalled and unseen and not (is_cross_table or all(map(is_number, uncalled + unseen))):
         message = msg(
             "One side of the matrix has {first}, and the other has {second} instead. Map the labels to each other.",
             first=quoted(uncalled, 4),
@@ -196,6 +205,7 @@ def _settle_positive(
     found: FoundMatrix, labelling: Labelling, table: Array, reading: Reading
 ) -> None:
     labels, named = reading.labels, labelling.class_named(reading.choices.positive)
+    named = named or labelling.against_negative
     label_of = labelling.label_of[PREDICTED] | labelling.label_of[ACTUAL]
     if not named and (marked := label_of.get(found.positive or "")) in labels:
         named = marked

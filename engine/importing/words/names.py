@@ -45,9 +45,27 @@ _WEAK_ACTUAL = _set(
     " ラベル クラス 目的変数 診断"
 )
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
-_BY_A_PERSON = re.compile(
-    "(?:目視|病理|検査員)(?:検査|診断|判定)?(?:結果)?|(?:human|manual|expert)label"
+_A_CALL = (
+    "(?:label|class|category|verdict|judge?ment|rating|grade|decision|annotation|answer|result)s?"
 )
+_BY_A_PERSON = re.compile(
+    "(?:目視|病理|検査員|人手|人間)(?:検査|診断|判定|ラベル)?(?:結果)?"
+    f"|(?:human|manual|expert|annotated|annotator|verified|confirmed){_A_CALL}"
+)
+_BY_A_MACHINE = re.compile(
+    rf"(?:ai|ml|model|llm|gpt\w{{0,3}}|judge|auto|machine|system|classifier|cnn|モデル|自動)"
+    f"(?:{_A_CALL}|ラベル|結果|分類)"
+)
+_FORMS = _set("id name value code text str num int binary bin encoded")
+_OUTCOMES = _set(
+    "fraud fraudulent spam defect defective anomaly anomalous outlier attack malicious malware"
+    " phishing fake toxic churn churned default disease sick cancer malignant positive abnormal"
+)
+_CONTEXT = _set(
+    "date time timestamp day month year note notes comment comments remark remarks memo region"
+    " site country city sex gender split fold shift line weekday weekend"
+)
+_JAPANESE_CONTEXT = re.compile("日|備考|メモ|地域|施設|性別|ライン|号機|シフト")
 _COUNT_PHRASES = _set("count1 countstar ncases numcases nrows rowcount")
 _COUNT_OF = re.compile(r"count of |count\(.+\)$|(?:データの)?個数 ?[/:]")
 _NOT_A_ROLE = _set(
@@ -190,6 +208,8 @@ def name_of(header: str) -> Name:
         return Name(None)
     if _BY_A_PERSON.fullmatch(whole):
         return Name("actual", WEAK)
+    if _BY_A_MACHINE.fullmatch(whole) and not whole.endswith("decision"):
+        return Name("predicted", PARTIAL)
     for role, known in _WORDS.items():
         if known.intersection(words):
             allowed = known | _FILLER | (_WORDS["predicted"] if role == "score" else set())
@@ -200,9 +220,49 @@ def name_of(header: str) -> Name:
             return Name(role, PARTIAL if rest else EXACT)
     if whole == "p" or re.fullmatch(r"pr? ?\(.+\)", text):
         return Name("score", PARTIAL)
-    if words and (_WEAK_ACTUAL | {"id", "name"}).issuperset(words) and _WEAK_ACTUAL & set(words):
+    if words and (_WEAK_ACTUAL | _FORMS).issuperset(words) and _WEAK_ACTUAL & set(words):
         return Name("actual", WEAK)
     return Name(None)
+
+
+def subject_of(header: str) -> frozenset[str]:
+    """Returns what a header is about, without the words for its role: SVM, of `Prob_SVM`."""
+    text = re.sub("|".join(stem for stems in _JAPANESE.values() for stem in stems), " ", header)
+    return frozenset(words_of(text)).difference(*_WORDS.values(), _FILLER, {"is", "p", "の"})
+
+
+class RoleAndLabel(NamedTuple):
+    role: str
+    label: str
+    pattern: str  # The header, with * in place of the label.
+
+
+def role_and_label(header: str) -> RoleAndLabel | None:
+    """Splits `true_cat` or `cat_pred`, which say what a column holds and for which label."""
+    cuts = [found.span() for found in re.finditer(r"[_. :=-]+", header)]
+    splits = [(header[:end], header[end:], "{}*") for _, end in reversed(cuts)]
+    splits += [(header[start:], header[:start], "*{}") for start, _ in cuts]
+    for affix, label, form in splits:
+        role, rank = name_of(affix)
+        if role and rank != PARTIAL and label and subject_of(label):
+            return RoleAndLabel(role, label, form.format(affix))
+    return None
+
+
+def is_by_a_person(header: str) -> bool:
+    return bool(_BY_A_PERSON.fullmatch(squeezed(header)))
+
+
+def names_an_outcome(header: str) -> bool:
+    """Whether it asks if a case is what models look for, as `is_fraud` does."""
+    words = words_of(header)
+    marks = {"is", "has", "flag"}
+    return len(words) == 2 and bool(marks.intersection(words) and _OUTCOMES.intersection(words))
+
+
+def is_context(header: str) -> bool:
+    """Whether it tells when or where a case arose, or is a note. That is no class and no score."""
+    return bool(_CONTEXT.intersection(words_of(header)) or _JAPANESE_CONTEXT.search(header))
 
 
 def names_roles(row: Sequence[str]) -> bool:

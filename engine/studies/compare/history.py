@@ -63,9 +63,13 @@ class History(Study):
         main, project = self.evaluation, self.project
         if main.is_what_if or main.view is None or main.predictions is None:
             return ()
+        if main.dataset and main.dataset.is_pooled:
+            return ()
         views, periods = {view.dataset: view for view in project.other_views}, []
         for dataset in project.datasets:
             self.progress.step()
+            if dataset.is_pooled:
+                continue
             if dataset is main.dataset:
                 periods.append(main)
             elif main.model_name in dataset.cases.model_names:

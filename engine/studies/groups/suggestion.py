@@ -2,6 +2,7 @@
 
 from engine.data.dataset import Dataset
 from engine.data.offered_fields import Offer, columns_in_use, offers
+from engine.data.record import FILE_COLUMNS
 from engine.data.slices import Field
 from engine.importing.words.names import is_verdict, names_a_kind, names_someone
 
@@ -21,7 +22,11 @@ def suggested_field(dataset: Dataset) -> Field | None:
     free = [
         offer
         for offer in offers(dataset)
-        if not (offer.column in in_use or names_someone(offer.column) or is_verdict(offer.column))
+        if not (
+            offer.column in in_use
+            or (names_someone(offer.column) and offer.column not in FILE_COLUMNS)
+            or is_verdict(offer.column)
+        )
     ]
     few = (
         Field(offer.column)

@@ -43,7 +43,7 @@ def test_the_readable_table_follows_the_language(evaluate):
         ([*COUNTS, "-o", "report.exe"], "must end in"),
         ([*COUNTS, "--nonsense"], "--help"),
         (["absent.csv"], "not found"),
-        (["."], "is a folder"),
+        (["."], "no data file in"),
     ],
 )
 def test_unusable_input_gets_one_line_that_names_the_cause(evaluate, arguments, cause):

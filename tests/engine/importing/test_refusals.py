@@ -23,7 +23,7 @@ def lines(header, line, count):
 REFUSED = {
     "empty": (b"", "empty"),
     "only a header": ("actual,predicted\n", "no rows"),
-    "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "corrupt"),
+    "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "is a picture"),
     "half a workbook": (b"PK\x03\x04" + bytes(99), "corrupt"),
     "half a Parquet file": (b"PAR1" + bytes(99), "corrupt"),
     "half a JSON line": ('{"actual":1,"predicted":0}\n{"actual":1,"pre', "not valid JSON"),

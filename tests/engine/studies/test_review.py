@@ -176,8 +176,11 @@ def test_only_pictures_on_this_machine_are_opened(tmp_path):
     picture.parent.mkdir()
     picture.touch()
     assert local_image(".\\7\\a.png", tmp_path) == picture
-    for remote in (f"file://{picture}", f"/{picture}", "\\\\server\\share\\a.png"):
+    for remote in (f"file://{picture}", "\\\\server\\share\\a.png"):
         assert local_image(remote, tmp_path) is None
+    assert local_image(f"/{picture}", None) is None
+    # The user has pointed at the share's folder, which is mounted under another name.
+    assert local_image("\\\\server\\share\\7\\a.png", tmp_path) == picture
     assert picture_column([["1", "b.png", "7/a.png"]], tmp_path) == (2, True)
     assert picture_column([["1", "b.png"]], tmp_path) == (1, False)
     assert picture_column([["1", "b.txt"]], tmp_path) == (None, False)
