@@ -26,6 +26,8 @@ BENCHMARKS = {
     "coverage": "simulations",
     "weighted_coverage": "weighted",
     "weighted_groups": "weighted",
+    "rules_coverage": "rules",
+    "accuracy_floor": "rules",
     "verdicts": "simulations",
     "holdout": "simulations",
     "findings": "findings",

@@ -44,10 +44,11 @@ from gui.window import MainWindow
 _COMMANDS = (
     *("undo", "undo", "redo", "swap", "transpose", "flip", "back", "adopt", "baseline", "reload"),
     *("undecided", "unfilter", "apply", "thresholds", "add_class", "own_predictions", "called"),
+    *("one_threshold", "pool"),
 )
 _DIALOGS = (
     *("import_settings", "import_record", "classes", "axes", "filter", "goal", "about"),
-    *("grey_zone", "costs", "check_paper", "export", "figure"),
+    *("grey_zone", "group_thresholds", "costs", "check_paper", "export", "figure"),
 )
 _GROUPINGS = None, Field("site"), Field("day", "week"), Field("size", "quartile")
 _TARGETS = "recall>=0.7", "accuracy>=0.5"
@@ -121,7 +122,7 @@ class Walk:
         if self.session.evaluation.positive is None:
             size = self.session.evaluation.matrix.size
             cell = self.random.randrange(size), self.random.randrange(size)
-            self.session.edit(lambda d: edits.set_count(d, *cell, self.random.randrange(99)))
+            self.session.request(lambda d: edits.set_count(d, *cell, self.random.randrange(99)))
             return
         field = self.random.choice(self.random.choice(matrix.two_by_two.tiles)).field
         field.setFocus()

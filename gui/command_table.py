@@ -178,6 +178,16 @@ class CommandTable:
                 applies=self._has_other_predictions,
             ),
             "grey_zone": Command(msg("Set a grey zone…"), self._set_grey_zone, applies=has_scores),
+            "group_thresholds": Command(
+                msg("A threshold for each group…"),
+                self._set_group_thresholds,
+                applies=lambda: has_scores() and _has_other_columns(session),
+            ),
+            "one_threshold": Command(
+                msg("Use a single threshold"),
+                change(edits.use_one_threshold),
+                applies=lambda: session.evaluation.by_group,
+            ),
             "undecided": Command(
                 msg("Show undecided cases in the grid"),
                 lambda: session.request(
@@ -264,7 +274,7 @@ class CommandTable:
 
     def _has_other_predictions(self) -> bool:
         evaluation = self._session.evaluation
-        predictions = evaluation.cut and evaluation.predictions
+        predictions = (evaluation.cut or evaluation.confident) and evaluation.predictions
         return bool(predictions and predictions.model.predicted is not None)
 
     def _add_class(self) -> None:
@@ -330,6 +340,11 @@ class CommandTable:
 
         CostsDialog(self._window, self._session).open()
 
+    def _set_group_thresholds(self) -> None:
+        from gui.dialogs.group_thresholds import GroupThresholdsDialog
+
+        GroupThresholdsDialog(self._window, self._session).open()
+
     def _set_grey_zone(self) -> None:
         from gui.dialogs.grey_zone import GreyZoneDialog
 
@@ -361,6 +376,14 @@ class CommandTable:
         from gui.dialogs.about import AboutDialog
 
         AboutDialog(self._window, self._session.words).open()
+
+
+def _has_other_columns(session: Session) -> bool:
+    if session.project.dataset is None:
+        return False
+    from gui.dialogs.group_thresholds import group_columns  # It loads DuckDB.
+
+    return bool(group_columns(session))
 
 
 def _without_dataset(project: Project) -> Project:

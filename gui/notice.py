@@ -43,7 +43,7 @@ class Notice(Panel):
         warnings = self._warnings()
         source = (
             how_read(record)
-            if record and not evaluation.why_inexact
+            if record and (evaluation.has_label_sets or not evaluation.why_inexact)
             else origin(evaluation.without_what_if)
         )
         self.text.say(

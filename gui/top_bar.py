@@ -65,7 +65,8 @@ class TopBar(Panel):
         self.data.change(words(msg("Data: {name}", name=dataset.name if dataset else "")))
         self.names.setVisible(dataset is None or bool(project.pins))
         self.model.setVisible(dataset is not None and len(dataset.cases.models) > 1)
-        self.model.change(words(msg("Model: {name}", name=self.session.evaluation.model_title)))
+        model = msg("Rater: {name}") if dataset and dataset.raters else msg("Model: {name}")
+        self.model.change(words(model.fill(name=self.session.evaluation.model_title)))
         self.tools["redo"].setVisible(self.tools["redo"].isEnabled())
         self.what_if.setVisible(project.is_what_if and dataset is not None)
         has_rows = dataset is not None and dataset.has_rows and not project.is_what_if

@@ -96,6 +96,8 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         ("skip", "FILE", "a file of the folder that is not to be read"),
     ):
         add(f"--{name}", action="append", default=[], metavar=value, help=f"{text}; may repeat")
+    add("--multi-label", action="store_true", help="a case has a set of labels")
+    add("--raters", metavar="A,B,C", help='these columns are raters; "" for none')
     add("--keep-repeats", action="store_true", help="read files that have the same rows")
     add(
         "--find-class",
@@ -168,7 +170,11 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
 
     group = parser.add_argument_group("the threshold")
     add = group.add_mutually_exclusive_group().add_argument
-    add("--threshold", metavar="X")
+    add(
+        "--threshold", action="append", metavar="X", help="with --threshold-by, VALUE=X; may repeat"
+    )
+    add("--min-confidence", metavar="X", help="less confident cases are undecided")
+    add("--min-accuracy", metavar="X", help="answer the most cases that keep this floor")
     add("--best", choices=["f1", "fbeta", "mcc", "youden", "cost"])
     add("--min-recall", metavar="X", help="the best precision above this floor")
     add("--min-precision", metavar="X", help="the best recall above this floor")
@@ -182,6 +188,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     )
     add("--max-alerts", metavar="N", help="the best recall with at most N cases called positive")
     add = group.add_argument
+    add("--threshold-by", metavar="COL", help="a threshold for each value of this column")
     add(
         "--assured",
         action="store_true",
@@ -245,6 +252,9 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     add("--sections", metavar="A,B", help="the report's sections; see the manual")
     add("--all-columns", action="store_true", help="keep every column of the data in a project")
     options = parser.parse_args(arguments)
+    options.group_thresholds = options.threshold if options.threshold_by else None
+    is_single = options.threshold and not options.threshold_by
+    options.threshold = options.threshold[-1] if is_single else None
     options.file = next(iter(options.files), None)
     if options.baseline is not None and options.baseline not in options.versus:
         options.versus.append(options.baseline)

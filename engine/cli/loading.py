@@ -10,7 +10,7 @@ from typing import Any
 from engine.cli import comparing, judging, sampling
 from engine.cli import threshold_options as deciding
 from engine.cli.applying import refuse_idle_labels, refuse_idle_options
-from engine.cli.options import importer_of, naming, read
+from engine.cli.options import importer_of, listed_values, naming, read
 from engine.data.conditions import conditions_in, field_in, parse_condition, parse_field
 from engine.data.matrix import Counts, Matrix
 from engine.data.slices import Condition, Field, field_of
@@ -26,7 +26,7 @@ from engine.stats.thresholds.search import FLOORED, Aim, Goal
 from engine.stats.thresholds.targets import Requirements
 from engine.storage import SUFFIX
 from engine.studies.catalogue import TOPICS
-from engine.studies.groups.grouping import group_by
+from engine.studies.groups.grouping import as_opened, group_by
 from engine.studies.groups.slices.study import SliceSearch, ask_for_slices, report_slices
 from engine.system.progress import Progress
 from engine.text import Wording, msg
@@ -41,7 +41,8 @@ from engine.text.typed_settings import (
 )
 
 _CELLS = ("tp", "fn", "fp", "tn")
-_THRESHOLD_OPTIONS = ("threshold", "best", "max_alerts", "grey", "grey_floors", *FLOORED)
+_FLOORS = *FLOORED, Aim.MIN_ACCURACY
+_THRESHOLD_OPTIONS = ("threshold", "best", "max_alerts", "grey", "grey_floors", *_FLOORS)
 _NEEDS_FILE = msg("Options that name columns or labels need a file.")
 _NOT_KEPT = msg(
     "This project holds only the columns that were in use. Put the data file beside it to choose others."
@@ -61,6 +62,7 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
         in_file = [] if options.tune else list(map(parse_condition, options.tune_where))
     field = parse_field(options.by) if options.by else None
     columns = [each.column for each in (field, *map(field_of, conditions + in_file)) if each]
+    columns += filter(None, [options.threshold_by])
     columns += sampling.cost_columns(options)
     choices = replace(_choices(options), split_by=tuple(columns))
     is_project = options.file and Path(options.file).suffix.lower() == SUFFIX
@@ -96,12 +98,16 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
         )
     project = deciding.with_order(sampling.with_called(project, options), options)
     project = _with_view(_with_settings(project, options), options, conditions, field)
+    before = project.rules
     compared = comparing.with_rivals(project, options, language)
     compared = comparing.with_counts_before(compared, options)
     refuse_idle_options(Evaluation(compared), options)
     sampling.refuse_unpriced(compared, options)
     compared = judging.with_targets(comparing.with_rival_directions(compared, options), options)
     compared = _with_threshold(compared, options, language)
+    deciding.refuse_new_groups(compared)
+    if options.like and compared.rules != before:
+        compared = edits.record_rules(compared)
     return comparing.with_comparison(compared, options, project), keeps_all_columns
 
 
@@ -139,6 +145,8 @@ def _choices(options: Namespace) -> Choices:
         find_class=options.find_class,
         skip=tuple(Path(name).name for name in options.skip),
         keep_repeats=options.keep_repeats or None,
+        multi_label=options.multi_label or None,
+        raters=() if options.raters is None else tuple(listed_values(options.raters)),
         ignore=tuple(options.ignore),
         undecided=tuple(options.undecided),
         blank=options.blank,
@@ -166,7 +174,7 @@ def _typed(options: Namespace) -> Project:
 def _imported(options: Namespace, choices: Choices, language: str) -> Project:
     importer = importer_of(options.files, options, language)
     reading = importer.read(replace(choices, is_flipped=options.flip or None))
-    project = reading.result()
+    project = as_opened(reading.result())
     # A rival may be the one that has the word.
     if (absent := absent_words(reading.undecided_words, choices)) and not options.versus:
         problem = msg("No prediction is {labels}.", labels=quoted(absent))
@@ -303,7 +311,7 @@ def _sections(text: str) -> tuple[str, ...]:
 
 
 def _goal(options: Namespace, has_targets: bool) -> Goal | None:
-    for floor in FLOORED:
+    for floor in _FLOORS:
         if getattr(options, floor) is not None:
             return Goal(floor, read(options, floor, parse_share), options.assured)
     if options.assured and not (has_targets or options.grey_floors):
@@ -325,9 +333,13 @@ def _with_threshold(project: Project, options: Namespace, language: str) -> Proj
         raise InputError(
             msg("Say what the threshold is to be chosen for."), "--best GOAL, --min-recall X"
         )
-    if not (goal or is_grey or options.flip or options.thresholds or options.threshold is not None):
+    if options.min_confidence is not None:
+        with naming("--min-confidence X, --grey LOW,HIGH"):
+            return edits.set_least_confidence(project, parse_threshold(options.min_confidence))
+    is_typed = options.threshold is not None or options.threshold_by
+    if not (goal or is_grey or options.flip or options.thresholds or is_typed):
         return project
-    if Evaluation(project).curve is None:
+    if Evaluation(project).curve is None and options.min_accuracy is None:
         raise InputError(edits.NEEDS_SCORES, "--score COLUMN, --positive LABEL")
     is_saved = any(Path(name).suffix.lower() == SUFFIX for name in options.output)
     if is_saved and (goal or options.grey_floors) and not is_tuned:
@@ -337,6 +349,8 @@ def _with_threshold(project: Project, options: Namespace, language: str) -> Proj
     if options.threshold is not None:
         return edits.set_threshold(project, read(options, "threshold", parse_threshold))
     project, on = judging.tuning_cases(project, options, language) if is_tuned else (project, None)
+    if options.threshold_by:
+        return deciding.with_group_thresholds(project, options, goal, on)
     if is_grey:
         return deciding.with_grey_zone(project, options, on)
     if goal and on:

@@ -3,11 +3,15 @@
 from argparse import Namespace
 
 from engine.cli.options import listed_values, naming, read
-from engine.data.slices import Slice
-from engine.importing.labels import named_class
+from engine.data.conditions import field_in
+from engine.data.slices import Field, Slice
+from engine.importing.labels import find_label, named_class
+from engine.present.rule_text import new_groups_note
 from engine.project import edits
+from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import Floors
+from engine.stats.thresholds.search import Goal
 from engine.text import msg
 from engine.text.errors import InputError
 from engine.text.messages import quoted
@@ -56,3 +60,29 @@ def _pair(text: str) -> list[str]:
     if len(parts := listed_values(text)) != 2:
         raise InputError(msg("It takes two numbers, with a comma between them."))
     return parts
+
+
+def with_group_thresholds(
+    project: Project, options: Namespace, goal: Goal | None, on: tuple[str, Slice] | None
+) -> Project:
+    dataset = project.dataset
+    assert dataset
+    with naming("--threshold-by COLUMN, --threshold VALUE=X"):
+        column = field_in(dataset, Field(options.threshold_by)).column
+        if goal:
+            return edits.find_best_by_group(project, goal, column, on)
+        pairs = [text.rpartition("=") for text in options.group_thresholds or ()]
+        if not (pairs and all(sign for _, sign, _ in pairs)):
+            raise InputError(msg("Give a goal, or each group’s threshold as VALUE=X."))
+        names = dataset.reader(Field(column)).levels().names
+        for name in (name for name, _, _ in pairs if find_label(name, names) is None):
+            raise InputError(
+                msg("There is no case with {conditions}.", conditions=quoted([f"{column}={name}"]))
+            )
+        thresholds = {names[find_label(n, names) or 0]: parse_threshold(x) for n, _, x in pairs}
+        return edits.set_group_thresholds(project, column, thresholds)
+
+
+def refuse_new_groups(project: Project) -> None:
+    if note := new_groups_note(Evaluation(project)):
+        raise InputError(note, "--threshold-by COLUMN --threshold VALUE=X")

@@ -53,6 +53,14 @@ class Dataset:
         return self.record is not None and self.has_rows and len(self.columns) < self.record.columns
 
     @property
+    def has_label_sets(self) -> bool:
+        return self.record is not None and bool(self.record.choices.get("multi_label"))
+
+    @property
+    def raters(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.record.choices.get("raters", ()))) if self.record else ()
+
+    @property
     def is_pooled(self) -> bool:
         return self.record is not None and self.record.is_pooled
 

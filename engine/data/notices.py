@@ -28,6 +28,9 @@ NOTICES = {
     ),
     "nothing_ignored": msg("No case has the actual class {labels}, so none was left out for that."),
     "rows_of_counts": msg("Each of the {n} rows gives its own TP, FN, FP and TN."),
+    "label_sets": msg(
+        "A case may have any of {n} labels. The matrix counts each label of each case."
+    ),
     "stacked_matrices": msg("The file holds {n} matrices, one under another."),
     "stacked_files": msg(
         "The {n} files were read as one table, and “{name}” says which each case came from. Line numbers count through that table."
@@ -84,7 +87,7 @@ NOTICES = {
     ),
     "largest_score": msg("The predicted class is the one with the largest score."),
     "confidence_orders": msg(
-        "“{name}” was read as the confidence in the predicted class. It only orders the mistakes."
+        "“{name}” was read as the confidence in the predicted class. Less confident cases can be left to a person."
     ),
     "confidence_turned": msg(
         "“{name}” is the confidence in the predicted class, so it was turned into the probability of “{label}”."

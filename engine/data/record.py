@@ -8,6 +8,7 @@ from engine.text import Message, msg
 
 # Where files are read as one, the first of these that they lack names each row's file.
 FILE_COLUMNS = "file", "source file", "data set"
+LABEL_COLUMN = "(label)"  # Where a case has several labels, the table has a row for each.
 ROLE_NAMES = {
     "actual": msg("Actual class"),
     "predicted": msg("Predicted class"),

@@ -76,6 +76,12 @@ def single_value(condition: Condition) -> str | None:
     return None
 
 
+def group_in(conditions: Slice, column: str) -> str | None:
+    """Returns the one value of the column that the conditions keep, if they keep one."""
+    values = (single_value(each) for each in conditions if field_of(each) == Field(column))
+    return next((value for value in values if value is not None), None)
+
+
 def without_group(conditions: Slice, field: Field) -> Slice:
     return tuple(c for c in conditions if field_of(c) != field or single_value(c) is None)
 

@@ -44,6 +44,8 @@ class Choices:
     negative: tuple[str, ...] = ()  # Every other class is positive.
     missing: tuple[str, ...] = ()  # Codes such as 999. With "" among them, no other number is one.
     find_class: bool | None = None  # A prediction is a text that names its class.
+    multi_label: bool | None = None  # A case has a set of labels.
+    raters: tuple[str, ...] = ()  # With "" alone, no columns are taken for raters.
     skip: tuple[str, ...] = ()  # Of several files, those that are not read.
     keep_repeats: bool | None = None  # Files may have the same rows.
     ignore: tuple[str, ...] = ()  # Actual classes whose cases are left out.
@@ -98,7 +100,9 @@ OPTIONS = {
     "negative": "--negative LABEL, --positive LABEL, --score-for LABEL",
     "missing": '--missing VALUE, --missing ""',
     "find_class": "--find-class, --no-find-class",
-    "skip": "--skip FILE, --versus FILE",
+    "multi_label": "--multi-label, --actual COLUMN",
+    "raters": "--raters A,B,C",
+    "skip": "--skip FILE, --versus FILE, --truth FILE",
     "keep_repeats": "--skip FILE, --keep-repeats",
     "score_kind": "--score-is class|confidence",
     "letter_case": "--case merge|keep, --separate LABEL",

@@ -21,7 +21,9 @@ from engine.importing.cases.count_rows import as_counted_cases, is_unfolded
 from engine.importing.cases.hidden_labels import with_labels_brought_out
 from engine.importing.cases.join_keys import BY_ORDER, name_of_columns, name_of_ids, shared_columns
 from engine.importing.cases.joining import join
+from engine.importing.cases.label_sets import as_long_table, has_label_pairs
 from engine.importing.cases.missing_codes import with_codes_blanked
+from engine.importing.cases.raters import with_raters
 from engine.importing.cases.reader import CaseReader
 from engine.importing.cases.reshaping import reshaped
 from engine.importing.cases.stacked_matrices import with_matrices_unfolded
@@ -42,6 +44,7 @@ from engine.importing.matrices.reader import read_matrix
 from engine.importing.reading import Reading
 from engine.importing.recording import record_of
 from engine.importing.remarks import remark_on_sources, settle_hidden_rows, with_likely_cause
+from engine.importing.rivals import add_rival
 from engine.importing.several_files import (
     about_file,
     combined_hash,
@@ -179,12 +182,19 @@ class Importer:
                 known = self.truth._table(truth, None, None, progress, self._irregular)
                 known = with_labels_brought_out(known, choices, is_truth=True)
                 table, choices = _joined(table, known, reading, progress)
+            table, choices = _with_several_labels(table, choices, reading, progress)
             table = with_matrices_unfolded(table, choices, reading, progress)
             table = with_labels_brought_out(reshaped(table), choices)
             table, choices = as_counted_cases(table, choices, progress)
             table = table if is_unfolded(table) else with_codes_blanked(table, choices)
-            reading.table, reading.is_unfolded = table, is_unfolded(table)
+            reading.table, reading.is_unfolded = (
+                table,
+                is_unfolded(table) or bool(choices.multi_label),
+            )
+            choices = with_raters(table, choices)
             cases = CaseReader(table, choices, reading, progress).read()
+            if choices.multi_label:  # The long table's own columns are no news to the user.
+                reading.notices, reading.merges = list(table.notices), ()
         cases = _as_called(cases, choices)
         progress.step(0.95)
         remark_on_sources(reading, [source, truth] if truth else [source])
@@ -194,6 +204,8 @@ class Importer:
         name = record.file_name if source.parts else Path(record.file_name).stem
         dataset = Dataset(name, cases, record, reading.table)
         reading.project = edits.project_of(dataset, reading.positive)
+        for rater in choices.rivals if any(choices.raters) else ():
+            reading.project = add_rival(reading.project, rater, progress)
         if choices.only:
             model = tuple(OneOf(Field(name), (value,)) for name, value in choices.only.items())
             reading.project = edits.set_filter(reading.project, model)
@@ -208,7 +220,14 @@ class Importer:
     def _matrix(self, source: Source, reading: Reading) -> FoundMatrix | None:
         """Returns None if the file holds cases."""
         choices, grid = reading.choices, reading.grid or _as_small_grid(source.content)
-        names_columns = choices.actual or choices.predicted or choices.score or self.truth
+        names_columns = (
+            any(choices.raters)
+            or choices.multi_label
+            or choices.actual
+            or choices.predicted
+            or choices.score
+            or self.truth
+        )
         if (
             choices.shape == "cases"
             or source.parts
@@ -362,6 +381,20 @@ def _as_small_grid(content: Grid | DataTable) -> Grid | None:
     if is_whole and len(content.sample) <= len(content.names) + 1:
         return Grid.of_rows(lambda: iter([list(content.names), *content.sample]))
     return None
+
+
+def _with_several_labels(
+    table: DataTable, choices: Choices, reading: Reading, progress: Progress
+) -> tuple[DataTable, Choices]:
+    if choices.multi_label:
+        reading.table = table
+        return as_long_table(table, choices, progress)
+    if choices.multi_label is None and not choices.actual and has_label_pairs(table):
+        message = msg(
+            "Each label has columns of its own, and a case may have several labels. Say whether to judge all the labels, or choose the column of one."
+        )
+        raise Question(message, "multi_label")
+    return table, choices
 
 
 def _joined(

@@ -24,7 +24,10 @@ _EASILY_MISSED = {
 
 def how_read(record: ImportRecord) -> Message:
     """Says it in one line."""
-    if any(notice.template == NOTICES["rows_of_counts"].template for notice in record.notices):
+    if record.choices.get("multi_label"):
+        parts = [n for n in record.notices if n.template == NOTICES["label_sets"].template]
+        parts = parts or [msg("Several labels")]
+    elif any(notice.template == NOTICES["rows_of_counts"].template for notice in record.notices):
         parts = [msg("The file was read as rows of TP, FN, FP and TN, which are added up.")]
     elif record.roles:
         roles = (

@@ -56,6 +56,7 @@ def figures_json(evaluation: Evaluation, words: Wording) -> dict[str, Any]:
     return matrix_json(evaluation) | {
         "threshold": evaluation.threshold,
         "rule": rule,
+        **({"min_confidence": evaluation.confident.threshold} if evaluation.confident else {}),
         "metrics": estimates_json(map(evaluation.estimate, evaluation.metrics), words),
         "classes": partial(_classes_json, evaluation, words),
     }

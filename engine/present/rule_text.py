@@ -1,12 +1,15 @@
 """How cases are called, and where the threshold came from, in words."""
 
+import math
 from dataclasses import replace
 
 from engine.data.curve import Curve
+from engine.data.record import LABEL_COLUMN
+from engine.data.slices import group_in
 from engine.present.filter_text import cases_of
 from engine.present.money import in_use
 from engine.project.evaluation import Evaluation
-from engine.project.rule import AnyFit, AsGiven, Band, Cut
+from engine.project.rule import AnyFit, AsGiven, Band, ByGroup, Confident, Cut, SetRule, calls_alike
 from engine.stats.intervals.methods import METHOD_NAMES
 from engine.stats.thresholds.search import Aim
 from engine.text import Figure, Listing, Message, Text, msg
@@ -24,8 +27,13 @@ def grey_zone_text(band: Band) -> Message:
     )
 
 
-def threshold_text(rule: Cut | Band, shown: float | None = None) -> Text:
-    if isinstance(rule, Cut):
+def threshold_text(rule: SetRule, shown: float | None = None) -> Text:
+    if isinstance(rule, ByGroup):
+        found = [each for each in rule.thresholds.values() if each is not None] or [math.nan]
+        ends = dict.fromkeys(float(f"{end(found):.4g}") for end in (min, max))
+        span = Listing(tuple(Figure(end, "exact") for end in ends), " – ")
+        return msg("{span} by “{column}”", span=span, column=rule.column)
+    if not isinstance(rule, Band):
         return Figure(rule.threshold if shown is None else shown, "exact")
     return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
 
@@ -57,9 +65,56 @@ def fitted_here_caution(evaluation: Evaluation) -> Message | None:
 
 def decision_rule(evaluation: Evaluation) -> Message | None:
     """Returns how cases came to be called positive; None for counts that were typed."""
-    dataset, cut = evaluation.dataset, evaluation.cut
+    dataset = evaluation.dataset
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
         return None
+    return (said := _rule_in_view(evaluation)) and _joined(said, not_in_force(evaluation))
+
+
+def not_in_force(evaluation: Evaluation) -> Message | None:
+    """Says so where a month is in view at another threshold than the one that it had."""
+    view, predictions = evaluation.view, evaluation.predictions
+    if not (view and predictions and view.dataset in evaluation.project.in_force):
+        return None
+    then = evaluation.project.as_in_force(view.dataset).measured(view).rule
+    if calls_alike(then, predictions.rule):
+        return None
+    if isinstance(then, AsGiven):
+        return msg(
+            "This is a what-if, as “{name}” was judged by its own predictions.", name=view.dataset
+        )
+    said = msg("This is a what-if, as the threshold in force for “{name}” was {threshold}.")
+    return said.fill(name=view.dataset, threshold=threshold_text(then, _short(then)))
+
+
+def _short(rule: SetRule) -> float | None:
+    return float(f"{rule.threshold:.6g}") if isinstance(rule, Cut | Confident) else None
+
+
+def new_groups_note(evaluation: Evaluation) -> Message | None:
+    new = evaluation.predictions.new_groups if evaluation.predictions else ()
+    said = msg("{groups} {n:has|have} no threshold yet, so {n:its|their} cases are undecided.")
+    return said.fill(groups=quoted(new), n=len(new)) if new and not evaluation.is_what_if else None
+
+
+def _rule_in_view(evaluation: Evaluation) -> Message | None:
+    dataset, cut = evaluation.dataset, evaluation.cut
+    assert dataset
+    if rule := evaluation.by_group or evaluation.confident:
+        said = (
+            msg("Each “{column}” has a threshold of its own.", column=rule.column)
+            if isinstance(rule, ByGroup)
+            else msg(
+                "A case is answered when its confidence is {threshold} or more.",
+                threshold=Figure(evaluation.threshold_shown, "exact"),
+            )
+        )
+        if fit := rule.fit:
+            chosen = msg("That was chosen on {cases} {goal}.", cases=chosen_on(evaluation, fit))
+            said = _joined(said, chosen.fill(goal=fit.goal.purpose))
+        if evaluation.confident and dataset.cases.models[1:]:
+            return _joined(said, msg("Models are compared only while every case is answered."))
+        return _joined(said, new_groups_note(evaluation))
     if evaluation.band:
         return _grey_zone_rule(evaluation, evaluation.band)
     if cut is None:
@@ -69,14 +124,14 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
         return _joined(given, _resting_threshold(evaluation))
     if evaluation.curve is None:
         return None
-    rule = threshold_rule(evaluation.curve, Figure(evaluation.threshold_shown, "exact"))
+    test = threshold_rule(evaluation.curve, Figure(evaluation.threshold_shown, "exact"))
     if cut.fit is None:
         template = msg("A case is called “{positive}” when {rule}.")
     else:
         template = msg(
             "A case is called “{positive}” when {rule}. That was chosen on {cases} {goal}."
         )
-    called = template.fill(positive=evaluation.positive_label, rule=rule)
+    called = template.fill(positive=evaluation.positive_label, rule=test)
     if cut.fit is None:
         return called
     called = called.fill(goal=cut.fit.goal.purpose, cases=chosen_on(evaluation, cut.fit))
@@ -89,10 +144,14 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
 
 def threshold_at_stake(evaluation: Evaluation) -> Message | None:
     """Returns what to ask before a goal for the cases in view replaces a threshold meant for others too."""
-    rule, view = evaluation.cut or evaluation.band, evaluation.view
+    rule, view = evaluation.rule, evaluation.view
     if not (rule and rule.is_chosen and view) or evaluation.was_fitted_here:
         return None
-    if not (rule.fit or view.slice):
+    whole = evaluation.project.rule_of(view)
+    column = whole.column if isinstance(whole, ByGroup) else LABEL_COLUMN
+    if group_in(view.slice, column) is not None or not (
+        rule.fit or view.slice or evaluation.by_group
+    ):
         return None
     return msg(
         "The threshold of {threshold} holds for every group and every data set of this project. This goal would replace it everywhere with one chosen on {cases}.",
@@ -136,7 +195,7 @@ def other_costs(evaluation: Evaluation) -> Message | None:
 
 def apart_from_threshold(evaluation: Evaluation) -> Message | None:
     """One class's threshold does not say which of the others a case would be called."""
-    if evaluation.against_rest and (evaluation.cut or evaluation.band):
+    if evaluation.against_rest and (evaluation.rule):
         return msg("This table uses the file’s own predictions, not the threshold.")
     return None
 
@@ -185,8 +244,10 @@ def _resting_threshold(evaluation: Evaluation) -> Message | None:
     assert evaluation.predictions
     rules = evaluation.project.rules.get(evaluation.model_name, ())
     cut = next((each for each in rules if not isinstance(each, AsGiven)), None)
-    if cut is None or evaluation.predictions.rule.is_chosen:
+    if cut is None or evaluation.predictions.rule.is_chosen or isinstance(cut, ByGroup):
         return None
+    if isinstance(cut, Confident):
+        return msg("The least confidence applies only while all the classes are in view.")
     return msg(
         "The threshold of {threshold} is kept for the score of {labels}, and does not apply here.",
         threshold=threshold_text(cut),

@@ -4,6 +4,7 @@ from engine.data.notices import NOTICES
 from engine.present.filter_text import slice_text
 from engine.project.classes import Class
 from engine.project.evaluation import Evaluation
+from engine.project.marks import adopted_in
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted, shorten
 
@@ -63,6 +64,8 @@ def origin(evaluation: Evaluation) -> Message:
         return msg("This is a built-in example of synthetic data. No real cases were measured.")
     if own := evaluation.dataset.source_of(evaluation.model_name):
         source = msg("{own}, with the actual classes from {data}", own=own.file_name, data=source)
+    if adopted := adopted_in(evaluation.project, evaluation.dataset):
+        source = msg("{source}, with {n} {n:label|labels} corrected", source=source, n=len(adopted))
     if record.cases_dropped:
         return msg(
             "Measured from {source}; {n} of its {all} cases {n:was|were} left out.",
@@ -149,7 +152,7 @@ def import_cautions(evaluation: Evaluation) -> list[Message]:
 
 def clustering(evaluation: Evaluation) -> Message | None:
     predictions, dataset = evaluation.predictions, evaluation.dataset
-    if not (evaluation.is_clustered and predictions and dataset):
+    if not (evaluation.is_clustered and predictions and dataset) or dataset.has_label_sets:
         return None
     if evaluation.is_what_if:
         return msg("Some cases share a patient or unit, so a what-if over them has no intervals.")

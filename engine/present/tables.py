@@ -10,7 +10,7 @@ from engine.present.blocks import Cell, Column, Shade, Table
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import field_of_work
 from engine.present.layout import UNDECIDED, UNDECIDED_CELL, Arrangement
-from engine.present.rule_text import grey_zone_text, threshold_rule
+from engine.present.rule_text import grey_zone_text, threshold_rule, threshold_text
 from engine.present.sampling import class_total, is_sampled, sampling_note
 from engine.present.sentences import narrowing, origin
 from engine.project.evaluation import Evaluation
@@ -245,6 +245,8 @@ class Tables:
     def rule_cell(self, model: Evaluation) -> Cell:
         if model.band:
             return Cell(self.words(grey_zone_text(model.band)))
+        if rule := model.by_group or model.confident:
+            return Cell(self.words(threshold_text(rule, model.threshold_shown)))
         if model.curve is None or model.threshold is None:
             return Cell("")
         return Cell(self.words(threshold_rule(model.curve, Figure(model.threshold_shown, "exact"))))

@@ -19,6 +19,14 @@ def judged_by(evaluation: Evaluation, field: FieldOfWork) -> tuple[str, ...]:
 def undecided_answer(evaluation: Evaluation, field: FieldOfWork) -> Message:
     if not evaluation.matrix.total:
         return msg("Every case is undecided.")
+    if evaluation.confident:
+        left = evaluation.estimate(UNDECIDED_RATE).value or 0
+        return msg(
+            "{model} answers {answered} of the cases at {accuracy} accuracy, and sends {share} to a person.",
+            answered=Figure(1 - left, "answered"),
+            accuracy=_percent(evaluation, METRICS["accuracy"]),
+            share=Figure(left, "answered"),
+        )
     if evaluation.positive is None:
         said = msg("{share} of the cases are undecided. Accuracy is {first}.")
     elif field.counts_errors:

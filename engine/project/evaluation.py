@@ -24,7 +24,7 @@ from engine.project.checking import NONE_CHECKED, strata_of
 from engine.project.estimators import Estimators
 from engine.project.model_cases import ModelCases
 from engine.project.project import Project
-from engine.project.rule import AnyFit, Band, Cut, Fit
+from engine.project.rule import AnyFit, AsGiven, Band, ByGroup, Confident, Cut, Fit, SetRule
 from engine.project.subject import Measured, Subject, Typed, View
 from engine.project.weighting import TypedWeights
 from engine.stats.intervals.clustered import NOT_INDEPENDENT
@@ -33,7 +33,7 @@ from engine.stats.intervals.methods import SEED
 from engine.stats.intervals.weighted import NEEDS_EQUAL_WEIGHTS
 from engine.stats.metrics import catalogue
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
-from engine.stats.metrics.scores import SCORE_METRICS, score_estimate, without_interval
+from engine.stats.metrics.scores import ECE, SCORE_METRICS, score_estimate, without_interval
 from engine.stats.metrics.undecided import (
     UNDECIDED_RATE,
     WORST_CASE,
@@ -49,6 +49,9 @@ from engine.text import Message, msg
 from engine.text.errors import InputError
 
 ESTIMATED = msg("These counts are estimates, so they get no intervals or tests.")
+_LABELS_GO_TOGETHER = msg(
+    "The labels of one case go together, so some intervals and tests are given only for one label at a time."
+)
 
 
 class Evaluation:
@@ -100,9 +103,10 @@ class Evaluation:
         if self._given_predictions:
             return self._given_predictions
         view = self.subject.view
-        cases = self.project.dataset_named(view.dataset).cases_in(view.slice)
+        dataset = self.project.dataset_named(view.dataset)
+        cases = dataset.cases_in(view.slice)
         return ModelCases(
-            cases, cases.model(view.model), self.classes, self.subject.rule, self.as_wrong
+            cases, cases.model(view.model), self.classes, self.subject.rule, self.as_wrong, dataset
         )
 
     def narrowed(self, conditions: Slice) -> "Evaluation":
@@ -122,12 +126,21 @@ class Evaluation:
             return self.without_what_if.rivals if self.is_what_if else ()
         assert self.dataset
         view, project = self.subject.view, self.project
+        # Raters are no models, and models are compared on all their predictions.
+        if self.dataset.raters or self.confident:
+            return ()
         others = (
             Evaluation(project, project.measured(structs.replace(view, model=name)))
             for name in self.dataset.cases.model_names
             if name != view.model
         )
-        return tuple(other for other in others if other.predictions and other.predictions.has_calls)
+        plain = (each.answering_all() for each in others)
+        return tuple(other for other in plain if other.predictions and other.predictions.has_calls)
+
+    def answering_all(self) -> "Evaluation":
+        if self.confident and self.view:
+            return Evaluation(self.project, Measured(self.view, AsGiven()))
+        return self
 
     @property
     def model_name(self) -> str:
@@ -256,6 +269,24 @@ class Evaluation:
         """Returns the data's curve. It is still there during a what-if, which does not lie on it."""
         return self.predictions.curve if self.predictions and self.positive is not None else None
 
+    @property
+    def confidence_curve(self) -> Curve | None:
+        is_measured = self.predictions and self.positive is None and not self.is_what_if
+        return self.predictions.confidence_curve if self.predictions and is_measured else None
+
+    @property
+    def confidence_curve_for_floors(self) -> Curve | None:
+        """A floor counts the cases that have no prediction as wrong."""
+        curve, predictions, dataset = self.confidence_curve, self.predictions, self.dataset
+        if curve is None or predictions is None or dataset is None or dataset.omits_blanks:
+            return curve
+        return replace(curve, unanswered=(0, sum(predictions.count_blanks(False))))
+
+    @property
+    def rule_curve(self) -> Curve | None:
+        """Returns the curve that a threshold moves along: of the scores, or of the confidence."""
+        return self.confidence_curve if self.positive is None else self.curve
+
     @lazy
     def binormal_curve(self) -> BinormalCurve | None:
         """Returns an estimate of the curve, through the user's own counts, where there are no scores."""
@@ -282,16 +313,36 @@ class Evaluation:
         return Evaluation(self.project, own)
 
     @property
+    def rule(self) -> SetRule | None:
+        """Returns the rule that made the matrix in view, unless that is the file's own calls."""
+        rule = self.subject.rule if isinstance(self.subject, Measured) else None
+        return None if isinstance(rule, AsGiven) else rule
+
+    @property
+    def by_group(self) -> ByGroup | None:
+        return self.rule if isinstance(self.rule, ByGroup) else None
+
+    @property
+    def confident(self) -> Confident | None:
+        return self.rule if isinstance(self.rule, Confident) else None
+
+    @property
+    def studied_labels(self) -> tuple[str, ...]:
+        return tuple(sorted(self.classes.studied.members)) if self.classes.studied else ()
+
+    @property
+    def has_label_sets(self) -> bool:
+        return self.dataset is not None and self.dataset.has_label_sets
+
+    @property
     def cut(self) -> Cut | None:
         """Returns the rule that made the matrix in view, if a threshold did."""
-        rule = self.subject.rule if isinstance(self.subject, Measured) else None
-        return rule if isinstance(rule, Cut) else None
+        return self.rule if isinstance(self.rule, Cut) else None
 
     @property
     def band(self) -> Band | None:
         """Returns the rule that made the matrix in view, if a grey zone did."""
-        rule = self.subject.rule if isinstance(self.subject, Measured) else None
-        return rule if isinstance(rule, Band) else None
+        return self.rule if isinstance(self.rule, Band) else None
 
     @lazy
     def undecided(self) -> tuple[Amount, ...] | None:
@@ -304,7 +355,8 @@ class Evaluation:
             undecided = (self._typed.sums or self._typed.seen).undecided
             return undecided and self.classes.folded(undecided)
         assert predictions
-        if self.as_wrong or (self.band is None and predictions.undecided_in_file is None):
+        can_defer = self.band or predictions.new_groups or predictions.undecided_in_file is not None
+        if self.as_wrong or not can_defer:
             return None
         if self.positive is not None:
             both = predictions.zones.undecided_positives, predictions.zones.undecided_negatives
@@ -378,6 +430,8 @@ class Evaluation:
     def is_clustered(self) -> bool:
         if isinstance(self.subject, Typed) and self.subject.is_clustered:
             return True
+        if self.has_label_sets and self.predictions:  # One label has each case once.
+            return self._cases.cluster_count < self._cases.entries
         return self.dataset is not None and self.dataset.cases.clusters is not None
 
     @property
@@ -385,7 +439,9 @@ class Evaluation:
         """Returns the reason to give wherever a test or an interval is withheld."""
         if self.is_estimated:
             return ESTIMATED
-        return NOT_INDEPENDENT if self.is_clustered else None
+        if not self.is_clustered:
+            return None
+        return _LABELS_GO_TOGETHER if self.has_label_sets else NOT_INDEPENDENT
 
     @property
     def why_inexact(self) -> Message | None:
@@ -404,6 +460,11 @@ class Evaluation:
     @lazy
     def threshold_shown(self) -> float | None:
         """Gives the threshold as every text writes it, or one that gives the file's own calls."""
+        if self.by_group:
+            return None
+        if rule := self.confident:
+            curve = self.confidence_curve
+            return curve.legible(rule.threshold) if curve and rule.fit else rule.threshold
         if self.is_weighted and not self.cut:  # Sums of weights are never exactly equal.
             return self.seen.threshold_shown
         curve, counts = self.curve, self.counts
@@ -425,16 +486,15 @@ class Evaluation:
     @property
     def fit(self) -> AnyFit | None:
         """Says what the threshold or the grey zone was chosen for, and on which cases."""
-        rule = self.cut or self.band
-        return rule.fit if rule else None
+        return self.rule.fit if self.rule else None
 
     @lazy
     def was_fitted_here(self) -> bool:
         """Whether the rule was chosen on the very cases and class in view."""
-        fit, dataset, studied = self.fit, self.dataset, self.classes.studied
-        if not (fit and dataset and self.view and studied):
+        fit, dataset = self.fit, self.dataset
+        if not (fit and dataset and self.view):
             return False
-        here = dataset.version, set(self.view.slice), set(studied.members)
+        here = dataset.version, set(self.view.slice), set(self.studied_labels)
         return (fit.version, set(fit.slice), set(fit.positive)) == here
 
     @property
@@ -445,7 +505,7 @@ class Evaluation:
     @property
     def goal(self) -> Goal | None:
         """Returns what the threshold was chosen for, on these cases or on others."""
-        return self.cut.fit.goal if self.cut and self.cut.fit else None
+        return self.fit.goal if self.fit and isinstance(self.fit.goal, Goal) else None
 
     def search(self, goal: Goal) -> Search:
         return Search(goal, self.project.error_costs, self.project.intervals, self.use)
@@ -508,6 +568,8 @@ class Evaluation:
                 estimates = (
                     list(map(without_interval, estimates)) if self.is_weighted else estimates
                 )
+            if (curve := self.confidence_curve) and curve.is_probability:
+                estimates = [*estimates, score_estimate(ECE, curve, rule)]
         elif (curve := self.curve) is not None:
             estimates = [
                 score_estimate(metric, curve, rule)
@@ -527,7 +589,7 @@ class Evaluation:
     @lazy
     def first_metrics(self) -> tuple[Metric, ...]:
         first = catalogue.MANY_CLASS_FIRST if self.positive is None else catalogue.TWO_CLASS_FIRST
-        metrics = *first, *self._score_metrics[:2]
+        metrics = *first, *self._leading_scores
         judged = [each.base.id for each in self.undecided_metrics[1:]]
         return with_worst_cases(metrics, judged) if judged else metrics
 
@@ -536,11 +598,15 @@ class Evaluation:
         more = catalogue.MANY_CLASS_MORE if self.positive is None else catalogue.TWO_CLASS_MORE
         has_more = self.undecided is not None and self.positive is not None
         worst = (WORST_CASE[name] for name in ("accuracy", "fnr", "fpr") if has_more)
-        return *worst, *self._score_metrics[2:], *more
+        return *worst, *self._score_metrics[len(self._leading_scores) :], *more
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
         return *self.first_metrics, *self.more_metrics
+
+    @property
+    def _leading_scores(self) -> list[Metric]:
+        return [metric for metric in self._score_metrics[:2] if metric is not ECE]
 
     @property
     def _score_metrics(self) -> list[Metric]:

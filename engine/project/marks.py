@@ -1,6 +1,6 @@
-"""What a person who looked at a case says its class is. No figure but a what-if uses it."""
+"""What a person who looked at a case says its class is. Until it is adopted, only a what-if uses it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ class Mark:
     # To know the case in a later version of the file: some columns, and a hash of its cells there.
     known_by: tuple[str, ...] = ()
     key: str = ""
+    is_adopted: bool = False  # The data set has the reviewed class in place of the file's.
 
     def is_in(self, dataset: Dataset) -> bool:
         return (self.dataset, self.version) == (dataset.name, dataset.version)
@@ -51,19 +52,72 @@ def new_mark(dataset: Dataset, row: int, truth: tuple[str, ...] = ()) -> Mark:
     return Mark(dataset.name, dataset.version, row, label, truth or (label,))
 
 
+def adopted_in(project: Project, dataset: Dataset) -> list[Mark]:
+    return [mark for mark in marks_of(project, dataset) if mark.is_adopted and mark.is_in(dataset)]
+
+
+def adopt_corrections(project: Project, is_adopted: bool = True) -> Project:
+    """Makes the corrections of the data set in view its truth, or gives it back the file's labels."""
+    project = project.as_measured()
+    dataset, classes = project.dataset, project.data_classes
+    assert dataset
+
+    def changed(mark: Mark) -> Mark:
+        is_wrong = classes.holding(mark.label) != classes.holding(mark.truth[0])
+        return replace(mark, is_adopted=is_adopted and is_wrong) if mark.is_in(dataset) else mark
+
+    return _with_marks(project, tuple(map(changed, project.settings(Marks).items)))
+
+
+def with_labels(project: Project, labels: dict[int, tuple[str, ...]]) -> Project:
+    """Gives rows of the data set in view another actual class, named by its labels."""
+    dataset = project.dataset
+    assert dataset
+    cases = dataset.cases
+    code_of, actual = {label: code for code, label in enumerate(cases.labels)}, cases.actual.copy()
+    for members, entry in zip(labels.values(), entries_of(cases, list(labels)), strict=True):
+        label = next((each for each in members if each in code_of), members[0])
+        if entry >= 0:
+            actual[entry] = code_of.setdefault(label, len(code_of))
+    if np.array_equal(actual, cases.actual):
+        return project
+    mended = replace(dataset, cases=replace(cases, labels=tuple(code_of), actual=actual))
+    return replace(project, datasets=tuple(mended if d is dataset else d for d in project.datasets))
+
+
+def with_adopted_labels(project: Project) -> Project:
+    assert project.dataset
+    adopted = {mark.row: mark.truth for mark in adopted_in(project, project.dataset)}
+    return with_labels(project, adopted) if adopted else project
+
+
+def _with_marks(project: Project, items: tuple[Mark, ...]) -> Project:
+    """A correction that is no longer adopted gives way to the file's label."""
+    assert project.dataset
+    after = project.with_settings(Marks(items))
+    before, now = (adopted_in(each, project.dataset) for each in (project, after))
+    labels: dict[int, tuple[str, ...]] = {mark.row: (mark.label,) for mark in before}
+    labels |= {mark.row: mark.truth for mark in now}
+    return after if before == now else with_labels(after, labels)
+
+
 def set_mark(project: Project, row: int, mark: Mark | None) -> Project:
     """Sets it on a row of the data set in view. None takes its mark away."""
     dataset, before = project.dataset, project.settings(Marks).items
     assert dataset
     kept = tuple(each for each in before if each.row != row or not each.is_in(dataset))
+    adopted = next((each for each in adopted_in(project, dataset) if each.row == row), None)
+    if mark and adopted:
+        is_same = adopted.truth[0] in mark.truth
+        mark = adopted if is_same else replace(mark, label=adopted.label)
     items = (*kept, mark) if mark else kept
-    return project if items == before else project.with_settings(Marks(items))
+    return project if items == before else _with_marks(project, items)
 
 
 def clear_marks(project: Project) -> Project:
     """Clears those of the data set in view."""
     assert project.view
-    return without_marks(project, project.view.dataset)
+    return without_marks(adopt_corrections(project, False), project.view.dataset)
 
 
 def without_marks(project: Project, name: str) -> Project:

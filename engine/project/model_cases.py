@@ -2,18 +2,24 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from engine.data.cases import NO_CALL, Cases, Model, common_weight, tally
 from engine.data.curve import Curve
+from engine.data.dataset import Dataset
 from engine.data.matrix import Amount, Array, Counts, Matrix
+from engine.data.slices import Field
+from engine.data.spelling import label_key
 from engine.data.zones import Zones
 from engine.project.classes import Classes
-from engine.project.rule import AsGiven, Band, Cut, Rule
+from engine.project.rule import AsGiven, Band, ByGroup, Confident, Cut, Rule
 from engine.stats.metrics.scores import ManyClassScores
-from engine.system.lazy import lazy
+from engine.system.lazy import Memo, lazy
+
+if TYPE_CHECKING:
+    from engine.data.fields import Levels
 
 
 class ModelCases:
@@ -23,15 +29,94 @@ class ModelCases:
     """
 
     def __init__(
-        self, cases: Cases, model: Model, classes: Classes, rule: Rule, as_wrong: bool = False
+        self,
+        cases: Cases,
+        model: Model,
+        classes: Classes,
+        rule: Rule,
+        as_wrong: bool = False,
+        dataset: Dataset | None = None,
     ) -> None:
+        self.dataset = dataset  # Its table has the groups that a rule may need.
         self.cases, self.model, self.classes, self.rule = cases, model, classes, rule
         self._as_wrong = as_wrong
         self._code = {label: code for code, label in enumerate(cases.labels)}
 
     def over(self, cases: Cases) -> "ModelCases":
         """Returns the same calls, on the same cases counted another way."""
-        return ModelCases(cases, self.model, self.classes, self.rule, self._as_wrong)
+        return ModelCases(cases, self.model, self.classes, self.rule, self._as_wrong, self.dataset)
+
+    def of_other(self, cases: Cases, model: Model) -> "ModelCases":
+        return ModelCases(cases, model, self.classes, self.rule, dataset=self.dataset)
+
+    def levels(self, column: str) -> "Levels":
+        assert self.dataset
+        return replace(self.dataset, cases=self.cases).reader(Field(column)).levels()
+
+    @lazy
+    def confidence(self) -> Array | None:
+        """Returns the model's confidence in each case's predicted class."""
+        model = self.model
+        if model.confidence is not None or model.predicted is None or len(model.scores) < 3:
+            return model.confidence
+
+        def of_predicted() -> Array:
+            confidence = np.full(self.cases.entries, np.nan)
+            for code, scores in model.scores.items():
+                np.copyto(confidence, scores, where=model.predicted == code)
+            return confidence
+
+        return self.cases.memo.get(("confidence", model), of_predicted)
+
+    @lazy
+    def confidence_curve(self) -> Curve | None:
+        """Returns a curve on which the cases that were predicted rightly are the positives."""
+        confidence, predicted = self.confidence, self.model.predicted
+        if confidence is None or predicted is None:
+            return None
+
+        def reduce() -> Curve:
+            is_right = self._place_of_label[predicted] == self.actual()
+            curve = Curve.of(
+                *self._only((predicted != NO_CALL) & ~np.isnan(confidence), confidence, is_right)
+            )
+            is_percent = len(curve) > 1 and 1 < curve.score_range[1] <= 100
+            is_percent = self.model.is_percent or (is_percent and self.model.confidence is not None)
+            squares = (
+                None
+                if self.cases.weights is None
+                else self.over(self.cases.squared).confidence_curve
+            )
+            return replace(curve, certainty=100.0 if is_percent else 1.0, squares=squares)
+
+        curve = self.cases.memo.get(("confidence curve", self.model, self._members), reduce)
+        return curve if len(curve) > 1 else None
+
+    @lazy
+    def _given(self) -> Model:
+        """Returns the model, with the predictions that are not confident enough as undecided."""
+        model, rule = self.model, self.rule
+        if not isinstance(rule, Confident) or model.predicted is None:
+            return model
+        confidence = np.full(1, np.nan) if self.confidence is None else self.confidence
+        predicted = model.predicted
+
+        def deferring() -> Model:
+            is_unsure = ~(confidence >= rule.threshold) & (predicted != NO_CALL)
+            undecided = is_unsure if model.undecided is None else is_unsure | model.undecided
+            calls = np.where(is_unsure, np.int16(NO_CALL), predicted)
+            return replace(model, predicted=calls, undecided=undecided)
+
+        return self._latest.get(("deferring", model, rule.threshold), deferring)
+
+    @property
+    def _latest(self) -> Memo:
+        """Holds what depends on a threshold, so that a drag does not push the curves out."""
+        return self.cases.memo.get("latest", lambda: Memo(8))
+
+    @property
+    def _memo(self) -> Memo:
+        return self._latest if isinstance(self.rule, Confident) else self.cases.memo
 
     @property
     def has_calls(self) -> bool:
@@ -40,14 +125,14 @@ class ModelCases:
     @lazy
     def all_classes(self) -> Matrix:
         """Returns the model's own predictions, class by class."""
-        counts = self.cases.memo.get(("matrix", self.model, self._members), self._fold)
+        counts = self._memo.get(("matrix", self._given, self._members), self._fold)
         return Matrix(self.classes.names, counts)
 
     @lazy
     def matrix(self) -> Matrix:
         if self._as_wrong:
             return self._two_by_two(self.zones.as_wrong())
-        if isinstance(self.rule, AsGiven):
+        if not self.reads_scores:
             return self.given_matrix
         return self._two_by_two(self.zones.decided())
 
@@ -55,7 +140,10 @@ class ModelCases:
     def zones(self) -> Zones:
         """Returns the zones for two classes in view."""
         rule, positive = self.rule, self.classes.positive_in_view or 0
-        if isinstance(rule, AsGiven):
+        if isinstance(rule, ByGroup):
+            key = "zones", self.model, rule, self.classes
+            return self._latest.get(key, self._zones_case_by_case)
+        if isinstance(rule, AsGiven | Confident):
             zones = Zones._make((*self.given_matrix.against_rest(positive), 0, 0))
         elif self.curve is None:
             zones = Zones(0, 0, 0, 0, 0, 0)
@@ -70,20 +158,32 @@ class ModelCases:
             undecided_negatives=zones.undecided_negatives + given[1 - positive],
         )
 
+    def _zones_case_by_case(self) -> Zones:
+        positive, calls, undecided = (
+            self.classes.positive_in_view or 0,
+            self._calls(),
+            self.undecided_cases(),
+        )
+        places = np.where(calls == NO_CALL, 3, calls != positive)
+        if undecided is not None:
+            places[undecided] = 2
+        table = tally([self.actual() != positive, places], (2, 4), self.cases.amounts)
+        return Zones(*table[:, :2].ravel().tolist(), *table[:, 2].tolist())
+
     @property
     def undecided_in_file(self) -> Array | None:
         """Returns the cases that the column which the rule reads says are undecided."""
-        return self.model.undecided_in(self.reads_scores)
+        return self._given.undecided_in(self.reads_scores)
 
     @lazy
     def undecided_by_class(self) -> tuple[Amount, ...] | None:
         """Returns those that the file says are, for each actual class."""
-        undecided = self.model.undecided
+        undecided = self._given.undecided
         if undecided is None:
             return None
 
-        key = "undecided", self.model, self._members
-        return self.cases.memo.get(key, lambda: self.by_class(undecided))
+        key = "undecided", self._given, self._members
+        return self._memo.get(key, lambda: self.by_class(undecided))
 
     def by_class(self, is_counted: Array | None = None) -> tuple[Amount, ...]:
         """Counts the marked cases, or else all, of each of the project's classes."""
@@ -113,7 +213,7 @@ class ModelCases:
     @property
     def reads_scores(self) -> bool:
         """Whether the calls come from the scores, and not from the model's own predictions."""
-        return not isinstance(self.rule, AsGiven)
+        return not isinstance(self.rule, AsGiven | Confident)
 
     @lazy
     def given_matrix(self) -> Matrix:
@@ -196,18 +296,45 @@ class ModelCases:
     def undecided_cases(self) -> Array | None:
         """Returns a mask, or None where the rule decides every case that has an answer."""
         given = self.undecided_in_file
-        if not isinstance(self.rule, Band):
+        if isinstance(self.rule, Band):
+            scores = self.scores()
+            is_grey = (scores >= self.rule.low) & (scores < self.rule.high)
+        elif isinstance(self.rule, ByGroup) and (new := self.new_groups):
+            levels = self.levels(self.rule.column)
+            is_grey = np.isin(levels.names, new)[levels.codes] & ~np.isnan(self.scores())
+        else:
             return given
-        scores = self.scores()
-        is_grey = (scores >= self.rule.low) & (scores < self.rule.high)
         return np.asarray(is_grey if given is None else is_grey | given)
+
+    @lazy
+    def new_groups(self) -> tuple[str, ...]:
+        """Returns those of a rule for each group that have no threshold yet."""
+        if not isinstance(rule := self.rule, ByGroup):
+            return ()
+        known = {label_key(name) for name, _ in rule.rules}
+        return tuple(
+            name for name in self.levels(rule.column).names if label_key(name) not in known
+        )
 
     def _calls(self) -> Array:
         rule = self.rule
-        if isinstance(rule, AsGiven):
-            assert self.model.predicted is not None
-            return np.asarray(self._place_of_label[self.model.predicted])
-        scores, threshold = self.scores(), rule.threshold if isinstance(rule, Cut) else rule.high
+        if isinstance(rule, AsGiven | Confident):
+            assert self._given.predicted is not None
+            return np.asarray(self._place_of_label[self._given.predicted])
+        if not isinstance(rule, ByGroup):
+            return self._calls_at(rule.threshold if isinstance(rule, Cut) else rule.high)
+        levels = self.levels(rule.column)
+        known = {label_key(name): each for name, each in rule.thresholds.items()}
+        thresholds = np.array([known.get(label_key(name)) for name in levels.names], float)[
+            levels.codes
+        ]
+        calls, as_given = self._calls_at(thresholds), np.isnan(thresholds)
+        given = self.model.predicted
+        calls[as_given] = NO_CALL if given is None else self._place_of_label[given[as_given]]
+        return calls
+
+    def _calls_at(self, threshold: float | Array) -> Array:
+        scores = self.scores()
         is_positive = (scores >= threshold) != self.is_below
         positive = self.classes.positive_in_view or 0
         places = np.where(is_positive, np.int16(positive), np.int16(1 - positive))
@@ -265,12 +392,12 @@ class ModelCases:
         labels = len(self.cases.labels)
 
         def by_labels() -> Array:
-            predicted = self.model.predicted
+            predicted = self._given.predicted
             assert predicted is not None
             *codes, weights = self._only(predicted != NO_CALL, self.cases.actual, predicted)
             return tally(codes, (labels, labels), weights)
 
-        table = self.cases.memo.get(("labels", self.model), by_labels)
+        table = self._memo.get(("labels", self._given), by_labels)
         rows, columns = np.nonzero(table)
         places = [self._class_of_label[rows], self._class_of_label[columns]]
         return tally(places, (len(self._members),) * 2, table[rows, columns])

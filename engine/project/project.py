@@ -5,8 +5,9 @@ from typing import Any, Literal, TypeVar, cast
 
 from engine.data.dataset import Dataset
 from engine.data.matrix import Matrix
+from engine.data.slices import group_in
 from engine.project.classes import Class, Classes
-from engine.project.rule import AsGiven, Ranking, Rule
+from engine.project.rule import AsGiven, ByGroup, Confident, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.thresholds.costs import ErrorCosts
@@ -39,6 +40,8 @@ class Project:
     other_views: tuple[View, ...] = ()  # How each data set that is not in view was left.
     # By the model's name, in any data set: one for each class that it has a score for.
     rules: dict[str, tuple[Rule, ...]] = field(default_factory=dict)
+    # By the data set's name, the rules that were in force for it.
+    in_force: dict[str, dict[str, tuple[Rule, ...]]] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
     error_costs: ErrorCosts = field(default_factory=ErrorCosts)
     intervals: IntervalRule = field(default_factory=IntervalRule)
@@ -85,11 +88,23 @@ class Project:
 
     def measured(self, view: View) -> Measured:
         """Returns the view under the rule that the model has for the classes in view."""
+        rule = self.rule_of(view)
+        if isinstance(rule, ByGroup) and (group := group_in(view.slice, rule.column)) is not None:
+            return Measured(view, rule.rule_of(group) or rule)
+        return Measured(view, rule)
+
+    def rule_of(self, view: View) -> Rule:
+        """Returns the rule of all the groups, even where the view is of one."""
         rankings = self._scored_classes(view)
         for rule in self.rules.get(view.model, ()):
             if rule.ranking and rule.ranking.labels in rankings:
-                return Measured(view, rule)
-        return Measured(view, AsGiven(Ranking(rankings[0]) if rankings else None))
+                return rule
+            if isinstance(rule, Confident) and self.data_classes.positive is None:
+                return rule
+        return AsGiven(Ranking(rankings[0]) if rankings else None)
+
+    def as_in_force(self, dataset: str) -> "Project":
+        return replace(self, rules=self.rules | self.in_force.get(dataset, {}))
 
     def as_measured(self) -> "Project":
         """Returns the project without the what-if: classes that it added go, and classes that it

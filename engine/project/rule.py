@@ -3,9 +3,10 @@
 import math
 from typing import Generic, TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from engine.data.slices import Slice
+from engine.data.spelling import label_key
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.thresholds.costs import ErrorCosts, Use
 from engine.stats.thresholds.search import Goal, Search
@@ -98,5 +99,64 @@ class Band(Struct, frozen=True, tag="band"):
             raise ValueError("a grey zone needs two numbers, the lower one first")
 
 
-Rule: TypeAlias = AsGiven | Cut | Band
+class ByGroup(Struct, frozen=True, tag="by_group"):
+    """Holds a rule for each value of a column. The cases of a value that has none are undecided."""
+
+    ranking: Ranking
+    column: str
+    rules: tuple[tuple[str, AsGiven | Cut], ...]
+    common: AsGiven | Cut  # The single rule that they took the place of.
+    fit: Fit[Goal] | None = None  # Unless one of them has been changed since.
+    is_chosen: bool = True
+
+    def rule_of(self, value: str) -> AsGiven | Cut | None:
+        return next(
+            (rule for name, rule in self.rules if label_key(name) == label_key(value)), None
+        )
+
+    def with_rule(self, value: str, rule: AsGiven | Cut) -> "ByGroup":
+        name = next((n for n, _ in self.rules if label_key(n) == label_key(value)), value)
+        return structs.replace(
+            self, rules=tuple((dict(self.rules) | {name: rule}).items()), fit=None
+        )
+
+    @property
+    def thresholds(self) -> dict[str, float | None]:
+        return {
+            name: rule.threshold if isinstance(rule, Cut) else None for name, rule in self.rules
+        }
+
+
+BY_CONFIDENCE = Ranking(())
+
+
+class Confident(Struct, frozen=True, tag="confident"):
+    """Holds the least confidence at which a prediction among many classes stands."""
+
+    threshold: float
+    fit: Fit[Goal] | None = None
+    is_chosen: bool = True
+    ranking: Ranking = BY_CONFIDENCE
+
+
+SetRule: TypeAlias = Cut | Band | ByGroup | Confident
+Rule: TypeAlias = AsGiven | SetRule
+
+
+def calls_alike(first: Rule, second: Rule) -> bool:
+    """Whether two rules call every case the same, however each came to be."""
+
+    def deciding(rule: Rule) -> object:
+        match rule:
+            case AsGiven():
+                return None
+            case Band():
+                return rule.ranking, rule.low, rule.high
+            case ByGroup():
+                return rule.ranking, rule.column, rule.thresholds
+        return rule.ranking, rule.threshold
+
+    return deciding(first) == deciding(second)
+
+
 AnyFit: TypeAlias = Fit[Goal] | Fit[Floors]

@@ -80,7 +80,7 @@ def with_uncalled_wrong(evaluation: Evaluation) -> Evaluation:
 
 class _AllCalled(ModelCases):
     def __init__(self, own: ModelCases) -> None:
-        super().__init__(own.cases, own.model, own.classes, own.rule)
+        super().__init__(own.cases, own.model, own.classes, own.rule, dataset=own.dataset)
         self._own = own
 
     def over(self, cases: Cases) -> ModelCases:
@@ -102,7 +102,7 @@ class _Called(ModelCases):
     """Each unanswered case has the call that `calls` gives for its row of the matrix."""
 
     def __init__(self, own: ModelCases, calls: Array) -> None:
-        super().__init__(own.cases, own.model, own.classes, own.rule)
+        super().__init__(own.cases, own.model, own.classes, own.rule, dataset=own.dataset)
         self._own, self._call_of_row = own, calls
 
     def over(self, cases: Cases) -> ModelCases:
@@ -122,7 +122,7 @@ class _Called(ModelCases):
 
 class _AsUndecided(ModelCases):
     def __init__(self, own: ModelCases) -> None:
-        super().__init__(own.cases, own.model, own.classes, own.rule)
+        super().__init__(own.cases, own.model, own.classes, own.rule, dataset=own.dataset)
         self._own = own
 
     def over(self, cases: Cases) -> ModelCases:
@@ -135,7 +135,7 @@ class _AsUndecided(ModelCases):
 
     @lazy
     def undecided_by_class(self) -> tuple[Amount, ...]:
-        key = "undecided or blank", self.model, self.reads_scores, self.classes.items
+        key = "undecided or blank", self._given, self.reads_scores, self.classes.items
         return self.cases.memo.get(key, lambda: self.by_class(self.undecided_in_file))
 
 
@@ -160,7 +160,7 @@ def _with_worst_scores(predictions: ModelCases) -> ModelCases:
         return replace(model, scores=scores)
 
     key = "worst scores", model, predictions.classes, predictions.rule.ranking
-    return ModelCases(cases, cases.memo.get(key, fill), predictions.classes, predictions.rule)
+    return predictions.of_other(cases, cases.memo.get(key, fill))
 
 
 def _in_every_wrong_cell(evaluation: Evaluation, metric: MatrixMetric) -> Estimate:

@@ -18,6 +18,7 @@ from engine.data.dataset import Dataset
 from engine.data.limits import MAX_ROWS
 from engine.data.table import DataTable, table_of_parquet
 from engine.data.workspace import Workspace, path_literal
+from engine.project.edits.in_force import with_months_closed
 from engine.storage import version_1, version_2
 from engine.storage.case_columns import (
     columns_of,
@@ -188,7 +189,10 @@ def _read(path: Path, later: Path | None, progress: Progress) -> SavedWork:
                 else dataset
             )
     migrate = partial(version_1.with_rules, old=data) if is_old else None
-    return SavedWork(restore(description, tuple(datasets), migrate), description.keeps_all_columns)
+    project = restore(description, tuple(datasets), migrate)
+    if data["version"] < 3 and datasets[1:]:  # Its history showed every month at this threshold.
+        project = with_months_closed(project)
+    return SavedWork(project, description.keeps_all_columns)
 
 
 def _check_size(size: int, limit: int) -> None:

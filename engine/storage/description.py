@@ -73,6 +73,7 @@ class Decisions(Struct, rename={"error_costs": "stakes"}):
     axis_names: tuple[str, str] = ("", "")
     name: str = ""
     unit: tuple[str, str] | None = None
+    in_force: dict[str, dict[str, tuple[Rule, ...]]] = msgspec.field(default_factory=dict)
 
 
 class Description(Struct):

@@ -7,6 +7,7 @@ from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.markers import Markers
 from engine.studies.compare.models import Models
 from engine.studies.compare.pins import Pins
+from engine.studies.compare.raters import Raters
 from engine.studies.compare.rivals import Rivals
 from engine.studies.findings.study import Findings
 from engine.studies.groups.folds import Folds
@@ -21,12 +22,14 @@ from engine.studies.study import Study
 from engine.studies.summary.classes import EachClass
 from engine.studies.summary.design import Design
 from engine.studies.summary.formulas import Formulas
+from engine.studies.summary.label_sets import LabelSets
 from engine.studies.summary.methods import Methods
 from engine.studies.summary.metrics import AllMetrics
 from engine.studies.summary.overview import Summary
 from engine.studies.summary.plots import Plots
 from engine.studies.summary.sampling import Sampling
 from engine.studies.summary.undecided import UndecidedCases
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.cut_offs import CutOffs
 from engine.studies.thresholds.holdout import WillItHold
@@ -36,11 +39,14 @@ from engine.studies.thresholds.transfer import Transfer
 STUDIES: tuple[type[Study], ...] = (
     Targets,
     Summary,
+    LabelSets,
+    Raters,
     Sampling,
     Design,
     AllMetrics,
     UndecidedCases,
     Cost,
+    GroupThresholds,
     WillItHold,
     MoreChecks,
     Transfer,

@@ -9,12 +9,12 @@ from engine.data.dataset import Dataset
 from engine.data.spelling import loose_key
 from engine.project import edits
 from engine.project.project import Project
-from engine.project.rule import AsGiven, Band, Cut
+from engine.project.rule import AsGiven, SetRule
 from engine.text import Figure, msg
 from engine.text.errors import InputError
 
 
-def renamed_score(project: Project, new: Project) -> tuple[str, str, Cut | Band] | None:
+def renamed_score(project: Project, new: Project) -> tuple[str, str, SetRule] | None:
     """Returns the score's old and new column, where it is in doubt whether a threshold carries over."""
     old, fresh = project.dataset, new.dataset
     if old is None or fresh is None:

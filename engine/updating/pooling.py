@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.importing.choices import NO_COLUMN, Choices
 from engine.importing.importer import Importer
 from engine.importing.several_files import combined_hash, refuse_repeats, stacked
 from engine.project import edits
@@ -41,7 +42,10 @@ def pooled(project: Project, name: str, pin_name: str, progress: Progress) -> Pr
     record = replace(latest.record, file_name=name, sha256=combined_hash([f.sha256 for f in files]))
     project = edits.show_dataset(project, latest.name)
     importer = Importer.of_table(table, replace(record, parts=tuple(files), is_folder=False))
-    new = read_like(importer, project, progress).result()
+    reading = read_like(importer, project, progress)
+    if reading.asked == "cluster":  # Each month's cases were taken as independent.
+        reading = read_like(importer, project, progress, Choices(cluster=NO_COLUMN))
+    new = reading.result()
     [dataset] = new.datasets
     assert dataset.record
     dataset = replace(dataset, record=replace(dataset.record, is_pooled=True))

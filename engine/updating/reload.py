@@ -18,6 +18,7 @@ from engine.importing.reading import Reading
 from engine.importing.rival_files import with_joined_models
 from engine.importing.rivals import add_rival
 from engine.project import edits
+from engine.project.marks import adopted_in, with_adopted_labels, with_labels
 from engine.project.project import Project
 from engine.system.files import DataFile, file_name
 from engine.system.places import place_of
@@ -54,6 +55,8 @@ def read_like(
     known = {notice.template for notice in record.notices}
     guesses = {c: text for c, text in new.record.guesses.items() if text.template not in known}
     guesses |= {c: text for c, text in record.guesses.items() if c not in given}
+    if "encoding" not in guesses:
+        reading.to_confirm.pop("encoding", None)
     if loses_totals:
         given["called"] = dict.fromkeys(new.cases.labels)
         guesses["called"] = NOTICES["called_not_carried"]
@@ -107,12 +110,16 @@ def reloaded(
     project: Project, new: Project, progress: Progress, is_same_model: bool = False
 ) -> Project:
     """`is_same_model` is the user's word that a score under another name is the old one."""
+    assert project.dataset
+    # The cases are known again by the labels that the file gives them.
+    adopted = {mark.row: (mark.label,) for mark in adopted_in(project, project.dataset)}
+    project = with_labels(project, dict(adopted)) if adopted else project
     old, new = project.dataset, spelt_like(project, new, is_same_model)
     assert old and new.dataset
     is_another = not is_same_model and is_other_score(old, new.dataset)
     new = with_joined_models(old, _with_rivals_of(project, new, progress), progress)
     after = with_fits_traced(project, edits.replace_dataset(project, new, is_another))
-    return with_marks_moved(after, old, progress)
+    return with_adopted_labels(with_marks_moved(after, old, progress))
 
 
 def removed(project: Project) -> Project:

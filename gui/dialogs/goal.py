@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from engine.data.record import LABEL_COLUMN
 from engine.data.slices import Condition, Slice, complement
 from engine.present.filter_text import cases_of
 from engine.project import edits
@@ -22,6 +23,7 @@ from engine.text.errors import InputError
 from gui import theme
 from gui.dialogs.dialog import CANCEL, Dialog
 from gui.dialogs.goal_form import GoalForm, StatedGoal
+from gui.dialogs.group_thresholds import group_columns
 from gui.dialogs.safeguards import are_guesses_confirmed, may_replace_threshold
 from gui.dialogs.threshold_choice import ThresholdChoice
 from gui.widgets.controls import Choice, captioned, column, row
@@ -39,15 +41,19 @@ class GoalDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, replaced: Target | None = None) -> None:
         super().__init__(parent, session.words, msg("Set a goal"))
         words, self._session, self._lane = self.words, session, Lane(self)
-        self._view = session.project.view if session.evaluation.curve is not None else None
+        self._view = session.project.view if session.evaluation.rule_curve is not None else None
         self._replaced = replaced
         self._judged: Slice | None = None  # The rest, where the data has been split.
         self._shown: StatedGoal | None = None  # What the status and the thresholds are of.
         self.form, self.thresholds = GoalForm(session, replaced), ThresholdChoice(words)
         self.status = Sentence(theme.TITLE - 1, strong=True, lines=3)
         self.cases = Choice(words(msg("Choose the threshold on")), self._choose_cases, 30)
+        self.by = Choice(words(msg("A threshold for each group")), lambda _: self._preview(), 22)
+        self._offer_groups()
         self._where = QWidget()
-        self._where.setLayout(row(captioned(self.cases.accessibleName(), self.cases), None))
+        self._where.setLayout(
+            row(captioned(self.cases.accessibleName(), self.cases), self.by, None)
+        )
         self._set = self.add_buttons(_SET, CANCEL)
         strip = ProgressStrip(words, session.editing, self._lane)
         parts = self.form, self.status, self.thresholds, None, self._where, strip, self.buttons
@@ -66,7 +72,7 @@ class GoalDialog(Dialog):
             self._preview(then_accept=True)
             return
         session, target, goal = self._session, stated.target, self.thresholds.chosen
-        there, judged = self.cases.value, self._judged
+        there, judged, by = self.cases.value, self._judged, self.by.value
         is_elsewhere = goal is not None and there != self._view
         if not (target or goal):
             return
@@ -81,14 +87,19 @@ class GoalDialog(Dialog):
             project = replace(project, error_costs=stated.error_costs)
             project = remove_target(project, self._replaced) if self._replaced else project
             project = set_target(project, target) if target else project
-            if goal is None or not is_elsewhere:
+            if goal and by:
+                project = edits.find_best_by_group(project, goal, by, (there.dataset, there.slice))
+            elif goal and is_elsewhere:
+                project = edits.find_best_on(project, goal, there.dataset, there.slice)
+            else:
                 return edits.reach_goal(project, goal) if goal else project
-            project = edits.find_best_on(project, goal, there.dataset, there.slice)
             is_split = judged is not None and there.dataset == edits.view_of(project).dataset
             return edits.set_filter(project, judged) if is_split and judged else project
 
         def done() -> None:
-            if is_elsewhere:
+            if goal and by:
+                session.look_at(page="compare", compare_view="by_group")
+            elif is_elsewhere:
                 session.look_at(page="compare", compare_view="over_time")
             else:
                 session.look_at(page="tradeoff")
@@ -101,6 +112,17 @@ class GoalDialog(Dialog):
     def reject(self) -> None:
         self._session.editing.cancel()
         super().reject()
+
+    def _offer_groups(self) -> None:
+        evaluation, words = self._session.evaluation, self.words
+        columns, each = group_columns(self._session), msg("A threshold for each “{column}”")
+        options = [(name, words(each.fill(column=name))) for name in columns]
+        current = evaluation.by_group.column if evaluation.by_group else None
+        if evaluation.has_label_sets and evaluation.is_clustered:
+            current = LABEL_COLUMN
+        self.by.offer([("", words(msg("A single threshold"))), *options], current or "")
+        if not columns:
+            self.by.hide()
 
     def _offer_cases(self, chosen: View | None) -> None:
         """Offers those in view, each other data set as it was left, and any part that was split off."""
@@ -153,7 +175,7 @@ class GoalDialog(Dialog):
             return
         self._where.setVisible(bool(self._view and stated.search))
         project = replace(edits.unmoved(self._session.project), error_costs=stated.error_costs)
-        there = self.cases.value
+        there, by = self.cases.value, self.by.value
 
         def work(_: Progress) -> tuple[Outcome | None, ThresholdOptions]:
             here = Evaluation(project)
@@ -162,7 +184,7 @@ class GoalDialog(Dialog):
             )
             return (
                 outcome_of(stated.target, here) if stated.target else None,
-                threshold_options(chosen_on, stated.search)
+                threshold_options(chosen_on, stated.search, by)
                 if stated.search
                 else ThresholdOptions(()),
             )

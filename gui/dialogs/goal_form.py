@@ -71,9 +71,8 @@ class GoalForm(QWidget):
             raise InputError(msg("Type the limit."))
         text = self._as_share(first) if subject.scale == "share" else first
         target = parse_target(f"{subject.id}{self.sign.value}{text}")
-        return StatedGoal(
-            target, Goal.for_target(target) if can_move(self._session) else None, costs
-        )
+        search = Goal.for_target(target, self._session.evaluation.positive is None)
+        return StatedGoal(target, search if can_move(self._session) else None, costs)
 
     def _as_share(self, text: str) -> str:
         """Someone who types 0.95 as a floor can hardly mean 0.95%."""
@@ -94,7 +93,7 @@ class GoalForm(QWidget):
             metrics.pop(name) for name in dict.fromkeys((*leading, "fnr", "fpr")) if name in metrics
         ]
         beta = Figure(session.project.error_costs.beta, "exact")
-        aims = session.field.goals if can_move(session) else ()
+        aims = session.field.goals if can_move(session) and session.evaluation.counts else ()
         return [
             *((metric, words(metric.name)) for metric in first),
             *((aim, words(_AIMS[aim].fill(beta=beta))) for aim in aims),

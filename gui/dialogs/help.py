@@ -12,7 +12,7 @@ from gui.widgets.controls import column, row
 HELP_PAGES = (
     *("jobs.md", "use.md", "weak-spots.md", "cases.md", "markers.md", "diagnostic.md"),
     *("sampling.md", "planning.md", "check-a-paper.md", "reports.md", "file-formats.md"),
-    *("metrics.md", "other-tools.md"),
+    *("rules.md", "metrics.md", "other-tools.md"),
 )
 
 

@@ -11,6 +11,7 @@ from engine.data.record import ROLE_NAMES
 from engine.importing.cases.join_keys import BY_ORDER, name_of_ids
 from engine.importing.cases.missing_codes import code_among
 from engine.importing.cases.profile import Profile
+from engine.importing.cases.raters import alike_columns
 from engine.importing.choices import NO_COLUMN
 from engine.importing.formats.encodings import ENCODINGS
 from engine.importing.labels import ACTUAL, PREDICTED
@@ -33,6 +34,8 @@ _TITLES = {
     "encoding": msg("Encoding"),
     "hidden": msg("Hidden rows"),
     "shape": msg("The file holds"),
+    "multi_label": msg("Each case has"),
+    "raters": msg("Raters"),
     "header": msg("First row"),
     "rows": msg("The rows are"),
     "join_on": msg("Join on"),
@@ -81,7 +84,7 @@ class ImportForm(QWidget):
         elif reading.rows or reading.asked == "rows":
             sides = {"actual": msg("Actual classes"), "predicted": msg("Predicted classes")}
             offers["rows"] = sides.items(), reading.rows
-        offers |= _about_the_files(reading)
+        offers |= _about_the_files(reading) | _about_the_kind_of_study(reading)
         if reading.truth_columns:
             offers |= _about_the_join(reading)
         # Once the file is open, the window's filter says which model is in view.
@@ -123,6 +126,8 @@ class ImportForm(QWidget):
             self._pick_positives(self._reading)
         elif name == "skip":
             self._choose(**value)
+        elif name == "raters":
+            self._choose(raters=value, predicted=None, score=None)
         elif name == "negative":
             self._choose(negative=value, positive=None, score_class=None)
         elif name == "pool":
@@ -172,7 +177,7 @@ def _about_the_file(reading: Reading, is_text: bool) -> Offers:
     if reading.has_hidden_rows or reading.choices.hidden:
         ways = {"read": msg("Read them too"), "skip": msg("Leave out")}
         offers["hidden"] = ways.items(), reading.choices.hidden
-    if is_text:
+    if is_text and not isinstance(reading.error, FileQuestion):
         offers["encoding"] = ENCODINGS.items(), source.encoding if source else None
     if (reading.grid and not reading.is_unfolded) or (source and not reading.table):
         shapes = {"cases": msg("One row for each case"), "matrix": msg("A finished matrix")}
@@ -199,8 +204,21 @@ def _about_the_files(reading: Reading) -> Offers:
         options += [({"keep_repeats": True}, msg("Read both"))] * error.is_repeat
     elif skipped:
         options.append(({}, msg("Leave out {names}", names=quoted(skipped, 2))))
-    options += [({"skip": ()}, msg("Read all of them"))] * bool(skipped)
+    options += [({"skip": ()}, msg("Take back the files that were left out"))] * bool(skipped)
     return {"skip": (options, None if isinstance(error, FileQuestion) else {})} if options else {}
+
+
+def _about_the_kind_of_study(reading: Reading) -> Offers:
+    offers: Offers = {}
+    if reading.asked == "multi_label" or reading.choices.multi_label is not None:
+        kinds = {True: msg("Several labels"), False: msg("One class")}
+        offers["multi_label"] = kinds.items(), reading.choices.multi_label
+    if reading.table and not reading.is_unfolded:
+        current = reading.project.datasets[0].raters if reading.project else ()
+        if names := current or alike_columns(reading.table):
+            none = ("",)
+            offers["raters"] = [(names, quoted(names, 4)), (none, msg("(none)"))], current or none
+    return offers
 
 
 def _about_the_columns(reading: Reading) -> Offers:
@@ -244,7 +262,7 @@ def _about_the_columns(reading: Reading) -> Offers:
         others_said = tuple(each for each in said if each not in ("", code))
         codes = {
             (*others_said, code): msg("{code} means no value", code=code),
-            (*others_said, ""): msg("{code} is a measurement", code=code),
+            (*others_said, ""): msg("{code} is a real value", code=code),
         }
         offers["missing"] = codes.items(), said
     if roles.class_scores:

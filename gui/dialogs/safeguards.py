@@ -18,7 +18,7 @@ def may_replace_threshold(parent: QWidget, session: Session) -> bool:
     evaluation = (
         session.evaluation.without_what_if if session.evaluation.is_what_if else session.evaluation
     )
-    is_freed = session.focus.unlocked is (evaluation.cut or evaluation.band)
+    is_freed = session.focus.unlocked is (evaluation.rule)
     warning = threshold_at_stake(evaluation)
     if warning is None or (is_freed and evaluation.view and not evaluation.view.slice):
         return True

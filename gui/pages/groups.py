@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from engine.data.slices import Slice
+from engine.data.record import LABEL_COLUMN
+from engine.data.slices import Field, Slice
 from engine.present.blocks import Table
 from engine.present.charts.overviews import FOREST, forest_excerpt
 from engine.present.charts.trend import Series
@@ -22,6 +23,7 @@ from engine.studies.groups.slices.study import WeakSlices
 from engine.studies.groups.study import Groups
 from engine.studies.groups.tables import GroupTables
 from engine.studies.study import Results
+from engine.studies.summary.label_sets import LabelSets
 from engine.system.progress import Progress
 from engine.text import msg
 from gui import theme
@@ -88,6 +90,14 @@ class GroupsPage(Page):
         return results[Groups] if results and results[Groups].groups else None
 
     @property
+    def _label_sets(self) -> LabelSets | None:
+        study, results = self._study, self._results
+        is_by_label = study and study.field == Field(LABEL_COLUMN)
+        return (
+            results[LabelSets] if results and is_by_label and results[LabelSets].estimates else None
+        )
+
+    @property
     def _results(self) -> Results | None:
         is_chosen = self.session.project.settings(GroupBy).field is not None
         return self.session.finished if is_chosen else self._preview
@@ -150,7 +160,8 @@ class GroupsPage(Page):
                 else problem or msg("Choose a column such as site, fold, month or sex.")
             )
             return
-        self.say(study.verdict(session.field), is_fresh)
+        averages = self._label_sets and self._label_sets.answer
+        self.say(averages or study.verdict(session.field), is_fresh)
         self.narrow.setEnabled(is_fresh)
         metric = study.metric(session.field)
         offered = study.offered(session.field)
@@ -201,9 +212,10 @@ class GroupsPage(Page):
 
     def _show_folds(self) -> None:
         folds = self._results[Folds] if self._results else None
-        self.folds.setVisible(bool(folds and folds.spreads))
-        if folds and folds.spreads:
-            self.folds.show_table(folds.table(Tables(folds.evaluation, self.words)))
+        beside = self._label_sets or (folds if folds and folds.spreads else None)
+        self.folds.setVisible(beside is not None)
+        if beside:
+            self.folds.show_table(beside.table(Tables(beside.evaluation, self.words)))
             self.folds.setMinimumWidth(self.folds.whole_width())
 
     def _show_slices(self) -> None:
@@ -231,7 +243,10 @@ class GroupsPage(Page):
         if study and (field := study.field) and self.narrow.isEnabled():
             name = self._tables(study).groups[place].name
             self.session.request(
-                lambda project: edits.narrow_to_group(group_by(project, field), field, name)
+                lambda project: edits.narrow_to_group(group_by(project, field), field, name),
+                done=partial(
+                    self.session.look_at, page="tradeoff" if self._label_sets else "groups"
+                ),
             )
 
     def _narrow_to_slice(self) -> None:

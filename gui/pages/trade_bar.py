@@ -30,16 +30,15 @@ if TYPE_CHECKING:
     from gui.pages.grey_bar import GreyBar
 
 _POSITIONS = 1000
+_ENDS = msg("Fewer false alarms"), msg("Fewer misses")
+_CONFIDENCE_ENDS = msg("Fewer mistakes"), msg("More answered")
 
 
 class TradeBar(Panel):
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__(session)
         words = self.words
-        ends = [
-            Label(words(end), muted=True)
-            for end in (msg("Fewer false alarms"), msg("Fewer misses"))
-        ]
+        ends = [Label(words(end), muted=True) for end in _ENDS]
         self.slider = Slider()
         self.slider.setMaximum(_POSITIONS)
         self.slider.setAccessibleName(" ↔ ".join(end.text() for end in ends))
@@ -66,9 +65,20 @@ class TradeBar(Panel):
         self.add_zone = Pill.of_action(
             commands["grey_zone"], "plus", words(msg("Grey zone")), "link"
         )
+        show_groups = partial(session.look_at, page="compare", compare_view="by_group")
+        self.by_group = Pill(words(msg("Thresholds by group")), show_groups, "link")
+        self.by_group.hide()  # With all the rest, it would widen the window.
         self._ends = ends
         self._sliding = ends[0], self.slider, ends[1]
-        parts = *self._sliding, self.rule, self.value, self.add_zone, self.lock, self.goal
+        parts = (
+            *self._sliding,
+            self.rule,
+            self.value,
+            self.add_zone,
+            self.by_group,
+            self.lock,
+            self.goal,
+        )
         layout = row(*parts, spacing=theme.GAP)
         layout.insertSpacing(3, theme.GAP)
         layout.insertStretch(3, 0)  # It keeps the button in place where there is no slider.
@@ -99,16 +109,26 @@ class TradeBar(Panel):
         # Each goes before the other comes, or the two together would widen the window.
         if self._has_zone and not has_zone:
             self.grey.hide()
+        is_single, is_confidence = (
+            not (has_zone or evaluation.by_group),
+            evaluation.positive is None,
+        )
         for end in self._sliding:
-            end.setVisible(can_move(self.session) and not has_zone)
-        for part in (self.rule, self.value, self.add_zone):
-            part.setVisible(evaluation.curve is not None and not has_zone)
+            end.setVisible(can_move(self.session) and is_single)
+        for part in (self.rule, self.value):
+            part.setVisible(evaluation.rule_curve is not None and is_single)
+        self.add_zone.setVisible(evaluation.curve is not None and is_single)
+        self.by_group.setVisible(evaluation.by_group is not None)
+        self._name_ends()
         if has_zone:
             self.grey.show()
         self._has_zone = has_zone
-        if evaluation.curve is not None:
+        if evaluation.rule_curve is not None:
             shown, is_what_if = evaluation.threshold_shown, evaluation.is_what_if
-            self.rule.setText(words(threshold_rule(evaluation.curve, "")).strip())
+            rule = (
+                msg("confidence ≥") if is_confidence else threshold_rule(evaluation.rule_curve, "")
+            )
+            self.rule.setText(words(rule).strip())
             self.value.show_value("" if shown is None else words(Figure(shown, "exact")))
             self.value.setPlaceholderText(
                 words(msg("What-if") if is_what_if else msg("As in the file"))
@@ -120,20 +140,23 @@ class TradeBar(Panel):
 
     def run_with(self, is_score_axis: bool) -> None:
         """Under a plot of the threshold, the knob goes the way that the line does."""
-        curve = self.session.evaluation.curve
+        curve = self.session.evaluation.rule_curve
         is_turned = is_score_axis and curve is not None and not curve.below
         if is_turned != self.slider.invertedAppearance():
             self.slider.setInvertedAppearance(is_turned)
-            left, right = self._ends
-            texts = right.text(), left.text()
-            left.setText(texts[0])
-            right.setText(texts[1])
+            self._name_ends()
+
+    def _name_ends(self) -> None:
+        names = _CONFIDENCE_ENDS if self.session.evaluation.positive is None else _ENDS
+        order = -1 if self.slider.invertedAppearance() else 1
+        for end, name in zip(self._ends, names[::order], strict=True):
+            end.setText(self.words(name))
 
     def _along(self) -> float | None:
         """Runs from 0, where nothing is called positive, to 1."""
         evaluation = self.session.evaluation
         curve, binormal_curve, shown = (
-            evaluation.curve,
+            evaluation.rule_curve,
             evaluation.binormal_curve,
             evaluation.threshold_shown,
         )
@@ -141,7 +164,7 @@ class TradeBar(Panel):
             place = binormal_curve.place_of(evaluation.counts.tp)
             return 0.5 + place / (2 * binormal_curve.place_of(binormal_curve.positives))
         if curve is None or shown is None:
-            return None
+            return 1.0 if evaluation.confidence_curve else None
         return _called(curve, curve.index_at(shown))
 
     def _toggle_lock(self) -> None:
@@ -155,7 +178,7 @@ class TradeBar(Panel):
         session, along, before = self.session, position / _POSITIONS, self._along()
         evaluation = session.evaluation
         curve, binormal_curve, shown = (
-            evaluation.curve,
+            evaluation.rule_curve,
             evaluation.binormal_curve,
             evaluation.threshold_shown,
         )
@@ -182,7 +205,7 @@ class TradeBar(Panel):
 
     def _step_threshold(self, by: int, gesture: object) -> None:
         """Moves to the next distinct score, so that every step changes the matrix."""
-        curve, start = self.session.evaluation.curve, self.session.evaluation.threshold_shown
+        curve, start = self.session.evaluation.rule_curve, self.session.evaluation.threshold_shown
         assert curve is not None
         index = curve.index_at(sum(score_span(curve)) / 2 if start is None else start)
         index += by if curve.below else -by

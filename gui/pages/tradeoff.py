@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from gui.pages.cut_offs import CutOffTable
     from gui.pages.undecided import UndecidedView
 
-_MANY_CLASSES = "tradeoff", "class_curves", "heat_map"
+_MANY_CLASSES = "answered", "tradeoff", "class_curves", "heat_map"
 _INVITATION = msg("Type your counts into the matrix.")
 _HOW_TO_TYPE = msg(
     "Enter goes to the next count. You can also paste a matrix from Excel, or open a file."
@@ -86,13 +86,17 @@ class TradeOffPage(Page):
         first = _MANY_CLASSES if evaluation.positive is None else session.field.charts
         if "cost" in drawable and session.results[Cost].answer:
             first = (*first[:2], "cost")
-        self._offered = offered = [name for name in first if name in drawable]
+        self._offered = offered = [name for name in first if name in drawable][:_CHIPS]
         chart = CHARTS[
             session.focus.chart if session.focus.chart in drawable else (offered or drawable)[0]
         ]
         verdict = session.results[Targets].answer
         cost = session.results[Cost]
         money = cost.answer if cost.is_the_goal or chart.id == "cost" else None
+        if evaluation.has_label_sets and evaluation.is_clustered and session.finished:
+            from engine.studies.summary.label_sets import LabelSets
+
+            money = money or session.finished[LabelSets].answer
         self.say(
             words.sentences(filter(None, [verdict, money or headline(evaluation, session.field)]))
         )
@@ -108,12 +112,13 @@ class TradeOffPage(Page):
         else:
             self.more.change(words(chart.title), "chosen")
         # With counts alone, the few others are left to the View menu.
-        has_more = evaluation.curve is not None and len(drawable) > len(offered)
+        has_more = evaluation.rule_curve is not None and len(drawable) > len(offered)
         self.more.setVisible(has_more or chosen not in (None, *offered))
         self.open.setVisible(evaluation.dataset is None and not evaluation.is_estimated)
         self.picture.setVisible(evaluation.counts is not None and not self._is_listing)
         is_fixed = evaluation.has_undecided and evaluation.curve is None
-        self.bar.setVisible(evaluation.counts is not None and not is_fixed)
+        is_confidence = evaluation.confidence_curve is not None
+        self.bar.setVisible(is_confidence or (evaluation.counts is not None and not is_fixed))
         self.bar.run_with(chosen is not None and chart.score_at is not None)
         self.goal.setVisible(self.bar.isHidden())
         self.plot.present(chosen is not None)
@@ -135,7 +140,7 @@ class TradeOffPage(Page):
         evaluation = self.session.evaluation
         if (can_show := evaluation.undecided is not None) != self._could_show_zones:
             self._could_show_zones = can_show
-            is_first = can_show and evaluation.positive is not None
+            is_first = can_show and evaluation.positive is not None and not evaluation.by_group
             self._zones_over = self.session.focus.chart if is_first else None
 
     def _show_zones(self) -> None:
@@ -204,7 +209,7 @@ class TradeOffPage(Page):
             return [sampling_note(evaluation), caption]
         if evaluation.is_what_if:
             return [origin(evaluation), caption]
-        if evaluation.band:
+        if evaluation.rule and not evaluation.cut:
             caution = fitted_here_caution(evaluation) or overlap_caution(evaluation)
             return [decision_rule(evaluation), caution or caption]
         if evaluation.has_undecided or self._shows_zones:

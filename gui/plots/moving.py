@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.project import edits
-from engine.project.rule import Band, Cut
+from engine.project.rule import Band, SetRule
 from engine.text import msg
 from gui.work.session import Session
 
@@ -14,7 +14,7 @@ LOCKED = msg(
 
 def can_move(session: Session) -> bool:
     evaluation = session.evaluation
-    return evaluation.curve is not None or bool(
+    return evaluation.rule_curve is not None or bool(
         evaluation.binormal_curve and not evaluation.against_rest
     )
 
@@ -29,14 +29,16 @@ def is_locked(session: Session) -> bool:
     return is_from_elsewhere(session) and session.focus.unlocked is not movable_rule(session)
 
 
-def movable_rule(session: Session) -> Cut | Band | None:
-    return session.evaluation.cut or session.evaluation.band
+def movable_rule(session: Session) -> SetRule | None:
+    return session.evaluation.rule
 
 
 def move_threshold(session: Session, threshold: float, gesture: object) -> None:
     """Moves the threshold, or the nearer end of a grey zone."""
     if band := session.evaluation.band:
         push_end(session, is_upper_nearer(band, threshold), threshold, gesture)
+    elif session.evaluation.by_group:
+        session.said.emit(msg("Each group has its own threshold. Show only one group to move it."))
     elif is_locked(session):
         session.said.emit(LOCKED)
     elif threshold != session.evaluation.threshold:

@@ -12,6 +12,7 @@ from engine.present.charts.scene import Chart, Scene
 from engine.present.layout import Arrangement
 from engine.stats.metrics.two_class import PRECISION, RECALL
 from engine.stats.thresholds.binormal import BinormalCurve
+from engine.stats.thresholds.confidence import answered_and_right
 from engine.text import Figure, Message, Text, msg
 
 _REACH_PIXELS, _BINORMAL_POINTS, _DETAIL = 12, 1500, 400
@@ -38,9 +39,13 @@ class Pointer:
         chart, scene = self._chart, self._scene
         if chart.id == "heat_map":
             return self._cell(round(y), round(x))
-        if scene.evaluation.positive is None:
+        is_confidence = scene.evaluation.confidence_curve and chart.id in (
+            "answered",
+            "calibration",
+        )
+        if scene.evaluation.positive is None and not is_confidence:
             return self._class(x, y) if chart.id == "tradeoff" else None
-        if scene.evaluation.curve is None:
+        if scene.evaluation.rule_curve is None:
             binormal_curve = (
                 None if scene.evaluation.against_rest else scene.evaluation.binormal_curve
             )
@@ -79,6 +84,13 @@ class Pointer:
     def _at_threshold(self, threshold: float) -> Pointed:
         curve = self._scene.curve
         place = msg("Threshold {threshold}", threshold=Figure(threshold, "exact"))
+        if self._scene.evaluation.positive is None:
+            answered, right = map(float, answered_and_right(curve.counts_at(threshold)))
+            said = msg("{answered} of the cases would be answered, at an accuracy of {accuracy}.")
+            accuracy = Figure(None if np.isnan(right) else right, "answered")
+            return Pointed(
+                said.fill(answered=Figure(answered, "answered"), accuracy=accuracy), threshold
+            )
         return Pointed(_readout(place, curve.counts_at(threshold)), threshold)
 
     def _class(self, x: float, y: float) -> Pointed | None:

@@ -123,7 +123,7 @@ class Opener(QObject):
         if importer.is_several and self._offer_several(importer, reading):
             return
         measured = Evaluation(self._session.project.as_measured())
-        cut, dataset = measured.cut or measured.band, measured.dataset
+        cut, dataset = measured.rule, measured.dataset
         if cut and (cut.is_chosen or cut.fit) and dataset and has_same_columns(reading, dataset):
             question = msg(
                 "“{name}” has the same columns as the data that is open. Add it to this project, to judge it at the same threshold of {threshold}? A new project starts with a threshold of its own.",
@@ -155,14 +155,20 @@ class Opener(QObject):
     def _take_new(
         self, importer: "Importer", reading: "Reading", then: Then = lambda: None
     ) -> None:
-        session, read = self._session, reading.result()
+        from engine.studies.groups.grouping import as_opened
+
+        session, read = self._session, as_opened(reading.result())
         project = with_baselines_of(session.project, read)
 
         def start() -> None:
             work = Work(project).with_files(project, remembered(importer))
             session.start_over(work, is_kept=project is read)
-            if project is not read:
+            if field := read.report.field_of_work:
+                session.choose_field(field)
+            if project is not read or read.datasets[0].raters:
                 session.look_at(page="compare")
+            elif read.datasets[0].has_label_sets:
+                session.look_at(page="groups")
             if reading.rivals_wanted:
                 self._session.look_at(page="compare", compare_view="")
                 self.rivals.add_columns(reading.rivals_wanted)

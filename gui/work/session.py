@@ -16,7 +16,7 @@ from engine.present.tables import Tables, marked
 from engine.project.edits import called_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
-from engine.project.rule import Band, Cut
+from engine.project.rule import SetRule
 from engine.samples.plain_names import with_plain_names
 from engine.stats.metrics.records import Metric
 from engine.studies.study import Results
@@ -64,9 +64,7 @@ class Focus:
     picture: str | None = None  # "dots" or "spread". None is dots, unless there are scores.
     locks_totals: bool = False
     shows_advice: bool = False  # Under the selected metric.
-    unlocked: Cut | Band | None = (
-        None  # A threshold from other cases that may be moved all the same.
-    )
+    unlocked: SetRule | None = None  # One from other cases that may be moved all the same.
 
 
 @dataclass(frozen=True)
@@ -250,6 +248,8 @@ class Session(QObject):
         self.focus = replace(
             self.focus, cases_list="mistakes", picture_folders=(), compare_view="", rival=""
         )
+        if Evaluation(work.project).confidence_curve is not None:
+            self.focus = replace(self.focus, chart="answered")
         if self.focus.page == "classes" and len(work.project.classes.items) == 2:
             self.focus = replace(self.focus, page="tradeoff")
         self._show()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from engine.present.rule_text import threshold_text
+from engine.present.rule_text import new_groups_note, threshold_text
 from engine.project import edits
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
@@ -138,6 +138,10 @@ class Updater:
                     msg("The filter does not fit this file, so all its cases are shown.")
                 )
             then()
+            if new_groups_note(session.evaluation):
+                from gui.dialogs.group_thresholds import GroupThresholdsDialog
+
+                GroupThresholdsDialog(self._window, session).open()
 
         def change(project: Project, progress: Progress) -> Project:
             refuse_other_scale(project, new, is_same_model)

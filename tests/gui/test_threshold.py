@@ -124,7 +124,7 @@ def plots_offered(user):
 def test_every_plot_that_is_offered_can_be_drawn(user, sample):
     user.sample(sample)
     offered = plots_offered(user)
-    assert ("Calibration" in offered) == (sample == "scored")
+    assert ("Calibration" in offered) == (sample != "spam")
     for title in offered:
         user.menu("View", "Plot", title)
         assert (user.page.plot.is_drawn, user.canvas.accessibleName()) == (True, title)
@@ -141,7 +141,7 @@ def test_a_factory_is_offered_nothing_of_the_clinic_or_of_calibration(user):
 
 @pytest.mark.parametrize("chart", CHARTS)
 def test_every_plot_can_be_zoomed_copied_and_saved(user, answer, chart):
-    user.window.opener.open_sample("runs" if chart == "class_curves" else "scored")
+    user.window.opener.open_sample("runs" if chart in ("class_curves", "answered") else "scored")
     user.session.choose_field("ml" if FIELDS["ml"].suits(chart) else "diagnostic")
     user.wait()
     plots = user.tab(chart=chart).plot

@@ -209,7 +209,7 @@ def _stard_places(page: ReportPage) -> dict[str, Text]:
     evaluation = page.results.evaluation
     table: Message = msg("Table {n}")
     supplied: list[tuple[str, Text, object]] = [
-        ("12a", METHODS, evaluation.cut or evaluation.band),
+        ("12a", METHODS, evaluation.rule),
         ("14", METHODS, True),
         ("15", METHODS, evaluation.has_undecided),
         ("16", METHODS, paper_text.has_missing_data(evaluation)),

@@ -154,7 +154,7 @@ def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
 
 
 def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
-    if model.band:
+    if model.rule and not model.cut:
         yield from filter(None, [decision_rule(model)])
     elif model.cut and model.curve is not None and not model.is_what_if:
         template = (

@@ -16,9 +16,9 @@ _PROSE = re.compile(r'[*:：`"{。!！]|\S+ \S+ \S+ \S|です|ます')
 _THOUGHTS = "(?s)<think>.*</think>"
 # Each class has been replaced by \x01.
 _NEGATED = (
-    r"(?:\b(?:not|no|non|never|neither|nor|cannot|unable|whether|hardly)|n['’]t)"
-    r"[ *\"'-]+(?:[\w']+[ *\"'-]+){0,3}\x01|[非不]\x01"
-    r"|\x01[」*]*的?(?:で[はも]?|じゃ|とは言え|とはいえ|は|が)?(?:な[いくし]|ありません|ません|かどうか)"
+    r"(?:\b(?:not|no|non|never|neither|nor|cannot|unable|whether|hardly|unlikely)\b|n['’]t)[^.;:!\n]*\x01"
+    r"|\x01[*\"' ]*[:?=-][*\"' ]*(?:no|false|0)\b|\x01[*\"' ]* (?:is|was) (?:not|unlikely|absent)"
+    r"|[非不]\x01|\x01[^。\n]*(?:な[いくし]|ません|かどうか|否定|難し|困難)"
 )
 
 
@@ -47,6 +47,7 @@ def with_classes_found(
         f"regexp_replace(lower(c{column}), '{_THOUGHTS}', '')",
         literal(_any_of(classes)),
     )
+    text = rf"regexp_replace({text}, '(\w) no (\w)', '\1 not \2', 'g')" if "no" in name_of else text
     named = (
         f"list_distinct(list_transform(regexp_extract_all({text}, {pattern}),"
         " lambda found: regexp_replace(found, '[ _-]+', ' ', 'g')))"

@@ -40,7 +40,8 @@ def settle_clusters(
         return codes
     # A patient comes once for each of several stacked models, which are judged apart.
     models = [table.names.index(name) for name in reading.stacked_by]
-    files = [c for c in assignment.columns if c.header in FILE_COLUMNS and reading.is_of_files][-1:]
+    files = [c for c in assignment.columns if c.header in FILE_COLUMNS and reading.is_of_files]
+    files = [column for column in files if column.repeats or column is files[-1]]
     for column in (each for each in assignment.columns if each not in files):
         is_patient = names_a_patient(column.header)
         if column.index in assignment.roles.used() or not (
@@ -49,7 +50,8 @@ def settle_clusters(
             continue
         if column.is_free_text or conventional_positive(list(column.keys)) is not None:
             continue  # A mail's subject line, or whether someone is a patient.
-        counters = [c.index for c in files if not is_patient and _starts_again(column, c)]
+        is_counter = not is_patient and any(_starts_again(column, each) for each in files)
+        counters = [each.index for each in files if is_counter]
         codes = _codes(table, column.index, models + counters, rows, progress)
         if (clusters := int(codes.max()) + 1) == len(codes):
             continue

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.matrix import Array
 from engine.data.notices import NOTICES
 from engine.data.number_cells import number_sql
 from engine.data.table import DataTable, table_of_query
 from engine.data.workspace import literal
+from engine.importing.cases.exclusions import are_counts
 from engine.importing.cases.summary_rows import SummaryRows
 from engine.importing.choices import NO_COLUMN, Choices
 from engine.importing.matrices.named_counts import OUTCOMES
@@ -19,6 +21,8 @@ from engine.importing.words.names import (
     names_roles,
 )
 from engine.system.progress import Progress
+from engine.text import msg
+from engine.text.errors import InputError
 
 ADDED = ("(actual)", "(predicted)", "(count)")
 _SUMMED_ROWS = 2000
@@ -82,16 +86,28 @@ def cut_off_column(table: DataTable, progress: Progress) -> str | None:
     *marks, _, _, count = range(len(table.names))
     if not marks or table.rows % 4 or table.rows < 8:
         return None
-    tp, fn, fp, tn = table.fetch([number_sql(table, count)], progress)[0].reshape(-1, 4).T
-    order = np.lexsort((fp, tp))
-    is_a_curve = len(tp) > 2 and (np.diff(fp[order]) >= 0).all() and np.ptp(fp) > 0 < np.ptp(tp)
+    counts = table.fetch([number_sql(table, count)], progress)[0].reshape(-1, 4)
     rows = table.sample[::4]
     naming = [p for p in marks if len({row[p] for row in rows}) == len(rows)] or marks
-    name = table.names[naming[0]]
-    is_a_part = any(names_a_part(table.names[place]) for place in marks)
-    is_alike = np.ptp(fp + tn) == 0 and not is_a_part
-    is_swept = is_a_curve and (not is_a_part or np.ptp(tp) > (tp + fn).max() / 2)
-    return name if np.ptp(tp + fn) == 0 and (is_swept or (is_alike and len(marks) == 1)) else None
+    is_of_parts = any(names_a_part(table.names[place]) for place in marks)
+    is_alike = not np.ptp(counts.reshape(-1, 2, 2).sum(axis=2), axis=0).any()
+    if _is_a_sweep(counts, is_of_parts) or (is_alike and len(marks) == 1 and not is_of_parts):
+        return table.names[naming[0]]
+    # Each of several studies may have its own rows of cut-offs.
+    for study in marks[:3] if len(rows) == len(counts) else ():
+        codes = np.unique([row[study] for row in rows], return_inverse=True)[1]
+        if any(_is_a_sweep(counts[codes == code], False) for code in range(codes.max() + 1)):
+            return table.names[next((place for place in marks if place != study), study)]
+    return None
+
+
+def _is_a_sweep(counts: Array, may_be_parts: bool) -> bool:
+    """A published table may be out by a case here and there."""
+    tp, fn, fp, _ = counts.T
+    if len(tp) < 3 or np.ptp(tp + fn) > (len(tp) > 3) * max(1, 0.01 * (tp + fn).max()):
+        return False
+    rises = (np.diff(fp[np.lexsort((fp, tp))]) >= 0).all() and np.ptp(fp) > 0 < np.ptp(tp)
+    return bool(rises and (not may_be_parts or np.ptp(tp) > (tp + fn).max() / 2))
 
 
 def _summary_rows(table: DataTable, counted: list[int], progress: Progress) -> list[int]:
@@ -111,4 +127,10 @@ def _summary_rows(table: DataTable, counted: list[int], progress: Progress) -> l
         running = np.cumsum(rows[plain[::-1]], axis=0)[1:]
         is_marked[place] |= (running == rows[place]).all(axis=1).any()
         plain += [] if is_marked[place] else [place]
+    is_bad = ~is_marked[:, None] & ~are_counts(rows) & ~np.isnan(rows).all(axis=1)[:, None]
+    for row, column in np.argwhere(is_bad)[:1].tolist():
+        problem = msg("On line {line}, “{name}” is not a whole count between 0 and 10¹⁵.")
+        raise InputError(
+            problem.fill(line=row + table.first_line, name=table.names[counted[column]])
+        )
     return list(np.flatnonzero(is_marked).tolist())

@@ -33,7 +33,12 @@ def guess_actual(assignment: RoleAssignment) -> Profile:
     message = msg(
         "It is not clear which column holds the actual class. Choose one of {columns}.",
         columns=quoted(
-            [c.header for c in candidates or assignment.free() if not names.is_weight(c.header)], 10
+            [
+                c.header
+                for c in candidates or assignment.free()
+                if not (names.is_weight(c.header) or names.is_context(c.header))
+            ],
+            10,
         ),
     )
     if not candidates and any(is_path_part(column.header) for column in assignment.columns):

@@ -145,15 +145,26 @@ def _with_path_parts(table: DataTable, choices: Choices) -> DataTable:
         if column is not None and f"{table.names[column]}:{part}" not in table.names
     }
     sql_of = {
-        name: f"regexp_extract(trim(c{column}), {literal(_PATH_PARTS[part])}, 1)"
+        name: f"regexp_extract(trim(c{column}), {literal(_pattern_of(part, table))}, 1)"
         for name, (column, part) in parts.items()
     }
     return with_columns(table, sql_of, {column for column, _ in parts.values()})
 
 
+def _pattern_of(part: str, table: DataTable) -> str:
+    """The predictions show where a class's name has several words, as `golden_retriever` does."""
+    calls = [p for p, name in enumerate(table.names) if names.name_of(name).role == "predicted"]
+    known = {
+        row[p].strip() for p in calls[:1] for row in table.sample if re.search(r"\D[_ -]\D", row[p])
+    }
+    longer = "".join(f"{re.escape(each)}|" for each in sorted(known, key=len, reverse=True)[:2000])
+    return _PATH_PARTS[part].replace(")(", f")({longer}", 1)
+
+
 def _may_be_classes(table: DataTable, column: int, part: str) -> bool:
     cells = {row[column].strip() for row in table.sample} - {""}
-    found = [re.search(_PATH_PARTS[part], cell) for cell in cells]
+    pattern = re.compile(_pattern_of(part, table))
+    found = [pattern.search(cell) for cell in cells]
     return all(found) and 2 <= len({each[1] for each in found if each}) <= len(cells) / 2
 
 

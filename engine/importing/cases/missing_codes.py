@@ -1,5 +1,6 @@
 """Numbers such as 999 that stand for no value."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -36,10 +37,17 @@ def code_among(numbers: Array) -> str | None:
     return None
 
 
+def code_among_labels(labels: Iterable[str]) -> str | None:
+    """Returns one such as 999, beside classes that are numbered with one digit."""
+    others = [key for key in set(map(label_key, labels)) if not (len(key) == 1 and key.isdigit())]
+    number = parse_decimal(others[0]) if len(others) == 1 else None
+    return others[0] if number is not None and abs(float(number)) in _CODES else None
+
+
 def ask_about_code(name: str, code: str | None, choices: Choices) -> None:
     if code and "" not in choices.missing:
         message = msg(
-            "“{name}” has {code}, far from its other values. Say whether that is a code for no value, or a measurement.",
+            "“{name}” has {code}, far from its other values. Say whether that is a code for no value, or a real one.",
             name=name,
             code=code,
         )

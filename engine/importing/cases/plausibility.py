@@ -54,10 +54,10 @@ def check_classes(
 def check_single_labels(name: str, labels: list[str], choice: str) -> None:
     if any(map(_LIST.fullmatch, labels)) or any(_are_sets(labels, each) for each in _SEPARATORS):
         message = msg(
-            "“{name}” gives a case several labels, and Fourfold judges one class for each case. Give each label a yes/no column of its own.",
+            "“{name}” gives a case several labels. Say whether each label is to be judged on its own, or choose another column.",
             name=name,
         )
-        raise Question(message, choice)
+        raise Question(message, "rivals" if choice == "rivals" else "multi_label")
 
 
 def _are_sets(labels: list[str], separator: str) -> bool:

@@ -21,7 +21,7 @@ from engine.importing.cases.count_rows import cut_off_column, is_unfolded
 from engine.importing.cases.guess_actual import guess_actual
 from engine.importing.cases.guess_count import guess_count
 from engine.importing.cases.guess_outputs import guess_outputs
-from engine.importing.cases.missing_codes import ask_about_code, code_among
+from engine.importing.cases.missing_codes import ask_about_code, code_among, code_among_labels
 from engine.importing.cases.roles import RoleAssignment
 from engine.importing.cases.score_meaning import are_percentages, model_of_score
 from engine.importing.cases.stacking import models_in, stacking_columns
@@ -128,6 +128,10 @@ class CaseReader:
         if column is None:
             return table
         classes = list({row[self.actual]: None for row in self.sample})
+        if choices.find_class is None and not choices.maps_labels and not choices.ignore:
+            plausibility.check_single_labels(
+                self.names[self.actual], list(map(tidy, classes)), "actual"
+            )
         if choices.find_class:
             classes = all_spellings(table, self.actual, self.progress)
             self.reading.notices.append(NOTICES["class_found"].fill(name=self.names[column]))
@@ -152,6 +156,9 @@ class CaseReader:
         """Settles the classes, and returns the actual and the predicted ones as their codes."""
         reading, truth = self.reading, columns.labels[self.actual]
         found = [spelling_counts(truth), Counter[str]()]
+        if code := code_among_labels(found[ACTUAL]):
+            reading.missing_code = code
+            ask_about_code(self.names[self.actual], code, self.choices)
         if (column := self.roles.predicted) is not None:
             known = [*found[ACTUAL], *self.roles.class_scores.values()]
             calls = Calls.of(columns.labels[column], known, self.choices)

@@ -92,7 +92,8 @@ def table_of_grid(
     grid: Grid, workspace: Workspace, has_header: bool | None, progress: Progress, tidy: bool
 ) -> DataTable:
     """With `tidy` the rows are always rewritten, which copes with any irregular text."""
-    if grid.delimiter in (" ", "|") and tools.CUT_SHORT.search(grid.text):
+    has_gap = any(row[1:] and set(map(str.strip, row)) <= tools.ELLIPSES for row in grid.head)
+    if has_gap or (grid.delimiter in (" ", "|") and tools.CUT_SHORT.search(grid.text)):
         raise InputError(
             msg("This printed table leaves out some of its rows. Save the whole table as CSV.")
         )

@@ -15,7 +15,7 @@ from engine.text.errors import EMPTY, NO_ROWS, InputError
 _SEARCHED_ROWS = 60
 _COMPARED_ROWS = 300
 _COMPARED_COLUMNS = 200
-_UNIT = re.compile(r"[(\[（].*[)\]）]|[%％]|単位.*|units?")
+_UNIT = re.compile(r"[(\[（].*[)\]）]|[%％]|単位.*|units?|varchar|(?:int|float|[if])(?:32|64)|str")
 
 Row = list[str]
 

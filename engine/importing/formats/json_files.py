@@ -24,6 +24,7 @@ Key = tuple[str | int, ...]
 
 # Below this size Python reads JSON Lines, and can name a bad line; above it DuckDB is quicker.
 _LARGE_BYTES = 4_000_000
+_TOP = "top prediction"
 _DEEPEST, _MOST_OBJECTS = 6, 5
 
 
@@ -82,6 +83,10 @@ def _lines(path: Path) -> Iterator[Any]:
 
 
 def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    if scores := _scores_by_label(value, key):
+        yield (*key[:-1], _TOP), max(scores, key=scores.__getitem__)
+        yield from (((*key, label), score) for label, score in sorted(scores.items()))
+        return
     is_objects = isinstance(value, list) and key and value and isinstance(value[0], dict)
     if (isinstance(value, dict) or is_objects) and len(key) < _DEEPEST:
         for name, inner in enumerate(value[:_MOST_OBJECTS]) if is_objects else value.items():
@@ -93,6 +98,18 @@ def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
             key,
             json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value,
         )
+
+
+def _scores_by_label(value: Any, key: Key) -> dict[str, float]:
+    """Reads `[{"label": "cat", "score": 0.9}, …]`, in which the order means nothing."""
+    if not (isinstance(value, list) and key and 1 < len(value) <= MAX_CLASSES):
+        return {}
+    if not all(isinstance(each, dict) and len(each) == 2 for each in value):
+        return {}
+    pairs = [sorted(each.values(), key=lambda part: isinstance(part, float)) for each in value]
+    fits = all(type(label) in (str, int) and isinstance(score, float) for label, score in pairs)
+    is_output = name_of(str(key[-1])).role in ("score", "predicted")
+    return {str(label): score for label, score in pairs} if fits and is_output else {}
 
 
 def _is_class_scores(values: list[Any], key: Key) -> bool:
@@ -146,13 +163,14 @@ def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTa
             )
     try:
         keys = _keys_of_lines(padded, workspace, progress)
-        return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
+        if all(key[-1] != _TOP for key in keys):
+            return _table_of_lines(padded, keys, list(map(_column_name, keys)), workspace, progress)
     except duckdb.InvalidInputException:
-        # Python names a bad line, and takes a very long one or half a surrogate pair.
-        names = list(dict.fromkeys(name for record in _lines(path) for name in _flat(record)))
-        return _table_of_flat(map(_flat, _lines(path)), names, workspace, progress)
+        pass  # Python names a bad line, and takes a very long one or half a surrogate pair.
     finally:
         padded.unlink()
+    names = list(dict.fromkeys(name for record in _lines(path) for name in _flat(record)))
+    return _table_of_flat(map(_flat, _lines(path)), names, workspace, progress)
 
 
 def _keys_of_lines(path: Path, workspace: Workspace, progress: Progress) -> list[Key]:

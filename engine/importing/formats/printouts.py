@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 _RULE = re.compile(r"^[ \t|+:=-]*(?:[\u2500-\u257f][ \t|+:=-]*){4,}$", re.MULTILINE)
+_KNITTED = re.compile("#[#>](?: |$)")  # How knitr marks R's output.
 _BARS = str.maketrans(dict.fromkeys("│┃║┆┊╎", "|"))
 _COUNTS = re.compile(r" *(\S.*?)((?: +[\d.]+)+)[ \\]*")
 _MOST_LINES, _LONGEST_LINE = 5000, 1000
@@ -13,6 +14,12 @@ def tidy_printout(path: Path, start: str) -> bool:
     """Returns whether the file was rewritten. Every line keeps its number."""
     lines = start.split("\n")
     is_short = len(start) < 1 << 19 and len(lines) < _MOST_LINES
+    if is_short and len(lines) > 2 and all(_KNITTED.match(line) for line in lines if line.strip()):
+        path.write_text(
+            start := "\n".join(line[2:] for line in lines), encoding="utf-8", newline=""
+        )
+        tidy_printout(path, start)
+        return True
     if _RULE.search(start[:20_000]):
         text = _RULE.sub("", path.read_text(encoding="utf-8")).translate(_BARS)
     elif is_short and "  " in start and max(map(len, lines)) < _LONGEST_LINE and _unwrap(lines):

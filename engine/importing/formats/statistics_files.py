@@ -12,6 +12,7 @@ from engine.data.workspace import Workspace
 from engine.importing.choices import Question
 from engine.importing.formats.grid import table_of_rows
 from engine.importing.formats.workbooks import cell_text
+from engine.importing.words.names import name_of
 from engine.system.progress import Progress
 from engine.text import msg
 from engine.text.errors import CORRUPT, InputError
@@ -40,6 +41,10 @@ def read_statistics_file(
             )
             raise Question(unknown, "encoding") from None
         raise InputError(CORRUPT) from None
+    # A prediction is often left in the truth's codes.
+    truth = next((each for name, each in labels.items() if name_of(name).role == "actual"), {})
+    calls = (name for name in values if name_of(name).role == "predicted")
+    labels = {name: truth for name in calls if {*values[name]} <= {*truth, None}} | labels
     columns = dict(c for name in values for c in _columns(name, values[name], labels.get(name, {})))
     return table_of_rows(list(columns), zip(*columns.values(), strict=True), workspace, progress)
 

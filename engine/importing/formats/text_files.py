@@ -74,7 +74,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     def cleaned() -> Iterator[str]:
         nonlocal ended
         for line in lines:
-            if line[:1] in '`s"|+-=: [#' and _is_decoration(line):
+            if (line[:1] in '`s"|+-=: [#(' or line.endswith("sec)\n")) and _is_decoration(line):
                 line = ""
             elif delimiter == " ":
                 line = line.replace("\t", " ").replace("\u3000", " ").strip()

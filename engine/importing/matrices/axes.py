@@ -15,7 +15,7 @@ _AXIS_WORDS = {
     "|map(?:ped)?(?![a-z])|classified|classification|予測|判定|推論|検査結果|検査|分類結果|地図",
 }
 _NEUTRAL = re.compile(
-    r"class(?!if)|label|categor|matri|name|index|count|result|^n\b|^#|クラス|ラベル|行列|区分|件数|結果",
+    r"class(?!if)|label|categor|kind|type|matri|name|index|count|result|^n\b|^#|クラス|ラベル|行列|区分|種類|件数|結果",
     re.IGNORECASE,
 )
 _GAP = r"(?:[\s:=_.(\-](?=.)|が|は|の)*"
@@ -73,7 +73,9 @@ def rows_named_by_corner(corner: str) -> str | None:
     """`actual \\ predicted` names the rows first, unless arrows say otherwise."""
     if is_pivot_caption(corner):
         return None
-    parts = [part for part in re.split(r"[\\＼/／|]| vs\.? |(?<=[↓→])\s", corner) if part.strip()]
+    parts = [
+        part for part in re.split(r"[\\＼/／|]| vs\.? |(?<=[↓→])\s|\s{2,}", corner) if part.strip()
+    ]
     if len(parts) == 2 and ("↓" in parts[1] or "→" in parts[0]):
         parts.reverse()
     if len(parts) == 1 and len(lines := corner.split("\n")) == 2 and _names_both(corner):

@@ -24,7 +24,7 @@ _WORDS = {
     ),
     "predicted": _set(
         "predicted prediction predictions predict pred preds ypred yhat hat scored estimate"
-        " estimated inferred inference output guess classified forecast"
+        " estimated inferred inference output guess classified forecast flagged"
     ),
     "actual": _set(
         "actual actuals truth true ytrue ytest groundtruth gt gold obs observed reference ref"
@@ -45,12 +45,10 @@ _WEAK_ACTUAL = _set(
     " ラベル クラス 目的変数 診断"
 )
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
-_A_CALL = (
-    "(?:label|class|category|verdict|judge?ment|rating|grade|decision|annotation|answer|result)s?"
-)
+_A_CALL = "(?:label|class|category|verdict|judge?ment|rating|grade|decision|annotation|answer|result|diagnosis)s?"
 _BY_A_PERSON = re.compile(
     "(?:目視|病理|検査員|人手|人間)(?:検査|診断|判定|ラベル)?(?:結果)?"
-    f"|(?:human|manual|expert|annotated|annotator|verified|confirmed){_A_CALL}"
+    f"|(?:human|manual|expert|annotated|annotator|verified|confirmed|doctor|clinician|pathology){_A_CALL}"
 )
 _BY_A_MACHINE = re.compile(
     rf"(?:ai|ml|model|llm|gpt\w{{0,3}}|judge|auto|machine|system|classifier|cnn|モデル|自動)"
@@ -129,7 +127,7 @@ _PATIENT = re.compile(
 )
 _RATER = re.compile(
     r"(?:rater|reader|observer|annotator|assessor|examiner|grader|coder|judge"
-    r"|評価者|評定者|読影者|観察者|判定者|検者)(?:[a-z]|\d+)"
+    r"|inspector|appraiser|pathologist|radiologist|評価者|評定者|読影者|観察者|判定者|検者|検査員)(?:[a-z]|\d+)"
 )
 _SAMPLING_WEIGHTS = re.compile(
     "(?:sample|samp|smpl|case|instance|row|survey|svy|sampling|design|importance|final|p|ip)(?:weights?|wgt|wt)"
@@ -174,7 +172,9 @@ CELL_NAMES = [
 ]
 
 # What may stand beside a class's name in the header of its score column.
-_SCORE_WORD = "|".join([*_WORDS["score"], "predicted", "prediction", "preds?", "scored", "p"])
+_SCORE_WORD = "|".join(
+    [*_WORDS["score"], "predicted", "predictions?", "outputs?", "preds?", "scored", "p"]
+)
 _SCORE_AFFIX = re.compile(
     rf"[\W_]*(?:(?:y|class)[\W_]*)?(?:(?:{_SCORE_WORD}|予測|確率|スコア|確信度|の|である)[\W_]*)+"
     r"(?:(?:for|of|class|label|is)[\W_]*)*"
@@ -276,7 +276,7 @@ def names_roles(row: Sequence[str]) -> bool:
 
 def count_columns(header: Sequence[str]) -> list[int]:
     """Returns the places of TP, FN, FP and TN, if each is named once."""
-    cells = [folded(cell) for cell in header[:200]]
+    cells = [re.sub(r"^(?:val|valid|test|eval|n|num)[_ /.]", "", folded(c)) for c in header[:200]]
     found = [[i for i, c in enumerate(cells) if re.fullmatch(name, c)] for name in CELL_NAMES]
     return [place for [place] in found] if all(len(each) == 1 for each in found) else []
 

@@ -35,7 +35,10 @@ SPACED_HEADER = re.compile(r"^ *inst# +actual +predicted", re.MULTILINE)
 # Weka leaves its `error` cell blank where the prediction is right.
 BLANK_ERROR_CELL = re.compile(r"^(\d+ +\d+:\S+ +\d+:\S+ +)(?=[*\d])")
 # What pandas and R print around a table.
-TRIMMINGS = re.compile(r"\[\d+ rows x \d+ columns\]|# A tibble:.*|(?:<[a-z]{3,4}> *){2,}")
+TRIMMINGS = re.compile(
+    r"\d+ rows? in set.*|\(\d+ rows?\)|\[\d+ rows x \d+ columns\]|# A tibble:.*|(?:<[a-z]{3,4}> *){2,}"
+)
+ELLIPSES = {"...", "…", "·", "⋮"}
 # How pandas, R and Spark say that rows are left out.
 CUT_SHORT = re.compile(
     r"^(?:\.{2,3}(?: +\.{2,3})+ *$|# .{,9}[\d,]+ more rows|only showing top \d+ rows)", re.MULTILINE

@@ -2,6 +2,7 @@
 
 from engine.present.charts import (
     by_score,
+    confidence,
     dot_plot,
     many_classes,
     nomogram,
@@ -16,6 +17,7 @@ CHARTS = {
     for chart in (
         tradeoff.TRADEOFF,
         tradeoff.ROC,
+        confidence.ANSWERED,
         usefulness.PREVALENCE,
         nomogram.NOMOGRAM,
         rates.RATES,

@@ -146,6 +146,8 @@ def current_point(scene: Scene, project: Projection) -> Line:
 
 def point_name(scene: Scene) -> Text:
     evaluation = scene.evaluation
+    if evaluation.by_group:
+        return msg("A threshold for each group")
     if evaluation.cut:
         return msg("Threshold")
     return (

@@ -79,8 +79,8 @@ class Scene:
 
     @property
     def curve(self) -> Curve:
-        assert self.evaluation.curve is not None
-        return self.evaluation.curve
+        assert self.evaluation.rule_curve is not None
+        return self.evaluation.rule_curve
 
     @property
     def counts(self) -> Counts:
@@ -143,7 +143,13 @@ class Chart:
         return (
             (scene.words, scene.palette, scene.layers, scene.layout),
             (
-                predictions and (predictions.cases, predictions.model, predictions.rule.ranking),
+                predictions
+                and (
+                    predictions.cases,
+                    predictions.model,
+                    predictions.score_codes,
+                    evaluation.is_flipped,
+                ),
                 evaluation.classes,
             ),
             (

@@ -19,10 +19,10 @@ from engine.present.model_colours import model_colour
 from engine.present.sentences import subject_name
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.plot_lines import calibration, decision_curve, gain, lift, net_benefit
-from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE
+from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, ECE
 from engine.stats.metrics.two_class import NPV_METRIC, PRECISION
 from engine.stats.planning.forecast import at_prevalence
-from engine.text import msg
+from engine.text import Message, msg
 from engine.text.messages import shorten
 
 if TYPE_CHECKING:
@@ -41,13 +41,21 @@ def _probability_mark(scene: Scene) -> list[Line]:
     return threshold_marks(scene, lambda score: _probability_of_positive(scene, min(score, 1.0)))
 
 
+def _lacks_calibration(scene: Scene) -> Message | None:
+    confidence = scene.evaluation.confidence_curve
+    return None if confidence and confidence.is_probability else lacks_probabilities(scene)
+
+
 def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     label = shorten(scene.evaluation.positive_label, parts.LABEL_LENGTH)
     parts.label_axes(
         axes,
         scene,
-        msg("Stated probability of “{positive}”", positive=label),
-        msg("Observed share"),
+        *(
+            (msg("Stated confidence"), msg("Share that was right"))
+            if scene.evaluation.positive is None
+            else (msg("Stated probability of “{positive}”", positive=label), msg("Observed share"))
+        ),
     )
     bins = calibration(scene.curve)
     low, high = scene.evaluation.project.intervals.proportion(bins.positives, bins.cases)
@@ -169,11 +177,11 @@ def _prevalence_marks(scene: Scene) -> list[Line]:
 CALIBRATION = Chart(
     id="calibration",
     title=msg("Calibration"),
-    lacks=lacks_probabilities,
+    lacks=_lacks_calibration,
     backdrop=_calibration_backdrop,
     marks=_probability_mark,
     caption=lambda scene: parts.area_caption(
-        scene, CALIBRATION_SLOPE, CALIBRATION_INTERCEPT, BRIER
+        scene, CALIBRATION_SLOPE, CALIBRATION_INTERCEPT, BRIER, ECE
     ),
     score_at=_probability_of_positive,
 )

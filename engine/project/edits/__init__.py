@@ -43,19 +43,24 @@ from engine.project.edits.datasets import (
     replace_dataset,
     with_table,
 )
+from engine.project.edits.fitting import NEEDS_SCORES
 from engine.project.edits.guesses import confirm_guesses
+from engine.project.edits.in_force import record_rules
 from engine.project.edits.names import unused_name
 from engine.project.edits.thresholds import (
-    NEEDS_SCORES,
     find_best,
+    find_best_by_group,
     find_best_on,
     fit_grey_zone,
     flip_model,
     flip_scores,
     remove_grey_zone,
     set_grey_zone,
+    set_group_thresholds,
+    set_least_confidence,
     set_model_threshold,
     set_threshold,
+    use_one_threshold,
 )
 from engine.project.edits.views import (
     narrow_to_group,
@@ -76,6 +81,7 @@ __all__ = [
     "called_of",
     "confirm_guesses",
     "find_best",
+    "find_best_by_group",
     "find_best_on",
     "fit_grey_zone",
     "flip_model",
@@ -92,6 +98,7 @@ __all__ = [
     "project_of",
     "put_in_order",
     "reach_goal",
+    "record_rules",
     "remove_classes",
     "remove_dataset",
     "remove_grey_zone",
@@ -104,6 +111,8 @@ __all__ = [
     "set_counts",
     "set_filter",
     "set_grey_zone",
+    "set_group_thresholds",
+    "set_least_confidence",
     "set_model_threshold",
     "set_one_called",
     "set_ordered",
@@ -118,6 +127,7 @@ __all__ = [
     "transpose",
     "unmoved",
     "unused_name",
+    "use_one_threshold",
     "view_of",
     "why_no_curve",
     "why_not_called",

@@ -36,7 +36,7 @@ def move_along(project: Project, found: int) -> Project:
 
 def reach_goal(project: Project, goal: Goal) -> Project:
     """Reaches it on the real curve, where there is one."""
-    if Evaluation(project).curve is not None:
+    if Evaluation(project).rule_curve is not None:
         return find_best(project, goal)
     found = _binormal_curve(project).best(Evaluation(project).search(goal))
     if found is None:

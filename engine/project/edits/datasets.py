@@ -11,6 +11,7 @@ from engine.data.record import JoinedModel
 from engine.project.classes import Class, Classes, rest_label
 from engine.project.edits.binormal import unmoved
 from engine.project.edits.counts import pin_matrix
+from engine.project.edits.in_force import with_months_closed
 from engine.project.edits.names import free_name
 from engine.project.edits.new_labels import with_classes_of_data
 from engine.project.edits.thresholds import with_first_rule
@@ -72,7 +73,8 @@ def add_dataset(project: Project, new: Project, pin_name: str) -> Project:
         shown=view,
         other_views=(*project.other_views, old),
     )
-    project = checked(_with_first_rules(with_classes_of_data(project, new), dataset))
+    project = _with_first_rules(with_classes_of_data(project, new), dataset)
+    project = checked(with_months_closed(project))
     try:
         return checked(replace(project, shown=structs.replace(view, slice=old.slice)))
     except InputError:  # The filter stays with the data set that it fits.
@@ -104,6 +106,7 @@ def remove_dataset(project: Project) -> Project:
         project,
         datasets=tuple(each for each in project.datasets if each.name != name),
         other_views=tuple(view for view in project.other_views if view.dataset != name),
+        in_force={each: rules for each, rules in project.in_force.items() if each != name},
     )
     return checked(with_classes_of_data(without_marks(fewer, name), project))
 

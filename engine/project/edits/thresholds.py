@@ -11,28 +11,47 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from engine.data.slices import ALL, Slice
+from engine.data.record import LABEL_COLUMN
+from engine.data.slices import ALL, Field, Slice, group_in
+from engine.project.edits.fitting import (
+    NEEDS_CONFIDENCE,
+    NEEDS_SCORES,
+    fit_cases,
+    fit_here,
+    fitted,
+    fitted_by_group,
+    fitted_cut,
+    ranking_of,
+)
 from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
-from engine.project.pricing import best_threshold
 from engine.project.project import Project
-from engine.project.rule import AnyFit, AsGiven, Band, Cut, Fit, Floors, GoalT, Ranking, Rule
+from engine.project.rule import (
+    BY_CONFIDENCE,
+    AnyFit,
+    AsGiven,
+    Band,
+    ByGroup,
+    Confident,
+    Cut,
+    Fit,
+    Floors,
+    Ranking,
+    Rule,
+)
 from engine.project.subject import View
 from engine.stats.thresholds.grey_zone import narrowest_zone
 from engine.stats.thresholds.search import Goal, first_threshold
 from engine.text import msg
 from engine.text.errors import InputError
 
-NEEDS_SCORES = msg("A threshold needs scores for the positive class.")
-NOT_ASSURED = msg(
-    "A safety margin needs independent cases, and some of these share a patient or unit. Take the threshold with no margin, and check it against the goal."
-)
-
 
 def set_threshold(project: Project, threshold: float | None) -> Project:
     """None returns to the predictions that came with the data."""
     evaluation = Evaluation(project.as_measured())
-    ranking = _ranking(evaluation)
+    ranking = ranking_of(evaluation)
+    if ranking == BY_CONFIDENCE:
+        return set_least_confidence(project, threshold)
     if threshold is not None:
         return _decide(evaluation, Cut(ranking, threshold, is_chosen=True))
     assert evaluation.predictions
@@ -41,9 +60,65 @@ def set_threshold(project: Project, threshold: float | None) -> Project:
     return _decide(evaluation, AsGiven(ranking, is_chosen=True))
 
 
+def set_least_confidence(project: Project, least: float | None) -> Project:
+    """None lets every prediction stand."""
+    evaluation = Evaluation(project.as_measured())
+    if evaluation.confidence_curve is None:
+        raise InputError(NEEDS_CONFIDENCE)
+    rule = AsGiven(BY_CONFIDENCE, is_chosen=True) if least is None else Confident(least)
+    return _with_rule(evaluation.project, evaluation.model_name, rule)
+
+
+def set_group_thresholds(project: Project, column: str, thresholds: dict[str, float]) -> Project:
+    """The other groups keep the rule that they had."""
+    evaluation = Evaluation(project.as_measured())
+    rule, ranking = _by_group(evaluation, column), ranking_of(evaluation)
+    for name, threshold in thresholds.items():
+        before = rule.rule_of(name)
+        if not (isinstance(before, Cut) and before.threshold == threshold):
+            # A threshold for a new group leaves the others as they were chosen.
+            fit = rule.fit if before is None else None
+            rule = structs.replace(
+                rule.with_rule(name, Cut(ranking, threshold, is_chosen=True)), fit=fit
+            )
+    return _with_rule(evaluation.project, evaluation.model_name, rule)
+
+
+def find_best_by_group(
+    project: Project, goal: Goal, column: str, on: tuple[str, Slice] | None = None
+) -> Project:
+    here = Evaluation(project.as_measured())
+    return _decide(here, fitted_by_group(_elsewhere(here, *on) if on else here, goal, column))
+
+
+def use_one_threshold(project: Project) -> Project:
+    """Goes back to the rule that a threshold for each group took the place of."""
+    project, view = project.as_measured(), view_of(project)
+    rule = project.rule_of(view)
+    return _with_rule(project, view.model, rule.common) if isinstance(rule, ByGroup) else project
+
+
+def _by_group(evaluation: Evaluation, column: str) -> ByGroup:
+    """Returns the model's rule, as one for each value of the column."""
+    ranking, dataset = ranking_of(evaluation), evaluation.dataset
+    assert dataset and evaluation.view
+    rule = evaluation.project.rule_of(evaluation.view)
+    if isinstance(rule, ByGroup) and rule.column == column:
+        return rule
+    common = _single(rule) or _first_rule(evaluation)
+    names = dataset.reader(Field(column)).levels().names
+    return ByGroup(ranking, column, tuple((name, common) for name in names), common)
+
+
+def _single(rule: Rule) -> AsGiven | Cut | None:
+    if isinstance(rule, ByGroup | Band):
+        return rule.common if isinstance(rule, ByGroup) else rule.before
+    return None if isinstance(rule, Confident) else rule
+
+
 def find_best(project: Project, goal: Goal) -> Project:
     evaluation = Evaluation(project.as_measured())
-    cut = _fitted(evaluation, _fit_here(evaluation, goal))
+    cut = fitted(evaluation, fit_here(evaluation, goal))
     return _decide(evaluation, structs.replace(cut, is_chosen=True))
 
 
@@ -51,7 +126,7 @@ def find_best_on(project: Project, goal: Goal, dataset: str, conditions: Slice) 
     """Chooses it on those cases, for this model and its rivals alike, and applies it to the ones in view."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, dataset, conditions)
-    cut = _fitted(there, _fit_here(there, goal))
+    cut = fitted(there, fit_here(there, goal))
     return _decide(here, structs.replace(cut, is_chosen=True))
 
 
@@ -67,7 +142,7 @@ def fit_grey_zone(project: Project, floors: Floors, on: tuple[str, Slice] | None
     """Chooses it on the cases in view, or `on` a data set's cases that meet some conditions."""
     here = Evaluation(project.as_measured())
     there = _elsewhere(here, *on) if on else here
-    fit = _fit_here(there, floors)
+    fit = fit_here(there, floors)
     if there.curve is None:
         raise InputError(NEEDS_SCORES)
     rule = project.intervals if floors.assured else None
@@ -90,7 +165,8 @@ def flip_scores(project: Project) -> Project:
     """A threshold fitted to the cases in view is fitted again, as the old one was for the reverse."""
     evaluation = Evaluation(project.as_measured())
     assert evaluation.predictions
-    ranking = _ranking(evaluation)
+    ranking = ranking_of(evaluation)
+    _refuse_if_by_group(evaluation)
     turned = Ranking(ranking.labels, not ranking.is_flipped)
     if band := evaluation.band:
         flipped = _with_rule(
@@ -109,7 +185,7 @@ def flip_scores(project: Project) -> Project:
 
 def set_model_threshold(project: Project, model: str, threshold: float) -> Project:
     """Sets any model's own, which then no longer follows the model in view. No other changes."""
-    ranking = _ranking(_in_view(project, model))
+    ranking = ranking_of(_in_view(project, model))
     return _with_rule(project, model, Cut(ranking, threshold, is_chosen=True))
 
 
@@ -122,7 +198,8 @@ def flip_model(project: Project, model: str) -> Project:
     if model == lead.model_name:
         return flip_scores(project)
     assert own.predictions
-    rule, ranking = own.predictions.rule, _ranking(own)
+    rule, ranking = own.predictions.rule, ranking_of(own)
+    _refuse_if_by_group(own)
     rule = structs.replace(rule, ranking=Ranking(ranking.labels, not ranking.is_flipped))
     if isinstance(rule, Band):
         rule = structs.replace(rule, fit=None, before=None)
@@ -131,7 +208,7 @@ def flip_model(project: Project, model: str) -> Project:
         return _with_rule(project, model, _following(_in_view(project, model), lead))
     if isinstance(rule, Cut) and rule.fit:
         there = fit_cases(project.as_measured(), rule.fit, model)
-        cut = _fitted(there, rule.fit) if there else structs.replace(rule, fit=None)
+        cut = fitted(there, rule.fit) if there else structs.replace(rule, fit=None)
         return _with_rule(project, model, structs.replace(cut, is_chosen=True))
     return project
 
@@ -139,7 +216,7 @@ def flip_model(project: Project, model: str) -> Project:
 def with_first_rule(project: Project, view: View) -> Project:
     """Gives a rule to a model that has none yet: after the model in view, or else by the data alone."""
     measured = project.measured(view)
-    if measured.rule.ranking is None or measured.rule in project.rules.get(view.model, ()):
+    if measured.rule.ranking is None or project.rule_of(view) in project.rules.get(view.model, ()):
         return project
     lead = Evaluation(project.as_measured())
     return _with_rule(project, view.model, _following(Evaluation(project, measured), lead))
@@ -151,36 +228,35 @@ def with_fits_changed(project: Project, change: Callable[[AnyFit, str], AnyFit])
     def changed(rule: Rule, model: str) -> Rule:
         if isinstance(rule, Band) and rule.before:
             rule = structs.replace(rule, before=changed(rule.before, model))
+        if isinstance(rule, ByGroup):
+            own = tuple((name, changed(each, model)) for name, each in rule.rules)
+            rule = structs.replace(rule, rules=own, common=changed(rule.common, model))
         if isinstance(rule, AsGiven) or rule.fit is None:
             return rule
         return structs.replace(rule, fit=change(rule.fit, model))
 
-    rules = {name: tuple(changed(r, name) for r in own) for name, own in project.rules.items()}
-    return replace(project, rules=rules)
+    def each_changed(rules: dict[str, tuple[Rule, ...]]) -> dict[str, tuple[Rule, ...]]:
+        return {name: tuple(changed(rule, name) for rule in own) for name, own in rules.items()}
+
+    in_force = {name: each_changed(rules) for name, rules in project.in_force.items()}
+    return replace(project, rules=each_changed(project.rules), in_force=in_force)
 
 
-def fit_cases(project: Project, fit: AnyFit, model: str) -> Evaluation | None:
-    """Returns the model on the cases and for the class of a fit, if the project still has them."""
-    dataset = next((d for d in project.datasets if d.version == fit.version), None)
-    classes = project.data_classes
-    places = [i for i, each in enumerate(classes.items) if set(each.members) == set(fit.positive)]
-    if dataset is None or not places or model not in dataset.cases.model_names:
-        return None
-    project = replace(project, data_classes=structs.replace(classes, positive=places[0]))
-    evaluation = Evaluation(project, project.measured(View(dataset.name, model, fit.slice)))
-    try:
-        return None if evaluation.curve is None else evaluation
-    except InputError:  # The column that told those cases apart was not kept.
-        return None
+def _refuse_if_by_group(evaluation: Evaluation) -> None:
+    view = evaluation.view
+    if view and isinstance(evaluation.project.rule_of(view), ByGroup):
+        raise InputError(msg("This needs a single threshold, and there is one for each group."))
+    if evaluation.curve is None:
+        raise InputError(NEEDS_SCORES)
 
 
 def _with_band(
     evaluation: Evaluation, low: float, high: float, fit: Fit[Floors] | None = None
 ) -> Project:
-    ranking = _ranking(evaluation)
+    ranking = ranking_of(evaluation)
     assert evaluation.predictions
-    rule = evaluation.predictions.rule
-    band = Band(ranking, low, high, fit, rule.before if isinstance(rule, Band) else rule)
+    _refuse_if_by_group(evaluation)
+    band = Band(ranking, low, high, fit, _single(evaluation.predictions.rule))
     return _with_rule(evaluation.project, evaluation.model_name, band)
 
 
@@ -191,7 +267,7 @@ def _elsewhere(here: Evaluation, dataset: str, conditions: Slice) -> Evaluation:
         raise InputError(msg("“{data}” has no model “{name}”.", data=dataset, name=model))
     view = View(dataset, model, tuple(dict.fromkeys(conditions)))
     there = Evaluation(checked(replace(project, shown=view)))
-    if _ranking(there) != _ranking(here):
+    if ranking_of(there) != ranking_of(here):
         raise InputError(NEEDS_SCORES)
     return there
 
@@ -202,44 +278,19 @@ def _in_view(project: Project, model: str) -> Evaluation:
     return Evaluation(project, project.measured(structs.replace(view_of(project), model=model)))
 
 
-def _ranking(evaluation: Evaluation) -> Ranking:
-    predictions = evaluation.predictions
-    if predictions is None or predictions.rule.ranking is None or evaluation.curve is None:
-        raise InputError(NEEDS_SCORES)
-    return predictions.rule.ranking
-
-
-def _fit_here(evaluation: Evaluation, goal: GoalT) -> Fit[GoalT]:
-    project, dataset, view = evaluation.project, evaluation.dataset, evaluation.view
-    studied = evaluation.classes.studied
-    if not (dataset and view and studied):
-        raise InputError(NEEDS_SCORES)
-    if goal.assured and evaluation.is_clustered:
-        raise InputError(NOT_ASSURED)
-    positive = tuple(sorted(studied.members))
-    return Fit(
-        goal,
-        project.error_costs,
-        project.intervals,
-        positive,
-        dataset.name,
-        dataset.version,
-        view.slice,
-        use=evaluation.use,
-    )
-
-
-def _fitted(evaluation: Evaluation, fit: Fit[Goal]) -> Cut:
-    ranking = _ranking(evaluation)
-    best = best_threshold(evaluation, fit.search())
-    return Cut(ranking, best.threshold, structs.replace(fit, ties=best.ties))
-
-
 def _decide(evaluation: Evaluation, rule: Rule) -> Project:
     view = evaluation.view
     assert view and evaluation.dataset
+    before = evaluation.project.rule_of(view)
+    column = before.column if isinstance(before, ByGroup) else LABEL_COLUMN
+    if isinstance(rule, AsGiven | Cut) and (group := group_in(view.slice, column)) is not None:
+        # With one group in view, it is that group's own threshold that changes.
+        own = _by_group(evaluation, column).with_rule(group, rule)
+        return _with_rule(evaluation.project, view.model, own)
     project = _with_rule(evaluation.project, view.model, rule)
-    is_fit = isinstance(rule, Cut) and rule.fit is not None
+    if isinstance(rule, Confident):
+        return project
+    is_fit = not isinstance(rule, AsGiven) and rule.fit is not None
     if not is_fit and view.model != evaluation.dataset.cases.models[0].name:
         return project
     lead = Evaluation(project)
@@ -256,10 +307,15 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
     assert own.predictions
     if own.curve is None or own.model_name == lead.model_name or lead.band:
         return _first_rule(own)
+    if (groups := lead.by_group) and groups.fit:
+        with suppress(InputError):
+            if there := fit_cases(own.project, groups.fit, own.model_name):
+                found = fitted_by_group(there, groups.fit.goal, groups.column)
+                return structs.replace(found, is_chosen=False)
     if cut and cut.fit:
         with suppress(InputError):
             if there := fit_cases(own.project, cut.fit, own.model_name):
-                return _fitted(there, cut.fit)
+                return fitted(there, cut.fit)
     if cut is None and (own.curve.is_probability or own.predictions.model.predicted is not None):
         return _first_rule(own)
     is_typed = cut is not None and cut.fit is None
@@ -269,7 +325,7 @@ def _following(own: Evaluation, lead: Evaluation) -> Rule:
         if certainty != lead.curve.certainty:
             threshold = round(threshold * certainty / lead.curve.certainty, 12)
         is_alike = own.curve.below == lead.curve.below
-        return Cut(_ranking(own), threshold if is_alike else max(certainty - threshold, 0.0))
+        return Cut(ranking_of(own), threshold if is_alike else max(certainty - threshold, 0.0))
     return _same_alerts(own, lead) or _first_rule(own)
 
 
@@ -289,17 +345,17 @@ def _same_alerts(own: Evaluation, lead: Evaluation) -> Cut | None:
     wanted = (lead.counts.tp + lead.counts.fp) * alerts(-1) / lead.matrix.total
     above = min(bisect_left(range(len(curve)), wanted, key=alerts), len(curve) - 1)
     nearest = min(max(above - 1, 0), above, key=lambda point: abs(alerts(point) - wanted))
-    return Cut(_ranking(own), float(curve.thresholds[nearest]), alerts_like=lead.model_name)
+    return Cut(ranking_of(own), float(curve.thresholds[nearest]), alerts_like=lead.model_name)
 
 
-def _first_rule(own: Evaluation) -> Rule:
+def _first_rule(own: Evaluation) -> AsGiven | Cut:
     """Returns the data's own predictions if it has any; else 0.5 or the Youden point."""
     assert own.predictions
     ranking = own.predictions.rule.ranking
     if own.predictions.model.predicted is not None or own.curve is None or ranking is None:
         return AsGiven(ranking)
     threshold, goal = first_threshold(own.curve)
-    return _fitted(own, _fit_here(own, goal)) if goal else Cut(ranking, threshold)
+    return fitted_cut(own, fit_here(own, goal)) if goal else Cut(ranking, threshold)
 
 
 def _with_rule(project: Project, model: str, rule: Rule) -> Project:

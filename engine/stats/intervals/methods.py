@@ -20,6 +20,7 @@ METHOD_NAMES = {
     "log": msg("Log method"),
     "bayesian": msg("Bayesian"),
     "delong": msg("DeLong"),
+    "gwet": msg("Gwet"),
     "wald": msg("Wald"),
     "wilson_effective": msg("Wilson, effective cases"),
     "jackknife": msg("Wilson, by jackknife"),

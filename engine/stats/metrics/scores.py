@@ -19,6 +19,7 @@ from engine.stats.metrics.areas import (
     summarise,
 )
 from engine.stats.metrics.calibration_line import calibration_line
+from engine.stats.metrics.plot_lines import calibration
 from engine.stats.metrics.records import Estimate, Metric
 from engine.stats.metrics.two_class import NO_NEGATIVES, NO_POSITIVES
 from engine.text import Message, msg
@@ -122,6 +123,18 @@ CALIBRATION_INTERCEPT = ScoreMetric(
         "0 is right. Below 0 the probabilities are too high on the whole, and above 0 too low."
     ),
 )
+ECE = ScoreMetric(
+    id="ece",
+    name=msg("Expected calibration error (ECE)"),
+    text=msg("Σ |cases right − sum of their probabilities| over ten equal bins / all cases"),
+    needs_probabilities=True,
+    better="lower",
+    symmetric=True,
+    meaning=msg("A stated probability is off by {value} on average."),
+    advice=msg(
+        "With many classes it is of the confidence in the predicted class. On few cases it comes out too high."
+    ),
+)
 SCORE_METRICS = (
     ROC_AUC,
     AVERAGE_PRECISION,
@@ -139,6 +152,7 @@ SCORE_METRICS = (
     LOG_LOSS,
     CALIBRATION_SLOPE,
     CALIBRATION_INTERCEPT,
+    ECE,
 )
 
 MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION = (
@@ -191,6 +205,10 @@ def _unweighted_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) 
         return Estimate(metric, None, undefined=_NOT_PROBABILITIES)
     if metric in (CALIBRATION_SLOPE, CALIBRATION_INTERCEPT):
         return _calibration_estimate(metric, curve, rule)
+    if metric is ECE:
+        bins = calibration(curve)
+        gaps = np.abs(bins.observed - bins.stated)
+        return Estimate(metric, float(np.average(gaps, weights=bins.cases)))
     summary = summarise(curve)
     value: float = getattr(summary, metric.field)
     if math.isnan(value):

@@ -11,7 +11,7 @@ from engine.data.matrix import MAX_TOTAL, Array, Counts
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.intervals.predictive import predictive_limits
 from engine.stats.intervals.weighted import WeightedCounts
-from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.catalogue import MATRIX_METRICS, METRICS
 from engine.stats.metrics.formula import FN, FP, TN, TP, Operation
 from engine.stats.metrics.many_class import MCC
 from engine.stats.metrics.records import MatrixMetric, in_a_sentence
@@ -41,6 +41,7 @@ class Aim(StrEnum):
     MIN_SPECIFICITY = "min_specificity"
     MIN_NPV = "min_npv"
     MAX_ALERTS = "max_alerts"
+    MIN_ACCURACY = "min_accuracy"  # Of the cases that are confident enough to be answered.
 
 
 _MAXIMISED = {
@@ -60,6 +61,7 @@ FLOORED = {
     Aim.MIN_SPECIFICITY: SPECIFICITY_METRIC,
     Aim.MIN_NPV: NPV_METRIC,
 }
+_ACCURACY = MATRIX_METRICS["accuracy"]
 _DEPEND_ON_PREVALENCE = Aim.COST, Aim.MIN_PRECISION, Aim.MIN_NPV, Aim.MAX_ALERTS
 _IT_WOULD_TAKE = {
     Aim.MIN_RECALL: msg(
@@ -91,12 +93,12 @@ class Goal:
 
     @property
     def floored(self) -> MatrixMetric | None:
-        return FLOORED.get(self.kind)
+        return _ACCURACY if self.kind is Aim.MIN_ACCURACY else FLOORED.get(self.kind)
 
     @classmethod
-    def for_target(cls, target: Target) -> "Goal | None":
+    def for_target(cls, target: Target, is_confidence: bool = False) -> "Goal | None":
         """Returns the search that meets the target, if a threshold can be chosen for it."""
-        for kind, metric in FLOORED.items():
+        for kind, metric in ({Aim.MIN_ACCURACY: _ACCURACY} if is_confidence else FLOORED).items():
             floor, as_errors = target.limit_on(metric), target.metric != metric.id
             if floor is not None and as_errors == (target.sign == "<="):
                 return cls(kind, floor, as_errors=as_errors)

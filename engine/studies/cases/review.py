@@ -12,7 +12,7 @@ from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.present.tables import metric_name
 from engine.project.edits.counts import as_counts, set_counts, set_table, undecided_of
 from engine.project.evaluation import Evaluation
-from engine.project.marks import Marks, entries_of, marks_of
+from engine.project.marks import Marks, adopt_corrections, entries_of, marks_of, with_labels
 from engine.project.project import Project
 from engine.stats.metrics.records import Metric
 from engine.studies.finding import CAUTION, Finding, Place
@@ -27,6 +27,7 @@ _CORRECTIONS_LISTED = 100
 class Verdict(NamedTuple):
     labelled: str  # The case's class by the file.
     truth: str  # And by the review.
+    is_adopted: bool = False
 
     @property
     def is_wrong(self) -> bool:
@@ -34,6 +35,8 @@ class Verdict(NamedTuple):
 
     @property
     def text(self) -> Message:
+        if self.is_adopted:
+            return msg("corrected from {name}", name=self.labelled)
         return msg("should be {name}", name=self.truth) if self.is_wrong else msg("label right")
 
 
@@ -63,7 +66,8 @@ def verdicts_of(evaluation: Evaluation) -> dict[int, Verdict]:
     for mark, entry in zip(marks, entries_of(cases, [mark.row for mark in marks]), strict=True):
         named = {name_of[label] for label in mark.truth if label in name_of}
         if entry >= 0 and len(named) == 1:
-            verdicts[mark.row] = Verdict(name_of[cases.labels[cases.actual[entry]]], named.pop())
+            label = mark.label if mark.is_adopted else cases.labels[cases.actual[entry]]
+            verdicts[mark.row] = Verdict(name_of.get(label, label), named.pop(), mark.is_adopted)
     return verdicts
 
 
@@ -89,7 +93,27 @@ class Review(Study):
 
     @lazy
     def wrong(self) -> list[int]:
-        return [row for row in self.in_view if self.verdicts[row].is_wrong]
+        """Returns the rows whose corrections are not yet adopted."""
+        return [
+            row for row in self.in_view if self.verdicts[row].is_wrong and row not in self.adopted
+        ]
+
+    @lazy
+    def adopted(self) -> dict[int, Verdict]:
+        return {row: self.verdicts[row] for row in self.in_view if self.verdicts[row].is_adopted}
+
+    @lazy
+    def _as_labelled(self) -> Evaluation:
+        """Returns the measurement by the file's own labels, which is what the reviewer went through."""
+        project = self.measured.project
+        return Evaluation(adopt_corrections(project, False)) if self.adopted else self.measured
+
+    @property
+    def adoption(self) -> Message | None:
+        said = msg(
+            "The figures use {n} {n:label|labels} that a review corrected.", n=len(self.adopted)
+        )
+        return msg("{first} {second}", first=said, second=self.warning) if self.adopted else None
 
     @property
     def unplaced(self) -> int:
@@ -100,19 +124,10 @@ class Review(Study):
     def corrected(self) -> Evaluation:
         """Returns the same model at the same threshold, on the same cases."""
         project = self.measured.project
-        dataset, classes = project.dataset, project.data_classes
-        assert dataset
-        members = {each.name: each.members for each in classes.items}
-        cases = dataset.cases
-        code_of = {label: code for code, label in enumerate(cases.labels)}
-        actual = cases.actual.copy()
-        for row, entry in zip(self.wrong, entries_of(cases, self.wrong), strict=True):
-            labels = members[self.verdicts[row].truth]
-            label = next((each for each in labels if each in code_of), labels[0])
-            actual[entry] = code_of.setdefault(label, len(code_of))
-        mended = replace(dataset, cases=replace(cases, labels=tuple(code_of), actual=actual))
-        datasets = tuple(mended if each is dataset else each for each in project.datasets)
-        return Evaluation(replace(project, datasets=datasets))
+        members = {each.name: each.members for each in project.data_classes.items}
+        return Evaluation(
+            with_labels(project, {r: members[self.verdicts[r].truth] for r in self.wrong})
+        )
 
     @lazy
     def what_if(self) -> Project | None:
@@ -143,7 +158,7 @@ class Review(Study):
 
     @lazy
     def coverage(self) -> Coverage:
-        predictions, matrix = self.measured.predictions, self.measured.seen.matrix
+        predictions, matrix = self._as_labelled.predictions, self._as_labelled.seen.matrix
         assert predictions
         entries = list(self.in_view.values())
         actual, called = predictions.actual()[entries], predictions.called()[entries]
@@ -162,7 +177,7 @@ class Review(Study):
         return msg(
             "{n} {n:label was|labels were} reviewed, and {wrong} marked as wrong.",
             n=len(self.in_view),
-            wrong=len(self.wrong),
+            wrong=len(self.wrong) + len(self.adopted),
         )
 
     @property
@@ -199,13 +214,15 @@ class Review(Study):
         return before, after
 
     def findings(self) -> Iterator[Finding]:
-        if self.is_in_matrix and self.coverage.favours_mistakes:
+        if (self.is_in_matrix or self.adopted) and self.coverage.favours_mistakes:
             yield Finding("only_mistakes_reviewed", CAUTION, self.warning, Place("marks"))
 
     def points(self, page: ReportPage) -> Iterator[Point]:
         if self.is_in_matrix:
             title = msg("{changes}.", changes=self.title)
             yield Point(msg("{first} {second}", first=title, second=self.warning), is_headline=True)
+        elif self.adoption:
+            yield Point(self.adoption, is_headline=True)
         elif self.in_view or self.unplaced:
             said = self.answer, self.unplaced_note, self.warning if self.wrong else None
             yield from map(Point, filter(None, said))
@@ -214,8 +231,10 @@ class Review(Study):
         if not (self.in_view or self.unplaced):
             return
         words, tables = page.words, page.tables
-        yield page.paragraph(self.answer, self.unplaced_note, self.warning if self.wrong else None)
+        caution = self.adoption or (self.warning if self.wrong else None)
+        yield page.paragraph(self.answer, self.unplaced_note, caution)
         if not self.wrong:
+            yield from self._corrections(words) if self.adopted else ()
             return
         titles = msg("As measured"), msg("What-if")
         yield Table(
@@ -232,15 +251,16 @@ class Review(Study):
         yield from self._corrections(words)
 
     def _corrections(self, words: Wording) -> Iterator[Block]:
+        rows = sorted([*self.wrong, *self.adopted])
         titles = msg("Row in the file"), msg("Label in the file"), msg("Reviewed class")
         yield Table(
             tuple(Column(words(title), "text") for title in titles),
             tuple(
-                tuple(Cell(words(text)) for text in (str(self._line(row)), *self.verdicts[row]))
-                for row in self.wrong[:_CORRECTIONS_LISTED]
+                tuple(Cell(words(text)) for text in (str(self._line(row)), *self.verdicts[row][:2]))
+                for row in rows[:_CORRECTIONS_LISTED]
             ),
         )
-        if len(self.wrong) > _CORRECTIONS_LISTED:
+        if len(rows) > _CORRECTIONS_LISTED:
             more = msg("These are the first {n}. The Cases page exports them all.")
             yield Paragraph(words(more.fill(n=_CORRECTIONS_LISTED)), "note")
 
@@ -257,7 +277,7 @@ class Review(Study):
             for verdict in [self.verdicts[row]]
         ]
         found: Json = {"cases": cases, "wrong": len(self.wrong), "unplaced": self.unplaced}
-        found |= self.coverage._asdict()
+        found |= self.coverage._asdict() | {"adopted": len(self.adopted)}
         if self.wrong:
             found["what_if"] = {
                 "matrix": self.corrected.matrix.counts.tolist(),
@@ -266,6 +286,8 @@ class Review(Study):
         return {"marks": found}
 
     def methods(self) -> Iterator[Message]:
+        if self.adopted:
+            yield msg("Labels that a review found wrong were corrected before the analysis.")
         if self.wrong and not self.is_in_matrix:
             yield msg(
                 "Labels that a review found wrong were corrected only in the figures marked as a what-if."

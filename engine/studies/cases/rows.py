@@ -129,7 +129,22 @@ def rows_behind(
         entries = np.flatnonzero((actual == listed[0]) & (called == listed[1]))
     else:
         entries = np.flatnonzero((actual != called) & (called != NO_CALL))
-    return _most_confident_first(_rows_at(evaluation, entries, progress), evaluation)
+    found = _rows_at(evaluation, entries, progress)
+    order = _most_confident_first(found, evaluation)
+    if (contradicted := all_contradict(evaluation)) is not None:
+        order = order[np.argsort(~contradicted[entries][order], kind="stable")]
+    return found.take(order)
+
+
+def all_contradict(evaluation: Evaluation) -> Array | None:
+    """Marks the cases that every model gets wrong, whose labels are the likeliest to be wrong."""
+    if not (evaluation.predictions and evaluation.rivals):
+        return None
+    calls = (
+        each.predictions.called() for each in (evaluation, *evaluation.rivals) if each.predictions
+    )
+    actual = evaluation.predictions.actual()
+    return np.asarray(np.logical_and.reduce([(c != actual) & (c != NO_CALL) for c in calls]))
 
 
 def rows_switched(
@@ -178,11 +193,11 @@ def _other_columns(evaluation: Evaluation) -> frozenset[str]:
     return frozenset({*dataset.columns, *models} - restated)
 
 
-def _most_confident_first(rows: CaseRows, evaluation: Evaluation) -> CaseRows:
+def _most_confident_first(rows: CaseRows, evaluation: Evaluation) -> Array:
     predictions, score = evaluation.predictions, rows.facts.score
     assert predictions
     if score is None:
-        return rows
+        return np.arange(len(rows))
     confidence = score.values
     if predictions.score_codes:
         band = evaluation.band
@@ -192,4 +207,4 @@ def _most_confident_first(rows: CaseRows, evaluation: Evaluation) -> CaseRows:
             rows.facts.called.values == evaluation.classes.positive
         ) != predictions.is_below
         confidence = np.where(called_at_high, confidence - cut, cut - confidence)
-    return rows.take(np.argsort(-confidence, kind="stable"))
+    return np.argsort(-confidence, kind="stable")

@@ -1,7 +1,7 @@
-"""One model under one rule on each data set of the project, in the order in which they came."""
+"""One model on each data set of the project, in the order in which they came."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
@@ -12,9 +12,11 @@ from engine.present.charts.trend import TREND
 from engine.present.fields_of_work import field_of_work
 from engine.present.filter_text import slice_text
 from engine.present.json_parts import estimates_json, matrix_json
+from engine.present.rule_text import threshold_text
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
+from engine.project.rule import AsGiven, calls_alike
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import MatrixMetric, Metric, in_a_sentence
 from engine.stats.metrics.undecided import WORST_CASE, with_worst_cases
@@ -29,6 +31,7 @@ from engine.studies.thresholds.targets import outcomes_of, worst_status
 from engine.studies.thresholds.transfer import Transfer
 from engine.system.lazy import lazy
 from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.errors import InputError
 from engine.text.messages import any_of
 
 
@@ -53,37 +56,61 @@ def trend_sentence(trend: Trend) -> Message:
     )
 
 
+@dataclass(frozen=True)
+class HistoryView:
+    at_todays_threshold: bool = False
+
+
 class History(Study):
     id = "history"
     topic = METRICS_TOPIC
+    Settings = HistoryView
+
+    @property
+    def is_what_if(self) -> bool:
+        return self.project.settings(HistoryView).at_todays_threshold and self.has_changed
 
     @lazy
     def periods(self) -> tuple[Evaluation, ...]:
         """Returns each data set that has the model in view, under the filter that it was left with."""
+        return self._at_today if self.is_what_if else self._as_in_force
+
+    @lazy
+    def has_changed(self) -> bool:
+        """Whether any data set had another threshold than today's."""
+        pairs = zip(self._at_today, self._as_in_force, strict=True)
+        return any(today is not then for today, then in pairs)
+
+    @lazy
+    def _at_today(self) -> tuple[Evaluation, ...]:
         main, project = self.evaluation, self.project
-        if main.is_what_if or main.view is None or main.predictions is None:
-            return ()
-        if main.dataset and main.dataset.is_pooled:
+        if main.is_what_if or main.view is None or main.dataset is None or main.dataset.is_pooled:
             return ()
         views, periods = {view.dataset: view for view in project.other_views}, []
-        for dataset in project.datasets:
+        for dataset in (each for each in project.datasets if not each.is_pooled):
             self.progress.step()
-            if dataset.is_pooled:
-                continue
             if dataset is main.dataset:
                 periods.append(main)
             elif main.model_name in dataset.cases.model_names:
-                subject = project.measured(
-                    structs.replace(views[dataset.name], model=main.model_name)
+                view = structs.replace(views[dataset.name], model=main.model_name)
+                other = Evaluation(project, project.measured(view))
+                has_rule = project.rule_of(view) == project.rule_of(main.view) or not (
+                    main.rule or other.rule
                 )
-                other = Evaluation(project, subject)
-                if (
-                    (other.cut, other.band) == (main.cut, main.band)
-                    and other.predictions
-                    and other.predictions.has_calls
-                ):
+                if has_rule and _can_be_called(other):
                     periods.append(other)
         return tuple(periods) if len(periods) > 1 else ()
+
+    @lazy
+    def _as_in_force(self) -> tuple[Evaluation, ...]:
+        def then(today: Evaluation) -> Evaluation:
+            assert today.view and today.predictions
+            subject = self.project.as_in_force(today.view.dataset).measured(today.view)
+            found = Evaluation(self.project, subject)
+            is_same = calls_alike(subject.rule, today.predictions.rule)
+            return today if is_same or not _can_be_called(found) else found
+
+        return tuple(map(then, self._at_today))
 
     @property
     def metrics(self) -> list[MatrixMetric]:
@@ -100,6 +127,17 @@ class History(Study):
         return self._comparison.trends(list(self._tested), range(len(self._tested)))
 
     def sentences(self) -> list[Message]:
+        if self.is_what_if:
+            return [
+                msg("What-if: every data set is judged at today’s threshold."),
+                *self._of_trends(),
+            ]
+        kept = msg(
+            "Each data set has the threshold that was in force, and only those with the latest are tested for a trend."
+        )
+        return [*self._of_trends(), *[kept] * self.has_changed]
+
+    def _of_trends(self) -> list[Message]:
         reasons = [reason for each in self.periods if (reason := each.why_inexact)]
         if not self.trends and reasons:
             return [msg("No trend was tested. {reason}", reason=reasons[0])]
@@ -149,6 +187,7 @@ class History(Study):
         has_blanks = any(any(each.case_count.unanswered) for each in self.periods)
         columns = [
             Column(words(msg("Data set")), "text"),
+            *[Column(words(msg("Threshold")), "text")] * self.has_changed,
             Column(words(msg("Cases"))),
             *[Column(words(msg("Unanswered")))] * has_blanks,
             *(Column(words(short_name(self.evaluation, m)), "estimate") for m in metrics),
@@ -157,7 +196,13 @@ class History(Study):
             columns.append(Column(words(msg("Goals")), "text"))
         rows = []
         for period in self.periods:
-            row = [Cell(words(_title(period))), count_cell(period.case_count.total)]
+            rule = (
+                threshold_text(period.rule, period.threshold_shown)
+                if period.rule
+                else msg("As in the file")
+            )
+            row = [Cell(words(_title(period))), *[Cell(words(rule))] * self.has_changed]
+            row.append(count_cell(period.case_count.total))
             row += [count_cell(sum(period.case_count.unanswered))] * has_blanks
             row += [tables.estimate_cell(period.estimate(metric)) for metric in metrics]
             if status := worst_status(outcomes_of(period)):
@@ -182,7 +227,9 @@ class History(Study):
             yield from (Point(said, is_headline=True) for said in self.sentences())
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
-        is_side_by_side_already = len(self.periods) == 2 and self.results[Transfer].source
+        is_side_by_side_already = (
+            len(self.periods) == 2 and self.results[Transfer].source and not self.has_changed
+        )
         if self.periods and not is_side_by_side_already:
             yield Heading(page.words(msg("History")))
             yield page.paragraph(*self.sentences())
@@ -200,6 +247,8 @@ class History(Study):
             return matrix_json(period) | {
                 "dataset": period.view.dataset,
                 "where": as_options(period.view.slice),
+                "threshold": period.confident.threshold if period.confident else period.threshold,
+                **({"thresholds": period.by_group.thresholds} if period.by_group else {}),
                 "chosen_here": period.was_fitted_here,
                 "metrics": estimates_json(
                     map(period.estimate, self._with_undecided(self.metrics)), words
@@ -217,7 +266,8 @@ class History(Study):
             for t in self.trends
         }
         periods = list(map(of_period, self.periods))
-        return {"history": {"datasets": periods, "trends": trends}} if periods else {}
+        found = {"datasets": periods, "trends": trends, "what_if": self.is_what_if}
+        return {"history": found} if periods else {}
 
     def methods(self) -> Iterable[Message]:
         if self.trends:
@@ -229,7 +279,9 @@ class History(Study):
     def _tested(self) -> dict[str, Evaluation]:
         """Leaves out the data sets with cases that the threshold was chosen on, which flatter it."""
         fresh = (p for p in self.periods if not (p.was_fitted_here or cases_shared_with_fit(p)))
-        return {period.view.dataset: period for period in fresh if period.view}
+        return {
+            p.view.dataset: p for p in fresh if p.view and _is_called_alike(p, self.periods[-1])
+        }
 
     @lazy
     def _comparison(self) -> AgainstTheRest:
@@ -243,6 +295,18 @@ class History(Study):
         if not any(each.has_undecided for each in self.periods):
             return metrics
         return with_worst_cases(metrics, WORST_CASE)
+
+
+def _can_be_called(period: Evaluation) -> bool:
+    """A month may lack the scores, or the column of groups, that a rule needs."""
+    try:
+        return bool(period.predictions and period.predictions.has_calls and period.matrix)
+    except InputError:
+        return False
+
+
+def _is_called_alike(first: Evaluation, second: Evaluation) -> bool:
+    return calls_alike(first.rule or AsGiven(), second.rule or AsGiven())
 
 
 def _title(period: Evaluation) -> Text:

@@ -55,7 +55,7 @@ def on_common_cases(models: Sequence[Evaluation], by_score: bool = False) -> lis
     conditions = list(view.slice)
     for each in models:
         assert each.predictions
-        is_by_score = by_score or each.cut is not None or each.band is not None
+        is_by_score = by_score or each.predictions.reads_scores
         needed = AnsweredBy(each.model_name, is_by_score, each.as_wrong and not by_score)
         has_any = bool(each.predictions.model.scores) or not needed.by_score
         if has_any and dataset.cases_in((needed,)) is not dataset.cases:

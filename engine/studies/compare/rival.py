@@ -69,7 +69,7 @@ class Rival:
     def changes(self, tables: Tables, field: FieldOfWork) -> list[Change]:
         pair, both = self.pair, (self.pair.first, self.pair.second)
         rows = []
-        if any(each.cut or each.band for each in both):
+        if any(each.rule for each in both):
             rules = _rule_cell(pair.first, tables), _rule_cell(pair.second, tables)
             rows.append(Change(msg("Threshold"), *rules, None))
 

@@ -7,7 +7,7 @@ from engine.present.blocks import Block, Bullets, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.json_parts import estimates_json, figures_json
 from engine.present.undecided import counted_as_wrong
-from engine.project.edits.thresholds import fit_cases
+from engine.project.edits.fitting import fit_cases
 from engine.project.evaluation import Evaluation
 from engine.project.pricing import best_threshold
 from engine.stats.comparing.significance import holm

@@ -95,7 +95,7 @@ def better_threshold(evaluation: Evaluation) -> Iterator[Finding]:
 
 
 def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
-    curve = evaluation.curve
+    curve = evaluation.rule_curve
     if curve is None or not curve.is_probability or evaluation.is_what_if:
         return
     from engine.importing.words.names import names_an_anomaly_score  # Counts never pay for it.
@@ -119,8 +119,15 @@ def poor_calibration(evaluation: Evaluation) -> Iterator[Finding]:
             binomial_at_least(cases - positives, cases, 1 - stated),
         )
         if gaps[place] >= 0.05 and 2 * p * len(gaps) < ALPHA:
-            text = msg(
-                "The scores are not reliable as probabilities. Of {n} cases given about {stated}, {observed} were “{positive}”.",
+            text = (
+                msg(
+                    "The confidence is not reliable as a probability. Of {n} cases given about {stated}, {observed} were right."
+                )
+                if evaluation.positive is None
+                else msg(
+                    "The scores are not reliable as probabilities. Of {n} cases given about {stated}, {observed} were “{positive}”."
+                )
+            ).fill(
                 n=cases,
                 stated=Figure(stated, "answered"),
                 observed=Figure(positives / cases, "answered"),

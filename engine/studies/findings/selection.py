@@ -49,7 +49,7 @@ def one_class_only(evaluation: Evaluation) -> Iterator[Finding]:
 
 def fitted_here(evaluation: Evaluation) -> Iterator[Finding]:
     """A first threshold that Fourfold fitted is worth a word only once a target rests on it."""
-    rule, text = evaluation.cut or evaluation.band, fitted_here_caution(evaluation)
+    rule, text = evaluation.rule, fitted_here_caution(evaluation)
     if not (rule and text):
         return
     if rule.is_chosen:

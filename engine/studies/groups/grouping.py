@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
+from engine.data.record import LABEL_COLUMN
 from engine.data.slices import AnsweredBy, Condition, DateOrder, Field, Not, field_of
 from engine.project import edits
 from engine.project.project import Project
@@ -52,3 +53,13 @@ def with_date_order(project: Project, column: str, order: DateOrder | None) -> P
     before = project.view.slice if project.view else ()
     after = tuple(map(with_field, before))
     return project if after == before else edits.set_filter(project, after)
+
+
+def as_opened(project: Project) -> Project:
+    """Labels are seen side by side, and raters with no truth in the words of agreement."""
+    dataset = project.dataset
+    if dataset and dataset.has_label_sets:
+        return group_by(project, Field(LABEL_COLUMN))
+    if dataset and len(dataset.raters) > len(dataset.cases.models):
+        return replace(project, report=replace(project.report, field_of_work="agreement"))
+    return project

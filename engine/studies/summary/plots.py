@@ -16,7 +16,7 @@ from engine.text import msg
 def usual_charts(scene: Scene, field: FieldOfWork) -> list[Chart]:
     evaluation = scene.evaluation
     if evaluation.positive is None:
-        names = ["heat_map", "tradeoff"]
+        names = ["answered"] * bool(evaluation.confident) + ["heat_map", "tradeoff"]
     elif evaluation.curve is None:
         names = [field.chart]
     else:

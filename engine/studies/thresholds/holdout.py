@@ -66,8 +66,8 @@ class WillItHold(Study):
 
         A threshold from elsewhere is judged on those that are new to it.
         """
-        fit, studied = self.evaluation.fit, self.evaluation.classes.studied
-        if not (fit and studied and set(fit.positive) == set(studied.members)):
+        fit = self.evaluation.fit
+        if not fit or fit.positive != self.evaluation.studied_labels:
             return None
         goal, fresh = fit.goal, on_fresh_cases(self.evaluation)
         if isinstance(goal, Floors):
@@ -126,7 +126,7 @@ class WillItHold(Study):
         return self.blocks(page)
 
     def json(self, words: Wording) -> Json:
-        cut = self.evaluation.cut
+        cut = None if self.evaluation.band else self.evaluation.rule
         if cut is None or cut.fit is None:
             return {}
         fit, options = cut.fit, self.options

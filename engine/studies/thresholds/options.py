@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 from engine.data.matrix import Counts
 from engine.present.answers import price_of
 from engine.present.money import cost_at, in_use
+from engine.present.rule_text import threshold_text
 from engine.project import edits
+from engine.project.edits.fitting import fit_here, fitted, fitted_by_group
 from engine.project.evaluation import Evaluation
 from engine.project.pricing import best_threshold
+from engine.project.subject import Measured
 from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.undecided import UNDECIDED_RATE
 from engine.stats.thresholds.floors import FloorOption, floor_options
 from engine.stats.thresholds.search import Aim, Goal
-from engine.text import Figure, Message, msg
+from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
 from engine.text.messages import in_percent
 
@@ -29,8 +33,12 @@ class ThresholdOptions:
     problem: Message | None = None  # Why one is missing.
 
 
-def threshold_options(evaluation: Evaluation, goal: Goal) -> ThresholdOptions:
-    """Takes the cases that the threshold is to be chosen on."""
+def threshold_options(
+    evaluation: Evaluation, goal: Goal, column: str | None = None
+) -> ThresholdOptions:
+    """Takes the cases that the threshold is to be chosen on, and any column to have one for each value of."""
+    if goal.kind is Aim.MIN_ACCURACY or column:
+        return _fitted_options(evaluation, goal, column)
     try:
         if evaluation.curve is None:
             return ThresholdOptions((_estimated(evaluation, goal),))
@@ -45,6 +53,47 @@ def threshold_options(evaluation: Evaluation, goal: Goal) -> ThresholdOptions:
     found = filter(None, (floors.assured, floors.plain))
     offered = (_with_floor(evaluation, each) for each in found)
     return ThresholdOptions(tuple(offered), floors.problem)
+
+
+def _fitted_options(evaluation: Evaluation, goal: Goal, column: str | None) -> ThresholdOptions:
+    assert evaluation.view
+    offered, problem = [], None
+    for each in (replace(goal, assured=True), goal) if goal.floored else (goal,):
+        try:
+            rule = (
+                fitted_by_group(evaluation, each, column)
+                if column
+                else fitted(evaluation, fit_here(evaluation, each))
+            )
+        except InputError as error:
+            problem = error.message
+            continue
+        there = Evaluation(evaluation.project, Measured(evaluation.view, rule))
+        if there.counts:
+            price = _price(evaluation, there.counts)
+        else:
+            left = there.estimate(UNDECIDED_RATE).value or 0
+            price = msg(
+                "{answered} of the cases would be answered, at an accuracy of {accuracy}."
+            ).fill(
+                answered=Figure(1 - left, "answered"),
+                accuracy=Figure(there.estimate(METRICS["accuracy"]).value, "answered"),
+            )
+        title, *details = _title(each, threshold_text(rule, there.threshold_shown))
+        offered.append(ThresholdOption(each, title, (price, *details)))
+    return ThresholdOptions(tuple(offered), problem)
+
+
+def _title(goal: Goal, threshold: Text) -> list[Message]:
+    """Returns an option's title, and then any warning."""
+    if goal.assured:
+        return [
+            msg("Use the threshold {threshold}, which leaves a safety margin", threshold=threshold)
+        ]
+    if goal.floored:
+        title = msg("Use the threshold {threshold}, with no safety margin", threshold=threshold)
+        return [title, msg("New cases would then miss the goal about half the time.")]
+    return [msg("Use the threshold {threshold}", threshold=threshold)]
 
 
 def _with_floor(evaluation: Evaluation, found: FloorOption) -> ThresholdOption:
@@ -64,13 +113,7 @@ def _with_floor(evaluation: Evaluation, found: FloorOption) -> ThresholdOption:
 def _measured(evaluation: Evaluation, goal: Goal, threshold: float) -> ThresholdOption:
     curve = evaluation.curve
     assert curve is not None
-    title, details = msg("Use the threshold {threshold}"), list[Message]()
-    if goal.assured:
-        title = msg("Use the threshold {threshold}, which leaves a safety margin")
-    elif goal.floored:
-        title = msg("Use the threshold {threshold}, with no safety margin")
-        details = [msg("New cases would then miss the goal about half the time.")]
-    title = title.fill(threshold=Figure(curve.legible(threshold), "exact"))
+    title, *details = _title(goal, Figure(curve.legible(threshold), "exact"))
     if goal.kind is Aim.COST:
         details += filter(None, [cost_at(evaluation, threshold)])
     elif evaluation.search(goal).is_in_use:

@@ -5,7 +5,6 @@ import numpy as np
 from engine.data.cases import Cases
 from engine.present.rule_text import rule_name
 from engine.project.evaluation import Evaluation
-from engine.project.model_cases import ModelCases
 from engine.project.rule import AnyFit
 from engine.text import Message, msg
 from engine.updating.fitted_cases import fitted_rows
@@ -13,10 +12,10 @@ from engine.updating.fitted_cases import fitted_rows
 
 def fit_from_elsewhere(evaluation: Evaluation) -> AnyFit | None:
     """Returns the rule's fit, if it was made for the class in view but on another set of cases."""
-    fit, studied = evaluation.fit, evaluation.classes.studied
-    if not (fit and studied and evaluation.dataset) or evaluation.was_fitted_here:
+    fit = evaluation.fit
+    if not (fit and evaluation.dataset) or evaluation.was_fitted_here:
         return None
-    return fit if set(fit.positive) == set(studied.members) else None
+    return fit if fit.positive == evaluation.studied_labels else None
 
 
 def overlap_caution(evaluation: Evaluation) -> Message | None:
@@ -46,9 +45,7 @@ def on_fresh_cases(evaluation: Evaluation) -> Evaluation:
     if fresh is None or predictions is None or fresh is predictions.cases:
         return evaluation
     model = fresh.model(evaluation.model_name)
-    return evaluation.with_predictions(
-        ModelCases(fresh, model, predictions.classes, predictions.rule)
-    )
+    return evaluation.with_predictions(predictions.of_other(fresh, model))
 
 
 def _fresh_cases(evaluation: Evaluation) -> Cases | None:

@@ -11,7 +11,7 @@ from engine.present.json_parts import figures_json
 from engine.present.rule_text import chosen_on, rule_name, threshold_text
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
-from engine.project.edits.thresholds import fit_cases
+from engine.project.edits.fitting import fit_cases
 from engine.project.evaluation import Evaluation
 from engine.project.rule import AnyFit, AsGiven
 from engine.stats.comparing.shifts import score_shift, shares_differ
@@ -88,6 +88,8 @@ class Transfer(Study):
         """Tests only the cases that the fit did not use, and none that are clustered."""
         if self._why_untested or not (self.source and any(self._fresh.case_count.answered)):
             return ()
+        if self.evaluation.positive is None:
+            return ()
         shifts = [self._share_shift(self.source), *self._score_shifts(self.source)]
         corrected = holm([shift.p for shift in shifts])
         return tuple(replace(shift, p=p) for shift, p in zip(shifts, corrected, strict=True))
@@ -102,7 +104,7 @@ class Transfer(Study):
         main = self.evaluation
         if self.fit is None:
             return []
-        rule = main.cut or main.band
+        rule = main.rule
         assert main.view and rule
         said = [
             msg(
@@ -160,7 +162,8 @@ class Transfer(Study):
 
     def columns(self) -> Iterable[str]:
         """Returns those that pick out the cases of any fit."""
-        rules = (rule for rules in self.project.rules.values() for rule in rules)
+        sets = self.project.rules, *self.project.in_force.values()
+        rules = (rule for each in sets for rules in each.values() for rule in rules)
         fits = (rule.fit for rule in rules if not isinstance(rule, AsGiven))
         fields = (field_of(condition) for fit in fits if fit for condition in fit.slice)
         return [field.column for field in fields if field]

@@ -8,7 +8,7 @@ from engine.present.layout import UNDECIDED
 from engine.present.raters import raters
 from engine.project.evaluation import Evaluation
 from engine.studies.cases.review import Review
-from engine.studies.cases.rows import CaseRows, Named, rows_behind, rows_switched
+from engine.studies.cases.rows import CaseRows, Named, all_contradict, rows_behind, rows_switched
 from engine.studies.compare.baseline import baseline_first
 from engine.studies.compare.pairs import SameCases
 from engine.system.progress import Progress
@@ -60,7 +60,15 @@ def answer_of(session: Session, listed: Listed) -> Text:
     cell = listed if isinstance(listed, tuple) else None
     if listed == "undecided" or (cell and cell[1] == evaluation.matrix.size):
         return _undecided(evaluation, cell[0] if cell else None)
-    return cases_in(evaluation, cell) if session.field.has_truth else _agreement(evaluation, cell)
+    if not session.field.has_truth:
+        return _agreement(evaluation, cell)
+    said, contradicted = cases_in(evaluation, cell), None if cell else all_contradict(evaluation)
+    if contradicted is None or not contradicted.any():
+        return said
+    first = msg(
+        "{first} Every model contradicts the label in the first {n}, so check those labels."
+    )
+    return first.fill(first=said, n=int(contradicted.sum()))
 
 
 def _undecided(evaluation: Evaluation, actual: int | None) -> Text:

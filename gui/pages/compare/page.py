@@ -9,10 +9,12 @@ from engine.studies.compare.rivals import Rivals
 from engine.text import msg
 from gui.commands import Commands
 from gui.pages.compare.baseline import AgainstBaseline, BaselineOnPlot
+from gui.pages.compare.by_group import ByGroupView
 from gui.pages.compare.case_by_case import CaseByCase
 from gui.pages.compare.markers import AllPairs, MarkerTable
 from gui.pages.compare.over_time import OverTime
 from gui.pages.compare.ranking import ByClass, RankingView
+from gui.pages.compare.raters import RatersView
 from gui.pages.compare.section import CompareView
 from gui.pages.compare.two_models import TwoModels
 from gui.pages.page import Page
@@ -22,6 +24,8 @@ from gui.work.saving import Saver
 from gui.work.session import Session
 
 _SECTIONS: dict[str, type[CompareView]] = {
+    "raters": RatersView,
+    "by_group": ByGroupView,
     "baseline": AgainstBaseline,
     "baseline_plot": BaselineOnPlot,
     "markers": MarkerTable,
@@ -72,7 +76,9 @@ class ComparePage(Page):
         session, results = self.session, self.session.finished
         can_add = self.commands["apply"].isEnabled()
         for button in (self.models, self.first_model, self.apply):
-            button.setVisible(can_add)
+            button.setVisible(
+                can_add and not (session.project.dataset and session.project.dataset.raters)
+            )
         offered = [
             name
             for name, kind in _SECTIONS.items()

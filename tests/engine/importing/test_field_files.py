@@ -86,6 +86,9 @@ def test_anything_but_good_is_a_defect_in_every_month(evaluate):
         ("Label: not spam.", "not spam"),
         ("<think>It could be spam.</think> This is Not_Spam", "not spam"),
         ("It isn't really spam", None),
+        ("Spam: No", None),
+        ('{"spam": false}', None),
+        ("I would not, on the whole, consider this message to be spam.", None),
         ("spam or not spam", None),
         ("I cannot help with that.", None),
         ("A spammer wrote it", None),
@@ -183,3 +186,46 @@ def test_matrices_under_index_columns_are_models_or_parts(evaluate):
 def test_a_label_that_matches_nothing_is_refused(evaluate, option):
     file = evaluate.write("actual,predicted\nbilling/a,billing/a\nother,other\n")
     assert "There is no class" in evaluate.refusal(file, option)
+
+
+def test_each_studys_cut_offs_are_not_summed(evaluate):
+    rows = [
+        f"{s},>={c},{n - 9 * c},{9 * c},{60 - 15 * c},{40 + 15 * c}"
+        for s, n in (("A", 50), ("B", 70))
+        for c in (1, 2, 3)
+    ]
+    file = evaluate.write("\n".join(["Study,Score,TP,FN,FP,TN", *rows]))
+    assert "one at a time" in evaluate.refusal(file)
+    assert evaluate.json(file, "--where", "Score=>=2")["n"] == 320
+
+
+def test_a_list_of_labels_with_their_scores_is_read_in_any_order(evaluate):
+    truth, scores = three()
+    ranked = [[{"label": "abc"[i], "score": row[i]} for i in np.argsort(-row)] for row in scores]
+    lines = (
+        json.dumps({"label": "abc"[t], "predictions": r})
+        for t, r in zip(truth, ranked, strict=True)
+    )
+    result = evaluate.json(evaluate.write("\n".join(lines)))
+    assert result["matrix"] == confusion_matrix(truth, scores.argmax(axis=1)).tolist()
+    assert "macro_roc_auc" in result["metrics"]
+
+
+def test_a_class_of_several_words_may_begin_a_file_name(evaluate):
+    rows = (f"{label}_{n}.jpg,{label}" for n in range(4) for label in ("ok", "not_ok"))
+    assert evaluate.json(evaluate.write("\n".join(["file,prediction", *rows])))["matrix"] == [
+        [4, 0],
+        [0, 4],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("study,TP,FN,FP,TN\na,1,2,3,4\nb,5,NR,7,8\nc,2,2,3,9\n", "line 3, “FN”"),
+        ("actual,predicted\n1,1\n0,1\n...,...\n0,0\n", "leaves out some of its rows"),
+        ("actual,predicted\n1,1\n0,1\n999,0\n0,0\n", "--missing"),
+    ],
+)
+def test_what_cannot_be_counted_is_named(evaluate, text, cause):
+    assert cause in evaluate.refusal(evaluate.write(text))

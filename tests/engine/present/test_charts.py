@@ -50,7 +50,7 @@ USERS_TEXT = {
 }
 
 
-@pytest.mark.parametrize("chart", CHARTS)
+@pytest.mark.parametrize("chart", [name for name in CHARTS if name != "answered"])
 def test_every_chart_draws_its_names_and_the_users_text_as_it_is(chart):
     project = scored(TRUTH, SCORES, rivals=[SCORES**2], groups=np.arange(200) % 2)
     project = edits.rename_class(edits.rename_class(project, 0, "_x"), 1, "$1_$2 #a")

@@ -14,7 +14,8 @@ from engine.importing.importer import Importer
 from engine.importing.rivals import add_rival
 from engine.project import edits
 from engine.project.evaluation import Evaluation
-from engine.project.rule import Band, Cut, Floors
+from engine.project.marks import adopt_corrections, new_mark, set_mark
+from engine.project.rule import AsGiven, Floors
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.thresholds.costs import ErrorCosts
 from engine.stats.thresholds.search import Aim, Goal
@@ -97,6 +98,11 @@ class Analyst:
             lambda p: again.added(p, self.read_another(), "typed", Progress()),
             lambda p: again.reloaded(p, self.read_another(), Progress()),
             edits.remove_dataset,
+            edits.record_rules,
+            lambda p: set_mark(
+                p, row := first * 7, new_mark(p.dataset, row, p.data_classes.items[0].members)
+            ),
+            lambda p: adopt_corrections(p, pick([True, True, False])),
             lambda p: replace(p, error_costs=ErrorCosts(pick([0.5, 2]), 1, pick([1, 20]))),
             lambda p: replace(p, intervals=IntervalRule(pick(["wilson", "exact"]), 0.9)),
         ]
@@ -109,6 +115,11 @@ class Analyst:
             lambda p: edits.set_grey_zone(p, 0.3, 0.55),
             lambda p: edits.fit_grey_zone(p, Floors(0.9, 0.9)),
             edits.remove_grey_zone,
+            lambda p: edits.find_best_by_group(p, self.random.choice(GOALS), "site"),
+            lambda p: edits.set_group_thresholds(p, "site", {"A": 0.4}),
+            edits.use_one_threshold,
+            lambda p: edits.set_least_confidence(p, self.random.choice([None, 0.7])),
+            lambda p: edits.find_best(p, Goal(Aim.MIN_ACCURACY, 0.75)),
             edits.flip_scores,
             lambda p: edits.flip_model(p, self.random.choice(p.dataset.cases.model_names)),
             lambda p: edits.set_model_threshold(p, p.dataset.cases.model_names[-1], 0.45),
@@ -134,10 +145,12 @@ class Analyst:
 
 def thresholds(project):
     return {
-        (model, rule.ranking): rule.threshold if isinstance(rule, Cut) else (rule.low, rule.high)
+        (model, rule.ranking): [
+            getattr(rule, n, None) for n in ("threshold", "thresholds", "low", "high")
+        ]
         for model, rules in project.rules.items()
         for rule in rules
-        if isinstance(rule, Cut | Band)
+        if not isinstance(rule, AsGiven)
     }
 
 

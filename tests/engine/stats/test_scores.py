@@ -83,6 +83,9 @@ def test_areas_agree_with_scikit_learn(kind, seed):
     if kind != "negative":
         expected["brier"] = sk.brier_score_loss(truth, scores, sample_weight=weights)
         expected["log_loss"] = sk.log_loss(truth, scores, sample_weight=weights)
+        sizes = np.ones(len(truth)) if weights is None else weights
+        gaps = np.bincount(np.minimum(scores * 10, 9).astype(int), (truth - scores) * sizes)
+        expected["ece"] = np.abs(gaps).sum() / sizes.sum()
     values = {name: each.value for name, each in found.items() if "calibration" not in name}
     assert values == pytest.approx(expected)
 
@@ -184,8 +187,10 @@ def test_many_class_score_metrics_agree_with_scikit_learn():
     model = Model("m", p.argmax(axis=1).astype(np.int16), dict(enumerate(p.T.copy())))
     project = measured(Cases(tuple("abcdef"), truth.astype(np.int16), (model,)), None)
     found = {name: e.value for name, e in Evaluation(project).score_estimates.items()}
+    gaps = np.bincount((p.max(axis=1) * 10).astype(int), (model.predicted == truth) - p.max(axis=1))
     assert found == pytest.approx(
         {
+            "ece": np.abs(gaps).sum() / 400,
             "macro_roc_auc": sk.roc_auc_score(truth, p, multi_class="ovr"),
             "macro_average_precision": sk.average_precision_score(np.eye(6)[truth], p),
             "log_loss": sk.log_loss(truth, p),

@@ -156,9 +156,10 @@ def test_saved_marks_stay_on_their_cases_when_the_file_changes(read, header, aft
     save_project(SavedWork(marked(version(BEFORE), {0: "0", 2: ""})), Path("p.fourfold"))
     changed = again.reloaded(open_project(Path("p.fourfold")).project, version(after), Progress())
     review = study(changed, Review)
-    assert (review.verdicts, review.unplaced) == (verdicts, 2 - len(verdicts))
+    assert {row: each[:2] for row, each in review.verdicts.items()} == verdicts
+    assert review.unplaced == 2 - len(verdicts)
     back = study(again.reloaded(changed, version(BEFORE), Progress()), Review)
-    assert back.verdicts == {0: ("1", "0"), 2: ("1", "1")}
+    assert back.verdicts == {0: ("1", "0", False), 2: ("1", "1", False)}
 
 
 def test_among_rows_that_look_alike_a_mark_is_never_moved_by_guessing(read):
