@@ -9,11 +9,23 @@ from engine.data.slices import group_in
 from engine.present.filter_text import cases_of
 from engine.present.money import in_use
 from engine.project.evaluation import Evaluation
-from engine.project.rule import AnyFit, AsGiven, Band, ByGroup, Confident, Cut, SetRule, calls_alike
+from engine.project.rule import (
+    AnyFit,
+    AsGiven,
+    Band,
+    ByGroup,
+    Confident,
+    Cut,
+    Rule,
+    SetRule,
+    calls_alike,
+)
 from engine.stats.intervals.methods import METHOD_NAMES
 from engine.stats.thresholds.search import Aim
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted
+
+_GROUPS_NAMED = 3
 
 
 def threshold_rule(curve: Curve, threshold: Text) -> Message:
@@ -36,6 +48,22 @@ def threshold_text(rule: SetRule, shown: float | None = None) -> Text:
     if not isinstance(rule, Band):
         return Figure(rule.threshold if shown is None else shown, "exact")
     return Listing((Figure(rule.low, "exact"), Figure(rule.high, "exact")), " – ")
+
+
+def threshold_then(then: SetRule, today: Rule | None, shown: float | None = None) -> Text:
+    """Of a threshold for each group, it gives only those that differ from today's."""
+    if not (
+        isinstance(then, ByGroup) and isinstance(today, ByGroup) and then.column == today.column
+    ):
+        return threshold_text(then, shown)
+    other = [
+        msg("{threshold} for “{group}”", threshold=threshold_text(own, _short(own)), group=name)
+        for name, own in then.rules
+        if isinstance(own, Cut) and not calls_alike(own, today.rule_of(name) or AsGiven())
+    ]
+    if calls_alike(then, today):
+        return msg("As today")
+    return Listing(tuple(other)) if 0 < len(other) <= _GROUPS_NAMED else threshold_text(then)
 
 
 def chosen_on(evaluation: Evaluation, fit: AnyFit) -> Message:
@@ -84,7 +112,9 @@ def not_in_force(evaluation: Evaluation) -> Message | None:
             "This is a what-if, as “{name}” was judged by its own predictions.", name=view.dataset
         )
     said = msg("This is a what-if, as the threshold in force for “{name}” was {threshold}.")
-    return said.fill(name=view.dataset, threshold=threshold_text(then, _short(then)))
+    return said.fill(
+        name=view.dataset, threshold=threshold_then(then, predictions.rule, _short(then))
+    )
 
 
 def _short(rule: SetRule) -> float | None:
@@ -95,6 +125,16 @@ def new_groups_note(evaluation: Evaluation) -> Message | None:
     new = evaluation.predictions.new_groups if evaluation.predictions else ()
     said = msg("{groups} {n:has|have} no threshold yet, so {n:its|their} cases are undecided.")
     return said.fill(groups=quoted(new), n=len(new)) if new and not evaluation.is_what_if else None
+
+
+def _typed_groups(rule: ByGroup | Confident) -> Message | None:
+    if isinstance(rule, Confident):
+        return None
+    typed = [
+        n for n, own in rule.rules if isinstance(own, Cut) and not own.fit and own != rule.common
+    ]
+    said = msg("The {n:threshold|thresholds} of {groups} {n:was|were} typed later.")
+    return said.fill(n=len(typed), groups=quoted(typed)) if typed else None
 
 
 def _rule_in_view(evaluation: Evaluation) -> Message | None:
@@ -111,7 +151,7 @@ def _rule_in_view(evaluation: Evaluation) -> Message | None:
         )
         if fit := rule.fit:
             chosen = msg("That was chosen on {cases} {goal}.", cases=chosen_on(evaluation, fit))
-            said = _joined(said, chosen.fill(goal=fit.goal.purpose))
+            said = _joined(_joined(said, chosen.fill(goal=fit.goal.purpose)), _typed_groups(rule))
         if evaluation.confident and dataset.cases.models[1:]:
             return _joined(said, msg("Models are compared only while every case is answered."))
         return _joined(said, new_groups_note(evaluation))
@@ -119,7 +159,9 @@ def _rule_in_view(evaluation: Evaluation) -> Message | None:
         return _grey_zone_rule(evaluation, evaluation.band)
     if cut is None:
         given = msg("The predictions are those in the file.")
-        if len(dataset.cases.models) > 1:
+        if dataset.raters:
+            given = msg("The matrix is that of the rater “{name}”.", name=evaluation.model_title)
+        elif len(dataset.cases.models) > 1:
             given = msg("The predictions are those of “{name}”.", name=evaluation.model_title)
         return _joined(given, _resting_threshold(evaluation))
     if evaluation.curve is None:

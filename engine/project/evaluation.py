@@ -112,8 +112,7 @@ class Evaluation:
     def narrowed(self, conditions: Slice) -> "Evaluation":
         """Returns the same model under the same rule, on other cases of its data set."""
         assert isinstance(self.subject, Measured)
-        view = structs.replace(self.subject.view, slice=conditions)
-        return Evaluation(self.project, Measured(view, self.subject.rule), as_wrong=self.as_wrong)
+        return Evaluation(self.project, self.subject.on(conditions), as_wrong=self.as_wrong)
 
     def with_predictions(self, predictions: ModelCases) -> "Evaluation":
         """Returns the same subject, on some of its cases or with its blanks filled in."""

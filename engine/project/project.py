@@ -5,9 +5,8 @@ from typing import Any, Literal, TypeVar, cast
 
 from engine.data.dataset import Dataset
 from engine.data.matrix import Matrix
-from engine.data.slices import group_in
 from engine.project.classes import Class, Classes
-from engine.project.rule import AsGiven, ByGroup, Confident, Ranking, Rule
+from engine.project.rule import AsGiven, Confident, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.thresholds.costs import ErrorCosts
@@ -88,10 +87,7 @@ class Project:
 
     def measured(self, view: View) -> Measured:
         """Returns the view under the rule that the model has for the classes in view."""
-        rule = self.rule_of(view)
-        if isinstance(rule, ByGroup) and (group := group_in(view.slice, rule.column)) is not None:
-            return Measured(view, rule.rule_of(group) or rule)
-        return Measured(view, rule)
+        return Measured.under(view, self.rule_of(view))
 
     def rule_of(self, view: View) -> Rule:
         """Returns the rule of all the groups, even where the view is of one."""

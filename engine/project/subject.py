@@ -5,9 +5,9 @@ from typing import TypeAlias
 from msgspec import Struct, structs
 
 from engine.data.matrix import Array
-from engine.data.slices import ALL, Slice
+from engine.data.slices import ALL, Slice, group_in
 from engine.project.classes import Classes
-from engine.project.rule import Rule
+from engine.project.rule import ByGroup, Rule
 
 
 class View(Struct, frozen=True, tag="view"):
@@ -21,6 +21,17 @@ class View(Struct, frozen=True, tag="view"):
 class Measured(Struct, frozen=True):
     view: View
     rule: Rule
+    of_groups: ByGroup | None = None  # Where the view is of one group: the rule of them all.
+
+    @classmethod
+    def under(cls, view: View, rule: Rule) -> "Measured":
+        if isinstance(rule, ByGroup) and (group := group_in(view.slice, rule.column)) is not None:
+            return cls(view, rule.rule_of(group) or rule, rule)
+        return cls(view, rule)
+
+    def on(self, conditions: Slice) -> "Measured":
+        """Returns it on other cases, where each group has its own threshold again."""
+        return self.under(structs.replace(self.view, slice=conditions), self.of_groups or self.rule)
 
 
 class Weighed(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.data.table import DataTable
 from engine.importing.choices import NO_COLUMN, Choices
 from engine.importing.importer import Importer
 from engine.importing.several_files import combined_hash, refuse_repeats, stacked
@@ -34,6 +35,9 @@ def pooled(project: Project, name: str, pin_name: str, progress: Progress) -> Pr
             raise InputError(_NEEDS_ROWS.fill(name=month.name))
         tables[month.name] = month.table
         files.append(DataFile(month.name, month.version))
+    of_files = {month.name for month in months if month.record and month.record.parts}
+    if len(of_files) < len(months):  # Only some have the column that names each row's file.
+        tables = {name: _less_last(t) if name in of_files else t for name, t in tables.items()}
     latest = months[-1]
     assert latest.record and latest.table
     # The pool has a database of its own, as it must outlive the months that it came from.
@@ -53,3 +57,7 @@ def pooled(project: Project, name: str, pin_name: str, progress: Progress) -> Pr
     if earlier:
         return reloaded(edits.show_dataset(project, earlier.name), new, progress)
     return added(project, new, pin_name, progress)
+
+
+def _less_last(table: DataTable) -> DataTable:
+    return replace(table, names=table.names[:-1], sample=[row[:-1] for row in table.sample])

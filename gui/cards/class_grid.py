@@ -258,9 +258,8 @@ class ClassGrid(Panel):
         most = int(max([most, *filter(None, view.called or ())]))
         texts = f"{most:,}", str(size), "88.8%" if self.session.preferences.shares else ""
         least, longest = max(map(advance, texts)) + 7, max(map(advance, labels))
-        totals = (
-            max(map(advance, (f"{max(view.matrix.total, most):,}", self.words(msg("Total"))))) + 8
-        )
+        everything = max(view.matrix.total + sum(view.undecided or ()), most)
+        totals = max(map(advance, (f"{everything:,}", self.words(msg("Total"))))) + 8
         room = self.width() - totals
         spare = room - size * least
         # Once the cells must scroll in any case, the names need not make room for them.

@@ -130,9 +130,8 @@ class TradeBar(Panel):
             )
             self.rule.setText(words(rule).strip())
             self.value.show_value("" if shown is None else words(Figure(shown, "exact")))
-            self.value.setPlaceholderText(
-                words(msg("What-if") if is_what_if else msg("As in the file"))
-            )
+            unset = "" if is_confidence else msg("As in the file")
+            self.value.setPlaceholderText(words(msg("What-if") if is_what_if else unset))
         if not self.slider.isSliderDown() and (along := self._along()) is not None:
             self.slider.blockSignals(True)
             self.slider.setValue(round(along * _POSITIONS))

@@ -25,6 +25,7 @@ from gui.pages.goal_chips import GoalChips
 from gui.pages.page import Page
 from gui.pages.trade_bar import TradeBar
 from gui.plots.case_picture import CasePicture
+from gui.plots.moving import is_locked
 from gui.plots.plot_view import PlotView
 from gui.plots.scenes import drawable_charts
 from gui.widgets.controls import add_item, follow_in_tab_order, row
@@ -211,7 +212,8 @@ class TradeOffPage(Page):
             return [origin(evaluation), caption]
         if evaluation.rule and not evaluation.cut:
             caution = fitted_here_caution(evaluation) or overlap_caution(evaluation)
-            return [decision_rule(evaluation), caution or caption]
+            is_fixed = evaluation.confident and is_locked(session)  # Its caption invites a drag.
+            return [decision_rule(evaluation), caution or (None if is_fixed else caption)]
         if evaluation.has_undecided or self._shows_zones:
             hint = msg("Type the undecided cases of each class into the grid.")
             left_out = msg(

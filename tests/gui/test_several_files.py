@@ -101,3 +101,12 @@ def test_each_question_is_answered_in_one_choice(user, text, row, choice, cases)
     user.choose(user.dialog.form.choices[row], choice)
     user.dialog.accept()
     assert total(user) == cases
+
+
+def test_a_month_from_one_file_is_pooled_with_one_from_a_folder(user, logs):
+    user.window.opener.open(write_day(user.folder, 4))
+    user.wait()
+    user.window.opener.updates.add(logs[0].parent)
+    user.wait()
+    user.do("pool")
+    assert total(user) == 400

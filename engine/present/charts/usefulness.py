@@ -67,7 +67,9 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             "calibration",
             bins.stated,
             bins.observed,
-            shorten(scene.evaluation.model_title, parts.LABEL_LENGTH),
+            msg("Confidence")
+            if scene.evaluation.positive is None
+            else shorten(scene.evaluation.model_title, parts.LABEL_LENGTH),
             color=colour,
             marker="o",
             markersize=5,

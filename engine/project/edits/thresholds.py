@@ -23,6 +23,7 @@ from engine.project.edits.fitting import (
     fitted_cut,
     ranking_of,
 )
+from engine.project.edits.in_force import with_new_groups
 from engine.project.edits.views import checked, view_of
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
@@ -81,7 +82,8 @@ def set_group_thresholds(project: Project, column: str, thresholds: dict[str, fl
             rule = structs.replace(
                 rule.with_rule(name, Cut(ranking, threshold, is_chosen=True)), fit=fit
             )
-    return _with_rule(evaluation.project, evaluation.model_name, rule)
+    project = with_new_groups(evaluation.project, evaluation.model_name, rule)
+    return _with_rule(project, evaluation.model_name, rule)
 
 
 def find_best_by_group(

@@ -12,7 +12,7 @@ from engine.present.charts.trend import TREND
 from engine.present.fields_of_work import field_of_work
 from engine.present.filter_text import slice_text
 from engine.present.json_parts import estimates_json, matrix_json
-from engine.present.rule_text import threshold_text
+from engine.present.rule_text import threshold_then
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, short_name
 from engine.project.evaluation import Evaluation
@@ -197,7 +197,7 @@ class History(Study):
         rows = []
         for period in self.periods:
             rule = (
-                threshold_text(period.rule, period.threshold_shown)
+                threshold_then(period.rule, self.evaluation.rule, period.threshold_shown)
                 if period.rule
                 else msg("As in the file")
             )

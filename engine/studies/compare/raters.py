@@ -85,10 +85,18 @@ class Raters(Study):
 
     def sentences(self) -> list[Message]:
         kappa, unanimous = self.overall
+        is_whole = (np.array(list(self._ratings.values())) >= 0).all(axis=0)
+        agreed = (
+            msg("All {n} raters agree on {share} of the cases, and Fleiss’ kappa is {kappa}.")
+            if is_whole.all()
+            else msg(
+                "All {n} raters agree on {share} of the {m} cases that they all rated. Fleiss’ kappa, which takes in the others too, is {kappa}."
+            )
+        )
         said = [
-            msg(
-                "All {n} raters agree on {share} of the cases, and Fleiss’ kappa is {kappa}.",
+            agreed.fill(
                 n=len(self.names),
+                m=self._amounts[is_whole].sum().item(),
                 share=Figure(unanimous.value, "answered"),
                 kappa=kappa.figure,
             )
@@ -123,7 +131,9 @@ class Raters(Study):
         ]
         if self.has_truth:
             leading = [
-                m for m in field_of_work(words).leading(evaluation) if m.id in MATRIX_METRICS
+                m
+                for m in field_of_work(words).leading(evaluation)
+                if m.id in MATRIX_METRICS and not evaluation.estimate(m).undefined
             ]
             metrics = [*(metric for metric in leading[:3] if metric is not _KAPPA), _KAPPA]
             rows = {name: [each.estimate(m) for m in metrics] for name, each in self.judged.items()}

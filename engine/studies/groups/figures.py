@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec import structs
 
 from engine.data.cases import NO_CALL, Cases, tally
 from engine.data.dataset import Dataset
@@ -78,7 +77,7 @@ def on_cases(evaluation: Evaluation, cases: Cases) -> Evaluation:
     if not is_dense(evaluation):
         cases = replace(cases)  # A copy, so that the kept one does not hold on to its tables.
     alone = replace(project, datasets=(replace(dataset, cases=cases),))
-    return Evaluation(alone, Measured(structs.replace(subject.view, slice=ALL), subject.rule))
+    return Evaluation(alone, subject.on(ALL))
 
 
 def is_dense(evaluation: Evaluation) -> bool:

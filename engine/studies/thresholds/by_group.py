@@ -108,7 +108,7 @@ class GroupThresholds(Study):
         if expected := self.out_of_bag:
             one, each = ([round(count) for count in errors] for errors in expected)
             later = msg(
-                "On as many new cases, expect about {fn} and {fp}, against {one_fn} and {one_fp}."
+                "On as many new cases, expect about {fn} {fn:miss|misses} and {fp} false {fp:alarm|alarms}, against {one_fn} and {one_fp}."
             )
             said.append(later.fill(fn=each[0], fp=each[1], one_fn=one[0], one_fp=one[1]))
         elif self.evaluation.was_fitted_here:

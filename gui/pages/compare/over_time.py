@@ -7,6 +7,7 @@ from engine.present.rule_text import not_in_force
 from engine.project import edits
 from engine.studies.compare.history import History, HistoryView
 from engine.studies.study import Results
+from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.targets import Targets
 from engine.studies.thresholds.transfer import Transfer
 from engine.text import Text, msg
@@ -90,4 +91,8 @@ class OverTime(CompareView):
         )
         sentences = [*(history.sentences() if is_history else ()), *transfer.sentences()]
         self.text.say([Passage(words.sentences(each for each in sentences if each != answer))])
-        return words.sentences(filter(None, [results[Targets].answer, answer]))
+        # The goal's word is of today's threshold, and a floor's sentence begins with its own.
+        is_other = is_history and not history.is_what_if and not_in_force(results.evaluation)
+        is_told = answer == results[WillItHold].floor_sentence()
+        goal = None if is_other or is_told else results[Targets].answer
+        return words.sentences(filter(None, [goal, answer]))

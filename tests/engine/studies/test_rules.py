@@ -156,3 +156,21 @@ def test_the_cases_that_every_model_contradicts_come_first(evaluate):
     evaluate.json(evaluate.write(text), "--versus", "b", "--versus", "c", "-o", "p.fourfold")
     evaluation = Evaluation(open_project(Path("p.fourfold")).project)
     assert rows_behind(evaluation, "mistakes", Progress()).rows.tolist()[0] == 1
+
+
+def test_with_one_group_in_view_the_others_keep_their_own_thresholds(evaluate):
+    columns = products(0)
+    whole = evaluate.json(evaluate.write(csv_of(**columns)), *BY_PRODUCT, "-o", "p.fourfold")
+    groups = evaluate.json("p.fourfold", "--where", "product=P1", "--by", "product")["groups"]
+    for name, found in groups.items():
+        own = {key: column[columns["product"] == name] for key, column in columns.items()}
+        assert four_counts(found) == counts_at(own, whole["thresholds"])
+
+
+def test_a_new_groups_threshold_completes_the_record_of_its_month(evaluate):
+    evaluate.json(evaluate.write(csv_of(**products(0))), *BY_PRODUCT, "-o", "p.fourfold")
+    project = open_project(Path("p.fourfold"), Progress()).project
+    project = edits.record_rules(project)
+    project = edits.set_group_thresholds(project, "product", {"P9": 0.2, "P1": 0.3})
+    then = project.as_in_force(project.view.dataset).rule_of(project.view).thresholds
+    assert then["P9"] == 0.2 and then["P1"] != 0.3

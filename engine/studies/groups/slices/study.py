@@ -27,7 +27,7 @@ _AT_FLOOR = f"≤ {LEAST_P}"  # The shuffles can show no less.
 _EXAGGERATED = msg("A weak spot that is found by searching looks worse than it will on new cases.")
 _APART = msg("It is compared with the cases that are in no weaker spot.")
 _CLUSTERED = msg(
-    "Fourfold does not look for weak spots when cases share a patient or unit, as chance would make many."
+    "Fourfold does not look for weak spots when cases are not independent, as chance would make many."
 )
 _NOT_KEPT = msg(
     "To look for weak spots, Fourfold needs the data file, as the project does not hold its other columns."
