@@ -141,6 +141,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         help='cases that share this value are not independent; "" says that they are',
     )
     add("--beta", metavar="B", help="of the F-beta score (default 2)")
+    add("--methods", choices=["published", "conservative"], help="the set of interval methods")
     add("--interval", choices=["wilson", "exact"])
     add("--auc-interval", choices=["wilson", "delong"])
     add("--level", metavar="L", help="of the intervals (default 0.95)")

@@ -279,6 +279,8 @@ def _with_settings(project: Project, options: Namespace) -> Project:
     intervals = given(level=parse_level) | (
         {"method": options.interval} if options.interval else {}
     )
+    if options.methods:
+        intervals |= {"methods": options.methods, "are_methods_chosen": True, "auc": None}
     intervals |= {"auc": options.auc_interval} if options.auc_interval else {}
     report = given(
         title=str,

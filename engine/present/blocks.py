@@ -124,7 +124,9 @@ class Section:
 class Tile(NamedTuple):
     name: str
     value: str
-    detail: str
+    counts: str
+    remark: str  # The goal, or the baseline's figure.
+    is_missed: bool = False
 
 
 class Titled(NamedTuple):
@@ -133,39 +135,53 @@ class Titled(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Panel:
+    """Holds one of a brief's pictures. A table with a caption is a matrix without its totals, whose
+    corner names the rows and whose caption names the columns.
+    """
+
+    id: str
+    title: str
+    content: Picture | Table
+    whole: Table | None = None  # For a format that has room for the totals.
+
+    @property
+    def table(self) -> Table | None:
+        return self.content if isinstance(self.content, Table) else None
+
+    @property
+    def has_cards(self) -> bool:
+        """Whether it is a matrix small enough for large figures."""
+        return bool(self.table and self.table.caption and len(self.table.rows) <= 3)
+
+    @property
+    def rows(self) -> list[tuple[Cell, ...]]:
+        """Returns the table's rows, with the headings as the first."""
+        assert self.table
+        return [tuple(Cell(column.title) for column in self.table.columns), *self.table.rows]
+
+    @property
+    def lengths(self) -> tuple[int, int]:
+        """Returns how many characters wide the table's labels are, and the whole of it."""
+        rows = self.rows
+        labels = max(text_width(row[0].text) for row in rows) + 1
+        cell = max((text_width(c.text) for row in rows[1:] for c in row[1:]), default=0)
+        return labels, labels + (len(rows[0]) - 1) * (cell + 1)
+
+
+@dataclass(frozen=True)
 class Brief:
     """Holds the one page. A format that cannot lay it out takes its `section`."""
 
     context: str
-    verdict: str
-    warning: str
-    lead: str
+    headline: str
+    limits: str
     tiles: tuple[Tile, ...]
-    matrix_title: str
-    matrix: Table  # Without totals. Its corner names the rows, and its caption the columns.
-    findings: Titled
-    others: Titled
-    pictures: tuple[Picture, ...]
-    formulas: Titled
+    points: Titled
+    panels: tuple[Panel, ...]
+    note: str  # The user's own.
     footer: str
     section: Section
-
-    @property
-    def has_cards(self) -> bool:
-        """Whether the matrix is small enough for large figures."""
-        return len(self.matrix.rows) <= 3 and bool(self.matrix.caption)
-
-    @property
-    def matrix_rows(self) -> list[tuple[Cell, ...]]:
-        """Returns the rows, with the headings as the first."""
-        return [tuple(Cell(column.title) for column in self.matrix.columns), *self.matrix.rows]
-
-    @property
-    def matrix_lengths(self) -> tuple[int, int]:
-        """Returns how many characters wide its labels are, and the whole of it."""
-        labels = max(text_width(row[0].text) for row in self.matrix_rows) + 1
-        cell = max((text_width(c.text) for row in self.matrix.rows for c in row[1:]), default=0)
-        return labels, labels + (len(self.matrix.columns) - 1) * (cell + 1)
 
 
 @dataclass(frozen=True)

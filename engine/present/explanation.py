@@ -56,7 +56,7 @@ def explain(evaluation: Evaluation, metric: Metric) -> Explanation:
     interval = _interval_sentence(evaluation, estimate)
     if isinstance(metric, ScoreMetric):
         return Explanation(metric.text, None, meaning, interval)
-    if share := _part_and_whole(evaluation, metric):
+    if share := part_and_whole(evaluation, metric):
         meaning = meaning.fill(part=share[0], whole=share[1])
     if isinstance(metric, UndecidedMetric):
         return Explanation(metric.text, share and Listing(share, " / "), meaning, interval)
@@ -106,10 +106,10 @@ def cells_used(metric: Metric) -> set[str]:
 
 def fraction(evaluation: Evaluation, metric: Metric) -> str:
     """Returns 47/50, for a metric that is a share of some cases."""
-    return "/".join(map(format_count, _part_and_whole(evaluation, metric) or ()))
+    return "/".join(map(format_count, part_and_whole(evaluation, metric) or ()))
 
 
-def _part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[float, float] | None:
+def part_and_whole(evaluation: Evaluation, metric: Metric) -> tuple[float, float] | None:
     if isinstance(metric, UndecidedMetric):
         part, whole = evaluation.undecided_figures.quotient(metric)
     elif isinstance(metric, MatrixMetric) and metric.uncertainty == "proportion":

@@ -1,10 +1,11 @@
-"""What people in each field expect to see first. A field changes no number."""
+"""What people in each field expect to see first. A field changes no estimate."""
 
 from dataclasses import dataclass
 
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportKind
+from engine.stats.intervals.methods import MethodSet
 from engine.stats.metrics.records import Metric
 from engine.stats.metrics.undecided import with_worst_cases
 from engine.stats.thresholds.search import Aim
@@ -35,9 +36,10 @@ class FieldOfWork:
     # Metrics by id. With none named, the evaluation's own first ones lead.
     two_class: tuple[str, ...] = ()
     many_class: tuple[str, ...] = ()
-    tiles: tuple[str, ...] = ()  # A brief shows the first four that apply.
+    tiles: tuple[str, ...] = ()  # A brief's large figures, for two classes.
     foreign: tuple[str, ...] = ()  # The ids of charts, views and findings that it has no use for.
     report: ReportKind = "brief"
+    methods: MethodSet = "conservative"
     percent: bool = True
     layout: Layout = "positive_first"
     shows_fractions: bool = True  # 47/50 beside a share.
@@ -77,12 +79,12 @@ _ALL = (
             "{model} catches {tp} of {m} “{positive}” {m:case|cases}, with {fp} false {fp:alarm|alarms}."
         ),
         verdict=msg(
-            "It finds {recall} of “{positive}” cases, and {precision} of its calls are right"
+            "{model} catches {recall} of the “{positive}” cases, with {fp} false {fp:alarm|alarms}"
         ),
         charts=("tradeoff", "roc", "prevalence"),
         goals=(Aim.F1, Aim.FBETA, Aim.MCC, Aim.YOUDEN, Aim.COST, Aim.MAX_ALERTS),
         foreign=_CLINICAL,
-        tiles=("recall", "precision", "specificity", "roc_auc", "accuracy"),
+        tiles=("recall", "precision", "specificity"),
         percent=False,
         shows_fractions=False,
     ),
@@ -93,16 +95,18 @@ _ALL = (
             "{model} is positive in {tp} of {m} “{positive}” {m:case|cases}, and negative in {tn} of {n} “{negative}”."
         ),
         verdict=msg(
-            "The test finds {recall} of “{positive}” and clears {specificity} of “{negative}”"
+            "{model} is positive in {recall} of the “{positive}” cases, and negative in {specificity} of the “{negative}”"
         ),
         charts=("roc", "tradeoff", "prevalence"),
         goals=(Aim.YOUDEN, Aim.COST),
         foreign=("gain", "lift"),
+        tiles=("recall", "specificity", "precision", "npv"),
         two_class=(
             *("recall", "specificity", "precision", "npv", "lr_pos", "lr_neg"),
             *("accuracy", "prevalence", "roc_auc"),
         ),
         report="paper",
+        methods="published",
         layout="clinical",
         is_clinical=True,
     ),
@@ -112,11 +116,13 @@ _ALL = (
         headline=msg(
             "{model} misses {fn} of {m} “{positive}” {m:case|cases}, and over-detects {fp} of {n} “{negative}”."
         ),
-        verdict=msg("It misses {fnr} of “{positive}” and over-detects {fpr} of “{negative}”"),
+        verdict=msg(
+            "{model} misses {fnr} of the “{positive}” cases, and over-detects {fpr} of the “{negative}”"
+        ),
         charts=("rates", "tradeoff", "roc"),
         goals=(Aim.COST, Aim.MAX_ALERTS, Aim.F1),
         two_class=("fnr", "fpr", "alert_rate", "recall", "precision", "accuracy", "roc_auc"),
-        tiles=("fnr", "fpr", "alert_rate", "roc_auc", "precision"),
+        tiles=("fnr", "fpr", "alert_rate"),
         foreign=(*_CLINICAL, "calibration", "poorly_calibrated", "decision", "gain", "lift"),
         counts_errors=True,
     ),
@@ -127,9 +133,11 @@ _ALL = (
         verdict=msg("The two agree on {share} of cases"),
         charts=("heat_map", "roc"),
         goals=(Aim.YOUDEN,),
+        tiles=("accuracy", "recall", "specificity", "kappa"),
         two_class=("recall", "specificity", "accuracy", "kappa", "ac1", "pabak"),
         many_class=("accuracy", "kappa", "kappa_linear", "kappa_quadratic", "ac1", "pabak"),
         report="paper",
+        methods="published",
         layout="clinical",
         has_truth=False,
     ),

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.stats.intervals.methods import DRAWS, METHOD_NAMES, IntervalRule
+from engine.stats.intervals.methods import DRAWS, METHOD_NAMES, RESAMPLES, IntervalRule
 from engine.stats.metrics.records import Estimate
 from engine.text import Figure, Listing, Message, msg
 
-PUBLISHED = ("wilson", "exact", "log", "bayesian", "delong", "wald", "wilson_positives")
+_OWN = "jackknife", "wilson_effective", "weighted", "clustered"
 _PROPORTIONS = msg("Proportions have {method} intervals.")
 _SENTENCES = {
     "wilson": _PROPORTIONS,
@@ -28,6 +28,30 @@ _SENTENCES = {
         "Each weighted cell was taken as a gamma variable with the mean and the variance of its sum of weights, plus half a case of the typical weight of its row or column. Shares have the usual interval for the cases that their two parts are worth; other metrics have equal-tailed intervals from draws, and ROC AUC a Wilson interval on an effective number of cases. These methods are Fourfold’s own, and are backed by simulation only."
     ),
     "delong": msg("DeLong’s method was used for an interval of ROC AUC."),
+    "fleiss_cohen_everitt": msg("Kappa has the interval of Fleiss, Cohen and Everitt."),
+    "bootstrap": msg(
+        "Other metrics of the matrix have percentile bootstrap intervals from {n} resamples.",
+        n=RESAMPLES,
+    ),
+    "normal": msg("The Brier score has the normal interval of a mean."),
+    "clustered": msg(
+        "{metrics}: Wilson intervals on an effective number of cases, found from how much the clusters vary. This method is Fourfold’s own, and is backed by simulation only."
+    ),
+    "rao_scott": msg(
+        "Proportions have normal intervals with the ratio estimator’s variance of Rao and Scott."
+    ),
+    "obuchowski": msg(
+        "ROC AUC has a normal interval with Obuchowski’s variance for clustered data."
+    ),
+    "begg_greenes": msg(
+        "Estimates from the counts have the variances of Begg and Greenes, with proportions on the logit scale and ratios on the log scale."
+    ),
+    "olofsson": msg(
+        "Estimates from the counts have normal intervals with the stratified variances of Olofsson et al."
+    ),
+    "linearised": msg(
+        "{metrics}: intervals by Taylor linearisation, with proportions on the logit scale and ratios on the log scale."
+    ),
     "wald": msg(
         "The calibration slope is from a logistic regression on the log odds, and the intercept from a second with the slope held at 1. Both have Wald intervals."
     ),
@@ -43,3 +67,15 @@ def interval_methods(estimates: Iterable[Estimate], rule: IntervalRule) -> Itera
     for method, sentence in _SENTENCES.items():
         if names := tuple(each.metric.name for each in estimates if each.method == method):
             yield sentence.fill(method=METHOD_NAMES[method], metrics=Listing(names, " / "))
+
+    stand_ins = tuple(each.metric.name for each in estimates if each.method in _OWN)
+    if stand_ins and rule.is_published and rule.auc != "wilson":
+        said = msg(
+            "For {metrics}, the published interval had no width or could not be found, so the more conservative one was used."
+        )
+        yield said.fill(metrics=Listing(stand_ins, " / "))
+    if any(
+        each.method in ("bayesian", "bootstrap", "log") and each.value in (each.low, each.high)
+        for each in estimates
+    ):
+        yield msg("An interval that did not hold its estimate was stretched to it.")

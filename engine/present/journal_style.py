@@ -8,6 +8,10 @@ from engine.text import Figure, Message, msg
 from engine.text.messages import lowered
 
 _QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
+_KAPPAS = {
+    "kappa_linear": msg("linearly weighted kappa"),
+    "kappa_quadratic": msg("quadratically weighted kappa"),
+}
 
 
 def interval_name(evaluation: Evaluation) -> Message:
@@ -17,6 +21,8 @@ def interval_name(evaluation: Evaluation) -> Message:
 def running_name(tables: Tables, metric: Metric) -> str:
     """Names a metric in the middle of a sentence."""
     evaluation, words = tables.evaluation, tables.words
+    if metric.id in _KAPPAS:
+        return words(_KAPPAS[metric.id])
     prefix, _, base = metric.id.partition("_")
     if prefix in _QUALIFIED:
         return words(_QUALIFIED[prefix].fill(metric=running_name(tables, METRICS[base])))

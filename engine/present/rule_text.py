@@ -1,7 +1,6 @@
 """How cases are called, and where the threshold came from, in words."""
 
 import math
-from dataclasses import replace
 
 from engine.data.curve import Curve
 from engine.data.record import LABEL_COLUMN
@@ -96,7 +95,7 @@ def decision_rule(evaluation: Evaluation) -> Message | None:
     dataset = evaluation.dataset
     if dataset is None or evaluation.is_what_if or not dataset.has_rows:
         return None
-    return (said := _rule_in_view(evaluation)) and _joined(said, not_in_force(evaluation))
+    return (said := rule_in_view(evaluation)) and _joined(said, not_in_force(evaluation))
 
 
 def not_in_force(evaluation: Evaluation) -> Message | None:
@@ -137,7 +136,7 @@ def _typed_groups(rule: ByGroup | Confident) -> Message | None:
     return said.fill(n=len(typed), groups=quoted(typed)) if typed else None
 
 
-def _rule_in_view(evaluation: Evaluation) -> Message | None:
+def rule_in_view(evaluation: Evaluation) -> Message | None:
     dataset, cut = evaluation.dataset, evaluation.cut
     assert dataset
     if rule := evaluation.by_group or evaluation.confident:
@@ -226,7 +225,8 @@ def other_costs(evaluation: Evaluation) -> Message | None:
                 "It was chosen for the share of positives in the data, and has not been chosen again."
             )
         return msg("It was chosen {where}, and has not been chosen again.", where=in_use(fit.use))
-    if fit.goal.assured and replace(fit.intervals, auc=project.intervals.auc) != project.intervals:
+    was, is_now = fit.intervals, project.intervals
+    if fit.goal.assured and (was.method, was.level) != (is_now.method, is_now.level):
         return msg(
             "It was chosen with a {level} {method} interval, and has not been chosen again.",
             level=Figure(fit.intervals.level, "percent"),

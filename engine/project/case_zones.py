@@ -6,7 +6,7 @@ from engine.data.cases import NO_CALL, tally
 from engine.data.matrix import Array
 from engine.data.zones import Zones
 from engine.project.model_cases import ModelCases
-from engine.stats.intervals.clustered import cases_behind_auc
+from engine.stats.intervals.clustered import AucSpread, clustered_auc_spread
 from engine.stats.metrics.areas import placements
 
 _UNDECIDED, _NOWHERE = Zones._fields.index("undecided_positives"), len(Zones._fields)
@@ -24,11 +24,8 @@ class CaseZones:
         shape = _NOWHERE + 1, int(clusters.max(initial=0)) + 1
         return Zones(*tally([self._zone(), clusters], shape, self._cases.repeats)[:_NOWHERE])
 
-    def cases_behind_auc(self) -> float:
-        """Returns how many independent cases these clustered ones are worth.
-
-        Both classes must occur.
-        """
+    def auc_spread(self) -> AucSpread:
+        """Both classes must occur."""
         predictions, curve, clusters = (
             self._predictions,
             self._predictions.curve,
@@ -36,13 +33,13 @@ class CaseZones:
         )
         assert curve is not None and clusters is not None
 
-        def reduce() -> float:
+        def reduce() -> AucSpread:
             scores = predictions.scores()
             scored = ~np.isnan(scores)
             is_positive = predictions.actual()[scored] == self._studied
             each = placements(curve, scores[scored], is_positive)
             weights = None if self._cases.repeats is None else self._cases.repeats[scored]
-            return cases_behind_auc(each, is_positive, clusters[scored], weights)
+            return clustered_auc_spread(each, is_positive, clusters[scored], weights)
 
         return self._cases.memo.get(("clustered auc", curve), reduce)
 

@@ -65,8 +65,8 @@ class Estimators:
             return estimate
         assert self._zones
         has_form = estimate.metric is ROC_AUC and self._rows and self._rows.cases.weights is None
-        worth = self._zones.cases_behind_auc if has_form else None
-        return with_clustered_interval(estimate, worth, self._rule)
+        spread = self._zones.auc_spread if has_form else None
+        return with_clustered_interval(estimate, spread, self._rule)
 
     @lazy
     def _rows_by_class(self) -> ModelCases | None:

@@ -547,6 +547,13 @@ class Evaluation:
 
     @lazy
     def estimator(self) -> Estimator:
+        is_own_call = self.against_rest and not (self.rule or self.as_wrong)
+        if (
+            is_own_call
+            and self.project.intervals.is_published
+            and self.all_classes.strata == "predicted"
+        ):
+            return self.class_estimator(self.classes.positive or 0)  # The rest are several strata.
         return self._estimators.in_view(self.matrix)
 
     @lazy

@@ -6,9 +6,10 @@ from typing import Any, Literal, TypeVar, cast
 from engine.data.dataset import Dataset
 from engine.data.matrix import Matrix
 from engine.project.classes import Class, Classes
+from engine.project.composition import Composition
 from engine.project.rule import AsGiven, Confident, Ranking, Rule
 from engine.project.subject import Measured, Pin, Subject, Typed, View
-from engine.stats.intervals.methods import IntervalRule
+from engine.stats.intervals.methods import IntervalRule, MethodSet
 from engine.stats.thresholds.costs import ErrorCosts
 from engine.text.vocabulary import FieldId
 
@@ -29,6 +30,8 @@ class ReportOptions:
     plots: tuple[str, ...] = ()  # Those that the user opened or ticked, beyond the field's own.
     index_tests: dict[str, str] = field(default_factory=dict)  # A paper's name for each model.
     reference_standard: str = ""
+    composition: Composition = field(default_factory=Composition)
+    not_in_paper: tuple[str, ...] = ("plan",)  # The ids of its sections that are switched off.
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +87,12 @@ class Project:
 
     def with_settings(self, settings: object) -> "Project":
         return replace(self, study_settings=self.study_settings | {type(settings): settings})
+
+    def with_usual_methods(self, methods: MethodSet) -> "Project":
+        """Returns the project with these, unless the user has chosen a set."""
+        if self.intervals.are_methods_chosen or self.intervals.methods == methods:
+            return self
+        return replace(self, intervals=replace(self.intervals, methods=methods))
 
     def measured(self, view: View) -> Measured:
         """Returns the view under the rule that the model has for the classes in view."""

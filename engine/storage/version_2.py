@@ -12,7 +12,15 @@ _NO_OUTPUT = {NOTICES[name].template for name in ("no_score", "no_prediction")}
 
 
 def as_version_3(data: Json) -> Json:
-    return _with_one_field(_with_one_fit(_with_cases_counted(data)))
+    return _with_own_methods(_with_one_field(_with_one_fit(_with_cases_counted(data))))
+
+
+def _with_own_methods(data: Json) -> Json:
+    """Only the conservative methods existed, and the project keeps its figures in every field."""
+    rule = data["project"]["intervals"]
+    auc = "delong" if rule.get("auc") == "delong" else None
+    data["project"]["intervals"] = rule | {"auc": auc, "are_methods_chosen": True}
+    return data
 
 
 def _with_one_field(data: Json) -> Json:

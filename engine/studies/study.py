@@ -64,10 +64,6 @@ class Study:
         """Says what was found, the answer first."""
         return ()
 
-    def picture(self, page: "ReportPage") -> Picture | None:
-        """Returns the picture that a brief may show for it."""
-        return next((each for each in self.blocks(page) if isinstance(each, Picture)), None)
-
     def paper_tables(self, page: "ReportPage") -> list[Table]:
         """Returns those with a caption, or else the first, named after its heading."""
         blocks = list(self.blocks(page))

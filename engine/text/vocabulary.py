@@ -50,8 +50,8 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "The scores are flipped.": msg("The marker is read the other way round."),
         "The scores of “{rival}” are flipped.": msg("“{rival}” is read the other way round."),
         "Alarms": msg("Positive results"),
-        "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p}).": msg(
-            "Only “{rival}” is right in {fixed} {fixed:case|cases}, and only “{main}” in {broke} (exact McNemar test of all errors, {p})."
+        "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (McNemar test of all errors, {p}).": msg(
+            "Only “{rival}” is right in {fixed} {fixed:case|cases}, and only “{main}” in {broke} (McNemar test of all errors, {p})."
         ),
         "{n} positive {n:case|cases}": msg("{n} {n:case|cases} with the condition"),
         "{n} negative {n:case|cases}": msg("{n} {n:case|cases} without the condition"),

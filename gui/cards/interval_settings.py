@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from engine.stats.intervals.methods import METHOD_NAMES
+from engine.stats.intervals.methods import METHOD_NAMES, METHOD_SETS
 from engine.text import Figure, msg
 from engine.text.typed_settings import as_percentage, parse_level
 from gui import theme
@@ -29,13 +29,15 @@ class IntervalSettings(Panel):
             lambda method: session.set_intervals(method=method),
             14,
         )
-        self.auc = Choice(
-            self.words(msg("Interval method for ROC AUC")),
-            lambda auc: session.set_intervals(auc=auc),
-            18,
+        self.methods = Choice(
+            self.words(msg("Other intervals")),
+            lambda methods: session.set_intervals(
+                methods=methods, are_methods_chosen=True, auc=None
+            ),
+            28,
         )
-        self._form = form = QFormLayout(self)
-        for control in (self.level, self.method, self.auc):
+        form = QFormLayout(self)
+        for control in (self.level, self.method, self.methods):
             form.addRow(control.accessibleName(), control)
 
     def pop_up(self, button: QWidget) -> None:
@@ -47,13 +49,12 @@ class IntervalSettings(Panel):
         self.level.setFocus(Qt.FocusReason.TabFocusReason)
 
     def refresh(self) -> None:
-        words, project = self.words, self.session.project
+        words, project = self.words, self.session.evaluation.project
         self.level.show_value(words(Figure(project.intervals.level, "percent")))
-        self._form.setRowVisible(self.auc, self.session.evaluation.curve is not None)
         methods = ((method, words(METHOD_NAMES[method])) for method in ("wilson", "exact"))
         self.method.offer(methods, project.intervals.method)
-        areas = {"wilson": METHOD_NAMES["wilson_effective"], "delong": METHOD_NAMES["delong"]}
-        self.auc.offer(((auc, words(name)) for auc, name in areas.items()), project.intervals.auc)
+        sets = ((methods, words(name)) for methods, name in METHOD_SETS.items())
+        self.methods.offer(sets, project.intervals.methods)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -1,4 +1,4 @@
-"""The kind of report, its format and its title, beside a preview of its pages."""
+"""The kind of report, its format and what it says, beside a preview of its pages."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,15 +17,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.export.documents.brief.draft import Draft, draft_of
 from engine.export.documents.kinds import KINDS
-from engine.export.documents.paper_text import own_names
+from engine.export.documents.paper.sections import SECTIONS
+from engine.export.documents.paper.text import own_names
 from engine.export.formats.catalogue import FORMATS, preview_pages
 from engine.project.project import ReportKind, ReportOptions
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups.slices.study import SliceSearch, WeakSlices, report_slices
+from engine.studies.plan.sizes import Planning
 from engine.studies.summary.plots import further_charts
 from engine.system.progress import Progress
 from engine.text import LANGUAGES, Text, msg
+from gui.dialogs.composer import Composer
 from gui.dialogs.previewing import PreviewDialog
 from gui.plots.scenes import quick_scene
 from gui.widgets.controls import Choice, Label, column, row
@@ -52,12 +56,22 @@ class ExportDialog(PreviewDialog):
         self._purpose = Label(muted=True, wrap=True)
         self._purpose.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._purpose.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.format = Choice(words(msg("Format")), lambda _: self._follow())
+        self.format.offer(((suffix, words(each.name)) for suffix, each in FORMATS.items()), ".pdf")
+        self.composer = Composer(words, options.composition, self._changed)
+        self._details = QWidget()
         self._form = self._make_form(options)
+        self._details.setLayout(self._form)
+        self.more = Pill("", self._toggle_details, "link")
+        self._shows_details = False
+        self._paper_parts = self._make_paper_parts(options)
         self._contents = self._make_contents(options)
-        kinds = row(*self.kinds.values(), None)
+        kinds = row(*self.kinds.values(), None, self.format)
         self.slices = self._make_slices_box()
-        settings = column(kinds, self._purpose, self._form, self.slices, self._contents, spacing=6)
-        settings.setStretch(4, 1000)
+        parts = self.composer, self._details, self._paper_parts, self._contents, self.slices
+        settings = column(kinds, self._purpose, *parts, row(self.more, None), spacing=6)
+        for tall in (self.composer, self._contents):
+            settings.setStretchFactor(tall, 1000)
         settings.addStretch(1)
         self.lay_out(settings)
         self._offer_formats()
@@ -91,6 +105,10 @@ class ExportDialog(PreviewDialog):
             plots=tuple(name for name, is_ticked in plots.items() if is_ticked),
             index_tests={model: name for model, name in tests.items() if name},
             reference_standard=self.reference.text(),
+            composition=self.composer.chosen,
+            not_in_paper=tuple(
+                name for name, box in self.paper_parts.items() if not box.isChecked()
+            ),
         )
 
     def accept(self) -> None:
@@ -99,14 +117,27 @@ class ExportDialog(PreviewDialog):
             super().accept()
 
     def make_preview(self) -> None:
-        kind, make_page = self.kind, self._saver.page_maker(self.options)
+        kind, make_page = self.kind, self._saver.page_maker(self.options, self.kind)
         ppi = min(self.preview.room / _PAGE_INCHES, _MOST_PPI) * self.devicePixelRatioF()
 
-        def work(progress: Progress) -> list[QImage]:
+        def work(progress: Progress) -> tuple[list[QImage], Draft | None]:
             page = make_page(progress)
-            return list(map(QImage.fromData, preview_pages(page, kind, max(ppi, 30), progress)))
+            pages = list(map(QImage.fromData, preview_pages(page, kind, max(ppi, 30), progress)))
+            return pages, None if kind == "paper" else draft_of(page)
 
-        self.lane.start(work, self.preview.show_pages, msg("Making the preview…"))
+        self.lane.start(work, self._show_preview, msg("Making the preview…"))
+
+    def _show_preview(self, made: tuple[list[QImage], Draft | None]) -> None:
+        pages, draft = made
+        self.preview.show_pages(pages)
+        if draft:
+            self.composer.show_draft(draft)
+            if self.kind == "full" and draft.outdated(self.composer.chosen):
+                self.remark.setText(
+                    self.words(
+                        msg("The figures have changed since you wrote your words in the brief.")
+                    )
+                )
 
     @property
     def _wanted_kind(self) -> ReportKind:
@@ -117,6 +148,7 @@ class ExportDialog(PreviewDialog):
         own, as_window = own_names(evaluation), {None: msg("As the window")}
         form = QFormLayout()
         form.setVerticalSpacing(4)
+        form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
         def text(title: Text, value: str, placeholder: Text = "") -> QLineEdit:
@@ -132,13 +164,11 @@ class ExportDialog(PreviewDialog):
             form.addRow(words(title), made)
             return made
 
-        self.format = Choice(words(msg("Format")), lambda _: self._follow())
-        self.format.offer(((suffix, words(each.name)) for suffix, each in FORMATS.items()), ".pdf")
-        form.addRow(self.format.accessibleName(), self.format)
         self.title = text(msg("Title"), options.title, msg("Evaluation report"))
         self.author = text(msg("Author"), options.author)
+        test_title = msg("Model") if self._session.field.report == "brief" else msg("Index test")
         named = options.index_tests.get(evaluation.model_name, "")
-        self.index_test = text(msg("Index test"), named, own.index_test)
+        self.index_test = text(test_title, named, own.index_test)
         self.reference = text(msg("Reference standard"), options.reference_standard, own.reference)
         self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
         self.notes.setFixedHeight(3 * self.fontMetrics().height() + 8)
@@ -147,6 +177,30 @@ class ExportDialog(PreviewDialog):
         self.language = choice(msg("Language"), as_window | LANGUAGES, options.language)
         self.paper = choice(msg("Page size"), {"a4": "A4", "us-letter": "Letter"}, options.paper)
         return form
+
+    def _make_paper_parts(self, options: ReportOptions) -> QWidget:
+        applies = {
+            "plan": self._session.results[Planning].is_asked,
+            "stard": self._session.field.is_clinical,
+        }
+        self.paper_parts = {
+            n: self._box(title, n not in options.not_in_paper) for n, title in SECTIONS.items()
+        }
+        holder, title = QWidget(), Label(self.words(msg("Sections")), muted=True)
+        holder.setLayout(column(title, *self.paper_parts.values(), spacing=2))
+        for name, box in self.paper_parts.items():
+            box.setVisible(applies.get(name, True))
+        return holder
+
+    def _box(self, title: Text, is_ticked: bool) -> QCheckBox:
+        made = QCheckBox(self.words(title))
+        made.setChecked(is_ticked)
+        made.toggled.connect(self._changed)
+        return made
+
+    def _toggle_details(self) -> None:
+        self._shows_details = not self._shows_details
+        self._show_kind()
 
     def _make_slices_box(self) -> QCheckBox:
         session = self._session
@@ -163,13 +217,7 @@ class ExportDialog(PreviewDialog):
 
     def _make_contents(self, options: ReportOptions) -> QScrollArea:
         session, words = self._session, self.words
-        opened = self._saver.opened_charts
-
-        def box(title: Text, is_ticked: bool) -> QCheckBox:
-            made = QCheckBox(words(title))
-            made.setChecked(is_ticked)
-            made.toggled.connect(self._changed)
-            return made
+        opened, box = self._saver.opened_charts, self._box
 
         self.sections = {n: box(t.title, session.results.is_reported(t)) for n, t in TOPICS.items()}
         self.plots = {
@@ -210,10 +258,28 @@ class ExportDialog(PreviewDialog):
             button.setChecked(name == kind)
             button.change(look="chosen" if name == kind else "chip")
         self._purpose.setText(words(KINDS[kind].purpose))
-        self._contents.setVisible(kind == "full")
-        for field in (self.index_test, self.reference):
-            self._form.setRowVisible(field, kind == "paper")
-        self.ok.setEnabled(kind != "full" or self.options.sections != ())
+        is_composing = kind == "brief" and not self._shows_details
+        shown = {
+            self.composer: is_composing,
+            self._details: not is_composing,
+            self._paper_parts: kind == "paper",
+            self._contents: kind == "full",
+            self.more: kind == "brief",
+        }
+        # Each goes before another comes, or together they would stretch the dialog.
+        for part, is_shown in sorted(shown.items(), key=lambda each: each[1]):
+            part.setVisible(is_shown)
+        other = (
+            msg("Title, author, language and page size…")
+            if is_composing
+            else msg("Back to the points")
+        )
+        self.more.change(words(other))
+        self._form.setRowVisible(self.index_test, kind == "paper")
+        has_reference = self._session.field.report == "paper" or bool(self.reference.text())
+        self._form.setRowVisible(self.reference, kind == "paper" and has_reference)
+        has_part = any(box.isChecked() for name, box in self.paper_parts.items() if name != "stard")
+        self.ok.setEnabled({"full": self.options.sections != (), "paper": has_part}.get(kind, True))
         self.paper.setEnabled(self.format.value != ".pptx")
         is_pdf = self.format.value == ".pdf"
         self.remark.setText("" if is_pdf else words(msg("The preview is of the PDF.")))

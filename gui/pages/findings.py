@@ -21,6 +21,7 @@ from gui.pages.page import Page
 from gui.widgets.controls import Label, column, row, set_colour
 from gui.widgets.icons import draw_icon
 from gui.widgets.pills import Pill
+from gui.work.reporting import ADD_TO_REPORT, add_point
 from gui.work.saving import Saver
 from gui.work.session import Change, Session
 
@@ -33,7 +34,11 @@ _ICON_ROOM = 46
 
 class FindingTile(QWidget):
     def __init__(
-        self, words: Wording, show: Callable[[Finding], object], mend: Callable[[str], object]
+        self,
+        words: Wording,
+        show: Callable[[Finding], object],
+        mend: Callable[[str], object],
+        add: Callable[[Finding], object],
     ) -> None:
         super().__init__()
         self._words = words
@@ -42,8 +47,10 @@ class FindingTile(QWidget):
         self.severity.setFont(theme.font(theme.SMALL, strong=True))
         self.go = Pill(words(msg("Show")), lambda: show(self.finding), "link")
         self.remedy = Pill("", lambda: mend(self.finding.remedy or ""), "outline")
+        self.add = Pill(words(ADD_TO_REPORT), lambda: add(self.finding), "link")
+        links = column(self.go, self.add, spacing=0)
         layout = row(
-            column(self.severity, self.text, spacing=0), self.remedy, self.go, spacing=theme.GAP
+            column(self.severity, self.text, spacing=0), self.remedy, links, spacing=theme.GAP
         )
         layout.setStretch(0, 1)
         layout.setContentsMargins(_ICON_ROOM, theme.GAP, theme.GAP, theme.GAP + 2)
@@ -79,7 +86,9 @@ class FindingTile(QWidget):
 class FindingsPage(Page):
     def __init__(self, session: Session, commands: Commands, _: Saver) -> None:
         super().__init__(session, commands)
-        self.tiles = [FindingTile(self.words, self._show, self._mend) for _ in range(MOST_FINDINGS)]
+        self.tiles = [
+            FindingTile(self.words, self._show, self._mend, self._add) for _ in range(MOST_FINDINGS)
+        ]
         sheet = QWidget()
         sheet.setLayout(column(*self.tiles, None, spacing=theme.GAP))
         scrolled = QScrollArea(widgetResizable=True)
@@ -91,6 +100,12 @@ class FindingsPage(Page):
         self.fill(scrolled, stretched=0)
         for tile in self.tiles:
             tile.hide()
+
+    def _add(self, finding: Finding) -> None:
+        assert self.session.finished
+        named = self.session.finished[Findings].by_name(self.session.field)
+        name = next(name for name, each in named.items() if each == finding)
+        add_point(self.session, name, is_from_search=finding.id == "weak_slice")
 
     def _mend(self, remedy: str) -> None:
         if remedy == "flip" or may_replace_threshold(self, self.session):

@@ -26,6 +26,7 @@ from gui.plots.savable import SavablePlot
 from gui.plots.scenes import bare_scene, quick_scene
 from gui.widgets.controls import add_item, column
 from gui.widgets.pills import Pill
+from gui.work.reporting import ADD_TO_REPORT, add_plot, can_add_plot
 from gui.work.saving import Saver
 from gui.work.session import Session
 from gui.worker import Lane
@@ -48,8 +49,9 @@ class PlotView(SavablePlot):
         self.chart: Chart | None = None
         self.caption: Text = ""
         self.readout: Message | None = None
-        self.tools = self.whole, self.saving = (
+        self.tools = self.whole, self.adding, self.saving = (
             Pill(words(msg("Show the whole plot")), self._show_whole, "link"),
+            Pill(words(ADD_TO_REPORT), self._add_to_report, "link"),
             Pill(words(msg("Save figure…")), self.save, "link"),
         )
         self.whole.hide()
@@ -109,6 +111,10 @@ class PlotView(SavablePlot):
         if self.canvas is None:
             QTimer.singleShot(0, self, self._add_canvas)
 
+    def _add_to_report(self) -> None:
+        assert self.chart
+        add_plot(self.session, self.chart.id)
+
     def _class_curves(self) -> tuple[tuple[int, Counts], ...] | None:
         evaluation = self.session.evaluation.without_what_if
         predictions = evaluation.predictions
@@ -152,6 +158,8 @@ class PlotView(SavablePlot):
 
     def _enable_tools(self) -> None:
         self.whole.setVisible(self._is_shown and bool(self.canvas and self.canvas.zoom_limits))
+        self.adding.setVisible(self._is_shown and bool(self.chart and can_add_plot(self.chart.id)))
+        self.adding.setEnabled(self.is_drawn)
         self.saving.setVisible(self._is_shown)
         self.saving.setEnabled(self.is_drawn)
 

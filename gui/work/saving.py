@@ -166,7 +166,9 @@ class Saver(QObject):
         path = self._ask(self._window, msg("Save project"), SUFFIX)
         return ProjectFile(path, stamp_of(path)) if path else None
 
-    def page_maker(self, options: ReportOptions | None = None) -> Callable[[Progress], ReportPage]:
+    def page_maker(
+        self, options: ReportOptions | None = None, kind: ReportKind | None = None
+    ) -> Callable[[Progress], ReportPage]:
         """Returns a function with which a worker makes the page of the work as it stands now."""
         evaluation, words = self._session.evaluation, self._session.words
         preferences = self._session.preferences
@@ -176,7 +178,7 @@ class Saver(QObject):
         def make(progress: Progress) -> ReportPage:
             from engine.export.documents.report import page_of
 
-            return page_of(evaluation, words, preferences.layout, progress)
+            return page_of(evaluation, words, preferences.layout, progress, kind)
 
         return make
 
@@ -191,7 +193,7 @@ class Saver(QObject):
 
         name = "report" if kind == "full" else kind
         path = self._ask(parent, msg("Export report"), f"-{name}{suffix}", FORMATS)
-        inputs, make_page = self._inputs(), self.page_maker(options)
+        inputs, make_page = self._inputs(), self.page_maker(options, kind)
 
         def write(progress: Progress) -> None:
             assert path

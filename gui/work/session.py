@@ -90,7 +90,8 @@ class Session(QObject):
         self.history = UndoHistory(Work(project))
         self.file: ProjectFile | None = None
         self.keeps_all_columns: bool | None = None  # None until the user has been asked.
-        self.results = Results(Evaluation(project), ())  # For the studies that are quick.
+        self.results = Results(Evaluation(self._in_field(project)), ())  # For the quick studies.
+        self._shown = project
         self.finished: Results | None = None  # With the slow parts done. It follows after a moment.
         self._kept: Work | None = self.work
         self.editing, self._studying = Lane(self), Lane(self)
@@ -293,7 +294,7 @@ class Session(QObject):
         self.preferences = replace(self.preferences, **changes)
         self.preferences.save()
         self.words = self.preferences.wording(self.project.unit)
-        self.changed.emit()
+        self._show()
 
     def study(self) -> None:
         from engine.studies.catalogue import STUDIES  # The window starts without most of them.
@@ -310,7 +311,11 @@ class Session(QObject):
         )
 
     def _changed(self, project: Project, change: Change) -> Project:
-        return with_plain_names(project, change(project), self.words)
+        changed = with_plain_names(project, change(project), self.words)
+        return project if changed is project else self._in_field(changed)
+
+    def _in_field(self, project: Project) -> Project:
+        return project.with_usual_methods(self.field.methods)
 
     def _commit(self, evaluation: Evaluation, gesture: object) -> None:
         if evaluation.project is not self.project:
@@ -321,9 +326,14 @@ class Session(QObject):
             self._show(evaluation)
 
     def _show(self, evaluation: Evaluation | None = None) -> None:
-        if self.project is not self.evaluation.project:
+        project = self._in_field(self.project)
+        if (
+            self.project is not self._shown
+            or project.intervals != self.evaluation.project.intervals
+        ):
+            self._shown = self.project
             cells = self.evaluation.matrix.labels, self.evaluation.undecided is None
-            self.results = Results(evaluation or Evaluation(self.project), ())
+            self.results = Results(evaluation or Evaluation(project), ())
             if (self.evaluation.matrix.labels, self.evaluation.undecided is None) != cells:
                 self.focus = replace(self.focus, cell=None, switched=None)
             if self.words.unit != self.project.unit:

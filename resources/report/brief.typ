@@ -6,24 +6,24 @@
 #let halves(..cells) = grid(columns: (1fr, 1fr), column-gutter: 2 * gap, ..cells)
 
 // On one line, if slightly smaller type allows it.
-#let verdict(words) = layout(room => {
+#let headline(words) = layout(room => {
   let body = text(21pt, bold(words))
   if measure(body).width < 1.25 * room.width { one-line(body) } else {
     par(leading: 1em, text(18pt, bold(words)))
   }
 })
 
-#let tile((name, value, detail)) = block(
+#let tile((name, value, counts, remark, is-missed), has-remarks) = block(
   fill: ground,
   radius: 5pt,
   inset: 8pt,
   width: 100%,
-  height: 20.5mm,
+  height: if has-remarks { 25.5mm } else { 20.5mm },
   stack(
     spacing: 7.5pt,
     one-line(text(9.5pt, muted, name)),
-    one-line(text(21pt, bold(value))),
-    one-line(text(8.5pt, muted, detail)),
+    one-line(text(21pt, if is-missed { rgb(report.inks.error) } else { ink }, bold(value))),
+    ..(counts, remark).filter(words => words != "").map(words => one-line(text(8.5pt, muted, words))),
   ),
 )
 
@@ -54,37 +54,33 @@
   )
 }
 
-#let findings(items) = {
-  let points = items.map(((first, rest)) => bold(first) + rest)
-  if points.len() == 1 { points.first() } else { enum(spacing: 0.9em, ..points) }
+#let points(items) = {
+  let lines = items.map(((first, rest)) => bold(first) + rest)
+  set text(11pt)
+  if lines.len() == 1 { lines.first() } else { enum(spacing: 0.9em, ..lines) }
+}
+
+#let panel(data) = {
+  title(data.title)
+  if data.kind == "table" { matrix(data) } else {
+    block(below: 0.4em, plot(data))
+    text(8pt, muted, data.caption)
+  }
 }
 
 #let contents(brief) = {
   block(below: 1.5em, text(muted, brief.about))
-  block(below: 1.4em, verdict(brief.verdict))
-  if brief.warning != "" { warning(brief.warning) }
-  par(brief.lead)
-  block(above: 1.4em, grid(columns: (1fr,) * 4, gutter: 2mm, ..brief.tiles.map(tile)))
-  block(above: 1.6em, halves(
-    title(brief.matrix.title) + matrix(brief.matrix),
-    title(brief.findings.first()) + findings(brief.findings.last()),
-  ))
-  if brief.pictures.len() > 0 {
-    block(above: 1.6em, halves(..brief.pictures.map(picture => {
-      title(picture.title)
-      block(below: 0.4em, plot(picture))
-      text(8pt, muted, picture.caption)
-    })))
+  block(below: 1.4em, headline(brief.headline))
+  if brief.limits != "" { warning(brief.limits) }
+  let has-remarks = brief.tiles.any(each => each.at(3) != "")
+  let tiles = brief.tiles.map(each => tile(each, has-remarks))
+  block(above: 1.4em, grid(columns: (1fr,) * calc.max(tiles.len(), 3), gutter: 2mm, ..tiles))
+  if brief.points.last().len() > 0 {
+    block(above: 2em, title(brief.points.first()) + points(brief.points.last()))
   }
-  if brief.others.last().len() > 0 {
-    title(brief.others.first())
-    list(..brief.others.last())
-  }
-  if brief.formulas.last().len() > 0 {
-    title(brief.formulas.first())
-    set text(9pt, top-edge: "bounds", bottom-edge: "bounds")
-    halves(..brief.formulas.last().map(row => one-line(formula(row))))
-  }
+  if brief.note != "" { block(above: 1.6em, text(11pt, brief.note)) }
+  block(above: 2.2em, halves(..brief.panels.map(panel)))
+  block(above: 1.6em, text(8pt, muted, brief.footer))
 }
 
 // Its text is cut to fit beforehand. Should an unusual script still be too tall, the page shrinks.

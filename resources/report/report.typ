@@ -7,12 +7,7 @@
   margin: (x: 18mm, top: 16mm, bottom: 19mm),
   footer: context {
     set text(7.5pt, muted)
-    grid(
-      columns: (1fr, auto),
-      gutter: 6mm,
-      if report.brief != none and here().page() == 1 { report.brief.footer },
-      [Fourfold · #counter(page).display("1 / 1", both: true)],
-    )
+    align(right)[Fourfold · #counter(page).display("1 / 1", both: true)]
   },
 )
 #set text(

@@ -4,9 +4,15 @@ import zipfile
 
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from engine.export.documents.report import build_report
+from engine.project import edits
+from engine.stats.planning.plans import PlanAim
 from engine.storage.archive import open_project
+from engine.studies.plan.sizes import Plan
 from engine.system.progress import Progress
 from gui.dialogs import prompts
 
@@ -91,3 +97,88 @@ def test_a_typed_ending_of_another_format_is_kept(user, monkeypatch):
     user.window.saver.export_report(user.window, ".xlsx")
     user.wait()
     assert [path.name for path in user.folder.glob("r.*")] == ["r.md"]
+
+
+def composer_of(user):
+    user.do("export")
+    user.dialog.make_preview()
+    user.wait()
+    return user.dialog.composer
+
+
+def ticked(ticks):
+    return [line.text() for line in ticks.lines if line.checkState() == Qt.CheckState.Checked]
+
+
+def write_point(user, composer, text):
+    composer.add.click()
+    QTest.keyClicks(editor := composer.points.findChildren(QLineEdit)[-1], text)
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    user.wait()
+
+
+def test_the_brief_is_composed_kept_and_questioned_when_the_figures_change(user, answer):
+    composer = composer_of(user)
+    composer.headline.selectAll()
+    QTest.keyClicks(composer.headline, "Good enough to ship")
+    for text in ("One.", "Two.", "Three.", "Four."):
+        write_point(user, composer, text)
+    assert ticked(composer.points) == ["Four.", "Three.", "Two."]
+    composer.points.setCurrentRow(0)
+    QTest.keyClick(composer.points, Qt.Key.Key_Down, Qt.KeyboardModifier.AltModifier)
+    composer.pictures.item(0).setCheckState(Qt.CheckState.Unchecked)
+    user.choose(user.dialog.format, "Markdown")
+    answer("file_to_write", user.folder / "r.md")
+    user.dialog.accept()
+    user.wait()
+    text = (user.folder / "r.md").read_text()
+    assert "# Good enough to ship" in text and "- Three.\n- Four.\n- Two.\n" in text
+    assert "One." not in text and "Confusion matrix" not in text
+    answer("file_to_write", user.folder / "p.fourfold")
+    user.do("save")
+    saved = open_project(user.folder / "p.fourfold", Progress()).project.report
+    assert saved.composition == user.session.project.report.composition
+    user.session.edit(lambda project: edits.set_count(project, 0, 0, 5))
+    composer = composer_of(user)
+    assert "since you wrote 4 of these" in composer.status.text()
+    composer.keep.click()
+    assert "since you wrote" not in composer.status.text()
+
+
+def test_a_plot_and_a_finding_are_added_from_their_pages(user):
+    user.open()
+    user.tab(chart="roc").plot.adding.click()
+    user.session.edit(lambda project: edits.set_threshold(project, 0.99))
+    user.wait()
+    tile = [each for each in user.tab(page="findings").tiles if each.isVisible()][-1]
+    tile.add.click()
+    composer = composer_of(user)
+    assert ticked(composer.pictures)[0] == "ROC"
+    assert ticked(composer.points)[0][:20] == tile.text.text()[:20]
+
+
+def test_a_plan_is_in_a_paper_only_when_ticked_and_never_among_its_methods(user, answer):
+    user.session.set_study(Plan(question=PlanAim.WIDTH))
+    user.do("export")
+    user.dialog.kinds["paper"].click()
+
+    def sections():
+        page = user.window.saver.page_maker(user.dialog.options, "paper")(Progress())
+        return {
+            s.id: str(s.blocks[-1])[:2000]
+            for s in build_report(page, "paper").sections
+            if s.id != "figures"
+        }
+
+    without = sections()
+    user.dialog.paper_parts["plan"].setChecked(True)
+    user.dialog.paper_parts["tables"].setChecked(False)
+    assert sections().keys() == without.keys() - {"tables"} | {"plan"} and "plan" not in without
+    assert sections()["methods"] == without["methods"]
+
+
+def test_the_field_chooses_the_methods_without_being_an_edit(user):
+    user.session.choose_field("agreement")
+    assert user.session.evaluation.project.intervals.is_published and not user.session.is_unsaved
+    user.session.choose_field("ml")
+    assert not user.session.evaluation.project.intervals.is_published

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import __version__
-from engine.export.documents.brief import brief_of
-from engine.export.documents.paper import paper_sections
+from engine.export.documents.brief.page import brief_of
+from engine.export.documents.paper.sections import paper_sections
 from engine.present.blocks import Block, Report, Section
+from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Layout
 from engine.project.evaluation import Evaluation
 from engine.project.project import ReportKind
@@ -21,10 +22,16 @@ _LONGEST_NAME = 100
 
 
 def page_of(
-    evaluation: Evaluation, words: Wording, layout: Layout, progress: Progress
+    evaluation: Evaluation,
+    words: Wording,
+    layout: Layout,
+    progress: Progress,
+    kind: ReportKind | None = None,
 ) -> ReportPage:
     """Runs every study. The page is in the report's own language, where it has one."""
-    project = evaluation.project
+    methods = "published" if kind == "paper" else field_of_work(words).methods
+    project = evaluation.project.with_usual_methods(methods)
+    evaluation = evaluation if project is evaluation.project else Evaluation(project)
     words = replace(words, language=project.report.language or words.language, unit=project.unit)
     return ReportPage(Results(evaluation, STUDIES, progress).prepared(), words, layout)
 
@@ -46,13 +53,13 @@ def build_report(page: ReportPage, kind: ReportKind = "full") -> Report:
         (),
         kind,
     )
-    usual = [study for study in results if study.topic.is_default]
     if kind == "brief":
-        return replace(report, brief=brief_of(page, usual, signed))
+        return replace(report, brief=brief_of(page, signed))
     if kind == "paper":
+        usual = [study for study in results if study.topic.is_default]
         return replace(report, sections=paper_sections(page, usual))
     chosen = [study for study in results if results.is_reported(study.topic)]
-    brief = brief_of(page, chosen, signed) if results[Summary] in chosen else None
+    brief = brief_of(page, signed) if results[Summary] in chosen else None
     sections = _sections(page, chosen)
     contents = words(msg("Contents")) if len(sections) > 2 else ""
     return replace(report, brief=brief, sections=sections, contents_title=contents)

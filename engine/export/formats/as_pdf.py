@@ -81,14 +81,14 @@ def _compile(report: Report, **options: Any) -> Any:
 def _brief(brief: Brief) -> dict[str, Any]:
     return {
         **{
-            name: getattr(brief, name) for name in ("verdict", "warning", "lead", "tiles", "footer")
+            name: getattr(brief, name) for name in ("headline", "limits", "tiles", "note", "footer")
         },
         "about": brief.context,
-        "matrix": _block(brief.matrix) | {"title": brief.matrix_title, "cards": brief.has_cards},
-        "findings": [brief.findings.title, list(map(emphasised, brief.findings.items))],
-        "others": brief.others,
-        "pictures": list(map(_block, brief.pictures)),
-        "formulas": [brief.formulas.title, list(map(typeset, brief.formulas.items))],
+        "points": [brief.points.title, list(map(emphasised, brief.points.items))],
+        "panels": [
+            _block(each.content) | {"title": each.title, "cards": each.has_cards}
+            for each in brief.panels
+        ],
     }
 
 

@@ -13,13 +13,22 @@ from pptx.oxml.ns import qn
 from pptx.oxml.xmlchemy import OxmlElement
 from pptx.util import Inches, Pt
 
-from engine.export.documents.brief_room import lines_of
-from engine.present.blocks import SHADE_INKS, SHADES, Brief, Report, emphasised, text_width
+from engine.export.documents.brief.room import lines_of
+from engine.present.blocks import (
+    SHADE_INKS,
+    SHADES,
+    Brief,
+    Panel,
+    Picture,
+    Report,
+    emphasised,
+    text_width,
+)
 from engine.present.palette import LIGHT
 
 # Lengths are in inches.
 _WIDTH, _HEIGHT, _MARGIN, _GAP = 13.333, 7.5, 0.45, 0.25
-_MAIN, _MATRIX, _HEADING = 9.2, 3.4, 0.32
+_POINTS, _HEADING, _TILES, _BOTTOM = 3.9, 0.32, 1.3, 6.85
 _TITLE_ONLY = 5  # Among the template's layouts.
 _LETTER, _LINE = 0.53 / 72, 1.25 / 72  # For each point of the type's size.
 
@@ -44,25 +53,26 @@ def render(report: Report) -> bytes:
         _WIDTH - 2 * _MARGIN,
     )
     _text(shapes, Box(_MARGIN, 0.3, whole, 0.3), brief.context, 12, LIGHT.muted)
-    title, box = shapes.title, Box(_MARGIN, 0.58, whole, 0.62)
+    is_long = text_width(brief.headline) > 72
+    title, box = shapes.title, Box(_MARGIN, 0.58, whole, 0.9 if is_long else 0.55)
     title.left, title.top, title.width, title.height = box.place
-    _fill(title.text_frame, box, brief.verdict, 28, LIGHT.ink, bold=True)
-    lead = report.words.sentences(filter(None, (brief.warning, brief.lead)))
-    _text(shapes, Box(_MARGIN, 1.25, whole, 0.65), lead, 14)
-    _tiles(shapes, Box(_MARGIN, 2.0, _MAIN, 1.15), brief)
-    width = _MATRIX if brief.has_cards else _MATRIX + 0.2
-    _matrix(shapes, _under(shapes, Box(_MARGIN, 3.35, width - 0.2, 3.5), brief.matrix_title), brief)
-    share = (_MAIN - width) / max(len(brief.pictures), 1)
-    for place, picture in enumerate(brief.pictures):
-        box = _under(
-            shapes, Box(_MARGIN + width + place * share, 3.35, share - 0.15, 3.05), picture.title
-        )
-        png = replace(picture, size=(box.width, box.height)).render("png")
-        shape = shapes.add_picture(io.BytesIO(png), *box.place)
-        shape._element.nvPicPr.cNvPr.set("descr", picture.title)
-        _text(shapes, Box(box.left, 6.42, share - 0.1, 0.5), picture.caption, 9, LIGHT.muted)
-    _points(shapes, Box(_MARGIN + _MAIN + _GAP, 2.0, whole - _MAIN - _GAP, 4.9), brief)
-    _text(shapes, Box(_MARGIN, 7.0, whole, 0.3), brief.footer, 9, LIGHT.muted)
+    _fill(title.text_frame, box, brief.headline, 24 if is_long else 28, LIGHT.ink, bold=True)
+    top = box.top + box.height + 0.08
+    if brief.limits:
+        height = 0.24 * min(lines_of([brief.limits], 135), 3)
+        _text(shapes, Box(_MARGIN, top, whole, height), brief.limits, 12, LIGHT.mark)
+        top += height + 0.08
+    _tiles(shapes, Box(_MARGIN, top, whole, _TILES), brief)
+    top += _TILES + 0.2
+    has_text = bool(brief.points.items or brief.note)
+    share = min((whole + _GAP - has_text * (_POINTS + _GAP)) / max(len(brief.panels), 1), 6.3)
+    for place, panel in enumerate(brief.panels):
+        box = Box(_MARGIN + place * share, top, share - _GAP, _BOTTOM - top)
+        _panel(shapes, _under(shapes, box, panel.title), panel)
+    if has_text:
+        left = len(brief.panels) * share
+        _points(shapes, Box(_MARGIN + left, top, whole - left, _BOTTOM - top), brief)
+    _text(shapes, Box(_MARGIN, 6.95, whole, 0.4), brief.footer, 10, LIGHT.muted)
     buffer = io.BytesIO()
     deck.save(buffer)
     return buffer.getvalue()
@@ -152,18 +162,41 @@ def _tiles(shapes: Any, box: Box, brief: Brief) -> None:
         shape.fill.solid()
         shape.fill.fore_color.rgb = _rgb(LIGHT.ground)
         frame = _plain(shape.text_frame)
-        frame.margin_left, frame.vertical_anchor = Inches(0.14), MSO_ANCHOR.MIDDLE
+        frame.margin_left, frame.vertical_anchor = Inches(0.14), MSO_ANCHOR.TOP
+        frame.margin_top = Inches(0.09)
         _run(frame.paragraphs[0], tile.name, _fitting([tile.name], line, 12), LIGHT.muted)
-        _run(frame.add_paragraph(), tile.value, 28, bold=True)
-        _run(frame.add_paragraph(), tile.detail, _fitting([tile.detail], line, 11), LIGHT.muted)
+        _run(
+            frame.add_paragraph(), tile.value, 28, LIGHT.mark if tile.is_missed else LIGHT.ink, True
+        )
+        for text in filter(None, (tile.counts, tile.remark)):
+            _run(frame.add_paragraph(), text, _fitting([text], line, 11), LIGHT.muted)
 
 
-def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
-    matrix, has_cards = brief.matrix, brief.has_cards
-    rows, count = brief.matrix_rows, len(matrix.columns) - 1
-    labels, length = brief.matrix_lengths
-    size = 11 if has_cards else max(min(11, box.width / length / _LETTER / 1.1), 5)
-    first = min(labels * size * _LETTER * 1.15, box.width / 3)
+def _panel(shapes: Any, box: Box, panel: Panel) -> None:
+    if not isinstance(picture := panel.content, Picture):
+        _table(shapes, box, panel)
+        return
+    plot = box._replace(height=box.height - 0.22 * bool(picture.caption))
+    png = replace(picture, size=(plot.width, plot.height)).render("png")
+    shape = shapes.add_picture(io.BytesIO(png), *plot.place)
+    shape._element.nvPicPr.cNvPr.set("descr", picture.title)
+    _text(
+        shapes,
+        box._replace(top=plot.top + plot.height, height=0.22),
+        picture.caption,
+        10,
+        LIGHT.muted,
+    )
+
+
+def _table(shapes: Any, box: Box, panel: Panel) -> None:
+    assert panel.table
+    matrix, has_cards = panel.table, panel.has_cards
+    rows, count = panel.rows, len(matrix.columns) - 1
+    labels, length = panel.lengths
+    tallest = (box.height - 0.6) / max(len(matrix.rows), 1) / _LINE
+    size = 11 if has_cards else max(min(12, box.width / length / _LETTER / 1.1, tallest), 5)
+    first = min(labels * size * _LETTER * 1.15, box.width / (3 if matrix.caption else 2.2))
     title = Box(box.left + first, box.top, box.width - first, 0.24)
     if matrix.caption:
         _text(shapes, title, matrix.caption, 11, LIGHT.muted)
@@ -199,19 +232,18 @@ def _matrix(shapes: Any, box: Box, brief: Brief) -> None:
 
 
 def _points(shapes: Any, box: Box, brief: Brief) -> None:
-    lists = [each for each in (brief.findings, brief.others) if each.items]
-    texts = [item for each in lists for item in each.items]
-    size = _fitting(
-        texts, box._replace(width=box.width * 0.92), 13, 0.4 * len(texts) + 2 * len(lists)
-    )
+    title, items = brief.points
+    texts = [*items, brief.note]
+    size = _fitting(texts, box._replace(width=box.width * 0.92), 15, 0.5 * len(texts) + 1.5)
     frame = _plain(shapes.add_textbox(*box.place).text_frame)
-    for title, items in lists:
-        heading = frame.add_paragraph() if frame.text else frame.paragraphs[0]
-        heading.space_before = Pt(size if frame.text else 0)
-        _run(heading, title, 14, bold=True)
-        is_ranked = items is brief.findings.items and len(items) > 1
-        for number, (first, rest) in enumerate(map(emphasised, items), 1):
-            paragraph = frame.add_paragraph()
-            paragraph.space_before = Pt(size / 2)
-            _run(paragraph, f"{number}. {first}" if is_ranked else first, size, bold=True)
-            _run(paragraph, rest, size)
+    if items:
+        _run(frame.paragraphs[0], title, 14, bold=True)
+    for number, (first, rest) in enumerate(map(emphasised, items), 1):
+        paragraph = frame.add_paragraph()
+        paragraph.space_before = Pt(size / 2)
+        _run(paragraph, f"{number}. {first}" if items[1:] else first, size, bold=True)
+        _run(paragraph, rest, size)
+    if brief.note:
+        paragraph = frame.add_paragraph() if items else frame.paragraphs[0]
+        paragraph.space_before = Pt(size)
+        _run(paragraph, brief.note, size, LIGHT.muted)

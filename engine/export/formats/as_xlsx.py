@@ -49,7 +49,7 @@ class _Writer:
         self.addresses: dict[str, str] = {}  # Of the four cells and β, once they are written.
         self.formats: dict[str, Any] = {}
         self.sheet: Any = None
-        self.row = 0
+        self.row, self.is_live = 0, False
 
     def add_sheet(self, section: Section) -> None:
         is_first = self.sheet is None
@@ -78,7 +78,7 @@ class _Writer:
                     self._table(block)
                 case Picture():
                     self._picture(block)
-        self.pages.finish(self.row)
+        self.pages.finish(self.row, is_one_page=section.id == "brief")
 
     def _format(self, **properties: Any) -> Any:
         key = repr(sorted(properties.items()))
@@ -131,9 +131,11 @@ class _Writer:
                 self._cell(place, cell, table.columns[place].kind == "text")
         self.row += 1
         if is_main_matrix:
+            self.is_live = True
+        if is_main_matrix and self.report.kind != "brief":
             self.addresses["β"] = self._address(self.row, 1)
             self.sheet.write_number(self.row, 1, self.report.beta)
-            self._line("β")
+            self._line(self.words(msg("β of the Fβ score")))
             self._text(self.words(_LIVE))
         self.row += 1
 
@@ -185,7 +187,7 @@ class _Writer:
         return "General" if cell.scale == "exact" else f"0.{'0' * digits}"
 
     def _formula(self, cell: Cell) -> str | None:
-        if "β" not in self.addresses and not (self.addresses and cell.names):
+        if not self.is_live and not (self.addresses and cell.names):
             return None
         names = other_class(self.addresses) if cell.swapped else self.addresses
         if len(cell.names) > 1:

@@ -42,7 +42,10 @@ class Pages:
     def keep_together(self, first: int, end: int) -> None:
         self._ends[first] = end
 
-    def finish(self, rows: int) -> None:
+    def finish(self, rows: int, is_one_page: bool = False) -> None:
+        if is_one_page:
+            self._sheet.fit_to_pages(1, 1)
+            return
         across = math.ceil(self._columns / _COLUMNS_A_PAGE)
         self._sheet.fit_to_pages(across, 0)
         if not self._ends:

@@ -9,51 +9,42 @@ from docx.text.paragraph import Paragraph
 
 from engine.export.formats import word_parts as parts
 from engine.export.formats.word_parts import write
-from engine.present.blocks import SHADE_INKS, SHADES, Brief, emphasised, text_width
+from engine.present.blocks import SHADE_INKS, SHADES, Brief, Panel, Picture, emphasised, text_width
 from engine.present.palette import LIGHT
 
-_BODY, _SMALL = 9, 7.5
+_POINT, _BODY, _SMALL = 10.5, 9, 7.5
 _SIDES = ("top", "left", "bottom", "right", "insideH", "insideV")
 
 
 def add_brief(document: Document, brief: Brief, width: int) -> None:
     _line(document, brief.context, _BODY, LIGHT.muted, after=6)
     title = _spaced(document.add_paragraph(style="Title"), 22, after=6)
-    write(title, brief.verdict, 18 if text_width(brief.verdict) < 54 else 15.5)
-    if brief.warning:
-        _line(document, brief.warning, _BODY, LIGHT.mark, bold=True)
-    _line(document, brief.lead, _BODY, after=6)
+    write(title, brief.headline, 18 if text_width(brief.headline) < 54 else 15.5)
+    if brief.limits:
+        _line(document, brief.limits, _BODY, LIGHT.mark, after=6)
     _tiles(document, brief, width)
-    _line(document, "", 2, after=0)  # Word would join two tables that touch.
-    halves = document.add_table(2 if brief.pictures else 1, 2)
+    if brief.points.items:
+        _heading(document.add_paragraph(), brief.points.title)
+    for first, rest in map(emphasised, brief.points.items):
+        style = "List Number" if len(brief.points.items) > 1 else None
+        paragraph = _spaced(document.add_paragraph(style=style), 14)
+        write(paragraph, first, _POINT, bold=True)
+        write(paragraph, rest, _POINT)
+    _line(
+        document, brief.note, _POINT if brief.note else 2
+    )  # Word would join two tables that touch.
+    halves = document.add_table(1, 2)
     parts.set_widths(halves, [1, 1], width)
     parts.pad(halves, 3)
-    left, right = halves.rows[0].cells
-    _heading(left.paragraphs[0], brief.matrix_title)
-    _matrix(left, brief, width // 2 - Pt(14))
-    _heading(right.paragraphs[0], brief.findings.title)
-    for first, rest in map(emphasised, brief.findings.items):
-        style = "List Number" if len(brief.findings.items) > 1 else None
-        paragraph = _spaced(right.add_paragraph(style=style), 12.5)
-        write(paragraph, first, _BODY, bold=True)
-        write(paragraph, rest, _BODY)
-    for cell, picture in zip(halves.rows[-1].cells, brief.pictures, strict=False):
-        _heading(cell.paragraphs[0], picture.title)
-        parts.add_plot(_spaced(cell.add_paragraph(), 12, after=0), picture)
-        _line(cell, picture.caption, _SMALL, LIGHT.muted, after=0)
-    if brief.others.items:
-        _heading(document.add_paragraph(), brief.others.title)
-    for item in brief.others.items:
-        write(_spaced(document.add_paragraph(style="List Bullet"), 12.5, after=0), item, _BODY)
-    if brief.formulas.items:
-        _heading(document.add_paragraph(), brief.formulas.title)
-        paragraph = document.add_paragraph()
-        for line in brief.formulas.items:
-            parts.add_formula(paragraph, line, 10)
-            write(paragraph, " " * 8)
-    _line(document, brief.footer, _SMALL, LIGHT.muted, after=0).paragraph_format.space_before = Pt(
-        6
-    )
+    for cell, panel in zip(halves.rows[0].cells, brief.panels, strict=False):
+        _heading(cell.paragraphs[0], panel.title)
+        if isinstance(panel.content, Picture):
+            parts.add_plot(_spaced(cell.add_paragraph(), 12, after=0), panel.content)
+            _line(cell, panel.content.caption, _SMALL, LIGHT.muted, after=0)
+        else:
+            _table(cell, panel, width // 2 - Pt(14))
+    footer = _line(document, brief.footer, _SMALL, LIGHT.muted, after=0)
+    footer.paragraph_format.space_before = Pt(8)
 
 
 def _spaced(paragraph: Paragraph, height: float, after: float = 3) -> Paragraph:
@@ -98,14 +89,16 @@ def _tiles(document: Document, brief: Brief, width: int) -> None:
     for cell, tile in zip(table.rows[0].cells, brief.tiles, strict=True):
         parts.shade(cell, LIGHT.ground)
         _line(cell, tile.name, 8.5, LIGHT.muted, after=1).paragraph_format.space_before = Pt(4)
-        _line(cell, tile.value, 19, bold=True, after=0)
-        _line(cell, tile.detail, _SMALL, LIGHT.muted, after=4)
+        _line(cell, tile.value, 19, LIGHT.mark if tile.is_missed else "", bold=True, after=0)
+        for text in filter(None, (tile.counts, tile.remark)):
+            _line(cell, text, _SMALL, LIGHT.muted, after=2)
 
 
-def _matrix(place: _Cell, brief: Brief, width: int) -> None:
-    matrix, has_cards = brief.matrix, brief.has_cards
-    rows, count = brief.matrix_rows, len(matrix.columns) - 1
-    labels, length = brief.matrix_lengths
+def _table(place: _Cell, panel: Panel, width: int) -> None:
+    assert panel.table
+    matrix, has_cards = panel.table, panel.has_cards
+    rows, count = panel.rows, len(matrix.columns) - 1
+    labels, length = panel.lengths
     size = 8.5 if has_cards else max(min(8, int(2 * 400 / length) / 2), 4)
     if matrix.caption:
         title = _line(place, matrix.caption, 8, LIGHT.muted, after=0)
@@ -114,7 +107,7 @@ def _matrix(place: _Cell, brief: Brief, width: int) -> None:
             Pt(4 * labels),
         )
     table = place.add_table(len(rows), count + 1)
-    first = min(labels * size * 0.62 + 8, 84) if matrix.caption else 60
+    first = min(labels * size * 0.62 + 8, 84 if matrix.caption else 110)
     parts.set_widths(table, [first, *[(width / Pt(1) - first) / count] * count], width)
     _gapped(table, 24 if has_cards else 6, 4 if has_cards else 0.5)
     for number, (row, cells) in enumerate(zip(table.rows, rows, strict=True)):
@@ -131,6 +124,10 @@ def _matrix(place: _Cell, brief: Brief, width: int) -> None:
                 figure.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 continue
             colour = "" if number or column else LIGHT.muted
-            line = _line(target, cell.text, size, colour, bold=is_label and not colour, after=0)
+            # A heading must not break inside a word.
+            room = (width / Pt(1) - first) / count - (9 if has_cards else 2) if column else first
+            longest = max(map(text_width, cell.text.split()), default=1)
+            own = max(min(size, int(2 * room / (0.62 * longest)) / 2), 4) if is_label else size
+            line = _line(target, cell.text, own, colour, bold=is_label and not colour, after=0)
             line.alignment = WD_ALIGN_PARAGRAPH.CENTER if column else WD_ALIGN_PARAGRAPH.LEFT
     _spaced(place.paragraphs[-1], 1, after=0)

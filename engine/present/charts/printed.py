@@ -9,15 +9,17 @@ import numpy as np
 
 from engine.present.charts import parts
 from engine.present.charts.overviews import HEAT_MAP
-from engine.present.charts.scene import Area, Chart, Line, Scene
+from engine.present.charts.scene import Area, Chart, Line, Scene, lacks_probabilities
 from engine.present.charts.tradeoff import FPR, ROC
 from engine.present.fields_of_work import field_of_work
 from engine.present.layout import Arrangement
 from engine.present.raters import axis_names
 from engine.present.tables import Tables, interval_title, short_name
 from engine.stats.intervals.estimates import NO_CASES
+from engine.stats.metrics.plot_lines import calibration
 from engine.stats.metrics.records import Metric
 from engine.stats.metrics.scores import ROC_AUC
+from engine.stats.metrics.spread import smooth_calibration
 from engine.stats.metrics.two_class import RECALL
 from engine.text import Figure, Message, msg
 from engine.text.messages import shorten
@@ -168,3 +170,25 @@ def _roc_marks(scene: Scene) -> list[Line]:
 def square_roc(names: Mapping[str, str]) -> Chart:
     """Draws the ROC curve whole and square, with each curve's area. `names` replace the models' own."""
     return replace(ROC, backdrop=partial(_roc_backdrop, names), marks=_roc_marks, frame=None)
+
+
+def _smooth_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    parts.label_axes(axes, scene, msg("Predicted probability"), msg("Observed share"))
+    axes.set_box_aspect(1)
+    bins, colour = calibration(scene.curve), scene.palette.main
+    return [
+        Line("smooth", *smooth_calibration(scene.curve), color=colour, linewidth=1.8),
+        parts.dot("bins", bins.stated, bins.observed, None, colour, size=4),
+        parts.guide("perfect", scene, [0, 1], [0, 1], msg("Perfectly calibrated")),
+    ]
+
+
+SMOOTH_CALIBRATION = Chart(
+    id="smooth_calibration",
+    title=msg("Calibration"),
+    lacks=lacks_probabilities,
+    backdrop=_smooth_backdrop,
+    caption=lambda _: msg(
+        "The line is a loess curve, and each dot is a group of cases with a like probability."
+    ),
+)

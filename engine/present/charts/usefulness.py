@@ -100,6 +100,7 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     curve, palette, risks = scene.curve, scene.palette, np.linspace(0, 0.99, 397)
     everyone = net_benefit(curve.counts(len(curve) - 1), risks)
     axes.set_ylim(-0.25 * everyone[0], 1.1 * everyone[0])
+    is_seen = np.append(True, everyone[:-1] >= -0.25 * everyone[0])
     rivals = [
         Line(
             "rival",
@@ -122,8 +123,17 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             linewidth=1.8,
         ),
         *rivals,
-        Line("all", risks, everyone, msg("Act on every case"), color=palette.muted, linestyle="--"),
-        parts.guide("none", scene, [0, 1], [0, 0], msg("Act on no case")),
+        # Near the start it runs with the model's line, where its name could pass for that one's.
+        Line(
+            "all",
+            risks[is_seen],
+            everyone[is_seen],
+            msg("Act on every case"),
+            0.95,
+            color=palette.muted,
+            linestyle="--",
+        ),
+        parts.guide("none", scene, [0, 1], [0, 0], msg("Act on no case"), 0.8),
     ]
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from engine.data.cases import tally
 from engine.data.matrix import Array, Counts, Matrix
 from engine.stats.comparing.significance import mcnemar, normal_two_sided
+from engine.stats.intervals import published
+from engine.stats.intervals.estimates import many_class_values
 from engine.stats.intervals.jackknife import Cells, variance_and_bias
 from engine.stats.intervals.methods import IntervalRule, dirichlet_draws
 from engine.stats.intervals.weighted import Gamma, typical_weight
@@ -46,6 +48,14 @@ class Switches:
     @property
     def p(self) -> float:
         return mcnemar(self.broke, self.fixed)
+
+    @property
+    def score_p(self) -> float:
+        """Is McNemar's own test, which Tango's interval inverts."""
+        differing = self.fixed + self.broke
+        return (
+            normal_two_sided((self.fixed - self.broke) / math.sqrt(differing)) if differing else 1.0
+        )
 
     def limits(self, z: float) -> tuple[float, float]:
         """Returns Tango's score interval, for the change in the share that is right."""
@@ -100,6 +110,15 @@ class Joint:
         return Switches(int(self.cases.sum()), sum(fixed), sum(broke))
 
 
+def _of_draws(metric: MatrixMetric, change: float, draws: Array, rule: IntervalRule) -> Difference:
+    """Reads the interval and the p from the same tails, so that the two agree."""
+    draws = draws[~np.isnan(draws)]
+    beyond = int(np.count_nonzero(draws * change <= 0))
+    # Beyond the last draw, the tail is taken as a normal one.
+    p = 2 * beyond / len(draws) or min(normal_two_sided(change / draws.std()), 1 / len(draws))
+    return Difference(metric, change, *rule.of_draws(draws, change), min(p, 1.0))
+
+
 class PairedMatrices:
     def __init__(
         self,
@@ -116,7 +135,10 @@ class PairedMatrices:
         if switches := self.switches(metric):
             low, high = switches.limits(self._rule.z)
             low, high = (-high, -low) if metric.better == "lower" else (low, high)
-            return Difference(metric, change_between(before, after), low, high, switches.p)
+            p = switches.score_p if self._rule.is_published else switches.p
+            return Difference(metric, change_between(before, after), low, high, p)
+        if self._positive is None and self._rule.is_published:
+            return self._by_bootstrap(metric, change_between(before, after))
         if self._positive is None:
             return self._by_jackknife(metric, before, after)
         return self._by_posterior(metric, change_between(before, after))
@@ -149,12 +171,30 @@ class PairedMatrices:
         p = normal_two_sided(max(least, -most, 0) / error)
         return Difference(metric, change, max(least - reach, -span), min(most + reach, span), p)
 
+    def _by_bootstrap(self, metric: MatrixMetric, change: float) -> Difference:
+        if self._joint.classes > published.MOST_RESAMPLED_CLASSES:
+            return Difference(metric, change)
+        first, second = (many_class_values(metric, *each) for each in self._resampled)
+        draws = second - first
+        if published.percentile_limits(draws, change, self._rule) is None:
+            return Difference(metric, change)
+        return _of_draws(metric, change, draws, self._rule)
+
+    @lazy
+    def _resampled(self) -> list[tuple[Counts, Array]]:
+        joint, drawn = self._joint, published.resampled(self._joint.cases)
+        calls = joint.first, joint.second
+        tables = (published.tables_of(drawn, (joint.actual, each), joint.classes) for each in calls)
+        return [(Counts.per_class(each), each) for each in tables]
+
     def _by_posterior(self, metric: MatrixMetric, change: float) -> Difference:
         assert metric.formula
         if metric.scale == "ratio":  # A difference of two ratios has too heavy a tail.
             return Difference(metric, change)
         first, second = (metric.formula.evaluate(c, self._beta) for c in self._posterior)
         draws = second - first
+        if self._rule.is_published:
+            return _of_draws(metric, change, draws, self._rule)
         p = normal_two_sided(change / float(np.nanstd(draws)))
         return Difference(metric, change, *self._rule.of_draws(draws, change), p)
 
@@ -189,11 +229,7 @@ class WeightedPair:
         if metric.scale == "ratio" or not formula or (self._positive is None and not is_of_errors):
             return Difference(metric, change)
         first, second = (formula.evaluate(each, self._beta) for each in self._posterior)
-        draws = second - first
-        beyond = int(np.count_nonzero(draws * change <= 0))
-        # Beyond the last draw, the tail is taken as a normal one.
-        p = 2 * beyond / len(draws) or min(normal_two_sided(change / draws.std()), 1 / len(draws))
-        return Difference(metric, change, *self._rule.of_draws(draws, change), min(p, 1.0))
+        return _of_draws(metric, change, second - first, self._rule)
 
     @lazy
     def _posterior(self) -> list[Counts]:

@@ -55,7 +55,7 @@ class AucChange:
         variance = sum(self.variances)
         if min(self.sizes) < 2:
             reach, p = math.inf, 1.0
-        elif rule.auc == "delong" and variance:
+        elif rule.uses_delong and variance:
             error = math.sqrt(variance)
             reach, p = rule.z * error, normal_two_sided(self.value / error)
         else:

@@ -7,13 +7,15 @@ from engine.stats.comparing.significance import normal_two_sided
 from engine.stats.metrics.areas import summarise
 
 
-def p_against_guessing(curve: Curve) -> float | None:
+def p_against_guessing(curve: Curve, by_delong: bool = False) -> float | None:
     """Returns the p of Mann–Whitney's two-sided test of an AUC of 0.5, corrected for ties and for
-    continuity.
+    continuity. DeLong's test in its place agrees with DeLong's interval.
     """
     if not (curve.positives and curve.negatives):
         return None
     summary = summarise(curve)
+    if by_delong:
+        return normal_two_sided((summary.auc - 0.5) / math.sqrt(summary.auc_variance))
     pairs, n = float(curve.positives * curve.negatives), curve.positives + curve.negatives
     variance = pairs / 12 * n * n / (n - 1) * (1 - summary.ties)
     gap = max(abs(summary.auc - 0.5) * pairs - 0.5, 0)

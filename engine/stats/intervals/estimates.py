@@ -8,7 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.data.matrix import Amount, Array, Counts, Matrix
-from engine.stats.intervals.clustered import NO_CLUSTERED_FORM, effective_sample_size
+from engine.stats.intervals import published
+from engine.stats.intervals.clustered import (
+    NO_CLUSTERED_FORM,
+    effective_sample_size,
+    ratio_variance,
+)
 from engine.stats.intervals.jackknife import Cells
 from engine.stats.intervals.methods import SEED, IntervalRule, dirichlet_draws, prior, share_limits
 from engine.stats.metrics.formula import ClassAverage, Operation
@@ -22,6 +27,7 @@ POSTERIOR_MAX_CLASSES = 12
 POSTERIOR_MIN_CASES = 20
 
 NO_CASES = msg("There are no cases.")
+NO_PUBLISHED_FORM = msg("It has an interval only by the conservative methods.")
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,10 @@ class Estimator(ABC):
     def _each_class(self) -> Counts: ...
 
     @abstractmethod
+    def _published(self, plain: Estimate, metric: MatrixMetric) -> Estimate | None:
+        """Returns None where the usual interval is a published one, or must stand in for it."""
+
+    @abstractmethod
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate: ...
 
     def _estimate(self, metric: MatrixMetric) -> Estimate:
@@ -88,9 +98,12 @@ class Estimator(ABC):
             return self._from_accuracy(value)
         if self.clustering:
             return self._clustered(Estimate(metric, value, note=self._note(metric)), metric)
+        plain = Estimate(metric, value, note=self._note(metric))
+        if self.rule.is_published and (found := self._published(plain, metric)):
+            return found
         if metric.uncertainty == "proportion":
             return self._proportion(metric, value)
-        return self._with_other_interval(Estimate(metric, value, note=self._note(metric)), metric)
+        return self._with_other_interval(plain, metric)
 
     def _proportion(self, metric: MatrixMetric, value: float) -> Estimate:
         low, high = map(float, self.rule.proportion(*self.quotient(metric)))
@@ -109,7 +122,11 @@ class Estimator(ABC):
         is_share = metric.uncertainty == "proportion" and metric is not NO_INFORMATION_RATE
         if not is_share or self.clustering.counts is None:
             return withheld(plain, NO_CLUSTERED_FORM)
-        cases = effective_sample_size(*self._of_clusters(metric, self.clustering.counts))
+        clusters = self._of_clusters(metric, self.clustering.counts)
+        variance = ratio_variance(*clusters) if self.rule.is_published else 0
+        if limits := published.normal_limits(plain.value, variance, self.rule.z):
+            return Estimate(metric, plain.value, *limits, "rao_scott")
+        cases = effective_sample_size(*clusters)
         return Estimate(
             metric, plain.value, *share_limits(plain.value, cases, self.rule.z), "clustered"
         )
@@ -164,6 +181,9 @@ class TwoClassEstimator(Estimator):
 
     def _each_class(self) -> Counts:
         return Counts.per_class(self.counts.table())
+
+    def _published(self, plain: Estimate, metric: MatrixMetric) -> Estimate | None:
+        return _of_kappa(plain, self.counts.table(), self.rule)
 
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
         assert metric.formula and plain.value is not None
@@ -256,6 +276,24 @@ class ManyClassEstimator(Estimator):
     def _each_class(self) -> Counts:
         return self.matrix.per_class
 
+    def _published(self, plain: Estimate, metric: MatrixMetric) -> Estimate | None:
+        assert plain.value is not None
+        if metric.uncertainty == "proportion" or metric.id in published.KAPPA_POWERS:
+            return _of_kappa(plain, self.matrix.counts, self.rule)
+        if self.matrix.size > published.MOST_RESAMPLED_CLASSES:
+            return withheld(plain, NO_PUBLISHED_FORM)
+        draws = many_class_values(metric, *self._resampled)
+        return with_limits(
+            plain, published.percentile_limits(draws, plain.value, self.rule), "bootstrap"
+        )
+
+    @lazy
+    def _resampled(self) -> tuple[Counts, Array]:
+        cells = self._cells
+        drawn = published.resampled(cells.cases, self._seed)
+        tables = published.tables_of(drawn, (cells.actual, cells.predicted), self.matrix.size)
+        return Counts.per_class(tables), tables
+
     def _with_other_interval(self, plain: Estimate, metric: MatrixMetric) -> Estimate:
         assert metric.many and metric.many.jackknife and plain.value is not None
         jackknife = metric.many.jackknife
@@ -272,6 +310,22 @@ def many_class_quotient(metric: MatrixMetric, counts: Counts, table: Array) -> t
     assert metric.many
     with np.errstate(divide="ignore", invalid="ignore"):
         return metric.many.quotient(counts, table)
+
+
+def many_class_values(metric: MatrixMetric, counts: Counts, tables: Array) -> Array:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(np.divide(*many_class_quotient(metric, counts, tables)))
+
+
+def _of_kappa(plain: Estimate, table: Array, rule: IntervalRule) -> Estimate | None:
+    if plain.value is None or plain.metric.id not in published.KAPPA_POWERS:
+        return None
+    limits = published.kappa_limits(table, plain.metric, plain.value, rule.z)
+    return with_limits(plain, limits, "fleiss_cohen_everitt")
+
+
+def with_limits(plain: Estimate, limits: published.Limits | None, method: str) -> Estimate | None:
+    return limits and replace(plain, low=limits[0], high=limits[1], method=method)
 
 
 def withheld(plain: Estimate, reason: Message) -> Estimate:

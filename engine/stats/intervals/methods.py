@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.data.matrix import Array
-from engine.text import msg
+from engine.text import Message, msg
 
-DRAWS = 10_000
+DRAWS, RESAMPLES = 10_000, 2000
 SEED = 2024
 
 METHOD_NAMES = {
@@ -27,6 +27,19 @@ METHOD_NAMES = {
     "wilson_positives": msg("Wilson, on the positives"),
     "weighted": msg("For weighted cases"),
     "clustered": msg("Wilson, by cluster"),
+    "fleiss_cohen_everitt": msg("Fleiss, Cohen and Everitt"),
+    "bootstrap": msg("Percentile bootstrap"),
+    "normal": msg("Normal approximation"),
+    "rao_scott": msg("Rao and Scott"),
+    "obuchowski": msg("Obuchowski"),
+    "begg_greenes": msg("Begg and Greenes"),
+    "olofsson": msg("Olofsson et al."),
+    "linearised": msg("Taylor linearisation"),
+}
+MethodSet: TypeAlias = Literal["conservative", "published"]
+METHOD_SETS: dict[MethodSet, Message] = {
+    "conservative": msg("Conservative, which hold with few cases"),
+    "published": msg("Published, which a paper can cite"),
 }
 
 
@@ -34,11 +47,21 @@ METHOD_NAMES = {
 class IntervalRule:
     method: Literal["wilson", "exact"] = "wilson"
     level: float = 0.95
-    auc: Literal["wilson", "delong"] = "wilson"
+    auc: Literal["wilson", "delong"] | None = None  # None follows the set of methods.
+    methods: MethodSet = "conservative"
+    are_methods_chosen: bool = False  # Until they are, the set follows the field.
 
     def __post_init__(self) -> None:
         if not 0 < self.level < 1:
             raise ValueError("the level must lie between 0 and 1")
+
+    @property
+    def is_published(self) -> bool:
+        return self.methods == "published"
+
+    @property
+    def uses_delong(self) -> bool:
+        return self.auc == "delong" if self.auc else self.is_published
 
     @property
     def tail(self) -> float:

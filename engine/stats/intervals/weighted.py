@@ -167,6 +167,22 @@ def many_class_draws(matrix: Matrix, seed: int, draws: int) -> list[Array]:
     return [np.moveaxis(each.draws(seed, draws), -1, 0) for each in gammas]
 
 
+def _placements(curve: Curve) -> tuple[Array, Array]:
+    """Returns those of a positive and of a negative at each step of the curve."""
+    tp, fp = curve.tp / curve.positives, curve.fp / curve.negatives
+    return 1 - (fp[:-1] + fp[1:]) / 2, (tp[:-1] + tp[1:]) / 2
+
+
+def weighted_auc_variance(curve: Curve, auc: float) -> float:
+    """Returns DeLong's, with each case's part weighed as a survey's is."""
+    assert curve.squares is not None
+    sides = (curve.squares.tp, curve.positives), (curve.squares.fp, curve.negatives)
+    return sum(
+        float(np.diff(squares) @ (placement - auc) ** 2) / total**2
+        for placement, (squares, total) in zip(_placements(curve), sides, strict=True)
+    )
+
+
 def cases_behind_weighted_auc(curve: Curve, auc: float) -> float:
     """Returns how many independent cases a weighted ROC AUC is worth. Both classes must occur.
 
@@ -174,7 +190,7 @@ def cases_behind_weighted_auc(curve: Curve, auc: float) -> float:
     """
     assert curve.squares is not None
     tp, fp = curve.tp / curve.positives, curve.fp / curve.negatives
-    placements = 1 - (fp[:-1] + fp[1:]) / 2, (tp[:-1] + tp[1:]) / 2
+    placements = _placements(curve)
     squares = np.diff(curve.squares.tp), np.diff(curve.squares.fp)
     sums, totals = np.diff(curve.tp + curve.fp), (curve.positives, curve.negatives)
     heavy = typical_weight(sums, squares[0] + squares[1])

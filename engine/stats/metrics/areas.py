@@ -1,6 +1,5 @@
 """Summaries of a whole curve, and their intervals."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -10,6 +9,7 @@ import numpy as np
 from engine.data.curve import Curve, in_halves
 from engine.data.matrix import Array
 from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits, wilson
+from engine.stats.intervals.published import normal_limits
 
 CLIP = float(np.finfo(np.float64).eps)
 
@@ -99,9 +99,12 @@ def auc_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
     """DeLong's has no width where the classes do not overlap, so the other stands in there."""
     summary = summarise(curve)
     auc, sizes = summary.auc, (curve.positives, curve.negatives)
-    if rule.auc == "delong" and 0 < auc < 1 and 0 < summary.auc_variance < math.inf:
-        reach = rule.z * math.sqrt(summary.auc_variance)
-        return max(auc - reach, 0.0), min(auc + reach, 1.0), "delong"
+    if (
+        rule.uses_delong
+        and 0 < auc < 1
+        and (limits := normal_limits(auc, summary.auc_variance, rule.z))
+    ):
+        return *limits, "delong"
     # Each class's spread as a share of the most it can be, drawn toward 0.6 when cases are few.
     per_case = sum(
         (spread + 0.3) / ((size - 1) * auc * (1 - auc) + 0.5) / size
@@ -112,6 +115,10 @@ def auc_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
 
 def brier_interval(curve: Curve, rule: IntervalRule) -> tuple[float, float, str]:
     summary, total = summarise(curve), curve.positives + curve.negatives
+    if rule.is_published and (
+        limits := normal_limits(summary.brier, summary.brier_variance, rule.z)
+    ):
+        return *limits, "normal"
     cases = effective_cases(summary.brier, summary.brier_variance, total, total)
     return *share_limits(summary.brier, cases, rule.z), "wilson_effective"
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.data.matrix import Array
 from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits
+from engine.stats.intervals.published import logit_limits
 from engine.stats.metrics.records import Estimate, Metric
 from engine.text import Message, msg
 
@@ -36,6 +37,8 @@ def label_set_estimates(
 
     def estimate(metric: Metric, value: float, pulls: Array, most: float) -> Estimate:
         """`pulls` is each case's part in the error of the value, and `most` the calls behind it."""
+        if rule.is_published and (limits := logit_limits(value, float(pulls @ pulls), rule.z)):
+            return Estimate(metric, value, *limits, "linearised")
         worth = min(effective_cases(value, float(pulls @ pulls), len(pulls), most), most)
         return Estimate(metric, value, *share_limits(value, worth, rule.z), "wilson_effective")
 

@@ -57,10 +57,16 @@ def fleiss_kappa(ratings: Array, amounts: Array, rule: IntervalRule | None) -> E
     return Estimate(FLEISS_KAPPA, kappa, max(kappa - reach, -1.0), min(kappa + reach, 1.0), "gwet")
 
 
-def all_agree(ratings: Array, amounts: Array, rule: IntervalRule | None) -> Estimate:
-    """Is the share among the cases that every rater has rated."""
+def unanimous_cases(ratings: Array, amounts: Array) -> tuple[float, float]:
+    """Returns those on which all agree, and those that all have rated."""
     is_whole = (ratings >= 0).all(axis=0)
-    whole, part = amounts[is_whole].sum(), amounts[is_whole & (np.ptp(ratings, axis=0) == 0)].sum()
+    return amounts[is_whole & (np.ptp(ratings, axis=0) == 0)].sum().item(), amounts[
+        is_whole
+    ].sum().item()
+
+
+def all_agree(ratings: Array, amounts: Array, rule: IntervalRule | None) -> Estimate:
+    part, whole = unanimous_cases(ratings, amounts)
     if not whole:
         return Estimate(ALL_AGREE, None, undefined=msg("No case was rated by every rater."))
     if rule is None:

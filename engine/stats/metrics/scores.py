@@ -8,8 +8,14 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Amount, Array, amount
+from engine.stats.intervals.estimates import NO_PUBLISHED_FORM
 from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits
-from engine.stats.intervals.weighted import NO_WEIGHTED_FORM, cases_behind_weighted_auc
+from engine.stats.intervals.published import logit_limits
+from engine.stats.intervals.weighted import (
+    NO_WEIGHTED_FORM,
+    cases_behind_weighted_auc,
+    weighted_auc_variance,
+)
 from engine.stats.metrics.areas import (
     CLIP,
     auc_interval,
@@ -187,6 +193,9 @@ def score_estimate(metric: ScoreMetric, curve: Curve, rule: IntervalRule) -> Est
         return found
     if metric is not ROC_AUC:
         return without_interval(found)
+    variance = weighted_auc_variance(curve, found.value) if rule.uses_delong else 0
+    if limits := logit_limits(found.value, variance, rule.z):
+        return Estimate(metric, found.value, *limits, "linearised")
     limits = share_limits(found.value, cases_behind_weighted_auc(curve, found.value), rule.z)
     return Estimate(metric, found.value, *limits, "weighted")
 
@@ -309,7 +318,9 @@ class ManyClassScores:
             else Estimate(metric, self.macro[metric.id])
             for metric in (MACRO_ROC_AUC, MACRO_AVERAGE_PRECISION)
         ]
-        if (auc := results[0].value) is not None:
+        if (auc := results[0].value) is not None and rule.is_published:
+            results[0] = Estimate(MACRO_ROC_AUC, auc, note=NO_PUBLISHED_FORM)
+        elif auc is not None:
             limits = share_limits(auc, self.auc_cases, rule.z)
             results[0] = Estimate(MACRO_ROC_AUC, auc, *limits, "wilson_effective")
         if self.log_loss is None:

@@ -161,14 +161,6 @@ class Leaderboard(Study):
             Column(words(msg("Note")), "text"),
         )
 
-        def note(standing: Standing) -> Cell:
-            if standing.beaten_by:
-                return Cell(words(msg("Behind {models}", models=quoted(standing.beaten_by, 3))))
-            if not standing.may_be_best:
-                return Cell("")
-            is_alone = self.best_set == [standing.name]
-            return Cell(words(msg("Best") if is_alone else msg("May be the best")))
-
         rows = (
             (
                 Cell(words(each.name)),
@@ -176,11 +168,18 @@ class Leaderboard(Study):
                 *[tables.rule_cell(each.evaluation)] * has_cuts,
                 *(tables.figure_cell(each.evaluation.estimate(m).value, m.scale) for m in beside),
                 tables.estimate_cell(each.estimate, bracketed),
-                note(each),
+                Cell(words(self.note_on(each))),
             )
             for each in self.standings
         )
         return Table(columns, tuple(rows))
+
+    def note_on(self, standing: Standing) -> Text:
+        if standing.beaten_by:
+            return msg("Behind {models}", models=quoted(standing.beaten_by, 3))
+        if not standing.may_be_best:
+            return ""
+        return msg("Best") if self.best_set == [standing.name] else msg("May be the best")
 
     def class_table(self, tables: Tables, metric: MatrixMetric = RECALL) -> Table:
         """Returns one of the metrics of a class, with a row for each class and a column for each model."""

@@ -37,7 +37,7 @@ from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import any_of, quoted, shorten
 
 _AT_THE_CUT_OFF = range(5, 5 + len(AT_A_CUT_OFF))  # Among the table's columns.
-_PAGE_DOT_PLOTS, _LONGEST_CUT_OFF = 6, 9
+_PAGE_DOT_PLOTS = 6
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,11 @@ class Marker:
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> "Marker":
-        curve = evaluation.curve
-        p = None if curve is None or evaluation.why_inexact else p_against_guessing(curve)
-        return cls(evaluation, evaluation.score_estimates.get(ROC_AUC.id), p)
+        curve, auc = evaluation.curve, evaluation.score_estimates.get(ROC_AUC.id)
+        if curve is None or auc is None or evaluation.why_inexact:
+            return cls(evaluation, auc, None)
+        by_delong = auc.method == "delong" and evaluation.project.intervals.is_published
+        return cls(evaluation, auc, p_against_guessing(curve, by_delong))
 
     @property
     def name(self) -> str:
@@ -80,14 +82,7 @@ class Marker:
         )
 
     def cut_off_cell(self, words: Wording) -> Cell:
-        """Writes it as a report gives it: in full, unless that is too long for a table."""
-        curve, shown, full = (
-            self.evaluation.curve,
-            self.evaluation.threshold_shown,
-            self.evaluation.threshold,
-        )
-        if full is not None and len(repr(full)) <= _LONGEST_CUT_OFF:
-            shown = full
+        curve, shown = self.evaluation.curve, self.evaluation.threshold_shown
         if self.evaluation.band:
             return Cell(words(msg("Grey zone")), detail=words(grey_zone_text(self.evaluation.band)))
         if curve is None or shown is None:
@@ -155,8 +150,12 @@ class Markers(Study):
 
     @property
     def p_note(self) -> list[Message]:
-        is_tested = any(each.p is not None for each in self.markers)
-        return [msg("p is from the Mann–Whitney test of an AUC of 0.5.")] if is_tested else []
+        methods = {each.auc.method for each in self.markers if each.auc and each.p is not None}
+        if "delong" not in methods or not self.project.intervals.is_published:
+            return [msg("p is from the Mann–Whitney test of an AUC of 0.5.")] if methods else []
+        said = [msg("p is from DeLong’s test of an AUC of 0.5.")]
+        others = msg("Where its variance is 0, p is from the Mann–Whitney test.")
+        return [*said, others] if len(methods) > 1 else said
 
     def notes(self) -> list[Message]:
         """Returns where the cut-offs came from, and what else the table must be read with."""

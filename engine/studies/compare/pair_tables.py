@@ -36,11 +36,15 @@ def pairs_answer(comparison: Comparison, metric: Metric) -> Message:
 
 
 def auc_method(rule: IntervalRule) -> Message:
-    if rule.auc == "delong":
+    if rule.uses_delong:
         return msg("A difference in ROC AUC has the paired DeLong interval and test.")
     return msg(
         "A difference in ROC AUC has the paired DeLong interval and test, widened by a method of Fourfold’s own that is backed by simulation only."
     )
+
+
+def mcnemar_name(rule: IntervalRule) -> Message:
+    return msg("McNemar’s test") if rule.is_published else msg("the exact McNemar test")
 
 
 def pairs_method(comparison: Comparison, metric: Metric) -> Message:
@@ -52,7 +56,10 @@ def pairs_method(comparison: Comparison, metric: Metric) -> Message:
     if metric is ROC_AUC:
         test = auc_method(model.project.intervals)
     else:
-        test = msg("The interval is Tango’s, and the test is the exact McNemar test.")
+        test = msg(
+            "The interval is Tango’s, and the test is {test}.",
+            test=mcnemar_name(model.project.intervals),
+        )
         if undecided := counted_as_wrong(*comparison.subjects):
             test = msg("{first} {second}", first=undecided, second=test)
     holm = msg("The corrected p has Holm’s correction for the number of pairs.")

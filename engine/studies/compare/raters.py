@@ -11,12 +11,13 @@ from engine.data.cases import tally
 from engine.data.matrix import Array, Matrix
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.fields_of_work import field_of_work
+from engine.present.journal_style import interval_name
 from engine.present.json_parts import estimates_json
 from engine.present.tables import Tables, short_name
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.metrics.catalogue import MATRIX_METRICS
-from engine.stats.metrics.raters import all_agree, fleiss_kappa
+from engine.stats.metrics.raters import all_agree, fleiss_kappa, unanimous_cases
 from engine.stats.metrics.records import Estimate
 from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
@@ -59,6 +60,10 @@ class Raters(Study):
         )
 
     @lazy
+    def unanimous(self) -> tuple[float, float]:
+        return unanimous_cases(np.array(list(self._ratings.values())), self._amounts)
+
+    @lazy
     def by_class(self) -> dict[str, Estimate]:
         ratings, labels = np.array(list(self._ratings.values())), self.evaluation.matrix.labels
         return {
@@ -85,10 +90,10 @@ class Raters(Study):
 
     def sentences(self) -> list[Message]:
         kappa, unanimous = self.overall
-        is_whole = (np.array(list(self._ratings.values())) >= 0).all(axis=0)
+        rated = self.unanimous[1]
         agreed = (
             msg("All {n} raters agree on {share} of the cases, and Fleiss’ kappa is {kappa}.")
-            if is_whole.all()
+            if rated == self._amounts.sum()
             else msg(
                 "All {n} raters agree on {share} of the {m} cases that they all rated. Fleiss’ kappa, which takes in the others too, is {kappa}."
             )
@@ -96,7 +101,7 @@ class Raters(Study):
         said = [
             agreed.fill(
                 n=len(self.names),
-                m=self._amounts[is_whole].sum().item(),
+                m=rated,
                 share=Figure(unanimous.value, "answered"),
                 kappa=kappa.figure,
             )
@@ -147,7 +152,27 @@ class Raters(Study):
 
     def points(self, page: ReportPage) -> Iterator[Point]:
         if self.names:
-            yield from (Point(said, is_headline=True) for said in self.sentences())
+            first, *others = self.sentences()
+            yield Point(first, True, self._for_paper())
+            yield from (Point(said, is_headline=True) for said in others)
+
+    def _for_paper(self) -> Message | None:
+        (kappa, unanimous), (agreed, rated) = self.overall, self.unanimous
+        said = msg(
+            "All {n} raters agreed on {agreed} of {rated} cases ({share}), and Fleiss’ kappa was {kappa} ({name} {interval})."
+        )
+        said = said.fill(
+            n=len(self.names),
+            agreed=agreed,
+            rated=rated,
+            share=unanimous.figure,
+            kappa=kappa.figure,
+        )
+        return (
+            said.fill(name=interval_name(self.evaluation), interval=kappa.interval)
+            if kappa.method
+            else None
+        )
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if self.names:
@@ -157,8 +182,14 @@ class Raters(Study):
 
     def paper_tables(self, page: ReportPage) -> list[Table]:
         found = self.tables(page.tables) if self.names else []
-        title = page.words(msg("Raters"))
-        return [replace(each, caption=f"{title}: {each.columns[0].title}") for each in found]
+        titles = (
+            msg("Agreement among all the raters"),
+            msg("Each pair of raters"),
+            msg("Each rater against the truth"),
+        )
+        return [
+            replace(each, caption=page.words(t)) for each, t in zip(found, titles, strict=False)
+        ]
 
     def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
         return self.blocks(page)

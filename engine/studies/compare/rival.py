@@ -58,7 +58,7 @@ class Rival:
         p = _p_of(self.comparison.contrast(self.pair, ACCURACY))
         if p and not self.model.is_weighted:
             fixes = msg(
-                "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (exact McNemar test of all errors, {p})."
+                "“{rival}” fixes {fixed} {fixed:case|cases} and breaks {broke} (McNemar test of all errors, {p})."
             )
             fixes = fixes.fill(fixed=switches.fixed, broke=switches.broke, p=p)
             said.append(verdicts.named(self.pair, fixes))

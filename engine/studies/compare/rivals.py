@@ -19,7 +19,7 @@ from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.disagreement import disagreement_table, disagreements
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.models import Models
-from engine.studies.compare.pair_tables import WEIGHTED_DIFFERENCES, auc_method
+from engine.studies.compare.pair_tables import WEIGHTED_DIFFERENCES, auc_method, mcnemar_name
 from engine.studies.compare.pairs import SameCases
 from engine.studies.compare.rival import Rival
 from engine.studies.compare.savings import saving, saving_of
@@ -74,6 +74,8 @@ class Rivals(Study):
             yield Point(
                 verdicts.calls_sentence(pair), is_headline, verdicts.for_paper(pair, page.tables)
             )
+            if (ranking := rival.ranking_sentence) and len(self.rivals) == 1:
+                yield Point(ranking, for_paper=verdicts.auc_for_paper(pair, page.tables))
             for said in filter(
                 None, [*verdicts.margin_sentences(pair, rival.margin), saving(pair)]
             ):
@@ -142,7 +144,13 @@ class Rivals(Study):
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."
         )
-        if of_other_metrics and self.evaluation.positive is None:
+        if (
+            of_other_metrics
+            and self.evaluation.positive is None
+            and self.project.intervals.is_published
+        ):
+            yield msg("Other differences have percentile intervals from a paired bootstrap.")
+        elif of_other_metrics and self.evaluation.positive is None:
             yield msg(
                 "Other differences have jackknife intervals, by a method of Fourfold’s own that is backed by simulation only."
             )
@@ -150,7 +158,8 @@ class Rivals(Study):
             yield msg("Other differences have intervals from a paired Dirichlet posterior.")
         if of_each_class and self.evaluation.positive is not None:
             yield msg(
-                "Within each actual class, p is from the exact McNemar test, without correction."
+                "Within each actual class, p is from {test}, without correction.",
+                test=mcnemar_name(self.project.intervals),
             )
         if (margin := self.rivals[0].margin) is not None:
             yield msg(

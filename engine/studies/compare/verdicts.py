@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from engine.present.journal_style import in_points
+from engine.present.journal_style import in_points, interval_name
 from engine.present.json_parts import differences_json
+from engine.present.sentences import p_text
 from engine.present.tables import Tables
 from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
 from engine.stats.metrics.records import Difference, in_a_sentence, interval_text
@@ -235,3 +236,18 @@ def for_paper(pair: Pair, tables: Tables) -> Message | None:
     )
     listed = all_of([in_points(tables, change) for change in pair.judged])
     return named(pair, template).fill(changes=listed)
+
+
+def auc_for_paper(pair: Pair, tables: Tables) -> Message | None:
+    change = pair.difference(ROC_AUC)
+    if change is None or change.low is None or change.high is None or change.p is None:
+        return None
+    said = msg(
+        "The ROC AUC of {rival} differed from that of {main} by {change} ({name} {span}; p {p})."
+    )
+    span = msg(
+        "{low} to {high}", low=Figure(change.low, "index"), high=Figure(change.high, "index")
+    )
+    return named(pair, said).fill(
+        change=change.figure, name=interval_name(tables.evaluation), span=span, p=p_text(change.p)
+    )

@@ -1,5 +1,6 @@
 """A short ranked list of what is wrong, gathered from every study."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from engine.present.blocks import Block, Bullets, Heading
@@ -55,6 +56,14 @@ class Findings(Study):
             and (with_repeats or not finding.repeats)
         )
         return list(suited)[:MOST_FINDINGS]
+
+    def by_name(self, field: FieldOfWork) -> dict[str, Finding]:
+        """Gives each the name by which a report remembers it. Several may share an id."""
+        named, seen = {}, Counter[str]()
+        for finding in self.shown_in(field):
+            seen[finding.id] += 1
+            named[f"{finding.id}-{seen[finding.id]}"] = finding
+        return named
 
     def answer(self, field: FieldOfWork) -> Message:
         """Gives the number on the tab first, and then how many of them are grave."""

@@ -9,7 +9,7 @@ from engine.data import dates
 from engine.data.cases import Cases
 from engine.data.limits import check_grouped_json
 from engine.data.slices import BLANK, Field, OneOf, Slice, single_value, without_group
-from engine.present.blocks import Block, Paragraph, Picture
+from engine.present.blocks import Block, Paragraph
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.scene import Forest, ForestRow, Scene
 from engine.present.charts.trend import Series
@@ -42,8 +42,6 @@ from engine.text.messages import any_of, quoted, shorten
 
 SMALL_GROUP = 30
 SMALL_CLASS = 10
-
-_GROUPS_IN_BRIEF = 12
 
 
 class Groups(Study):
@@ -163,6 +161,16 @@ class Groups(Study):
         if test is None or test.p >= ALPHA:
             return None
         return test.as_errors() if _reads_as_errors(test.metric, field, self.tested_on) else test
+
+    def worst_in(self, metric: Metric) -> tuple[Group, Shortfall] | None:
+        """Returns the group that is most clearly worse in this metric, among cases that all got a call."""
+        if not self.shortfalls or self._comparison.counts_uncalled:
+            return None
+        tests = self._comparison.shortfalls((metric,))
+        found = [
+            (g, tests[g.name]) for g in self.shown if g.name in tests and tests[g.name].p < ALPHA
+        ]
+        return min(found, key=lambda each: each[1].p, default=None)
 
     def offered(self, field: FieldOfWork) -> list[Metric]:
         only, positive = self.only_class, self.evaluation.positive
@@ -309,16 +317,6 @@ class Groups(Study):
             yield Point(self.verdict(page.field), is_headline=self.trend is not None)
             yield from map(Point, filter(None, [self.about_the_goal(page.field)]))
 
-    def picture(self, page: ReportPage) -> Picture | None:
-        picture = super().picture(page)
-        forest = picture.scene.forest if picture else None
-        if not (picture and forest):
-            return None
-        if len(forest.rows) > _GROUPS_IN_BRIEF and not isinstance(forest, Series):
-            return None
-        title = msg("{metric} by {column}", metric=forest.metric.name, column=forest.title)
-        return replace(picture, title=page.words(title))
-
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if not self.groups:
             return
@@ -366,7 +364,7 @@ class Groups(Study):
             )
         elif self.shortfalls:
             yield msg(
-                "Each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
+                "Within each actual class, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
             )
         if self.trend:
             yield msg("The trend over time was tested by the Cochran–Armitage test.")

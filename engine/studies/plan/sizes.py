@@ -93,7 +93,7 @@ def plan_json(terms: Terms, size: Size, rule: IntervalRule, words: Wording) -> J
 
 class Planning(Study):
     id = "plan"
-    topic = Topic("plan", msg("Sample size"))
+    topic = Topic("plan", msg("Sample size"), is_default=False)
     in_paper = False
     Settings = Plan
 
@@ -187,7 +187,7 @@ class Planning(Study):
         return said
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
-        if self._is_asked:
+        if self.is_asked:
             yield page.paragraph(*self.protocol() or [self.answer])
             if caveats := self.caveats():
                 yield Paragraph(page.words.sentences(caveats), "note")
@@ -195,20 +195,20 @@ class Planning(Study):
                 yield page.picture(self.chart, (6.4, 2.7))
 
     def terminal_blocks(self, page: ReportPage) -> Iterable[Block]:
-        if not self._is_asked:
+        if not self.is_asked:
             return ()
         said = self.protocol() or [self.answer]
         return Heading(page.words(self.topic.title)), page.paragraph(*said, *self.caveats())
 
     def json(self, words: Wording) -> Json:
-        if not self._is_asked:
+        if not self.is_asked:
             return {}
         if not isinstance(self.size, Size):
             return {"plan": {"question": self.question, "cases": None, "problem": words(self.size)}}
         return {"plan": plan_json(self.terms, self.size, self.project.intervals, words)}
 
     @property
-    def _is_asked(self) -> bool:
+    def is_asked(self) -> bool:
         return self.project.settings(Plan).question is not None
 
     @lazy

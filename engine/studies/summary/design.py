@@ -44,11 +44,7 @@ class Design(Study):
     def methods(self) -> Iterator[Message]:
         evaluation = self.evaluation
         if evaluation.is_clustered:
-            yield msg(
-                "The cases are clustered. Shares have Wilson intervals on an effective number of cases, found from how much the clusters vary. This method is Fourfold’s own, and is backed by simulation only."
-            )
-            if "roc_auc" in evaluation.score_estimates:
-                yield msg("ROC AUC has the same, from Obuchowski’s variance for clustered data.")
+            yield msg("The cases are clustered, and the cluster was the unit of every interval.")
             yield msg("Intervals and tests with no clustered form were withheld.")
         if self.order and evaluation.classes.is_ranked:
             order = Listing(tuple(msg("“{word}”", word=name) for name in self.order), " < ")

@@ -9,7 +9,7 @@ from engine.cli.plan import plan
 from engine.cli.reconstruct import reconstruct
 from tests.support import SHARED, needs_shared
 
-DONE = ["safety", "sampling", "baseline", "field", "files", "rules"]
+DONE = ["safety", "sampling", "baseline", "field", "files", "rules", "reports"]
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(

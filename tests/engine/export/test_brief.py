@@ -81,31 +81,46 @@ def test_a_crowded_brief_is_one_page_without_shrinking(tmp_path, make, language)
         (
             typed(47, 3, 8, 42),
             "ml",
-            "It finds 94% of “yes” cases, and 85.5% of its calls are right",
+            "The model catches 94.0% of the “yes” cases, with 8 false alarms",
         ),
-        (typed(47, 3, 8, 42), "diagnostic", "The test finds 94% of “yes” and clears 84% of “no”"),
-        (typed(47, 3, 8, 42), "inspection", "It misses 6% of “yes” and over-detects 16% of “no”"),
-        (typed(47, 3, 8, 42), "agreement", "The two agree on 89% of cases"),
-        (typed(0, 50, 0, 50), "ml", "It finds none of the “yes” cases"),
+        (
+            typed(47, 3, 8, 42),
+            "diagnostic",
+            "The test is positive in 94.0% of the “yes” cases, and negative in 84.0% of the “no”",
+        ),
+        (
+            typed(47, 3, 8, 42),
+            "inspection",
+            "The inspection misses 6.0% of the “yes” cases, and over-detects 16.0% of the “no”",
+        ),
+        (typed(47, 3, 8, 42), "agreement", "The two agree on 89.0% of cases"),
+        (typed(0, 50, 0, 50), "ml", "The model finds none of the “yes” cases"),
         (typed(0, 0, 8, 42), "ml", "No case is “yes”, so finding them is untested"),
-        (typed(9, 1, 0, 0), "diagnostic", "It finds 90% of “yes” cases"),
-        (table(np.eye(3, dtype=int) * 7 + 1), "ml", "It gets 80% of cases right, across 3 classes"),
+        (typed(9, 1, 0, 0), "diagnostic", "The test finds 90.0% of the “yes” cases"),
+        (
+            table(np.eye(3, dtype=int) * 7 + 1),
+            "ml",
+            "The model gets 80.0% of the cases right, across 3 classes",
+        ),
     ],
 )
 def test_the_title_gives_the_result_in_the_words_of_the_field(project, field, said):
-    assert brief(project, field).verdict == said
+    assert brief(project, field).headline == said
 
 
 def test_a_few_misses_in_millions_are_not_rounded_to_all_found():
-    assert "100%" not in brief(typed(10**7, 1, 10**6, 10**6)).verdict
+    assert "100%" not in brief(typed(10**7, 1, 10**6, 10**6)).headline
 
 
 @pytest.mark.parametrize(
     ("targets", "said"),
     [
         # The Wilson interval of 47/50 is 0.838–0.979.
-        (["recall>=80%"], "It finds 94.0% of “yes” cases: the 80% goal is met"),
-        (["recall>=90%"], "It finds 94.0% of “yes” cases: the 90% goal is not yet proven"),
+        (["recall>=80%"], "The model finds 94.0% of the “yes” cases: the 80% goal is met"),
+        (
+            ["recall>=90%"],
+            "The model finds 94.0% of the “yes” cases: the 90% goal is not yet proven",
+        ),
         (["fpr<=10%"], "False positive rate is 16.0%: the 10% goal is not met"),
         (["recall>=80%", "fpr<=50%"], "All 2 goals are met"),
         (["recall>=90%", "fpr<=10%", "f1>=0.1"], "1 of 3 goals is not met"),
@@ -113,7 +128,7 @@ def test_a_few_misses_in_millions_are_not_rounded_to_all_found():
 )
 def test_the_title_judges_the_targets(targets, said):
     made = brief(with_targets(typed(47, 3, 8, 42), *targets))
-    assert made.verdict == said
+    assert made.headline == said
     assert made.tiles[0].value == ("16.0%" if targets[0].startswith("fpr") else "94.0%")
 
 
@@ -135,20 +150,20 @@ def test_the_brief_says_what_is_in_view_and_where_the_threshold_was_chosen(evalu
 
 def test_a_what_if_is_marked_in_the_title_and_beneath_it():
     project = scored(*calibrated(np.random.default_rng(0), 99))
-    assert not brief(project).warning
+    assert not brief(project).limits
     made = brief(edits.set_count(project, 0, 0, 5))
-    assert made.verdict.startswith("What-if")
-    assert "edited by hand" in made.warning
-    assert f"original counts are TP {Evaluation(project).counts.tp}," in made.warning
+    assert made.headline.startswith("What-if")
+    assert "edited by hand" in made.limits
+    assert f"original counts are TP {Evaluation(project).counts.tp}," in made.limits
 
 
 def test_undecided_cases_stand_in_the_title_the_tiles_and_the_matrix(evaluate):
     rows = "1,0.9\n" * 40 + "1,0.5\n" * 10 + "0,0.5\n" * 15 + "0,0.1\n" * 35
     evaluate.json(evaluate.write("actual,score\n" + rows), "--grey", "0.3,0.7", "-o", "r.pptx")
     text = text_of(evaluate.folder / "r.pptx")
-    assert "(75% of cases decided)" in text
-    assert "25/100" in text
-    assert "80.0% at worst" in text
+    assert "(75.0% of cases decided)" in text
+    assert "25 of 100 cases" in text
+    assert "leave out 25 undecided cases" in text
     (matrix,) = tables(slides(evaluate.folder / "r.pptx")[0])
     assert [row[-1].strip() for row in matrix] == ["Undecided", "10", "15"]
 
@@ -158,15 +173,15 @@ def test_the_slide_is_one_with_a_real_title_and_table(tmp_path):
     title = next(
         s for s in slide.iterfind(".//{*}sp") if s.find(".//{*}ph[@type='title']") is not None
     )
-    assert "It finds 94% of “<b>x</b>”" in "".join(title.itertext())
+    assert "catches 94.0% of the “<b>x</b>”" in "".join(title.itertext())
     assert tables(slide) == [
         [
             ["Actual", "<b>x</b>", "=1+1"],
-            ["<b>x</b>", "TP caught 47", "FN missed 3"],
-            ["=1+1", "FP false alarm 8", "TN let through 42"],
+            ["<b>x</b>", "caught 47", "missed 3"],
+            ["=1+1", "false alarm 8", "let through 42"],
         ]
     ]
-    assert len(slide.findall(".//{*}pic")) == 2
+    assert len(slide.findall(".//{*}pic")) == 1
 
 
 @pytest.mark.parametrize("field", FIELDS)
@@ -176,7 +191,7 @@ def test_no_place_in_a_sentence_is_left_unfilled(field, language):
         Evaluation(typed(47, 3, 8, 42)), Wording(language, field), "clinical", Progress()
     )
     full, paper = build_report(page), build_report(page, "paper")
-    cells = " ".join(cell.detail for row in full.brief.matrix.rows for cell in row)
+    cells = " ".join(cell.detail for row in full.brief.panels[0].rows for cell in row)
     assert "{" not in cells + (as_markdown.render(full) + as_markdown.render(paper)).decode()
 
 
@@ -184,9 +199,9 @@ def test_a_limit_that_rounds_onto_the_target_is_explained():
     high = proportion_confint(29, 510, method="wilson")[1]
     assert 0.08 < high < 0.0805
     made = brief(with_targets(typed(481, 29, 8, 42), "fnr<=8%"), "inspection")
-    assert f"Miss rate may be as high as {100 * high:.2f}%." in made.lead
-    assert f"–{100 * high:.2f} " in made.tiles[0].detail
-    assert "may be as" not in brief(with_targets(typed(481, 29, 8, 42), "fnr<=9%")).lead
+    assert made.points.items[0].endswith(f"miss rate may be as high as {100 * high:.2f}%.")
+    assert f"–{100 * high:.2f}%" in made.footer
+    assert "may be as" not in str(brief(with_targets(typed(481, 29, 8, 42), "fnr<=9%")).points)
 
 
 def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_the_target():
@@ -194,8 +209,8 @@ def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_th
     project = scored(
         [1] * 600 + [0] * 99, scores, groups=[0] * 200 + [1] * 200 + [2] * 200 + [0, 1, 2] * 33
     )
-    assert "is the default" in brief(project).lead
-    assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).lead
-    said = "site “g2” (75.0%) does not meet the goal of recall at least 90%. The others meet it."
-    assert said in brief(with_targets(project, "recall>=90%")).findings.items
-    assert "goal" not in str(brief(with_targets(project, "recall>=60%")).findings)
+    assert "is the default" in brief(project).footer
+    assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).footer
+    said = "site “g2” has 50 of the 50 misses: its miss rate is 25.0%, against 0.0% elsewhere."
+    assert said in brief(with_targets(project, "recall>=90%")).points.items
+    assert "goal" not in str(brief(with_targets(project, "recall>=60%")).points)

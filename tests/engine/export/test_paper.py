@@ -45,7 +45,7 @@ def test_word_has_the_names_the_sentences_and_captioned_tables(evaluate):
     low, high = (f"{100 * end:.1f}" for end in proportion_confint(85, 100, method="wilson"))
     assert "We evaluated MRI with biopsy as the reference standard." in text
     assert f"The sensitivity was 85.0% (85/100; 95% CI {low}–{high})" in text
-    assert "300 cases, of which 100 (33.3%)" in text
+    assert "300 patients, of which 100 (33.3%)" in text
     assert "Table 1. Cross tabulation of MRI (rows) against biopsy (columns)" in paragraphs(body)
     counts, estimates, _ = tables(body)
     assert counts[1] == ["Positive result", "TP  85", "FP  20", "105"]
@@ -81,7 +81,7 @@ def test_every_stard_item_is_either_supplied_or_left_to_the_author(evaluate):
     )
 
 
-def test_the_flow_accounts_for_every_row_and_delong_stands_beside_the_default(evaluate):
+def test_the_flow_accounts_for_every_row_and_the_auc_has_delongs_interval(evaluate):
     truth, scores = calibrated(np.random.default_rng(0), 200)
     actual = ["", "", "", *truth[3:].astype(int)]
     file = evaluate.write(csv_of(disease=actual, score=scores, site=["A", "B"] * 100))
@@ -98,16 +98,16 @@ def test_the_flow_accounts_for_every_row_and_delong_stands_beside_the_default(ev
     )
     evaluate.json(*options, "--report", "paper", "-o", "r.docx")
     text = text_of(evaluate.folder / "r.docx")
-    assert "We analysed 99 cases" in text
+    assert "We analysed 99 patients" in text
     assert re.search(r"these reasons: .*\(n = 3\); did not meet site = “B” \(n = 98\)", text)
     assert "may be optimistic" in text
     assert "Mann" not in text  # One marker has no table with a p.
-    assert "Fourfold’s own" in text
+    assert "Fourfold’s own" not in text
     assert {"12a", "16"} < {
         row[0].split()[0] for row in tables(word_body(evaluate.folder / "r.docx"))[-1]
     }
     delong = evaluate.json(*options, "--auc-interval", "delong")["metrics"]["roc_auc"]
-    assert f"by DeLong’s method {delong['low']:.3f}–{delong['high']:.3f}" in text
+    assert f"95% CI {delong['low']:.3f}–{delong['high']:.3f}" in text
 
 
 def test_agreement_speaks_of_no_reference_standard(evaluate):
@@ -153,17 +153,17 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     evaluate.json(file, *options.split(), "--grey", "20,26", "-o", "grey.md")
     evaluate.json(file, *options.split(), "--best", "youden", "-o", "cut.md")
     grey, cut = (text_of(evaluate.folder / f"{name}.md") for name in ("grey", "cut"))
-    assert "With undecided cases counted as wrong, Albumin differed from CRP by +" in grey
+    assert "With undecided patients counted as wrong, Albumin differed from CRP by +" in grey
     assert not re.search("Dirichlet|Prevalence", grey)
-    assert "On the same cases, Albumin differed from CRP" in cut
+    assert "On the same patients, Albumin differed from CRP" in cut
     assert "McNemar" in cut
     assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on these same", cut)
     for text in (grey, cut):
-        cited = " ".join(re.findall(r"Tables? ([\d, ]+)", text.split("## Tables")[0]))
+        cited = " ".join(re.findall(r"Tables? ((?:[\d, ]|and)+)", text.split("## Tables")[0]))
         assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))
 
 
-def test_a_plan_and_a_falling_history_reach_the_paper():
+def test_a_falling_history_reaches_the_paper_and_a_plan_does_not():
     generator, project = np.random.default_rng(0), None
     for month in range(4):
         (data,) = scored(*calibrated(generator, 600, separation=3 - month / 2)).datasets
@@ -174,9 +174,9 @@ def test_a_plan_and_a_falling_history_reach_the_paper():
     paper, brief = build_report(shown, "paper"), build_report(shown, "brief").brief
     assert "Recall" in trend
     assert trend in section(paper, "results")
-    assert trend in brief.findings.items + brief.others.items
+    assert re.sub(r" \(corrected p.*?\)", "", trend) in brief.points.items
     assert "Armitage P." in section(paper, "references")
-    assert "Computing sample size" in section(paper, "references")
+    assert "Computing sample size" not in section(paper, "references")
 
 
 @pytest.mark.parametrize("own", [[], ["--versus-threshold", "b=2"]])
@@ -186,5 +186,5 @@ def test_cut_offs_from_one_search_share_a_sentence(evaluate, own):
     assert evaluate.run("in.csv", *options.split(), *own)[0] == 0
     paper = (evaluate.folder / "p.md").read_text(encoding="utf-8")
     assert "We evaluated a and b" in paper
-    assert ("Each cut-off was chosen on these same cases" in paper) == (not own)
+    assert ("Each cut-off was chosen on these same patients" in paper) == (not own)
     assert ("That cut-off was set by the analyst" in paper) == bool(own)

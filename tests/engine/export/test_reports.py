@@ -170,12 +170,12 @@ def test_a_full_report_opens_with_the_brief_and_holds_only_what_applies(tmp_path
     project = scored(*calibrated(np.random.default_rng(0), 300))
     project = replace(project, error_costs=replace(project.error_costs, beta=1))
     report = build_report(page(project))
-    assert report.brief.verdict.startswith("It finds")
+    assert report.brief.headline.startswith("The model catches")
     assert not {"lift", "gain", "decision", "cost"} & {p.chart.id for p in report.pictures}
     ticked = build_report(page(replace(project, report=ReportOptions(plots=("lift",)))))
     assert "lift" in {picture.chart.id for picture in ticked.pictures}
     text = text_of(write(project, tmp_path / "r.md"))
-    assert text.index("It finds") < text.index("## Contents") < text.index("## Summary")
+    assert text.index("The model catches") < text.index("## Contents") < text.index("## Summary")
     assert "| Fβ" not in text
     assert "Fβ score = F1 score" in text
     assert "Groups" not in text

@@ -127,7 +127,7 @@ def test_one_months_totals_are_not_taken_for_the_next(evaluate):
 def test_the_headline_says_what_the_figures_rest_on(evaluate):
     evaluate.run(*TYPED, "--called", "negative=10000", "-o", "r.md")
     text = (evaluate.folder / "r.md").read_text(encoding="utf-8")
-    assert "catches ≈90 of ≈190" in text
+    assert "≈90 of ≈190 “positive” cases" in text
     assert "estimated from 2 misses among 200 checked cases called “negative”" in text
 
 

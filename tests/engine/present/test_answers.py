@@ -127,7 +127,7 @@ def test_each_field_has_its_japanese_terms(field, terms):
 @pytest.mark.parametrize("field", FIELDS)
 def test_a_field_changes_no_number(evaluate, field):
     def numbers(*options):
-        return evaluate.json(*COUNTS, *options) | {"findings": None}
+        return evaluate.json(*COUNTS, *options, "--methods", "conservative") | {"findings": None}
 
     assert numbers("--field", field) == numbers()
 

@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from engine.project.edits import find_best, swap_positive
 from engine.project.evaluation import Evaluation
-from engine.stats.intervals.clustered import cases_behind_auc
+from engine.stats.intervals.clustered import clustered_auc_spread
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.plot_lines import histogram
@@ -264,7 +264,7 @@ def test_scores_that_are_all_alike_fill_one_bin_of_some_width():
 
 def test_clusters_whose_classes_do_not_overlap_still_have_a_worth():
     is_positive = np.arange(8) < 4
-    worth = cases_behind_auc(np.ones(8), is_positive, np.arange(8) // 2, None)
+    worth = clustered_auc_spread(np.ones(8), is_positive, np.arange(8) // 2, None).cases
     assert worth == pytest.approx(1 / (0.6 / 2 + 0.6 / 2))
 
 

@@ -181,7 +181,7 @@ def test_four_counts_have_no_slices(evaluate):
 
 def test_clustered_cases_are_neither_searched_nor_tested_by_group(evaluate):
     file = evaluate.write(csv_of(**log(300, weak_miss=0.9), patient=np.arange(300) // 3))
-    assert "share a patient" in evaluate.refusal(file, "--cluster", "patient", "--slices")
+    assert "not independent" in evaluate.refusal(file, "--cluster", "patient", "--slices")
     groups = evaluate.json(file, "--cluster", "patient", "--by", "line")["groups"]
     assert [(group["p"], group["does_worse"]) for group in groups.values()] == [(None, False)] * 3
 

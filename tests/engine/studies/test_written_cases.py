@@ -125,9 +125,9 @@ def test_clusters_and_an_order_are_stated_in_the_methods(opened):
     project = opened(text, "--score", "a", "--versus", "b", "--cluster", "who")
     clustered = Written(project, Design)
     assert clustered.json == {"clusters": {"column": "who", "n": 4}}
-    assert "Obuchowski" in clustered.methods
+    assert "the cluster was the unit" in clustered.methods
     assert "by cluster" in Written(project, AllMetrics).tables[0]["Recall"]["Method or reason"].text
-    assert "does not look for weak spots when cases share" in EN(
+    assert "does not look for weak spots when cases are not independent" in EN(
         Written(project, WeakSlices).study.answer
     )
     rivals = Written(project, Rivals)

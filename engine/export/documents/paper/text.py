@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine import __version__
@@ -16,10 +15,12 @@ from engine.present.rule_text import decision_rule, other_costs
 from engine.present.sentences import by_class, changes_since_import, narrowing
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.records import Estimate
-from engine.stats.metrics.scores import ROC_AUC, score_estimate
+from engine.stats.metrics.scores import BRIER, CALIBRATION_SLOPE
+from engine.studies.compare.raters import Raters
 from engine.studies.study import ReportPage
 from engine.studies.thresholds.targets import Targets
 from engine.text import Figure, Listing, Message, Text, Wording, msg
+from engine.text.messages import all_of
 
 _MOST_RULES = 8
 
@@ -46,6 +47,10 @@ def names_of(evaluation: Evaluation) -> Names:
     )
 
 
+def name_of(model: Evaluation) -> str:
+    return model.project.report.index_tests.get(model.model_name) or model.model_title
+
+
 def estimates_of(page: ReportPage) -> list[Estimate]:
     """Returns the field's first metrics, and any with a target."""
     evaluation = page.results.evaluation
@@ -65,17 +70,6 @@ def estimates_of(page: ReportPage) -> list[Estimate]:
     return [e for e in estimates if not (e.undefined and e.metric.id.startswith("kappa_"))]
 
 
-def delong_estimate(evaluation: Evaluation) -> Estimate | None:
-    """Journals know DeLong's interval, so it stands beside Fourfold's own."""
-    own = evaluation.score_estimates.get(ROC_AUC.id)
-    if not own or own.method != "wilson_effective" or evaluation.is_clustered:
-        return None
-    assert evaluation.curve is not None
-    rule = replace(evaluation.project.intervals, auc="delong")
-    found = score_estimate(ROC_AUC, evaluation.curve, rule)
-    return found if found.method == "delong" else None
-
-
 def limits(estimate: Estimate, words: Wording) -> str:
     """Writes 76.7–90.7, or −0.12 to 0.30 where a dash would be misread."""
     if estimate.low is None:
@@ -85,7 +79,7 @@ def limits(estimate: Estimate, words: Wording) -> str:
     return words(span.fill(low=low, high=high)).replace("%", "")
 
 
-def _stated(page: ReportPage, estimate: Estimate) -> Text:
+def stated(page: ReportPage, estimate: Estimate) -> Text:
     """Writes an estimate as “85.0% (85/100; 95% CI 76.7–90.7)”."""
     evaluation = page.results.evaluation
     details: list[Text] = []
@@ -93,27 +87,34 @@ def _stated(page: ReportPage, estimate: Estimate) -> Text:
         details.append(cases)
     if span := limits(estimate, page.words):
         details.append(Listing((interval_name(evaluation), span), " "))
-    if estimate.metric is ROC_AUC and (delong := delong_estimate(evaluation)):
-        details.append(msg("by DeLong’s method {interval}", interval=limits(delong, page.words)))
     if not details:
         return estimate.figure
     return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
 
 
+def unnamed_test(page: ReportPage) -> Message:
+    return msg("the index test") if page.field.is_clinical else msg("the model")
+
+
 def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterator[Message]:
     evaluation = page.results.evaluation
     index_test, reference = names_of(evaluation)
+    if raters := page.results[Raters].names:
+        yield msg("The cases were rated by {raters}.", raters=all_of(raters))
     if not page.field.has_truth:
         opening = msg("We compared {test} with {reference}, and took neither as the truth.")
+        if raters:
+            opening = msg("Tables 1 and 2 compare {test} with {reference}.")
         test: Text = index_test or msg("the new method")
         yield opening.fill(test=test, reference=reference or msg("the comparator"))
     else:
-        opening = (
-            msg("We evaluated {test} with {reference} as the reference standard.")
-            if reference
-            else msg("We evaluated {test} against the reference standard.")
-        )
-        tests = index_test or msg("the index test"), *(r.model_title for r in evaluation.rivals)
+        if not (page.field.is_clinical or evaluation.project.report.reference_standard):
+            opening = msg("We evaluated {test} against the actual classes.")
+        elif reference:
+            opening = msg("We evaluated {test} with {reference} as the reference standard.")
+        else:
+            opening = msg("We evaluated {test} against the reference standard.")
+        tests = index_test or unnamed_test(page), *map(name_of, evaluation.rivals)
         listed = msg("{one} and {other}", one=Listing(tests[:-1]), other=tests[-1])
         yield opening.fill(test=listed if tests[1:] else tests[0], reference=reference)
     if evaluation.dataset:
@@ -127,19 +128,19 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     if has_missing_data(evaluation):
         yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
     if chance := [e.metric.name for e in estimates if e.metric.id in ("kappa", "ac1", "pabak")]:
-        yield msg("Agreement beyond chance is given as {metrics}.", metrics=Listing(tuple(chance)))
-    delong = filter(None, [delong_estimate(evaluation)])
-    has_auc = any(each.metric is ROC_AUC for each in estimates)
-    yield from interval_methods(
-        [*estimates, *(delong if has_auc else ())], evaluation.project.intervals
+        yield msg("Agreement beyond chance is given as {metrics}.", metrics=all_of(chance))
+    has_calibration = page.field.is_clinical and evaluation.curve is not None
+    further = (
+        evaluation.score_estimates.get(m.id) for m in (CALIBRATION_SLOPE, BRIER) if has_calibration
     )
+    yield from interval_methods([*estimates, *filter(None, further)], evaluation.project.intervals)
 
 
 def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
     """Where every threshold came from the same search, that is said once."""
     rivals = evaluation.rivals[:_MOST_RULES]
     said = list(_rule_sentences(evaluation, index_test))
-    said += (each for rival in rivals for each in _rule_sentences(rival, rival.model_title))
+    said += (each for rival in rivals for each in _rule_sentences(rival, name_of(rival)))
     origin = threshold_origin(evaluation)
     if (
         origin
@@ -195,8 +196,18 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     else:
         positives = count.answered[evaluation.positive]
         judge = msg("the reference standard") if page.field.has_truth else msg("the comparator")
-        yield msg(
-            "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1).",
+        said = msg(
+            "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1)."
+        )
+        if evaluation.is_weighted:
+            said = msg(
+                "We analysed {n} {n:case|cases}, of which {m} {m:was|were} “{positive}” (Figure 1)."
+            )
+        elif page.field.has_truth and not page.field.is_clinical:
+            said = msg(
+                "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” (Figure 1)."
+            )
+        yield said.fill(
             n=total,
             m=positives,
             share=Figure(positives / total),
@@ -210,7 +221,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     if any(count.unanswered):
         said = msg("The cases with no result were {classes}.")
         yield said.fill(classes=by_class(evaluation, count.unanswered))
-    if evaluation.rivals:
+    if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
         yield said.fill(name=names_of(evaluation).index_test)
     else:
@@ -219,7 +230,11 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
     share = [each for each in estimates if each.metric.id == "undecided_rate"]
     worst = [each for each in estimates if each.metric.id.startswith("worst_")]
-    plain = [e for e in estimates if e not in (*share, *worst) and e.metric.id != "prevalence"]
+    plain = [
+        e
+        for e in estimates
+        if e not in (*share, *worst) and (e.metric.id != "prevalence" or evaluation.is_weighted)
+    ]
     for told in (share, plain, worst):
         yield from _in_pairs(page, told)
 
@@ -230,7 +245,7 @@ def _in_pairs(page: ReportPage, told: Sequence[Estimate]) -> Iterator[Message]:
         for place, each in zip("ab", told[first : first + 2], strict=False):
             values |= {
                 place: running_name(page.tables, each.metric),
-                f"{place}_value": _stated(page, each),
+                f"{place}_value": stated(page, each),
             }
         template = (
             msg("The {a} was {a_value}, and the {b} was {b_value}.")

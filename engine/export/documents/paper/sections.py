@@ -1,17 +1,19 @@
-"""The report for a journal: paragraphs to paste, numbered tables and figures, and references."""
+"""A paper's sections: paragraphs to paste, numbered tables and figures, and references."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.export.documents import paper_text
-from engine.export.documents.references import Bibliography
-from engine.export.documents.stard import checklist
-from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Picture, Section, Table
+from engine.export.documents.paper import text as paper_text
+from engine.export.documents.paper.parts import FIGURE_SIZE, Part, parts_of
+from engine.export.documents.paper.references import Bibliography
+from engine.export.documents.paper.stard import checklist
+from engine.present.blocks import Block, Cell, Column, Paragraph, Picture, Section, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.flow import FLOW, height_of_flow
 from engine.present.charts.parts import LABEL_LENGTH
 from engine.present.charts.printed import interval_bars, square_roc
-from engine.present.charts.scene import Scene
+from engine.present.charts.scene import F_LAYERS, Scene
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import field_of_work
 from engine.present.journal_style import interval_name
@@ -20,59 +22,96 @@ from engine.present.provenance import provenance
 from engine.present.sentences import import_cautions
 from engine.present.tables import PAGE_CLASSES, metric_name
 from engine.stats.metrics.records import Estimate, MatrixMetric
-from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.groups.study import Groups
 from engine.studies.plan.sizes import Planning
 from engine.studies.study import ReportPage, Study
-from engine.text import Figure, Listing, Message, Text, Wording, msg
-from engine.text.messages import shorten
+from engine.text import Figure, Message, Text, Wording, msg
+from engine.text.messages import all_of, shorten
 from engine.text.plain_style import for_print
 
 METHODS = msg("Methods")
-_FLOW_WIDTH, _ROC_SIZE = 5.6, 3.5
+SECTIONS: dict[str, Text] = {
+    "methods": METHODS,
+    "results": msg("Results"),
+    "tables": msg("Tables"),
+    "figures": msg("Figures"),
+    "plan": msg("Sample size for a further study"),
+    "stard": "STARD 2015",
+    "references": msg("References"),
+}
+_FLOW_WIDTH = 5.6
+_INTERVAL = re.compile(r"(?<=\d%) interval")
+_IDLE_ARTICLE = re.compile(r"\b[Tt]he (?=(?:Cohen|Gwet|Youden)’s)")
+_COUNTER = re.compile(r"「[^」]*」|(?<=\d)件")
 
 
 def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section, ...]:
-    page = replace(page, words=replace(page.words, percent=True))
-    words = page.words
-    estimates, sources = paper_text.estimates_of(page), Bibliography(words)
-    tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page))
-    further = {study: study.paper_tables(page) for study in studies if study.in_paper}
+    page = replace(page, words=replace(page.words, percent=True, unit=_unit(page)))
+    words, omitted = page.words, page.results.evaluation.project.report.not_in_paper
+    estimates, sources, parts = paper_text.estimates_of(page), Bibliography(words), parts_of(page)
+    tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page, parts))
+    own_studies = [study for study in studies if study.in_paper]
+    further = [_part_of(study, page) for study in own_studies] + parts
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
-            *(sentence for each in further for sentence in each.paper_methods(page)),
+            *(sentence for each in further for sentence in each.methods),
             paper_text.software_sentence(),
         ]
     )
-    plan = list(_plan(page, sources))
     own = list(paper_text.result_sentences(page, estimates))
-    own += [msg("See also Figure 2.")] if len(figures) > 1 else []
+    if numbers := list(range(2, len(figures) + 1)):
+        own.append(
+            msg("See also {n:Figure|Figures} {numbers}.", n=len(numbers), numbers=all_of(numbers))
+        )
     said = words.sentences(own), _further_results(page, further, len(tables) + 1)
-    results = [Paragraph(for_print(text)) for text in said if text]
-    tables += (table for each in further.values() for table in each)
-    stard = tuple(checklist(_stard_places(page), words, sources))
-    parts: dict[str, tuple[Text, Sequence[Block]]] = {
-        "methods": (METHODS, [*_remarks(page), Paragraph(methods), *plan]),
-        "results": (msg("Results"), results),
-        "tables": (msg("Tables"), list(_numbered(tables, page))),
-        "figures": (msg("Figures"), figures),
-        "stard": ("STARD 2015", stard),
-        "references": (msg("References"), [Paragraph(each) for each in sources.entries]),
+    tables += (table for each in further for table in each.tables)
+    has_stard = page.field.is_clinical and "stard" not in omitted
+    found: dict[str, Sequence[Block]] = {
+        "methods": [*_remarks(page), Paragraph(_in_style(methods, page))],
+        "results": [Paragraph(_in_style(text, page)) for text in said if text],
+        "tables": list(_numbered(tables, page)),
+        "figures": figures,
+        "plan": () if "plan" in omitted else _plan(page, sources),
+        "stard": tuple(checklist(_stard_places(page), words, sources)) if has_stard else (),
+        "references": [Paragraph(each) for each in sources.entries],
     }
     return tuple(
-        Section(name, words(title), tuple(found)) for name, (title, found) in parts.items()
+        Section(name, words(SECTIONS[name]), tuple(blocks))
+        for name, blocks in found.items()
+        if blocks and name not in omitted
     )
 
 
-def _further_results(page: ReportPage, further: dict[Study, list[Table]], first_table: int) -> str:
-    """Gives each study's points, with the numbers of its tables."""
+def _unit(page: ReportPage) -> tuple[str, str] | None:
+    """Where several cases share a patient, a case is no patient."""
+    if page.words.unit or not page.field.is_clinical or page.results.evaluation.is_clustered:
+        return page.words.unit
+    return page.words(msg("patient")), page.words(msg("patients"))
+
+
+def _in_style(text: str, page: ReportPage) -> str:
+    """The studies' sentences are the window's too. A journal has one name for an interval, and
+    a Japanese medical one its own counter for cases.
+    """
+    if page.field.is_clinical:
+        text = _COUNTER.sub(lambda found: "例" if found[0] == "件" else found[0], text)
+    return _INTERVAL.sub(" CI", _IDLE_ARTICLE.sub("", for_print(text)))
+
+
+def _part_of(study: Study, page: ReportPage) -> Part:
+    said = tuple(point.for_paper or point.text for point in study.points(page))
+    return Part(tuple(study.paper_methods(page)), said, tuple(study.paper_tables(page)))
+
+
+def _further_results(page: ReportPage, further: Sequence[Part], first_table: int) -> str:
+    """Gives each part's sentences, with the numbers of its tables."""
     sentences: list[Text] = []
-    for study, tables in further.items():
-        sentences += (point.for_paper or point.text for point in study.points(page))
+    for _, said, tables, _ in further:
+        sentences += said
         if numbers := tuple(range(first_table, first_table + len(tables))):
             pointer = msg("See {n:Table|Tables} {numbers}.", n=len(numbers))
-            sentences.append(pointer.fill(numbers=Listing(numbers)))
+            sentences.append(pointer.fill(numbers=all_of(numbers)))
         first_table += len(tables)
     return page.words.sentences(sentences)
 
@@ -87,11 +126,11 @@ def _remarks(page: ReportPage) -> Iterator[Block]:
         yield Paragraph(page.words(notes), "note")
 
 
-def _plan(page: ReportPage, sources: Bibliography) -> Iterator[Block]:
+def _plan(page: ReportPage, sources: Bibliography) -> list[Block]:
+    """It was worked out with the study's own results in view, and so is never among its Methods."""
     planning = page.results[Planning]
-    if any(planning.blocks(page)) and (sentences := planning.protocol()):
-        yield Heading(page.words(planning.topic.title))
-        yield Paragraph(sources.cited(sentences))
+    sentences = planning.protocol() if planning.is_asked else []
+    return [Paragraph(_in_style(sources.cited(sentences), page))] if sentences else []
 
 
 def _counts(page: ReportPage) -> Table:
@@ -101,8 +140,10 @@ def _counts(page: ReportPage) -> Table:
     names = paper_text.names_of(evaluation)
     view = page.arranged(evaluation.matrix, evaluation.positive)
     actual, predicted = view.axis_names
-    if page.field.has_truth:
+    if page.field.is_clinical:
         actual, predicted = words(msg("Reference standard")), words(msg("Index test"))
+    elif page.field.has_truth:  # A column's name says less than "Actual" and "Predicted".
+        names = paper_text.Names("", "")
     axes = shorten(names.reference or actual, 40), shorten(names.index_test or predicted, 40)
     view = replace(view, axis_names=axes)
     rows, columns = view.titles
@@ -139,11 +180,7 @@ def _estimates(page: ReportPage, estimates: Sequence[Estimate]) -> Table:
             value = replace(value, metric=metric)
         return Cell(words(name)), Cell(fraction(evaluation, metric)), value, span
 
-    rows = []
-    for estimate in estimates:
-        rows.append(row(metric_name(evaluation, estimate.metric), estimate))
-        if estimate.metric is ROC_AUC and (delong := paper_text.delong_estimate(evaluation)):
-            rows.append(row(msg("ROC AUC, with DeLong’s interval"), delong))
+    rows = [row(metric_name(evaluation, each.metric), each) for each in estimates]
     columns = (
         Column(words(msg("Metric")), "text"),
         Column("n/N"),
@@ -151,7 +188,7 @@ def _estimates(page: ReportPage, estimates: Sequence[Estimate]) -> Table:
         Column(words(interval_name(evaluation)), "interval"),
     )
     name = paper_text.names_of(evaluation).index_test
-    caption = msg("Performance of {test}", test=name or msg("the index test"))
+    caption = msg("Performance of {test}", test=name or paper_text.unnamed_test(page))
     if not page.field.has_truth:
         caption = msg("Agreement between the two")
     if evaluation.has_undecided:
@@ -169,10 +206,13 @@ def _numbered(tables: Sequence[Table], page: ReportPage) -> Iterator[Table]:
         text, level = table.caption, page.words(Figure(intervals.level, "percent"))
         if any(column.kind == "estimate" for column in table.columns) and level not in text:
             text = text.rstrip(".。") + page.words(msg(", with {level} intervals", level=level))
-        yield replace(table, caption=page.words(caption) + text)
+        columns = tuple(
+            replace(each, title=_INTERVAL.sub(" CI", each.title)) for each in table.columns
+        )
+        yield replace(table, columns=columns, caption=page.words(caption) + _in_style(text, page))
 
 
-def _figures(page: ReportPage) -> Iterator[Picture]:
+def _figures(page: ReportPage, parts: Sequence[Part]) -> Iterator[Picture]:
     evaluation, scene, words = page.results.evaluation, page.scene, page.words
     pictures = [page.picture(FLOW, (_FLOW_WIDTH, height_of_flow(scene, _FLOW_WIDTH)))]
     bars = interval_bars(page.field.leading(evaluation))
@@ -186,14 +226,18 @@ def _figures(page: ReportPage) -> Iterator[Picture]:
             {shorten(evaluation.model_title, LABEL_LENGTH): shorten(name, LABEL_LENGTH)}
         )
         pictures.append(
-            page.picture(
-                replace(roc, title=msg("ROC curve"), caption=_roc_caption), (_ROC_SIZE, _ROC_SIZE)
-            )
+            page.picture(replace(roc, title=msg("ROC curve"), caption=_roc_caption), FIGURE_SIZE)
         )
+        if page.field.has_truth and not page.field.is_clinical:
+            curve = replace(CHARTS["tradeoff"], caption=lambda _: "")
+            pictures.append(
+                page.picture(curve, FIGURE_SIZE, replace(scene, layers=scene.layers - F_LAYERS))
+            )
     elif evaluation.matrix.size > PAGE_CLASSES:
         pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
     elif not bars.lacks(scene):
         pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))
+    pictures += (figure for part in parts for figure in part.figures)
     for number, picture in enumerate(pictures, 1):
         title = msg("Figure {n}. {caption}.", n=number, caption=picture.title)
         yield replace(picture, title=words(title))

@@ -1,8 +1,9 @@
 """The result in one line, as the title of a brief."""
 
 from engine.present.fields_of_work import FieldOfWork
-from engine.present.sentences import by_class
+from engine.present.sentences import by_class, model_name
 from engine.project.evaluation import Evaluation
+from engine.stats.metrics.records import in_a_sentence
 from engine.studies.thresholds.targets import Outcome, Targets, worst_status
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import in_percent, shorten
@@ -19,8 +20,8 @@ _OF_SEVERAL = {
     "missed": msg("{n} of {all} goals {n:is|are} not met"),
 }
 _TARGETED = {
-    "recall": msg("It finds {value} of “{positive}” cases"),
-    "fnr": msg("It misses {value} of “{positive}” cases"),
+    "recall": msg("{model} finds {value} of the “{positive}” cases"),
+    "fnr": msg("{model} misses {value} of the “{positive}” cases"),
 }
 
 
@@ -33,7 +34,13 @@ def verdict(targets: Targets, field: FieldOfWork) -> Text:
         said = _OF_SEVERAL[status].fill(n=n, all=len(outcomes))
     elif status:
         said = _against_target(evaluation, field, outcomes[0])
-    if status == "met" and targets.is_flattered:
+    return said.fill(model=model_name(evaluation))
+
+
+def with_reservations(said: Text, targets: Targets) -> Text:
+    """Adds what would make any headline misleading if it were left out."""
+    evaluation = targets.evaluation
+    if worst_status(targets.outcomes) == "met" and targets.is_flattered:
         said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
     count = evaluation.case_count
     if any(count.unanswered):
@@ -45,9 +52,25 @@ def verdict(targets: Targets, field: FieldOfWork) -> Text:
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 
 
+def doubt(outcome: Outcome) -> Message | None:
+    """Returns why a goal is not proven, though the figure keeps it."""
+    target, estimate = outcome.target, outcome.estimate
+    if outcome.status != "not_shown" or not outcome.can_be_met:
+        return outcome.remark if outcome.status == "not_shown" else None
+    said, worst = msg("With this many cases, {metric} may be as low as {value}."), estimate.low
+    if target.sign == "<=":
+        said, worst = (
+            msg("With this many cases, {metric} may be as high as {value}."),
+            estimate.high,
+        )
+    value = Figure(worst, estimate.metric.scale)
+    said = said.fill(metric=in_a_sentence(estimate.metric), value=value)
+    return None if worst is None else in_percent(said, target.limit)
+
+
 def _share(part: float, whole: float) -> Figure:
     is_nearly_all = 0 < whole - part < whole / 10**6  # It must not read as 100%.
-    return Figure(part / whole, "typed" if is_nearly_all else "percent")
+    return Figure(part / whole, "typed" if is_nearly_all else "answered")
 
 
 def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
@@ -58,13 +81,17 @@ def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
     if not field.has_truth:
         return field.verdict.fill(share=right)
     if evaluation.counts is None:
-        return msg("It gets {share} of cases right, across {k} classes", share=right, k=matrix.size)
+        return msg(
+            "{model} gets {share} of the cases right, across {k} classes",
+            share=right,
+            k=matrix.size,
+        )
     tp, fn, fp, tn = evaluation.counts
     positive = shorten(evaluation.positive_label, _NAME)
     if not tp + fn:
         return msg("No case is “{positive}”, so finding them is untested", positive=positive)
     if not tp + fp:
-        return msg("It finds none of the “{positive}” cases", positive=positive)
+        return msg("{model} finds none of the “{positive}” cases", positive=positive)
     if not fp + tn:
         return _TARGETED["recall"].fill(value=_share(tp, tp + fn), positive=positive)
     return field.verdict.fill(
@@ -75,6 +102,7 @@ def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
         precision=_share(tp, tp + fp),
         specificity=_share(tn, fp + tn),
         fpr=_share(fp, fp + tn),
+        fp=fp,
     )
 
 
@@ -84,6 +112,7 @@ def _against_target(evaluation: Evaluation, field: FieldOfWork, outcome: Outcome
     if estimate.value is not None and field.has_truth:
         result = _TARGETED.get(target.metric, result)
     result = result.fill(
+        model=model_name(evaluation),
         metric=estimate.metric.name,
         value=estimate.figure,
         positive=shorten(evaluation.positive_label, _NAME),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from engine.export.documents.references import Bibliography
+from engine.export.documents.paper.references import Bibliography
 from engine.present.blocks import Block, Cell, Column, Paragraph, Table
 from engine.text import Listing, Text, Wording, msg
 

@@ -1,0 +1,267 @@
+"""What the brief says of each question that the user has asked, in the order in which they lead."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.export.documents.brief.headline import doubt, verdict
+from engine.export.documents.brief.offers import Answer, Offer
+from engine.export.documents.brief.panels import (
+    bars_panel,
+    matrix_panel,
+    plot_panels,
+    ranking_panel,
+    table_panel,
+)
+from engine.export.documents.brief.tiles import OF_AGREEMENT, OF_ALL, tile_of
+from engine.present.charts.bars import MOST_BARS
+from engine.present.charts.scene import ForestRow
+from engine.present.money import cases_priced
+from engine.stats.metrics.records import in_a_sentence
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
+from engine.stats.thresholds.targets import STATUS_NAMES
+from engine.studies.compare import verdicts
+from engine.studies.compare.history import History
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.models import Models
+from engine.studies.compare.pairs import Pair, SameCases
+from engine.studies.compare.pins import Pins
+from engine.studies.compare.raters import Raters
+from engine.studies.compare.rivals import Rivals
+from engine.studies.compare.savings import saving
+from engine.studies.groups.study import Groups
+from engine.studies.study import ReportPage, Study
+from engine.studies.summary.label_sets import LabelSets
+from engine.studies.thresholds.cost import Cost
+from engine.studies.thresholds.targets import Outcome, Targets
+from engine.text import Figure, Message, msg
+from engine.text.messages import all_of, shorten
+
+ANSWERED_HERE: tuple[type[Study], ...] = Targets, History, Leaderboard, Pins, Rivals, Groups, Cost
+_OF_MISSES, _OF_FALSE_ALARMS = (
+    ("recall", "fnr", "npv", "for"),
+    ("specificity", "fpr", "precision", "fdr"),
+)
+_EARLIER_NAMED = 3
+
+
+def answers_of(page: ReportPage) -> list[Answer]:
+    questions = _goals, _ranking, _baseline, _money, _months, _groups, _several
+    return [answer for question in questions if (answer := question(page))]
+
+
+def failing_class(page: ReportPage) -> int | None:
+    """Returns the actual class whose errors keep the worst goal from being met."""
+    outcomes, positive = _worst_first(page), page.results.evaluation.positive
+    if not outcomes or outcomes[0].status == "met" or positive is None:
+        return None
+    metric = outcomes[0].target.metric
+    return (
+        positive if metric in _OF_MISSES else 1 - positive if metric in _OF_FALSE_ALARMS else None
+    )
+
+
+def _worst_first(page: ReportPage) -> list[Outcome]:
+    outcomes = page.results[Targets].outcomes
+    return sorted(outcomes, key=lambda each: -list(STATUS_NAMES).index(each.status))
+
+
+def _goals(page: ReportPage) -> Answer | None:
+    if not (outcomes := _worst_first(page)):
+        return None
+    points = [Offer("where", said) for said in filter(None, [_where(page)])]
+    if outcomes[1:]:
+        points += (
+            Offer(f"goal-{o.target.metric}", o.sentence, o.status != "met") for o in outcomes
+        )
+    elif said := doubt(outcomes[0]):
+        points.insert(0, Offer("doubt", said))
+    return Answer(verdict(page.results[Targets], page.field), tuple(points))
+
+
+def _where(page: ReportPage) -> Message | None:
+    """Names a group only if it is clearly worse in the errors that the goal is about."""
+    groups, actual, evaluation = page.results[Groups], failing_class(page), page.results.evaluation
+    if actual is None or not groups.groups or evaluation.is_weighted:
+        return None
+    is_misses = actual == evaluation.positive
+    if not (found := groups.worst_in(RECALL if is_misses else SPECIFICITY_METRIC)):
+        return None
+    group, test = found[0], found[1].as_errors()
+    said = (
+        msg(
+            "{group} has {n} of the {all} misses: its miss rate is {value}, against {elsewhere} elsewhere."
+        )
+        if is_misses
+        else msg(
+            "{group} has {n} of the {all} false alarms: its rate is {value}, against {elsewhere} elsewhere."
+        )
+    )
+    has_own_word = page.words(groups.title).casefold() in group.title.casefold()
+    named = msg("“{word}”") if has_own_word else msg("{column} “{word}”")
+    errors = {each.name: int(each.cases[actual] - each.right[actual]) for each in groups.groups}
+    return said.fill(
+        group=named.fill(column=groups.title, word=groups.name_of(group)),
+        n=errors[group.name],
+        all=sum(errors.values()),
+        value=Figure(test.value),
+        elsewhere=Figure(test.elsewhere),
+    )
+
+
+def _ranking(page: ReportPage) -> Answer | None:
+    board = page.results[Leaderboard].in_field(page.field)
+    if len(board.standings) < 3:
+        return None
+    lead, *limits = board.sentences()
+    points: tuple[Offer, ...] = ()
+    if not page.results[Rivals].baseline:
+        comparison = page.results[Models].comparison
+        models = {each.model_title: each for each in comparison.subjects}
+        pair = comparison.pair(*(models[each.name] for each in board.standings[1::-1]))
+        points = tuple(_changes(pair, "runner_up"))
+    return Answer(
+        lead, (Offer("ranking", lead), *points), (ranking_panel(page, board),), limits=tuple(limits)
+    )
+
+
+def _baseline(page: ReportPage) -> Answer | None:
+    """Of two models, each is the other's baseline."""
+    results, pinned, rivals = page.results, page.results[Pins].baseline, page.results[Rivals]
+    compared = rivals.baseline or pinned or (rivals.rivals[0] if len(rivals.rivals) == 1 else None)
+    if compared is None or not compared.pair.judged:
+        return None
+    pair, main = compared.pair, results.evaluation
+    said = (
+        pinned.sentences()[0]
+        if pinned and compared is pinned
+        else verdicts.answer(pair, compared.margin)
+    )
+    sides = list(zip(pair.names, pair.whole, strict=True))
+    panels = (
+        matrix_panel(page, each, name, "matrix" if each is main else "other_matrix")
+        for name, each in sides
+    )
+    limits = []
+    if isinstance(pair, SameCases) and pair.switches.cases != main.case_count.total:
+        common = msg("They are compared on the {n} of {all} cases that both have answered.")
+        limits.append(common.fill(n=pair.switches.cases, all=main.case_count.total))
+    return Answer(
+        said,
+        (Offer("baseline", said), *_changes(pair, "baseline")),
+        tuple(panels),
+        limits=tuple(limits),
+        beside=next(side for side in sides if side[1] is not main),
+    )
+
+
+def _changes(pair: Pair, name: str) -> Iterator[Offer]:
+    if money := saving(pair):
+        yield Offer(f"{name}-saving", money)
+    if isinstance(pair, SameCases):
+        said = msg(
+            "“{rival}” gets {fixed} {fixed:case|cases} right that “{main}” gets wrong, and {broke} wrong that it gets right."
+        )
+        said = verdicts.named(pair, said).fill(fixed=pair.switches.fixed, broke=pair.switches.broke)
+        yield Offer(f"{name}-switches", verdicts.at_worst(said) if pair.is_at_worst else said)
+
+
+def _money(page: ReportPage) -> Answer | None:
+    cost, words = page.results[Cost], page.words
+    if not (cost.answer and page.field.has_truth):
+        return None
+    if (total := cost.pricing.total) is None:
+        return Answer(points=(Offer("cost", cost.answer),))
+    tile = tile_of(
+        words, msg("Cost of the errors"), cost.pricing.written(total), cases_priced(cost.pricing)
+    )
+    points = Offer("cost", cost.answer), Offer("prices", cost.project.error_costs.sentence)
+    plot = tuple(panel for panel in plot_panels(page) if panel.id == "cost")
+    return Answer(cost.answer, points, plot, (tile,))
+
+
+def _months(page: ReportPage) -> Answer | None:
+    history, view = page.results[History], page.results.evaluation.view
+    if not (history.periods and view):
+        return None
+    outcomes = _worst_first(page)
+    forest = history.trend(page.words, outcomes[0].target.metric if outcomes else "")
+    place = [row.name for row in forest.rows].index(view.dataset)
+    now, earlier = forest.rows[place], forest.rows[max(place - _EARLIER_NAMED, 0) : place]
+    is_missed = bool(outcomes) and outcomes[0].status == "missed"
+    rows = [replace(row, does_worse=is_missed and row is now) for row in forest.rows]
+    rows = rows[: max(place + 1, MOST_BARS)][-MOST_BARS:]
+    title = msg("{metric} in each data set", metric=forest.metric.name)
+    panel = bars_panel(page, "history", title, replace(forest, rows=tuple(rows)))
+    has_trend = any(each.direction or each.is_uneven for each in history.trends)
+    trend = (Offer("trend", history.answer, has_trend),) if history.trends else ()
+    limits = tuple(history.sentences()[:1]) if history.is_what_if else ()
+    if not earlier:
+        return Answer(None, trend, (panel,), limits=limits)
+    said = msg("{metric} is {now}, against {before}.").fill(
+        metric=forest.metric.name, now=_in_month(now), before=all_of(list(map(_in_month, earlier)))
+    )
+    if outcomes:  # The headline has this month's figure.
+        said = msg("Earlier, the {metric} was {before}.", **said.values).fill(
+            metric=in_a_sentence(forest.metric)
+        )
+    if history.has_changed and not history.is_what_if:
+        limits = (msg("Each data set is judged at the threshold that it had at the time."),)
+    return Answer(said, (Offer("history", said), *trend), (panel,), limits=limits)
+
+
+def _in_month(row: ForestRow) -> Message:
+    return msg("{value} in “{name}”", value=row.estimate.figure, name=shorten(row.name, 20))
+
+
+def _groups(page: ReportPage) -> Answer | None:
+    groups, field, outcomes = page.results[Groups], page.field, _worst_first(page)
+    if not groups.groups:
+        return None
+    wanted = outcomes[0].target.metric if outcomes else None
+    metric = next((m for m in groups.offered(field) if m.id == wanted), groups.metric(field))
+    forest, missing = groups.forest(metric, page.words), set()
+    for group in groups.shown:
+        is_missed = any(
+            o.target.metric == metric.id and o.status == "missed" for o in group.outcomes
+        )
+        is_worse = (test := groups.worse(group, field)) is not None and test.metric is metric
+        if is_missed or is_worse:
+            missing.add(page.words(groups.name_of(group)))
+    rows = [replace(row, does_worse=row.name in missing) for row in forest.rows]
+    title = msg("{metric} by {column}", metric=metric.name, column=groups.title)
+    if len(rows) > MOST_BARS:
+        weakest = {page.words(groups.name_of(group)) for group in groups.ranked(metric)[:MOST_BARS]}
+        title = msg("{title}: the weakest {n} of {all}", title=title, n=MOST_BARS, all=len(rows))
+        rows = [row for row in rows if row.name in weakest]
+    goal, is_placed = groups.target_sentence(), _where(page) is not None
+    points = [Offer("groups-goal", goal, not is_placed)] if goal else []
+    if goal is None or groups.verdict(field).template != goal.template:
+        points.append(Offer("groups", groups.verdict(field), not (goal or is_placed)))
+    panels = (bars_panel(page, "groups", title, replace(forest, rows=tuple(rows))),) if rows else ()
+    return Answer(None, tuple(points), panels)
+
+
+def _several(page: ReportPage) -> Answer | None:
+    """Several raters, or several labels for each case, are more than the matrix in view."""
+    raters, labels, view = (
+        page.results[Raters],
+        page.results[LabelSets],
+        page.results.evaluation.view,
+    )
+    if raters.names:
+        return _of_raters(page, raters)
+    return Answer(labels.answer) if labels.whole and labels.whole.view == view else None
+
+
+def _of_raters(page: ReportPage, raters: Raters) -> Answer:
+    words, (kappa, unanimous), (agreed, rated) = page.words, raters.overall, raters.unanimous
+    tiles = (
+        tile_of(
+            words, unanimous.metric.name, unanimous.figure, OF_ALL.fill(part=agreed, whole=rated)
+        ),
+        tile_of(words, kappa.metric.name, kappa.figure, OF_AGREEMENT),
+    )
+    _, pairs, *truth = raters.tables(page.tables)
+    panels = [table_panel("pairs", words(msg("Each pair of raters")), pairs)]
+    panels += (table_panel("truth", each.columns[0].title, each) for each in truth)
+    return Answer(raters.sentences()[0], panels=tuple(panels), tiles=tiles)

@@ -1,0 +1,143 @@
+"""The brief answers what was asked, and says what the user chose."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.export.documents.brief.draft import draft_of
+from engine.project import edits
+from engine.project.composition import Composition, OwnWords, Selection
+from engine.project.project import ReportOptions
+from tests.engine.export.readers import text_of
+from tests.engine.export.test_brief import brief, with_targets
+from tests.support import calibrated, csv_of, page, scored, typed
+
+
+def written(evaluate, *options, kind="brief"):
+    evaluate.run(*options, "--report", kind, "-o", "r.md")
+    return (evaluate.folder / "r.md").read_text()
+
+
+def month(misses):
+    """Each of three lines has 100 defects, and line 1 has most of the false alarms."""
+    rows = [(n, 1, int(k >= lost)) for n, lost in enumerate(misses, 1) for k in range(100)]
+    rows += [(n, 0, int(k < (90 if n == 1 else 5))) for n in (1, 2, 3) for k in range(300)]
+    line, actual, predicted = zip(*rows, strict=True)
+    return csv_of(line=line, actual=actual, predicted=predicted)
+
+
+def test_a_missed_goal_leads_with_where_errors_of_its_kind_are(evaluate):
+    options = "--field", "inspection", "--require", "fnr<=5%", "--by", "line"
+    evaluate.run(evaluate.write(month((1, 1, 1)), "Nov.csv"), *options, "-o", "p.fourfold")
+    text = written(evaluate, evaluate.write(month((1, 2, 37)), "Dec.csv"), "--like", "p.fourfold")
+    points = [line for line in text.splitlines() if line.startswith("- ")]
+    assert points == [
+        "- line “3” has 37 of the 40 misses: its miss rate is 37.0%, against 1.5% elsewhere.",
+        "- Earlier, the miss rate was 1.0% in “Nov”.",
+    ]
+    assert "40 of 300 “1” cases" in text and " p " not in text
+    assert "of the 39 misses" not in written(
+        evaluate, evaluate.write(month((12, 13, 14))), *options
+    )
+
+
+def test_a_baseline_brings_both_matrices_and_its_figures(evaluate):
+    text = written(
+        evaluate, "--tp", 40, "--fn", 60, "--fp", 10, "--tn", 890, "--before", "90,10,60,840"
+    )
+    assert "recall fell from 90.0% to 40.0%, but false alarms fell from 60 to 10" in text
+    assert text.index("matrix (Before)") < text.index("matrix (After)") and "Before: 90.0%" in text
+
+
+def test_several_models_are_all_ranked_and_the_best_two_compared(evaluate):
+    wrong = {"a": range(30), "b": range(10), "c": range(8, 28), "d": range(60)}
+    calls = {
+        name: [n % 3 if n not in cases else (n + 1) % 3 for n in range(100)]
+        for name, cases in wrong.items()
+    }
+    file = evaluate.write(csv_of(actual=[n % 3 for n in range(100)], **calls))
+    text = written(
+        evaluate, file, "--predicted", "a", "--versus", "b", "--versus", "c", "--versus", "d"
+    )
+    places = [
+        text.index(f"| {name} | {share}.0% |")
+        for name, share in zip("bcad", (90, 80, 70, 40), strict=True)
+    ]
+    assert places == sorted(places)
+    assert "“b” gets 18 cases right that “c” gets wrong, and 8 wrong that it gets right." in text
+
+
+def test_costs_make_money_the_headline(evaluate):
+    options = "--tp", 44, "--fn", 6, "--fp", 2, "--tn", 948, "--cost-fn", 1000, "--cost-fp", 100
+    assert "### The errors cost 6,200 on these 1,000 cases, which saves 43,800" in written(
+        evaluate, *options
+    )
+
+
+def test_the_users_words_stand_and_the_limits_stay(tmp_path):
+    project = edits.set_count(scored(*calibrated(np.random.default_rng(0), 99)), 0, 0, 5)
+    words = {
+        "headline": OwnWords("All is well", ""),
+        "own-1": OwnWords("Ship it.", ""),
+        "own-2": OwnWords("No.", ""),
+    }
+    chosen = Composition(Selection(("own-1",), ("own-2",)), Selection(("roc",), ("matrix",)), words)
+    made = brief(replace(project, report=ReportOptions(composition=chosen)))
+    assert (made.headline, made.points.items[0], made.panels[0].id) == (
+        "All is well",
+        "Ship it.",
+        "roc",
+    )
+    assert "edited by hand" in made.limits and "No." not in made.points.items
+    assert "matrix" not in [panel.id for panel in made.panels]
+
+
+def test_own_words_are_outdated_only_once_the_figures_change():
+    draft = draft_of(page(typed(47, 3, 8, 42)))
+    chosen = Composition(words={"headline": OwnWords("94% are caught", draft.figures)})
+    assert draft_of(page(with_targets(typed(47, 3, 8, 42), "recall>=50%"))).outdated(chosen) == []
+    assert draft_of(page(typed(46, 4, 8, 42))).outdated(chosen) == ["headline"]
+
+
+@pytest.mark.parametrize("suffix", ["docx", "pptx", "html", "xlsx"])
+def test_a_brief_has_no_p_value_formula_or_method(evaluate, suffix):
+    evaluate.run(
+        evaluate.write(month((1, 2, 37))),
+        "--by",
+        "line",
+        "--slices",
+        "--report",
+        "brief",
+        "-o",
+        f"r.{suffix}",
+    )
+    text = text_of(evaluate.folder / f"r.{suffix}")
+    assert "weak spot" in text
+    assert not [word for word in ("p =", "p <", "p ≤", "Wilson", "TP +", "β") if word in text]
+
+
+def test_a_paper_has_what_a_reviewer_asks_of_markers_and_only_in_the_clinic(evaluate):
+    truth, scores = calibrated(np.random.default_rng(0), 200)
+    columns = {
+        "actual": truth.astype(int),
+        "crp": (40 * scores + 101).round(1),
+        "wbc": np.arange(200) % 37,
+    }
+    file = evaluate.write(csv_of(**columns, sex=["F", "M"] * 100))
+    options = file, "--score", "crp", "--versus", "wbc", "--by", "sex"
+    text = written(evaluate, *options, "--field", "diagnostic", kind="paper")
+    median = np.median(columns["crp"][truth == 1])
+    for said in (
+        "200 patients",
+        f"was {median:.4g} (",
+        "The ROC AUC of wbc differed",
+        "by sex gave p",
+        "STARD",
+    ):
+        assert said in text
+    assert "Fourfold’s own" not in text and "% interval" not in text
+    text = written(evaluate, *options, kind="paper")
+    assert not [
+        word for word in ("STARD", "ndex test", "patient", "eference standard") if word in text
+    ]
