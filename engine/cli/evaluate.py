@@ -30,9 +30,8 @@ def _run(options: Namespace, language: str) -> int:
     # `--clinical` takes the field's words and metrics, and leaves the figures and the layout.
     field = FIELDS["ml" if options.clinical and not options.field else name]
     words = Wording(language, name, options.percent or field.percent, options.digits)
-    page = page_of(
-        Evaluation(project), words, options.layout or field.layout, Progress(), project.report.kind
-    )
+    kind = project.report.kind if options.output else None
+    page = page_of(Evaluation(project), words, options.layout or field.layout, Progress(), kind)
     is_worse = options.no_worse and not is_no_worse(page.results)
     outputs.write(page, keeps_all_columns)
     if options.json:
