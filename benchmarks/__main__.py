@@ -16,6 +16,7 @@ BENCHMARKS = {
     "stalls": "window",
     "endurance": "window",
     "evaluate": "files",
+    "ordinary": "ordinary",
     "scaling": "files",
     "ranking": "models",
     "diagnostics": "diagnostics",

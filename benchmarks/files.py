@@ -11,8 +11,8 @@ from engine import RESOURCES
 _PEER = """
 import sys, pandas
 from sklearn import metrics
-data = pandas.read_csv(sys.argv[1])
-actual = data.actual == "defect" if "id" in data else data.actual
+data = pandas.read_csv(sys.argv[1], usecols=["actual", "score"])
+actual = data.actual == "defect" if data.actual.dtype.kind == "O" else data.actual
 metrics.confusion_matrix(actual, data.score >= 0.5)
 metrics.precision_recall_curve(actual, data.score)
 metrics.average_precision_score(actual, data.score)
@@ -20,11 +20,11 @@ metrics.roc_auc_score(actual, data.score)
 """
 
 
-def _fourfold(path: Path) -> list[str | Path]:
+def fourfold(path: Path) -> list[str | Path]:
     return [sys.executable, RESOURCES.parent / "main.py", "evaluate", path, "--json"]
 
 
-def _compare(
+def compared(
     first: list[str | Path], second: list[str | Path]
 ) -> tuple[float, float, float, float]:
     """Median seconds and megabytes of each, over three turns."""
@@ -36,8 +36,8 @@ def _compare(
 def evaluate(folder: Path) -> Iterator[Result]:
     for name, make in (("scored", data_file), ("logged", log_file)):
         path = make(folder, 10 * MILLION)
-        time, memory, peer_time, peer_memory = _compare(
-            _fourfold(path), [sys.executable, "-c", _PEER, path]
+        time, memory, peer_time, peer_memory = compared(
+            fourfold(path), [sys.executable, "-c", _PEER, path]
         )
         what = f"10M {name} rows: {{}} / pandas + scikit-learn".format
         detail = f"{time:.1f} s against {peer_time:.1f} s"
@@ -47,14 +47,14 @@ def evaluate(folder: Path) -> Iterator[Result]:
 
 
 def scaling(folder: Path) -> Iterator[Result]:
-    small, large = (_fourfold(data_file(folder, n * MILLION)) for n in (1, 10))
-    time, memory, more_time, more_memory = _compare(small, large)
+    small, large = (fourfold(data_file(folder, n * MILLION)) for n in (1, 10))
+    time, memory, more_time, more_memory = compared(small, large)
     yield Result("10M / 1M scored rows: time", more_time / time, f"{more_time:.1f} s", at_most=10)
     yield Result(
         "10M / 1M scored rows: memory", more_memory / memory, f"{more_memory:.0f} MB", at_most=10
     )
-    small, large = (_fourfold(data_file(folder, n * MILLION, scored=False)) for n in (10, 100))
-    time, _, more_time, more_memory = _compare(small, large)
+    small, large = (fourfold(data_file(folder, n * MILLION, scored=False)) for n in (10, 100))
+    time, _, more_time, more_memory = compared(small, large)
     yield Result(
         "100M / 10M labelled rows: time", more_time / time, f"{more_time:.1f} s", at_most=11
     )

@@ -1,11 +1,13 @@
 """The files that `evaluate` writes: reports, figures, the project and the table of thresholds."""
 
+import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from engine.cli.comparing import rival_files
 from engine.cli.options import naming, read, spelt
+from engine.export.documents.brief.draft import draft_of
 from engine.export.figures.options import FIGURE_FORMATS, FigureOptions, parse_dpi, parse_width
 from engine.export.formats.catalogue import FORMATS, export
 from engine.present.charts.catalogue import CHARTS
@@ -67,7 +69,11 @@ class Outputs:
                 saved = SavedWork(evaluation.project, options.all_columns or keeps_all_columns)
                 save_project(saved, path, inputs)
             else:
-                export(page, path, inputs, Progress(), evaluation.project.report.kind or "full")
+                unwatched = replace(page, keeps_outdated_words=False)
+                export(
+                    unwatched, path, inputs, Progress(), evaluation.project.report.kind or "full"
+                )
+                _tell_of_outdated_words(page, path)
         if options.thresholds:
             from engine.export.data_exports import write_thresholds
 
@@ -132,3 +138,11 @@ class Outputs:
             raise InputError(msg("--plot needs a figure or a full report to write."), "-o FILE")
         if options.sections is not None and kind != "full":
             raise InputError(msg("Only a full report has sections to choose."), "--report full")
+
+
+def _tell_of_outdated_words(page: ReportPage, path: Path) -> None:
+    report = page.results.evaluation.project.report
+    has_brief = report.kind != "paper" and path.suffix.lower() != ".json"
+    if has_brief and report.composition.words and draft_of(page).outdated(report.composition):
+        said = msg("“{name}” leaves out your own words, as they were written about other figures.")
+        print(page.words(said.fill(name=file_name(path.name))), file=sys.stderr)

@@ -27,6 +27,7 @@ ABOVE_RANGE = r"^(?:>=?|[＞≥≧])|(?:以上|超)$"
 _LOOKALIKES = (
     dict.fromkeys("◯〇⚪", "○") | dict.fromkeys("✕✖☓", "×") | dict.fromkeys("−ー‐–—―", "-")
 )
+_is_plain_number = re.compile(r"-?[0-9]+\.?[0-9]*").fullmatch  # Most cells, which need no tidying.
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
@@ -49,6 +50,7 @@ def label_key(cell: str) -> str:
     return _TRUTH_VALUES.get(text.casefold(), _LOOKALIKES.get(text, text))
 
 
+@lru_cache(maxsize=65536)
 def loose_key(cell: str) -> str:
     """Returns a key that also ignores letter case and a closing full stop, which are usually slips."""
     key = label_key(cell).casefold()
@@ -56,17 +58,17 @@ def loose_key(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return bool(_MISSING.fullmatch(label_key(cell)))
+    return not _is_plain_number(cell) and bool(_MISSING.fullmatch(label_key(cell)))
 
 
 @lru_cache(maxsize=65536)
 def is_number(cell: str) -> bool:
-    return parse_decimal(cell) is not None
+    return bool(_is_plain_number(cell)) or parse_decimal(cell) is not None
 
 
 def score_in(cell: str) -> float | None:
     """Returns the number in a cell, or the limit that it lies beyond."""
-    if cell.isascii() and cell.replace(".", "", 1).isdigit():
+    if _is_plain_number(cell):
         return float(cell)
     text = re.sub(rf"{BELOW_RANGE}|{ABOVE_RANGE}|^\*", "", tidy(cell))
     number = parse_decimal(text)

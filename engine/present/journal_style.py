@@ -26,7 +26,14 @@ def running_name(tables: Tables, metric: Metric) -> str:
     prefix, _, base = metric.id.partition("_")
     if prefix in _QUALIFIED:
         return words(_QUALIFIED[prefix].fill(metric=running_name(tables, METRICS[base])))
-    return words(lowered(metric_name(evaluation, metric)))
+    # A paper says once that its estimates are of the decided cases.
+    return words(
+        lowered(
+            metric.name
+            if evaluation.has_undecided and metric.id.startswith("lr_")
+            else metric_name(evaluation, metric)
+        )
+    )
 
 
 def in_points(tables: Tables, change: Difference) -> Message:

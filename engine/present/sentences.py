@@ -8,7 +8,7 @@ from engine.project.marks import adopted_in
 from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import quoted, shorten
 
-BEFORE, AFTER = msg("Before"), msg("After")
+BEFORE, AFTER, OWN_COUNTS = msg("Before"), msg("After"), msg("Your counts")
 
 
 def p_text(p: float) -> Text:
@@ -66,6 +66,8 @@ def origin(evaluation: Evaluation) -> Message:
         source = msg("{own}, with the actual classes from {data}", own=own.file_name, data=source)
     if adopted := adopted_in(evaluation.project, evaluation.dataset):
         source = msg("{source}, with {n} {n:label|labels} corrected", source=source, n=len(adopted))
+    if evaluation.is_weighted and not record.cases_dropped:
+        return msg("Estimated from {source}.", source=source)
     if record.cases_dropped:
         return msg(
             "Measured from {source}; {n} of its {all} cases {n:was|were} left out.",
@@ -82,7 +84,7 @@ def subject_name(evaluation: Evaluation, length: int) -> Text:
         return msg("What-if")
     dataset = evaluation.dataset
     if dataset is None:
-        unnamed = AFTER if evaluation.project.pins else msg("Your counts")
+        unnamed = AFTER if evaluation.project.pins else OWN_COUNTS
         return shorten(evaluation.project.name, length) or unnamed
     has_own_name = len(dataset.cases.models) > 1
     return shorten(evaluation.model_title if has_own_name else dataset.name, length)

@@ -137,6 +137,8 @@ class ReportPage:
     results: Results
     words: Wording
     layout: Layout = "positive_first"
+    # The window warns of words that were written about other figures. With nobody to warn, they go.
+    keeps_outdated_words: bool = True
 
     @property
     def field(self) -> FieldOfWork:
@@ -154,7 +156,7 @@ class ReportPage:
 
     @lazy
     def scene(self) -> Scene:
-        scene = Scene(self.results.evaluation, self.words, layout=self.layout)
+        scene = Scene(self.results.evaluation, self.words, layout=self.layout, is_in_report=True)
         for study in self.results:
             scene = study.add_to(scene)
         return scene

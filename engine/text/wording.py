@@ -15,7 +15,9 @@ LANGUAGES = {"en": "English", "ja": "日本語"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 PLACE = re.compile(r"\{(\w+)(?::([^|{}]*)\|([^{}]*))?\}")
 _COMMON_NOUN = re.compile("(?!Cohen|Gwet|Matthews|Youden|Brier)[A-Z][a-z]")
-_CASES = re.compile(r"(?<![Ww]orst[ -])(?<!letter )\b(?:[Aa] )?[Cc]ases?\b|(?<!最悪)ケース")
+_CASES = re.compile(
+    r"(?<![Ww]orst[ -])(?<![Bb]est[ -])(?<!letter )\b(?:[Aa] )?[Cc]ases?\b|(?<!最悪)(?<!最良)ケース"
+)
 _PLACE_OR_CASES = re.compile(f"{PLACE.pattern}|{_CASES.pattern}")
 
 

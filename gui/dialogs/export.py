@@ -56,7 +56,7 @@ class ExportDialog(PreviewDialog):
         self._purpose = Label(muted=True, wrap=True)
         self._purpose.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._purpose.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        self.format = Choice(words(msg("Format")), lambda _: self._follow())
+        self.format = Choice(words(msg("Format")), lambda _: self._follow(), 15)
         self.format.offer(((suffix, words(each.name)) for suffix, each in FORMATS.items()), ".pdf")
         self.composer = Composer(words, options.composition, self._changed)
         self._details = QWidget()

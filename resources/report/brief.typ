@@ -35,11 +35,11 @@
     radius: if data.cards { 5pt } else { 1.5pt },
     inset: if data.cards { 6pt } else { (x: 1pt) },
     width: 100%,
-    height: if data.cards { 13.5mm } else { calc.min(8mm, 46mm / data.rows.len()) },
+    height: if data.cards { 19mm } else { calc.min(11mm, 66mm / data.rows.len()) },
     if data.cards {
       let colour = if shade == none { muted } else { rgb(report.inks.at(shade)) }
       place(top + left, one-line(text(8.5pt, colour, detail)))
-      place(bottom + right, one-line(text(15pt, bold(value))))
+      place(bottom + right, one-line(text(19pt, bold(value))))
     } else { align(center + horizon, one-line(text(if value == "0" { muted } else { ink }, value))) },
   )
   set text(if data.cards { 9pt } else { 8pt })

@@ -201,9 +201,9 @@ def _table(shapes: Any, box: Box, panel: Panel) -> None:
     if matrix.caption:
         _text(shapes, title, matrix.caption, 11, LIGHT.muted)
         shapes[-1].text_frame.paragraphs[0].alignment = PP_ALIGN.CENTER
-    height = min(0.85 if has_cards else 0.4, (box.height - 0.6) / max(len(matrix.rows), 1))
+    height = min(1.3 if has_cards else 0.5, (box.height - 0.6) / max(len(matrix.rows), 1))
     detail = max((cell.detail for row in rows for cell in row), key=text_width)
-    small = max(_fitting([detail], Box(0, 0, (box.width - first) / count, 0.17), 9), 7)
+    small = max(_fitting([detail], Box(0, 0, (box.width - first) / count, 0.22), 12), 7)
     table = shapes.add_table(len(rows), count + 1, *box._replace(top=box.top + 0.24).place).table
     table.horz_banding = False
     for place, column in enumerate(table.columns):
@@ -222,8 +222,8 @@ def _table(shapes: Any, box: Box, panel: Panel) -> None:
             if is_card:
                 _run(paragraph, cell.detail, small, SHADE_INKS[cell.shade or "total"])
                 paragraph = target.text_frame.add_paragraph()
-                room = Box(0, 0, (box.width - first) / count / 1.1 - 0.14, 0.33)
-                _run(paragraph, cell.text, _fitting([cell.text], room, 18), bold=True)
+                room = Box(0, 0, (box.width - first) / count / 1.1 - 0.14, 0.5)
+                _run(paragraph, cell.text, _fitting([cell.text], room, 26), bold=True)
                 paragraph.alignment = PP_ALIGN.RIGHT
             else:
                 colour = LIGHT.ink if number or place else LIGHT.muted

@@ -8,7 +8,7 @@ import xlsxwriter
 from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
 
 from engine.data.matrix import CELLS
-from engine.export.formats.sheet_cells import number_in, spread
+from engine.export.formats.sheet_cells import is_large_matrix, number_in, spread
 from engine.export.formats.sheet_pages import Pages
 from engine.present.blocks import (
     SHADES,
@@ -108,6 +108,8 @@ class _Writer:
     def _table(self, table: Table) -> None:
         if table.caption:
             self._line(table.caption, bold=True)
+        if is_sparse := is_large_matrix(table):
+            self._text(self.words(msg("An empty cell is 0.")))
         is_main_matrix = self._find_cells(table)
         for place, column in enumerate(table.columns):
             title = column.title
@@ -119,16 +121,14 @@ class _Writer:
             )
             self.sheet.write_string(self.row, place, title, look)
             self.pages.set_height(self.row, _height(title, self.pages.width_of(place)))
+        texts = [place for place, column in enumerate(table.columns) if column.kind == "text"]
         for row in table.rows:
             self.row += 1
-            heights = (
-                _height(cell.text, self.pages.width_of(place))
-                for place, (cell, column) in enumerate(zip(row, table.columns, strict=True))
-                if column.kind == "text"
-            )
+            heights = (_height(row[place].text, self.pages.width_of(place)) for place in texts)
             self.pages.set_height(self.row, max(heights, default=0))
             for place, cell in enumerate(row):
-                self._cell(place, cell, table.columns[place].kind == "text")
+                if not (is_sparse and cell.value == 0 and not cell.shade):
+                    self._cell(place, cell, place in texts)
         self.row += 1
         if is_main_matrix:
             self.is_live = True

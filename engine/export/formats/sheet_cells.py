@@ -6,8 +6,18 @@ from dataclasses import replace
 from engine.present.blocks import Cell, Column, Table
 from engine.text import Figure, Wording, msg
 
+_MOST_DENSE_COLUMNS = 200
+
+
+def is_large_matrix(table: Table) -> bool:
+    """Nearly all of its cells are 0."""
+    columns = table.columns
+    return len(columns) > _MOST_DENSE_COLUMNS and all(each.kind == "number" for each in columns[1:])
+
 
 def spread(table: Table, words: Wording) -> Table:
+    if is_large_matrix(table):
+        return table
     columns: list[Column] = []
     for column in table.columns:
         if column.kind != "interval":

@@ -86,6 +86,8 @@ class Profile:
     @lazy
     def is_serial(self) -> bool:
         """Whether it holds many codes of one form, as R001 and R002 are."""
+        if not self.values or not self.values[0][0].isalpha():
+            return False
         forms = {re.sub(r"\d+", "0", value) for value in set(self.values)}
         is_code = len(forms) == 1 and re.fullmatch(r"[A-Za-z]+[-_ ]?0(?:[-_]0)?", forms.pop())
         return bool(is_code) and len(self.keys) >= _MANY_CODES

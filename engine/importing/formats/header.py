@@ -64,7 +64,7 @@ def find_header(rows: list[Row], has_header: bool | None) -> Header:
 
 
 def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return len(list(filter(None, map(str.strip, row))))
 
 
 def _below(rows: list[Row], column: int) -> list[str]:
@@ -79,12 +79,13 @@ def _is_value(cell: str) -> bool:
 
 def _best_named(body: list[Row], usual: int) -> int | None:
     """Returns the row whose cells name the most roles."""
-    best, most = None, (0, 0)
+    best, most, filled = None, (0, 0), list(map(_filled, body[:_SEARCHED_ROWS]))
+    first_full = _first_full(body, usual)
     for place, row in enumerate(body[:_SEARCHED_ROWS]):
-        if _filled(row) < max(2, usual / 2) or all(map(_is_value, row)):
+        if filled[place] < max(2, usual / 2) or all(map(_is_value, row)):
             continue
         # A row of data has its like above it too.
-        above = [other for other in body[:place] if _filled(other) >= _filled(row)]
+        above = [body[at] for at in range(place) if filled[at] >= filled[place]]
         others = [other for other in above + body[place + 1 :] if other != row]
         roles = {
             role
@@ -94,12 +95,12 @@ def _best_named(body: list[Row], usual: int) -> int | None:
             and cell not in _below(others, column)
         }
         # One role word may be chance, so the row must then be the table's first.
-        if len(roles) == 1 and place > _first_full(body, usual) + 1:
+        if not roles or (len(roles) == 1 and place > first_full + 1):
             continue
         if (len(roles) == 1 or any(map(is_number, row))) and not _looks_like_names(row, others):
             continue
-        if roles and (len(roles), _filled(row)) > most:
-            best, most = place, (len(roles), _filled(row))
+        if (len(roles), filled[place]) > most:
+            best, most = place, (len(roles), filled[place])
     return best
 
 

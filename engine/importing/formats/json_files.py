@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import msgspec
 
 from engine.data.limits import MAX_DOCUMENT_BYTES, check_columns
 from engine.data.matrix import MAX_CLASSES
@@ -44,11 +46,26 @@ def read_json(path: Path, start: str, workspace: Workspace, progress: Progress) 
                 "A single JSON document can be at most 256 MB. Save it as JSON Lines, CSV or Parquet."
             )
         )
+    if path.stat().st_size > _LARGE_BYTES and (lines := _records_as_lines(path, workspace)):
+        return _large_lines(lines, workspace, progress)
     text = re.sub(r"^\s*```\w*|```\s*$", "", path.read_text(encoding="utf-8"))
     content = _content(_parse(text, 1))
     if content and isinstance(content[0], dict):
         return _table_of_records(content, workspace, progress)
     return grid_of_document(content)
+
+
+def _records_as_lines(path: Path, workspace: Workspace) -> Path | None:
+    """Writes a plain list of records as JSON Lines, without building any of them."""
+    try:
+        records = list(map(bytes, msgspec.json.decode(path.read_bytes(), type=list[msgspec.Raw])))
+    except (msgspec.DecodeError, RecursionError):
+        return None  # It has another layout, or Python's NaN.
+    if not records or not all(record.startswith(b"{") for record in records):
+        return None
+    lines = workspace.new_file(".jsonl")
+    lines.write_bytes(b"".join(record.replace(b"\n", b" ") + b"\n" for record in records))
+    return lines
 
 
 def grid_of_document(document: Any) -> Grid:
@@ -90,7 +107,10 @@ def _flatten(value: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
     is_objects = isinstance(value, list) and key and value and isinstance(value[0], dict)
     if (isinstance(value, dict) or is_objects) and len(key) < _DEEPEST:
         for name, inner in enumerate(value[:_MOST_OBJECTS]) if is_objects else value.items():
-            yield from _flatten(inner, (*key, name))
+            if isinstance(inner, (dict, list)):
+                yield from _flatten(inner, (*key, name))
+            else:
+                yield (*key, name), inner
     elif isinstance(value, list) and _is_class_scores(value, key) and len(value) > 1:
         yield from (((*key, index), inner) for index, inner in enumerate(value))
     else:
@@ -121,6 +141,7 @@ def _is_class_scores(values: list[Any], key: Key) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _column_name(key: Key) -> str:
     return ".".join(map(str, key)).encode(errors="replace").decode()
 
@@ -156,11 +177,14 @@ def _large_lines(path: Path, workspace: Workspace, progress: Progress) -> DataTa
     # DuckDB skips blank lines, which would put the line numbers out.
     padded = workspace.new_file(".jsonl")
     with path.open("rb") as reader, padded.open("wb") as writer:
-        while lines := reader.readlines(1 << 18):
+        while block := reader.read(1 << 20) + reader.readline():
             progress.step()
-            writer.writelines(
-                line if line.lstrip()[:1] not in b"#/`" else b"{}\n" for line in lines
-            )
+            if (b"\n" + block).count(b"\n{") != block.count(b"\n") + (not block.endswith(b"\n")):
+                lines = block.splitlines(keepends=True)
+                block = b"".join(
+                    each if each.lstrip()[:1] not in b"#/`" else b"{}\n" for each in lines
+                )
+            writer.write(block)
     try:
         keys = _keys_of_lines(padded, workspace, progress)
         if all(key[-1] != _TOP for key in keys):

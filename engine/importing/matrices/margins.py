@@ -29,6 +29,10 @@ class _Side:
     def labels(self) -> list[str]:
         return [self.names[place] for place in self.kept]
 
+    @property
+    def first_labels(self) -> list[str]:
+        return [self.names[place] for place in self.kept[:2]]
+
 
 class Margins:
     """Starts with every line as a class, and sets aside those that follow from the others."""
@@ -61,7 +65,7 @@ class Margins:
         return loose_key(name) in map(loose_key, self.sides[1 - axis].labels)
 
     def _looks_like_a_class(self, axis: int, name: str) -> bool:
-        return self._is_on_both(axis, name) or is_of_a_kind(name, self.sides[axis].labels[:2])
+        return self._is_on_both(axis, name) or is_of_a_kind(name, self.sides[axis].first_labels)
 
     def _drop_named_rates(self) -> None:
         for axis, side in enumerate(self.sides):
@@ -75,6 +79,8 @@ class Margins:
     def _drop_fractions(self) -> None:
         """Drops lines of rates in any language, if whole counts are what is left without them."""
         before = [list(side.kept) for side in self.sides]
+        if self.lines(ROWS, self._shares).sum() > MOST_MARGINS * max(map(len, before)):
+            return  # So few lines cannot hold them all.
         for _ in range(MOST_MARGINS):
             if not self.lines(ROWS, self._shares).any():
                 return
@@ -98,7 +104,9 @@ class Margins:
         name = side.names[place]
         if place in side.kept[:2]:
             return share < 1 or self._is_on_both(axis, name)
-        return is_of_a_kind(name, side.labels[:2]) or (share < 0.5 and self._is_on_both(axis, name))
+        return is_of_a_kind(name, side.first_labels) or (
+            share < 0.5 and self._is_on_both(axis, name)
+        )
 
     def _drop_totals(self) -> None:
         found = [self._total(axis) for axis in (ROWS, COLUMNS)]
@@ -166,7 +174,7 @@ class Margins:
                     side.kept.pop()  # Never filled in.
                     continue
                 is_named |= is_lone and is_total(name) and squeezed(name) not in ("all", "sum")
-                is_like_the_rest = is_of_a_kind(name, side.labels[:2])
+                is_like_the_rest = is_of_a_kind(name, side.first_labels)
                 is_as_large = lines[-1].sum() > 0.9 * lines[:-1].sum()
                 if is_total(name) or (is_as_large and not is_like_the_rest):
                     names += self.sides[1 - axis].labels

@@ -192,7 +192,7 @@ def words_of(header: str) -> list[str]:
     return re.findall(r"[^\W_]+", spaced.casefold())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def name_of(header: str) -> Name:
     """Returns the role that a header suggests, and how plainly."""
     text, words, whole = folded(header), words_of(header), squeezed(header)

@@ -56,9 +56,8 @@ def _backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 def _caption(scene: Scene) -> Text:
     assert scene.forest
-    return (
-        msg("The dashed line is the goal.") if target_lines(scene, up=scene.forest.metric) else ""
-    )
+    goals = [line.label for line in target_lines(scene, up=scene.forest.metric) if line.label]
+    return msg("{goal} (dashed line)", goal=goals[0]) if goals else ""
 
 
 BARS = Chart(

@@ -1,6 +1,7 @@
 """Puts charts on matplotlib figures, for the window and for files."""
 
 import io
+import warnings
 from typing import Any
 
 import matplotlib
@@ -30,6 +31,10 @@ _UNSIGNED: dict[str, dict[str, Any]] = {
 
 def _configure() -> None:
     fonts.install()
+    # A letter that no font has is drawn as a box, which tells the user more than this would.
+    warnings.filterwarnings(
+        "ignore", "Glyph .* missing from font|Matplotlib currently does not support"
+    )
     # Not the user's matplotlibrc. And not by rcdefaults, which first reads every style sheet.
     matplotlib.rcParams.update(matplotlib.rcParamsDefault)
     matplotlib.rcParams.update(

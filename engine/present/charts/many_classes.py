@@ -7,7 +7,6 @@ import numpy as np
 from engine.data.matrix import Array, Matrix
 from engine.present.charts import parts
 from engine.present.charts.scene import Chart, Limits, Line, Scene
-from engine.present.sentences import subject_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.two_class import F1, PRECISION, RECALL
 from engine.text import Message, msg
@@ -47,7 +46,7 @@ def class_points(scene: Scene) -> list[Line]:
         parts.dot("name", recall[i], precision[i], _name(scene.evaluation, i), palette.ink, size=0)
         for i, _ in zip(weakest, range(NAMED_CLASSES), strict=False)
     ]
-    own = subject_name(evaluation, parts.LABEL_LENGTH) if others else None
+    own = scene.name(parts.LABEL_LENGTH) if others else None
     lines.append(parts.dot("classes", recall, precision, own, palette.main, size=size))
     for index, (name, matrix) in enumerate(others):
         places: list[Array] = [parts.values(m, matrix.per_class) for m in (RECALL, PRECISION)]

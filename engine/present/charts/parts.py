@@ -10,7 +10,6 @@ from engine.present.blocks import text_width
 from engine.present.charts.scene import Line, Projection, Scene
 from engine.present.fields_of_work import field_of_work
 from engine.present.model_colours import model_colour, model_place
-from engine.present.sentences import subject_name
 from engine.stats.metrics.records import MatrixMetric, Metric
 from engine.stats.metrics.two_class import PRECISION, RECALL
 from engine.text import Figure, Listing, Text, msg
@@ -150,11 +149,7 @@ def point_name(scene: Scene) -> Text:
         return msg("A threshold for each group")
     if evaluation.cut:
         return msg("Threshold")
-    return (
-        subject_name(evaluation, LABEL_LENGTH)
-        if evaluation.curve is None
-        else msg("As in the file")
-    )
+    return scene.name(LABEL_LENGTH) if evaluation.curve is None else msg("As in the file")
 
 
 def other_points(scene: Scene, project: Projection) -> list[Line]:

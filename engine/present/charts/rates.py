@@ -80,7 +80,7 @@ def _marks(scene: Scene) -> list[Line]:
     own = float(along_binormal(scene, binormal_curve.place_of(binormal_curve.own.tp)))
     rates = [parts.values(MATRIX_METRICS[name], binormal_curve.own) for name in ("fnr", "fpr")]
     return [
-        parts.dot("own", [own] * 2, rates, msg("Your counts"), scene.palette.mark),
+        parts.dot("own", [own] * 2, rates, scene.own_counts, scene.palette.mark),
         *_lines(
             scene,
             along_binormal(scene, binormal_curve.places),

@@ -10,6 +10,7 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts, Matrix
 from engine.present.layout import Layout
 from engine.present.palette import LIGHT, Palette
+from engine.present.sentences import OWN_COUNTS, subject_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.records import Estimate, Metric
 from engine.stats.thresholds.targets import Requirements
@@ -76,6 +77,7 @@ class Scene:
     # By class, weakest first. None until they are worked out.
     class_curves: tuple[tuple[int, Counts], ...] | None = None
     detail: int = 1000
+    is_in_report: bool = False  # Its reader is not the user.
 
     @property
     def curve(self) -> Curve:
@@ -86,6 +88,14 @@ class Scene:
     def counts(self) -> Counts:
         assert self.evaluation.counts is not None
         return self.evaluation.counts
+
+    @property
+    def own_counts(self) -> Message:
+        return msg("Measured") if self.is_in_report else OWN_COUNTS
+
+    def name(self, length: int) -> Text:
+        name = subject_name(self.evaluation, length)
+        return self.own_counts if name == OWN_COUNTS else name
 
     def rivals(self) -> list[tuple[str, Curve]]:
         return [(self.words(o.name), o.curve) for o in self.overlays if o.curve is not None]

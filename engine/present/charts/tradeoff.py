@@ -116,9 +116,7 @@ def _likely_marks(scene: Scene, project: Projection) -> list[Line]:
             Line("edge", lower[0], lower[1], label, color=palette.muted, alpha=0.3, linewidth=0.5)
         )
     if not is_own:
-        marks.append(
-            parts.dot("own", *project(binormal_curve.own), msg("Your counts"), palette.mark)
-        )
+        marks.append(parts.dot("own", *project(binormal_curve.own), scene.own_counts, palette.mark))
     return marks
 
 

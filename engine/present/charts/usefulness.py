@@ -16,7 +16,6 @@ from engine.present.charts.scene import (
 )
 from engine.present.charts.undecided import point_marks
 from engine.present.model_colours import model_colour
-from engine.present.sentences import subject_name
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.plot_lines import calibration, decision_curve, gain, lift, net_benefit
 from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, ECE
@@ -178,7 +177,7 @@ def _prevalence_marks(scene: Scene) -> list[Line]:
             "point",
             [zones.positives / (zones.positives + zones.negatives)] * 2,
             here,
-            subject_name(scene.evaluation, parts.LABEL_LENGTH),
+            scene.name(parts.LABEL_LENGTH),
             palette.mark,
         ),
     ]

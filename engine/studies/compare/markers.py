@@ -65,7 +65,9 @@ class Marker:
 
     @property
     def cases(self) -> int:
-        return sum(self.evaluation.case_count.answered)
+        """Returns those that its figures are of: a test with no score has only the decided."""
+        count = self.evaluation.case_count
+        return sum(count.answered if self.auc else count.decided)
 
     @property
     def sentence(self) -> Message:
@@ -153,7 +155,7 @@ class Markers(Study):
         methods = {each.auc.method for each in self.markers if each.auc and each.p is not None}
         if "delong" not in methods or not self.project.intervals.is_published:
             return [msg("p is from the Mann–Whitney test of an AUC of 0.5.")] if methods else []
-        said = [msg("p is from DeLong’s test of an AUC of 0.5.")]
+        said = [msg("Each AUC was tested against 0.5 by DeLong’s method.")]
         others = msg("Where its variance is 0, p is from the Mann–Whitney test.")
         return [*said, others] if len(methods) > 1 else said
 
@@ -213,8 +215,9 @@ class Markers(Study):
             _ = self.answer
 
     def points(self, page: ReportPage) -> Iterator[Point]:
-        if len(self.markers) > 1 and has_marker_table(page.field, self.evaluation):
-            yield Point(self.answer, is_headline=len(self.markers) > 2)
+        """Of two markers, the pair's own sentences say it all."""
+        if len(self.markers) > 2 and has_marker_table(page.field, self.evaluation):
+            yield Point(self.answer, is_headline=True)
 
     def paper_methods(self, page: ReportPage) -> Iterable[Message]:
         return self.p_note if self.paper_tables(page) else ()
@@ -254,6 +257,11 @@ class Markers(Study):
         title = msg(
             "Each marker at its own threshold. Each figure has its {interval}.", interval=level
         )
+        if not self.has_scores:
+            title = msg(
+                "Each test on the cases that it decided. Each figure has its {interval}.",
+                interval=level,
+            )
         places = (0, 2, *_AT_THE_CUT_OFF) if self.has_scores else range(len(whole.columns))
         yield _part(whole, places, words(title))
         if notes := self.notes():

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from engine.data.slices import as_options
 from engine.present.blocks import Block, Bullets, Heading
 from engine.present.fields_of_work import FieldOfWork, field_of_work
 from engine.stats.intervals.estimates import NO_CASES
@@ -61,8 +62,9 @@ class Findings(Study):
         """Gives each the name by which a report remembers it. Several may share an id."""
         named, seen = {}, Counter[str]()
         for finding in self.shown_in(field):
-            seen[finding.id] += 1
-            named[f"{finding.id}-{seen[finding.id]}"] = finding
+            name = " ".join((finding.id, finding.place.target, *as_options(finding.conditions)))
+            seen[name] += 1
+            named[f"{name} {seen[name]}"] = finding
         return named
 
     def answer(self, field: FieldOfWork) -> Message:

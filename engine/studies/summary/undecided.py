@@ -123,8 +123,7 @@ class UndecidedCases(Study):
         if not evaluation.has_undecided:
             return
         yield msg(
-            "{n} {n:case was|cases were} undecided. Figures of the matrix are for the decided cases; the worst case counts every undecided one as wrong, and the best case as right.",
-            n=evaluation.zones.undecided,
+            "Figures of the matrix are for the decided cases; the worst case counts every undecided one as wrong, and the best case as right."
         )
         if evaluation.score_estimates:
             yield msg("Figures from the scores use every case that has one, decided or not.")

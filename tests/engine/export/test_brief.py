@@ -181,7 +181,7 @@ def test_the_slide_is_one_with_a_real_title_and_table(tmp_path):
             ["=1+1", "false alarm 8", "let through 42"],
         ]
     ]
-    assert len(slide.findall(".//{*}pic")) == 1
+    assert len(slide.findall(".//{*}pic")) == 0
 
 
 @pytest.mark.parametrize("field", FIELDS)

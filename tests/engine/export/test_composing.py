@@ -9,6 +9,8 @@ from engine.export.documents.brief.draft import draft_of
 from engine.project import edits
 from engine.project.composition import Composition, OwnWords, Selection
 from engine.project.project import ReportOptions
+from engine.storage.archive import save_project
+from engine.storage.saved_work import SavedWork
 from tests.engine.export.readers import text_of
 from tests.engine.export.test_brief import brief, with_targets
 from tests.support import calibrated, csv_of, page, scored, typed
@@ -130,7 +132,7 @@ def test_a_paper_has_what_a_reviewer_asks_of_markers_and_only_in_the_clinic(eval
     median = np.median(columns["crp"][truth == 1])
     for said in (
         "200 patients",
-        f"was {median:.4g} (",
+        f"was {median:.0f} (",
         "The ROC AUC of wbc differed",
         "by sex gave p",
         "STARD",
@@ -141,3 +143,32 @@ def test_a_paper_has_what_a_reviewer_asks_of_markers_and_only_in_the_clinic(eval
     assert not [
         word for word in ("STARD", "ndex test", "patient", "eference standard") if word in text
     ]
+
+
+def test_the_command_line_leaves_out_words_about_other_figures(evaluate):
+    project = typed(47, 3, 8, 42)
+    words = {"headline": OwnWords("We catch 47 of 50", draft_of(page(project)).figures)}
+    project = replace(project, report=ReportOptions(composition=Composition(words=words)))
+    for name, each in (("same", project), ("other", edits.set_count(project, 0, 1, 30))):
+        save_project(SavedWork(each), evaluate.folder / f"{name}.fourfold")
+        warning = evaluate.run(f"{name}.fourfold", "--report", "brief", "-o", "r.md")[2]
+        is_kept = "We catch 47 of 50" in (evaluate.folder / "r.md").read_text()
+        assert is_kept == (name == "same") == (not warning)
+
+
+def test_the_tiles_under_a_ranking_are_the_leaders_and_say_so(evaluate):
+    calls = {
+        name: [int(n % 2 == (n >= wrong)) for n in range(100)]
+        for name, wrong in zip("abc", (40, 4, 20), strict=True)
+    }
+    file = evaluate.write(csv_of(actual=[0, 1] * 50, **calls))
+    assert "| Recall (b) | 96.0% |" in written(
+        evaluate, file, "--predicted", "a", "--versus", "b", "--versus", "c"
+    )
+
+
+def test_a_long_headline_is_whole(evaluate):
+    file = evaluate.write("actual,score\n" + "spam,0.9\nham,0.2\nspam,\nham,0.7\n" * 30)
+    assert "with 30 false alarms (no answer for 30 “spam”)" in written(
+        evaluate, file, "--positive", "spam"
+    )

@@ -55,6 +55,13 @@ def test_an_odd_unused_field_in_json_lines(evaluate, monkeypatch, large, reply):
     assert four_counts(evaluate.json(evaluate.write("\n".join(map(json.dumps, records))))) == COUNTS
 
 
+@pytest.mark.parametrize("extra", [1, float("nan")])
+def test_a_large_indented_json_document_is_read_as_a_small_one(evaluate, monkeypatch, extra):
+    monkeypatch.setattr(json_files, "_LARGE_BYTES", 0)
+    records = [{"actual": line[0], "predicted": line[2], "x": extra} for line in TEXT.split()[1:]]
+    assert four_counts(evaluate.json(evaluate.write(json.dumps(records, indent=1)))) == COUNTS
+
+
 def test_a_legacy_encoding_is_stated_with_the_classes_it_gives(evaluate):
     file = evaluate.write(TEXT.replace("1", "不良").replace("0", "良"), encoding="cp932")
     assert "Shift_JIS (cp932), which gives the classes “不良”, “良”" in evaluate.run(file)[1]

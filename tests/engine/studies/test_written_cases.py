@@ -107,7 +107,7 @@ def test_undecided_cases_are_counted_three_ways_and_by_zone(opened, positive):
     assert (found["n"], found["by_class"]) == (37, {"1": 15, "0": 22})
     side = "above" if positive == "1" else "below"
     assert found["grey"] == {"low": 0.3, "high": 0.7, "positive": side}
-    assert written.methods.startswith("37 cases were undecided.")
+    assert written.methods.startswith("Figures of the matrix are for the decided cases")
     assert "confirm it" not in written.text
     assert len(Written(project, UndecidedCases, "agreement").tables) == 1
 

@@ -113,15 +113,18 @@ def _ranking(page: ReportPage) -> Answer | None:
     if len(board.standings) < 3:
         return None
     lead, *limits = board.sentences()
-    points: tuple[Offer, ...] = ()
-    if not page.results[Rivals].baseline:
-        comparison = page.results[Models].comparison
-        models = {each.model_title: each for each in comparison.subjects}
-        pair = comparison.pair(*(models[each.name] for each in board.standings[1::-1]))
-        points = tuple(_changes(pair, "runner_up"))
-    return Answer(
-        lead, (Offer("ranking", lead), *points), (ranking_panel(page, board),), limits=tuple(limits)
+    answer = Answer(
+        lead, (Offer("ranking", lead),), (ranking_panel(page, board),), limits=tuple(limits)
     )
+    if page.results[Rivals].baseline:
+        return answer
+    comparison = page.results[Models].comparison
+    models = {each.model_title: each for each in comparison.subjects}
+    leader, second = (models[each.name] for each in board.standings[:2])
+    points = *answer.points, *_changes(comparison.pair(second, leader), "runner_up")
+    # Goals and money are judged on the model in view.
+    is_about_all = not (page.results[Targets].outcomes or page.results[Cost].answer)
+    return replace(answer, points=points, subject=leader if is_about_all else None)
 
 
 def _baseline(page: ReportPage) -> Answer | None:
@@ -174,9 +177,14 @@ def _money(page: ReportPage) -> Answer | None:
     tile = tile_of(
         words, msg("Cost of the errors"), cost.pricing.written(total), cases_priced(cost.pricing)
     )
-    points = Offer("cost", cost.answer), Offer("prices", cost.project.error_costs.sentence)
+    points = [Offer("cost", cost.answer), Offer("prices", cost.project.error_costs.sentence)]
+    if (money := cost.pricing.money) and money.tp + money.fn > money.fp + money.tn:
+        idle = msg(
+            "Calling nothing “{name}” would cost {total}.", name=cost.evaluation.positive_label
+        )
+        points.insert(1, Offer("idle", idle.fill(total=cost.pricing.written(money.tp + money.fn))))
     plot = tuple(panel for panel in plot_panels(page) if panel.id == "cost")
-    return Answer(cost.answer, points, plot, (tile,))
+    return Answer(cost.answer, tuple(points), plot, (tile,))
 
 
 def _months(page: ReportPage) -> Answer | None:
@@ -193,7 +201,7 @@ def _months(page: ReportPage) -> Answer | None:
     title = msg("{metric} in each data set", metric=forest.metric.name)
     panel = bars_panel(page, "history", title, replace(forest, rows=tuple(rows)))
     has_trend = any(each.direction or each.is_uneven for each in history.trends)
-    trend = (Offer("trend", history.answer, has_trend),) if history.trends else ()
+    trend = (Offer("trend", history.answer, has_trend and not outcomes),) if history.trends else ()
     limits = tuple(history.sentences()[:1]) if history.is_what_if else ()
     if not earlier:
         return Answer(None, trend, (panel,), limits=limits)

@@ -32,6 +32,7 @@ _TOLD = {
     *("group_does_worse", "group_without_threshold", "costs_more_than_no_model"),
     *("falling_trend", "uneven_history"),
 }
+_OF_COUNTS = "history", "groups", "heat_map"
 # They advise the analyst, and are nothing for a manager to look at.
 _ADVICE = {"better_threshold", "poorly_calibrated", "imbalance", "floor_may_not_hold"}
 
@@ -45,6 +46,7 @@ class Draft:
     tiles: tuple[Tile, ...]
     offers: tuple[Offer, ...]
     panels: tuple[Panel, ...]  # The usual ones first.
+    subject: Evaluation  # The model that the tiles are of.
     figures: str  # A digest of them.
 
     def texts(self, chosen: Composition) -> dict[str, str]:
@@ -59,7 +61,14 @@ class Draft:
 
     def pictures(self, chosen: Composition) -> list[str]:
         offered = [panel.id for panel in self.panels]
-        return chosen.pictures.among(offered, offered[:MOST_PICTURES], MOST_PICTURES)
+        usual = offered[:MOST_PICTURES]
+        if self.subject.rule_curve is None:  # A plot of counts alone would only repeat the tiles.
+            usual = [p.id for p in self.panels[:MOST_PICTURES] if p.table or p.id in _OF_COUNTS]
+        return chosen.pictures.among(offered, usual, MOST_PICTURES)
+
+    def without_outdated(self, chosen: Composition) -> Composition:
+        words = {name: own for name, own in chosen.words.items() if own.figures == self.figures}
+        return replace(chosen, words=words)
 
     def outdated(self, chosen: Composition) -> list[str]:
         """Returns the ids of the user's words in the brief that were written about other figures."""
@@ -81,28 +90,30 @@ def draft_of(page: ReportPage) -> Draft:
     offers = [offer for each in answers for offer in each.points]
     offers += [*_of_studies(page), *_of_findings(page, is_answered=any(o.is_usual for o in offers))]
     said = [_plain(text, words) for text in (lead, *limits)]
+    subject = next((each.subject for each in answers if each.subject), evaluation)
     beside = next((each.beside for each in answers if each.beside), None)
     tiles = (
-        [] if page.results[Raters].names else tiles_of(page, beside)
+        [] if page.results[Raters].names else tiles_of(page, subject, beside)
     )  # They would be of one pair.
     tiles[len(targets.outcomes) : len(targets.outcomes)] = (
         t for each in answers for t in each.tiles
     )
-    own_name = evaluation.model_title if evaluation.rivals or page.results[Raters].names else ""
+    own_name = subject.model_title if evaluation.rivals or page.results[Raters].names else ""
     asked = [panel for each in answers for panel in each.panels]
     panels: dict[str, Panel] = {}
-    for panel in (*asked, matrix_panel(page, evaluation, own_name), *plot_panels(page)):
+    for panel in (*asked, matrix_panel(page, subject, own_name), *plot_panels(page)):
         panels.setdefault(panel.id, panel)
     if (
         "ranking" in panels and "other_matrix" in panels
     ):  # One of two matrices is the wrong one alone.
         panels["other_matrix"] = panels.pop("other_matrix")
     return Draft(
-        words(with_reservations(said[0].rstrip(".。"), targets)),
+        replace(words, longest=None)(with_reservations(said[0].rstrip(".。"), targets)),
         tuple(dict.fromkeys(said[1:])),
         tuple(tiles[:MOST_TILES]),
         tuple(_unsaid(offers, said, words)),
         tuple(panels.values()),
+        subject,
         _digest(evaluation),
     )
 

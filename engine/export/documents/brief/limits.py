@@ -25,11 +25,11 @@ def limits_of(page: ReportPage) -> list[Message]:
     )
     is_filled = any(each.filled for each in page.results[Targets].outcomes)
     limits = (
+        evaluation.why_no_estimate or rests_on(evaluation),
+        sampling_note(evaluation),
         *source,
         *import_cautions(evaluation),
         narrowing(evaluation),
-        evaluation.why_no_estimate or sampling_note(evaluation),
-        None if evaluation.why_no_estimate else rests_on(evaluation),
         unanswered(evaluation) if any(count.unanswered) else None,
         msg("A case with no answer counts against the goal.") if is_filled else None,
         undecided if evaluation.has_undecided else None,

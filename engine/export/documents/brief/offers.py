@@ -26,4 +26,5 @@ class Answer:
     panels: tuple[Panel, ...] = ()
     tiles: tuple[Tile, ...] = ()
     limits: tuple[Text, ...] = ()
+    subject: Evaluation | None = None  # It has the tiles, in place of the model in view.
     beside: tuple[Text, Evaluation] | None = None  # Each tile gives its figure too, by this name.

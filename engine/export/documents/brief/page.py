@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.export.documents.brief.draft import draft_of, for_a_manager
+from engine.export.documents.brief.draft import Draft, draft_of, for_a_manager
 from engine.export.documents.brief.room import fitted
 from engine.export.documents.brief.tiles import tile_metrics
 from engine.present.blocks import (
@@ -24,6 +24,7 @@ from engine.present.rule_text import rule_in_view
 from engine.present.sentences import origin
 from engine.present.tables import interval_title, short_name
 from engine.project.composition import HEADLINE
+from engine.project.evaluation import Evaluation
 from engine.studies.compare.raters import Raters
 from engine.studies.study import ReportPage
 from engine.studies.thresholds.targets import Targets
@@ -37,9 +38,10 @@ def brief_of(page: ReportPage, byline: str) -> Brief:
     draft, page = draft_of(page), for_a_manager(page)
     options, words = page.results.evaluation.project.report, page.words
     chosen, panels = options.composition, {panel.id: panel for panel in draft.panels}
+    chosen = chosen if page.keeps_outdated_words else draft.without_outdated(chosen)
     texts, own = draft.texts(chosen), chosen.words.get(HEADLINE)
     brief = Brief(
-        context=_context(page, byline),
+        context=_context(page, draft.subject, byline),
         headline=words(own.text) if own else draft.headline,
         limits=words.sentences(draft.limits),
         tiles=draft.tiles,
@@ -49,7 +51,7 @@ def brief_of(page: ReportPage, byline: str) -> Brief:
         ),
         panels=tuple(panels[name] for name in draft.pictures(chosen)),
         note=words(" ".join(options.notes.split())),
-        footer=_footer(page, draft.limits),
+        footer=_footer(page, draft),
         section=Section("brief", "", ()),
     )
     blocks = tuple(_as_blocks(brief, words))
@@ -58,25 +60,25 @@ def brief_of(page: ReportPage, byline: str) -> Brief:
     )
 
 
-def _context(page: ReportPage, byline: str) -> str:
-    evaluation = page.results.evaluation
+def _context(page: ReportPage, evaluation: Evaluation, byline: str) -> str:
     dataset = evaluation.dataset
     is_joined = dataset and dataset.source_of(evaluation.model_name)
+    size = msg("{n} checked {n:case|cases}") if evaluation.is_checked else msg("{n} {n:case|cases}")
     names: list[Text] = [
         shorten(evaluation.project.report.title, 80),
         shorten(dataset.name, _LONGEST_NAME) if dataset and not is_joined else "",
         shorten(
             evaluation.model_title if evaluation.rivals else evaluation.project.name, _LONGEST_NAME
         ),
-        msg("{n} {n:case|cases}", n=evaluation.case_count.total),
+        size.fill(n=evaluation.case_count.total),
         shorten(byline, 60),
     ]
     return " · ".join(map(page.words, filter(None, names)))
 
 
-def _footer(page: ReportPage, limits: tuple[str, ...]) -> str:
+def _footer(page: ReportPage, draft: Draft) -> str:
     """Gives the first figure's interval, the threshold and the source."""
-    evaluation, words, metric = page.results.evaluation, page.words, tile_metrics(page)[0]
+    evaluation, words, metric = draft.subject, page.words, tile_metrics(page, draft.subject)[0]
     outcome = next(
         (o for o in page.results[Targets].outcomes if o.target.metric == metric.id), None
     )
@@ -88,18 +90,21 @@ def _footer(page: ReportPage, limits: tuple[str, ...]) -> str:
         title=interval_title(evaluation),
         interval=estimate.interval,
     )
+    rule = rule_in_view(evaluation) if evaluation.rule else None
     sentences = (
         None
         if estimate.low is None
         else in_percent(interval, outcome.target.limit)
         if outcome
         else interval,
-        rule_in_view(evaluation) if evaluation.rule else None,
+        msg("{name}: {area}", name=evaluation.model_title, area=rule)
+        if rule and evaluation.rivals
+        else rule,
         None if evaluation.goal else threshold_origin(evaluation),
         origin(evaluation),
     )
     said = (shorten(words(each), _LONGEST_FOOTER) for each in sentences if each)
-    return words.sentences(each for each in said if each not in limits)
+    return words.sentences(each for each in said if each not in draft.limits)
 
 
 def _as_blocks(brief: Brief, words: Wording) -> Iterator[Block]:

@@ -98,7 +98,7 @@ def bars_panel(page: ReportPage, id: str, title: Text, forest: Forest) -> Panel:
 
 
 def plot_panels(page: ReportPage) -> list[Panel]:
-    """The field's first plot comes first. Four counts have no curve to show, and lead with their intervals."""
+    """The field's first plot comes first."""
     evaluation = page.results.evaluation
     if not evaluation.matrix.total:
         return []
@@ -108,9 +108,7 @@ def plot_panels(page: ReportPage) -> list[Panel]:
     charts, bars = usual_charts(scene, page.field), interval_bars(page.field.leading(evaluation))
     if evaluation.matrix.size <= PAGE_CLASSES:
         charts = [chart for chart in charts if chart.id != "heat_map"]
-    is_counts = evaluation.rule_curve is None and evaluation.matrix.size <= PAGE_CLASSES
-    if barred(page.field.leading(evaluation))[1:]:
-        charts = [bars, *charts] if is_counts else [*charts, bars]
+    charts += [bars] * (len(barred(page.field.leading(evaluation))) > 1)
     charts += further_charts(scene, page.field)
     return [_plot_panel(chart, scene) for chart in charts if not chart.lacks(scene)]
 

@@ -10,7 +10,7 @@ from engine.present.blocks import Brief, Panel, Picture, Titled, text_width
 _PAGE = {"a4": 262, "us-letter": 244}
 _LINE, _HEADING, _TITLE_LINE = 4.6, 9.0, 8.5
 _WHOLE, _TITLE_WIDTH = 100, 50
-_TILES, _CARD_ROW, _GRID_ROW = 30, 15, 5.5
+_TILES, _CARD_ROW, _GRID_ROW = 30, 20.5, 6
 _LOW_PLOT = 2.1  # Inches.
 _LONG_TEXT, _SHORT_TEXT = 900, 300
 

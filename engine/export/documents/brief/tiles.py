@@ -30,9 +30,8 @@ def tile_of(words: Wording, name: Text, value: Text, counts: Text, remark: Text 
     return Tile(words(name), words(value), words(counts), words(remark))
 
 
-def tile_metrics(page: ReportPage) -> list[Metric]:
+def tile_metrics(page: ReportPage, evaluation: Evaluation) -> list[Metric]:
     """Those with a goal come first."""
-    evaluation = page.results.evaluation
     known = {metric.id: metric for metric in evaluation.metrics}
     targeted = [each.target.metric for each in page.results[Targets].outcomes]
     usual = page.field.tiles
@@ -46,14 +45,23 @@ def tile_metrics(page: ReportPage) -> list[Metric]:
     return [known[name] for name in names[:MOST_TILES]]
 
 
-def tiles_of(page: ReportPage, beside: tuple[Text, Evaluation] | None) -> list[Tile]:
-    tiles = [_tile(page, metric, beside) for metric in tile_metrics(page)]
-    return [*tiles, *_of_classes(page)] if page.results.evaluation.positive is None else tiles
+def tiles_of(
+    page: ReportPage, subject: Evaluation, beside: tuple[Text, Evaluation] | None
+) -> list[Tile]:
+    """Among several models, each says whose it is."""
+    tiles = [_tile(page, subject, metric, beside) for metric in tile_metrics(page, subject)]
+    tiles += _of_classes(page, subject) if subject.positive is None else []
+    if not page.results.evaluation.rivals:
+        return tiles
+    named = msg("{column} ({part})", part=shorten(subject.model_title, _NAME))
+    return [tile._replace(name=page.words(named.fill(column=tile.name))) for tile in tiles]
 
 
-def _tile(page: ReportPage, metric: Metric, beside: tuple[Text, Evaluation] | None) -> Tile:
+def _tile(
+    page: ReportPage, evaluation: Evaluation, metric: Metric, beside: tuple[Text, Evaluation] | None
+) -> Tile:
     """A metric with a goal is shown as the goal counts it, and in the headline's digits."""
-    words, evaluation = page.words, page.results.evaluation
+    words = page.words
     outcomes = (each for each in page.results[Targets].outcomes if each.target.metric == metric.id)
     outcome, name = next(outcomes, None), short_name(evaluation, metric)
     value: Text = evaluation.estimate(metric).figure
@@ -81,9 +89,9 @@ def _counts(evaluation: Evaluation, metric: Metric) -> Text:
     return said.fill(part=counts[0], whole=counts[1], name=shorten(name, _NAME))
 
 
-def _of_classes(page: ReportPage) -> list[Tile]:
+def _of_classes(page: ReportPage, evaluation: Evaluation) -> list[Tile]:
     """Gives the class with the lowest recall, and the commonest mistake."""
-    evaluation, words, tiles = page.results.evaluation, page.words, []
+    words, tiles = page.words, []
     matrix, recalls = evaluation.matrix, evaluation.class_values(RECALL).tolist()
     found = [(recall, place) for place, recall in enumerate(recalls) if recall < 1]
     if found and page.field.has_truth:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.export.documents.paper.text import name_of, stated
+from engine.export.documents.paper.text import condition_of, name_of, stated
 from engine.present.blocks import Cell, Column, Picture, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import SMOOTH_CALIBRATION
@@ -15,8 +15,9 @@ from engine.present.sentences import by_class, p_text
 from engine.stats.comparing.homogeneity import p_of_equal_shares
 from engine.stats.metrics.many_class import ACCURACY
 from engine.stats.metrics.plot_lines import decision_curve, net_benefit
-from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE
+from engine.stats.metrics.scores import BRIER, CALIBRATION_INTERCEPT, CALIBRATION_SLOPE, ROC_AUC
 from engine.stats.metrics.spread import quartiles
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.trends import rate_of
 from engine.studies.groups.study import Groups
 from engine.studies.study import ReportPage
@@ -24,6 +25,7 @@ from engine.text import Figure, Message, msg
 from engine.text.messages import all_of
 
 FIGURE_SIZE = 3.5, 3.5
+_MOST_TESTS = 3
 _RISKS = 0.1, 0.2, 0.3
 
 
@@ -38,12 +40,26 @@ def parts_of(page: ReportPage) -> list[Part]:
     evaluation = page.results.evaluation
     if evaluation.is_what_if:
         return []
-    return [
-        Part(results=tuple(_without_a_result(page))),
-        _markers(page),
-        _risk_model(page),
-        _subgroups(page),
-    ]
+    tests = Part(results=(*_other_tests(page), *_without_a_result(page)))
+    return [tests, _markers(page), _risk_model(page)]
+
+
+def _other_tests(page: ReportPage) -> Iterator[Message]:
+    """The Results open with the test in view. Beyond a few others, the tables must do."""
+    main = page.results.evaluation
+    for test in (
+        main.rivals if main.positive is not None and len(main.rivals) <= _MOST_TESTS else ()
+    ):
+        metrics = (m for m in (RECALL, SPECIFICITY_METRIC, ROC_AUC) if m in test.metrics)
+        figures = [
+            msg(
+                "the {name} was {value}",
+                name=running_name(page.tables, m),
+                value=stated(page, test.estimate(m), test),
+            )
+            for m in metrics
+        ]
+        yield msg("For {name}, {figures}.", name=name_of(test), figures=all_of(figures))
 
 
 def _without_a_result(page: ReportPage) -> Iterator[Message]:
@@ -79,7 +95,10 @@ def _markers(page: ReportPage) -> Part:
         return Part()
 
     def cell(values: list[float]) -> Cell:
-        low, median, high = (words(Figure(float(f"{value:.4g}"), "exact")) for value in values)
+        low, median, high = (
+            words(Figure(float(f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"), "exact"))
+            for value in values
+        )
         return Cell(words(msg("{median} ({low} to {high})", median=median, low=low, high=high)))
 
     columns = (
@@ -95,6 +114,11 @@ def _markers(page: ReportPage) -> Part:
     said = msg(
         "The median of {name} (first to third quartile) was {first} in “{positive}” cases and {second} in “{negative}” cases."
     )
+    if condition_of(page):
+        said = msg(
+            "The median of {name} (first to third quartile) was {first} in cases with {condition}, and {second} in those without.",
+            condition=condition_of(page),
+        )
     name, first, second = (each.text for each in rows[0])
     said = said.fill(
         name=name,
@@ -125,12 +149,18 @@ def _risk_model(page: ReportPage) -> Part:
     methods = msg(
         "Calibration was drawn as a loess curve with a span of 0.75, and clinical usefulness was measured as net benefit."
     )
+    stated_share = np.average(curve.scores / curve.certainty, weights=np.diff(curve.tp + curve.fp))
     results = (
+        msg(
+            "The mean predicted risk was {predicted}, against {observed} observed.",
+            predicted=Figure(float(1 - stated_share if curve.below else stated_share)),
+            observed=Figure(curve.positives / (curve.positives + curve.negatives)),
+        ),
         msg(
             "The calibration slope was {slope}, the calibration intercept {intercept}, and the Brier score {brier}."
         ).fill(slope=slope, intercept=intercept, brier=brier),
         msg(
-            "At risks of {risks}, the net benefit was {own}, against {everyone} for treating all."
+            "At risks of {risks}, the net benefit was {own}, against {everyone} for acting on every case."
         ).fill(
             risks=all_of([Figure(risk, "percent") for risk in _RISKS]), own=own, everyone=everyone
         ),
@@ -144,7 +174,7 @@ def _risk_model(page: ReportPage) -> Part:
     )
 
 
-def _subgroups(page: ReportPage) -> Part:
+def subgroups_part(page: ReportPage) -> Part:
     groups, positive = page.results[Groups], page.results.evaluation.positive
     if not groups.shortfalls or groups.evaluation.why_inexact:
         return Part()

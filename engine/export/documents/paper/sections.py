@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.export.documents.paper import text as paper_text
-from engine.export.documents.paper.parts import FIGURE_SIZE, Part, parts_of
+from engine.export.documents.paper.parts import FIGURE_SIZE, Part, parts_of, subgroups_part
 from engine.export.documents.paper.references import Bibliography
 from engine.export.documents.paper.stard import checklist
 from engine.present.blocks import Block, Cell, Column, Paragraph, Picture, Section, Table
@@ -22,6 +22,7 @@ from engine.present.provenance import provenance
 from engine.present.sentences import import_cautions
 from engine.present.tables import PAGE_CLASSES, metric_name
 from engine.stats.metrics.records import Estimate, MatrixMetric
+from engine.studies.compare.raters import Raters
 from engine.studies.groups.study import Groups
 from engine.studies.plan.sizes import Planning
 from engine.studies.study import ReportPage, Study
@@ -50,8 +51,15 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
     words, omitted = page.words, page.results.evaluation.project.report.not_in_paper
     estimates, sources, parts = paper_text.estimates_of(page), Bibliography(words), parts_of(page)
     tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page, parts))
-    own_studies = [study for study in studies if study.in_paper]
-    further = [_part_of(study, page) for study in own_studies] + parts
+    of_raters, further = _part_of(page.results[Raters], page), []
+    for study in (each for each in studies if each.in_paper):
+        further.append(
+            _part_of(study, page)._replace(results=())
+            if isinstance(study, Raters)
+            else _part_of(study, page)
+        )
+        further += [subgroups_part(page)] if isinstance(study, Groups) else []
+    further = [*parts, *further]
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
@@ -59,7 +67,8 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
             paper_text.software_sentence(),
         ]
     )
-    own = list(paper_text.result_sentences(page, estimates))
+    opening, *rest = paper_text.result_sentences(page, estimates)
+    own = [opening, *of_raters.results, *rest]
     if numbers := list(range(2, len(figures) + 1)):
         own.append(
             msg("See also {n:Figure|Figures} {numbers}.", n=len(numbers), numbers=all_of(numbers))
@@ -206,6 +215,17 @@ def _numbered(tables: Sequence[Table], page: ReportPage) -> Iterator[Table]:
         text, level = table.caption, page.words(Figure(intervals.level, "percent"))
         if any(column.kind == "estimate" for column in table.columns) and level not in text:
             text = text.rstrip(".。") + page.words(msg(", with {level} intervals", level=level))
+        if estimated := [
+            place for place, each in enumerate(table.columns) if each.kind == "estimate"
+        ]:
+            rows = (
+                tuple(
+                    replace(c, detail=c.detail.replace("%", "")) if at in estimated else c
+                    for at, c in enumerate(row)
+                )
+                for row in table.rows
+            )
+            table = replace(table, rows=tuple(rows))
         columns = tuple(
             replace(each, title=_INTERVAL.sub(" CI", each.title)) for each in table.columns
         )

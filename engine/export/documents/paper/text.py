@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine import __version__
+from engine.data.spelling import label_key
 from engine.present.charts.printed import REPEATING
 from engine.present.explanation import fraction
 from engine.present.flow import stages
@@ -79,9 +80,9 @@ def limits(estimate: Estimate, words: Wording) -> str:
     return words(span.fill(low=low, high=high)).replace("%", "")
 
 
-def stated(page: ReportPage, estimate: Estimate) -> Text:
+def stated(page: ReportPage, estimate: Estimate, model: Evaluation | None = None) -> Text:
     """Writes an estimate as “85.0% (85/100; 95% CI 76.7–90.7)”."""
-    evaluation = page.results.evaluation
+    evaluation = model or page.results.evaluation
     details: list[Text] = []
     if estimate.value is not None and (cases := fraction(evaluation, estimate.metric)):
         details.append(cases)
@@ -90,6 +91,13 @@ def stated(page: ReportPage, estimate: Estimate) -> Text:
     if not details:
         return estimate.figure
     return msg("{value} ({details})", value=estimate.figure, details=Listing(tuple(details), "; "))
+
+
+def condition_of(page: ReportPage) -> str:
+    """Returns the name to use where the classes are mere codes, such as 1 and 0."""
+    evaluation = page.results.evaluation
+    is_coded = label_key(evaluation.positive_label).casefold() in ("1", "yes", "y")
+    return names_of(evaluation).reference if is_coded and page.field.is_clinical else ""
 
 
 def unnamed_test(page: ReportPage) -> Message:
@@ -199,7 +207,11 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         said = msg(
             "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} “{positive}” by {reference} (Figure 1)."
         )
-        if evaluation.is_weighted:
+        if condition_of(page) and not evaluation.is_weighted:
+            said = msg(
+                "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} positive for {reference} (Figure 1)."
+            )
+        elif evaluation.is_weighted:
             said = msg(
                 "We analysed {n} {n:case|cases}, of which {m} {m:was|were} “{positive}” (Figure 1)."
             )
