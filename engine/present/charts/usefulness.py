@@ -93,13 +93,14 @@ def _calibration_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
 
 
 def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
+    from matplotlib.lines import Line2D
+
     parts.label_axes(
         axes, scene, msg("Probability at which one would act"), msg("Net benefit"), "x"
     )
     curve, palette, risks = scene.curve, scene.palette, np.linspace(0, 0.99, 397)
     everyone = net_benefit(curve.counts(len(curve) - 1), risks)
     axes.set_ylim(-0.25 * everyone[0], 1.1 * everyone[0])
-    is_seen = np.append(True, everyone[:-1] >= -0.25 * everyone[0])
     rivals = [
         Line(
             "rival",
@@ -112,7 +113,7 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
         for name, rival in scene.rivals()
         if rival.is_probability
     ]
-    return [
+    lines = [
         Line(
             "curve",
             risks,
@@ -122,18 +123,30 @@ def _decision_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             linewidth=1.8,
         ),
         *rivals,
-        # Near the start it runs with the model's line, where its name could pass for that one's.
         Line(
             "all",
-            risks[is_seen],
-            everyone[is_seen],
+            risks,
+            everyone,
             msg("Act on every case"),
-            0.95,
             color=palette.muted,
             linestyle="--",
         ),
-        parts.guide("none", scene, [0, 1], [0, 0], msg("Act on no case"), 0.8),
+        parts.guide("none", scene, [0, 1], [0, 0], msg("Act on no case")),
     ]
+    # The lines cross and run together, where a name beside one could pass for another's.
+    handles = [
+        Line2D([], [], label=f" {scene.words(each.label or '')}", **each.style) for each in lines
+    ]
+    axes.legend(
+        handles=handles,
+        loc="upper right",
+        edgecolor="none",
+        facecolor=palette.paper,
+        labelcolor=palette.ink,
+    )
+    for line in lines:
+        line.label = None
+    return lines
 
 
 def _gain_backdrop(axes: "Axes", scene: Scene) -> list[Line]:

@@ -10,7 +10,7 @@ from engine.present.blocks import Block, Heading, Table
 from engine.present.charts.scene import Overlay, Scene
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.json_parts import matrix_json
-from engine.present.sentences import AFTER, subject_name
+from engine.present.sentences import AFTER, BEFORE, subject_name
 from engine.present.tables import PAGE_CLASSES, Tables, short_name, static
 from engine.project.classes import Classes
 from engine.project.evaluation import Evaluation
@@ -166,5 +166,5 @@ class Pins(Study):
 
 
 def _title(pin: Pin, length: int = 200) -> Text:
-    name = shorten(pin.name, length)
+    name = BEFORE if pin.name == BEFORE.template else shorten(pin.name, length)
     return msg("What-if: {name}", name=name) if pin.is_what_if else name

@@ -87,7 +87,11 @@ class Rivals(Study):
 
     def paper_methods(self, page: ReportPage) -> Iterator[Message]:
         has_table, has_two_classes = len(self.rivals) == 1, self.evaluation.positive is not None
-        return self._methods(has_table and not has_two_classes, has_table)
+        said = self._methods(has_table and not has_two_classes, has_table)
+        if has_table and has_two_classes and not self.evaluation.why_inexact:
+            next(said)  # One pair has no correction, and no difference in accuracy is given.
+            yield msg("Paired differences in recall and specificity have Tango’s intervals.")
+        yield from said
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         for rival in self.rivals:

@@ -65,8 +65,8 @@ def test_net_benefit_is_true_positives_less_weighted_false_ones():
     risks, benefit = points(axes, "curve")
     acted, odds = risks[:, None] <= SCORES, risks / (1 - risks)
     assert benefit == pytest.approx((acted & TRUTH).mean(1) - (acted & ~TRUTH).mean(1) * odds)
-    risks, benefit = points(axes, "all")
-    assert benefit == pytest.approx(TRUTH.mean() - (1 - TRUTH.mean()) * risks / (1 - risks))
+    assert points(axes, "all")[1] == pytest.approx(TRUTH.mean() - (1 - TRUTH.mean()) * odds)
+    assert [each.get_text().strip() for each in axes.get_legend().texts][1] == "Act on every case"
 
 
 def test_gain_and_lift_follow_the_cases_in_order_of_score():

@@ -36,17 +36,19 @@ class Part(NamedTuple):
     figures: tuple[Picture, ...] = ()
 
 
+def tests_part(page: ReportPage) -> Part:
+    return Part(results=(*_other_tests(page), *_without_a_result(page)))
+
+
 def parts_of(page: ReportPage) -> list[Part]:
-    evaluation = page.results.evaluation
-    if evaluation.is_what_if:
-        return []
-    tests = Part(results=(*_other_tests(page), *_without_a_result(page)))
-    return [tests, _markers(page), _risk_model(page)]
+    return [] if page.results.evaluation.is_what_if else [_markers(page), _risk_model(page)]
 
 
 def _other_tests(page: ReportPage) -> Iterator[Message]:
     """The Results open with the test in view. Beyond a few others, the tables must do."""
     main = page.results.evaluation
+    if main.is_what_if:
+        return
     for test in (
         main.rivals if main.positive is not None and len(main.rivals) <= _MOST_TESTS else ()
     ):
@@ -73,7 +75,7 @@ def _without_a_result(page: ReportPage) -> Iterator[Message]:
         kinds = (
             (
                 undecided,
-                msg("The result of {name} was indeterminate in {n} {n:case|cases} ({classes})."),
+                msg("The result of {name} was undecided in {n} {n:case|cases} ({classes})."),
             ),
             (
                 count.unanswered * (test is not main),

@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from engine.export.documents.paper import text as paper_text
-from engine.export.documents.paper.parts import FIGURE_SIZE, Part, parts_of, subgroups_part
+from engine.export.documents.paper.parts import (
+    FIGURE_SIZE,
+    Part,
+    parts_of,
+    subgroups_part,
+    tests_part,
+)
 from engine.export.documents.paper.references import Bibliography
 from engine.export.documents.paper.stard import checklist
 from engine.present.blocks import Block, Cell, Column, Paragraph, Picture, Section, Table
@@ -22,7 +28,10 @@ from engine.present.provenance import provenance
 from engine.present.sentences import import_cautions
 from engine.present.tables import PAGE_CLASSES, metric_name
 from engine.stats.metrics.records import Estimate, MatrixMetric
+from engine.studies.compare.leaderboard import Leaderboard
+from engine.studies.compare.markers import Markers
 from engine.studies.compare.raters import Raters
+from engine.studies.compare.rivals import Rivals
 from engine.studies.groups.study import Groups
 from engine.studies.plan.sizes import Planning
 from engine.studies.study import ReportPage, Study
@@ -51,15 +60,7 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
     words, omitted = page.words, page.results.evaluation.project.report.not_in_paper
     estimates, sources, parts = paper_text.estimates_of(page), Bibliography(words), parts_of(page)
     tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page, parts))
-    of_raters, further = _part_of(page.results[Raters], page), []
-    for study in (each for each in studies if each.in_paper):
-        further.append(
-            _part_of(study, page)._replace(results=())
-            if isinstance(study, Raters)
-            else _part_of(study, page)
-        )
-        further += [subgroups_part(page)] if isinstance(study, Groups) else []
-    further = [*parts, *further]
+    further = _in_order(page, studies, parts)
     methods = sources.cited(
         [
             *paper_text.method_sentences(page, estimates),
@@ -68,7 +69,7 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
         ]
     )
     opening, *rest = paper_text.result_sentences(page, estimates)
-    own = [opening, *of_raters.results, *rest]
+    own = [opening, *_part_of(page.results[Raters], page).results[:1], *rest]
     if numbers := list(range(2, len(figures) + 1)):
         own.append(
             msg("See also {n:Figure|Figures} {numbers}.", n=len(numbers), numbers=all_of(numbers))
@@ -106,6 +107,19 @@ def _in_style(text: str, page: ReportPage) -> str:
     if page.field.is_clinical:
         text = _COUNTER.sub(lambda found: "例" if found[0] == "件" else found[0], text)
     return _INTERVAL.sub(" CI", _IDLE_ARTICLE.sub("", for_print(text)))
+
+
+def _in_order(page: ReportPage, studies: Sequence[Study], parts: Sequence[Part]) -> list[Part]:
+    """The tests and their differences come first, and each study's tables follow its own sentences."""
+    found = {type(study): _part_of(study, page) for study in studies if study.in_paper}
+    markers, raters = found.pop(Markers), found[Raters]
+    found[Raters] = raters._replace(results=raters.results[1:])  # The first opens the Results.
+    groups, subgroups = found[Groups], subgroups_part(page)
+    found[Groups] = groups._replace(
+        methods=groups.methods + subgroups.methods, results=subgroups.results + groups.results
+    )
+    tests = markers._replace(results=tests_part(page).results + markers.results)
+    return [tests, found.pop(Leaderboard), found.pop(Rivals), *parts, *found.values()]
 
 
 def _part_of(study: Study, page: ReportPage) -> Part:

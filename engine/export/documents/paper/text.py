@@ -24,6 +24,12 @@ from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import all_of
 
 _MOST_RULES = 8
+_UNDER = msg("A case was called “{positive}” when {name} was under {threshold}.")
+_FROM = msg("A case was called “{positive}” when {name} was {threshold} or more.")
+_AS_RESULTS = {
+    _UNDER.template: msg("The result was positive when {name} was under {threshold}."),
+    _FROM.template: msg("The result was positive when {name} was {threshold} or more."),
+}
 
 
 class Names(NamedTuple):
@@ -127,9 +133,10 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield opening.fill(test=listed if tests[1:] else tests[0], reference=reference)
     if evaluation.dataset:
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
-    if evaluation.counts:
+    if evaluation.counts and not condition_of(page):
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
-    yield from _rules(evaluation, index_test)
+    rules = _rules(evaluation, index_test)
+    yield from map(_as_a_result, rules) if page.field.is_clinical else rules
     if any(each.was_fitted_here for each in (evaluation, *evaluation.rivals)):
         yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
@@ -142,6 +149,11 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         evaluation.score_estimates.get(m.id) for m in (CALIBRATION_SLOPE, BRIER) if has_calibration
     )
     yield from interval_methods([*estimates, *filter(None, further)], evaluation.project.intervals)
+
+
+def _as_a_result(rule: Message) -> Message:
+    """A test gives a result, and does not say what the patient is."""
+    return _AS_RESULTS.get(rule.template, rule).fill(**rule.values)
 
 
 def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
@@ -166,11 +178,7 @@ def _rule_sentences(model: Evaluation, name: str) -> Iterator[Message]:
     if model.rule and not model.cut:
         yield from filter(None, [decision_rule(model)])
     elif model.cut and model.curve is not None and not model.is_what_if:
-        template = (
-            msg("A case was called “{positive}” when {name} was under {threshold}.")
-            if model.curve.below
-            else msg("A case was called “{positive}” when {name} was {threshold} or more.")
-        )
+        template = _UNDER if model.curve.below else _FROM
         if math.isinf(model.cut.threshold) and model.counts:
             calls_any = model.counts.tp + model.counts.fp > 0
             template = (
