@@ -28,6 +28,7 @@ NOTICES = {
     ),
     "nothing_ignored": msg("No case has the actual class {labels}, so none was left out for that."),
     "rows_of_counts": msg("Each of the {n} rows gives its own TP, FN, FP and TN."),
+    "empty_sets": msg("{n} empty {n:row was|rows were} read as {n:a case|cases} with no label."),
     "label_sets": msg(
         "A case may have any of {n} labels. The matrix counts each label of each case."
     ),

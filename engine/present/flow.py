@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.data.slices import ALL
 from engine.present.filter_text import slice_text
 from engine.project.evaluation import Evaluation
 from engine.text import Message, Text, msg
@@ -26,6 +27,9 @@ def _counted(what: Text, n: float) -> Message:
 def stages(evaluation: Evaluation) -> list[Stage]:
     count, record, view = evaluation.case_count, evaluation.record, evaluation.view
     found = []
+    if unchecked := _unchecked(evaluation):
+        everyone = _counted(msg("Cases with a result"), count.in_file + unchecked)
+        found.append(Stage(everyone, (_counted(msg("actual class not checked"), unchecked),)))
     if record and count.total_left_out:
         entries = sorted(record.dropped, key=lambda entry: -entry.cases)
         lost = [_counted(entry.reason, entry.cases) for entry in entries[:_MOST_REASONS]]
@@ -41,6 +45,15 @@ def stages(evaluation: Evaluation) -> list[Stage]:
     if lost:
         found.append(Stage(_counted(msg("Cases in the data"), count.in_dataset), tuple(lost)))
     return [*found, Stage(_counted(msg("Cases analysed"), sum(count.answered)))]
+
+
+def _unchecked(evaluation: Evaluation) -> int:
+    """Gives 0 where the totals are areas, and no numbers of cases."""
+    if not evaluation.is_checked or evaluation.is_what_if:
+        return 0
+    whole = evaluation.narrowed(ALL) if evaluation.view else evaluation
+    rest = float(whole.table.sum() * whole.common_weight - whole.seen.table.sum())
+    return round(rest) if rest > 0 and abs(rest - round(rest)) < 1e-6 else 0
 
 
 def branches(evaluation: Evaluation) -> list[Branch]:

@@ -98,15 +98,34 @@ def _unpivoted(table: DataTable, choices: Choices, progress: Progress) -> DataTa
     ]
     listed = ", ".join(f"{sql} AS c{place}" for place, sql in enumerate(cells))
     filled = f"trim(concat({', '.join(f'c{place}' for place in range(len(table.names)))})) <> ''"
+    stored, notices = (
+        table.stored(progress),
+        (*table.notices, NOTICES["label_sets"].fill(n=len(labels))),
+    )
+    if not others and "score" not in whole:
+        last, empty = _empty_cases(table, stored, filled, progress)
+        filled = f"rowid <= {last}" if empty else filled
+        notices += (NOTICES["empty_sets"].fill(n=empty),) * bool(empty)
     added = [_CASE, LABEL_COLUMN, *(f"({role})" for role in whole)]
     long = table_of_query(
         table.workspace,
-        f"SELECT {listed} FROM {table.stored(progress)} WHERE {filled}",
+        f"SELECT {listed} FROM {stored} WHERE {filled}",
         [*(table.names[place] for place in others), *added],
         progress,
     )
-    notices = (*table.notices, NOTICES["label_sets"].fill(n=len(labels)))
     return replace(long, notices=notices, decimal_comma_likely=table.decimal_comma_likely)
+
+
+def _empty_cases(table: DataTable, stored: str, filled: str, progress: Progress) -> tuple[int, int]:
+    """With no other column, a case with no label is an empty row, unless every other line is one.
+
+    Returns the last row that is filled, and how many such cases lie before it.
+    """
+    with table.workspace.cursor(progress) as cursor:
+        [(last, rows, sides)] = cursor.execute(
+            f"SELECT max(rowid), count(*), count(DISTINCT rowid % 2) FROM {stored} WHERE {filled}"
+        ).fetchall()
+    return last or 0, last + 1 - rows if sides == 2 else 0
 
 
 def _columns_by_label(table: DataTable) -> dict[str, dict[str, int]]:

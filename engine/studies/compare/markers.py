@@ -34,7 +34,7 @@ from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study, Topic
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
-from engine.text.messages import any_of, quoted, shorten
+from engine.text.messages import all_of, any_of, quoted, shorten
 
 _AT_THE_CUT_OFF = range(5, 5 + len(AT_A_CUT_OFF))  # Among the table's columns.
 _PAGE_DOT_PLOTS = 6
@@ -217,7 +217,20 @@ class Markers(Study):
     def points(self, page: ReportPage) -> Iterator[Point]:
         """Of two markers, the pair's own sentences say it all."""
         if len(self.markers) > 2 and has_marker_table(page.field, self.evaluation):
-            yield Point(self.answer, is_headline=True)
+            yield Point(self.answer, True, self._for_paper())
+
+    def _for_paper(self) -> Message | None:
+        if (leader := self.leader) is None:
+            return None
+        behind = [
+            each.name
+            for each in self.comparison.ranking(ROC_AUC)
+            if leader.name in (each.beaten_by or ())
+        ]
+        said = msg(
+            "After Holm’s correction, the ROC AUC of {name} was significantly higher than that of {others}."
+        )
+        return said.fill(name=leader.name, others=all_of(behind)) if behind else None
 
     def paper_methods(self, page: ReportPage) -> Iterable[Message]:
         return self.p_note if self.paper_tables(page) else ()

@@ -76,10 +76,10 @@ class Rivals(Study):
             )
             if (ranking := rival.ranking_sentence) and len(self.rivals) == 1:
                 yield Point(ranking, for_paper=verdicts.auc_for_paper(pair, page.tables))
-            for said in filter(
-                None, [*verdicts.margin_sentences(pair, rival.margin), saving(pair)]
-            ):
-                yield Point(said, is_headline)
+            for change in pair.judged if (margin := rival.margin) is not None else ():
+                said = verdicts.margin_sentence(pair, change, margin or 0)
+                yield Point(said, is_headline, verdicts.margin_for_paper(pair, change, margin or 0))
+            yield from (Point(said, is_headline) for said in filter(None, [saving(pair)]))
 
     def paper_tables(self, page: ReportPage) -> list[Table]:
         """Only a lone rival has room for a table."""
@@ -162,13 +162,13 @@ class Rivals(Study):
             yield msg("Other differences have intervals from a paired Dirichlet posterior.")
         if of_each_class and self.evaluation.positive is not None:
             yield msg(
-                "Within each actual class, p is from {test}, without correction.",
+                "Within each actual class, p is from {test}, and was not corrected for multiple comparisons.",
                 test=mcnemar_name(self.project.intervals),
             )
         if (margin := self.rivals[0].margin) is not None:
             yield msg(
-                "Non-inferiority is shown when the lower limit of the difference lies above −{margin}.",
-                margin=Figure(margin, "typed"),
+                "Non-inferiority is shown when the lower limit of the difference lies above −{margin} percentage points.",
+                margin=verdicts.in_percentage_points(margin),
             )
         if any(rival.pair.ranking_verdict for rival in self.rivals):
             yield auc_method(self.project.intervals)

@@ -251,3 +251,22 @@ def auc_for_paper(pair: Pair, tables: Tables) -> Message | None:
     return named(pair, said).fill(
         change=change.figure, name=interval_name(tables.evaluation), span=span, p=p_text(change.p)
     )
+
+
+def in_percentage_points(margin: float) -> Figure:
+    return Figure(round(100 * margin, 10), "exact")
+
+
+def margin_for_paper(pair: Pair, change: Difference, margin: float) -> Message:
+    said = (
+        msg(
+            "In {metric}, {rival} was non-inferior to {main}, with a margin of {margin} percentage points."
+        )
+        if pair.is_non_inferior(change, margin)
+        else msg(
+            "In {metric}, {rival} was not shown to be non-inferior to {main}, with a margin of {margin} percentage points."
+        )
+    )
+    return named(pair, said).fill(
+        metric=in_a_sentence(change.metric), margin=in_percentage_points(margin)
+    )

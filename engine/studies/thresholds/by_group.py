@@ -110,7 +110,9 @@ class GroupThresholds(Study):
             later = msg(
                 "On as many new cases, expect about {fn} {fn:miss|misses} and {fp} false {fp:alarm|alarms}, against {one_fn} and {one_fp}."
             )
-            said.append(later.fill(fn=each[0], fp=each[1], one_fn=one[0], one_fp=one[1]))
+            later = later.fill(fn=each[0], fp=each[1], one_fn=one[0], one_fp=one[1])
+            no_gain = msg("{first} So a threshold for each is unlikely to help.", first=later)
+            said.append(no_gain if each[0] >= one[0] and each[1] >= one[1] else later)
         elif self.evaluation.was_fitted_here:
             said.append(
                 msg(

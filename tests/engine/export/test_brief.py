@@ -161,7 +161,7 @@ def test_undecided_cases_stand_in_the_title_the_tiles_and_the_matrix(evaluate):
     rows = "1,0.9\n" * 40 + "1,0.5\n" * 10 + "0,0.5\n" * 15 + "0,0.1\n" * 35
     evaluate.json(evaluate.write("actual,score\n" + rows), "--grey", "0.3,0.7", "-o", "r.pptx")
     text = text_of(evaluate.folder / "r.pptx")
-    assert "(75.0% of cases decided)" in text
+    assert "25.0% are undecided. Recall is 100.0% (80.0% at worst)" in text
     assert "25 of 100 cases" in text
     assert "leave out 25 undecided cases" in text
     (matrix,) = tables(slides(evaluate.folder / "r.pptx")[0])

@@ -172,3 +172,36 @@ def test_a_long_headline_is_whole(evaluate):
     assert "with 30 false alarms (no answer for 30 “spam”)" in written(
         evaluate, file, "--positive", "spam"
     )
+
+
+def test_a_grey_zones_headline_has_its_worst_case(evaluate):
+    file = evaluate.write("actual,score\n" + "1,0.9\n" * 40 + "1,0.5\n" * 10 + "0,0.1\n" * 50)
+    assert (
+        "Recall is 100.0% (80.0% at worst)"
+        in written(evaluate, file, "--grey", "0.3,0.7").split("###")[1]
+    )
+
+
+def test_a_paper_accounts_for_the_cases_that_were_not_checked(evaluate):
+    counts = "--tp", 90, "--fn", 2, "--fp", 30, "--tn", 198, "--called", "negative=10000"
+    assert "actual class not checked (n = 9,800)" in written(evaluate, *counts, kind="paper")
+
+
+@pytest.mark.parametrize(("name", "is_risk"), [("risk", True), ("score", False)])
+def test_only_a_score_that_is_named_as_a_risk_gets_net_benefit(evaluate, name, is_risk):
+    truth, scores = calibrated(np.random.default_rng(0), 200)
+    file = evaluate.write(csv_of(actual=truth.astype(int), **{name: scores}))
+    assert (
+        "net benefit"
+        in written(evaluate, file, "--score", name, "--field", "diagnostic", kind="paper")
+    ) == is_risk
+
+
+@pytest.mark.parametrize(("ending", "cases"), [("\n", 4), ("\n\n", 3)])
+def test_an_empty_row_of_label_sets_is_a_case_unless_the_file_is_double_spaced(
+    evaluate, ending, cases
+):
+    rows = ["actual,predicted", "a;b,a", "b,b", *[","] * (cases - 3), "a,a;b"]
+    assert f"2 labels and {cases} cases" in written(
+        evaluate, evaluate.write(ending.join(rows) + "\n\n"), "--multi-label"
+    )

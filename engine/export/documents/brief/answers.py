@@ -1,6 +1,6 @@
 """What the brief says of each question that the user has asked, in the order in which they lead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from engine.export.documents.brief.headline import doubt, verdict
@@ -16,7 +16,7 @@ from engine.export.documents.brief.tiles import OF_AGREEMENT, OF_ALL, tile_of
 from engine.present.charts.bars import MOST_BARS
 from engine.present.charts.scene import ForestRow
 from engine.present.money import cases_priced
-from engine.stats.metrics.records import in_a_sentence
+from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.thresholds.targets import STATUS_NAMES
 from engine.studies.compare import verdicts
@@ -27,12 +27,13 @@ from engine.studies.compare.pairs import Pair, SameCases
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.raters import Raters
 from engine.studies.compare.rivals import Rivals
-from engine.studies.compare.savings import saving
+from engine.studies.compare.savings import saving, saving_of
 from engine.studies.groups.study import Groups
 from engine.studies.study import ReportPage, Study
 from engine.studies.summary.label_sets import LabelSets
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
-from engine.studies.thresholds.targets import Outcome, Targets
+from engine.studies.thresholds.targets import Outcome, Targets, outcomes_of
 from engine.text import Figure, Message, msg
 from engine.text.messages import all_of, shorten
 
@@ -45,7 +46,7 @@ _EARLIER_NAMED = 3
 
 
 def answers_of(page: ReportPage) -> list[Answer]:
-    questions = _goals, _ranking, _baseline, _money, _months, _groups, _several
+    questions = _goals, _ranking, _baseline, _money, _months, _groups, _thresholds, _several
     return [answer for question in questions if (answer := question(page))]
 
 
@@ -148,8 +149,9 @@ def _baseline(page: ReportPage) -> Answer | None:
     if isinstance(pair, SameCases) and pair.switches.cases != main.case_count.total:
         common = msg("They are compared on the {n} of {all} cases that both have answered.")
         limits.append(common.fill(n=pair.switches.cases, all=main.case_count.total))
+    money = saving(pair) if saving_of(pair) is not None else None
     return Answer(
-        said,
+        money or said,
         (Offer("baseline", said), *_changes(pair, "baseline")),
         tuple(panels),
         limits=tuple(limits),
@@ -177,12 +179,20 @@ def _money(page: ReportPage) -> Answer | None:
     tile = tile_of(
         words, msg("Cost of the errors"), cost.pricing.written(total), cases_priced(cost.pricing)
     )
-    points = [Offer("cost", cost.answer), Offer("prices", cost.project.error_costs.sentence)]
+    is_alone = not (
+        cost.evaluation.rivals or cost.project.pins
+    )  # Else the saving is against those.
+    points = [
+        Offer("cost", cost.answer, is_alone),
+        Offer("prices", cost.project.error_costs.sentence),
+    ]
     if (money := cost.pricing.money) and money.tp + money.fn > money.fp + money.tn:
         idle = msg(
             "Calling nothing “{name}” would cost {total}.", name=cost.evaluation.positive_label
         )
-        points.insert(1, Offer("idle", idle.fill(total=cost.pricing.written(money.tp + money.fn))))
+        points.insert(
+            1, Offer("idle", idle.fill(total=cost.pricing.written(money.tp + money.fn)), is_alone)
+        )
     plot = tuple(panel for panel in plot_panels(page) if panel.id == "cost")
     return Answer(cost.answer, tuple(points), plot, (tile,))
 
@@ -195,12 +205,12 @@ def _months(page: ReportPage) -> Answer | None:
     forest = history.trend(page.words, outcomes[0].target.metric if outcomes else "")
     place = [row.name for row in forest.rows].index(view.dataset)
     now, earlier = forest.rows[place], forest.rows[max(place - _EARLIER_NAMED, 0) : place]
-    is_missed = bool(outcomes) and outcomes[0].status == "missed"
-    rows = [replace(row, does_worse=is_missed and row is now) for row in forest.rows]
+    missed = (_misses(outcomes_of(period), forest.metric) for period in history.periods)
+    rows = [replace(row, does_worse=each) for row, each in zip(forest.rows, missed, strict=True)]
     rows = rows[: max(place + 1, MOST_BARS)][-MOST_BARS:]
     title = msg("{metric} in each data set", metric=forest.metric.name)
     panel = bars_panel(page, "history", title, replace(forest, rows=tuple(rows)))
-    has_trend = any(each.direction or each.is_uneven for each in history.trends)
+    has_trend = any(each.direction and not each.is_uneven for each in history.trends)
     trend = (Offer("trend", history.answer, has_trend and not outcomes),) if history.trends else ()
     limits = tuple(history.sentences()[:1]) if history.is_what_if else ()
     if not earlier:
@@ -217,6 +227,12 @@ def _months(page: ReportPage) -> Answer | None:
     return Answer(said, (Offer("history", said), *trend), (panel,), limits=limits)
 
 
+def _misses(outcomes: Iterable[Outcome], metric: Metric) -> bool:
+    return any(
+        each.status == "missed" and each.target.limit_on(metric) is not None for each in outcomes
+    )
+
+
 def _in_month(row: ForestRow) -> Message:
     return msg("{value} in “{name}”", value=row.estimate.figure, name=shorten(row.name, 20))
 
@@ -225,15 +241,17 @@ def _groups(page: ReportPage) -> Answer | None:
     groups, field, outcomes = page.results[Groups], page.field, _worst_first(page)
     if not groups.groups:
         return None
-    wanted = outcomes[0].target.metric if outcomes else None
+    is_about_goal = outcomes and (
+        outcomes[0].status == "missed"
+        or groups.target_sentence()
+        or not any(map(groups.worse, groups.shown))
+    )
+    wanted = outcomes[0].target.metric if is_about_goal else None
     metric = next((m for m in groups.offered(field) if m.id == wanted), groups.metric(field))
     forest, missing = groups.forest(metric, page.words), set()
     for group in groups.shown:
-        is_missed = any(
-            o.target.metric == metric.id and o.status == "missed" for o in group.outcomes
-        )
         is_worse = (test := groups.worse(group, field)) is not None and test.metric is metric
-        if is_missed or is_worse:
+        if is_worse or _misses(group.outcomes, metric):
             missing.add(page.words(groups.name_of(group)))
     rows = [replace(row, does_worse=row.name in missing) for row in forest.rows]
     title = msg("{metric} by {column}", metric=metric.name, column=groups.title)
@@ -243,10 +261,32 @@ def _groups(page: ReportPage) -> Answer | None:
         rows = [row for row in rows if row.name in weakest]
     goal, is_placed = groups.target_sentence(), _where(page) is not None
     points = [Offer("groups-goal", goal, not is_placed)] if goal else []
-    if goal is None or groups.verdict(field).template != goal.template:
+    if not groups.shortfalls and len(groups.shown) > 1:
+        last = groups.ranked(metric)[0]
+        said = msg("“{group}” has the weakest {metric}, at {value}.", group=groups.name_of(last))
+        points.append(
+            Offer(
+                "groups",
+                said.fill(metric=in_a_sentence(metric), value=last.estimates[metric.id].figure),
+            )
+        )
+    elif goal is None or groups.verdict(field).template != goal.template:
         points.append(Offer("groups", groups.verdict(field), not (goal or is_placed)))
     panels = (bars_panel(page, "groups", title, replace(forest, rows=tuple(rows))),) if rows else ()
     return Answer(None, tuple(points), panels)
+
+
+def _thresholds(page: ReportPage) -> Answer | None:
+    study = page.results[GroupThresholds]
+    named = [
+        msg(
+            "{threshold} for “{group}”", threshold=Figure(each.threshold_shown, "exact"), group=name
+        )
+        for name, each in study.groups.items()
+        if each.cut
+    ]
+    said = msg("The thresholds are {thresholds}.", thresholds=all_of(named))
+    return Answer(points=(Offer("thresholds", said),)) if 0 < len(named) <= MOST_BARS else None
 
 
 def _several(page: ReportPage) -> Answer | None:
@@ -258,7 +298,13 @@ def _several(page: ReportPage) -> Answer | None:
     )
     if raters.names:
         return _of_raters(page, raters)
-    return Answer(labels.answer) if labels.whole and labels.whole.view == view else None
+    if not (labels.answer and labels.whole and labels.whole.view == view):
+        return None
+    micro, macro, *_, subset = labels.estimates
+    tiles = tuple(
+        tile_of(page.words, each.metric.name, each.figure, "") for each in (subset, micro, macro)
+    )
+    return Answer(labels.answer, tiles=tiles, estimate=subset)
 
 
 def _of_raters(page: ReportPage, raters: Raters) -> Answer:
@@ -272,4 +318,4 @@ def _of_raters(page: ReportPage, raters: Raters) -> Answer:
     _, pairs, *truth = raters.tables(page.tables)
     panels = [table_panel("pairs", words(msg("Each pair of raters")), pairs)]
     panels += (table_panel("truth", each.columns[0].title, each) for each in truth)
-    return Answer(raters.sentences()[0], panels=tuple(panels), tiles=tiles)
+    return Answer(raters.sentences()[0], panels=tuple(panels), tiles=tiles, estimate=unanimous)

@@ -14,6 +14,7 @@ from engine.export.documents.brief.tiles import MOST_TILES, tiles_of
 from engine.present.blocks import Panel, Tile
 from engine.project.composition import HEADLINE, MOST_PICTURES, MOST_POINTS, OWN_POINT, Composition
 from engine.project.evaluation import Evaluation
+from engine.stats.metrics.records import Estimate
 from engine.studies.compare.markers import Markers
 from engine.studies.compare.raters import Raters
 from engine.studies.finding import CAUTION, PROBLEM
@@ -47,6 +48,7 @@ class Draft:
     offers: tuple[Offer, ...]
     panels: tuple[Panel, ...]  # The usual ones first.
     subject: Evaluation  # The model that the tiles are of.
+    estimate: Estimate | None  # The first tile's, where they are not of a matrix.
     figures: str  # A digest of them.
 
     def texts(self, chosen: Composition) -> dict[str, str]:
@@ -86,34 +88,37 @@ def draft_of(page: ReportPage) -> Draft:
     evaluation, words, answers = page.results.evaluation, page.words, answers_of(page)
     targets = page.results[Targets]
     lead = next((each.headline for each in answers if each.headline), verdict(targets, page.field))
+    is_told = not any(each.headline for each in answers)
     limits = [*limits_of(page), *(limit for each in answers for limit in each.limits)]
     offers = [offer for each in answers for offer in each.points]
     offers += [*_of_studies(page), *_of_findings(page, is_answered=any(o.is_usual for o in offers))]
     said = [_plain(text, words) for text in (lead, *limits)]
     subject = next((each.subject for each in answers if each.subject), evaluation)
+    own = next((each.estimate for each in answers if each.estimate), None)
     beside = next((each.beside for each in answers if each.beside), None)
-    tiles = (
-        [] if page.results[Raters].names else tiles_of(page, subject, beside)
-    )  # They would be of one pair.
+    tiles = [] if own else tiles_of(page, subject, beside)
     tiles[len(targets.outcomes) : len(targets.outcomes)] = (
         t for each in answers for t in each.tiles
     )
     own_name = subject.model_title if evaluation.rivals or page.results[Raters].names else ""
     asked = [panel for each in answers for panel in each.panels]
+    if targets.outcomes:  # These show where and when the goal was missed.
+        asked.sort(key=lambda panel: panel.id not in ("history", "groups"))
     panels: dict[str, Panel] = {}
     for panel in (*asked, matrix_panel(page, subject, own_name), *plot_panels(page)):
         panels.setdefault(panel.id, panel)
-    if (
-        "ranking" in panels and "other_matrix" in panels
-    ):  # One of two matrices is the wrong one alone.
-        panels["other_matrix"] = panels.pop("other_matrix")
+    if "other_matrix" in panels and not {"matrix", "other_matrix"} <= {
+        *list(panels)[:MOST_PICTURES]
+    }:
+        panels["other_matrix"] = panels.pop("other_matrix")  # Alone, it would be the wrong one.
     return Draft(
-        replace(words, longest=None)(with_reservations(said[0].rstrip(".。"), targets)),
+        replace(words, longest=None)(with_reservations(said[0].rstrip(".。"), targets, is_told)),
         tuple(dict.fromkeys(said[1:])),
         tuple(tiles[:MOST_TILES]),
         tuple(_unsaid(offers, said, words)),
         tuple(panels.values()),
         subject,
+        own,
         _digest(evaluation),
     )
 

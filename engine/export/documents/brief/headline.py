@@ -2,6 +2,7 @@
 
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import by_class, model_name
+from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.records import in_a_sentence
 from engine.studies.thresholds.targets import Outcome, Targets, worst_status
@@ -37,8 +38,11 @@ def verdict(targets: Targets, field: FieldOfWork) -> Text:
     return said.fill(model=model_name(evaluation))
 
 
-def with_reservations(said: Text, targets: Targets) -> Text:
-    """Adds what would make any headline misleading if it were left out."""
+def with_reservations(said: Text, targets: Targets, is_told: bool) -> Text:
+    """Adds what would make any headline misleading if it were left out.
+
+    `is_told` means that it already speaks of the undecided cases.
+    """
     evaluation = targets.evaluation
     if worst_status(targets.outcomes) == "met" and targets.is_flattered:
         said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
@@ -46,7 +50,7 @@ def with_reservations(said: Text, targets: Targets) -> Text:
     if any(count.unanswered):
         blanks = by_class(evaluation, count.unanswered)
         said = msg("{verdict} (no answer for {classes})", verdict=said, classes=blanks)
-    if evaluation.has_undecided:
+    if evaluation.has_undecided and not is_told:
         share = _share(sum(count.decided), count.total)
         said = msg("{verdict} ({share} of cases decided)", verdict=said, share=share)
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
@@ -77,6 +81,8 @@ def _result(evaluation: Evaluation, field: FieldOfWork) -> Message:
     matrix = evaluation.matrix
     if not matrix.total:
         return msg("There is no case to judge")
+    if evaluation.has_undecided:
+        return undecided_answer(evaluation, field)
     right = _share(matrix.right, matrix.total)
     if not field.has_truth:
         return field.verdict.fill(share=right)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.present.blocks import Panel, Tile
 from engine.project.evaluation import Evaluation
+from engine.stats.metrics.records import Estimate
 from engine.text import Text
 
 
@@ -27,4 +28,7 @@ class Answer:
     tiles: tuple[Tile, ...] = ()
     limits: tuple[Text, ...] = ()
     subject: Evaluation | None = None  # It has the tiles, in place of the model in view.
+    estimate: Estimate | None = (
+        None  # With one, its tiles are the only ones, and this is the first.
+    )
     beside: tuple[Text, Evaluation] | None = None  # Each tile gives its figure too, by this name.

@@ -25,7 +25,6 @@ from engine.present.sentences import origin
 from engine.present.tables import interval_title, short_name
 from engine.project.composition import HEADLINE
 from engine.project.evaluation import Evaluation
-from engine.studies.compare.raters import Raters
 from engine.studies.study import ReportPage
 from engine.studies.thresholds.targets import Targets
 from engine.text import Text, Wording, msg
@@ -64,13 +63,18 @@ def _context(page: ReportPage, evaluation: Evaluation, byline: str) -> str:
     dataset = evaluation.dataset
     is_joined = dataset and dataset.source_of(evaluation.model_name)
     size = msg("{n} checked {n:case|cases}") if evaluation.is_checked else msg("{n} {n:case|cases}")
+    rows = evaluation.predictions
     names: list[Text] = [
         shorten(evaluation.project.report.title, 80),
         shorten(dataset.name, _LONGEST_NAME) if dataset and not is_joined else "",
         shorten(
             evaluation.model_title if evaluation.rivals else evaluation.project.name, _LONGEST_NAME
         ),
-        size.fill(n=evaluation.case_count.total),
+        size.fill(
+            n=rows.cases.cluster_count
+            if rows and evaluation.has_label_sets
+            else evaluation.case_count.total
+        ),
         shorten(byline, 60),
     ]
     return " · ".join(map(page.words, filter(None, names)))
@@ -83,8 +87,8 @@ def _footer(page: ReportPage, draft: Draft) -> str:
         (o for o in page.results[Targets].outcomes if o.target.metric == metric.id), None
     )
     estimate = outcome.estimate if outcome else evaluation.estimate(metric)
-    if page.results[Raters].names:
-        outcome, estimate = None, page.results[Raters].overall[1]
+    if draft.estimate:
+        outcome, estimate = None, draft.estimate
     interval = msg("{metric}: {title} {interval}.").fill(
         metric=short_name(evaluation, estimate.metric),
         title=interval_title(evaluation),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.export.documents.paper.text import condition_of, name_of, stated
+from engine.export.documents.paper.text import condition_of, is_risk_model, name_of, stated
 from engine.present.blocks import Cell, Column, Picture, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import SMOOTH_CALIBRATION
@@ -25,6 +25,7 @@ from engine.text import Figure, Message, msg
 from engine.text.messages import all_of
 
 FIGURE_SIZE = 3.5, 3.5
+_OUTCOMES = msg("With the condition"), msg("Without the condition")
 _MOST_TESTS = 3
 _RISKS = 0.1, 0.2, 0.3
 
@@ -96,6 +97,8 @@ def _markers(page: ReportPage) -> Part:
     if not (curves and page.field.is_clinical) or main.is_weighted:
         return Part()
 
+    classes = _OUTCOMES if condition_of(page) else (main.positive_label, main.negative_label)
+
     def cell(values: list[float]) -> Cell:
         low, median, high = (
             words(Figure(float(f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"), "exact"))
@@ -105,8 +108,7 @@ def _markers(page: ReportPage) -> Part:
 
     columns = (
         Column(words(msg("Marker")), "text"),
-        Column(main.positive_label),
-        Column(main.negative_label),
+        *(Column(words(title)) for title in classes),
     )
     rows = tuple(
         (Cell(name), *(cell(quartiles(curve, side).tolist()) for side in (True, False)))
@@ -118,8 +120,7 @@ def _markers(page: ReportPage) -> Part:
     )
     if condition_of(page):
         said = msg(
-            "The median of {name} (first to third quartile) was {first} in cases with {condition}, and {second} in those without.",
-            condition=condition_of(page),
+            "The median of {name} (first to third quartile) was {first} in cases with the outcome, and {second} in those without."
         )
     name, first, second = (each.text for each in rows[0])
     said = said.fill(
@@ -134,7 +135,7 @@ def _markers(page: ReportPage) -> Part:
 
 def _risk_model(page: ReportPage) -> Part:
     evaluation = page.results.evaluation
-    if not page.field.is_clinical or SMOOTH_CALIBRATION.lacks(page.scene):
+    if not is_risk_model(page):
         return Part()
     curve, risks = page.scene.curve, np.array(_RISKS)
     slope, intercept, brier = (

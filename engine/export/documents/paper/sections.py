@@ -35,6 +35,8 @@ from engine.studies.compare.rivals import Rivals
 from engine.studies.groups.study import Groups
 from engine.studies.plan.sizes import Planning
 from engine.studies.study import ReportPage, Study
+from engine.studies.summary.design import Design
+from engine.studies.summary.sampling import Sampling
 from engine.text import Figure, Message, Text, Wording, msg
 from engine.text.messages import all_of, shorten
 from engine.text.plain_style import for_print
@@ -49,6 +51,11 @@ SECTIONS: dict[str, Text] = {
     "stard": "STARD 2015",
     "references": msg("References"),
 }
+_OPENING: tuple[type[Study], ...] = (
+    Design,
+    Sampling,
+    Raters,
+)  # The first sentence of each opens the Results.
 _FLOW_WIDTH = 5.6
 _INTERVAL = re.compile(r"(?<=\d%) interval")
 _IDLE_ARTICLE = re.compile(r"\b[Tt]he (?=(?:Cohen|Gwet|Youden)’s)")
@@ -69,7 +76,11 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
         ]
     )
     opening, *rest = paper_text.result_sentences(page, estimates)
-    own = [opening, *_part_of(page.results[Raters], page).results[:1], *rest]
+    own = [
+        opening,
+        *(s for kind in _OPENING for s in _part_of(page.results[kind], page).results[:1]),
+        *rest,
+    ]
     if numbers := list(range(2, len(figures) + 1)):
         own.append(
             msg("See also {n:Figure|Figures} {numbers}.", n=len(numbers), numbers=all_of(numbers))
@@ -112,8 +123,8 @@ def _in_style(text: str, page: ReportPage) -> str:
 def _in_order(page: ReportPage, studies: Sequence[Study], parts: Sequence[Part]) -> list[Part]:
     """The tests and their differences come first, and each study's tables follow its own sentences."""
     found = {type(study): _part_of(study, page) for study in studies if study.in_paper}
-    markers, raters = found.pop(Markers), found[Raters]
-    found[Raters] = raters._replace(results=raters.results[1:])  # The first opens the Results.
+    markers = found.pop(Markers)
+    found |= {kind: found[kind]._replace(results=found[kind].results[1:]) for kind in _OPENING}
     groups, subgroups = found[Groups], subgroups_part(page)
     found[Groups] = groups._replace(
         methods=groups.methods + subgroups.methods, results=subgroups.results + groups.results
@@ -134,6 +145,8 @@ def _further_results(page: ReportPage, further: Sequence[Part], first_table: int
         sentences += said
         if numbers := tuple(range(first_table, first_table + len(tables))):
             pointer = msg("See {n:Table|Tables} {numbers}.", n=len(numbers))
+            if not said:
+                pointer = msg("Further results are in {n:Table|Tables} {numbers}.", n=len(numbers))
             sentences.append(pointer.fill(numbers=all_of(numbers)))
         first_table += len(tables)
     return page.words.sentences(sentences)

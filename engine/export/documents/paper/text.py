@@ -1,12 +1,14 @@
 """A paper's own sentences, as a journal would print them."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine import __version__
 from engine.data.spelling import label_key
 from engine.present.charts.printed import REPEATING
+from engine.present.charts.scene import lacks_probabilities
 from engine.present.explanation import fraction
 from engine.present.flow import stages
 from engine.present.interval_methods import interval_methods
@@ -24,6 +26,8 @@ from engine.text import Figure, Listing, Message, Text, Wording, msg
 from engine.text.messages import all_of
 
 _MOST_RULES = 8
+_MERE_ROLES = "predicted", "prediction", "pred", "y_pred", "予測", "判定"
+_RISK = re.compile(r"prob|risk|pred|\bp_|確率|リスク|予測", re.IGNORECASE)
 _UNDER = msg("A case was called “{positive}” when {name} was under {threshold}.")
 _FROM = msg("A case was called “{positive}” when {name} was {threshold} or more.")
 _AS_RESULTS = {
@@ -42,6 +46,8 @@ def own_names(evaluation: Evaluation) -> Names:
     actual, predicted = evaluation.project.axis_names
     dataset, record = evaluation.dataset, evaluation.record
     model = evaluation.model_title if dataset and dataset.has_rows else ""
+    if model.casefold() in _MERE_ROLES and not evaluation.rivals:
+        model = ""
     column = next(iter(record.roles.get("actual", ())), "") if record else ""
     return Names(model if evaluation.rivals else predicted or model, actual or column)
 
@@ -106,6 +112,16 @@ def condition_of(page: ReportPage) -> str:
     return names_of(evaluation).reference if is_coded and page.field.is_clinical else ""
 
 
+def is_risk_model(page: ReportPage) -> bool:
+    """A score between 0 and 1 is a risk only if its name says so, or the user has treated it as one."""
+    evaluation = page.results.evaluation
+    is_said = _RISK.search(names_of(evaluation).index_test + " " + evaluation.model_title)
+    is_treated = {"calibration", "decision"}.intersection(evaluation.project.report.plots)
+    return bool(
+        page.field.is_clinical and (is_said or is_treated) and not lacks_probabilities(page.scene)
+    )
+
+
 def unnamed_test(page: ReportPage) -> Message:
     return msg("the index test") if page.field.is_clinical else msg("the model")
 
@@ -135,7 +151,7 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
     if evaluation.counts and not condition_of(page):
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
-    rules = _rules(evaluation, index_test)
+    rules = _rules(evaluation, index_test or evaluation.model_title)
     yield from map(_as_a_result, rules) if page.field.is_clinical else rules
     if any(each.was_fitted_here for each in (evaluation, *evaluation.rivals)):
         yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
@@ -144,7 +160,7 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
     if chance := [e.metric.name for e in estimates if e.metric.id in ("kappa", "ac1", "pabak")]:
         yield msg("Agreement beyond chance is given as {metrics}.", metrics=all_of(chance))
-    has_calibration = page.field.is_clinical and evaluation.curve is not None
+    has_calibration = is_risk_model(page)
     further = (
         evaluation.score_estimates.get(m.id) for m in (CALIBRATION_SLOPE, BRIER) if has_calibration
     )
@@ -217,7 +233,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         )
         if condition_of(page) and not evaluation.is_weighted:
             said = msg(
-                "We analysed {n} {n:case|cases}, of which {m} ({share}) {m:was|were} positive for {reference} (Figure 1)."
+                "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome, {reference} (Figure 1)."
             )
         elif evaluation.is_weighted:
             said = msg(
