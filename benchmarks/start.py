@@ -32,10 +32,14 @@ def _launch(program: Path, screen: Screen, home: Path) -> tuple[float, float]:
     start, times = time.perf_counter(), []
     environment = {"DISPLAY": screen.display, "HOME": str(home), "LANG": "C.UTF-8"}
     with subprocess.Popen([program], env=environment, stderr=subprocess.DEVNULL) as process:
-        for part in ("matrix", "plot"):
-            screen.wait_for(LIGHT.mark, part)
-            times.append(time.perf_counter() - start)
-        process.terminate()
+        try:
+            for part in ("matrix", "plot"):
+                screen.wait_for(
+                    LIGHT.mark, part, at_least=3
+                )  # The matrix has it only in four letters.
+                times.append(time.perf_counter() - start)
+        finally:
+            process.terminate()
     while screen.count(LIGHT.mark, "matrix"):
         time.sleep(0.05)
     return times[0], times[1]

@@ -80,7 +80,11 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
         "In specificity it is not shown to be non-inferior, with a margin of 5%.",
         f"“m1” fixes 16 cases and breaks 9 (McNemar test of all errors, p = {mcnemar(16, 9):.3f}).",
     ]
-    named = [name for name in ("Tango", "Dirichlet", "McNemar", "−5%") if name in written.methods]
+    named = [
+        name
+        for name in ("Tango", "Dirichlet", "McNemar", "−5 percentage")
+        if name in written.methods
+    ]
     assert (len(named), "DeLong" in written.methods) == (4, False)
 
 
