@@ -27,7 +27,7 @@ def _counted(what: Text, n: float) -> Message:
 def stages(evaluation: Evaluation) -> list[Stage]:
     count, record, view = evaluation.case_count, evaluation.record, evaluation.view
     found = []
-    if unchecked := _unchecked(evaluation):
+    if unchecked := unchecked_cases(evaluation):
         everyone = _counted(msg("Cases with a result"), count.in_file + unchecked)
         found.append(Stage(everyone, (_counted(msg("actual class not checked"), unchecked),)))
     if record and count.total_left_out:
@@ -47,7 +47,7 @@ def stages(evaluation: Evaluation) -> list[Stage]:
     return [*found, Stage(_counted(msg("Cases analysed"), sum(count.answered)))]
 
 
-def _unchecked(evaluation: Evaluation) -> int:
+def unchecked_cases(evaluation: Evaluation) -> int:
     """Gives 0 where the totals are areas, and no numbers of cases."""
     if not evaluation.is_checked or evaluation.is_what_if:
         return 0

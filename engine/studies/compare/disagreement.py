@@ -98,7 +98,16 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
     columns = (
         Column(words(msg("Actual class")), "text"),
         *(Column(words(title)) for title in calls),
-        Column(words(msg("Difference")), "estimate"),
+        Column(
+            words(
+                msg(
+                    "{column} ({part})",
+                    column=msg("Difference"),
+                    part=Listing((second, first), " − "),
+                )
+            ),
+            "estimate",
+        ),
         Column("p"),
         *([] if margin is None else [Column(words(msg("Non-inferior")), "text")]),
     )

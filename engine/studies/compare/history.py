@@ -51,9 +51,10 @@ def trend_sentence(trend: Trend) -> Message:
             "{metric} is falling, by about {slope} from one data set to the next (corrected p {p})."
         )
     )
-    return said.fill(
-        metric=trend.metric.name, slope=Figure(abs(trend.slope), "index"), p=p_text(trend.p)
-    )
+    slope: Text = Figure(abs(trend.slope), "index")
+    if trend.metric.scale == "share":
+        slope = msg("{points} points", points=Figure(round(100 * abs(trend.slope), 1), "exact"))
+    return said.fill(metric=trend.metric.name, slope=slope, p=p_text(trend.p))
 
 
 @dataclass(frozen=True)

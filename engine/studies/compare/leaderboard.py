@@ -26,7 +26,7 @@ from engine.studies.point import Point
 from engine.studies.study import Json, ReportPage, Study
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Text, Wording, msg
-from engine.text.messages import lowered, quoted, shorten
+from engine.text.messages import all_of, lowered, quoted, shorten
 
 _PAGE_MODELS, _PAGE_CLASSES = 8, 40
 
@@ -70,7 +70,7 @@ def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
         leader=leader.name,
         metric=lowered(metric),
         value=leader.estimate.figure,
-        others=quoted(close),
+        others=quoted(close) if close[6:] else all_of(quoted(close).items),
     )
     is_of_calls = isinstance(leader.estimate.metric, MatrixMetric)
     if is_of_calls and any(each.evaluation.as_wrong for each in standings):

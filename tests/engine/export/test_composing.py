@@ -184,7 +184,7 @@ def test_a_grey_zones_headline_has_its_worst_case(evaluate):
 
 def test_a_paper_accounts_for_the_cases_that_were_not_checked(evaluate):
     counts = "--tp", 90, "--fn", 2, "--fp", 30, "--tn", 198, "--called", "negative=10000"
-    assert "actual class not checked (n = 9,800)" in written(evaluate, *counts, kind="paper")
+    assert "and in 200 of 10,000 with a negative one" in written(evaluate, *counts, kind="paper")
 
 
 @pytest.mark.parametrize(("name", "is_risk"), [("risk", True), ("score", False)])
@@ -205,3 +205,10 @@ def test_an_empty_row_of_label_sets_is_a_case_unless_the_file_is_double_spaced(
     assert f"2 labels and {cases} cases" in written(
         evaluate, evaluate.write(ending.join(rows) + "\n\n"), "--multi-label"
     )
+
+
+@pytest.mark.parametrize(("before", "is_doubted"), [("42,8,2,48", True), ("20,30,2,48", False)])
+def test_a_saving_that_may_be_chance_says_so(evaluate, before, is_doubted):
+    counts = "--tp", 44, "--fn", 6, "--fp", 2, "--tn", 48, "--cost-fn", 1000, "--cost-fp", 100
+    headline = written(evaluate, *counts, "--before", before).split("###")[1].splitlines()[0]
+    assert "saves" in headline and ("may be chance" in headline) == is_doubted

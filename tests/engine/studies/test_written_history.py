@@ -80,9 +80,7 @@ def test_a_history_gives_each_month_and_the_slope(found, verb):
     # The linear-by-linear test has n − 1 where Cochran and Armitage have n.
     z = Table([[tp, 100 - tp] for tp in found]).test_ordinal_association().zscore
     p = 2 * 2 * stats.norm.sf(abs(z) * (300 / 299) ** 0.5)
-    said = (
-        f"Recall is {verb}, by about 0.075 from one data set to the next (corrected p = {p:.3f})."
-    )
+    said = f"Recall is {verb}, by about 7.5 points from one data set to the next (corrected p = {p:.3f})."
     assert written.said == [said]
     assert [(EN(f.text), f.place.kind) for f in written.findings.values()] == [
         (said, "other_cases")

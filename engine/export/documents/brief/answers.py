@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from engine.data.record import LABEL_COLUMN
+from engine.data.slices import Field
 from engine.export.documents.brief.headline import doubt, verdict
 from engine.export.documents.brief.offers import Answer, Offer
 from engine.export.documents.brief.panels import (
@@ -150,9 +152,12 @@ def _baseline(page: ReportPage) -> Answer | None:
         common = msg("They are compared on the {n} of {all} cases that both have answered.")
         limits.append(common.fill(n=pair.switches.cases, all=main.case_count.total))
     money = saving(pair) if saving_of(pair) is not None else None
+    changes = [offer for offer in _changes(pair, "baseline") if offer.text != money]
+    if money and saving_of(pair) and pair.verdict not in ("better", "worse"):
+        money = msg("{first} The difference may be chance.", first=money)
     return Answer(
         money or said,
-        (Offer("baseline", said), *_changes(pair, "baseline")),
+        (Offer("baseline", said), *([Offer("saving", money)] if money else []), *changes),
         tuple(panels),
         limits=tuple(limits),
         beside=next(side for side in sides if side[1] is not main),
@@ -182,11 +187,13 @@ def _money(page: ReportPage) -> Answer | None:
     is_alone = not (
         cost.evaluation.rivals or cost.project.pins
     )  # Else the saving is against those.
+    money = cost.pricing.money
+    is_close = money is not None and min(money.tp + money.fn, money.fp + money.tn) < 1.25 * total
     points = [
-        Offer("cost", cost.answer, is_alone),
+        Offer("cost", cost.answer, is_alone or is_close),
         Offer("prices", cost.project.error_costs.sentence),
     ]
-    if (money := cost.pricing.money) and money.tp + money.fn > money.fp + money.tn:
+    if money and money.tp + money.fn > money.fp + money.tn:
         idle = msg(
             "Calling nothing “{name}” would cost {total}.", name=cost.evaluation.positive_label
         )
@@ -254,7 +261,8 @@ def _groups(page: ReportPage) -> Answer | None:
         if is_worse or _misses(group.outcomes, metric):
             missing.add(page.words(groups.name_of(group)))
     rows = [replace(row, does_worse=row.name in missing) for row in forest.rows]
-    title = msg("{metric} by {column}", metric=metric.name, column=groups.title)
+    column = msg("label") if groups.field == Field(LABEL_COLUMN) else groups.title
+    title = msg("{metric} by {column}", metric=metric.name, column=column)
     if len(rows) > MOST_BARS:
         weakest = {page.words(groups.name_of(group)) for group in groups.ranked(metric)[:MOST_BARS]}
         title = msg("{title}: the weakest {n} of {all}", title=title, n=MOST_BARS, all=len(rows))
@@ -301,10 +309,18 @@ def _several(page: ReportPage) -> Answer | None:
     if not (labels.answer and labels.whole and labels.whole.view == view):
         return None
     micro, macro, *_, subset = labels.estimates
-    tiles = tuple(
-        tile_of(page.words, each.metric.name, each.figure, "") for each in (subset, micro, macro)
+    assert labels.whole.predictions
+    cases = labels.whole.predictions.cases.cluster_count
+    remarks = (
+        (subset, OF_ALL.fill(part=round((subset.value or 0) * cases), whole=cases)),
+        (micro, msg("All labels pooled")),
+        (macro, msg("The mean over the labels")),
     )
-    return Answer(labels.answer, tiles=tiles, estimate=subset)
+    tiles = tuple(
+        tile_of(page.words, each.metric.name, each.figure, said) for each, said in remarks
+    )
+    matrix = matrix_panel(page, page.results.evaluation, msg("each label of each case"))
+    return Answer(labels.answer, panels=(matrix,), tiles=tiles, estimate=subset)
 
 
 def _of_raters(page: ReportPage, raters: Raters) -> Answer:

@@ -10,7 +10,7 @@ from engine.data.spelling import label_key
 from engine.present.charts.printed import REPEATING
 from engine.present.charts.scene import lacks_probabilities
 from engine.present.explanation import fraction
-from engine.present.flow import stages
+from engine.present.flow import stages, unchecked_cases
 from engine.present.interval_methods import interval_methods
 from engine.present.journal_style import interval_name, running_name
 from engine.present.provenance import threshold_origin
@@ -250,7 +250,19 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
             positive=evaluation.positive_label,
             reference=names_of(evaluation).reference or judge,
         )
-    if lost := tuple(reason for stage in stages(evaluation) for reason in stage.lost):
+    has_unchecked, seen = unchecked_cases(evaluation) > 0, evaluation.seen.counts
+    if has_unchecked and seen and (whole := evaluation.counts):
+        yield msg(
+            "The actual class was verified in {a} of {positives} cases with a positive result, and in {b} of {negatives} with a negative one.",
+            a=seen.tp + seen.fp,
+            positives=round((whole.tp + whole.fp) * evaluation.common_weight),
+            b=seen.fn + seen.tn,
+            negatives=round((whole.fn + whole.tn) * evaluation.common_weight),
+        )
+    # Those that were not checked give the weights, and so were not left out.
+    if lost := tuple(
+        reason for stage in stages(evaluation)[has_unchecked:] for reason in stage.lost
+    ):
         yield msg(
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
@@ -260,6 +272,13 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
         yield said.fill(name=names_of(evaluation).index_test)
+    elif page.results[Raters].names:
+        said = msg(
+            "Table 1 gives the counts of {test} against {reference}, and Table 2 their estimates, which follow."
+        )
+        yield said.fill(
+            test=names_of(evaluation).index_test, reference=names_of(evaluation).reference
+        )
     else:
         yield msg("Table 1 gives the counts, and Table 2 the estimates.")
     if evaluation.has_undecided:
