@@ -44,7 +44,11 @@ def auc_method(rule: IntervalRule) -> Message:
 
 
 def mcnemar_name(rule: IntervalRule) -> Message:
-    return msg("McNemar’s test") if rule.is_published else msg("the exact McNemar test")
+    return (
+        msg("McNemar’s test without continuity correction")
+        if rule.is_published
+        else msg("the exact McNemar test")
+    )
 
 
 def pairs_method(comparison: Comparison, metric: Metric) -> Message:

@@ -208,7 +208,13 @@ def test_an_empty_row_of_label_sets_is_a_case_unless_the_file_is_double_spaced(
 
 
 @pytest.mark.parametrize(("before", "is_doubted"), [("42,8,2,48", True), ("20,30,2,48", False)])
-def test_a_saving_that_may_be_chance_says_so(evaluate, before, is_doubted):
+def test_a_saving_is_qualified_unless_one_model_is_clearly_better(evaluate, before, is_doubted):
     counts = "--tp", 44, "--fn", 6, "--fp", 2, "--tn", 48, "--cost-fn", 1000, "--cost-fp", 100
     headline = written(evaluate, *counts, "--before", before).split("###")[1].splitlines()[0]
-    assert "saves" in headline and ("may be chance" in headline) == is_doubted
+    assert "saves" in headline and ("may give another result" in headline) == is_doubted
+
+
+@pytest.mark.parametrize(("actual", "is_tied"), [([1, 0, 1, 0], True), ([1, 1, 0, 0], False)])
+def test_a_paper_says_how_a_tie_between_thresholds_was_broken(evaluate, actual, is_tied):
+    file = evaluate.write(csv_of(actual=actual, score=[40, 30, 20, 10]))
+    assert ("equally well" in written(evaluate, file, "--best", "youden", kind="paper")) == is_tied

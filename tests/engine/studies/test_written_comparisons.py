@@ -67,10 +67,13 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
     assert list(found)[:4] == ["Both +", "Only m0 +", "Only m1 +", "Both −"]
     assert values(found)[:6] == pytest.approx([40, 2, 12, 6, 10 / 60, mcnemar(12, 2)])
     assert values(cleared)[:6] == pytest.approx([5, 4, 7, 84, -0.03, mcnemar(4, 7)])
-    assert (found["Difference (m1 − m0)"].text, cleared["Difference"].text) == ("+0.167", "−0.030")
-    assert found["Difference"].limits == figures["Recall"]["95% interval"].limits
+    assert (found["Difference (m1 − m0)"].text, cleared["Difference (m1 − m0)"].text) == (
+        "+0.167",
+        "−0.030",
+    )
+    assert found["Difference (m1 − m0)"].limits == figures["Recall"]["95% interval"].limits
     assert (found["Non-inferior"].text, cleared["Non-inferior"].text) == ("Shown", "Not shown")
-    low, high = found["Difference"].limits
+    low, high = found["Difference (m1 − m0)"].limits
     assert written.headlines == written.said[:3]
     assert written.said[0].startswith(
         f"“m1” is better than “m0”: recall rose from 70.0% to 86.7%. Recall differs by +0.167 (95% interval {low:+.3f} to {high:+.3f}). Specificity differs by −0.030"

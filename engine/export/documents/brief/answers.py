@@ -154,7 +154,7 @@ def _baseline(page: ReportPage) -> Answer | None:
     money = saving(pair) if saving_of(pair) is not None else None
     changes = [offer for offer in _changes(pair, "baseline") if offer.text != money]
     if money and saving_of(pair) and pair.verdict not in ("better", "worse"):
-        money = msg("{first} The difference may be chance.", first=money)
+        money = msg("{first} Other cases may give another result.", first=money)
     return Answer(
         money or said,
         (Offer("baseline", said), *([Offer("saving", money)] if money else []), *changes),
@@ -190,8 +190,8 @@ def _money(page: ReportPage) -> Answer | None:
     money = cost.pricing.money
     is_close = money is not None and min(money.tp + money.fn, money.fp + money.tn) < 1.25 * total
     points = [
-        Offer("cost", cost.answer, is_alone or is_close),
         Offer("prices", cost.project.error_costs.sentence),
+        Offer("cost", cost.answer, is_alone or is_close),
     ]
     if money and money.tp + money.fn > money.fp + money.tn:
         idle = msg(

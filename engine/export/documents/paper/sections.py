@@ -18,7 +18,7 @@ from engine.present.blocks import Block, Cell, Column, Paragraph, Picture, Secti
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.flow import FLOW, height_of_flow
 from engine.present.charts.parts import LABEL_LENGTH
-from engine.present.charts.printed import interval_bars, square_roc
+from engine.present.charts.printed import barred, interval_bars, square_roc
 from engine.present.charts.scene import F_LAYERS, Scene
 from engine.present.explanation import fraction
 from engine.present.fields_of_work import field_of_work
@@ -193,6 +193,10 @@ def _counts(page: ReportPage) -> Table:
 
 def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
     """A test's result is positive or negative. Only the reference standard says who is ill."""
+    if not field_of_work(words).has_truth:  # Neither side is true or false.
+        return replace(
+            table, rows=tuple(tuple(replace(c, detail="") for c in row) for row in table.rows)
+        )
     if view.positive is None or not field_of_work(words).is_clinical:
         return table
     rows, columns = list(table.rows), list(table.columns)
@@ -227,6 +231,10 @@ def _estimates(page: ReportPage, estimates: Sequence[Estimate]) -> Table:
     caption = msg("Performance of {test}", test=name or paper_text.unnamed_test(page))
     if not page.field.has_truth:
         caption = msg("Agreement between the two")
+        if all(names := paper_text.names_of(evaluation)):
+            caption = msg(
+                "Agreement between {one} and {other}", one=names.index_test, other=names.reference
+            )
     if evaluation.has_undecided:
         decided = msg(
             "{caption}. Estimates from the counts are of the decided cases, unless marked."
@@ -280,7 +288,7 @@ def _figures(page: ReportPage, parts: Sequence[Part]) -> Iterator[Picture]:
             pictures.append(
                 page.picture(curve, FIGURE_SIZE, replace(scene, layers=scene.layers - F_LAYERS))
             )
-    elif evaluation.matrix.size > PAGE_CLASSES:
+    elif evaluation.matrix.size > PAGE_CLASSES or not barred(page.field.leading(evaluation))[1:]:
         pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
     elif not bars.lacks(scene):
         pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))

@@ -153,6 +153,15 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
     rules = _rules(evaluation, index_test or evaluation.model_title)
     yield from map(_as_a_result, rules) if page.field.is_clinical else rules
+    if any(
+        each.cut and each.cut.fit and each.cut.fit.ties for each in (evaluation, *evaluation.rivals)
+    ):
+        yield msg("Where several thresholds did equally well, the highest was taken.")
+    if not page.field.has_truth and evaluation.counts:
+        said = msg(
+            "Recall and specificity are shares of the cases that {reference} called positive and negative."
+        )
+        yield said.fill(reference=reference or msg("the comparator"))
     if any(each.was_fitted_here for each in (evaluation, *evaluation.rivals)):
         yield msg("Estimates at a threshold that was chosen on the same cases may be optimistic.")
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
