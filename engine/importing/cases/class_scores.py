@@ -51,10 +51,13 @@ def class_score_families(
 def unmatched_family(columns: list[Profile], actual: Profile) -> Family | None:
     """Returns columns named alike that add up to 1, though the actual classes go by other names."""
     by_affix: dict[tuple[str, str], Family] = defaultdict(dict)
+    first_sums: dict[tuple[str, str], float] = defaultdict(float)
     for column in columns:
         for affix, name in class_splits(column.header):
-            if name and column.has_fractions and column.finite.max() <= 1:
+            # A family that is well past 1 in its first row needs no more members.
+            if name and first_sums[affix] < 1.1 and column.may_be_shares:
                 by_affix[affix][column.index] = name
+                first_sums[affix] += np.nan_to_num(column.numbers[0])
     by_index = {column.index: column for column in columns}
     whole = [
         family

@@ -55,15 +55,14 @@ def _calls(assignment: RoleAssignment) -> list[Profile]:
 
 
 def _by_name(assignment: RoleAssignment, calls: list[Profile]) -> list[Profile]:
-    free = [column for column in assignment.free() if not column.is_free_text]
     pointed_to = {name for c in assignment.columns for name in names.truth_named_in(c.header)}
-    named = [column for column in free if column.name.role == "actual"]
+    named = [column for column in assignment.named("actual") if not column.is_free_text]
     plainly = [c for c in named if c.name.rank == names.EXACT or "*" in c.header] or [
         column
-        for column in free
+        for column in assignment.free()
         if names.without_caption(column.header) in pointed_to
         and column.name.role in (None, "actual")
-        and column not in calls
+        and not (column in calls or column.is_free_text)
     ]
     candidates = plainly or named
     if len(candidates) < 2:

@@ -15,6 +15,9 @@ def guess_count(assignment: RoleAssignment) -> None:
         for column in assignment.named("count")
         if column.name.rank == names.EXACT and (column.is_numeric or not column.values)
     ]
+    has_scores = assignment.roles.score is not None or bool(assignment.roles.class_scores)
+    if has_scores and not named:
+        return
     others = [column for column in assignment.free() if column.values and column not in named]
     keys = [
         assignment.columns[index] for index in assignment.roles.used() | assignment.roles.set_aside
@@ -23,7 +26,6 @@ def guess_count(assignment: RoleAssignment) -> None:
     keys += groups
     combinations = set(zip(*(column.cells for column in keys), strict=True))
     is_grouped = len(combinations) == len(assignment.columns[0].cells)
-    has_scores = assignment.roles.score is not None or bool(assignment.roles.class_scores)
     # A score makes every row differ, so with one that is no sign of grouping.
     is_plainly_grouped = is_grouped and not has_scores
     rest = [c for c in others if c not in keys and not _is_index(c)]

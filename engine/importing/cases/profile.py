@@ -55,6 +55,12 @@ class Profile:
         return self.is_numeric and bool(fractions.any()) and not is_footer
 
     @lazy
+    def may_be_shares(self) -> bool:
+        """Stops at the first cell that tells, which spares a wide table most of its reading."""
+        numbers = (score_in(row[self.index]) for row in self._rows)
+        return all(0 <= number <= 1 for number in numbers if number) and self.has_fractions
+
+    @lazy
     def is_counts(self) -> bool:
         return self.is_numeric and not self.has_fractions and self.finite.min() >= 0
 
@@ -86,7 +92,8 @@ class Profile:
     @lazy
     def is_serial(self) -> bool:
         """Whether it holds many codes of one form, as R001 and R002 are."""
-        if not self.values or not self.values[0][0].isalpha():
+        first = next((cell for row in self._rows if not is_missing(cell := row[self.index])), "")
+        if not first[:1].isalpha():
             return False
         forms = {re.sub(r"\d+", "0", value) for value in set(self.values)}
         is_code = len(forms) == 1 and re.fullmatch(r"[A-Za-z]+[-_ ]?0(?:[-_]0)?", forms.pop())

@@ -1,6 +1,7 @@
 """Matrices under one another, each marked by the columns on its left, as counted rows of cases."""
 
 from dataclasses import replace
+from itertools import islice
 
 from engine.data.notices import NOTICES
 from engine.data.spelling import is_number, loose_key
@@ -28,8 +29,12 @@ def with_matrices_unfolded(
         rows = [row for row in table.sample if row[side].strip() and not is_total(row[side])]
         labels, row_axis = axes.strip_axis([row[side] for row in rows])
         keys = list(map(loose_key, labels))
-        places = [p for p in range(side + 1, len(table.names)) if not is_total(table.names[p])]
-        places = places[: len(set(keys))]
+        places = list(
+            islice(
+                (p for p in range(side + 1, len(table.names)) if not is_total(table.names[p])),
+                len(set(keys)),
+            )
+        )
         classes, column_axis = axes.strip_axis([table.names[place] for place in places])
         size = len(places)
         is_repeated = 1 < size < len(keys) and keys == keys[:size] * (len(keys) // size)

@@ -45,7 +45,7 @@ def stacking_columns(
     repeating = [c for c in settings if c not in ids and len(c.keys) < len(c.values)][
         :_MOST_COLUMNS
     ]
-    for case in ids[:3] if repeating else ():
+    for case in _coming_again(table, ids[:3], progress) if repeating and ids else ():
         if crossed := _crossed_with(table, case, repeating, actual, within, progress):
             return crossed
     if actual is None:
@@ -67,6 +67,14 @@ def stacking_columns(
         if (names.names_a_model(column.header) or (count is not None and _may_name_a_row(column)))
         and _has_the_same_cases(table, column, actual, count, within, progress)
     ][:1]
+
+
+def _coming_again(table: DataTable, ids: list[Profile], progress: Progress) -> list[Profile]:
+    """Returns those whose first value is in more than one row. One pass serves them all."""
+    counts = ", ".join(f"count_if(c{each.index} = {literal(each.values[0])})" for each in ids)
+    with table.workspace.cursor(progress) as cursor:
+        [times] = cursor.execute(f"SELECT {counts} FROM {table.source}").fetchall()
+    return [each for each, n in zip(ids, times, strict=True) if (n or 0) > 1]
 
 
 def _identifies_cases(column: Profile, table: DataTable, actual: int) -> bool:
@@ -122,11 +130,6 @@ def _crossed_with(
         return list(cursor.execute(f"SELECT count(*), {counts} FROM {rows}").fetchall()[0])
 
     with table.workspace.cursor(progress) as cursor:
-        first = (
-            f"SELECT count(*) FROM {table.source} WHERE c{case.index} = {literal(case.values[0])}"
-        )
-        if cursor.execute(first).fetchall()[0][0] < 2:
-            return []
         truth = key if actual is None else f"{key}, c{actual}"
         total, cases, truths, *pairs = distinct(
             key, truth, *(f"{key}, c{c.index}" for c in settings)

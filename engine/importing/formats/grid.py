@@ -159,7 +159,7 @@ def _rewrite(
     width = len(header.names)
     written = filled = 0
     tail: list[Row] = []
-    rows = islice(grid.all_rows(), header.first_row, None)
+    rows = islice(grid.head if grid.complete else grid.all_rows(), header.first_row, None)
     with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
         while block := list(islice(rows, max(20_000 // width, 1))):

@@ -21,7 +21,8 @@ Place: TypeAlias = tuple[int, int]  # Row and column.
 Span: TypeAlias = tuple[Place, Place]
 
 _LAST_ROW = 1 << 20
-_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>]*[^/]>')
+_COLUMN = re.compile(rb' r="([A-Z]{1,3})[^>]*+(?<!/)>')
+_LAST_CELL = re.compile(rb'(?s:.*) r="[A-Z]{1,3}(\d+)"[^>]*+(?<!/)>')
 _FORMULA = re.compile(
     rb'<c r="([A-Z]{1,3})(\d+)"([^>]*)>\s*<f(?:[^>]*/>|[^>]*>[^<]*</f>)\s*(?:<v>([^<]*)</v>)?'
 )
@@ -97,9 +98,9 @@ def _of_xlsx(
     # A program that cannot calculate leaves no result, or 0 for every formula.
     zeros: list[Place] = []
     for rows in _whole_rows(archive, part, progress):
-        if cells := _CELL.findall(rows):
-            columns.update(column for column, _ in cells)
-            last_row = max(last_row, int(cells[-1][1]))
+        if last := _LAST_CELL.match(rows):
+            columns.update(_COLUMN.findall(rows))
+            last_row = max(last_row, int(last[1]))
         if b"hidden=" in rows:
             facts.hidden_rows += (range(int(n) - 1, int(n)) for n in _HIDDEN_ROW.findall(rows))
         for column, row, kind, value in _FORMULA.findall(rows) if b"<f" in rows else ():

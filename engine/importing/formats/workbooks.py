@@ -120,13 +120,13 @@ def _plain_if_duration(code: re.Match[bytes]) -> bytes:
 
 
 def cell_text(value: object) -> str:
+    if isinstance(value, str):  # Nearly all cells are these two, and `match` is slow.
+        return value.replace("\0", "").replace("\r", "")
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() and abs(value) < 1e16 else value)
     match value:
-        case str():
-            return value.replace("\0", "").replace("\r", "")
         case bool():
             return str(value).upper()
-        case float() if value.is_integer() and abs(value) < 1e16:
-            return str(int(value))
         case datetime.datetime():
             return value.isoformat(" ").removesuffix(" 00:00:00")
         case calamine.CellError():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from engine.data.matrix import MAX_CLASSES
-from engine.data.spelling import is_number, squeezed
+from engine.data.spelling import is_fraction, is_number, squeezed
 from engine.importing.choices import Question
 from engine.importing.formats.area import CellRange
 from engine.importing.formats.grid import Grid, Row
@@ -40,7 +40,8 @@ class Survey:
 
 def survey(grid: Grid, area: CellRange | None = None, is_matrix: bool = False) -> Survey:
     """`area` is where the user pointed, and `is_matrix` that they said what it is."""
-    whole = _search(grid, False, is_matrix and not area) if _is_short(grid) else Survey(grid)
+    may_hold_one = _is_short(grid) and (is_matrix or not _is_a_wide_table(grid))
+    whole = _search(grid, False, is_matrix and not area) if may_hold_one else Survey(grid)
     if area is None:
         return whole if whole.matrices else replace(whole, problem=_other_problem(grid))
     part = whole.grid.within(area)
@@ -61,6 +62,14 @@ def _is_short(grid: Grid) -> bool:
     is_printed = grid.delimiter == " " or tools.KEYED_HEADER in grid.text
     most = 2 * max(map(len, filled), default=0) + _OTHER_ROWS * (3 if is_printed else 1)
     return grid.complete and len(filled) <= most
+
+
+def _is_a_wide_table(grid: Grid) -> bool:
+    """Whether a header of cases stands over far more columns than rows, all of them filled alike."""
+    header, *rows = [row for row in grid.head if any(row)] or [[]]
+    if len(header) <= 2 * len(rows) + _OTHER_ROWS or any(len(row) != len(header) for row in rows):
+        return False
+    return len(rows) > 2 and any(map(is_fraction, rows[0][1:])) and names_roles(header)
 
 
 def _search(grid: Grid, is_pointed_at: bool, is_matrix: bool) -> Survey:

@@ -47,8 +47,8 @@ def nearly_all_positive(evaluation: Evaluation) -> Iterator[Finding]:
     if evaluation.counts is None:
         return
     tp, fn, fp, tn = evaluation.counts
-    is_shown = tp + fn and binomial_at_least(fp, fp + tn, 0.5) < ALPHA
-    if is_shown and min(tp / (tp + fn), fp / (fp + tn)) >= 0.85:
+    is_nearly_all = tp and fp and min(tp / (tp + fn), fp / (fp + tn)) >= 0.85
+    if is_nearly_all and binomial_at_least(fp, fp + tn, 0.5) < ALPHA:
         text = msg(
             "Recall is {recall} only because nearly everything is called “{positive}”: {share} of all cases, and {fp} of the {negatives} that are not.",
             recall=Figure(tp / (tp + fn)),

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.engine.importing.writers import delimited
-from tests.support import cells, four_counts
+from tests.support import cells, csv_of, four_counts
 
 _random = random.Random(3)
 TRUTH = [int(_random.random() < 0.4) for _ in range(60)]
@@ -413,3 +413,15 @@ def test_two_series_as_pandas_saves_them(evaluate):
 def test_a_last_case_is_no_total_for_being_the_second_positive_with_the_top_score(evaluate):
     evaluate.write("id,actual,score\na,1,0.2\nb,0,0.5\nc,0,0.7\nd,1,0.8\n")
     assert four_counts(evaluate.json("in.csv")) == (1, 1, 2, 0)
+
+
+def test_a_wide_table_is_cases_and_a_wide_matrix_is_still_a_matrix(evaluate):
+    features = {f"x{n}": [n / 7, -1.5, 0.25, n] for n in range(300)}
+    wide = csv_of(actual=[1, 1, 0, 0], score=[0.9, 0.2, 0.7, 0.1], **features)
+    assert four_counts(evaluate.json(evaluate.write(wide))) == (1, 1, 1, 1)
+    labels = ["label", "score", "truth", *(f"c{n}" for n in range(200))]
+    rows = [
+        ",".join([name, *(str(5 * (name == other)) for other in labels)]) for name in labels[:4]
+    ]
+    matrix = evaluate.write("\n".join([",".join(["actual/predicted", *labels]), *rows]))
+    assert "one side of the matrix" in evaluate.refusal(matrix)
