@@ -16,6 +16,7 @@ from engine.project.project import Project
 from engine.storage import SUFFIX
 from engine.studies.study import ReportPage
 from engine.system.files import Inputs, data_files_in, file_name, replacing, write_file
+from engine.system.places import place_of
 from engine.system.progress import Progress
 from engine.text import Listing, msg
 from engine.text.errors import InputError
@@ -69,7 +70,9 @@ class Outputs:
                 saved = SavedWork(evaluation.project, options.all_columns or keeps_all_columns)
                 save_project(saved, path, inputs)
             else:
-                unwatched = replace(page, keeps_outdated_words=False)
+                data = evaluation.record and place_of(evaluation.record.sha256)
+                folder = Path(data or next(iter(options.files), "")).absolute().parent
+                unwatched = replace(page, keeps_outdated_words=False, picture_folder=folder)
                 export(
                     unwatched, path, inputs, Progress(), evaluation.project.report.kind or "full"
                 )

@@ -144,6 +144,7 @@ class Panel:
     title: str
     content: Picture | Table
     whole: Table | None = None  # For a format that has room for the totals.
+    is_usual: bool = True  # Otherwise only the user's tick puts it in.
 
     @property
     def table(self) -> Table | None:

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from engine.data.slices import ALL
+from engine.data.spelling import label_key
+from engine.present.fields_of_work import FieldOfWork
 from engine.present.filter_text import slice_text
 from engine.project.evaluation import Evaluation
 from engine.text import Message, Text, msg
@@ -56,7 +58,22 @@ def unchecked_cases(evaluation: Evaluation) -> int:
     return round(rest) if rest > 0 and abs(rest - round(rest)) < 1e-6 else 0
 
 
-def branches(evaluation: Evaluation) -> list[Branch]:
+def has_coded_classes(evaluation: Evaluation, field: FieldOfWork) -> bool:
+    """Whether a patient's condition is a mere code, such as 1 and 0."""
+    return field.is_clinical and label_key(evaluation.positive_label).casefold() in (
+        "1",
+        "yes",
+        "y",
+    )
+
+
+def outcome_names(evaluation: Evaluation, field: FieldOfWork) -> tuple[Text, Text]:
+    if has_coded_classes(evaluation, field):
+        return msg("With the condition"), msg("Without the condition")
+    return evaluation.positive_label, evaluation.negative_label
+
+
+def branches(evaluation: Evaluation, field: FieldOfWork) -> list[Branch]:
     """Divides the cases by the call, and within it by the actual class."""
     seen = evaluation.seen
     counts, matrix, undecided = seen.counts, seen.matrix, seen.undecided
@@ -73,10 +90,8 @@ def branches(evaluation: Evaluation) -> list[Branch]:
     if undecided:
         positives = undecided[evaluation.positive]
         calls.insert(1, (msg("Undecided"), positives, sum(undecided) - positives))
+    positive, negative = outcome_names(evaluation, field)
     return [
-        Branch(
-            _counted(call, yes + no),
-            (_counted(evaluation.positive_label, yes), _counted(evaluation.negative_label, no)),
-        )
+        Branch(_counted(call, yes + no), (_counted(positive, yes), _counted(negative, no)))
         for call, yes, no in calls
     ]

@@ -79,6 +79,16 @@ class Pricing:
         money = curve.counts(points)
         return np.asarray(money.fn + money.fp)
 
+    def at_stake(self) -> Array:
+        """Returns what one case of each entry adds to the total if it is called wrongly."""
+        evaluation, zones = self.evaluation, self.evaluation.zones
+        predictions, scales = evaluation.predictions, self._scales(zones.positives, zones.negatives)
+        assert predictions and scales
+        miss, alarm = np.multiply(self._flat, scales)
+        each = self._factors() * np.where(predictions.actual() == evaluation.positive, miss, alarm)
+        weights = predictions.cases.weights
+        return np.asarray(each if weights is None else each * weights)
+
     def written(self, size: float) -> Text:
         """A sum that was not counted case by case is marked as an estimate."""
         is_counted = self.use.prevalence is None and not self.evaluation.is_weighted
@@ -115,16 +125,19 @@ class Pricing:
             raise InputError(_NEEDS_ROWS)
         cases = predictions.cases
 
-        def factors() -> Array:
-            is_positive, each = predictions.actual() == evaluation.positive, np.ones(cases.entries)
-            for cost, side in ((costs.cost_fn, is_positive), (costs.cost_fp, ~is_positive)):
-                if isinstance(cost, CostColumn):
-                    each[side] = _read(evaluation, cost, side)
-            # A case that costs nothing must still give its score to the curve.
-            return np.maximum(each, 1e-200)
-
         key = "priced", costs.cost_fn, costs.cost_fp, evaluation.classes, dataset.table
-        return evaluation.over(cases.memo.get(key, lambda: cases.times(factors())))
+        return evaluation.over(cases.memo.get(key, lambda: cases.times(self._factors())))
+
+    def _factors(self) -> Array:
+        evaluation, costs = self.evaluation, self.costs
+        assert evaluation.predictions
+        is_positive = evaluation.predictions.actual() == evaluation.positive
+        each = np.ones(len(is_positive))
+        for cost, side in ((costs.cost_fn, is_positive), (costs.cost_fp, ~is_positive)):
+            if isinstance(cost, CostColumn):
+                each[side] = _read(evaluation, cost, side)
+        # A case that costs nothing must still give its score to the curve.
+        return np.maximum(each, 1e-200)
 
 
 def best_threshold(evaluation: Evaluation, search: Search) -> Best:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar, cast
 
 from engine.data.matrix import Matrix
@@ -139,6 +140,7 @@ class ReportPage:
     layout: Layout = "positive_first"
     # The window warns of words that were written about other figures. With nobody to warn, they go.
     keeps_outdated_words: bool = True
+    picture_folder: Path | None = None  # Where the names of the cases' images start from.
 
     @property
     def field(self) -> FieldOfWork:

@@ -20,13 +20,14 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
     elif figure.scale == "percent":
         text = f"{size * 100:.3g}%" if size < 0.9995 else f"{size * 100:.6g}%"
     elif figure.scale == "p":
-        text = "< 0.001" if size < 0.001 else _rounded(size, 3)
+        text = "< 0.001" if size < 0.001 else _rounded(size, 3 + (0 < abs(size - 0.05) <= 0.0005))
     elif figure.scale in ("amount", "money"):
         places = 1 - math.floor(math.log10(size)) if 0 < size < 10 else 0
         text = _rounded(size, places)
         text = text.rstrip("0").removesuffix(".") if places else text
     elif figure.scale == "points":
-        text = _rounded(size, max(digits - 2, 0), shift=2) if percent else _rounded(size, digits)
+        more = _more_digits(figure, max(digits, 2))
+        text = _rounded(size, max(digits - 2 * percent, 0) + more, shift=2 * percent)
     elif figure.scale == "answered" or (figure.scale == "share" and percent):
         text = (
             _rounded(size, max(digits - 2, 0) + _more_digits(figure, max(digits, 2)), shift=2) + "%"
@@ -34,7 +35,9 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
     elif figure.scale == "ratio" and size >= 1e7:
         text = f"{size:.{digits - 1}e}"
     elif figure.scale == "ratio":
-        text = _rounded(size, max(digits - len(str(int(size))) + 1, 0))
+        # Beside percentages, a ratio has the digits that a journal gives it.
+        places = digits + 1 - len(str(int(size))) - (percent and size >= 0.1)
+        text = _rounded(size, max(places, 0))
     else:
         text = _rounded(size, digits + _more_digits(figure, digits))
     if not text.strip("0.%"):
@@ -58,11 +61,14 @@ def format_money(size: float, language: str) -> str:
 
 
 def _more_digits(figure: Figure, digits: int) -> int:
-    """Adds up to two digits, so that a share with any mistake in it does not read as perfect."""
+    """Adds up to two digits, so that a share with any mistake in it does not read as perfect, and
+    a limit just beside zero shows its side.
+    """
     assert figure.value is not None
-    if figure.scale == "index" or figure.signed or not 1e-12 < figure.value < 1 - 1e-12:
+    size = abs(float(figure.value))
+    if (figure.scale == "index" and not figure.signed) or not 1e-12 < size < 1 - 1e-12:
         return 0
-    gap = float(min(figure.value, 1 - figure.value))
+    gap = size if figure.signed else min(size, 1 - size)
     return sum(gap <= 0.5 * 10.0 ** -(digits + more) for more in range(2))
 
 

@@ -3,9 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QFrame,
+    QListWidget,
+    QListWidgetItem,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from engine.project.composition import Selection
 
@@ -19,6 +27,17 @@ class Tick(NamedTuple):
     text: str
     is_ticked: bool
     remark: str = ""
+
+
+class _WithRemark(QStyledItemDelegate):
+    """The remark is shown after the line's text, and is no part of what is reworded."""
+
+    def initStyleOption(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().initStyleOption(option, index)
+        if remark := index.data(Qt.ItemDataRole.ToolTipRole):
+            option.text = f"{option.text}\u2028[{remark}]"
 
 
 class TickList(QListWidget):
@@ -35,6 +54,7 @@ class TickList(QListWidget):
         self._most, self._ticked, self._reworded = most, ticked, reworded
         self.setAccessibleName(name)
         self.setWordWrap(True)
+        self.setItemDelegate(_WithRemark(self))
         self.setSpacing(2)
         self.setMinimumHeight(3 * self.fontMetrics().height())
         self.setFrameShape(QFrame.Shape.NoFrame)

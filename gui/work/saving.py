@@ -171,14 +171,15 @@ class Saver(QObject):
     ) -> Callable[[Progress], ReportPage]:
         """Returns a function with which a worker makes the page of the work as it stands now."""
         evaluation, words = self._session.evaluation, self._session.words
-        preferences = self._session.preferences
+        preferences, folder = self._session.preferences, self._session.picture_folder
         if options and options != evaluation.project.report:
             evaluation = Evaluation(replace(evaluation.project, report=options))
 
         def make(progress: Progress) -> ReportPage:
             from engine.export.documents.report import page_of
 
-            return page_of(evaluation, words, preferences.layout, progress, kind)
+            page = page_of(evaluation, words, preferences.layout, progress, kind)
+            return replace(page, picture_folder=folder)
 
         return make
 

@@ -108,6 +108,14 @@ class Session(QObject):
         return self.work.project
 
     @property
+    def picture_folder(self) -> Path | None:
+        """Returns where the names of the cases' pictures start from."""
+        paths = [*self.work.files_in_view.paths, *([self.file.path] if self.file else [])]
+        view = self.project.view
+        chosen = dict(self.focus.picture_folders).get(view.dataset) if view else None
+        return chosen or (paths[0].parent if paths else None)
+
+    @property
     def is_unsaved(self) -> bool:
         return self.work is not self._kept
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from engine.present import flow
 from engine.present.blocks import text_width
 from engine.present.charts.scene import Chart, Line, Scene
+from engine.present.fields_of_work import field_of_work
 from engine.text import Text, msg
 
 if TYPE_CHECKING:
@@ -30,7 +31,8 @@ def _boxes(scene: Scene, inches: float) -> tuple[list[tuple[float, float, str]],
     boxes: list[tuple[float, float, str]] = []
     lines, top = [], 0.5
     look: dict[str, Any] = {"color": scene.palette.muted, "linewidth": 0.8}
-    stages, branches = flow.stages(scene.evaluation), flow.branches(scene.evaluation)
+    stages = flow.stages(scene.evaluation)
+    branches = flow.branches(scene.evaluation, field_of_work(scene.words))
     trunk = 0.25 if len(stages) > 1 else 0.5
 
     def add_row(cells: list[tuple[float, tuple[Text, ...]]], share: float) -> float:

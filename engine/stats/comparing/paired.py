@@ -14,6 +14,7 @@ from engine.stats.intervals.estimates import many_class_values
 from engine.stats.intervals.jackknife import Cells, variance_and_bias
 from engine.stats.intervals.methods import IntervalRule, dirichlet_draws
 from engine.stats.intervals.weighted import Gamma, typical_weight
+from engine.stats.metrics.formula import Formula
 from engine.stats.metrics.many_class import ACCURACY, ERROR_RATE
 from engine.stats.metrics.records import Difference, MatrixMetric
 from engine.system.lazy import lazy
@@ -228,17 +229,41 @@ class WeightedPair:
         is_of_errors = metric is ERROR_RATE or formula is ACCURACY.formula
         if metric.scale == "ratio" or not formula or (self._positive is None and not is_of_errors):
             return Difference(metric, change)
-        first, second = (formula.evaluate(each, self._beta) for each in self._posterior)
-        return _of_draws(metric, change, second - first, self._rule)
+        if self._rule.is_published and (error := self._linearised_error(formula)):
+            reach, p = self._rule.z * error, normal_two_sided(change / error)
+            return Difference(metric, change, change - reach, change + reach, p)
+        return _of_draws(metric, change, self._changes(formula, self._posterior), self._rule)
+
+    def _changes(self, formula: Formula, cells: Array) -> Array:
+        """Returns the difference in each joint table. The last axis runs over the tables."""
+        first, second = (Counts(*cells.sum(axis=other).reshape(4, -1)) for other in (2, 1))
+        return formula.evaluate(second, self._beta) - formula.evaluate(first, self._beta)
+
+    def _linearised_error(self, formula: Formula) -> float | None:
+        """An empty cell would add nothing to the variance, however many it may stand for."""
+        sums, squares = self._cells
+        in_use = sums[: 1 if self._positive is None else 2]
+        if not (in_use[:, 0, 1].all() and in_use[:, 1, 0].all()):
+            return None
+        step = published.STEP * sums[sums > 0].min()
+        moves = step * np.eye(8).reshape(2, 2, 2, 8)
+        up, down = (self._changes(formula, sums[..., None] + each) for each in (moves, -moves))
+        variance = float(((up - down) / (2 * step)) ** 2 @ squares.ravel())
+        return math.sqrt(variance) if 0 < variance < math.inf else None
 
     @lazy
-    def _posterior(self) -> list[Counts]:
+    def _cells(self) -> list[Array]:
+        """Returns the sums of the weights, and of their squares."""
         actual, first, second = self._columns
         if self._positive is None:  # Every case stands as a positive that is found or missed.
             columns = [np.zeros_like(actual), first != actual, second != actual]
         else:
             columns = [each != self._positive for each in self._columns]
-        sums, squares = (tally(columns, (2, 2, 2), each) for each in self._amounts)
+        return [tally(columns, (2, 2, 2), each) for each in self._amounts]
+
+    @lazy
+    def _posterior(self) -> Array:
+        sums, squares = self._cells
         typical = [
             typical_weight(
                 sums.sum(axis=others, keepdims=True), squares.sum(axis=others, keepdims=True)
@@ -248,6 +273,4 @@ class WeightedPair:
         unseen = np.maximum(typical[0], np.maximum(*typical[1:]))
         if self._strata == "actual" and self._positive is not None:
             unseen = np.broadcast_to(typical[0], sums.shape)
-        part = 0.5 * (typical[0] > 0)
-        draws = Gamma.of(sums, squares, unseen, part).draws()
-        return [Counts(*draws.sum(axis=other).reshape(4, -1)) for other in (2, 1)]
+        return Gamma.of(sums, squares, unseen, 0.5 * (typical[0] > 0)).draws()

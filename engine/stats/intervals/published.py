@@ -14,6 +14,7 @@ Limits: TypeAlias = tuple[float, float]
 
 MOST_RESAMPLED_CLASSES = 30
 KAPPA_POWERS = {"kappa": 0, "kappa_linear": 1, "kappa_quadratic": 2}
+STEP = 1e-5  # The share of a cell by which it is moved to find a gradient.
 _ROUNDING = 1e-24
 
 

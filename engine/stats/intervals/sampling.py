@@ -25,7 +25,6 @@ from engine.system.lazy import lazy
 from engine.text import msg
 
 _MANY_CLASS_DRAWS = 2000
-_STEP = 1e-5  # The share of a cell by which it is moved to find a gradient.
 
 
 def estimator_for(
@@ -62,13 +61,15 @@ class WeightedEstimator(TwoClassEstimator):
         if not all(self.counts):
             return None
         cells = np.array(self.counts.floats())
-        moves = np.diag(_STEP * cells)
+        moves = np.diag(published.STEP * cells)
         up, down = (
             metric.formula.evaluate(Counts(*(cells[:, None] + m)), self.beta)
             for m in (moves, -moves)
         )
         is_rest = (np.arange(self._matrix.size) != self._positive).astype(int)
-        gradient = ((up - down) / (2 * _STEP * cells)).reshape(2, 2)[np.ix_(is_rest, is_rest)]
+        gradient = ((up - down) / (2 * published.STEP * cells)).reshape(2, 2)[
+            np.ix_(is_rest, is_rest)
+        ]
         return _by_delta_method(plain, self._matrix, gradient, self.rule)
 
     @lazy
@@ -109,13 +110,13 @@ class WeightedManyClassEstimator(ManyClassEstimator):
         if matrix.size > POSTERIOR_MAX_CLASSES:
             return None
         places = cells.actual, cells.predicted
-        moves = published.tables_of(np.diag(_STEP * cells.cases), places, matrix.size)
+        moves = published.tables_of(np.diag(published.STEP * cells.cases), places, matrix.size)
         up, down = (
             many_class_values(metric, Counts.per_class(tables), tables)
             for tables in (matrix.counts + moves, matrix.counts - moves)
         )
         gradient = np.zeros(matrix.counts.shape)
-        gradient[places] = (up - down) / (2 * _STEP * cells.cases)
+        gradient[places] = (up - down) / (2 * published.STEP * cells.cases)
         return _by_delta_method(plain, matrix, gradient, self.rule)
 
     def _proportion(self, metric: MatrixMetric, value: float) -> Estimate:

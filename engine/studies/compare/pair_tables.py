@@ -14,7 +14,7 @@ from engine.text import Listing, Message, msg
 from engine.text.messages import shorten
 
 COMPARED: tuple[Metric, ...] = (ROC_AUC, RECALL, SPECIFICITY_METRIC)
-WEIGHTED_DIFFERENCES = msg(
+_WEIGHTED = msg(
     "Models were compared on the same weighted cases. The interval and the p of a difference come from gamma draws of the weighted cells of their joint table, by a method of Fourfold’s own. A corrected p-value has Holm’s correction for the number of pairs."
 )
 
@@ -51,12 +51,22 @@ def mcnemar_name(rule: IntervalRule) -> Message:
     )
 
 
+def weighted_method(rule: IntervalRule) -> Message:
+    if not rule.is_published:
+        return _WEIGHTED
+    return msg(
+        "Models were compared on the same weighted cases. The interval and the p of a difference are by Taylor linearisation. Where one model corrected the other in no case of a class, they come from gamma draws of the weighted cells, by a method of Fourfold’s own. A corrected p-value has Holm’s correction for the number of pairs."
+    )
+
+
 def pairs_method(comparison: Comparison, metric: Metric) -> Message:
     model = comparison.subjects[0]
     if reason := model.why_untested:
         return reason
     if model.is_weighted:
-        return NEEDS_EQUAL_WEIGHTS if metric is ROC_AUC else WEIGHTED_DIFFERENCES
+        return (
+            NEEDS_EQUAL_WEIGHTS if metric is ROC_AUC else weighted_method(model.project.intervals)
+        )
     if metric is ROC_AUC:
         test = auc_method(model.project.intervals)
     else:

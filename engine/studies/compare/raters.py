@@ -18,7 +18,7 @@ from engine.project.evaluation import Evaluation
 from engine.stats.intervals.methods import IntervalRule
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.raters import all_agree, fleiss_kappa, unanimous_cases
-from engine.stats.metrics.records import Estimate
+from engine.stats.metrics.records import Estimate, MatrixMetric
 from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
 from engine.system.lazy import lazy
@@ -74,18 +74,18 @@ class Raters(Study):
         }
 
     @lazy
-    def pairs(self) -> dict[tuple[str, str], tuple[Estimate, Estimate]]:
-        """Returns the agreement and Cohen's kappa of each pair, on the cases that both rated."""
+    def pairs(self) -> dict[tuple[str, str], list[Estimate]]:
+        """Returns the agreement and the kappas of each pair, on the cases that both rated."""
         found, labels = {}, self.evaluation.matrix.labels
         for (first, own), (second, other) in combinations(self._ratings.items(), 2):
             self.progress.step()
             both = (own >= 0) & (other >= 0)
             counts = tally([own[both], other[both]], (len(labels),) * 2, self._amounts[both])
             estimator = self.evaluation.estimator_of(Matrix(labels, counts))
-            figures = [estimator.estimate(metric) for metric in (_ACCURACY, _KAPPA)]
+            figures = [estimator.estimate(metric) for metric in (_ACCURACY, *self._kappas)]
             if self._rule is None:
                 figures = [Estimate(e.metric, e.value, undefined=e.undefined) for e in figures]
-            found[first, second] = figures[0], figures[1]
+            found[first, second] = figures
         return found
 
     def sentences(self) -> list[Message]:
@@ -107,7 +107,9 @@ class Raters(Study):
             )
         ]
         known = {
-            pair: kappa.value for pair, (_, kappa) in self.pairs.items() if kappa.value is not None
+            pair: kappa.value
+            for pair, (_, kappa, *_) in self.pairs.items()
+            if kappa.value is not None
         }
         if len(set(known.values())) > 1:
             first, second = pair = min(known, key=known.__getitem__)
@@ -132,7 +134,7 @@ class Raters(Study):
         pairs = {" – ".join(pair): list(figures) for pair, figures in self.pairs.items()}
         found = [
             table(msg("All raters"), [msg("Value")], overall),
-            table(msg("Pair"), [msg("Agreement"), _KAPPA.name], pairs),
+            table(msg("Pair"), [msg("Agreement"), *(m.name for m in self._kappas)], pairs),
         ]
         if self.has_truth:
             leading = [
@@ -214,6 +216,15 @@ class Raters(Study):
             yield msg(
                 "Agreement among all the raters was measured by Fleiss’ kappa, with Gwet’s variance."
             )
+
+    @lazy
+    def _kappas(self) -> list[MatrixMetric]:
+        """Only classes that have an order have a weighted one."""
+        weighted = MATRIX_METRICS["kappa_quadratic"]
+        applies = (
+            weighted in self.evaluation.metrics and not self.evaluation.estimate(weighted).undefined
+        )
+        return [_KAPPA, weighted] if applies else [_KAPPA]
 
     @lazy
     def _ratings(self) -> dict[str, Array]:

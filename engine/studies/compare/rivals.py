@@ -19,7 +19,7 @@ from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.disagreement import disagreement_table, disagreements
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.models import Models
-from engine.studies.compare.pair_tables import WEIGHTED_DIFFERENCES, auc_method, mcnemar_name
+from engine.studies.compare.pair_tables import auc_method, mcnemar_name, weighted_method
 from engine.studies.compare.pairs import SameCases
 from engine.studies.compare.rival import Rival
 from engine.studies.compare.savings import saving, saving_of
@@ -143,7 +143,7 @@ class Rivals(Study):
         if not self.rivals or self.evaluation.is_clustered:
             return
         if self.evaluation.is_weighted:
-            yield WEIGHTED_DIFFERENCES
+            yield weighted_method(self.project.intervals)
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."

@@ -38,6 +38,21 @@ def saving(pair: Pair) -> Message | None:
     return with_uncalled(said, pair.first, pair.second)
 
 
+def doubt_of_saving(pair: Pair) -> Message | None:
+    """On the same cases, only those that one model alone gets wrong make the saving vary."""
+    if not (gap := saving_of(pair)):
+        return None
+    if not isinstance(pair, SameCases) or pair.why_untested:
+        is_clear = pair.verdict == ("better" if gap > 0 else "worse")
+        return None if is_clear else msg("Other cases may give another result.")
+    before, after = pair.first.predictions, pair.second.predictions
+    assert before and after
+    squares = (Pricing(pair.second).at_stake() * (before.called() != after.called())) ** 2
+    variance = squares.sum() if after.cases.repeats is None else squares @ after.cases.repeats
+    is_clear = abs(gap) > pair.second.project.intervals.z * variance**0.5
+    return None if is_clear else msg("A gap of this size could be chance.")
+
+
 def _is_priced(pair: Pair) -> bool:
     both = pair.first.positive, pair.second.positive
     return pair.second.project.error_costs.has_costs and None not in both

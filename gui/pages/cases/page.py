@@ -127,15 +127,6 @@ class CasesPage(Page):
         is_gallery = self.model.pictures and self.session.focus.cases_view == "gallery"
         return self.gallery if is_gallery else self.table
 
-    @property
-    def _folder(self) -> Path | None:
-        """Returns where the pictures' names start from."""
-        session = self.session
-        paths = [*session.work.files_in_view.paths, *([session.file.path] if session.file else [])]
-        view = session.project.view
-        chosen = dict(session.focus.picture_folders).get(view.dataset) if view else None
-        return chosen or (paths[0].parent if paths else None)
-
     def refresh(self) -> None:
         session, review = self.session, self.session.results[Review]
         if self.lacks_rows(
@@ -156,7 +147,7 @@ class CasesPage(Page):
         # Not the evaluation itself: a mark makes a new one, and the list must stay as it is.
         cases = project.dataset, project.shown, project.rules, project.classes, project.axis_names
         sorting = header.sortIndicatorSection(), header.sortIndicatorOrder()
-        asked = cases, listed, self.filter.text(), sorting, self._folder
+        asked = cases, listed, self.filter.text(), sorting, self.session.picture_folder
         if asked != self._asked or not self._follow_marks(review, listed):
             self._asked = asked
             self.lane.cancel()
@@ -226,7 +217,11 @@ class CasesPage(Page):
     def _fetch(self) -> None:
         header = self.table.horizontalHeader()
         evaluation, listed = self.session.evaluation, lists.listed_in(self.session)
-        text, by, folder = self.filter.text().strip(), header.sortIndicatorSection(), self._folder
+        text, by, folder = (
+            self.filter.text().strip(),
+            header.sortIndicatorSection(),
+            self.session.picture_folder,
+        )
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if lacks_rows(evaluation):
             return
@@ -265,7 +260,9 @@ class CasesPage(Page):
 
     def _locate(self) -> None:
         session, title = self.session, self.words(msg("The folder that holds the pictures"))
-        chosen = QFileDialog.getExistingDirectory(self, title, str(self._folder or ""))
+        chosen = QFileDialog.getExistingDirectory(
+            self, title, str(self.session.picture_folder or "")
+        )
         if chosen and (dataset := session.project.dataset):
             folders = *session.focus.picture_folders, (dataset.name, Path(chosen))
             session.look_at(picture_folders=folders)

@@ -211,6 +211,6 @@ def test_the_brief_says_when_nobody_chose_the_threshold_and_which_groups_miss_th
     )
     assert "is the default" in brief(project).footer
     assert "set by the analyst" in brief(edits.set_threshold(project, 0.4)).footer
-    said = "site “g2” has 50 of the 50 misses: its miss rate is 25.0%, against 0.0% elsewhere."
+    said = "Site “g2” has 50 of the 50 misses: its miss rate is 25.0%, against 0.0% elsewhere."
     assert said in brief(with_targets(project, "recall>=90%")).points.items
     assert "goal" not in str(brief(with_targets(project, "recall>=60%")).points)

@@ -1,15 +1,17 @@
 """The brief answers what was asked, and says what the user chose."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from engine.export.documents.brief.draft import draft_of
 from engine.project import edits
 from engine.project.composition import Composition, OwnWords, Selection
 from engine.project.project import ReportOptions
-from engine.storage.archive import save_project
+from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from tests.engine.export.readers import text_of
 from tests.engine.export.test_brief import brief, with_targets
@@ -35,7 +37,7 @@ def test_a_missed_goal_leads_with_where_errors_of_its_kind_are(evaluate):
     text = written(evaluate, evaluate.write(month((1, 2, 37)), "Dec.csv"), "--like", "p.fourfold")
     points = [line for line in text.splitlines() if line.startswith("- ")]
     assert points == [
-        "- line “3” has 37 of the 40 misses: its miss rate is 37.0%, against 1.5% elsewhere.",
+        "- Line “3” has 37 of the 40 misses: its miss rate is 37.0%, against 1.5% elsewhere.",
         "- Earlier, the miss rate was 1.0% in “Nov”.",
     ]
     assert "40 of 300 “1” cases" in text and " p " not in text
@@ -218,3 +220,38 @@ def test_a_saving_is_qualified_unless_one_model_is_clearly_better(evaluate, befo
 def test_a_paper_says_how_a_tie_between_thresholds_was_broken(evaluate, actual, is_tied):
     file = evaluate.write(csv_of(actual=actual, score=[40, 30, 20, 10]))
     assert ("equally well" in written(evaluate, file, "--best", "youden", kind="paper")) == is_tied
+
+
+@pytest.mark.parametrize(
+    ("fixed", "amount", "is_chance"),
+    [(3, 100, True), (4, 100, False), (12, 100, False), (12, 5000, True)],
+)
+def test_a_saving_that_rests_on_a_few_cases_may_be_chance(evaluate, fixed, amount, is_chance):
+    # With equal amounts z is the root of the number fixed. One large amount brings it near 1.
+    truth = [1] * 50 + [0] * 50
+    old = [0] * fixed + truth[fixed:]
+    data = evaluate.write(csv_of(actual=truth, new=truth, old=old, amount=[amount] + [100] * 99))
+    options = "--predicted", "new", "--baseline", "old", "--cost-fn", "amount", "--cost-fp", 5
+    text = written(evaluate, data, *options)
+    assert f"saves {amount + 100 * (fixed - 1):,}" in text
+    assert ("could be chance" in text) == is_chance
+
+
+def test_images_of_the_misses_go_in_only_when_ticked(evaluate):
+    names = [f"{n}.png" for n in range(8)]
+    for n, name in enumerate(names):
+        Image.new("RGB", (8, 8), "#00ff00" if n < 2 else "#ff00ff").save(evaluate.folder / name)
+    (evaluate.folder / names[0]).write_text("damaged")
+    data = csv_of(image=names, actual=[1] * 4 + [0] * 4, predicted=[0, 0, 1, 1, 0, 0, 0, 0])
+    evaluate.json(evaluate.write(data), "-o", "p.fourfold", "--all-columns")
+    project = open_project(evaluate.folder / "p.fourfold").project
+    draft = draft_of(replace(page(project), picture_folder=evaluate.folder))
+    assert "images-misses" not in draft.pictures(Composition())
+    [panel] = (each for each in draft.panels if each.id.startswith("images"))
+    drawn = Image.open(io.BytesIO(panel.content.render("png"))).convert("RGB")
+    colours = {colour for _, colour in drawn.getcolors(1 << 20)}
+    assert (0, 255, 0) in colours and (255, 0, 255) not in colours
+    ticked = ReportOptions(composition=Composition(pictures=Selection((panel.id,))))
+    save_project(SavedWork(replace(project, report=ticked), True), evaluate.folder / "p.fourfold")
+    evaluate.run("p.fourfold", "--report", "brief", "-o", "r.html")
+    assert "Images of the misses" in text_of(evaluate.folder / "r.html")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from statsmodels.regression.linear_model import WLS
 from statsmodels.stats.proportion import proportion_confint
 
 from engine.export.documents.report import build_report
@@ -188,3 +189,25 @@ def test_cut_offs_from_one_search_share_a_sentence(evaluate, own):
     assert "We evaluated a and b" in paper
     assert ("Each cut-off was chosen on these same patients" in paper) == (not own)
     assert ("That cut-off was set by the analyst" in paper) == bool(own)
+
+
+def test_a_risk_model_with_coded_outcomes_names_them_and_points_to_tripod(evaluate):
+    truth, risks = calibrated(np.random.default_rng(1), 300)
+    for name, is_risk in (("risk", True), ("marker", False)):
+        data = evaluate.write(csv_of(death=truth.astype(int), **{name: risks.round(3)}))
+        options = "--actual", "death", "--score", name, "--threshold", 0.3, "--field", "diagnostic"
+        evaluate.json(data, *options, "--report", "paper", "-o", "r.md")
+        text = (evaluate.folder / "r.md").read_text()
+        assert ("TRIPOD" in text) == is_risk
+        assert "With the condition" in text and not re.search(r"^\| [01] \|", text, re.M)
+
+
+def test_a_weighted_difference_has_the_linearised_interval(evaluate):
+    generator = np.random.default_rng(3)
+    truth, weights = np.arange(600) % 2, generator.integers(2, 9, 600) / 2
+    old, new = (np.where(generator.random(600) < share, truth, 1 - truth) for share in (0.7, 0.85))
+    data = evaluate.write(csv_of(actual=truth, old=old, new=new, w=weights))
+    options = "--predicted", "old", "--versus", "new", "--weight", "w", "--methods", "published"
+    found = evaluate.json(data, *options)["versus"]["new"]["differences"]["recall"]
+    fit = WLS((new - old)[truth == 1], np.ones(300), weights[truth == 1]).fit(cov_type="HC0")
+    assert [found["low"], found["high"]] == pytest.approx(fit.conf_int()[0].tolist())

@@ -54,7 +54,7 @@ def test_figures_round_halves_up_as_a_spreadsheet_does():
     assert Wording(digits=4)(Figure(239 / 251)) == "0.9522"
     assert Wording(percent=True)(Figure(0.8545)) == "85.5%"
     assert Wording(percent=True)(Figure(-0.25, "index")) == "−0.250"
-    assert Wording()(Figure(-0.0001, "index", signed=True)) == "0.000"
+    assert Wording()(Figure(-0.0001, "index", signed=True)) == "−0.0001"
 
 
 def test_a_share_with_a_mistake_in_it_does_not_read_as_perfect():
@@ -115,3 +115,21 @@ def test_the_bundled_fonts_have_every_glyph():
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_metrics_page_is_current(language):
     assert metrics_page.PAGES[language].read_text(encoding="utf-8") == metrics_page.page(language)
+
+
+def test_a_figure_beside_a_boundary_shows_its_side():
+    words = Wording(percent=True)
+    assert [words(Figure(p, "p")) for p in (0.0496, 0.05, 0.0504, 0.0512)] == [
+        "0.0496",
+        "0.050",
+        "0.0504",
+        "0.051",
+    ]
+    changes = (Figure(each, "points", signed=True) for each in (-0.0003, 0.00004, 0.0, 0.012))
+    assert list(map(words, changes)) == ["−0.03", "+0.004", "0.0", "+1.2"]
+    assert [words(Figure(each, "ratio")) for each in (17 / 3, 12.34, 0.176, 0.042)] == [
+        "5.67",
+        "12.3",
+        "0.18",
+        "0.042",
+    ]

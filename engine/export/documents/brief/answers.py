@@ -29,7 +29,7 @@ from engine.studies.compare.pairs import Pair, SameCases
 from engine.studies.compare.pins import Pins
 from engine.studies.compare.raters import Raters
 from engine.studies.compare.rivals import Rivals
-from engine.studies.compare.savings import saving, saving_of
+from engine.studies.compare.savings import doubt_of_saving, saving, saving_of
 from engine.studies.groups.study import Groups
 from engine.studies.study import ReportPage, Study
 from engine.studies.summary.label_sets import LabelSets
@@ -101,9 +101,11 @@ def _where(page: ReportPage) -> Message | None:
     )
     has_own_word = page.words(groups.title).casefold() in group.title.casefold()
     named = msg("“{word}”") if has_own_word else msg("{column} “{word}”")
+    title = page.words(groups.title)
+    column = title.capitalize() if title.isalpha() and title.islower() else groups.title
     errors = {each.name: int(each.cases[actual] - each.right[actual]) for each in groups.groups}
     return said.fill(
-        group=named.fill(column=groups.title, word=groups.name_of(group)),
+        group=named.fill(column=column, word=groups.name_of(group)),
         n=errors[group.name],
         all=sum(errors.values()),
         value=Figure(test.value),
@@ -153,8 +155,8 @@ def _baseline(page: ReportPage) -> Answer | None:
         limits.append(common.fill(n=pair.switches.cases, all=main.case_count.total))
     money = saving(pair) if saving_of(pair) is not None else None
     changes = [offer for offer in _changes(pair, "baseline") if offer.text != money]
-    if money and saving_of(pair) and pair.verdict not in ("better", "worse"):
-        money = msg("{first} Other cases may give another result.", first=money)
+    if money and (caveat := doubt_of_saving(pair)):
+        money = msg("{first} {second}", first=money, second=caveat)
     return Answer(
         money or said,
         (Offer("baseline", said), *([Offer("saving", money)] if money else []), *changes),

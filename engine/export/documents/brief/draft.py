@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from engine.export.documents.brief.answers import ANSWERED_HERE, answers_of, failing_class
 from engine.export.documents.brief.headline import verdict, with_reservations
+from engine.export.documents.brief.images import image_panels
 from engine.export.documents.brief.limits import limits_of
 from engine.export.documents.brief.offers import Offer
 from engine.export.documents.brief.panels import matrix_panel, plot_panels
@@ -63,10 +64,10 @@ class Draft:
 
     def pictures(self, chosen: Composition) -> list[str]:
         offered = [panel.id for panel in self.panels]
-        usual = offered[:MOST_PICTURES]
+        first = [panel for panel in self.panels if panel.is_usual][:MOST_PICTURES]
         if self.subject.rule_curve is None:  # A plot of counts alone would only repeat the tiles.
-            usual = [p.id for p in self.panels[:MOST_PICTURES] if p.table or p.id in _OF_COUNTS]
-        return chosen.pictures.among(offered, usual, MOST_PICTURES)
+            first = [panel for panel in first if panel.table or panel.id in _OF_COUNTS]
+        return chosen.pictures.among(offered, [panel.id for panel in first], MOST_PICTURES)
 
     def without_outdated(self, chosen: Composition) -> Composition:
         words = {name: own for name, own in chosen.words.items() if own.figures == self.figures}
@@ -105,7 +106,12 @@ def draft_of(page: ReportPage) -> Draft:
     if targets.outcomes:  # These show where and when the goal was missed.
         asked.sort(key=lambda panel: panel.id not in ("history", "groups"))
     panels: dict[str, Panel] = {}
-    for panel in (*asked, matrix_panel(page, subject, own_name), *plot_panels(page)):
+    for panel in (
+        *asked,
+        matrix_panel(page, subject, own_name),
+        *plot_panels(page),
+        *image_panels(page),
+    ):
         panels.setdefault(panel.id, panel)
     if "other_matrix" in panels and not {"matrix", "other_matrix"} <= {
         *list(panels)[:MOST_PICTURES]

@@ -10,6 +10,7 @@ from engine.export.documents.paper.text import condition_of, is_risk_model, name
 from engine.present.blocks import Cell, Column, Picture, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import SMOOTH_CALIBRATION
+from engine.present.flow import outcome_names
 from engine.present.journal_style import running_name
 from engine.present.sentences import by_class, p_text
 from engine.stats.comparing.homogeneity import p_of_equal_shares
@@ -25,7 +26,6 @@ from engine.text import Figure, Message, msg
 from engine.text.messages import all_of
 
 FIGURE_SIZE = 3.5, 3.5
-_OUTCOMES = msg("With the condition"), msg("Without the condition")
 _MOST_TESTS = 3
 _RISKS = 0.1, 0.2, 0.3
 
@@ -97,7 +97,7 @@ def _markers(page: ReportPage) -> Part:
     if not (curves and page.field.is_clinical) or main.is_weighted:
         return Part()
 
-    classes = _OUTCOMES if condition_of(page) else (main.positive_label, main.negative_label)
+    classes = outcome_names(main, page.field)
 
     def cell(values: list[float]) -> Cell:
         low, median, high = (

@@ -21,7 +21,7 @@ from engine.present.charts.parts import LABEL_LENGTH
 from engine.present.charts.printed import barred, interval_bars, square_roc
 from engine.present.charts.scene import F_LAYERS, Scene
 from engine.present.explanation import fraction
-from engine.present.fields_of_work import field_of_work
+from engine.present.flow import has_coded_classes, outcome_names
 from engine.present.journal_style import interval_name
 from engine.present.layout import Arrangement
 from engine.present.provenance import provenance
@@ -37,7 +37,7 @@ from engine.studies.plan.sizes import Planning
 from engine.studies.study import ReportPage, Study
 from engine.studies.summary.design import Design
 from engine.studies.summary.sampling import Sampling
-from engine.text import Figure, Message, Text, Wording, msg
+from engine.text import Figure, Message, Text, msg
 from engine.text.messages import all_of, shorten
 from engine.text.plain_style import for_print
 
@@ -94,7 +94,11 @@ def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section,
         "tables": list(_numbered(tables, page)),
         "figures": figures,
         "plan": () if "plan" in omitted else _plan(page, sources),
-        "stard": tuple(checklist(_stard_places(page), words, sources)) if has_stard else (),
+        "stard": tuple(
+            checklist(_stard_places(page), words, sources, paper_text.is_risk_model(page))
+        )
+        if has_stard
+        else (),
         "references": [Paragraph(each) for each in sources.entries],
     }
     return tuple(
@@ -186,26 +190,31 @@ def _counts(page: ReportPage) -> Table:
     caption = msg("Cross tabulation of {rows} (rows) against {columns} (columns)")
     is_wide = len(view.order) > 2 and sum(map(len, view.labels)) > 60
     return replace(
-        _with_results(page.tables.matrix(view, numbered=is_wide), view, words),
+        _with_results(page.tables.matrix(view, numbered=is_wide), view, page),
         caption=words(caption.fill(rows=rows, columns=columns)),
     )
 
 
-def _with_results(table: Table, view: Arrangement, words: Wording) -> Table:
+def _with_results(table: Table, view: Arrangement, page: ReportPage) -> Table:
     """A test's result is positive or negative. Only the reference standard says who is ill."""
-    if not field_of_work(words).has_truth:  # Neither side is true or false.
+    if not page.field.has_truth:  # Neither side is true or false.
         return replace(
             table, rows=tuple(tuple(replace(c, detail="") for c in row) for row in table.rows)
         )
-    if view.positive is None or not field_of_work(words).is_clinical:
+    if view.positive is None or not page.field.is_clinical:
         return table
     rows, columns = list(table.rows), list(table.columns)
+    results = msg("Positive result"), msg("Negative result")
+    outcomes = outcome_names(page.results.evaluation, page.field)
+    is_coded = has_coded_classes(page.results.evaluation, page.field)
     for place, index in enumerate(view.order):
-        name = words(msg("Positive result") if index == view.positive else msg("Negative result"))
-        if view.transposed:
-            rows[place] = (Cell(name), *rows[place][1:])
-        else:
-            columns[place + 1] = Column(name)
+        sides = [(results, view.transposed), *[(outcomes, not view.transposed)] * is_coded]
+        for names, is_on_rows in sides:
+            name = page.words(names[index != view.positive])
+            if is_on_rows:
+                rows[place] = (Cell(name), *rows[place][1:])
+            else:
+                columns[place + 1] = Column(name)
     return replace(table, rows=tuple(rows), columns=tuple(columns))
 
 

@@ -52,9 +52,14 @@ _STILL_TO_ADD = {
 }
 
 
-def checklist(places: Mapping[str, Text], words: Wording, sources: Bibliography) -> Iterator[Block]:
+def checklist(
+    places: Mapping[str, Text], words: Wording, sources: Bibliography, is_risk_model: bool
+) -> Iterator[Block]:
     """`places` says where each supplied item is."""
-    yield Paragraph(sources.cited([msg("This report supplies these items of STARD 2015.")]))
+    said = [msg("This report supplies these items of STARD 2015.")]
+    if is_risk_model:
+        said.append(msg("For a prediction model, a journal may ask for the TRIPOD checklist too."))
+    yield Paragraph(sources.cited(said))
     titles = msg("Item"), msg("Where"), msg("For the author to add")
     yield Table(
         tuple(Column(words(title), "text") for title in titles),

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine import __version__
-from engine.data.spelling import label_key
 from engine.present.charts.printed import REPEATING
 from engine.present.charts.scene import lacks_probabilities
 from engine.present.explanation import fraction
-from engine.present.flow import stages, unchecked_cases
+from engine.present.flow import has_coded_classes, stages, unchecked_cases
 from engine.present.interval_methods import interval_methods
 from engine.present.journal_style import interval_name, running_name
 from engine.present.provenance import threshold_origin
@@ -108,8 +107,7 @@ def stated(page: ReportPage, estimate: Estimate, model: Evaluation | None = None
 def condition_of(page: ReportPage) -> str:
     """Returns the name to use where the classes are mere codes, such as 1 and 0."""
     evaluation = page.results.evaluation
-    is_coded = label_key(evaluation.positive_label).casefold() in ("1", "yes", "y")
-    return names_of(evaluation).reference if is_coded and page.field.is_clinical else ""
+    return names_of(evaluation).reference if has_coded_classes(evaluation, page.field) else ""
 
 
 def is_risk_model(page: ReportPage) -> bool:
