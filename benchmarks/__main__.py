@@ -17,6 +17,7 @@ BENCHMARKS = {
     "endurance": "window",
     "evaluate": "files",
     "ordinary": "ordinary",
+    "features": "features",
     "scaling": "files",
     "ranking": "models",
     "diagnostics": "diagnostics",
@@ -36,10 +37,11 @@ BENCHMARKS = {
 
 
 def run_here(name: str, folder: Path) -> bool:
-    results = list(getattr(importlib.import_module(f"benchmarks.{BENCHMARKS[name]}"), name)(folder))
-    for result in results:
+    are_met = True
+    for result in getattr(importlib.import_module(f"benchmarks.{BENCHMARKS[name]}"), name)(folder):
         print(f"{name:10} {result}", flush=True)
-    return all(result.is_met for result in results)
+        are_met &= result.is_met
+    return are_met
 
 
 def main() -> int:

@@ -20,8 +20,8 @@ metrics.roc_auc_score(actual, data.score)
 """
 
 
-def fourfold(path: Path) -> list[str | Path]:
-    return [sys.executable, RESOURCES.parent / "main.py", "evaluate", path, "--json"]
+def fourfold(*arguments: str | Path) -> list[str | Path]:
+    return [sys.executable, RESOURCES.parent / "main.py", "evaluate", *arguments, "--json"]
 
 
 def compared(

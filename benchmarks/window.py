@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -19,8 +20,10 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driving import discard, open_window, settle, turn
 from benchmarks.measuring import MILLION, Result, data_file, medians
 from benchmarks.walk import Walk, widget_count
+from engine.data.matrix import Matrix
 from engine.export.formats.catalogue import FORMATS
 from engine.project.evaluation import Evaluation
+from engine.project.project import Project
 from engine.samples.catalogue import sample_project
 from gui import application
 from gui.dialogs import prompts
@@ -33,7 +36,7 @@ from gui.worker import Lane
 _ALONG_THE_TOP = [QPoint(x, 20) for x in range(200, 430, 25)]  # Each is nearest another point.
 
 
-def _window(folder: Path, name: str) -> MainWindow:
+def new_window(folder: Path, name: str) -> MainWindow:
     if QApplication.instance() is None:
         application.prepare(QApplication([]))
     return open_window(folder / name)
@@ -60,17 +63,28 @@ def _redraw(window: MainWindow) -> Callable[[], None]:
 
 
 def keystroke(folder: Path) -> Iterator[Result]:
-    window = _window(folder, "keystroke")
+    window = new_window(folder, "keystroke")
     field = window.workbench.matrix.two_by_two.tiles[0][0].field
     field.setFocus()
     field.end(False)
     keys = itertools.cycle([Qt.Key.Key_5, Qt.Key.Key_Backspace])
 
     def press() -> None:
-        QTest.keyClick(field, next(keys))
+        focused = QApplication.focusWidget()
+        assert focused
+        QTest.keyClick(focused, next(keys))
         turn()
 
     yield _against_redraw("keystroke", press, window)
+    counts = np.random.default_rng(0).poisson(3, (10, 10)) + 80 * np.eye(10, dtype=int)
+    window.session.start_over(Work(Project.of_matrix(Matrix.of(tuple("abcdefghij"), counts), None)))
+    settle(window)
+    grid = window.workbench.matrix.class_grid
+    assert grid
+    grid.table.setFocus()
+    grid.table.go_to((0, 0))
+    QTest.keyClick(grid.table, Qt.Key.Key_8)
+    yield _against_redraw("keystroke among ten classes", press, window)
     discard(window)
 
 
@@ -84,7 +98,7 @@ def _against_redraw(what: str, act: Callable[[], None], window: MainWindow) -> R
 
 def drag_step(folder: Path) -> Iterator[Result]:
     """Each step changes the counts."""
-    window = _window(folder, "drag step")
+    window = new_window(folder, "drag step")
     canvas, button = _canvas(window), Qt.MouseButton.LeftButton
     places = itertools.cycle(_ALONG_THE_TOP)
 
@@ -104,7 +118,7 @@ def drag_step(folder: Path) -> Iterator[Result]:
 
 
 def drag(folder: Path) -> Iterator[Result]:
-    window = _window(folder, "drag")
+    window = new_window(folder, "drag")
     canvas, button = _canvas(window), Qt.MouseButton.LeftButton
     places = itertools.cycle(_ALONG_THE_TOP)
 
@@ -134,7 +148,7 @@ def drag(folder: Path) -> Iterator[Result]:
     discard(window)
 
 
-def _longest_stall(window: MainWindow, start: Callable[[], object]) -> float:
+def longest_stall(window: MainWindow, start: Callable[[], object], quiet: float = 0.6) -> float:
     """The longest gap between ticks of a 1 ms timer, until all that follows has been shown."""
     loop, timer, lanes = QEventLoop(), QTimer(interval=1), window.findChildren(Lane)
     ticks = [time.perf_counter()]
@@ -145,7 +159,7 @@ def _longest_stall(window: MainWindow, start: Callable[[], object]) -> float:
         ticks.append(time.perf_counter())
         if any(lane.jobs for lane in lanes):
             busy_at = ticks[-1]
-        elif ticks[-1] - busy_at > 0.6:
+        elif ticks[-1] - busy_at > quiet:
             loop.quit()
 
     timer.timeout.connect(tick)
@@ -156,12 +170,12 @@ def _longest_stall(window: MainWindow, start: Callable[[], object]) -> float:
 
 
 def stalls(folder: Path) -> Iterator[Result]:
-    window, path = _window(folder, "stalls"), data_file(folder, 10 * MILLION)
-    found = {"importing 10M rows": _longest_stall(window, partial(window.opener.open, path))}
+    window, path = new_window(folder, "stalls"), data_file(folder, 10 * MILLION)
+    found = {"importing 10M rows": longest_stall(window, partial(window.opener.open, path))}
     for suffix in (".pdf", ".html", ".docx", ".xlsx"):
         with patch.object(prompts, "file_to_write", return_value=folder / f"report{suffix}"):
             export = partial(window.saver.export_report, window, suffix)
-            found[f"exporting them as {suffix[1:]}"] = _longest_stall(window, export)
+            found[f"exporting them as {suffix[1:]}"] = longest_stall(window, export)
     [redraw] = medians(_redraw(window), repeats=50)
     for what, stall in found.items():
         detail = f"{stall * 1000:.0f} ms against {redraw * 1000:.0f} ms"
@@ -177,7 +191,7 @@ def endurance(folder: Path) -> Iterator[Result]:
         sys.__excepthook__(type(error), error, error.__traceback__)
 
     sys.excepthook = note
-    window = _window(folder, "endurance")
+    window = new_window(folder, "endurance")
     walk = Walk(window, folder, seed=7)
 
     def at_rest() -> tuple[int, int, int]:

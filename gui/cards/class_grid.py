@@ -1,8 +1,9 @@
 """The k×k grid: a heat map that can be typed in. Only the cells in view are ever read."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QObject, Qt
 from PySide6.QtGui import (
     QColor,
@@ -40,6 +41,12 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter.value
 _NAME_WIDTHS, _LEAST_HEIGHT, _MANY = (56, 150), 14, 12
 
 
+class _Look(NamedTuple):
+    text: str
+    ink: str
+    ground: str
+
+
 class _Model(SizedModel):
     """The last row and column are the totals."""
 
@@ -48,6 +55,7 @@ class _Model(SizedModel):
         self.session, self.is_numbered = session, False
         self.name_room = parent.fontMetrics(), _NAME_WIDTHS[1]
         self.view: Arrangement = session.arrangement
+        self.colours = theme.current()
 
     def is_total(self, index: Index) -> bool:
         rows, columns = self.view.shape
@@ -60,33 +68,34 @@ class _Model(SizedModel):
         return flags.NoItemFlags if self.is_total(index) and not is_called else typed
 
     def data(self, index: Index, role: int = tables.DISPLAY) -> Any:
-        if role == tables.ALIGNMENT:
-            return _CENTRE
-        if role not in (tables.DISPLAY, tables.BACKGROUND, tables.FOREGROUND, tables.TIP):
-            return None
-        if self.is_total(index):
-            return self._total(index.row(), index.column(), role)
-        view, words, colours = self.view, self.session.words, theme.current()
         place = index.row(), index.column()
-        count, (actual, predicted) = view.count(*place), view.cell(*place)
         if role == tables.DISPLAY:
-            shares = self.session.preferences.shares
-            share = view.share(*place, shares) if shares and count else None
-            return words(count if share is None else Figure(share, "percent"))
-        if role == tables.TIP:
-            called = UNDECIDED if view.is_undecided(*place) else view.labels[predicted]
-            names: dict[str, Text] = {"actual": view.labels[actual], "predicted": called}
-            said = [msg("{actual}→{predicted} ({n} {n:case|cases})", n=count, **names)]
-            if self.session.evaluation.is_weighted:
-                said.append(msg("{n} in all", n=self.session.estimates.count(*place)))
-            return tooltip(words(Listing(tuple(said))))
-        if role == tables.FOREGROUND:
-            return None if count else QColor(colours.muted)
-        if view.is_undecided(*place):
-            return theme.tint(colours.muted, 0.25) if count else None
+            return self.look(*place).text
+        if role != tables.TIP or self.is_total(index):
+            return None
+        view, (actual, predicted) = self.view, self.view.cell(*place)
+        called = UNDECIDED if view.is_undecided(*place) else view.labels[predicted]
+        names: dict[str, Text] = {"actual": view.labels[actual], "predicted": called}
+        said = [msg("{actual}→{predicted} ({n} {n:case|cases})", n=view.count(*place), **names)]
+        if self.session.evaluation.is_weighted:
+            said.append(msg("{n} in all", n=self.session.estimates.count(*place)))
+        return tooltip(self.session.words(Listing(tuple(said))))
+
+    def look(self, down: int, across: int) -> _Look:
+        view, colours, (rows, columns) = self.view, self.colours, self.view.shape
+        if down >= rows or across >= columns:
+            return self._total(down, across)
+        if not (count := view.count(down, across)):
+            return _Look("0", colours.muted, colours.paper)
+        shares = self.session.preferences.shares
+        share = view.share(down, across, shares) if shares else None
+        text = self.session.words(count if share is None else Figure(share, "percent"))
+        if view.is_undecided(down, across):
+            return _Look(text, colours.ink, colours.tint(colours.muted, 0.25))
+        actual, predicted = view.cell(down, across)
         strength = (view.matrix.share(actual, predicted, "actual") or 0) ** 0.5
         ink = colours.main if actual == predicted else colours.mark
-        return theme.tint(ink, 0.08 + 0.35 * strength) if count else None
+        return _Look(text, colours.ink, colours.tint(ink, round(0.08 + 0.35 * strength, 2)))
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = tables.DISPLAY
@@ -109,18 +118,15 @@ class _Model(SizedModel):
         metrics, room = self.name_room
         return metrics.elidedText(f"{number} {name}".lstrip(), Qt.TextElideMode.ElideMiddle, room)
 
-    def _total(self, down: int, across: int, role: int) -> Any:
-        view = self.view
+    def _total(self, down: int, across: int) -> _Look:
+        view, colours, (rows, columns) = self.view, self.colours, self.view.shape
         if view.called_at(down, across) is not None and (typed := view.typed_text(down, across)):
-            return typed if role == tables.DISPLAY else None
-        if role == tables.FOREGROUND:
-            return QColor(theme.current().muted)
-        if role != tables.DISPLAY:
-            return theme.tint(theme.current().muted, 0.1) if role == tables.BACKGROUND else None
-        rows, columns = view.shape
+            return _Look(typed, colours.ink, colours.paper)
         if down < rows:
-            return f"{view.row_total(down):,}"
-        return f"{view.column_total(across) if across < columns else view.total:,}"
+            total = view.row_total(down)
+        else:
+            total = view.column_total(across) if across < columns else view.total
+        return _Look(f"{total:,}", colours.muted, colours.tint(colours.muted, 0.1))
 
 
 class _Editing(QStyledItemDelegate):
@@ -132,10 +138,11 @@ class _Editing(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """A ring marks the chosen cell, as a fill would pass for a value of the heat map."""
-        is_chosen = bool(option.state & QStyle.StateFlag.State_Selected)
-        option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
-        super().paint(painter, option, index)
-        if is_chosen:
+        look, box = self._grid.model.look(index.row(), index.column()), option.rect
+        painter.fillRect(box, QColor(look.ground))
+        painter.setPen(QColor(look.ink))
+        painter.drawText(box, _CENTRE, look.text)
+        if option.state & QStyle.StateFlag.State_Selected:
             painter.setPen(QPen(QColor(theme.current().ink), 2))
             painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
 
@@ -228,9 +235,11 @@ class ClassGrid(Panel):
         self.setLayout(column(self.axes, self.table, spacing=0))
         self._fitted = 0, 0, 0, 0
         self._chosen: Place | None = None
+        self._shown: object = None
 
     def refresh(self) -> None:
-        view = self.model.view = self.session.arrangement
+        before, view = self.model.view, self.session.arrangement
+        self.model.view = view
         self.model.reshape(view.shape[0] + 1, view.shape[1] + 1)
         rows, columns = view.titles
         axes = msg("Rows: {rows}. Columns: {columns}.", rows=rows, columns=columns)
@@ -243,10 +252,25 @@ class ClassGrid(Panel):
         current = self.table.currentIndex()
         if editor := self.table.indexWidget(current):
             self.table.itemDelegate().setEditorData(editor, current)
-        self.table.redraw()
+        self._repaint(before, view)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit(self.model.view)
+
+    def _repaint(self, before: Arrangement, view: Arrangement) -> None:
+        """One count changes the shades and the totals of its own row and column alone."""
+        table, preferences = self.table, self.session.preferences
+        shown = preferences, view.matrix.labels, view.order, view.called, view.undecided
+        is_alike, self._shown = shown == self._shown, shown
+        changed = np.argwhere(is_alike and view.matrix.counts != before.matrix.counts)
+        if len(changed) != 1 or preferences.shares:
+            table.redraw()
+            return
+        (rows, columns), (down, across) = view.shape, view.cell(*changed[0].tolist())
+        places = [(down, 0), (down, columns), (0, across), (rows, across), (rows, columns)]
+        left, right, top, foot, total = (table.visualRect(self.model.index(*p)) for p in places)
+        for box in (left.united(right), top.united(foot), total):
+            table.viewport().update(box)
 
     def _fit(self, view: Arrangement) -> None:
         """The cells share the space. Where the names do not fit over them, they are numbered."""

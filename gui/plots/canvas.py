@@ -30,7 +30,7 @@ class Canvas(FigureCanvasQTAgg):
     hovered = Signal(object)  # A target, or None.
     pointed = Signal(object, object)  # A target, and the drag that it is part of.
     zoomed = Signal()
-    _is_stale = _is_laid_out = False
+    _is_stale = _is_laid_out = _is_behind = False
 
     def __init__(self) -> None:
         super().__init__(drawing.new_figure())  # type: ignore[no-untyped-call]
@@ -65,8 +65,12 @@ class Canvas(FigureCanvasQTAgg):
         if drawn != self._drawn or self._drawing is None:
             if subject != self._drawn[0]:
                 self.zoom_limits = None
+            self._is_behind = chart.waits_for_pause and subject == self._drawn[0]
             self._drawn = drawn
-            self._redraw()
+            if self._is_behind:
+                self._settling.start()
+            else:
+                self._redraw()
             return
         self._drawing.set_marks(chart.marks(scene))
         if not self._drag:  # The curve itself stays as it is throughout a drag.
@@ -143,6 +147,7 @@ class Canvas(FigureCanvasQTAgg):
             self.zoom(max(min(notches, 2), -2), *self.axes.transData.inverted().transform((x, y)))
 
     def _redraw(self) -> None:
+        self._is_behind = False
         if self._shown:
             is_same_size = self.isVisible() and self.size() == self._drawn_size
             self._drawing = drawing.Drawing(self.figure, *self._shown, is_live=True)
@@ -166,7 +171,7 @@ class Canvas(FigureCanvasQTAgg):
             return
         chart, scene = self._shown
         is_outgrown = chart.frame is not None and chart.frame(scene) != self._whole
-        if (is_outgrown or self.size() != self._drawn_size) and not self._drag:
+        if (is_outgrown or self._is_behind or self.size() != self._drawn_size) and not self._drag:
             self._redraw()
         else:
             self._blit()

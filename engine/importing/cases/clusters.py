@@ -84,6 +84,8 @@ def _may_repeat(assignment: RoleAssignment, column: Profile, progress: Progress)
         return False
     if not (is_id(header) or column.is_serial) or len(column.keys) < _FEWEST_IDS:
         return False
+    if roles.actual is not None and column.shares_labels(assignment.columns[roles.actual]):
+        return False  # Another model's calls, among classes that are codes.
     if len(column.keys) < len(column.values):
         return True
     # A very large file is spared the pass that would find a repeat beyond its sample.

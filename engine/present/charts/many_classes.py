@@ -39,12 +39,12 @@ def class_points(scene: Scene) -> list[Line]:
     evaluation, palette, others = scene.evaluation, scene.palette, _others(scene)
     recall, precision = evaluation.class_values(RECALL), evaluation.class_values(PRECISION)
     size = 8 if evaluation.matrix.size <= 20 else 4
-    weakest = (
-        i for i in np.argsort(evaluation.class_values(F1)) if np.isfinite(recall + precision)[i]
-    )
+    is_known = np.isfinite(recall + precision)
+    weakest = [i for i in np.argsort(evaluation.class_values(F1)) if is_known[i]][:NAMED_CLASSES]
+    # In the order of the classes, the labels stay the same from one keystroke to the next.
     lines = [
-        parts.dot("name", recall[i], precision[i], _name(scene.evaluation, i), palette.ink, size=0)
-        for i, _ in zip(weakest, range(NAMED_CLASSES), strict=False)
+        parts.dot("name", recall[i], precision[i], _name(evaluation, i), palette.ink, size=0)
+        for i in sorted(weakest)
     ]
     own = scene.name(parts.LABEL_LENGTH) if others else None
     lines.append(parts.dot("classes", recall, precision, own, palette.main, size=size))

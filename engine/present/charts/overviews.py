@@ -161,6 +161,7 @@ HEAT_MAP = Chart(
     lacks=lambda _: None,
     backdrop=_heat_backdrop,
     depends_on=lambda scene: scene.evaluation.all_classes.counts.tobytes(),
+    waits_for_pause=True,
     caption=lambda scene: msg(
         "The shade is a cell’s share of its actual class; the diagonal is correct.",
         **raters(scene.evaluation),

@@ -141,6 +141,7 @@ class Chart:
     frame: Callable[[Scene], Limits] | None = None
     # What the backdrop shows besides the curves, the classes, the pins and the settings.
     depends_on: Callable[[Scene], Hashable] = field(default=lambda _: None)
+    waits_for_pause: bool = False  # It has no marks, and is too slow to draw at each keystroke.
     caption: Callable[[Scene], Text] = field(default=lambda _: "")
     # Dragging moves the threshold: to the nearest point of the curve, or to the place on the x axis.
     projection: Projection | None = None

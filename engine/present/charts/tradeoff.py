@@ -1,7 +1,6 @@
 """Precision against recall, and the ROC plot."""
 
 import math
-from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -64,7 +63,7 @@ def _iso_lines(axes: "Axes", scene: Scene) -> list[Line]:
 def _tradeoff_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     if scene.evaluation.positive is None:
         parts.label_axes(axes, scene, RECALL.name, PRECISION.name)
-        lines = many_classes.class_points(scene)
+        lines = []
     else:
         parts.label_axes(axes, scene, RECALL, PRECISION)
         lines = parts.curves(scene, parts.recall_precision, drawstyle="steps-pre")
@@ -141,7 +140,7 @@ def _point_marks(
 def _tradeoff_marks(scene: Scene) -> list[Line]:
     evaluation = scene.evaluation
     if evaluation.positive is None:
-        return []
+        return many_classes.class_points(scene)
     marks = _point_marks(scene, parts.recall_precision, RECALL, PRECISION)
     if evaluation.binormal_curve and "best" in scene.layers:
         best = evaluation.binormal_curve.best(evaluation.search(Goal(Aim.FBETA)), most=200)
@@ -218,10 +217,6 @@ def _tradeoff_caption(scene: Scene) -> Text:
     )
 
 
-def _classes_shown(scene: Scene) -> Hashable:
-    return scene.evaluation.matrix.counts.tobytes() if scene.evaluation.positive is None else None
-
-
 def _roc_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, FPR, RECALL)
     across, up = _roc_frame(scene)
@@ -240,7 +235,6 @@ TRADEOFF = Chart(
     backdrop=_tradeoff_backdrop,
     marks=_tradeoff_marks,
     frame=_tradeoff_frame,
-    depends_on=_classes_shown,
     caption=_tradeoff_caption,
     projection=parts.recall_precision,
 )

@@ -117,7 +117,8 @@ class Raters(Study):
             said.append(least.fill(first=first, second=second, kappa=self.pairs[pair][1].figure))
         return [*said, *filter(None, [self.evaluation.why_inexact])]
 
-    def tables(self, tables: Tables) -> list[Table]:
+    def tables(self, tables: Tables, is_wide: bool = False) -> list[Table]:
+        """Only a whole page has room for a second kappa."""
         words, evaluation = tables.words, self.evaluation
 
         def table(first: Message, titles: list[Text], rows: dict[str, list[Estimate]]) -> Table:
@@ -131,10 +132,14 @@ class Raters(Study):
         overall = {words(each.metric.name): [each] for each in (unanimous, kappa)}
         of_class = msg("Fleiss’ kappa for “{label}”")
         overall |= {words(of_class.fill(label=k)): [each] for k, each in self.by_class.items()}
-        pairs = {" – ".join(pair): list(figures) for pair, figures in self.pairs.items()}
+        pairs = {" – ".join(pair): figures[: 2 + is_wide] for pair, figures in self.pairs.items()}
         found = [
             table(msg("All raters"), [msg("Value")], overall),
-            table(msg("Pair"), [msg("Agreement"), *(m.name for m in self._kappas)], pairs),
+            table(
+                msg("Pair"),
+                [msg("Agreement"), *(m.name for m in self._kappas[: 1 + is_wide])],
+                pairs,
+            ),
         ]
         if self.has_truth:
             leading = [
@@ -180,10 +185,10 @@ class Raters(Study):
         if self.names:
             yield Heading(page.words(msg("Raters")))
             yield page.stated(self)
-            yield from self.tables(page.tables)
+            yield from self.tables(page.tables, is_wide=True)
 
     def paper_tables(self, page: ReportPage) -> list[Table]:
-        found = self.tables(page.tables) if self.names else []
+        found = self.tables(page.tables, is_wide=True) if self.names else []
         titles = (
             msg("Agreement among all the raters"),
             msg("Each pair of raters"),

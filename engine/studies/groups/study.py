@@ -18,6 +18,7 @@ from engine.present.filter_text import field_name
 from engine.present.json_parts import figures_json
 from engine.present.sentences import lacks_rows
 from engine.project.evaluation import Evaluation
+from engine.project.marks import Marks
 from engine.stats.comparing.significance import ALPHA
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import Metric, in_a_sentence
@@ -78,16 +79,25 @@ class Groups(Study):
     @lazy
     def groups(self) -> tuple[Group, ...]:
         """They stand in the order of their values."""
-        dataset, groups = self.evaluation.dataset, []
+        dataset, project = self.evaluation.dataset, self.project
         if not (dataset and self.field) or lacks_rows(self.evaluation) or self.problem:
             return ()
+        # Marking a case changes none of them.
+        settings = project.with_settings(Marks()).study_settings
+        stakes = project.data_classes, project.error_costs, project.intervals, settings
+        key = dataset.table, dataset.record, self.evaluation.subject, stakes
+        latest = dataset.cases.memo.get(("groups",), list[tuple[object, tuple[Group, ...]]])
+        for known, groups in latest[:]:
+            if known == key:
+                return groups
         titles = dataset.reader(self.field, self.progress).titles()
-        for name in self._cases:
-            self.progress.step()
-            groups.append(
-                group_of(name, titles.get(name, name), self.evaluation_of(name), self.metrics)
-            )
-        return tuple(groups)
+        groups = tuple(self._group(name, titles.get(name, name)) for name in self._cases)
+        latest[:] = [(key, groups)]
+        return groups
+
+    def _group(self, name: str, title: str) -> Group:
+        self.progress.step()
+        return group_of(name, title, self.evaluation_of(name), self.metrics)
 
     @lazy
     def only_class(self) -> int | None:

@@ -425,3 +425,9 @@ def test_a_wide_table_is_cases_and_a_wide_matrix_is_still_a_matrix(evaluate):
     ]
     matrix = evaluate.write("\n".join([",".join(["actual/predicted", *labels]), *rows]))
     assert "one side of the matrix" in evaluate.refusal(matrix)
+
+
+def test_another_models_coded_classes_are_not_taken_for_ids(evaluate):
+    codes = [f"c{n % 30}" for n in range(90)]
+    data = evaluate.write(csv_of(actual=codes, predicted=codes, old=codes[::-1]))
+    assert evaluate.json(data)["n"] == 90

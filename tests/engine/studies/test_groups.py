@@ -11,6 +11,8 @@ from statsmodels.stats.contingency_tables import Table
 
 from engine.export.formats import as_json
 from engine.present.fields_of_work import FIELDS
+from engine.project import edits
+from engine.project.marks import new_mark, set_mark
 from engine.samples.catalogue import sample_project
 from engine.studies.groups.study import Groups
 from engine.system.progress import Cancelled
@@ -139,3 +141,13 @@ def test_equal_groups_that_miss_a_target_do_not_reassure(evaluate):
             *counted(evaluate, rows, "--by", "by", "--require", f"recall>={floor}")
         )[1]
         assert ("but 2 of 2 do not meet the goal" in text) is said
+
+
+def test_a_mark_keeps_the_groups_and_a_threshold_renews_them():
+    truth, scores = calibrated(np.random.default_rng(0), 200)
+    project = scored(truth, scores, groups=np.arange(200) % 4)
+    groups = study(project, Groups).groups
+    marked = set_mark(project, 0, new_mark(project.dataset, 0))
+    assert study(marked, Groups).groups is groups
+    moved = study(edits.set_threshold(marked, 0.9), Groups).groups
+    assert moved[0].counts.tp == (truth & (scores >= 0.9))[::4].sum() < groups[0].counts.tp
