@@ -19,6 +19,7 @@ analysis = Analysis(
         ("resources", "resources"),
         ("docs/*.md", "docs"),
         ("docs/ja/*.md", "docs/ja"),
+        ("docs/images/*.png", "docs/images"),
         ("LICENSE", "."),
         *collect_data_files("matplotlib_fontja"),
         *((str(file), "font_source_sans_pro/files") for file in locations.screen_font_files()),

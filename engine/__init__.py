@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 RESOURCES = Path(__file__).resolve().parent.parent / "resources"

@@ -259,7 +259,7 @@ class CommandTable:
                 applies=lambda: session.project.pins,
             ),
             "help": Command(
-                msg("Fourfold help"), partial(self._help, "jobs.md"), Keys.HelpContents
+                msg("Fourfold help"), partial(self._help, "start.md"), Keys.HelpContents
             ),
             "other_tools": Command(
                 msg("Why other tools differ"), partial(self._help, "other-tools.md")

@@ -1,19 +1,32 @@
 """The manual, in the window."""
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
+from engine.data.spelling import squeezed
 from engine.system.locations import MANUAL
 from engine.text import Wording, msg
 from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import column, row
 
 HELP_PAGES = (
-    *("jobs.md", "use.md", "weak-spots.md", "cases.md", "markers.md", "diagnostic.md"),
-    *("sampling.md", "planning.md", "check-a-paper.md", "reports.md", "file-formats.md"),
-    *("rules.md", "metrics.md", "other-tools.md"),
+    *("start.md", "before-after.md", "threshold.md", "monthly.md", "sampling.md", "money.md"),
+    *("weak-spots.md", "cases.md", "models.md", "markers.md", "agreement.md", "planning.md"),
+    *("check-a-paper.md", "reports.md"),
+    *("window.md", "file-formats.md", "metrics.md", "methods.md", "other-tools.md"),
 )
+_PICTURE_WIDTH = 640
+
+
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        picture = QImage(str(MANUAL / "images" / QUrl(name).fileName()))
+        ratio = self.devicePixelRatioF()
+        width = round(min(picture.width(), _PICTURE_WIDTH) * ratio)
+        picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
 
 class HelpDialog(Dialog):
@@ -27,7 +40,7 @@ class HelpDialog(Dialog):
         self.contents.setSpacing(3)
         self.contents.setAccessibleName(words(msg("Contents")))
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
-        self.page = QTextBrowser(openLinks=False)
+        self.page = _Page(openLinks=False)
         self.page.setAccessibleName(words(msg("Fourfold help")))
         self.page.document().setDocumentMargin(14)
         self.page.anchorClicked.connect(self._follow)
@@ -43,7 +56,11 @@ class HelpDialog(Dialog):
         block = self.page.document().begin().next()
         while block.isValid():
             cursor, look = QTextCursor(block), block.blockFormat()
-            if not cursor.currentTable():
+            if "\ufffc" in block.text():  # It is a picture.
+                look.setTopMargin(16)
+                look.setBottomMargin(16)
+                cursor.setBlockFormat(look)
+            elif not cursor.currentTable():
                 look.setTopMargin(22 if look.headingLevel() else look.topMargin())
                 look.setLineHeight(120, look.LineHeightTypes.ProportionalHeight.value)
                 cursor.setBlockFormat(look)
@@ -52,3 +69,13 @@ class HelpDialog(Dialog):
     def _follow(self, url: QUrl) -> None:
         if url.fileName() in HELP_PAGES:
             self.contents.setCurrentRow(HELP_PAGES.index(url.fileName()))
+            if heading := url.fragment():
+                self._scroll_to(heading)
+
+    def _scroll_to(self, heading: str) -> None:
+        block = self.page.document().begin()
+        while block.isValid():
+            if block.blockFormat().headingLevel() and squeezed(block.text()) == squeezed(heading):
+                top = self.page.document().documentLayout().blockBoundingRect(block).top()
+                self.page.verticalScrollBar().setValue(round(top))
+            block = block.next()

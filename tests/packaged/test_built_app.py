@@ -224,5 +224,5 @@ def test_the_app_carries_its_licences_its_manual_and_a_desktop_entry(app):
         "New Computer Modern",
     ):
         assert bundled in licences
-    assert (app.parent / "_internal" / "docs" / "ja" / "use.md").exists()
+    assert (app.parent / "_internal" / "docs" / "ja" / "start.md").exists()
     assert "Exec=fourfold %f" in (app.parent / "fourfold.desktop").read_text(encoding="utf-8")
