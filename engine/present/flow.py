@@ -69,7 +69,7 @@ def has_coded_classes(evaluation: Evaluation, field: FieldOfWork) -> bool:
 
 def outcome_names(evaluation: Evaluation, field: FieldOfWork) -> tuple[Text, Text]:
     if has_coded_classes(evaluation, field):
-        return msg("With the condition"), msg("Without the condition")
+        return msg("With the outcome"), msg("Without the outcome")
     return evaluation.positive_label, evaluation.negative_label
 
 
@@ -91,6 +91,11 @@ def branches(evaluation: Evaluation, field: FieldOfWork) -> list[Branch]:
         positives = undecided[evaluation.positive]
         calls.insert(1, (msg("Undecided"), positives, sum(undecided) - positives))
     positive, negative = outcome_names(evaluation, field)
+    if field.is_clinical and not has_coded_classes(evaluation, field):
+        # A bare "negative" under a positive result would read as a second result.
+        positive, negative = (
+            msg("Reference standard: {label}", label=n) for n in (positive, negative)
+        )
     return [
         Branch(_counted(call, yes + no), (_counted(positive, yes), _counted(negative, no)))
         for call, yes, no in calls

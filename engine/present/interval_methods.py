@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from engine.stats.intervals.methods import DRAWS, METHOD_NAMES, RESAMPLES, IntervalRule
-from engine.stats.metrics.records import Estimate
-from engine.text import Figure, Listing, Message, msg
+from engine.stats.metrics.records import Estimate, in_a_sentence
+from engine.text import Figure, Message, msg
+from engine.text.messages import all_of
 
 _OWN = "jackknife", "wilson_effective", "weighted", "clustered"
 _PROPORTIONS = msg("Proportions have {method} intervals.")
@@ -22,7 +23,7 @@ _SENTENCES = {
         "Other metrics of the matrix have Wilson intervals on an effective number of cases from the jackknife, widened for bias. This method is Fourfold’s own, and is backed by simulation only."
     ),
     "wilson_effective": msg(
-        "{metrics}: Wilson intervals on an effective number of cases, found from how much the cases vary. This method is Fourfold’s own, and is backed by simulation only."
+        "The intervals of {metrics} are Wilson intervals on an effective number of cases, found from how much the cases vary. This method is Fourfold’s own, and is backed by simulation only."
     ),
     "weighted": msg(
         "Each weighted cell was taken as a gamma variable with the mean and the variance of its sum of weights, plus half a case of the typical weight of its row or column. Shares have the usual interval for the cases that their two parts are worth; other metrics have equal-tailed intervals from draws, and ROC AUC a Wilson interval on an effective number of cases. These methods are Fourfold’s own, and are backed by simulation only."
@@ -35,7 +36,7 @@ _SENTENCES = {
     ),
     "normal": msg("The Brier score has the normal interval of a mean."),
     "clustered": msg(
-        "{metrics}: Wilson intervals on an effective number of cases, found from how much the clusters vary. This method is Fourfold’s own, and is backed by simulation only."
+        "The intervals of {metrics} are Wilson intervals on an effective number of cases, found from how much the clusters vary. This method is Fourfold’s own, and is backed by simulation only."
     ),
     "rao_scott": msg(
         "Proportions have normal intervals with the ratio estimator’s variance of Rao and Scott."
@@ -50,7 +51,7 @@ _SENTENCES = {
         "Estimates from the counts have normal intervals with the stratified variances of Olofsson et al."
     ),
     "linearised": msg(
-        "{metrics}: intervals by Taylor linearisation, with proportions on the logit scale and ratios on the log scale."
+        "The intervals of {metrics} are by Taylor linearisation, with proportions on the logit scale and ratios on the log scale."
     ),
     "wald": msg(
         "The calibration slope is from a logistic regression on the log odds, and the intercept from a second with the slope held at 1. Both have Wald intervals."
@@ -65,15 +66,15 @@ def interval_methods(estimates: Iterable[Estimate], rule: IntervalRule) -> Itera
     estimates = list(estimates)
     yield msg("Intervals are two-sided at {level}.", level=Figure(rule.level, "percent"))
     for method, sentence in _SENTENCES.items():
-        if names := tuple(each.metric.name for each in estimates if each.method == method):
-            yield sentence.fill(method=METHOD_NAMES[method], metrics=Listing(names, " / "))
+        if names := [in_a_sentence(each.metric) for each in estimates if each.method == method]:
+            yield sentence.fill(method=METHOD_NAMES[method], metrics=all_of(names))
 
-    stand_ins = tuple(each.metric.name for each in estimates if each.method in _OWN)
+    stand_ins = [in_a_sentence(each.metric) for each in estimates if each.method in _OWN]
     if stand_ins and rule.is_published and rule.auc != "wilson":
         said = msg(
             "For {metrics}, the published interval had no width or could not be found, so the more conservative one was used."
         )
-        yield said.fill(metrics=Listing(stand_ins, " / "))
+        yield said.fill(metrics=all_of(stand_ins))
     if any(
         each.method in ("bayesian", "bootstrap", "log") and each.value in (each.low, each.high)
         for each in estimates

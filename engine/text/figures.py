@@ -53,8 +53,8 @@ def format_count(count: float) -> str:
 
 
 def format_money(size: float, language: str) -> str:
-    """Japanese counts large sums in 万 and 億."""
-    if language == "ja" and size >= 1e6:
+    """Japanese counts large sums, and round ones, in 万 and 億."""
+    if language == "ja" and (size >= 1e6 or (size and size % 1e4 == 0)):
         worth, name = (1e8, "億") if size >= 1e8 - 5000 else (1e4, "万")
         return _rounded(size / worth, 2 * (size < 100 * worth)).removesuffix(".00") + name
     return _rounded(size, 2 * (size < 100)).removesuffix(".00")

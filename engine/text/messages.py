@@ -62,6 +62,13 @@ def lowered(name: Text) -> Message:
     return Message(LOWERED, {"lowered": name})
 
 
+def raised(name: Text) -> Text:
+    """Returns a column's name as it begins a sentence. One such as pH or lot_id stays as it is."""
+    return (
+        name.capitalize() if isinstance(name, str) and name.isalpha() and name.islower() else name
+    )
+
+
 def in_percent(message: Message, limit: float) -> Message:
     """Returns the message with its shares as percentages, in digits enough to be told from a limit
     typed as one.

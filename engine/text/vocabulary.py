@@ -41,7 +41,7 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
             "Every pair of tests was compared, and those p-values were corrected by Holm’s method."
         ),
         "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs.": msg(
-            "Tests were compared on the same cases. Differences in accuracy, sensitivity and specificity have Tango’s intervals. Intervals were not corrected for multiple comparisons; a p-value that is called corrected has Holm’s correction."
+            "Tests were compared on the same cases. Paired differences in proportions have Tango’s intervals. Intervals were not corrected for multiple comparisons; a p-value that is called corrected has Holm’s correction."
         ),
         "Model: {name}": msg("Test: {name}"),
         "“{name}” is in view, in place of the model that was imported.": msg(

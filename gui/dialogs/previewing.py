@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from engine.text import Text
-from gui.dialogs.dialog import Dialog
+from gui.dialogs.dialog import CLOSE, Dialog
 from gui.widgets.controls import Label, column, row
 from gui.widgets.preview import Preview
 from gui.widgets.progress import ProgressStrip
@@ -21,7 +21,7 @@ class PreviewDialog(Dialog):
         self.lane = Lane(self)
         self.lane.refused.connect(session.refused)
         self.preview, self.remark = Preview(self.words), Label(muted=True)
-        self.ok = self.add_buttons(action)
+        self.ok = self.add_buttons(action, CLOSE)
         self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.pause.timeout.connect(self.make_preview)
 

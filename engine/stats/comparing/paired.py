@@ -229,10 +229,16 @@ class WeightedPair:
         is_of_errors = metric is ERROR_RATE or formula is ACCURACY.formula
         if metric.scale == "ratio" or not formula or (self._positive is None and not is_of_errors):
             return Difference(metric, change)
-        if self._rule.is_published and (error := self._linearised_error(formula)):
+        if self.is_linearised and (error := self._linearised_error(formula)):
             reach, p = self._rule.z * error, normal_two_sided(change / error)
             return Difference(metric, change, change - reach, change + reach, p)
         return _of_draws(metric, change, self._changes(formula, self._posterior), self._rule)
+
+    @property
+    def is_linearised(self) -> bool:
+        """An empty cell would add nothing to the variance, however many it may stand for."""
+        in_use = self._cells[0][: 1 if self._positive is None else 2]
+        return bool(self._rule.is_published and in_use[:, 0, 1].all() and in_use[:, 1, 0].all())
 
     def _changes(self, formula: Formula, cells: Array) -> Array:
         """Returns the difference in each joint table. The last axis runs over the tables."""
@@ -240,11 +246,7 @@ class WeightedPair:
         return formula.evaluate(second, self._beta) - formula.evaluate(first, self._beta)
 
     def _linearised_error(self, formula: Formula) -> float | None:
-        """An empty cell would add nothing to the variance, however many it may stand for."""
         sums, squares = self._cells
-        in_use = sums[: 1 if self._positive is None else 2]
-        if not (in_use[:, 0, 1].all() and in_use[:, 1, 0].all()):
-            return None
         step = published.STEP * sums[sums > 0].min()
         moves = step * np.eye(8).reshape(2, 2, 2, 8)
         up, down = (self._changes(formula, sums[..., None] + each) for each in (moves, -moves))

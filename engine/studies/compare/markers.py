@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from engine.present.blocks import Block, Cell, Column, Heading, Paragraph, Table
 from engine.present.charts.dot_plot import DOT_PLOT, LOG_DOT_PLOT
@@ -66,8 +67,10 @@ class Marker:
     @property
     def cases(self) -> int:
         """Returns those that its figures are of: a test with no score has only the decided."""
-        count = self.evaluation.case_count
-        return sum(count.answered if self.auc else count.decided)
+        curve = self.evaluation.seen.curve
+        if self.auc and curve is not None:
+            return int(curve.positives + curve.negatives)
+        return sum(self.evaluation.case_count.decided)
 
     @property
     def sentence(self) -> Message:
@@ -220,17 +223,21 @@ class Markers(Study):
             yield Point(self.answer, True, self._for_paper())
 
     def _for_paper(self) -> Message | None:
-        if (leader := self.leader) is None:
-            return None
-        behind = [
-            each.name
-            for each in self.comparison.ranking(ROC_AUC)
-            if leader.name in (each.beaten_by or ())
+        ranking = self.comparison.ranking(ROC_AUC) if self.leader else ()
+        beaten = {
+            w.name: [e.name for e in ranking if w.name in (e.beaten_by or ())] for w in ranking
+        }
+        claim = msg("the ROC AUC of {name} was significantly higher than that of {others}")
+        claims = [
+            claim.fill(name=n, others=all_of(behind)) for n, behind in beaten.items() if behind
         ]
-        said = msg(
-            "After Holm’s correction, the ROC AUC of {name} was significantly higher than that of {others}."
-        )
-        return said.fill(name=leader.name, others=all_of(behind)) if behind else None
+        if not claims:
+            return None
+        joined = reduce(lambda one, other: msg("{one}, and {other}", one=one, other=other), claims)
+        said = msg("After Holm’s correction, {claims}.", claims=joined)
+        if sum(map(len, beaten.values())) == len(self.comparison.contrasts(ROC_AUC)):
+            return said
+        return msg("{first} No other pair differed significantly.", first=said)
 
     def paper_methods(self, page: ReportPage) -> Iterable[Message]:
         return self.p_note if self.paper_tables(page) else ()
@@ -274,6 +281,11 @@ class Markers(Study):
             title = msg(
                 "Each test on the cases that it decided. Each figure has its {interval}.",
                 interval=level,
+            )
+        elif any(each.evaluation.has_undecided for each in self.markers):
+            title = msg(
+                "{first} Undecided cases are left out here, and count as wrong in comparisons.",
+                first=title,
             )
         places = (0, 2, *_AT_THE_CUT_OFF) if self.has_scores else range(len(whole.columns))
         yield _part(whole, places, words(title))

@@ -1,5 +1,8 @@
 """Every two models in one metric: the answer, the method and the table."""
 
+from collections.abc import Sequence
+from functools import reduce
+
 from engine.present.blocks import Cell, Column, Table
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.present.undecided import counted_as_wrong
@@ -9,14 +12,14 @@ from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.studies.compare.comparison import Comparison, Contrast
+from engine.studies.compare.pairs import SameCases
 from engine.studies.study import Json
 from engine.text import Listing, Message, msg
 from engine.text.messages import shorten
 
 COMPARED: tuple[Metric, ...] = (ROC_AUC, RECALL, SPECIFICITY_METRIC)
-_WEIGHTED = msg(
-    "Models were compared on the same weighted cases. The interval and the p of a difference come from gamma draws of the weighted cells of their joint table, by a method of Fourfold’s own. A corrected p-value has Holm’s correction for the number of pairs."
-)
+
+_HOLM = msg("The corrected p has Holm’s correction for the number of pairs.")
 
 
 def pairs_answer(comparison: Comparison, metric: Metric) -> Message:
@@ -51,12 +54,26 @@ def mcnemar_name(rule: IntervalRule) -> Message:
     )
 
 
-def weighted_method(rule: IntervalRule) -> Message:
-    if not rule.is_published:
-        return _WEIGHTED
-    return msg(
-        "Models were compared on the same weighted cases. The interval and the p of a difference are by Taylor linearisation. Where one model corrected the other in no case of a class, they come from gamma draws of the weighted cells, by a method of Fourfold’s own. A corrected p-value has Holm’s correction for the number of pairs."
-    )
+def weighted_method(pairs: Sequence[SameCases]) -> Message:
+    linearised = {pair.weighted.is_linearised for pair in pairs}
+    said = [msg("Models were compared on the same weighted cases.")]
+    if True in linearised:
+        said.append(msg("The interval and the p of a difference are by Taylor linearisation."))
+    if linearised == {True, False}:
+        said.append(
+            msg(
+                "Where that would have ignored an empty cell, they come from gamma draws of the weighted cells, by a method of Fourfold’s own."
+            )
+        )
+    elif False in linearised:
+        said.append(
+            msg(
+                "The interval and the p of a difference come from gamma draws of the weighted cells of their joint table, by a method of Fourfold’s own."
+            )
+        )
+    if pairs[1:]:
+        said.append(_HOLM)
+    return reduce(lambda first, second: msg("{first} {second}", first=first, second=second), said)
 
 
 def pairs_method(comparison: Comparison, metric: Metric) -> Message:
@@ -64,9 +81,8 @@ def pairs_method(comparison: Comparison, metric: Metric) -> Message:
     if reason := model.why_untested:
         return reason
     if model.is_weighted:
-        return (
-            NEEDS_EQUAL_WEIGHTS if metric is ROC_AUC else weighted_method(model.project.intervals)
-        )
+        pairs = [each.pair for each in comparison.contrasts(metric)]
+        return NEEDS_EQUAL_WEIGHTS if metric is ROC_AUC else weighted_method(pairs)
     if metric is ROC_AUC:
         test = auc_method(model.project.intervals)
     else:
@@ -76,8 +92,7 @@ def pairs_method(comparison: Comparison, metric: Metric) -> Message:
         )
         if undecided := counted_as_wrong(*comparison.subjects):
             test = msg("{first} {second}", first=undecided, second=test)
-    holm = msg("The corrected p has Holm’s correction for the number of pairs.")
-    return msg("{first} {second}", first=test, second=holm)
+    return msg("{first} {second}", first=test, second=_HOLM)
 
 
 def pairs_table(comparison: Comparison, metric: Metric, tables: Tables) -> Table:

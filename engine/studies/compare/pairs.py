@@ -274,7 +274,7 @@ class SameCases(Pair):
                 return None
             if self.why_untested:
                 return Difference(metric, change_between(before, after))
-            paired = self._weighted if self.first.is_weighted else self._matrices
+            paired = self.weighted if self.first.is_weighted else self._matrices
             return paired.difference(metric, before, after)
         if metric is ROC_AUC and not self.why_untested and self.auc_change:
             return self.auc_change.difference(self.first.project.intervals)
@@ -289,7 +289,7 @@ class SameCases(Pair):
         )
 
     @lazy
-    def _weighted(self) -> WeightedPair:
+    def weighted(self) -> WeightedPair:
         first, amounts = self.first, (self._cases.amounts, self._cases.squared.amounts)
         beta, rule = first.project.error_costs.beta, first.project.intervals
         return WeightedPair(self._columns, amounts, first.matrix, first.positive, beta, rule)

@@ -26,6 +26,7 @@ from engine.text import Figure, Message, Text, Wording, msg
 
 _KAPPA, _ACCURACY = MATRIX_METRICS["kappa"], MATRIX_METRICS["accuracy"]
 _MOST_CLASSES = 30
+_LEAST = msg("Of the pairs, “{first}” and “{second}” have the lowest kappa, at {kappa}.")
 
 
 class Raters(Study):
@@ -113,8 +114,7 @@ class Raters(Study):
         }
         if len(set(known.values())) > 1:
             first, second = pair = min(known, key=known.__getitem__)
-            least = msg("Of the pairs, “{first}” and “{second}” have the lowest kappa, at {kappa}.")
-            said.append(least.fill(first=first, second=second, kappa=self.pairs[pair][1].figure))
+            said.append(_LEAST.fill(first=first, second=second, kappa=self.pairs[pair][1].figure))
         return [*said, *filter(None, [self.evaluation.why_inexact])]
 
     def tables(self, tables: Tables, is_wide: bool = False) -> list[Table]:
@@ -161,7 +161,13 @@ class Raters(Study):
         if self.names:
             first, *others = self.sentences()
             yield Point(first, True, self._for_paper())
-            yield from (Point(said, is_headline=True) for said in others)
+            for said in others:
+                past = msg("Of the pairs, {first} and {second} had the lowest kappa ({kappa}).")
+                yield Point(
+                    said,
+                    True,
+                    past.fill(**said.values) if said.template == _LEAST.template else None,
+                )
 
     def _for_paper(self) -> Message | None:
         (kappa, unanimous), (agreed, rated) = self.overall, self.unanimous

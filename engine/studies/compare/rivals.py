@@ -109,6 +109,11 @@ class Rivals(Study):
             )
             if rival.pair.is_at_worst:
                 caption = verdicts.at_worst(caption)
+            if self.evaluation.is_weighted:
+                caption = msg(
+                    "{first} The counts are unweighted, and the differences and p are weighted.",
+                    first=caption,
+                )
             yield replace(table, caption=page.words(caption)) if rival in self._best else table
 
     def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
@@ -143,7 +148,7 @@ class Rivals(Study):
         if not self.rivals or self.evaluation.is_clustered:
             return
         if self.evaluation.is_weighted:
-            yield weighted_method(self.project.intervals)
+            yield weighted_method([rival.pair for rival in self.rivals])
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."

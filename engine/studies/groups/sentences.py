@@ -11,7 +11,7 @@ from engine.studies.compare.trends import Shortfall, Trend
 from engine.studies.groups.figures import Group
 from engine.studies.thresholds.targets import Outcome
 from engine.text import Figure, Listing, Message, Text, msg
-from engine.text.messages import in_percent, shorten
+from engine.text.messages import in_percent, raised, shorten
 
 ONE_WORSE = msg(
     "{column} “{group}” does worse. {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
@@ -39,7 +39,7 @@ def worse_text(
     elsewhere = Figure(test.elsewhere, test.metric.scale)
     alike = msg("{value} for the same classes", value=elsewhere)
     return template.fill(
-        column=column,
+        column=raised(column),
         group=shorten(group, 40) if isinstance(group, str) else group,
         metric=test.metric.name,
         value=Figure(test.value, test.metric.scale),
@@ -93,7 +93,7 @@ def target_text(column: Text, names: Sequence[Text], outcomes: Sequence[Outcome]
         rest = msg("The {n:other has|others have} too few cases to prove it.", n=others)
     return msg(
         "{column} {groups} {n:does|do} not meet the goal of {target}. {rest}",
-        column=column,
+        column=raised(column),
         groups=Listing((*missing[:3], "…") if missing[3:] else tuple(missing)),
         n=len(missing),
         target=outcomes[0].target.text,

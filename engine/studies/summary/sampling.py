@@ -29,7 +29,10 @@ class Sampling(Study):
         if self.evaluation.is_weighted:
             view = replace(page.arranged(seen.matrix, seen.positive), undecided=seen.undecided)
             is_large = seen.matrix.size > PAGE_CLASSES
-            yield replace(static(page.tables.matrix(view)), only_in_sheets=is_large, caption=title)
+            caption = page.words(msg("Unweighted cross tabulation"))
+            yield replace(
+                static(page.tables.matrix(view)), only_in_sheets=is_large, caption=caption
+            )
 
     def terminal_blocks(self, page: ReportPage) -> Iterator[Block]:
         return self.blocks(page)

@@ -199,7 +199,7 @@ def test_a_risk_model_with_coded_outcomes_names_them_and_points_to_tripod(evalua
         evaluate.json(data, *options, "--report", "paper", "-o", "r.md")
         text = (evaluate.folder / "r.md").read_text()
         assert ("TRIPOD" in text) == is_risk
-        assert "With the condition" in text and not re.search(r"^\| [01] \|", text, re.M)
+        assert "With the outcome" in text and not re.search(r"^\| [01] \|", text, re.M)
 
 
 def test_a_weighted_difference_has_the_linearised_interval(evaluate):
@@ -211,3 +211,16 @@ def test_a_weighted_difference_has_the_linearised_interval(evaluate):
     found = evaluate.json(data, *options)["versus"]["new"]["differences"]["recall"]
     fit = WLS((new - old)[truth == 1], np.ones(300), weights[truth == 1]).fit(cov_type="HC0")
     assert [found["low"], found["high"]] == pytest.approx(fit.conf_int()[0].tolist())
+
+
+def test_a_paper_names_every_marker_that_wins_and_the_cases_behind_each_auc(evaluate):
+    generator, truth = np.random.default_rng(2), np.arange(400) % 2
+    a, b, c = (generator.normal(10 + gap * truth).round(2) for gap in (2, 2, 0.4))
+    unsure = ["indeterminate"] * 18 + list(b[18:])
+    data = evaluate.write(csv_of(actual=truth, a=a, b=unsure, c=c))
+    options = "--score a --versus b --versus c --field diagnostic --report paper -o r.md"
+    evaluate.json(data, *options.split())
+    text = text_of(evaluate.folder / "r.md")
+    assert all(f"of {name} was significantly higher than that of c" in text for name in "ab")
+    assert "No other pair differed" in text and "| b | 382 |" in text and "| a | 400 |" in text
+    assert "(9 with the outcome and 9 without)" in text and "are left out here" in text

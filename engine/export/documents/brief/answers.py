@@ -37,7 +37,7 @@ from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.targets import Outcome, Targets, outcomes_of
 from engine.text import Figure, Message, msg
-from engine.text.messages import all_of, shorten
+from engine.text.messages import all_of, raised, shorten
 
 ANSWERED_HERE: tuple[type[Study], ...] = Targets, History, Leaderboard, Pins, Rivals, Groups, Cost
 _OF_MISSES, _OF_FALSE_ALARMS = (
@@ -101,11 +101,9 @@ def _where(page: ReportPage) -> Message | None:
     )
     has_own_word = page.words(groups.title).casefold() in group.title.casefold()
     named = msg("“{word}”") if has_own_word else msg("{column} “{word}”")
-    title = page.words(groups.title)
-    column = title.capitalize() if title.isalpha() and title.islower() else groups.title
     errors = {each.name: int(each.cases[actual] - each.right[actual]) for each in groups.groups}
     return said.fill(
-        group=named.fill(column=column, word=groups.name_of(group)),
+        group=named.fill(column=raised(groups.title), word=groups.name_of(group)),
         n=errors[group.name],
         all=sum(errors.values()),
         value=Figure(test.value),

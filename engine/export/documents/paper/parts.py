@@ -6,13 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.export.documents.paper.text import condition_of, is_risk_model, name_of, stated
+from engine.export.documents.paper.text import (
+    by_outcome,
+    condition_of,
+    is_risk_model,
+    name_of,
+    stated,
+)
 from engine.present.blocks import Cell, Column, Picture, Table
 from engine.present.charts.catalogue import CHARTS
 from engine.present.charts.printed import SMOOTH_CALIBRATION
 from engine.present.flow import outcome_names
 from engine.present.journal_style import running_name
-from engine.present.sentences import by_class, p_text
+from engine.present.sentences import p_text
 from engine.stats.comparing.homogeneity import p_of_equal_shares
 from engine.stats.metrics.many_class import ACCURACY
 from engine.stats.metrics.plot_lines import decision_curve, net_benefit
@@ -85,7 +91,7 @@ def _without_a_result(page: ReportPage) -> Iterator[Message]:
         )
         for counts, said in kinds:
             if any(counts):
-                yield said.fill(name=name, n=sum(counts), classes=by_class(test, counts))
+                yield said.fill(name=name, n=sum(counts), classes=by_outcome(page, counts))
 
 
 def _markers(page: ReportPage) -> Part:

@@ -229,7 +229,8 @@ def _estimates(page: ReportPage, estimates: Sequence[Estimate]) -> Table:
             value = replace(value, metric=metric)
         return Cell(words(name)), Cell(fraction(evaluation, metric)), value, span
 
-    rows = [row(metric_name(evaluation, each.metric), each) for each in estimates]
+    own = {"prevalence": msg("Share with the outcome")} if paper_text.is_risk_model(page) else {}
+    rows = [row(own.get(e.metric.id) or metric_name(evaluation, e.metric), e) for e in estimates]
     columns = (
         Column(words(msg("Metric")), "text"),
         Column("n/N"),
@@ -278,7 +279,7 @@ def _numbered(tables: Sequence[Table], page: ReportPage) -> Iterator[Table]:
 
 def _figures(page: ReportPage, parts: Sequence[Part]) -> Iterator[Picture]:
     evaluation, scene, words = page.results.evaluation, page.scene, page.words
-    pictures = [page.picture(FLOW, (_FLOW_WIDTH, height_of_flow(scene, _FLOW_WIDTH)))]
+    pictures = [_named(page, page.picture(FLOW, (_FLOW_WIDTH, height_of_flow(scene, _FLOW_WIDTH))))]
     bars = interval_bars(page.field.leading(evaluation))
     if (
         evaluation.curve is not None
@@ -298,19 +299,32 @@ def _figures(page: ReportPage, parts: Sequence[Part]) -> Iterator[Picture]:
                 page.picture(curve, FIGURE_SIZE, replace(scene, layers=scene.layers - F_LAYERS))
             )
     elif evaluation.matrix.size > PAGE_CLASSES or not barred(page.field.leading(evaluation))[1:]:
-        pictures.append(page.picture(CHARTS["heat_map"], (5.0, 4.2)))
+        pictures.append(_named(page, page.picture(CHARTS["heat_map"], (5.0, 4.2))))
     elif not bars.lacks(scene):
-        pictures.append(page.picture(bars, (_FLOW_WIDTH, 1.9)))
+        pictures.append(_named(page, page.picture(bars, (_FLOW_WIDTH, 1.9))))
     pictures += (figure for part in parts for figure in part.figures)
     for number, picture in enumerate(pictures, 1):
         title = msg("Figure {n}. {caption}.", n=number, caption=picture.title)
-        yield replace(picture, title=words(title))
+        yield replace(picture, title=words(title), caption=_in_style(picture.caption, page))
+
+
+def _named(page: ReportPage, picture: Picture) -> Picture:
+    """Among several tests or raters, a figure of Table 1 must say whose it is."""
+    if not page.results.evaluation.rivals:
+        return picture
+    test, reference = paper_text.names_of(page.results.evaluation)
+    whose = test if page.field.has_truth else all_of([test, reference])
+    return replace(
+        picture, title=page.words(msg("{column} ({part})", column=picture.title, part=whose))
+    )
 
 
 def _roc_caption(scene: Scene) -> Message:
     if scene.evaluation.band or scene.evaluation.has_undecided:
         return msg("AUC is the area under the curve.")
-    return msg("AUC is the area under the curve. The dot is Table 1, and its bars are intervals.")
+    return msg(
+        "AUC is the area under the curve. The dot marks the threshold of Table 1, and its bars are intervals."
+    )
 
 
 def _stard_places(page: ReportPage) -> dict[str, Text]:

@@ -110,6 +110,14 @@ def condition_of(page: ReportPage) -> str:
     return names_of(evaluation).reference if has_coded_classes(evaluation, page.field) else ""
 
 
+def by_outcome(page: ReportPage, counts: tuple[int, ...]) -> Text:
+    evaluation = page.results.evaluation
+    if evaluation.positive is None or not has_coded_classes(evaluation, page.field):
+        return by_class(evaluation, counts)
+    n = counts[evaluation.positive]
+    return msg("{n} with the outcome and {m} without", n=n, m=sum(counts) - n)
+
+
 def is_risk_model(page: ReportPage) -> bool:
     """A score between 0 and 1 is a risk only if its name says so, or the user has treated it as one."""
     evaluation = page.results.evaluation
@@ -242,6 +250,10 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
             said = msg(
                 "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome, {reference} (Figure 1)."
             )
+            if evaluation.project.report.reference_standard:
+                said = msg(
+                    "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome according to {reference} (Figure 1)."
+                )
         elif evaluation.is_weighted:
             said = msg(
                 "We analysed {n} {n:case|cases}, of which {m} {m:was|were} “{positive}” (Figure 1)."
@@ -275,7 +287,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         )
     if any(count.unanswered):
         said = msg("The cases with no result were {classes}.")
-        yield said.fill(classes=by_class(evaluation, count.unanswered))
+        yield said.fill(classes=by_outcome(page, count.unanswered))
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
         yield said.fill(name=names_of(evaluation).index_test)
