@@ -10,9 +10,11 @@ from importlib import metadata
 from pathlib import Path
 
 from engine import RESOURCES
+from tools.linked_code import linked_into
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _COMMON = Path("/usr/share/common-licenses")
+_NOT_IN_SPDX = {"Unicode-3.0": ("Babel", "babel/locale-data/LICENSE.unicode")}
 _QT = """Qt and Qt for Python are used under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.html). They are unmodified shared libraries in the
 PySide6 folder, where you may replace them. Their source is at https://download.qt.io."""
@@ -33,6 +35,7 @@ def write(folder: Path, binaries: list[str]) -> Path:
         ("Phosphor Icons", _icons()),
         *_python(),
         *_packages(),
+        *_linked_code(),
         *_system_libraries(binaries),
     ]
     path = folder / "THIRD-PARTY-LICENCES.txt"
@@ -48,8 +51,13 @@ def _read(path: Path) -> str:
 
 def _with_terms(notice: str, *licences: str) -> str:
     """For wheels that come without their licences' texts."""
-    texts = Path(str(metadata.distribution("spdx").locate_file("spdx/data")))
-    return "\n\n".join([notice, *(_read(texts / f"{name}.txt") for name in licences)])
+    return "\n\n".join([notice, *map(_terms, licences)])
+
+
+def _terms(licence: str) -> str:
+    place = _NOT_IN_SPDX.get(licence, ("spdx", f"spdx/data/{licence}.txt"))
+    text = _read(Path(str(metadata.distribution(place[0]).locate_file(place[1]))))
+    return re.sub(r"<<var;.*?original= ?(.*?);match=.*?>>", r"\1", text)
 
 
 def _icons() -> str:
@@ -66,24 +74,40 @@ def _python() -> Iterator[tuple[str, str]]:
     yield f"Python {sysconfig.get_python_version()}", _read(files[0])
 
 
-def _packages() -> Iterator[tuple[str, str]]:
+def _bundled() -> list[metadata.Distribution]:
     pins = _read(RESOURCES.parent / "requirements" / "app.txt")
     # PyInstaller's bootloader is part of the program.
     wanted = {*re.findall(r"^([\w-]+)==", pins, re.MULTILINE), "pyinstaller"}
-    for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
-        if package.name.lower().replace("_", "-") in wanted:
-            files = [
-                Path(str(file.locate()))
-                for file in package.files or ()
-                if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc")
-            ]
-            stated = package.metadata.get_all("License-Expression") or package.metadata.get_all(
-                "License"
-            )
-            texts = [_read(file) for file in files] or stated or []
-            if not texts:
-                sys.exit(f"No licence was found for {package.name}.")
-            yield f"{package.name} {package.version}", "\n\n".join(texts)
+    found = (
+        each for each in metadata.distributions() if each.name.lower().replace("_", "-") in wanted
+    )
+    return sorted(found, key=lambda each: each.name.lower())
+
+
+def _packages() -> Iterator[tuple[str, str]]:
+    for package in _bundled():
+        files = [
+            Path(str(file.locate()))
+            for file in package.files or ()
+            if _LICENCE_FILE.search(str(file)) and file.suffix not in (".py", ".pyc")
+        ]
+        stated = package.metadata.get_all("License-Expression") or package.metadata.get_all(
+            "License"
+        )
+        texts = [_read(file) for file in files] or stated or []
+        if not texts:
+            sys.exit(f"No licence was found for {package.name}.")
+        yield f"{package.name} {package.version}", "\n\n".join(texts)
+
+
+def _linked_code() -> Iterator[tuple[str, str]]:
+    terms: set[str] = set()
+    for package in _bundled():
+        if libraries := list(linked_into(package)):
+            terms.update(*(each.terms for each in libraries))
+            lines = (f"{each.name}. Copyright {each.authors}. {each.licence}" for each in libraries)
+            yield f"Libraries inside {package.name}, under the licences below", "\n".join(lines)
+    yield from ((name, _terms(name)) for name in sorted(terms))
 
 
 def _system_libraries(binaries: list[str]) -> Iterator[tuple[str, str]]:

@@ -222,6 +222,9 @@ def test_the_app_carries_its_licences_its_manual_and_a_desktop_entry(app):
         "Python 3",
         "Unicode, Inc.",
         "New Computer Modern",
+        "Zstandard",
+        "rustybuzz",
+        "Mozilla Public License",
     ):
         assert bundled in licences
     assert (app.parent / "_internal" / "docs" / "ja" / "start.md").exists()

@@ -230,7 +230,7 @@ def test_a_group_that_does_worse_is_given_against_the_others(opened):
     figures, counts = written.tables
     assert written.said == [
         f"Site “B” does worse. Recall is 0.700, against {143 / 159:.3f} elsewhere (corrected p < 0.001). "
-        "site “B” (70.0%) does not meet the goal of recall at least 80%. "
+        "Site “B” (70.0%) does not meet the goal of recall at least 80%. "
         "Of the other 3, 1 meets it, and the rest have too few cases to prove it."
     ]
     assert list(figures) == list(counts) == ["B", "D", "A", "C"]
