@@ -1,10 +1,12 @@
 """Names and differences as a journal prints them."""
 
+from dataclasses import replace
+
 from engine.present.tables import Tables, metric_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.records import Difference, Metric
-from engine.text import Figure, Message, msg
+from engine.text import Figure, Message, Wording, msg
 from engine.text.messages import lowered
 
 _QUALIFIED = {"macro": msg("macro-averaged {metric}"), "worst": msg("worst-case {metric}")}
@@ -36,9 +38,21 @@ def running_name(tables: Tables, metric: Metric) -> str:
     )
 
 
-def in_points(tables: Tables, change: Difference) -> Message:
+def beside_margin(words: Wording, change: Difference | None, margin: float | None) -> Wording:
+    """Adds digits until a lower limit shows which side of the margin it is on."""
+    if change is None or change.low is None or margin is None:
+        return words
+    gap = abs(change.low + margin)
+    return replace(
+        words, digits=words.digits + sum(gap <= 0.5 * 10.0 ** -(words.digits + n) for n in (0, 1))
+    )
+
+
+def in_points(tables: Tables, change: Difference, margin: float | None = None) -> Message:
+    words = beside_margin(tables.words, change, margin)
+
     def points(share: float, signed: bool = False) -> str:
-        return tables.words(Figure(share, "answered", signed)).replace("%", "")
+        return words(Figure(share, "answered", signed)).replace("%", "")
 
     said = msg("{points} points in {metric}")
     if change.low is not None and change.high is not None:

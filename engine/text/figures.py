@@ -36,7 +36,7 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
         text = f"{size:.{digits - 1}e}"
     elif figure.scale == "ratio":
         # Beside percentages, a ratio has the digits that a journal gives it.
-        places = digits + 1 - len(str(int(size))) - (percent and size >= 0.1)
+        places = digits + 1 - len(str(int(size))) - (percent and size >= 0.01)
         text = _rounded(size, max(places, 0))
     else:
         text = _rounded(size, digits + _more_digits(figure, digits))
@@ -66,9 +66,9 @@ def _more_digits(figure: Figure, digits: int) -> int:
     """
     assert figure.value is not None
     size = abs(float(figure.value))
-    if (figure.scale == "index" and not figure.signed) or not 1e-12 < size < 1 - 1e-12:
+    if not 1e-12 < size < 1 - 1e-12:
         return 0
-    gap = size if figure.signed else min(size, 1 - size)
+    gap = size if figure.signed or figure.scale == "index" else min(size, 1 - size)
     return sum(gap <= 0.5 * 10.0 ** -(digits + more) for more in range(2))
 
 

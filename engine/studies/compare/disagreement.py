@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.data.cases import tally
 from engine.present.blocks import Cell, Column, Table
+from engine.present.journal_style import beside_margin
 from engine.present.sentences import p_text
 from engine.present.tables import Tables, count_cell, interval_title
 from engine.stats.metrics.records import Difference, MatrixMetric
@@ -120,7 +121,7 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
         cells = [
             Cell(words(msg("{column} ({part})", column=label, part=each.metric.name))),
             *map(count_cell, counts),
-            _change_cell(change, words),
+            _change_cell(change, beside_margin(words, change, margin)),
             tables.figure_cell(change.p, "p") if change and change.p is not None else Cell(""),
         ]
         if margin is not None:

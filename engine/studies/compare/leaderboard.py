@@ -265,6 +265,10 @@ class Leaderboard(Study):
                 "For the ranking, every pair of models was tested, with Holm’s correction. A model may be the best if no other beats it."
             )
 
+    def paper_methods(self, page: ReportPage) -> Iterable[Message]:
+        """The table of markers describes its own pairs."""
+        return () if self._gives_way_to_markers(page) else self.methods()
+
     def _gives_way_to_markers(self, page: ReportPage) -> bool:
         return has_marker_table(page.field, self.evaluation) and not self._is_asked
 

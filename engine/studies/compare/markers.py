@@ -91,7 +91,7 @@ class Marker:
         if self.evaluation.band:
             return Cell(words(msg("Grey zone")), detail=words(grey_zone_text(self.evaluation.band)))
         if curve is None or shown is None:
-            return Cell(words(msg("As in the file")))
+            return Cell("–")
         return Cell(f"{'<' if curve.below else '≥'} {words(Figure(shown, 'exact'))}")
 
     def auc_cells(self, tables: Tables) -> tuple[Cell, Cell]:
@@ -233,14 +233,24 @@ class Markers(Study):
         ]
         if not claims:
             return None
+        if self._auc_tests == 1:
+            return msg("Of the markers with a score, {claims}.", claims=claims[0])
         joined = reduce(lambda one, other: msg("{one}, and {other}", one=one, other=other), claims)
         said = msg("After Holm’s correction, {claims}.", claims=joined)
-        if sum(map(len, beaten.values())) == len(self.comparison.contrasts(ROC_AUC)):
+        if sum(map(len, beaten.values())) == self._auc_tests:
             return said
         return msg("{first} No other pair differed significantly.", first=said)
 
     def paper_methods(self, page: ReportPage) -> Iterable[Message]:
-        return self.p_note if self.paper_tables(page) else ()
+        if not self.paper_tables(page):
+            return ()
+        holm = msg("The AUCs of each two markers were compared, with Holm’s correction.")
+        return [*self.p_note, holm] if self._auc_tests > 1 else self.p_note
+
+    @property
+    def _auc_tests(self) -> int:
+        contrasts = self.comparison.contrasts(ROC_AUC) if self.leader else ()
+        return sum(each.corrected_p is not None for each in contrasts)
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if not (self.markers and has_marker_table(page.field, self.evaluation)):
@@ -273,7 +283,12 @@ class Markers(Study):
             if self.answer != self.leader.sentence:
                 yield page.paragraph(self.answer)
             title = msg("ROC AUC of each marker, with its {interval}.", interval=level)
-            yield _part(whole, (0, 1, 3, 4), words.sentences([title, *self.p_note]))
+            scored = tuple(
+                row for row, each in zip(whole.rows, self.markers, strict=True) if each.auc
+            )
+            yield _part(
+                replace(whole, rows=scored), (0, 1, 3, 4), words.sentences([title, *self.p_note])
+            )
         title = msg(
             "Each marker at its own threshold. Each figure has its {interval}.", interval=level
         )

@@ -137,7 +137,7 @@ class Raters(Study):
             table(msg("All raters"), [msg("Value")], overall),
             table(
                 msg("Pair"),
-                [msg("Agreement"), *(m.name for m in self._kappas[: 1 + is_wide])],
+                [msg("Share agreeing"), *(m.name for m in self._kappas[: 1 + is_wide])],
                 pairs,
             ),
         ]
@@ -225,7 +225,7 @@ class Raters(Study):
     def methods(self) -> Iterator[Message]:
         if self.names:
             yield msg(
-                "Agreement among all the raters was measured by Fleiss’ kappa, with Gwet’s variance."
+                "Agreement among all the raters was measured by the unweighted Fleiss’ kappa, whose interval is from Gwet’s variance."
             )
 
     @lazy

@@ -72,7 +72,9 @@ class Rivals(Study):
         for rival in self._best_first[:_PAPER_RIVALS]:
             pair, is_headline = rival.pair, rival in self._best
             yield Point(
-                verdicts.calls_sentence(pair), is_headline, verdicts.for_paper(pair, page.tables)
+                verdicts.calls_sentence(pair),
+                is_headline,
+                verdicts.for_paper(pair, page.tables, rival.margin),
             )
             if (ranking := rival.ranking_sentence) and len(self.rivals) == 1:
                 yield Point(ranking, for_paper=verdicts.auc_for_paper(pair, page.tables))

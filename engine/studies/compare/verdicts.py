@@ -225,7 +225,7 @@ def differences_with_margin(
     return data
 
 
-def for_paper(pair: Pair, tables: Tables) -> Message | None:
+def for_paper(pair: Pair, tables: Tables, margin: float | None = None) -> Message | None:
     """Gives the differences in points. A verdict that blanks have changed keeps its own words."""
     if not pair.judged or pair.verdict not in (None, pair.verdict_as_answered):
         return None
@@ -234,7 +234,7 @@ def for_paper(pair: Pair, tables: Tables) -> Message | None:
         if pair.is_at_worst
         else msg("On the same cases, {rival} differed from {main} by {changes}.")
     )
-    listed = all_of([in_points(tables, change) for change in pair.judged])
+    listed = all_of([in_points(tables, change, margin) for change in pair.judged])
     return named(pair, template).fill(changes=listed)
 
 

@@ -46,7 +46,7 @@ def test_word_has_the_names_the_sentences_and_captioned_tables(evaluate):
     low, high = (f"{100 * end:.1f}" for end in proportion_confint(85, 100, method="wilson"))
     assert "We evaluated MRI with biopsy as the reference standard." in text
     assert f"The sensitivity was 85.0% (85/100; 95% CI {low}–{high})" in text
-    assert "300 patients, of which 100 (33.3%)" in text
+    assert "300 patients, of whom 100 (33.3%)" in text
     assert "Table 1. Cross tabulation of MRI (rows) against biopsy (columns)" in paragraphs(body)
     counts, estimates, _ = tables(body)
     assert counts[1] == ["Positive result", "TP  85", "FP  20", "105"]
@@ -224,3 +224,14 @@ def test_a_paper_names_every_marker_that_wins_and_the_cases_behind_each_auc(eval
     assert all(f"of {name} was significantly higher than that of c" in text for name in "ab")
     assert "No other pair differed" in text and "| b | 382 |" in text and "| a | 400 |" in text
     assert "(9 with the outcome and 9 without)" in text and "are left out here" in text
+
+
+def test_a_limit_beside_the_margin_has_the_digits_that_show_its_side(evaluate):
+    truth = [1] * 100 + [0] * 100
+    data = evaluate.write(csv_of(actual=truth, old=truth, new=truth))
+    # With no disagreement, Tango's lower limit is −z² / (n + z²), or −3.699 points.
+    for margin, low in ((0.037, "−3.699"), (0.05, "−3.7")):
+        options = "--predicted new --baseline old --field diagnostic --report paper -o r.md"
+        evaluate.json(data, *options.split(), "--margin", margin)
+        text = text_of(evaluate.folder / "r.md")
+        assert text.count(f"{low} to ") == 4 and "was non-inferior" in text

@@ -127,9 +127,9 @@ def test_a_figure_beside_a_boundary_shows_its_side():
     ]
     changes = (Figure(each, "points", signed=True) for each in (-0.0003, 0.00004, 0.0, 0.012))
     assert list(map(words, changes)) == ["−0.03", "+0.004", "0.0", "+1.2"]
-    assert [words(Figure(each, "ratio")) for each in (17 / 3, 12.34, 0.176, 0.042)] == [
+    assert [words(Figure(each, "ratio")) for each in (17 / 3, 12.34, 0.176, 0.004)] == [
         "5.67",
         "12.3",
         "0.18",
-        "0.042",
+        "0.004",
     ]

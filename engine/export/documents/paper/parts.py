@@ -92,6 +92,13 @@ def _without_a_result(page: ReportPage) -> Iterator[Message]:
         for counts, said in kinds:
             if any(counts):
                 yield said.fill(name=name, n=sum(counts), classes=by_outcome(page, counts))
+        if any(undecided) and test is not main and test.positive is not None:
+            worst = test.worst_case
+            recall, specificity = (
+                stated(page, worst.estimate(m), worst) for m in (RECALL, SPECIFICITY_METRIC)
+            )
+            said = msg("With those counted as wrong, its recall was {a}, and its specificity {b}.")
+            yield said.fill(a=recall, b=specificity)
 
 
 def _markers(page: ReportPage) -> Part:
@@ -169,7 +176,7 @@ def _risk_model(page: ReportPage) -> Part:
             "The calibration slope was {slope}, the calibration intercept {intercept}, and the Brier score {brier}."
         ).fill(slope=slope, intercept=intercept, brier=brier),
         msg(
-            "At risks of {risks}, the net benefit was {own}, against {everyone} for acting on every case."
+            "At threshold probabilities of {risks}, the net benefit was {own}, against {everyone} for acting on every case."
         ).fill(
             risks=all_of([Figure(risk, "percent") for risk in _RISKS]), own=own, everyone=everyone
         ),

@@ -121,6 +121,7 @@ def _in_style(text: str, page: ReportPage) -> str:
     """
     if page.field.is_clinical:
         text = _COUNTER.sub(lambda found: "例" if found[0] == "件" else found[0], text)
+    text = text.replace("patients, of which", "patients, of whom")
     return _INTERVAL.sub(" CI", _IDLE_ARTICLE.sub("", for_print(text)))
 
 
@@ -310,7 +311,7 @@ def _figures(page: ReportPage, parts: Sequence[Part]) -> Iterator[Picture]:
 
 def _named(page: ReportPage, picture: Picture) -> Picture:
     """Among several tests or raters, a figure of Table 1 must say whose it is."""
-    if not page.results.evaluation.rivals:
+    if not (page.results.evaluation.rivals or page.results[Raters].names):
         return picture
     test, reference = paper_text.names_of(page.results.evaluation)
     whose = test if page.field.has_truth else all_of([test, reference])
@@ -319,12 +320,16 @@ def _named(page: ReportPage, picture: Picture) -> Picture:
     )
 
 
-def _roc_caption(scene: Scene) -> Message:
-    if scene.evaluation.band or scene.evaluation.has_undecided:
-        return msg("AUC is the area under the curve.")
-    return msg(
-        "AUC is the area under the curve. The dot marks the threshold of Table 1, and its bars are intervals."
-    )
+def _roc_caption(scene: Scene) -> Text:
+    said = [msg("AUC is the area under the curve.")]
+    if not (scene.evaluation.band or scene.evaluation.has_undecided):
+        said.append(msg("The dot marks the threshold of Table 1, and its bars are intervals."))
+    if unscored := [
+        paper_text.name_of(each) for each in scene.evaluation.rivals if each.curve is None
+    ]:
+        point = msg("{names} {n:has|have} no score, and {n:is one point|are one point each}.")
+        said.append(point.fill(names=all_of(unscored), n=len(unscored)))
+    return scene.words.sentences(said)
 
 
 def _stard_places(page: ReportPage) -> dict[str, Text]:
@@ -333,7 +338,7 @@ def _stard_places(page: ReportPage) -> dict[str, Text]:
     supplied: list[tuple[str, Text, object]] = [
         ("12a", METHODS, evaluation.rule),
         ("14", METHODS, True),
-        ("15", METHODS, evaluation.has_undecided),
+        ("15", METHODS, any(each.has_undecided for each in (evaluation, *evaluation.rivals))),
         ("16", METHODS, paper_text.has_missing_data(evaluation)),
         ("17", METHODS, page.results[Groups].groups),
         ("19", msg("Figure {n}", n=1), True),

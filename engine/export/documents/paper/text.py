@@ -146,6 +146,8 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     else:
         if not (page.field.is_clinical or evaluation.project.report.reference_standard):
             opening = msg("We evaluated {test} against the actual classes.")
+        elif is_risk_model(page) and reference and not evaluation.project.report.reference_standard:
+            opening = msg("We evaluated {test} against the observed outcome ({reference}).")
         elif reference:
             opening = msg("We evaluated {test} with {reference} as the reference standard.")
         else:
@@ -173,6 +175,10 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     yield from filter(None, [narrowing(evaluation), *changes_since_import(evaluation)])
     if has_missing_data(evaluation):
         yield msg("Cases with a missing or unusable value were left out, and none was imputed.")
+    if any(each.has_undecided for each in evaluation.rivals):
+        yield msg(
+            "Undecided results were left out of each test’s estimates, and counted as wrong in comparisons."
+        )
     if chance := [e.metric.name for e in estimates if e.metric.id in ("kappa", "ac1", "pabak")]:
         yield msg("Agreement beyond chance is given as {metrics}.", metrics=all_of(chance))
     has_calibration = is_risk_model(page)
@@ -248,7 +254,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         )
         if condition_of(page) and not evaluation.is_weighted:
             said = msg(
-                "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome, {reference} (Figure 1)."
+                "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome (“{reference}”; Figure 1)."
             )
             if evaluation.project.report.reference_standard:
                 said = msg(
