@@ -11,7 +11,7 @@ from engine.studies.findings.study import Findings
 from engine.studies.groups.study import Groups
 from engine.text import msg
 from gui.work.history import Work
-from tests.support import SHARED, SITE, needs_shared, table
+from tests.support import SITE, csv_of, table
 
 ANIMALS = "actual,cat,dog,fox\ncat,8,1,0\ndog,2,7,5\nfox,0,3,9\n"
 
@@ -100,10 +100,9 @@ def test_a_thousand_classes_stay_usable(user):
     assert user.bench.matrix.class_grid.table.currentIndex().data() == "7"
 
 
-@needs_shared
 def test_the_top_confusion_of_the_digits_lists_its_nine_rows(user):
-    user.window.opener.open(SHARED / "files" / "nnc_mnist_output_result.csv")
-    user.wait()
+    digits = [*range(10)] * 20
+    user.open(csv_of(actual=[*digits, *[7] * 9, 3], predicted=[*digits, *[2] * 9, 5]))
     confusions = user.tab(page="classes", classes_view="confusions")
     assert user.rows(confusions)[0][:3] == ["7", "2", "9"]
     corner = confusions.table.visualRect(confusions.table.model().index(0, 0)).center()

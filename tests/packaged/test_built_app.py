@@ -10,19 +10,19 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+from sklearn.metrics import confusion_matrix
 
 from benchmarks.screen import virtual_screen
 from engine import __version__
 from engine.export.formats.catalogue import FORMATS
 from engine.present.palette import LIGHT
 from tests.engine.importing.writers import TABLES
-from tests.support import ROOT, SHARED, four_counts, needs_shared, program
+from tests.support import ROOT, calibrated, csv_of, four_counts, program
 
 pytestmark = pytest.mark.packaged
 
@@ -178,13 +178,14 @@ def test_arrays_web_pages_and_the_files_of_statistics_packages_are_imported(app,
             assert (result["import"]["file"], four_counts(result)) == (f"a.{ending}", (2, 1, 0, 1))
 
 
-@needs_shared
 def test_a_file_given_as_an_argument_is_shown_with_its_curve(app, tmp_path):
-    file = Path(shutil.copy(SHARED / "files" / "mljar_income_scores_only.csv", tmp_path))
+    truth, scores = calibrated(np.random.default_rng(0), 2000)
+    (file := tmp_path / "scores.csv").write_text(csv_of(actual=truth.astype(int), score=scores))
+    tn, fp, fn, tp = confusion_matrix(truth, scores >= 0.5).ravel()
     with running(app, tmp_path, file) as keyboard:
         keyboard.expect(f"{file.name} – Fourfold")
         keyboard.screen.wait_for(LIGHT.main, "plot", at_least=100)
-        assert four_counts(json.loads(keyboard.export("r.json"))) == (1011, 557, 254, 4690)
+        assert four_counts(json.loads(keyboard.export("r.json"))) == (tp, fn, fp, tn)
 
 
 def test_the_command_line_works_in_japanese_with_no_environment(app, tmp_path):

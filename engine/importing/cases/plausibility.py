@@ -113,4 +113,5 @@ def _are_coded_differently(actual: list[str], predicted: list[str]) -> bool:
 def no_usable_rows(reasons: list[Message]) -> InputError:
     if not reasons:
         return InputError(NO_ROWS)
-    return InputError(msg("No row can be used: {reasons}.", reasons=Listing(tuple(reasons))))
+    distinct = tuple(each for place, each in enumerate(reasons) if each not in reasons[:place])
+    return InputError(msg("No row can be used: {reasons}.", reasons=Listing(distinct)))

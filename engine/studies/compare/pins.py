@@ -51,6 +51,7 @@ class Pinned:
     def is_unchanged(self) -> bool:
         first, second = self.pair.first, self.pair.second
         is_same = np.array_equal(first.matrix.counts, second.matrix.counts)
+        is_same &= first.case_count.unanswered == second.case_count.unanswered
         return is_same and (first.zones, first.positive) == (second.zones, second.positive)
 
     def sentences(self) -> list[Message]:
@@ -64,7 +65,7 @@ class Pinned:
             ]
         if reason := pair.why_untested:
             return [reason]
-        if self.is_unchanged:
+        if self.is_unchanged and self.margin is None:
             return [msg("The counts are the same as those of “{name}”.", name=self.title())]
         if not pair.judged:
             return [_INDEPENDENT]

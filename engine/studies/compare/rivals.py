@@ -151,6 +151,7 @@ class Rivals(Study):
             return
         if self.evaluation.is_weighted:
             yield weighted_method([rival.pair for rival in self.rivals])
+            yield from self._margin_rule()
             return
         yield msg(
             "Models were compared on the same cases. Each verdict is read from the intervals of the differences, without correction: Tango’s for accuracy, recall and specificity. A corrected p-value has Holm’s correction for the number of pairs."
@@ -172,13 +173,16 @@ class Rivals(Study):
                 "Within each actual class, p is from {test}, and was not corrected for multiple comparisons.",
                 test=mcnemar_name(self.project.intervals),
             )
-        if (margin := self.rivals[0].margin) is not None:
+        yield from self._margin_rule()
+        if any(rival.pair.ranking_verdict for rival in self.rivals):
+            yield auc_method(self.project.intervals)
+
+    def _margin_rule(self) -> Iterator[Message]:
+        if (margin := self._margin) is not None:
             yield msg(
                 "Non-inferiority is shown when the lower limit of the difference lies above −{margin} percentage points.",
                 margin=verdicts.in_percentage_points(margin),
             )
-        if any(rival.pair.ranking_verdict for rival in self.rivals):
-            yield auc_method(self.project.intervals)
 
     def add_to(self, scene: Scene) -> Scene:
         overlays = []

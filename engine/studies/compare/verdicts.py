@@ -11,7 +11,7 @@ from engine.stats.metrics.records import Difference, in_a_sentence, interval_tex
 from engine.stats.metrics.scores import ROC_AUC
 from engine.stats.metrics.two_class import SPECIFICITY_METRIC
 from engine.stats.metrics.undecided import WORST_CASE
-from engine.studies.compare.pairs import Pair
+from engine.studies.compare.pairs import Pair, SameCases
 from engine.studies.study import Json
 from engine.text import Figure, Message, Text, msg
 from engine.text.messages import all_of, any_of
@@ -109,6 +109,10 @@ def _ahead_by_skipping(pair: Pair) -> Message:
 
 
 def _unanswered(pair: Pair, place: int) -> int:
+    """Cases that neither model answered stay out of the comparison."""
+    if isinstance(pair, SameCases):
+        strict = pair.with_blanks_wrong(1 if place else -1)
+        return int(strict.first.seen.matrix.total - pair.first.seen.matrix.total)
     return sum(pair.whole[place].case_count.unanswered)
 
 

@@ -37,7 +37,7 @@ def reversed_scores(evaluation: Evaluation) -> Iterator[Finding]:
         text = msg(
             "The scores look reversed: ROC AUC is {auc}, below the 0.5 of guessing. Read the other way round they would give {flipped}.",
             auc=auc.figure,
-            flipped=Figure(1 - auc.value),
+            flipped=Figure(1 - auc.value, auc.metric.scale),
         )
         yield Finding("scores_reversed", PROBLEM, text, Place("plot", "roc"), "flip")
 

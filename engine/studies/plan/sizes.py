@@ -177,7 +177,10 @@ class Planning(Study):
             names = msg("“{rival}” stands for the new test, and “{main}” for the old one.")
             said.append(names.fill(rival=pair.second.model_title, main=pair.first.model_title))
             said += filter(None, [counted_as_wrong(pair.first, pair.second)])
-        taken = self._measured(self.terms.metric).keys() - self.plan.typed.keys()
+        taken = (
+            self._measured(self.terms.metric).keys()
+            - self.plan.about(self.terms.metric).typed.keys()
+        )
         if taken & {"expected", "auc", "broke"} & {*TERMS[self.question]}:
             said.append(
                 msg(

@@ -122,7 +122,7 @@ class GroupThresholds(Study):
         small = [name for name, rule in self.rule.rules if rule == self.rule.common]
         if small and self.rule.fit:
             kept = msg(
-                "{groups} {n:has|have} too few cases for the goal, and {n:keeps|keep} the single threshold."
+                "For {groups}, the cases give no threshold of {n:its|their} own that meets the goal, so the single one is kept."
             )
             said.append(kept.fill(groups=quoted(small), n=len(small)))
         return said

@@ -13,8 +13,9 @@ from engine.studies.compare import baseline
 from engine.studies.compare.baseline import Baseline, Margin
 from engine.studies.compare.changes import exchange_rate, has_same_totals
 from engine.studies.compare.pins import Pins
+from engine.studies.compare.rivals import Rivals
 from engine.studies.compare.savings import doubt_of_saving, saving_of
-from tests.engine.studies.compare.subjects import BLANK, UNSURE, calls, clustered
+from tests.engine.studies.compare.subjects import BLANK, GAIN, UNSURE, calls, clustered
 from tests.engine.studies.written import EN, Written
 from tests.support import study, table, typed
 
@@ -191,3 +192,19 @@ def test_the_counts_in_view_have_their_own_name_and_a_what_if_is_called_one():
     assert Written(after(tried, NEW), Pins).headings == ["What-if: old"]
     for name, said in (("new", "“new” is better"), ("old", "“After” is better")):
         assert Written(after(OLD, replace(NEW, name=name)), Pins).text.startswith(said)
+
+
+def test_the_same_grid_hides_neither_new_blanks_nor_a_margin():
+    rows = {(1, 1): 60, (1, 0): 40, (0, 1): 10, (0, 0): 90}
+    same = after(calls(rows), calls(rows))
+    assert Written(same, Pins).text.startswith("The counts are the same")
+    assert "not shown to be non-inferior" in Written(same.with_settings(Margin(0.02)), Pins).text
+    blank = after(calls(rows), calls(rows | {(1, BLANK): 200}))
+    assert (
+        "With its 200 unanswered cases counted as wrong, it is worse" in Written(blank, Pins).text
+    )
+
+
+def test_cases_that_neither_model_answered_are_not_held_against_one():
+    rows = GAIN | {(1, BLANK, BLANK): 50, (1, 1, BLANK): 9}
+    assert "once its 9 unanswered cases count as wrong" in Written(calls(rows), Rivals).text

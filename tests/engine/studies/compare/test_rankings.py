@@ -116,10 +116,11 @@ def test_a_paper_names_each_marker_that_is_ahead_after_the_correction():
 def test_the_test_of_an_auc_against_guessing_is_named_wherever_its_p_is_printed():
     mann = "p is from the Mann–Whitney test of an AUC of 0.5."
     delong = "Each AUC was tested against 0.5 by DeLong’s method."
+    holm = "The AUCs of each two markers were compared, with Holm’s correction."
     perfect = published(scored(TRUTH, FAIR, rivals=[TRUTH * 9]))
     for project, said in (
-        (SCORES, [mann]),
-        (published(SCORES), [delong]),
+        (SCORES, [mann, holm]),
+        (published(SCORES), [delong, holm]),
         (perfect, [delong, "Where its variance is 0, p is from the Mann–Whitney test."]),
         (weighted(SCORES), []),
     ):

@@ -32,7 +32,7 @@ def test_the_tables_hold_all_the_raters_each_pair_and_each_against_the_truth():
     assert [overall[f"Fleiss’ kappa for “{k}”"]["Value"].value for k in "xyz"] == by_class
     kappas = [cohen_kappa_score(*RATINGS[1:], weights=each) for each in (None, "quadratic")]
     assert values(pairs["b – c"])[1:] == pytest.approx(kappas)
-    assert with_limits(pairs["b – c"]["Agreement"]) == share(50, 60)
+    assert with_limits(pairs["b – c"]["Share agreeing"]) == share(50, 60)
     kappas = [cohen_kappa_score(TRUTH, RATINGS[2], weights=each) for each in ("linear", None)]
     assert values(against["c"]) == pytest.approx([0.9, *kappas])
     assert [len(table.columns) for table in written.study.tables(written.page.tables)] == [2, 3, 4]

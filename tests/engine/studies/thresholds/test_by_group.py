@@ -43,7 +43,7 @@ def test_groups_that_are_alike_gain_nothing_and_a_small_one_keeps_the_single_thr
     assert expected["single"] == expected["by_group"]
     assert expected["single"] == pytest.approx({"fn": 104, "fp": 200}, abs=8)
     assert written.text.endswith(
-        "So a threshold for each is unlikely to help. “C” has too few cases for the goal, and keeps the single threshold."
+        "So a threshold for each is unlikely to help. For “C”, the cases give no threshold of its own that meets the goal, so the single one is kept."
     )
 
 
