@@ -60,7 +60,7 @@ def test_a_small_group_keeps_the_single_threshold_and_a_new_one_is_asked_about(e
     columns["product"][:12] = "P4"
     result = evaluate.json(evaluate.write(csv_of(**columns)), *BY_PRODUCT, "-o", "p.fourfold")
     assert result["thresholds"]["P4"] == result["threshold_by"]["single"]["threshold"]
-    assert "“P4” has too few cases" in evaluate.run("p.fourfold")[1]
+    assert "For “P4”, the cases give no threshold" in evaluate.run("p.fourfold")[1]
     later = evaluate.write(csv_of(**products(1, ("P1", "P9"))), "nov.csv"), "--like", "p.fourfold"
     assert "“P9” has no threshold" in evaluate.refusal(*later)
     typed = evaluate.json(*later, "--threshold-by", "product", "--threshold", "P9=0.2")
