@@ -9,7 +9,7 @@ from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.intervals.estimates import NO_CASES
 from engine.stats.metrics.confusions import top_confusions
-from engine.text import Message, Text, msg
+from engine.text import Figure, Message, Text, msg
 from engine.text.messages import shorten
 
 _NAME = 24
@@ -150,3 +150,12 @@ def _two_classes(counts: Counts, field: FieldOfWork) -> Message:
     if not counts.tp + counts.fp:
         return msg("{model} calls nothing “{positive}”, and so misses all {m}.")
     return field.headline
+
+
+def calls_nearly_all(counts: Counts | None) -> Figure | None:
+    """Returns the share of cases called positive, where the calls hardly tell the classes apart."""
+    if counts is None or not (counts.tp and counts.fp):
+        return None
+    tp, fn, fp, tn = counts
+    is_nearly_all = min(tp / (tp + fn), fp / (fp + tn)) >= 0.85
+    return Figure((tp + fp) / sum(counts), "percent") if is_nearly_all else None

@@ -41,6 +41,10 @@ def rests_on(evaluation: Evaluation) -> Message | None:
         )
         return said.fill(n=sum(seen), fn=seen.fn, fp=seen.fp)
     alarms, passed = seen.tp + seen.fp, seen.fn + seen.tn
+    if not (alarms and passed):
+        return None
+    if spotted := _misses_in_spot_checks(evaluation):
+        return spotted
     if (counts.fn + counts.tn) * alarms >= (counts.tp + counts.fp) * passed:
         said = msg(
             "That is estimated from {wrong} {wrong:miss|misses} among {n} checked cases called “{name}”."
@@ -50,6 +54,22 @@ def rests_on(evaluation: Evaluation) -> Message | None:
         "That is estimated from {wrong} false {wrong:alarm|alarms} among {n} checked cases called “{name}”."
     )
     return said.fill(wrong=seen.fp, n=alarms, name=shorten(evaluation.positive_label, 20))
+
+
+def _misses_in_spot_checks(evaluation: Evaluation) -> Message | None:
+    """Above the threshold by which the cases were checked, some misses are exact and some are not."""
+    cases = evaluation.predictions and evaluation.predictions.cases
+    if not cases or cases.weights is None or cases.weights.min() != 1:
+        return None
+    is_spot = cases.weights > 1
+    found, whole = (evaluation.over(each.times(is_spot)).counts for each in (cases.seen, cases))
+    assert found and whole and evaluation.counts and evaluation.seen.counts
+    if found.fn == evaluation.seen.counts.fn or not found.fn + found.tn:
+        return None
+    said = msg("Of the {all} misses, {part} are estimated from {wrong} found in {n} spot checks.")
+    return said.fill(
+        all=evaluation.counts.fn, part=whole.fn, wrong=round(found.fn), n=round(sum(found))
+    )
 
 
 def sampling_note(evaluation: Evaluation) -> Message | None:

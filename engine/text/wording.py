@@ -29,11 +29,12 @@ class Wording:
     digits: int = 3
     longest: int | None = None  # Of a name of the user's inside a sentence.
     unit: tuple[str, str] | None = None  # The user's own words for "case" and "cases".
+    names: tuple[tuple[str, str], ...] = ()  # Columns, each with the user's own name for it.
 
     def __call__(self, text: Text) -> str:
         match text:
             case str():
-                return printable(text)
+                return printable(dict(self.names).get(text, text) if self.names else text)
             case Message() if text.template == LOWERED:
                 name = self(text.values["lowered"])
                 return name[0].lower() + name[1:] if _COMMON_NOUN.match(name) else name

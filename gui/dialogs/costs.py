@@ -63,9 +63,11 @@ class CostOfError(QWidget):
         if dataset is None or not dataset.has_rows:
             return []
         from engine.data.offered_fields import columns_in_use, offers  # They load DuckDB.
+        from engine.importing.words.names import is_id
 
         free = [each for each in offers(dataset) if each.column not in columns_in_use(dataset)]
         undated = [each for each in free if not set(each.parts) - {"quartile"}]
+        undated.sort(key=lambda each: is_id(each.column))
         return [
             *((each.column, False) for each in undated if each.is_ordered),
             *((each.column, True) for each in undated if each.repeats and not each.parts),

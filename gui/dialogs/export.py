@@ -38,6 +38,7 @@ from gui.work.saving import Saver
 from gui.work.session import Session
 
 _PAGE_INCHES, _MOST_PPI = 8.5, 110
+_NAMED_TESTS = 2
 
 
 class ExportDialog(PreviewDialog):
@@ -93,6 +94,7 @@ class ExportDialog(PreviewDialog):
             n: b.isChecked() for n, b in self.plots.items()
         }
         tests = before.index_tests | {self._session.evaluation.model_name: self.index_test.text()}
+        tests |= {model: field.text() for model, field in self.other_tests.items()}
         return replace(
             before,
             title=self.title.text(),
@@ -169,6 +171,12 @@ class ExportDialog(PreviewDialog):
         test_title = msg("Model") if self._session.field.report == "brief" else msg("Index test")
         named = options.index_tests.get(evaluation.model_name, "")
         self.index_test = text(test_title, named, own.index_test)
+        self.other_tests = {
+            each.model_name: text(
+                msg("Other test"), options.index_tests.get(each.model_name, ""), each.model_title
+            )
+            for each in evaluation.rivals[:_NAMED_TESTS]
+        }
         self.reference = text(msg("Reference standard"), options.reference_standard, own.reference)
         self.notes = QPlainTextEdit(options.notes, tabChangesFocus=True)
         self.notes.setFixedHeight(3 * self.fontMetrics().height() + 8)
@@ -275,7 +283,8 @@ class ExportDialog(PreviewDialog):
             else msg("Back to the points")
         )
         self.more.change(words(other))
-        self._form.setRowVisible(self.index_test, kind == "paper")
+        for field in (self.index_test, *self.other_tests.values()):
+            self._form.setRowVisible(field, kind == "paper")
         has_reference = self._session.field.report == "paper" or bool(self.reference.text())
         self._form.setRowVisible(self.reference, kind == "paper" and has_reference)
         has_part = any(box.isChecked() for name, box in self.paper_parts.items() if name != "stard")

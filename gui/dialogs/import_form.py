@@ -236,7 +236,7 @@ def _about_the_columns(reading: Reading) -> Offers:
         offers["cluster"][1],
     )
     weights = [reading.weight_candidate] if reading.weight_candidate else []
-    equal = (NO_COLUMN, msg("(none: every case counts equally)"))
+    equal = (NO_COLUMN, msg("(none: all count equally)"))
     others = _same(name for name in names if name not in weights)
     offers["weight"] = [*_same(weights), equal, *others], offers["weight"][1]
     counts = (
@@ -322,7 +322,7 @@ def _about_the_classes(reading: Reading) -> Offers:
         offers["positive"] = options, positive
     if reading.has_blank_results:
         blanks = {
-            "unanswered": msg("Count as wrong when checking a goal"),
+            "unanswered": msg("Count against a goal"),
             "undecided": msg("Count as undecided"),
             "omit": msg("Leave out"),
         }

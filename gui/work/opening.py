@@ -169,6 +169,8 @@ class Opener(QObject):
                 session.look_at(page="compare")
             elif read.datasets[0].has_label_sets:
                 session.look_at(page="groups")
+            elif session.focus.page == "compare":  # A new file has nothing there yet.
+                session.look_at(page="tradeoff")
             if reading.rivals_wanted:
                 self._session.look_at(page="compare", compare_view="")
                 self.rivals.add_columns(reading.rivals_wanted)

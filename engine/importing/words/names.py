@@ -47,7 +47,7 @@ _WEAK_ACTUAL = _set(
 _ACTUAL_PHRASES = _set("ytest yval yvalid correctlabel correctanswer correctclass 疾患の有無 疾患")
 _A_CALL = "(?:label|class|category|verdict|judge?ment|rating|grade|decision|annotation|answer|result|diagnosis)s?"
 _BY_A_PERSON = re.compile(
-    "(?:目視|病理|検査員|人手|人間)(?:検査|診断|判定|ラベル)?(?:結果)?"
+    "(?:目視|病理|検査員|人手|人間|再(?=検査)|再?確認(?=結果))(?:検査|診断|判定|ラベル)?(?:結果)?"
     f"|(?:human|manual|expert|annotated|annotator|verified|confirmed|doctor|clinician|pathology){_A_CALL}"
 )
 _BY_A_MACHINE = re.compile(

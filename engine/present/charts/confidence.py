@@ -43,7 +43,7 @@ def _marks(scene: Scene) -> list[Line]:
 
 ANSWERED = Chart(
     id="answered",
-    title=msg("Accuracy and share answered"),
+    title=msg("Answering automatically"),
     lacks=_lacks,
     backdrop=_backdrop,
     marks=_marks,

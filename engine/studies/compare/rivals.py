@@ -183,6 +183,10 @@ class Rivals(Study):
                 "Non-inferiority is shown when the lower limit of the difference lies above −{margin} percentage points.",
                 margin=verdicts.in_percentage_points(margin),
             )
+            if any(rival.pair.with_blanks_wrong(1) is not rival.pair for rival in self.rivals):
+                yield msg(
+                    "That must also hold with the new test’s missing results counted as wrong."
+                )
 
     def add_to(self, scene: Scene) -> Scene:
         overlays = []

@@ -6,15 +6,16 @@ from engine.present.journal_style import in_points, interval_name
 from engine.present.json_parts import differences_json
 from engine.present.sentences import p_text
 from engine.present.tables import Tables
+from engine.stats.comparing.significance import ALPHA, holm
 from engine.stats.metrics.many_class import ACCURACY, BALANCED_ACCURACY
-from engine.stats.metrics.records import Difference, in_a_sentence, interval_text
+from engine.stats.metrics.records import Difference, Metric, in_a_sentence, interval_text
 from engine.stats.metrics.scores import ROC_AUC
-from engine.stats.metrics.two_class import SPECIFICITY_METRIC
+from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.metrics.undecided import WORST_CASE
 from engine.studies.compare.pairs import Pair, SameCases
 from engine.studies.study import Json
 from engine.text import Figure, Message, Text, msg
-from engine.text.messages import all_of, any_of
+from engine.text.messages import all_of, any_of, shorten
 
 _CALLS = {
     "better": msg("“{rival}” is better than “{main}”: {changes}."),
@@ -69,10 +70,29 @@ def calls_answer(pair: Pair) -> Message:
             metrics=_names(changes, any_of),
             changes=both.fill(one=moves[0], other=moves[1]) if moves[1:] else all_of(moves),
         )
+    if verdict != "worse" and (fallen := _fallen_class(pair)):
+        said = msg("{first} {second}", first=said, second=fallen)
     if verdict != "worse" and pair.is_worse_with_blanks:
         worse = msg("With its {n} unanswered {n:case|cases} counted as wrong, it is worse.")
         said = msg("{first} {second}", first=said, second=worse.fill(n=_unanswered(pair, 1)))
     return at_worst(said) if pair.is_at_worst else said
+
+
+def _fallen_class(pair: Pair) -> Message | None:
+    """A gain over all the classes can hide the collapse of one. Each is tested, with Holm's correction."""
+    if not isinstance(pair, SameCases) or pair.first.positive is not None or pair.first.why_inexact:
+        return None
+    classes = pair.joint.by_class
+    corrected = holm([each.p if each.broke > each.fixed else 1.0 for each in classes])
+    fallen = [place for place, p in enumerate(corrected) if p < ALPHA]
+    if not fallen:
+        return None
+    worst = max(fallen, key=lambda at: (classes[at].broke - classes[at].fixed) / classes[at].cases)
+    before, after = (
+        Figure(float(e.class_values(RECALL)[worst]), "answered") for e in (pair.first, pair.second)
+    )
+    said = msg("But its recall of “{name}” fell from {before} to {after}.")
+    return said.fill(name=shorten(pair.first.matrix.labels[worst], 24), before=before, after=after)
 
 
 def _movement(pair: Pair, change: Difference) -> Message:
@@ -108,11 +128,12 @@ def _ahead_by_skipping(pair: Pair) -> Message:
     return named(pair, said).fill(n=_unanswered(pair, 0))
 
 
-def _unanswered(pair: Pair, place: int) -> int:
+def _unanswered(pair: Pair, place: int, metric: Metric = ACCURACY) -> int:
     """Cases that neither model answered stay out of the comparison."""
     if isinstance(pair, SameCases):
         strict = pair.with_blanks_wrong(1 if place else -1)
-        return int(strict.first.seen.matrix.total - pair.first.seen.matrix.total)
+        assert isinstance(strict, SameCases)
+        return strict.cases_for(metric) - pair.cases_for(metric)
     return sum(pair.whole[place].case_count.unanswered)
 
 
@@ -160,7 +181,7 @@ def margin_sentence(pair: Pair, change: Difference, margin: float) -> Message:
     elif change.low is not None and change.low > -margin:
         said = msg(
             "In {metric} it is within the margin of {margin} only if its {n} unanswered {n:case is|cases are} left out.",
-            n=_unanswered(pair, 1),
+            n=_unanswered(pair, 1, change.metric),
         )
     else:
         said = msg("In {metric} it is not shown to be non-inferior, with a margin of {margin}.")
@@ -239,7 +260,11 @@ def for_paper(pair: Pair, tables: Tables, margin: float | None = None) -> Messag
         else msg("On the same cases, {rival} differed from {main} by {changes}.")
     )
     listed = all_of([in_points(tables, change, margin) for change in pair.judged])
-    return named(pair, template).fill(changes=listed)
+    said = named(pair, template).fill(changes=listed)
+    if not isinstance(pair, SameCases) or pair.switches.cases == pair.whole[0].case_count.total:
+        return said
+    common = msg("{first} That is on the {n} cases with a result of both.")
+    return common.fill(first=said, n=pair.switches.cases)
 
 
 def auc_for_paper(pair: Pair, tables: Tables) -> Message | None:
@@ -271,6 +296,13 @@ def margin_for_paper(pair: Pair, change: Difference, margin: float) -> Message:
             "In {metric}, {rival} was not shown to be non-inferior to {main}, with a margin of {margin} percentage points."
         )
     )
-    return named(pair, said).fill(
+    said = named(pair, said).fill(
         metric=in_a_sentence(change.metric), margin=in_percentage_points(margin)
     )
+    strict = next(each for each in pair.with_blanks_wrong(1).judged if each.metric is change.metric)
+    if strict.low is None or not (missing := _unanswered(pair, 1, change.metric)):
+        return said
+    counted = msg(
+        "{first} With its {n} missing {n:result|results} counted as wrong, the lower limit was {low} points."
+    )
+    return counted.fill(first=said, n=missing, low=Figure(round(100 * strict.low, 2), "exact"))

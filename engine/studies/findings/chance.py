@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from engine.present.answers import calls_nearly_all
 from engine.present.sentences import p_text
 from engine.project.evaluation import Evaluation
 from engine.stats.comparing.significance import ALPHA, binomial_at_least, fisher_greater
@@ -47,13 +48,14 @@ def nearly_all_positive(evaluation: Evaluation) -> Iterator[Finding]:
     if evaluation.counts is None:
         return
     tp, fn, fp, tn = evaluation.counts
-    is_nearly_all = tp and fp and min(tp / (tp + fn), fp / (fp + tn)) >= 0.85
-    if is_nearly_all and binomial_at_least(fp, fp + tn, 0.5) < ALPHA:
+    if (share := calls_nearly_all(evaluation.counts)) and binomial_at_least(
+        fp, fp + tn, 0.5
+    ) < ALPHA:
         text = msg(
             "Recall is {recall} only because nearly everything is called “{positive}”: {share} of all cases, and {fp} of the {negatives} that are not.",
             recall=Figure(tp / (tp + fn)),
             positive=evaluation.positive_label,
-            share=Figure((tp + fp) / evaluation.matrix.total, "percent"),
+            share=share,
             fp=fp,
             negatives=fp + tn,
         )

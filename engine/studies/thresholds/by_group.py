@@ -20,6 +20,7 @@ from engine.stats.thresholds.search import Search
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.point import Point
 from engine.studies.study import METRICS_TOPIC, Json, ReportPage, Study
+from engine.studies.thresholds.targets import outcome_of
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.errors import InputError
@@ -119,13 +120,42 @@ class GroupThresholds(Study):
                     "They were chosen on these same cases, so the gain will be smaller on new ones."
                 )
             )
+        said += filter(None, [self.least_sure])
         small = [name for name, rule in self.rule.rules if rule == self.rule.common]
         if small and self.rule.fit:
             kept = msg(
                 "For {groups}, the cases give no threshold of {n:its|their} own that meets the goal, so the single one is kept."
             )
             said.append(kept.fill(groups=quoted(small), n=len(small)))
+        if self.evaluation.is_checked:
+            said.append(
+                msg(
+                    "Each group is weighted by its own share checked, so the groups need not add up to the whole."
+                )
+            )
         return said
+
+    @lazy
+    def least_sure(self) -> Message | None:
+        """A group whose few checks found no error would otherwise look safe at any threshold."""
+        target = self.rule and self.rule.fit and self.rule.fit.goal.target
+        if not (target and self.evaluation.is_weighted):
+            return None
+        side, ends = (1 if target.sign == "<=" else -1), {}
+        for name, group in self.groups.items():
+            found = outcome_of(target, group)
+            end = found.estimate.high if side > 0 else found.estimate.low
+            if found.status == "not_shown" and end is not None:
+                ends[name] = end
+        if not ends:
+            return None
+        worst = max(ends, key=lambda name: side * ends[name])
+        said = msg(
+            "Too few cases were seen to prove the goal for {groups}. For “{worst}” the true figure may be as poor as {value}."
+        )
+        return said.fill(
+            groups=quoted(list(ends)), worst=worst, value=Figure(ends[worst], "answered")
+        )
 
     def table(self, tables: Tables) -> Table:
         assert self.rule
@@ -147,7 +177,7 @@ class GroupThresholds(Study):
         return Table(columns, tuple(rows))
 
     def prepare(self) -> None:
-        _ = self.out_of_bag, [each.counts for each in self.groups.values()]
+        _ = self.out_of_bag, self.least_sure, [each.counts for each in self.groups.values()]
 
     def columns(self) -> Iterator[str]:
         for rules in (self.project.rules, *self.project.in_force.values()):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.data.matrix import Counts
-from engine.present.answers import price_of
+from engine.present.answers import calls_nearly_all, price_of
 from engine.present.money import cost_at, in_use
 from engine.present.rule_text import threshold_text
 from engine.project import edits
@@ -17,7 +17,7 @@ from engine.stats.thresholds.floors import FloorOption, floor_options
 from engine.stats.thresholds.search import Aim, Goal
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
-from engine.text.messages import in_percent
+from engine.text.messages import in_percent, shorten
 
 
 @dataclass(frozen=True)
@@ -133,4 +133,8 @@ def _price(evaluation: Evaluation, there: Counts) -> Message:
     assert evaluation.counts
     if there == evaluation.counts:
         return msg("The counts would stay as they are.")
-    return price_of(evaluation.counts, there)
+    price = price_of(evaluation.counts, there)
+    if (share := calls_nearly_all(there)) is None:
+        return price
+    useless = msg("That calls {share} of all cases “{name}”, and so is of little use. {price}")
+    return useless.fill(share=share, name=shorten(evaluation.positive_label, 20), price=price)

@@ -21,7 +21,10 @@ class ClassCard(QWidget):
         super().__init__()
         self._words, self._list_cases = words, list_cases
         self.values = Sentence(theme.TITLE, strong=True)
-        self.evidence, self.margin = Sentence(theme.SMALL), Sentence(theme.SMALL, strong=True)
+        self.evidence, self.margin = (
+            Sentence(theme.SMALL),
+            Sentence(theme.SMALL, strong=True, lines=2),
+        )
         self.table = BlockTable(words, msg("Table of disagreement"), sortable=False)
         self.table.setSelectionBehavior(BlockTable.SelectionBehavior.SelectItems)
         for signal in (self.table.clicked, self.table.activated):

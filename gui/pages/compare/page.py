@@ -104,11 +104,16 @@ class ComparePage(Page):
         self.say(self.section.show_results(results), session.is_studied)
 
     def _explain_lack(self, has_file: bool) -> None:
-        session = self.session
+        session, dataset = self.session, self.session.project.dataset
         if not session.is_studied:
             self.lack(msg("Calculating…"), "")
         elif session.evaluation.is_what_if and session.evaluation.rivals:
             self.lacks_rows("")
+        elif session.evaluation.confident and dataset and dataset.cases.models[1:]:
+            way = msg(
+                "To compare them, choose Edit ▸ Use the file’s own predictions. Undo brings the threshold back."
+            )
+            self.lack(msg("Models are compared only while every case is answered."), way)
         else:
             advice = session.words.sentences([_BEFORE_AND_AFTER, _WITH_A_FILE if has_file else ""])
             self.lack(msg("There is nothing to compare with yet."), advice)

@@ -161,7 +161,7 @@ def test_a_model_does_not_pass_as_no_worse_by_skipping_cases(evaluate):
 
 
 def test_a_margin_that_only_blanks_spoil_says_so(evaluate):
-    said = "within the margin of 20% only if its 120 unanswered cases are left out"
+    said = "within the margin of 20% only if its 60 unanswered cases are left out"
     assert said in against_old(evaluate, "--margin", "0.2")[1]
     assert "only if" not in against_old(evaluate, "--margin", "0.01")[1]
 

@@ -18,6 +18,7 @@ from engine.export.documents.brief.tiles import OF_AGREEMENT, OF_ALL, tile_of
 from engine.present.charts.bars import MOST_BARS
 from engine.present.charts.scene import ForestRow
 from engine.present.money import cases_priced
+from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
 from engine.stats.thresholds.targets import STATUS_NAMES
@@ -48,7 +49,17 @@ _EARLIER_NAMED = 3
 
 
 def answers_of(page: ReportPage) -> list[Answer]:
-    questions = _goals, _ranking, _baseline, _money, _months, _groups, _thresholds, _several
+    questions = (
+        _goals,
+        _ranking,
+        _baseline,
+        _money,
+        _months,
+        _own_calls,
+        _groups,
+        _thresholds,
+        _several,
+    )
     return [answer for question in questions if (answer := question(page))]
 
 
@@ -200,6 +211,9 @@ def _money(page: ReportPage) -> Answer | None:
         points.insert(
             1, Offer("idle", idle.fill(total=cost.pricing.written(money.tp + money.fn)), is_alone)
         )
+    if cost.is_the_goal and (threshold := cost.evaluation.threshold_shown) is not None:
+        least = msg("The threshold with the least cost is {threshold}.")
+        points.insert(0, Offer("least", least.fill(threshold=Figure(threshold, "exact")), is_alone))
     plot = tuple(panel for panel in plot_panels(page) if panel.id == "cost")
     return Answer(cost.answer, tuple(points), plot, (tile,))
 
@@ -282,6 +296,26 @@ def _groups(page: ReportPage) -> Answer | None:
         points.append(Offer("groups", groups.verdict(field), not (goal or is_placed)))
     panels = (bars_panel(page, "groups", title, replace(forest, rows=tuple(rows))),) if rows else ()
     return Answer(None, tuple(points), panels)
+
+
+def _own_calls(page: ReportPage) -> Answer | None:
+    """At another threshold, the reader still needs to know how the model does today."""
+    evaluation = page.results.evaluation
+    predictions, positive = evaluation.predictions, evaluation.positive
+    if not (predictions and evaluation.rule and page.field.has_truth) or positive is None:
+        return None
+    if predictions.model.predicted is None or evaluation.is_what_if:
+        return None
+    tp, fn, fp, tn = given = predictions.given_matrix.against_rest(positive)
+    if given == evaluation.counts or not (tp + fn and fp + tn):
+        return None
+    said = msg("As it was called in the file, the miss rate is {fnr} and the {metric} is {fpr}.")
+    said = said.fill(
+        fnr=Figure(fn / (tp + fn)),
+        fpr=Figure(fp / (fp + tn)),
+        metric=in_a_sentence(MATRIX_METRICS["fpr"]),
+    )
+    return Answer(points=(Offer("own-calls", said),))
 
 
 def _thresholds(page: ReportPage) -> Answer | None:

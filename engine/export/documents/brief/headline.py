@@ -1,5 +1,6 @@
 """The result in one line, as the title of a brief."""
 
+from engine.present.answers import calls_nearly_all
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import by_class, model_name
 from engine.present.undecided import undecided_answer
@@ -44,7 +45,12 @@ def with_reservations(said: Text, targets: Targets, is_told: bool) -> Text:
     `is_told` means that it already speaks of the undecided cases.
     """
     evaluation = targets.evaluation
-    if worst_status(targets.outcomes) == "met" and targets.is_flattered:
+    is_kept = worst_status(targets.outcomes) in ("met", "not_shown")
+    if is_kept and (called := calls_nearly_all(evaluation.counts)):
+        said = msg(
+            "{verdict}, but {share} of all cases are called “{name}”", verdict=said, share=called
+        ).fill(name=shorten(evaluation.positive_label, _NAME))
+    elif worst_status(targets.outcomes) == "met" and targets.is_flattered:
         said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
     count = evaluation.case_count
     if any(count.unanswered):

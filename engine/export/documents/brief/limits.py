@@ -6,6 +6,7 @@ from engine.present.sampling import rests_on, sampling_note
 from engine.present.sentences import import_cautions, narrowing, origin, unanswered
 from engine.studies.cases.review import Review
 from engine.studies.study import ReportPage
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.overlap import overlap_caution
 from engine.studies.thresholds.targets import Targets
 from engine.text import Message, msg
@@ -34,6 +35,7 @@ def limits_of(page: ReportPage) -> list[Message]:
         msg("A case with no answer counts against the goal.") if is_filled else None,
         undecided if evaluation.has_undecided else None,
         new_groups_note(evaluation),
+        page.results[GroupThresholds].least_sure,
         None if evaluation.is_what_if else not_in_force(evaluation),
         fitted_here_caution(evaluation) or overlap_caution(evaluation),
         page.results[Review].adoption,

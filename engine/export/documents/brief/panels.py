@@ -7,6 +7,7 @@ from engine.present.charts.bars import BARS
 from engine.present.charts.printed import barred, interval_bars
 from engine.present.charts.scene import F_LAYERS, Chart, Forest, Scene
 from engine.present.explanation import CELL_NAMES
+from engine.present.layout import UNDECIDED_CELL
 from engine.present.raters import raters
 from engine.present.tables import PAGE_CLASSES, Tables, short_name, static
 from engine.project.evaluation import Evaluation
@@ -45,7 +46,10 @@ def matrix_panel(
         meaning = CELL_NAMES.get(cell.detail)
         return replace(cell, detail=words(meaning.fill(**raters(evaluation)))) if meaning else cell
 
-    heads = (replace(c, title=words(_label(c.title))) for c in table.columns[1:-1])
+    heads = [replace(c, title=words(_label(c.title))) for c in table.columns[1:-1]]
+    if view.undecided is not None and size > 3 and not view.transposed:  # The word would not fit.
+        heads[-1] = Column(UNDECIDED_CELL)
+        on_columns = words(msg("{column} ({part})", column=on_columns, part=msg("? is undecided")))
     cards = Table(
         (replace(table.columns[0], title=on_rows), *heads),
         tuple(tuple(map(cell_of, row[:-1])) for row in table.rows[:-1]),

@@ -63,7 +63,11 @@ _COUNTER = re.compile(r"「[^」]*」|(?<=\d)件")
 
 
 def paper_sections(page: ReportPage, studies: Sequence[Study]) -> tuple[Section, ...]:
-    page = replace(page, words=replace(page.words, percent=True, unit=_unit(page)))
+    tests = page.results.evaluation, *page.results.evaluation.rivals
+    names = tuple(
+        (each.model_title, paper_text.name_of(each)) for each in tests if each.model_title
+    )
+    page = replace(page, words=replace(page.words, percent=True, unit=_unit(page), names=names))
     words, omitted = page.words, page.results.evaluation.project.report.not_in_paper
     estimates, sources, parts = paper_text.estimates_of(page), Bibliography(words), parts_of(page)
     tables, figures = [_counts(page), _estimates(page, estimates)], list(_figures(page, parts))

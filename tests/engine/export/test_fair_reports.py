@@ -1,0 +1,82 @@
+"""A report does not leave out what would change its reader's mind."""
+
+import pytest
+
+from engine.project.evaluation import Evaluation
+from engine.stats.thresholds.search import Aim, Goal
+from engine.studies.compare.rivals import Rivals
+from engine.studies.thresholds.options import threshold_options
+from tests.engine.export.test_composing import written
+from tests.engine.studies.compare.subjects import calls, tango
+from tests.engine.studies.written import EN, Written
+from tests.support import csv_of, scored
+
+
+@pytest.mark.parametrize(("lowest", "is_said"), [(0.05, True), (0.6, False)])
+def test_a_goal_met_by_calling_nearly_everything_says_so(evaluate, lowest, is_said):
+    truth, scores, counts = [1, 1, 0, 0], [0.9, lowest, 0.1, 0.01], [80, 20, 90, 10]
+    goal = Goal(Aim.MIN_RECALL, 0.9)
+    for option in threshold_options(Evaluation(scored(truth, scores, counts)), goal).offered:
+        assert ("calls 95% of all cases “1”" in EN.sentences(option.details)) == is_said
+    data = evaluate.write(csv_of(actual=truth, score=scores, count=counts))
+    text = written(
+        evaluate, data, "--count", "count", "--min-recall", 0.9, "--require", "recall>=0.9"
+    )
+    assert ("goal is met, but 95% of all cases are called “1”" in text) == is_said
+
+
+def test_a_raised_threshold_tells_exact_misses_from_estimated_ones(evaluate):
+    # All 100 alarms were checked, and 10 of the 500 passed parts.
+    rows = [("NG", "NG", 0.9, 60), ("NG", "NG", 0.6, 30), ("OK", "NG", 0.7, 10)]
+    rows += [("NG", "OK", 0.3, 1), ("OK", "OK", 0.2, 9), ("", "OK", 0.2, 490)]
+    cases = [row[:3] for row in rows for _ in range(row[3])]
+    truth, called, scores = zip(*cases, strict=True)
+    data = evaluate.write(csv_of(再検査結果=truth, 判定=called, score=scores))
+    text = written(evaluate, data, "--unchecked", "scale", "--threshold", 0.8)
+    assert "Of the ≈80 misses, ≈50 are estimated from 1 found in 10 spot checks." in text
+    assert (
+        f"in the file, the miss rate is {50 / 140:.1%} and the false positive rate is {10 / 460:.1%}"
+        in text
+    )
+    plain = written(evaluate, data, "--unchecked", "scale")
+    assert "from 1 miss among 10 checked" in plain and "As it was called" not in plain
+
+
+@pytest.mark.parametrize(("broken", "is_said"), [(15, True), (3, False)])
+def test_a_better_model_is_not_allowed_to_hide_a_class_that_fell(broken, is_said):
+    rows = {
+        (0, 0, 0): 400,
+        (0, 1, 0): 200,
+        (1, 1, 1): 400,
+        (2, 2, 2): 60 - broken,
+        (2, 2, 0): broken,
+    }
+    said = Written(calls(rows, "xyz"), Rivals).headlines[0]
+    assert ("But its recall of “z” fell from 100.0% to 75.0%." in said) == is_said
+    assert ("But its recall" in said) == is_said
+
+
+def test_a_paper_says_why_missing_results_spoil_non_inferiority(evaluate):
+    truth = [1] * 100 + [0] * 100
+    data = evaluate.write(csv_of(actual=truth, old=truth, new=[""] * 5 + truth[5:]))
+    options = "--predicted new --baseline old --margin 0.06 --field diagnostic --index-test MRI"
+    text = written(evaluate, data, *options.split(), kind="paper")
+    low = -100 * tango(100, 0, 5)[0]
+    assert f"its 5 missing results counted as wrong, the lower limit was −{low:.2f} points" in text
+    assert "In sensitivity, MRI was not shown" in text and "In specificity, MRI was non-inf" in text
+    assert "on the 195 patients with a result of both" in text and "new differed" not in text
+    assert text.count("missing results counted as wrong") == 2
+
+
+@pytest.mark.parametrize(("checks", "is_said"), [(10, True), (1000, False)])
+def test_a_product_whose_few_checks_found_no_miss_is_not_passed_off_as_safe(
+    evaluate, checks, is_said
+):
+    rows = []
+    for product, checked in (("A", 1000), ("B", checks)):
+        rows += [(product, "NG", "NG", 0.9, 400), (product, "OK", "NG", 0.7, 20)]
+        rows += [(product, "OK", "OK", 0.2, checked), (product, "", "OK", 0.2, 2000 - checked)]
+    names = "product", "actual", "predicted", "score", "count"
+    data = evaluate.write(csv_of(**dict(zip(names, zip(*rows, strict=True), strict=True))))
+    options = "--count count --unchecked scale --min-recall 0.9 --threshold-by product"
+    assert ("prove the goal for “B”." in written(evaluate, data, *options.split())) == is_said
