@@ -111,7 +111,7 @@ def test_marks_come_back_when_a_reopened_projects_file_has_grown(user, answer, r
     answer("file_to_write", user.folder / "p.fourfold")
     replies("Only the columns in use")
     user.do("save")
-    path.write_text(path.read_text().replace("old\n", "old\n11,B,1,0.1,0.1\n"))
+    path.write_text(path.read_text(encoding="utf-8").replace("old\n", "old\n11,B,1,0.1,0.1\n"))
     user.window.opener.open(user.folder / "p.fourfold")
     user.wait()
     assert "“in.csv” has changed" in user.bench.notice.text.whole

@@ -131,7 +131,7 @@ def test_the_brief_is_composed_kept_and_questioned_when_the_figures_change(user,
     answer("file_to_write", user.folder / "r.md")
     user.dialog.accept()
     user.wait()
-    text = (user.folder / "r.md").read_text()
+    text = (user.folder / "r.md").read_text(encoding="utf-8")
     assert "# Good enough to ship" in text and "- Three.\n- Four.\n- Two.\n" in text
     assert "One." not in text and "Confusion matrix" not in text
     answer("file_to_write", user.folder / "p.fourfold")

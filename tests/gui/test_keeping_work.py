@@ -61,7 +61,7 @@ def test_an_export_over_the_open_file_is_refused(user, answer):
     answer("file_to_write", path)
     user.do("thresholds")
     assert "came from" in user.complaint()
-    assert path.read_text().startswith("id,site")
+    assert path.read_text(encoding="utf-8").startswith("id,site")
 
 
 def test_a_saved_project_reopens_without_its_source(user, answer):

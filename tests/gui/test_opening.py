@@ -108,7 +108,7 @@ def test_reloading_keeps_the_mapping_and_the_threshold(user):
     user.dialog.accept()
     user.wait()
     user.type(user.bar.value, "0.85")
-    path.write_text(path.read_text() + "11,A,1,0.1,0.99\n")
+    path.write_text(path.read_text(encoding="utf-8") + "11,A,1,0.1,0.99\n")
     user.do("reload")
     assert user.counts() == ("2", "3", "0", "6")
 

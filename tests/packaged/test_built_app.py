@@ -131,7 +131,7 @@ def running(app, folder, *arguments):
             manager.wait()
     assert process.returncode == 0, errors
     assert "Traceback" not in errors, errors
-    assert set(re.findall(r"socket\((\w+)", trace.read_text())) == {"AF_UNIX"}
+    assert set(re.findall(r"socket\((\w+)", trace.read_text(encoding="utf-8"))) == {"AF_UNIX"}
     assert not list(folder.glob(".local/share/fourfold/recovery/*"))
 
 

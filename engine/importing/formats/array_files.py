@@ -61,7 +61,8 @@ def _loaded(path: Path, stem: str) -> dict[str, Array]:
                 raise InputError(msg("A .npz file can be at most 8 GB unpacked."))
         with np.load(path, allow_pickle=False) as arrays:
             return {name: np.asarray(arrays[name]) for name in arrays.files}
-    except (ValueError, EOFError, TokenError, zipfile.BadZipFile, zlib.error) as error:
+    # Windows raises OSError where a file is too short to map.
+    except (ValueError, OSError, EOFError, TokenError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(PICKLED if re.search("(?i)object", str(error)) else CORRUPT) from None
 
 

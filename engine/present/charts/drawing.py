@@ -36,7 +36,9 @@ def _configure() -> None:
         "ignore", "Glyph .* missing from font|Matplotlib currently does not support"
     )
     # Not the user's matplotlibrc. And not by rcdefaults, which first reads every style sheet.
-    matplotlib.rcParams.update(matplotlib.rcParamsDefault)
+    # Setting the backend would load pyplot, and with it Qt.
+    defaults = matplotlib.rcParamsDefault
+    matplotlib.rcParams.update({name: defaults[name] for name in defaults if name != "backend"})
     matplotlib.rcParams.update(
         {
             "font.family": list(fonts.FAMILIES),

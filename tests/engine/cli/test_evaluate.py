@@ -58,7 +58,7 @@ def test_every_format_is_written_without_qt_or_a_display(tmp_path):
     outputs = [part for name in names for part in ("-o", name)]
     command = [sys.executable, "-X", "importtime", ROOT / "main.py", "evaluate", *COUNTS, *outputs]
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
-    assert b"PySide6" not in imports
+    assert b"PySide6" not in imports and b"pyplot" not in imports
     assert sorted(file.name for file in tmp_path.iterdir() if file.stat().st_size) == sorted(names)
 
 

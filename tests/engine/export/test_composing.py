@@ -20,7 +20,7 @@ from tests.support import calibrated, csv_of, page, scored, typed
 
 def written(evaluate, *options, kind="brief"):
     evaluate.run(*options, "--report", kind, "-o", "r.md")
-    return (evaluate.folder / "r.md").read_text()
+    return (evaluate.folder / "r.md").read_text(encoding="utf-8")
 
 
 def month(misses):
@@ -154,7 +154,7 @@ def test_the_command_line_leaves_out_words_about_other_figures(evaluate):
     for name, each in (("same", project), ("other", edits.set_count(project, 0, 1, 30))):
         save_project(SavedWork(each), evaluate.folder / f"{name}.fourfold")
         warning = evaluate.run(f"{name}.fourfold", "--report", "brief", "-o", "r.md")[2]
-        is_kept = "We catch 47 of 50" in (evaluate.folder / "r.md").read_text()
+        is_kept = "We catch 47 of 50" in (evaluate.folder / "r.md").read_text(encoding="utf-8")
         assert is_kept == (name == "same") == (not warning)
 
 

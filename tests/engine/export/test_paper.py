@@ -197,7 +197,7 @@ def test_a_risk_model_with_coded_outcomes_names_them_and_points_to_tripod(evalua
         data = evaluate.write(csv_of(death=truth.astype(int), **{name: risks.round(3)}))
         options = "--actual", "death", "--score", name, "--threshold", 0.3, "--field", "diagnostic"
         evaluate.json(data, *options, "--report", "paper", "-o", "r.md")
-        text = (evaluate.folder / "r.md").read_text()
+        text = (evaluate.folder / "r.md").read_text(encoding="utf-8")
         assert ("TRIPOD" in text) == is_risk
         assert "With the outcome" in text and not re.search(r"^\| [01] \|", text, re.M)
 

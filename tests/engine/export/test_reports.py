@@ -124,7 +124,9 @@ def test_a_browser_shows_the_page_without_any_request(tmp_path):
     assert addresses
     assert all(address.startswith(("data:", "#")) for address in addresses)
     # A request of the browser's own has no origin; one made by this page would have the page's.
-    events = (event.get("params", {}) for event in json.loads(log.read_text())["events"])
+    events = (
+        event.get("params", {}) for event in json.loads(log.read_text(encoding="utf-8"))["events"]
+    )
     assert not [
         e["url"] for e in events if "url" in e and e.get("initiator") in ("null", "file://")
     ]

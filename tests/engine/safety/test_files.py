@@ -89,7 +89,7 @@ def test_a_file_is_replaced_where_modes_are_not_supported(tmp_path, monkeypatch)
     for owner, name in ((os, "chmod"), (os, "chown"), (shutil, "copystat")):
         monkeypatch.setattr(owner, name, unsupported, raising=False)
     write_file(tmp_path / "r.csv", b"new")
-    assert (tmp_path / "r.csv").read_text() == "new"
+    assert (tmp_path / "r.csv").read_text(encoding="utf-8") == "new"
 
 
 def test_a_brief_lock_is_waited_out(tmp_path, monkeypatch):
@@ -103,7 +103,7 @@ def test_a_brief_lock_is_waited_out(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_RETRY_SECONDS", (0, 0, 0))
     monkeypatch.setattr(Path, "replace", locked_at_first)
     write_file(tmp_path / "r.csv", b"new")
-    assert (tmp_path / "r.csv").read_text() == "new"
+    assert (tmp_path / "r.csv").read_text(encoding="utf-8") == "new"
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def keyed_files(evaluate, positions=10):
 def test_two_columns_together_match_the_truth_and_a_rival(evaluate, options):
     file = keyed_files(evaluate)
     assert evaluate.json(file, "--truth", "t.csv", *options)["metrics"]["accuracy"]["value"] == 1
-    header, *rows = (evaluate.folder / "t.csv").read_text().splitlines()
+    header, *rows = (evaluate.folder / "t.csv").read_text(encoding="utf-8").splitlines()
     evaluate.write("\n".join([f"{header},pred", *(f"{row},1" for row in rows)]), "main.csv")
     saved = evaluate.json("main.csv", "--versus", file, *options, "-o", "p.fourfold")
     assert saved["versus"]["in"]["metrics"]["accuracy"]["value"] == 1

@@ -116,7 +116,7 @@ def reloaded(project, path, content):
 
 
 def test_a_column_added_to_the_file_leaves_the_fit_its_own(october):
-    lines = october.read_text().splitlines()
+    lines = october.read_text(encoding="utf-8").splitlines()
     wider = "".join(f"{line},{'note' if n else 'remarks'}\n" for n, line in enumerate(lines))
     project = reloaded(open_project(Path("p.fourfold")).project, october, wider)
     assert as_json(project)["best"]["chosen_on"]["in_view"] is True

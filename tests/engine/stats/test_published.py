@@ -56,7 +56,9 @@ def test_an_interval_with_no_width_gives_way_and_meets_no_goal(evaluate):
         file, *PUBLISHED, "--report", "paper", "--field", "diagnostic", "-o", "r.md"
     )
     assert result["metrics"]["roc_auc"]["low"] < 0.9 and result["metrics"]["kappa"]["low"] < 0.9
-    assert "the more conservative one was used" in (evaluate.folder / "r.md").read_text()
+    assert "the more conservative one was used" in (evaluate.folder / "r.md").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_the_bootstrap_agrees_with_scipys(evaluate):

@@ -244,7 +244,9 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, name):
     command += ["--tp", "1", "--fn", "2", "--fp", "3", "--tn", "4", "-o", name]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, "The disk is full" in result.stderr) == (2, True)
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "old")]
+    assert [(file.name, file.read_text(encoding="utf-8")) for file in tmp_path.iterdir()] == [
+        (name, "old")
+    ]
 
 
 @pytest.mark.parametrize("step", ["touch", "replace"], ids=["read-only folder", "locked by Excel"])
@@ -256,7 +258,7 @@ def test_a_refused_write_leaves_the_old_file_whole(tmp_path, monkeypatch, step):
     monkeypatch.setattr(Path, step, refuse)
     with pytest.raises(InputError, match=r"such as Excel, .* read-only"):
         write_file(tmp_path / "r.xlsx", b"new")
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
 @linux_only
@@ -269,7 +271,7 @@ def test_a_kill_in_mid_write_leaves_the_old_file_whole(tmp_path):
     )
     result = subprocess.run([sys.executable, "-c", script, tmp_path / "r.csv"], cwd=ROOT)
     assert result.returncode == -signal.SIGKILL
-    assert (tmp_path / "r.csv").read_text() == "old"
+    assert (tmp_path / "r.csv").read_text(encoding="utf-8") == "old"
 
 
 def test_an_export_never_overwrites_its_input(evaluate):
@@ -277,4 +279,4 @@ def test_an_export_never_overwrites_its_input(evaluate):
     os.link(file, "twin.csv")
     for name in (file, "twin.csv"):
         assert "came from" in evaluate.refusal(file, "-o", name)
-    assert file.read_text() == "actual,predicted\n1,1\n0,0\n"
+    assert file.read_text(encoding="utf-8") == "actual,predicted\n1,1\n0,0\n"
