@@ -151,8 +151,6 @@ def rule_in_view(evaluation: Evaluation) -> Message | None:
         if fit := rule.fit:
             chosen = msg("That was chosen on {cases} {goal}.", cases=chosen_on(evaluation, fit))
             said = _joined(_joined(said, chosen.fill(goal=fit.goal.purpose)), _typed_groups(rule))
-        if evaluation.confident and dataset.cases.models[1:]:
-            return _joined(said, msg("Models are compared only while every case is answered."))
         return _joined(said, new_groups_note(evaluation))
     if evaluation.band:
         return _grey_zone_rule(evaluation, evaluation.band)

@@ -57,18 +57,26 @@ def rests_on(evaluation: Evaluation) -> Message | None:
 
 
 def _misses_in_spot_checks(evaluation: Evaluation) -> Message | None:
-    """Above the threshold by which the cases were checked, some misses are exact and some are not."""
+    """At another threshold than the cases were checked by, the calls mix exact counts and estimates."""
     cases = evaluation.predictions and evaluation.predictions.cases
     if not cases or cases.weights is None or cases.weights.min() != 1:
         return None
     is_spot = cases.weights > 1
     found, whole = (evaluation.over(each.times(is_spot)).counts for each in (cases.seen, cases))
     assert found and whole and evaluation.counts and evaluation.seen.counts
-    if found.fn == evaluation.seen.counts.fn or not found.fn + found.tn:
+    is_as_checked = found.fn == evaluation.seen.counts.fn and not found.tp
+    if is_as_checked or not found.fn + found.tn:
         return None
-    said = msg("Of the {all} misses, {part} are estimated from {wrong} found in {n} spot checks.")
+    said = msg(
+        "The {n} spot checks found {found} “{name}”, of which the threshold misses {wrong}. That stands for {part} of the {all} misses."
+    )
+    if not found.fn:
+        said = msg(
+            "The {n} spot checks found {found} “{name}”, and the threshold misses none of those. So the estimate has no miss among the unchecked cases."
+        )
+    said = said.fill(n=round(sum(found)), found=round(found.tp + found.fn), wrong=round(found.fn))
     return said.fill(
-        all=evaluation.counts.fn, part=whole.fn, wrong=round(found.fn), n=round(sum(found))
+        all=evaluation.counts.fn, part=whole.fn, name=shorten(evaluation.positive_label, 20)
     )
 
 

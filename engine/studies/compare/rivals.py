@@ -111,6 +111,13 @@ class Rivals(Study):
             )
             if rival.pair.is_at_worst:
                 caption = verdicts.at_worst(caption)
+            if rival.margin is not None:
+                margin = verdicts.in_percentage_points(rival.margin)
+                caption = msg(
+                    "{first} The margin is {margin} percentage points.",
+                    first=caption,
+                    margin=margin,
+                )
             if self.evaluation.is_weighted:
                 caption = msg(
                     "{first} The counts are unweighted, and the differences and p are weighted.",

@@ -305,4 +305,5 @@ def margin_for_paper(pair: Pair, change: Difference, margin: float) -> Message:
     counted = msg(
         "{first} With its {n} missing {n:result|results} counted as wrong, the lower limit was {low} points."
     )
-    return counted.fill(first=said, n=missing, low=Figure(round(100 * strict.low, 2), "exact"))
+    places = 2 if abs(strict.low + margin) <= 0.0005 else 1
+    return counted.fill(first=said, n=missing, low=Figure(round(100 * strict.low, places), "exact"))

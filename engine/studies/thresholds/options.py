@@ -15,6 +15,8 @@ from engine.stats.metrics.catalogue import METRICS
 from engine.stats.metrics.undecided import UNDECIDED_RATE
 from engine.stats.thresholds.floors import FloorOption, floor_options
 from engine.stats.thresholds.search import Aim, Goal
+from engine.studies.study import Results
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.text import Figure, Message, Text, msg
 from engine.text.errors import InputError
 from engine.text.messages import in_percent, shorten
@@ -80,6 +82,7 @@ def _fitted_options(evaluation: Evaluation, goal: Goal, column: str | None) -> T
                 accuracy=Figure(there.estimate(METRICS["accuracy"]).value, "answered"),
             )
         title, *details = _title(each, threshold_text(rule, there.threshold_shown))
+        details += filter(None, [Results(there, ())[GroupThresholds].least_sure])
         offered.append(ThresholdOption(each, title, (price, *details)))
     return ThresholdOptions(tuple(offered), problem)
 

@@ -33,13 +33,20 @@ def test_a_raised_threshold_tells_exact_misses_from_estimated_ones(evaluate):
     truth, called, scores = zip(*cases, strict=True)
     data = evaluate.write(csv_of(再検査結果=truth, 判定=called, score=scores))
     text = written(evaluate, data, "--unchecked", "scale", "--threshold", 0.8)
-    assert "Of the ≈80 misses, ≈50 are estimated from 1 found in 10 spot checks." in text
+    assert (
+        "10 spot checks found 1 “NG”, of which the threshold misses 1. That stands for ≈50 of the ≈80"
+        in text
+    )
+    assert "At the chosen threshold: " in text
     assert (
         f"in the file, the miss rate is {50 / 140:.1%} and the false positive rate is {10 / 460:.1%}"
         in text
     )
+    lower = written(evaluate, data, "--unchecked", "scale", "--threshold", 0.25)
+    assert "10 spot checks found 1 “NG”, and the threshold misses none of those." in lower
     plain = written(evaluate, data, "--unchecked", "scale")
     assert "from 1 miss among 10 checked" in plain and "As it was called" not in plain
+    assert "chosen threshold" not in plain
 
 
 @pytest.mark.parametrize(("broken", "is_said"), [(15, True), (3, False)])
@@ -62,7 +69,7 @@ def test_a_paper_says_why_missing_results_spoil_non_inferiority(evaluate):
     options = "--predicted new --baseline old --margin 0.06 --field diagnostic --index-test MRI"
     text = written(evaluate, data, *options.split(), kind="paper")
     low = -100 * tango(100, 0, 5)[0]
-    assert f"its 5 missing results counted as wrong, the lower limit was −{low:.2f} points" in text
+    assert f"its 5 missing results counted as wrong, the lower limit was −{low:.1f} points" in text
     assert "In sensitivity, MRI was not shown" in text and "In specificity, MRI was non-inf" in text
     assert "on the 195 patients with a result of both" in text and "new differed" not in text
     assert text.count("missing results counted as wrong") == 2
@@ -80,3 +87,18 @@ def test_a_product_whose_few_checks_found_no_miss_is_not_passed_off_as_safe(
     data = evaluate.write(csv_of(**dict(zip(names, zip(*rows, strict=True), strict=True))))
     options = "--count count --unchecked scale --min-recall 0.9 --threshold-by product"
     assert ("prove the goal for “B”." in written(evaluate, data, *options.split())) == is_said
+
+
+def test_a_brief_on_answering_by_confidence_keeps_the_baseline_and_names_the_model(evaluate):
+    truth = list("abc") * 40
+    new, old = (["c" if n < wrong else t for n, t in enumerate(truth)] for wrong in (12, 60))
+    data = evaluate.write(
+        csv_of(actual=truth, new=new, old=old, confidence=[0.5] * 12 + [0.9] * 108)
+    )
+    options = "--predicted new --score confidence --baseline old --min-confidence 0.8"
+    text = written(evaluate, data, *options.split())
+    assert (
+        "With every case answered: “new” is better than “old”: accuracy rose from 66.7% to 93.3%"
+        in text
+    )
+    assert "- A case is answered when its confidence is 0.8 or more." in text and "· new ·" in text

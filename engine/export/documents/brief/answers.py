@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.data.record import LABEL_COLUMN
 from engine.data.slices import Field
-from engine.export.documents.brief.headline import doubt, verdict
+from engine.export.documents.brief.headline import doubt, replaced_calls, verdict
 from engine.export.documents.brief.offers import Answer, Offer
 from engine.export.documents.brief.panels import (
     bars_panel,
@@ -18,6 +18,7 @@ from engine.export.documents.brief.tiles import OF_AGREEMENT, OF_ALL, tile_of
 from engine.present.charts.bars import MOST_BARS
 from engine.present.charts.scene import ForestRow
 from engine.present.money import cases_priced
+from engine.present.rule_text import decision_rule
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import Metric, in_a_sentence
 from engine.stats.metrics.two_class import RECALL, SPECIFICITY_METRIC
@@ -32,7 +33,7 @@ from engine.studies.compare.raters import Raters
 from engine.studies.compare.rivals import Rivals
 from engine.studies.compare.savings import doubt_of_saving, saving, saving_of
 from engine.studies.groups.study import Groups
-from engine.studies.study import ReportPage, Study
+from engine.studies.study import ReportPage, Results, Study
 from engine.studies.summary.label_sets import LabelSets
 from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
@@ -56,6 +57,7 @@ def answers_of(page: ReportPage) -> list[Answer]:
         _money,
         _months,
         _own_calls,
+        _answered,
         _groups,
         _thresholds,
         _several,
@@ -87,7 +89,7 @@ def _goals(page: ReportPage) -> Answer | None:
         points += (
             Offer(f"goal-{o.target.metric}", o.sentence, o.status != "met") for o in outcomes
         )
-    elif said := doubt(outcomes[0]):
+    elif said := doubt(outcomes[0], page.results.evaluation.was_fitted_here):
         points.insert(0, Offer("doubt", said))
     return Answer(verdict(page.results[Targets], page.field), tuple(points))
 
@@ -300,15 +302,10 @@ def _groups(page: ReportPage) -> Answer | None:
 
 def _own_calls(page: ReportPage) -> Answer | None:
     """At another threshold, the reader still needs to know how the model does today."""
-    evaluation = page.results.evaluation
-    predictions, positive = evaluation.predictions, evaluation.positive
-    if not (predictions and evaluation.rule and page.field.has_truth) or positive is None:
+    given = replaced_calls(page.results.evaluation)
+    if given is None or not page.field.has_truth:
         return None
-    if predictions.model.predicted is None or evaluation.is_what_if:
-        return None
-    tp, fn, fp, tn = given = predictions.given_matrix.against_rest(positive)
-    if given == evaluation.counts or not (tp + fn and fp + tn):
-        return None
+    tp, fn, fp, tn = given
     said = msg("As it was called in the file, the miss rate is {fnr} and the {metric} is {fpr}.")
     said = said.fill(
         fnr=Figure(fn / (tp + fn)),
@@ -316,6 +313,18 @@ def _own_calls(page: ReportPage) -> Answer | None:
         metric=in_a_sentence(MATRIX_METRICS["fpr"]),
     )
     return Answer(points=(Offer("own-calls", said),))
+
+
+def _answered(page: ReportPage) -> Answer | None:
+    """Models are compared on all the cases, so that is done beside the confidence in force."""
+    evaluation = page.results.evaluation
+    if not evaluation.confident or evaluation.is_what_if:
+        return None
+    points = [Offer("confidence", said) for said in filter(None, [decision_rule(evaluation)])]
+    if baseline := Results(evaluation.answering_all(), (), page.results.progress)[Rivals].baseline:
+        said = msg("With every case answered: {verdict}", verdict=baseline.answer)
+        points.append(Offer("baseline", said))
+    return Answer(points=tuple(points))
 
 
 def _thresholds(page: ReportPage) -> Answer | None:

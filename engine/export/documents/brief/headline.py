@@ -1,5 +1,6 @@
 """The result in one line, as the title of a brief."""
 
+from engine.data.matrix import Counts
 from engine.present.answers import calls_nearly_all
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.sentences import by_class, model_name
@@ -59,10 +60,23 @@ def with_reservations(said: Text, targets: Targets, is_told: bool) -> Text:
     if evaluation.has_undecided and not is_told:
         share = _share(sum(count.decided), count.total)
         said = msg("{verdict} ({share} of cases decided)", verdict=said, share=share)
+    if replaced_calls(evaluation):
+        said = msg("At the chosen threshold: {verdict}", verdict=said)
     return msg("What-if: {name}", name=said) if evaluation.is_what_if else said
 
 
-def doubt(outcome: Outcome) -> Message | None:
+def replaced_calls(evaluation: Evaluation) -> Counts | None:
+    """Returns the counts of the file's own calls, where a threshold gives others."""
+    predictions, positive = evaluation.predictions, evaluation.positive
+    if not (predictions and evaluation.rule) or positive is None or evaluation.is_what_if:
+        return None
+    if predictions.model.predicted is None or not all(predictions.given_matrix.row_totals):
+        return None
+    given = predictions.given_matrix.against_rest(positive)
+    return None if given == evaluation.counts else given
+
+
+def doubt(outcome: Outcome, is_fitted: bool) -> Message | None:
     """Returns why a goal is not proven, though the figure keeps it."""
     target, estimate = outcome.target, outcome.estimate
     if outcome.status != "not_shown" or not outcome.can_be_met:
@@ -75,6 +89,10 @@ def doubt(outcome: Outcome) -> Message | None:
         )
     value = Figure(worst, estimate.metric.scale)
     said = said.fill(metric=in_a_sentence(estimate.metric), value=value)
+    if is_fitted:
+        said = msg(
+            "{first} It may be worse still, as the threshold was fitted to them.", first=said
+        )
     return None if worst is None else in_percent(said, target.limit)
 
 

@@ -63,13 +63,11 @@ def _context(page: ReportPage, evaluation: Evaluation, byline: str) -> str:
     dataset = evaluation.dataset
     is_joined = dataset and dataset.source_of(evaluation.model_name)
     size = msg("{n} checked {n:case|cases}") if evaluation.is_checked else msg("{n} {n:case|cases}")
-    rows = evaluation.predictions
+    rows, has_rivals = evaluation.predictions, evaluation.answering_all().rivals
     names: list[Text] = [
         shorten(evaluation.project.report.title, 80),
         shorten(dataset.name, _LONGEST_NAME) if dataset and not is_joined else "",
-        shorten(
-            evaluation.model_title if evaluation.rivals else evaluation.project.name, _LONGEST_NAME
-        ),
+        shorten(evaluation.model_title if has_rivals else evaluation.project.name, _LONGEST_NAME),
         size.fill(
             n=rows.cases.cluster_count
             if rows and evaluation.has_label_sets

@@ -121,4 +121,10 @@ def _plot_panel(chart: Chart, scene: Scene) -> Panel:
     """Its caption is for the window, where there is something to drag and a method to name."""
     caption = scene.words(chart.caption(scene)) if chart.id == "metrics" else ""
     picture = Picture(scene.words(chart.title), caption, chart, scene, _PLOT_SIZE)
-    return Panel(chart.id, picture.title, picture)
+    # With a threshold for each group, a curve of all the cases has no point that is in force.
+    return Panel(
+        chart.id,
+        picture.title,
+        picture,
+        is_usual=not scene.evaluation.by_group or chart.id == "metrics",
+    )

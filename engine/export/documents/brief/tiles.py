@@ -101,9 +101,15 @@ def _of_classes(page: ReportPage, evaluation: Evaluation) -> list[Tile]:
             part=own.tp, whole=own.tp + own.fn, name=shorten(matrix.labels[place], _NAME)
         )
         tiles.append(tile_of(words, msg("Lowest recall"), Figure(recall), counts))
-    for worst in top_confusions(matrix, 1):
+    top = top_confusions(matrix, 2)
+    for worst in top[:1]:
         actual, predicted = (shorten(matrix.labels[index], _NAME) for index in worst[:2])
         name = msg("Commonest mistake") if page.field.has_truth else msg("Commonest disagreement")
         pair = Listing((msg("“{word}”", word=actual), msg("“{word}”", word=predicted)), " → ")
-        tiles.append(tile_of(words, name, msg("{n} {n:case|cases}", n=worst.cases), pair))
+        said = (
+            pair
+            if len(top) < 2 or top[1].cases < worst.cases
+            else msg("{pair}, and others as common", pair=pair)
+        )
+        tiles.append(tile_of(words, name, msg("{n} {n:case|cases}", n=worst.cases), said))
     return tiles

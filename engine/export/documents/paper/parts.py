@@ -68,7 +68,10 @@ def _other_tests(page: ReportPage) -> Iterator[Message]:
             )
             for m in metrics
         ]
-        yield msg("For {name}, {figures}.", name=name_of(test), figures=all_of(figures))
+        said, n = msg("For {name}, {figures}."), sum(test.case_count.answered)
+        if n != sum(main.case_count.answered):
+            said = msg("For {name}, on the {n} cases with its result, {figures}.")
+        yield said.fill(name=name_of(test), n=n, figures=all_of(figures))
 
 
 def _without_a_result(page: ReportPage) -> Iterator[Message]:
