@@ -31,7 +31,7 @@ _SENTENCES = {
     "delong": msg("DeLong’s method was used for an interval of ROC AUC."),
     "fleiss_cohen_everitt": msg("Kappa has the interval of Fleiss, Cohen and Everitt."),
     "bootstrap": msg(
-        "Other metrics of the matrix have percentile bootstrap intervals from {n} resamples.",
+        "A percentile bootstrap of {n} resamples was used for {metrics}.",
         n=RESAMPLES,
     ),
     "normal": msg("The Brier score has the normal interval of a mean."),
@@ -69,6 +69,8 @@ def interval_methods(estimates: Iterable[Estimate], rule: IntervalRule) -> Itera
         if names := [in_a_sentence(each.metric) for each in estimates if each.method == method]:
             yield sentence.fill(method=METHOD_NAMES[method], metrics=all_of(names))
 
+    if any(each.metric.id == "pabak" and each.method in ("wilson", "exact") for each in estimates):
+        yield msg("The interval of PABAK is that of the accuracy, rescaled.")
     stand_ins = [in_a_sentence(each.metric) for each in estimates if each.method in _OWN]
     if stand_ins and rule.is_published and rule.auc != "wilson":
         said = msg(

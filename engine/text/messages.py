@@ -54,7 +54,7 @@ def msg(template: str, /, **values: Text) -> Message:
     return Message(template, values)
 
 
-LOWERED = "{lowered}"
+LOWERED, RAISED = "{lowered}", "{raised}"
 
 
 def lowered(name: Text) -> Message:
@@ -62,11 +62,9 @@ def lowered(name: Text) -> Message:
     return Message(LOWERED, {"lowered": name})
 
 
-def raised(name: Text) -> Text:
-    """Returns a column's name as it begins a sentence. One such as pH or lot_id stays as it is."""
-    return (
-        name.capitalize() if isinstance(name, str) and name.isalpha() and name.islower() else name
-    )
+def raised(name: Text) -> Message:
+    """Returns a column's name as it begins a sentence."""
+    return Message(RAISED, {"raised": name})
 
 
 def in_percent(message: Message, limit: float) -> Message:

@@ -8,7 +8,7 @@ from functools import cache
 
 from engine import RESOURCES
 from engine.text.figures import format_count, format_figure, format_money
-from engine.text.messages import LOWERED, Figure, Listing, Message, Text, msg, shorten
+from engine.text.messages import LOWERED, RAISED, Figure, Listing, Message, Text, msg, shorten
 from engine.text.vocabulary import FieldId, in_terms, reworded
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
@@ -38,6 +38,12 @@ class Wording:
             case Message() if text.template == LOWERED:
                 name = self(text.values["lowered"])
                 return name[0].lower() + name[1:] if _COMMON_NOUN.match(name) else name
+            case Message() if text.template == RAISED:
+                name = self._value(
+                    text.values["raised"]
+                )  # One such as pH or lot_id stays as it is.
+                is_word = self.language == "en" and name.isalpha() and name.islower()
+                return name.capitalize() if is_word else name
             case Message():
                 template = _template(text.template, self.language, self.field)
                 places = _PLACE_OR_CASES if self.unit else PLACE

@@ -106,31 +106,27 @@ def _costs(scene: Scene) -> Array:
 def _cost_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     from matplotlib.ticker import FuncFormatter
 
-    pricing, palette, label = (
-        Pricing(scene.evaluation),
-        scene.palette,
-        scene.evaluation.positive_label,
-    )
+    pricing, palette = Pricing(scene.evaluation), scene.palette
     assert pricing.curve is not None
     score_axis(axes, scene, THRESHOLD, msg("Total cost"), "")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: scene.words(pricing.costs.money(y))))
     (thresholds, _), cost = ascending(scene), _costs(scene)
     yardsticks = {
-        "call_none": (pricing.curve.positives, msg("Calling nothing “{name}”")),
-        "call_all": (pricing.curve.negatives, msg("Calling everything “{name}”")),
+        "call_none": (pricing.curve.positives, msg("All negative")),
+        "call_all": (pricing.curve.negatives, msg("All positive")),
     }
     # The dearer of the two is often so dear that it would flatten all that matters.
     cheaper = min(size for size, _ in yardsticks.values())
-    top = 1.1 * (min(float(cost.max()), max(2 * cheaper, pricing.total or 0)) or cost.max() or 1)
+    top = 1.2 * (min(float(cost.max()), max(2 * cheaper, pricing.total or 0)) or cost.max() or 1)
     axes.set_ylim(0, top)
     lines = [
         Line("cost", thresholds, cost, msg("Total cost"), color=palette.main, drawstyle="steps-pre")
     ]
     for name, (size, said) in yardsticks.items():
         if size <= top:
-            text, ends = said.fill(name=shorten(label, 12)), thresholds[[0, -1]]
+            ends = thresholds[[0, -1]]
             lines.append(
-                Line(name, ends, [size] * 2, text, color=palette.muted, linestyle=":", linewidth=1)
+                Line(name, ends, [size] * 2, said, color=palette.muted, linestyle=":", linewidth=1)
             )
     return lines
 

@@ -193,7 +193,7 @@ class Markers(Study):
         """Returns all of it in one, with a row for each marker."""
         words = tables.words
         columns = (
-            Column(words(msg("Marker")), "text"),
+            Column(words(msg("Marker") if self.has_scores else msg("Test")), "text"),
             Column(words(msg("Cases"))),
             Column(words(msg("Threshold"))),
             Column(words(ROC_AUC.name), "estimate"),
@@ -292,12 +292,14 @@ class Markers(Study):
         title = msg(
             "Each marker at its own threshold. Each figure has its {interval}.", interval=level
         )
+        has_undecided = any(each.evaluation.has_undecided for each in self.markers)
         if not self.has_scores:
-            title = msg(
-                "Each test on the cases that it decided. Each figure has its {interval}.",
-                interval=level,
-            )
-        elif any(each.evaluation.has_undecided for each in self.markers):
+            title = (
+                msg("Each test on the cases that it decided. Each figure has its {interval}.")
+                if has_undecided
+                else msg("Performance of each test. Each figure has its {interval}.")
+            ).fill(interval=level)
+        elif has_undecided:
             title = msg(
                 "{first} Undecided cases are left out here, and count as wrong in comparisons.",
                 first=title,

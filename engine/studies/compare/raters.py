@@ -162,7 +162,9 @@ class Raters(Study):
             first, *others = self.sentences()
             yield Point(first, True, self._for_paper())
             for said in others:
-                past = msg("Of the pairs, {first} and {second} had the lowest kappa ({kappa}).")
+                past = msg(
+                    "Of the pairs, {first} and {second} had the lowest unweighted kappa ({kappa})."
+                )
                 yield Point(
                     said,
                     True,

@@ -57,6 +57,7 @@ _OPENING: tuple[type[Study], ...] = (
     Raters,
 )  # The first sentence of each opens the Results.
 _FLOW_WIDTH = 5.6
+_FIRST_STOP = re.compile(r"。|\.(?= [A-Z]|$)|$")
 _INTERVAL = re.compile(r"(?<=\d%) interval")
 _IDLE_ARTICLE = re.compile(r"\b[Tt]he (?=(?:Cohen|Gwet|Youden)’s)")
 _COUNTER = re.compile(r"「[^」]*」|(?<=\d)件")
@@ -264,7 +265,10 @@ def _numbered(tables: Sequence[Table], page: ReportPage) -> Iterator[Table]:
         caption = msg("Table {n}. {caption}", n=number, caption="")
         text, level = table.caption, page.words(Figure(intervals.level, "percent"))
         if any(column.kind == "estimate" for column in table.columns) and level not in text:
-            text = text.rstrip(".。") + page.words(msg(", with {level} intervals", level=level))
+            end = _FIRST_STOP.search(text)
+            assert end
+            added = page.words(msg(", with {level} intervals", level=level))
+            text = text[: end.start()] + added + text[end.start() :] * bool(text[end.end() :])
         if estimated := [
             place for place, each in enumerate(table.columns) if each.kind == "estimate"
         ]:
@@ -327,7 +331,15 @@ def _named(page: ReportPage, picture: Picture) -> Picture:
 def _roc_caption(scene: Scene) -> Text:
     said = [msg("AUC is the area under the curve.")]
     if not (scene.evaluation.band or scene.evaluation.has_undecided):
-        said.append(msg("The dot marks the threshold of Table 1, and its bars are intervals."))
+        dot = msg("The dot marks {name} as in Table 1, and its bars are intervals.")
+        if (threshold := scene.evaluation.threshold_shown) is not None and scene.evaluation.cut:
+            dot = msg(
+                "The dot marks {name} at its threshold of {threshold}, and its bars are intervals."
+            )
+            dot = dot.fill(threshold=Figure(threshold, "exact"))
+        said.append(
+            dot.fill(name=paper_text.names_of(scene.evaluation).index_test or msg("the model"))
+        )
     if unscored := [
         paper_text.name_of(each) for each in scene.evaluation.rivals if each.curve is None
     ]:

@@ -243,9 +243,10 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     count, matrix = evaluation.case_count, evaluation.matrix
     total = sum(count.answered)
     if evaluation.positive is None or not total:
-        yield msg(
-            "We analysed {n} {n:case|cases} in {k} classes (Figure 1).", n=total, k=matrix.size
-        )
+        said = msg("We analysed {n} {n:case|cases} in {k} classes (Figure 1).")
+        if page.results[Raters].names:  # The figure is of two of them.
+            said = msg("We analysed {n} {n:case|cases} in {k} classes.")
+        yield said.fill(n=total, k=matrix.size)
     else:
         positives = count.answered[evaluation.positive]
         judge = msg("the reference standard") if page.field.has_truth else msg("the comparator")
@@ -299,7 +300,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield said.fill(name=names_of(evaluation).index_test)
     elif page.results[Raters].names:
         said = msg(
-            "Table 1 gives the counts of {test} against {reference}, and Table 2 their estimates, which follow."
+            "Table 1 and Figure 1 give the counts of {test} against {reference}, and Table 2 their estimates, which follow."
         )
         yield said.fill(
             test=names_of(evaluation).index_test, reference=names_of(evaluation).reference

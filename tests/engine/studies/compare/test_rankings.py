@@ -148,7 +148,7 @@ def test_tests_without_scores_are_compared_in_each_class_with_tangos_limits():
     assert written.headings[1:] == ["Differences in specificity between each two markers"]
     assert written.tables[1]["a − b"]["95% interval"].limits == pytest.approx(tango(60, 2, 12))
     assert texts(written.tables[2]["a − b"])[:2] == ["100", "+0.030"]
-    assert written.blocks[1].caption.startswith("Each test on the cases that it decided.")
+    assert written.blocks[1].caption.startswith("Performance of each test.")
     assert "no clear difference in sensitivity or specificity" in markers(calls(EVEN)).said[0]
     assert "“a” is ahead of “b” in specificity." in markers(calls(EVEN | {(0, 0, 1): 9})).said[0]
 

@@ -52,7 +52,7 @@ def test_the_raters_are_told_together_and_then_by_their_weakest_pair():
     ]
     together, weakest = (EN(each.for_paper) for each in written.study.points(written.page))
     assert f"on 45 of 60 cases (0.750), and Fleiss’ kappa was {kappa:.3f} (95% CI " in together
-    assert weakest == f"Of the pairs, a and c had the lowest kappa ({least:.3f})."
+    assert weakest == f"Of the pairs, a and c had the lowest unweighted kappa ({least:.3f})."
     assert ("Gwet" in written.methods, written.headings) == (True, ["Raters"])
 
 
