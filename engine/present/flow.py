@@ -79,7 +79,10 @@ def branches(evaluation: Evaluation, field: FieldOfWork) -> list[Branch]:
     counts, matrix, undecided = seen.counts, seen.matrix, seen.undecided
     if counts is None or evaluation.positive is None:
         same = matrix.right
-        sizes = [(msg("Same class"), same), (msg("Another class"), matrix.total - same)]
+        names = (
+            (msg("Correct"), msg("Wrong")) if field.has_truth else (msg("Agreed"), msg("Disagreed"))
+        )
+        sizes = list(zip(names, (same, matrix.total - same), strict=True))
         if undecided:
             sizes.insert(1, (msg("Undecided"), sum(undecided)))
         return [Branch(_counted(*each), ()) for each in sizes]

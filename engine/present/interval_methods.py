@@ -64,7 +64,7 @@ _SENTENCES = {
 
 def interval_methods(estimates: Iterable[Estimate], rule: IntervalRule) -> Iterator[Message]:
     estimates = list(estimates)
-    yield msg("Intervals are two-sided at {level}.", level=Figure(rule.level, "percent"))
+    yield msg("Confidence intervals are two-sided at {level}.", level=Figure(rule.level, "percent"))
     for method, sentence in _SENTENCES.items():
         if names := [in_a_sentence(each.metric) for each in estimates if each.method == method]:
             yield sentence.fill(method=METHOD_NAMES[method], metrics=all_of(names))

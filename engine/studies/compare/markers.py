@@ -244,7 +244,7 @@ class Markers(Study):
     def paper_methods(self, page: ReportPage) -> Iterable[Message]:
         if not self.paper_tables(page):
             return ()
-        holm = msg("The AUCs of each two markers were compared, with Holm’s correction.")
+        holm = msg("The AUCs of each pair of markers were compared, with Holm’s correction.")
         return [*self.p_note, holm] if self._auc_tests > 1 else self.p_note
 
     @property
@@ -311,7 +311,8 @@ class Markers(Study):
         for metric in COMPARED:
             if self.comparison.contrasts(metric) and not self.evaluation.is_clustered:
                 title = msg(
-                    "Differences in {metric} between each two markers", metric=in_a_sentence(metric)
+                    "Differences in {metric} between each pair of markers",
+                    metric=in_a_sentence(metric),
                 )
                 yield Heading(words(title))
                 comparison = self.comparison

@@ -331,10 +331,10 @@ def _named(page: ReportPage, picture: Picture) -> Picture:
 def _roc_caption(scene: Scene) -> Text:
     said = [msg("AUC is the area under the curve.")]
     if not (scene.evaluation.band or scene.evaluation.has_undecided):
-        dot = msg("The dot marks {name} as in Table 1, and its bars are intervals.")
+        dot = msg("The dot marks {name} as in Table 1, and its bars are confidence intervals.")
         if (threshold := scene.evaluation.threshold_shown) is not None and scene.evaluation.cut:
             dot = msg(
-                "The dot marks {name} at its threshold of {threshold}, and its bars are intervals."
+                "The dot marks {name} at its threshold of {threshold}, and its bars are confidence intervals."
             )
             dot = dot.fill(threshold=Figure(threshold, "exact"))
         said.append(

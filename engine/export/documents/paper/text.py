@@ -157,7 +157,8 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield opening.fill(test=listed if tests[1:] else tests[0], reference=reference)
     if evaluation.dataset:
         yield msg("The data set was “{name}”.", name=evaluation.dataset.name)
-    if evaluation.counts and not condition_of(page):
+    is_obvious = evaluation.counts and evaluation.positive_label.lower() in ("positive", "陽性")
+    if evaluation.counts and not is_obvious and not condition_of(page):
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
     rules = _rules(evaluation, index_test or evaluation.model_title)
     yield from map(_as_a_result, rules) if page.field.is_clinical else rules
@@ -296,17 +297,17 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         said = msg("The cases with no result were {classes}.")
         yield said.fill(classes=by_outcome(page, count.unanswered))
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
-        said = msg("Table 1 gives the counts of {name}, and Table 2 its estimates, which follow.")
+        said = msg("Table 1 is the cross tabulation for {name}, whose estimates follow (Table 2).")
         yield said.fill(name=names_of(evaluation).index_test)
     elif page.results[Raters].names:
         said = msg(
-            "Table 1 and Figure 1 give the counts of {test} against {reference}, and Table 2 their estimates, which follow."
+            "Table 1 and Figure 1 compare the ratings of {test} and {reference}. The following estimates are for these two alone (Table 2)."
         )
         yield said.fill(
             test=names_of(evaluation).index_test, reference=names_of(evaluation).reference
         )
     else:
-        yield msg("Table 1 gives the counts, and Table 2 the estimates.")
+        yield msg("Table 1 is the cross tabulation, and Table 2 gives the estimates.")
     if evaluation.has_undecided:
         yield msg("Unless it says otherwise, an estimate from the counts is of the decided cases.")
     share = [each for each in estimates if each.metric.id == "undecided_rate"]

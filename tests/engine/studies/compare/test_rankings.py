@@ -116,7 +116,7 @@ def test_a_paper_names_each_marker_that_is_ahead_after_the_correction():
 def test_the_test_of_an_auc_against_guessing_is_named_wherever_its_p_is_printed():
     mann = "p is from the Mann–Whitney test of an AUC of 0.5."
     delong = "Each AUC was tested against 0.5 by DeLong’s method."
-    holm = "The AUCs of each two markers were compared, with Holm’s correction."
+    holm = "The AUCs of each pair of markers were compared, with Holm’s correction."
     perfect = published(scored(TRUTH, FAIR, rivals=[TRUTH * 9]))
     for project, said in (
         (SCORES, [mann, holm]),
@@ -145,7 +145,7 @@ def test_markers_that_cannot_be_tested_have_their_auc_and_the_reason():
 def test_tests_without_scores_are_compared_in_each_class_with_tangos_limits():
     written = markers(calls(GAIN))
     assert written.said[0].endswith("no clear difference in specificity between any two of them.")
-    assert written.headings[1:] == ["Differences in specificity between each two markers"]
+    assert written.headings[1:] == ["Differences in specificity between each pair of markers"]
     assert written.tables[1]["a − b"]["95% interval"].limits == pytest.approx(tango(60, 2, 12))
     assert texts(written.tables[2]["a − b"])[:2] == ["100", "+0.030"]
     assert written.blocks[1].caption.startswith("Performance of each test.")
@@ -182,7 +182,7 @@ def test_each_marker_shows_its_own_rule_and_its_own_cases():
     assert written.text.count("on the decided") == written.text.count("have a value for it") == 1
     captions = [table.caption for table in written.study.paper_tables(written.page)]
     assert captions[1].endswith("left out here, and count as wrong in comparisons.")
-    assert captions[2:] == ["Differences in ROC AUC between each two markers"]
+    assert captions[2:] == ["Differences in ROC AUC between each pair of markers"]
 
 
 def test_a_cut_off_that_follows_another_says_so_and_six_markers_at_most_are_drawn():
