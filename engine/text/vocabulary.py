@@ -158,7 +158,7 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
             "Their agreement goes {value} of the way from chance to perfect."
         ),
         "The shade is a cell’s share of its actual class; the diagonal is correct.": msg(
-            "The shade is a cell’s share of its class by {rater_1}; on the diagonal the two agree."
+            "The shade is a cell’s share of the cases that {rater_1} put in that class. The two agree on the diagonal."
         ),
     },
 }

@@ -189,6 +189,6 @@ SMOOTH_CALIBRATION = Chart(
     lacks=lacks_probabilities,
     backdrop=_smooth_backdrop,
     caption=lambda _: msg(
-        "The line is a loess curve, and each dot is a group of cases with a like probability."
+        "The line is a loess curve, and each dot is a group of cases with similar probabilities."
     ),
 )

@@ -187,7 +187,7 @@ class Rivals(Study):
     def _margin_rule(self) -> Iterator[Message]:
         if (margin := self._margin) is not None:
             yield msg(
-                "Non-inferiority is shown when the lower confidence limit of the difference from the baseline lies above −{margin} percentage points.",
+                "Non-inferiority was judged separately for recall and specificity. It is shown when the lower confidence limit of the difference (new minus old) lies above −{margin} percentage points.",
                 margin=verdicts.in_percentage_points(margin),
             )
             if any(rival.pair.with_blanks_wrong(1) is not rival.pair for rival in self.rivals):

@@ -257,13 +257,13 @@ def for_paper(pair: Pair, tables: Tables, margin: float | None = None) -> Messag
     template = (
         msg("With undecided cases counted as wrong, {rival} differed from {main} by {changes}.")
         if pair.is_at_worst
-        else msg("On the same cases, {rival} differed from {main} by {changes}.")
+        else msg("In the same cases, {rival} differed from {main} by {changes}.")
     )
     listed = all_of([in_points(tables, change, margin) for change in pair.judged])
     said = named(pair, template).fill(changes=listed)
     if not isinstance(pair, SameCases) or pair.switches.cases == pair.whole[0].case_count.total:
         return said
-    common = msg("{first} That is on the {n} cases with a result of both.")
+    common = msg("{first} That comparison is of the {n} cases with both results.")
     return common.fill(first=said, n=pair.switches.cases)
 
 

@@ -71,7 +71,7 @@ def test_a_paper_says_why_missing_results_spoil_non_inferiority(evaluate):
     low = -100 * tango(100, 0, 5)[0]
     assert f"its 5 missing results counted as wrong, the lower limit was −{low:.1f} points" in text
     assert "In sensitivity, MRI was not shown" in text and "In specificity, MRI was non-inf" in text
-    assert "on the 195 patients with a result of both" in text and "new differed" not in text
+    assert "of the 195 patients with both results" in text and "new differed" not in text
     assert text.count("missing results counted as wrong") == 2
 
 
@@ -102,3 +102,21 @@ def test_a_brief_on_answering_by_confidence_keeps_the_baseline_and_names_the_mod
         in text
     )
     assert "- A case is answered when its confidence is 0.8 or more." in text and "· new ·" in text
+
+
+@pytest.mark.parametrize(
+    ("column", "named"), [("sepsis", " (“sepsis”)"), ("actual", ""), ("pcr", "")]
+)
+def test_a_paper_names_the_outcome_beside_its_reference_standard(evaluate, column, named):
+    data = evaluate.write(csv_of(**{column: [1, 1, 0, 0]}, predicted=[1, 0, 0, 0]))
+    options = "--actual", column, "--field", "diagnostic", "--reference-standard", "PCR"
+    text = written(evaluate, data, *options, kind="paper")
+    assert f"2 (50.0%) had the outcome{named} according to PCR" in text
+
+
+@pytest.mark.parametrize("label", ["Positive", "malignant"])
+def test_a_paper_names_the_positive_class_unless_its_name_says_so(evaluate, label):
+    classes = [label, "negative"] * 2
+    data = evaluate.write(csv_of(actual=classes, predicted=classes))
+    text = written(evaluate, data, "--positive", label, kind="paper")
+    assert ("The positive class is" in text) == (label == "malignant")

@@ -156,7 +156,7 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     grey, cut = (text_of(evaluate.folder / f"{name}.md") for name in ("grey", "cut"))
     assert "With undecided patients counted as wrong, Albumin differed from CRP by +" in grey
     assert not re.search("Dirichlet|Prevalence", grey)
-    assert "On the same patients, Albumin differed from CRP" in cut
+    assert "In the same patients, Albumin differed from CRP" in cut
     assert "McNemar" in cut
     assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on these same", cut)
     for text in (grey, cut):

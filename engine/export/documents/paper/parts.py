@@ -70,7 +70,7 @@ def _other_tests(page: ReportPage) -> Iterator[Message]:
         ]
         said, n = msg("For {name}, {figures}."), sum(test.case_count.answered)
         if n != sum(main.case_count.answered):
-            said = msg("For {name}, on the {n} cases with its result, {figures}.")
+            said = msg("In the {n} cases with a result for {name}, {figures}.")
         yield said.fill(name=name_of(test), n=n, figures=all_of(figures))
 
 
@@ -89,7 +89,7 @@ def _without_a_result(page: ReportPage) -> Iterator[Message]:
             ),
             (
                 count.unanswered * (test is not main),
-                msg("There was no result of {name} in {n} {n:case|cases} ({classes})."),
+                msg("The result of {name} was missing in {n} {n:case|cases} ({classes})."),
             ),
         )
         for counts, said in kinds:

@@ -26,6 +26,7 @@ from engine.text.messages import all_of
 
 _MOST_RULES = 8
 _MERE_ROLES = "predicted", "prediction", "pred", "y_pred", "予測", "判定"
+_MERE_TRUTHS = "", "actual", "truth", "label", "outcome", "y", "y_true", "正解"
 _RISK = re.compile(r"prob|risk|pred|\bp_|確率|リスク|予測", re.IGNORECASE)
 _UNDER = msg("A case was called “{positive}” when {name} was under {threshold}.")
 _FROM = msg("A case was called “{positive}” when {name} was {threshold} or more.")
@@ -262,6 +263,12 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
                 said = msg(
                     "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome according to {reference} (Figure 1)."
                 )
+                outcome = own_names(evaluation).reference
+                if outcome.casefold() not in (*_MERE_TRUTHS, condition_of(page).casefold()):
+                    said = msg(
+                        "We analysed {n} {n:case|cases}, of which {m} ({share}) had the outcome (“{outcome}”) according to {reference} (Figure 1).",
+                        outcome=outcome,
+                    )
         elif evaluation.is_weighted:
             said = msg(
                 "We analysed {n} {n:case|cases}, of which {m} {m:was|were} “{positive}” (Figure 1)."
@@ -301,7 +308,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         yield said.fill(name=names_of(evaluation).index_test)
     elif page.results[Raters].names:
         said = msg(
-            "Table 1 and Figure 1 compare the ratings of {test} and {reference}. The following estimates are for these two alone (Table 2)."
+            "Table 1 compares the ratings of {test} and {reference} (see also Figure 1). The following estimates are for these two alone (Table 2)."
         )
         yield said.fill(
             test=names_of(evaluation).index_test, reference=names_of(evaluation).reference
