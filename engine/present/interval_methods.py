@@ -28,7 +28,7 @@ _SENTENCES = {
     "weighted": msg(
         "Each weighted cell was taken as a gamma variable with the mean and the variance of its sum of weights, plus half a case of the typical weight of its row or column. Shares have the usual interval for the cases that their two parts are worth; other metrics have equal-tailed intervals from draws, and ROC AUC a Wilson interval on an effective number of cases. These methods are Fourfold’s own, and are backed by simulation only."
     ),
-    "delong": msg("DeLong’s method was used for an interval of ROC AUC."),
+    "delong": msg("The interval of a ROC AUC is by DeLong’s method."),
     "fleiss_cohen_everitt": msg("Kappa has the interval of Fleiss, Cohen and Everitt."),
     "bootstrap": msg(
         "A percentile bootstrap of {n} resamples was used for {metrics}.",

@@ -45,6 +45,13 @@ def format_figure(figure: Figure, percent: bool, digits: int) -> str:
     return ("−" if figure.value < 0 else "+" if figure.signed else "") + text
 
 
+def significant(value: float, digits: int) -> float:
+    """Rounds halves up, and keeps every digit before the point."""
+    exact = Decimal(f"{value:.12g}")
+    places = max(digits - 1 - exact.adjusted(), 0)
+    return float(exact.quantize(Decimal(1).scaleb(-places), context=_ROUNDING))
+
+
 def format_count(count: float) -> str:
     """A float is a sum of weights, and is marked as an estimate."""
     if isinstance(count, float):

@@ -1,4 +1,4 @@
-"""Markdown. It is text alone: plots are left out."""
+"""Markdown. It is text alone: plots are left out, but for the legends that a paper cites."""
 
 import re
 
@@ -12,6 +12,9 @@ from engine.present.blocks import (
     Table,
     full_text,
 )
+from engine.text import msg
+
+_NO_FIGURES = msg("This file has only the legends, and not the figures themselves.")
 
 
 def render(report: Report) -> bytes:
@@ -36,6 +39,10 @@ def render(report: Report) -> bytes:
                 case Table():
                     body += [f"**{_escape(block.caption)}**"] if block.caption else []
                     body.append(table_markdown(block))
+                case Picture() if report.kind == "paper":
+                    body.append(_escape(block.legend))
+        if report.kind == "paper" and body and not _is_text(section):
+            body.insert(0, report.words(_NO_FIGURES))
         if body:
             pieces += [f"## {_escape(section.title)}", *body]
     return ("\n\n".join(pieces) + "\n").encode()

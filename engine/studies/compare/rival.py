@@ -44,6 +44,11 @@ class Rival:
     def answer(self) -> Message:
         return verdicts.answer(self.pair, self.margin)
 
+    def beside_the_ranking(self, verdict: Message) -> Message:
+        """Among several models, a verdict that the ranking does not bear out has to say so."""
+        doubt = len(self.comparison.subjects) > 2 and weak_evidence(self.comparison, self.pair)
+        return msg("{first} {second}", first=verdict, second=doubt) if doubt else verdict
+
     @property
     def ranking_sentence(self) -> Message | None:
         return verdicts.ranking_sentence(self.pair, self._is_ranking_proven)
@@ -137,4 +142,15 @@ def _rule_cell(model: Evaluation, tables: Tables) -> Cell:
         Cell(tables.words(grey_zone_in_short(model.band)))
         if model.band
         else tables.rule_cell(model)
+    )
+
+
+def weak_evidence(comparison: Comparison, pair: SameCases) -> Message | None:
+    """Warns of a verdict that the ranking, which allows for every pair, does not bear out."""
+    contrasts = (comparison.contrast(pair, change.metric) for change in pair.judged)
+    has_winner = any(each and each.winner is not None for each in contrasts)
+    if has_winner or pair.verdict in (None, "cannot_tell"):
+        return None
+    return msg(
+        "The evidence on its errors is slight: with this many comparisons, the difference could be chance."
     )

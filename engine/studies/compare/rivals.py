@@ -11,17 +11,15 @@ from engine.project.edits.fitting import fit_cases
 from engine.project.evaluation import Evaluation
 from engine.project.pricing import best_threshold
 from engine.stats.comparing.significance import holm
-from engine.stats.metrics.records import Metric
 from engine.stats.metrics.scores import ROC_AUC
 from engine.studies.compare import verdicts
 from engine.studies.compare.baseline import Margin, baseline_first
-from engine.studies.compare.comparison import Comparison
 from engine.studies.compare.disagreement import disagreement_table, disagreements
 from engine.studies.compare.leaderboard import Leaderboard
 from engine.studies.compare.models import Models
 from engine.studies.compare.pair_tables import auc_method, mcnemar_name, weighted_method
 from engine.studies.compare.pairs import SameCases
-from engine.studies.compare.rival import Rival
+from engine.studies.compare.rival import Rival, weak_evidence
 from engine.studies.compare.savings import saving, saving_of
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.point import Point
@@ -46,7 +44,7 @@ class Rivals(Study):
         for other in () if main.is_what_if else main.rivals:
             self.progress.step()
             pair = comparison.pair(*baseline_first(main, other))
-            notes = *_weak_evidence_warnings(comparison, pair), *self._notes(other, pair)
+            notes = *filter(None, [weak_evidence(comparison, pair)]), *self._notes(other, pair)
             rivals.append(Rival(other, pair, comparison, self._margin, notes))
         return tuple(sorted(rivals, key=lambda rival: not rival.is_baseline))
 
@@ -72,7 +70,7 @@ class Rivals(Study):
         for rival in self._best_first[:_PAPER_RIVALS]:
             pair, is_headline = rival.pair, rival in self._best
             yield Point(
-                verdicts.calls_sentence(pair),
+                rival.beside_the_ranking(verdicts.calls_sentence(pair)),
                 is_headline,
                 verdicts.for_paper(pair, page.tables, rival.margin),
             )
@@ -317,17 +315,3 @@ def _p_values(raw: dict[Evaluation, float | None]) -> dict[Evaluation, tuple[flo
     return dict(
         zip(known, zip(known.values(), holm(list(known.values())), strict=True), strict=True)
     )
-
-
-def _weak_evidence_warnings(comparison: Comparison, pair: SameCases) -> Iterator[Message]:
-    """Warns of a verdict that the ranking, which allows for every pair, does not bear out."""
-
-    def has_winner(metric: Metric) -> bool:
-        contrast = comparison.contrast(pair, metric)
-        return contrast is not None and contrast.winner is not None
-
-    is_decided = pair.verdict not in (None, "cannot_tell")
-    if is_decided and not any(has_winner(change.metric) for change in pair.judged):
-        yield msg(
-            "The evidence on its errors is slight: it does not pass a test that allows for the number of comparisons."
-        )

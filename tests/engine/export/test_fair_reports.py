@@ -120,3 +120,20 @@ def test_a_paper_names_the_positive_class_unless_its_name_says_so(evaluate, labe
     data = evaluate.write(csv_of(actual=classes, predicted=classes))
     text = written(evaluate, data, "--positive", label, kind="paper")
     assert ("The positive class is" in text) == (label == "malignant")
+
+
+@pytest.mark.parametrize(("fixed", "is_doubted"), [(65, True), (90, False)])
+def test_a_gain_that_the_ranking_does_not_bear_out_is_doubted(evaluate, fixed, is_doubted):
+    # 65 against 41 has a p of 0.025, which three comparisons make 0.075.
+    rows = {"a,a,a,a": 100, "b,b,b,b": 100, "c,c,c,c": 90, "a,a,b,b": fixed, "b,c,b,b": 41}
+    data = evaluate.write("actual,new,old,other\n" + "".join(f"{r}\n" * n for r, n in rows.items()))
+    text = written(evaluate, data, "--predicted", "new", "--versus", "other", "--baseline", "old")
+    assert "“new” is better than “old”" in text
+    assert ("may be as good" in text, "could be chance" in text) == (is_doubted, is_doubted)
+
+
+def test_a_paper_in_markdown_has_the_legends_that_it_cites_and_rounds_halves_up(evaluate):
+    data = evaluate.write(csv_of(actual=[1, 1, 0, 0], crp=[12.2, 12.3, 1.79, 1.8]))
+    text = written(evaluate, data, "--score", "crp", "--field", "diagnostic", kind="paper")
+    assert "only the legends" in text and "\nFigure 1" in text
+    assert "was 12.3 (12.2 to 12.3) in" in text and "and 1.8 (1.79 to 1.8) in" in text

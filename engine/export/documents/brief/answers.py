@@ -155,6 +155,8 @@ def _baseline(page: ReportPage) -> Answer | None:
         if pinned and compared is pinned
         else verdicts.answer(pair, compared.margin)
     )
+    if rivals.baseline and compared.margin is None:
+        said = rivals.baseline.beside_the_ranking(said)
     sides = list(zip(pair.names, pair.whole, strict=True))
     panels = (
         matrix_panel(page, each, name, "matrix" if each is main else "other_matrix")

@@ -29,6 +29,7 @@ from engine.studies.compare.trends import rate_of
 from engine.studies.groups.study import Groups
 from engine.studies.study import ReportPage
 from engine.text import Figure, Message, msg
+from engine.text.figures import significant
 from engine.text.messages import all_of
 
 FIGURE_SIZE = 3.5, 3.5
@@ -116,10 +117,7 @@ def _markers(page: ReportPage) -> Part:
     classes = outcome_names(main, page.field)
 
     def cell(values: list[float]) -> Cell:
-        low, median, high = (
-            words(Figure(float(f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"), "exact"))
-            for value in values
-        )
+        low, median, high = (words(Figure(significant(value, 3), "exact")) for value in values)
         return Cell(words(msg("{median} ({low} to {high})", median=median, low=low, high=high)))
 
     columns = (
