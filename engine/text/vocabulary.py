@@ -164,7 +164,13 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
 }
 
 # Terms that change inside any text. One that maps to itself shields a shorter one within it.
-_SHIELDED = ("average precision", "balanced accuracy", "平均適合率", "バランス正解率")
+_SHIELDED = (
+    "average precision",
+    "balanced accuracy",
+    "threshold probabilities",
+    "平均適合率",
+    "バランス正解率",
+)
 _TERMS: dict[FieldId, dict[str, str]] = {
     "diagnostic": {
         "precision": "PPV",

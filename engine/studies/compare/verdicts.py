@@ -250,21 +250,17 @@ def differences_with_margin(
     return data
 
 
-def for_paper(pair: Pair, tables: Tables, margin: float | None = None) -> Message | None:
+def for_paper(pair: SameCases, tables: Tables, margin: float | None = None) -> Message | None:
     """Gives the differences in points. A verdict that blanks have changed keeps its own words."""
     if not pair.judged or pair.verdict not in (None, pair.verdict_as_answered):
         return None
-    template = (
-        msg("With undecided cases counted as wrong, {rival} differed from {main} by {changes}.")
-        if pair.is_at_worst
-        else msg("In the same cases, {rival} differed from {main} by {changes}.")
-    )
+    said = msg("In all {n} cases, {rival} differed from {main} by {changes}.")
+    if pair.switches.cases != pair.whole[0].case_count.total:
+        said = msg("In the {n} cases with both results, {rival} differed from {main} by {changes}.")
     listed = all_of([in_points(tables, change, margin) for change in pair.judged])
-    said = named(pair, template).fill(changes=listed)
-    if not isinstance(pair, SameCases) or pair.switches.cases == pair.whole[0].case_count.total:
-        return said
-    common = msg("{first} That comparison is of the {n} cases with both results.")
-    return common.fill(first=said, n=pair.switches.cases)
+    said = named(pair, said).fill(n=pair.switches.cases, changes=listed)
+    worst = msg("{first} Undecided cases were counted as wrong.", first=said)
+    return worst if pair.is_at_worst else said
 
 
 def auc_for_paper(pair: Pair, tables: Tables) -> Message | None:

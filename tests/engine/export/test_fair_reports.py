@@ -71,7 +71,7 @@ def test_a_paper_says_why_missing_results_spoil_non_inferiority(evaluate):
     low = -100 * tango(100, 0, 5)[0]
     assert f"its 5 missing results counted as wrong, the lower limit was −{low:.1f} points" in text
     assert "In sensitivity, MRI was not shown" in text and "In specificity, MRI was non-inf" in text
-    assert "of the 195 patients with both results" in text and "new differed" not in text
+    assert "In the 195 patients with both results, MRI" in text and "new differed" not in text
     assert text.count("missing results counted as wrong") == 2
 
 

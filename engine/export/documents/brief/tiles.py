@@ -109,7 +109,7 @@ def _of_classes(page: ReportPage, evaluation: Evaluation) -> list[Tile]:
         said = (
             pair
             if len(top) < 2 or top[1].cases < worst.cases
-            else msg("{pair}, and others as common", pair=pair)
+            else msg("{pair} (tied for the most)", pair=pair)
         )
         tiles.append(tile_of(words, name, msg("{n} {n:case|cases}", n=worst.cases), said))
     return tiles

@@ -75,13 +75,13 @@ def test_many_classes_are_judged_by_accuracy_unless_balanced_accuracy_goes_the_o
 def test_a_paper_gives_the_differences_in_points_with_tangos_limits():
     low, high = np.multiply(100, tango(60, 12, 2))
     changes, *margins = in_paper(rivals(calls(GAIN).with_settings(Margin(0.07))))
-    assert changes.startswith("In the same cases, b differed from a by +16.7 points in recall")
+    assert changes.startswith("In all 160 cases, b differed from a by +16.7 points in recall")
     assert f"(95% CI {low:.1f} to {high:.1f}) and −3.0 points in specificity" in changes
     assert margins == [
         "In recall, b was non-inferior to a, with a margin of 7 percentage points.",
         "In specificity, b was not shown to be non-inferior to a, with a margin of 7 percentage points.",
     ]
-    assert in_paper(rivals(calls(DEFERRING)))[0].startswith(f"{AT_WORST}, b differed")
+    assert in_paper(rivals(calls(DEFERRING)))[0].endswith("Undecided cases were counted as wrong.")
     assert in_paper(rivals(calls(GAIN | {(1, 1, BLANK): 9}))) == []
     assert in_paper(rivals(clustered(calls(GAIN))))[0].endswith("−3.0 points in specificity.")
     strict = rivals(calls(GAIN).with_settings(Margin(0)))
