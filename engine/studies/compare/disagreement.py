@@ -110,7 +110,7 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
             "estimate",
         ),
         Column("p"),
-        *([] if margin is None else [Column(words(msg("Non-inferior")), "text")]),
+        *([] if margin is None else [Column(words(msg("Non-inferiority")), "text")]),
     )
 
     def row(each: Disagreement) -> tuple[Cell, ...]:
@@ -126,7 +126,7 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
         ]
         if margin is not None:
             is_shown = change is not None and pair.is_non_inferior(change, margin)
-            cells.append(Cell(words(msg("Shown") if is_shown else msg("Not shown"))))
+            cells.append(Cell(words(msg("Established") if is_shown else msg("Not established"))))
         return tuple(cells)
 
     return Table(columns, tuple(map(row, disagreements(pair))))

@@ -254,7 +254,7 @@ def for_paper(pair: SameCases, tables: Tables, margin: float | None = None) -> M
     """Gives the differences in points. A verdict that blanks have changed keeps its own words."""
     if not pair.judged or pair.verdict not in (None, pair.verdict_as_answered):
         return None
-    said = msg("In all {n} cases, {rival} differed from {main} by {changes}.")
+    said = msg("Among the {n} cases, {rival} differed from {main} by {changes}.")
     if pair.switches.cases != pair.whole[0].case_count.total:
         said = msg("In the {n} cases with both results, {rival} differed from {main} by {changes}.")
     listed = all_of([in_points(tables, change, margin) for change in pair.judged])

@@ -154,10 +154,10 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     evaluate.json(file, *options.split(), "--grey", "20,26", "-o", "grey.md")
     evaluate.json(file, *options.split(), "--best", "youden", "-o", "cut.md")
     grey, cut = (text_of(evaluate.folder / f"{name}.md") for name in ("grey", "cut"))
-    assert "In all 300 patients, Albumin differed from CRP by +" in grey
+    assert "Among the 300 patients, Albumin differed from CRP by +" in grey
     assert ["Undecided patients were counted as wrong" in t for t in (grey, cut)] == [True, False]
     assert not re.search("Dirichlet|Prevalence", grey)
-    assert "In all 300 patients, Albumin differed from CRP" in cut
+    assert "Among the 300 patients, Albumin differed from CRP" in cut
     assert "McNemar" in cut
     assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on these same", cut)
     for text in (grey, cut):

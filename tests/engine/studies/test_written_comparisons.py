@@ -72,7 +72,10 @@ def test_a_rivals_sentences_and_tables_hold_the_counts():
         "−0.030",
     )
     assert found["Difference (m1 − m0)"].limits == figures["Recall"]["95% interval"].limits
-    assert (found["Non-inferior"].text, cleared["Non-inferior"].text) == ("Shown", "Not shown")
+    assert (found["Non-inferiority"].text, cleared["Non-inferiority"].text) == (
+        "Established",
+        "Not established",
+    )
     low, high = found["Difference (m1 − m0)"].limits
     assert written.headlines == written.said[:3]
     assert written.said[0].startswith(

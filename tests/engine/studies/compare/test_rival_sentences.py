@@ -75,7 +75,7 @@ def test_many_classes_are_judged_by_accuracy_unless_balanced_accuracy_goes_the_o
 def test_a_paper_gives_the_differences_in_points_with_tangos_limits():
     low, high = np.multiply(100, tango(60, 12, 2))
     changes, *margins = in_paper(rivals(calls(GAIN).with_settings(Margin(0.07))))
-    assert changes.startswith("In all 160 cases, b differed from a by +16.7 points in recall")
+    assert changes.startswith("Among the 160 cases, b differed from a by +16.7 points in recall")
     assert f"(95% CI {low:.1f} to {high:.1f}) and −3.0 points in specificity" in changes
     assert margins == [
         "In recall, b was non-inferior to a, with a margin of 7 percentage points.",
@@ -201,7 +201,7 @@ def test_a_difference_without_a_test_or_without_cases_leaves_its_cells_empty():
     for project, said in ((clustered(calls(GAIN)), "+0.167"), (calls(both([0] * 4, [9] * 4)), "")):
         written = rivals(project.with_settings(Margin(0.5)))
         cells = texts(written.tables[1]["yes (Recall)"])[4:]
-        assert cells == ([said, ""] if said else ["", "", "Not shown"])
+        assert cells == ([said, ""] if said else ["", "", "Not established"])
         assert EN(disagreements(written.study.rivals[0].pair)[0].evidence) == said
 
 
