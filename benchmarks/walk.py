@@ -31,11 +31,13 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project, ReportKind
 from engine.samples.catalogue import SAMPLES
+from engine.stats.metrics.many_class import NO_ORDER
 from engine.stats.thresholds.search import Aim, Goal
 from engine.stats.thresholds.targets import parse_target
 from engine.studies.catalogue import TOPICS
 from engine.studies.groups.grouping import group_by
 from engine.studies.thresholds.targets import set_target
+from engine.text import msg
 from gui import preferences
 from gui.command_table import PAGE_TITLES
 from gui.dialogs import prompts
@@ -91,12 +93,11 @@ class Walk:
         """The table of metrics, and what a fresh evaluation of the project gives."""
         settle(self.window)
         model, fresh = self.window.workbench.metrics.model, Evaluation(self.session.project)
+        estimates = map(fresh.estimate, self.session.metrics_listed)
+        figures = (msg("no order") if e.undefined is NO_ORDER else e.figure for e in estimates)
         return (
             [model.row(place).value.lstrip("≈") for place in range(model.rowCount())],
-            [
-                "–" if model.is_blank else self.session.words(fresh.estimate(m).figure)
-                for m in self.session.metrics_listed
-            ],
+            ["–" if model.is_blank else self.session.words(each) for each in figures],
         )
 
     @contextmanager
@@ -128,9 +129,9 @@ class Walk:
         field.setFocus()
         field.selectAll()
         QTest.keyClicks(field, self.random.choice(["0", "0", "7", "1,234", "-1", "x", "2.5"]))
-        QTest.keyClick(
-            field, self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Up, Qt.Key.Key_Escape])
-        )
+        last = self.random.choice([Qt.Key.Key_Return, Qt.Key.Key_Up, Qt.Key.Key_Escape])
+        if field.isVisible():  # Typing ends an estimate, which may bring back a larger grid.
+            QTest.keyClick(field, last)
 
     def _command(self) -> None:
         name = self.random.choice(_COMMANDS)

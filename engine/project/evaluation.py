@@ -266,7 +266,11 @@ class Evaluation:
     @lazy
     def curve(self) -> Curve | None:
         """Returns the data's curve. It is still there during a what-if, which does not lie on it."""
-        return self.predictions.curve if self.predictions and self.positive is not None else None
+        predictions = self.predictions
+        if predictions is None or self.positive is None:
+            return None
+        # A what-if may have made a class positive that the data does not have.
+        return predictions.curve if predictions.classes.studied == self.classes.studied else None
 
     @property
     def confidence_curve(self) -> Curve | None:
@@ -519,6 +523,8 @@ class Evaluation:
         curve, predictions, dataset = self.curve, self.predictions, self.dataset
         if curve is None or predictions is None or dataset is None or dataset.omits_blanks:
             return curve
+        if self.is_what_if:
+            return self.without_what_if.curve_for_floors
         blanks, positive = self.classes.folded(predictions.count_blanks(True)), self.positive or 0
         if not any(blanks):
             return curve

@@ -57,15 +57,23 @@ class Pricing:
         return self.money and self.money.fn + self.money.fp
 
     @lazy
+    def _curve_scales(self) -> tuple[float, float] | None:
+        own = self.evaluation.curve
+        return None if own is None or self.problem else self._scales(own.positives, own.negatives)
+
+    @property
+    def has_curve(self) -> bool:
+        """Asking this is quick, where making the curve of a large file is not."""
+        return self._curve_scales is not None
+
+    @lazy
     def curve(self) -> Curve | None:
         """Returns a curve whose misses and false alarms are money."""
-        own = self.evaluation.curve
-        scales = None if own is None or self.problem else self._scales(own.positives, own.negatives)
-        if own is None or scales is None:
+        if self._curve_scales is None:
             return None
         priced = self._priced.curve
         assert priced is not None
-        (miss, alarm), (positive, negative) = self._flat, scales
+        (miss, alarm), (positive, negative) = self._flat, self._curve_scales
         tp, fp = priced.tp * (miss * positive), priced.fp * (alarm * negative)
         return replace(priced, tp=tp, fp=fp, squares=None)
 

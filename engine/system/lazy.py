@@ -1,9 +1,12 @@
 """Values worked out on first use."""
 
 from collections.abc import Callable, Hashable
+from functools import wraps
 from typing import Any, Generic, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class lazy(Generic[T]):
@@ -15,6 +18,20 @@ class lazy(Generic[T]):
     def __get__(self, instance: object, owner: type | None = None) -> T:
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def kept(compute: F) -> F:
+    """Keeps each answer for as long as the first argument lives. An answer must not refer to it."""
+    answers: WeakKeyDictionary[Any, dict[Hashable, Any]] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def answer(owner: object, *others: Hashable) -> Any:
+        known = answers.setdefault(owner, {})
+        if others not in known:
+            known[others] = compute(owner, *others)
+        return known[others]
+
+    return cast(F, answer)
 
 
 class Memo:

@@ -55,6 +55,8 @@ class PlotView(SavablePlot):
             Pill(words(msg("Save figure…")), self.save, "link"),
         )
         self.whole.hide()
+        for tool in self.tools[1:]:
+            tool.setEnabled(False)  # A page may be in view before its plot has been drawn.
         self._is_shown = True
         self.offer = EmptyState(session, commands)
         self.offer.hide()
@@ -172,8 +174,8 @@ class PlotView(SavablePlot):
 
     def fill_menu(self, menu: QMenu) -> None:
         words = self._words
-        add_item(menu, words(msg("Copy plot")), self._copy)
-        add_item(menu, words(msg("Save figure…")), self.save)
+        add_item(menu, words(msg("Copy plot")), self._copy).setEnabled(self.is_drawn)
+        add_item(menu, words(msg("Save figure…")), self.save).setEnabled(self.is_drawn)
         menu.addSeparator()
         add_item(menu, words(msg("Zoom in")), partial(self._zoom, 1))
         if self.canvas and self.canvas.zoom_limits:

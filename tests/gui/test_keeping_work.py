@@ -6,13 +6,14 @@ import sys
 import time
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from benchmarks import driving
 from benchmarks.walk import Walk
 from engine.system.progress import Progress
 from gui import application
 from gui.dialogs.help import HELP_PAGES, HelpDialog
+from gui.plots.plot_view import PlotView
 from gui.work.recovery import RunFolder, Snapshot
 from gui.work.session import ProjectFile
 from tests.support import ROOT
@@ -179,3 +180,13 @@ def test_recovered_work_knows_its_project_and_its_data_file(user, answer):
     assert (user.session.file.path, user.session.work.paths) == (project, (data,))
     user.do("reload")
     assert "site" in user.session.project.dataset.columns
+
+
+def test_a_plot_that_is_not_yet_drawn_cannot_be_saved(user):
+    plot, menu = PlotView(user.session, user.window.commands, user.window.saver), QMenu(user.window)
+    for part in (plot, *plot.tools):
+        part.setParent(user.window)
+    plot.fill_menu(menu)
+    tools = plot.adding, plot.saving, *menu.actions()[:2]
+    assert [each.isEnabled() for each in tools] == [False] * 4
+    assert user.window.workbench.book.tradeoff.plot.saving.isEnabled()

@@ -86,7 +86,7 @@ def _metrics_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
             (MCC, "MCC"),
         )
     ]
-    if error_costs.has_costs and Pricing(scene.evaluation).curve is not None:
+    if error_costs.has_costs and Pricing(scene.evaluation).has_curve:
         cost = _costs(scene)
         series.append(("cost", msg("Cost, as a share\nof its highest"), cost / (cost.max() or 1)))
     axes.set_ylim(bottom=np.fmin.reduce(series[3][2], initial=0) - 0.02)
@@ -135,7 +135,7 @@ def _lacks_costs(scene: Scene) -> Message | None:
     if lack := lacks_scores(scene):
         return lack
     pricing = Pricing(scene.evaluation)
-    return None if pricing.curve is not None else pricing.problem or NEEDS_BOTH_CLASSES
+    return None if pricing.has_curve else pricing.problem or NEEDS_BOTH_CLASSES
 
 
 def _cost_caption(scene: Scene) -> Text:

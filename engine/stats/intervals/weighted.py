@@ -15,6 +15,7 @@ from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts, Matrix, Strata
 from engine.stats.intervals.methods import DRAWS, SEED, IntervalRule, dirichlet_draws, wilson
 from engine.stats.metrics.formula import Formula, Operation
+from engine.system.lazy import kept
 from engine.text import msg
 
 NEEDS_EQUAL_WEIGHTS = msg(
@@ -173,6 +174,7 @@ def _placements(curve: Curve) -> tuple[Array, Array]:
     return 1 - (fp[:-1] + fp[1:]) / 2, (tp[:-1] + tp[1:]) / 2
 
 
+@kept
 def weighted_auc_variance(curve: Curve, auc: float) -> float:
     """Returns DeLong's, with each case's part weighed as a survey's is."""
     assert curve.squares is not None
@@ -183,6 +185,7 @@ def weighted_auc_variance(curve: Curve, auc: float) -> float:
     )
 
 
+@kept
 def cases_behind_weighted_auc(curve: Curve, auc: float) -> float:
     """Returns how many independent cases a weighted ROC AUC is worth. Both classes must occur.
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from engine.data.curve import Curve, in_halves
 from engine.data.matrix import Array
 from engine.stats.intervals.methods import IntervalRule, effective_cases, share_limits, wilson
 from engine.stats.intervals.published import normal_limits
+from engine.system.lazy import kept
 
 CLIP = float(np.finfo(np.float64).eps)
 
@@ -31,14 +31,10 @@ class CurveSummary:
     clipped: int
 
 
-_summaries: WeakKeyDictionary[Curve, CurveSummary] = WeakKeyDictionary()
-
-
+@kept
 def summarise(curve: Curve) -> CurveSummary:
-    if curve not in _summaries:
-        with np.errstate(divide="ignore", invalid="ignore"):
-            _summaries[curve] = _summarise(curve)
-    return _summaries[curve]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return _summarise(curve)
 
 
 def _sums(curve: Curve, part: int) -> Array:

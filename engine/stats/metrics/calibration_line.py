@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from engine.data.curve import BLOCK, Curve, in_halves
 from engine.data.matrix import Array
+from engine.system.lazy import kept
 
 # A long curve's log odds are pooled this finely, which moves a result by about a millionth.
 _BINS_A_UNIT = 256
@@ -29,16 +29,8 @@ class CalibrationLine:
     left_out: int  # Cases with a probability of 0 or 1, which has no log odds.
 
 
-_lines: WeakKeyDictionary[Curve, CalibrationLine] = WeakKeyDictionary()
-
-
+@kept
 def calibration_line(curve: Curve) -> CalibrationLine:
-    if curve not in _lines:
-        _lines[curve] = _fit(curve)
-    return _lines[curve]
-
-
-def _fit(curve: Curve) -> CalibrationLine:
     halves = in_halves(partial(_log_odds, curve), (0, 1), len(curve))
     (ill, ill_cases), (well, well_cases) = map(np.hstack, zip(*halves, strict=True))
     stated, weights = np.append(ill, well), np.append(ill_cases, well_cases)

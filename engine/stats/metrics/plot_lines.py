@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Array, Counts
+from engine.system.lazy import kept
 
 
 def reachable(counts: Counts, steps: int = 40) -> Counts:
@@ -69,6 +70,7 @@ class Calibration:
         return np.asarray(self.positives / self.cases)
 
 
+@kept
 def calibration(curve: Curve, bins: int = 10) -> Calibration:
     edges, positives, negatives = histogram(curve, bins)
     points = [curve.index_at(edge) for edge in (*edges[:-1], np.inf)]

@@ -270,7 +270,8 @@ class SameCases(Pair):
     def _difference(self, metric: Metric) -> Difference | None:
         if isinstance(metric, MatrixMetric):
             before, after = (each.estimator.value(metric) for each in (self.first, self.second))
-            if before is None or after is None:
+            # Two tests with no false alarm both have an infinite likelihood ratio.
+            if before is None or after is None or np.isnan(after - before):
                 return None
             if self.why_untested:
                 return Difference(metric, change_between(before, after))

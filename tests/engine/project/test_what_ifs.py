@@ -7,7 +7,7 @@ from engine.project.evaluation import Evaluation
 from engine.storage.archive import open_project, save_project
 from engine.storage.saved_work import SavedWork
 from engine.text.errors import InputError
-from tests.support import as_json, table, typed
+from tests.support import as_json, scored, table, typed
 
 OWN = 47, 3, 8, 42
 
@@ -62,3 +62,11 @@ def test_with_locked_totals_cases_move_within_their_class():
         edits.set_count(typed(*OWN), 0, 1, 51, keeps_total=True)
     three = edits.set_count(table([[8, 1, 0], [2, 7, 5], [0, 3, 9]]), 1, 2, 1, keeps_total=True)
     assert Evaluation(three).matrix.counts[1].tolist() == [2, 11, 1]
+
+
+def test_the_datas_curve_is_not_lent_to_a_class_that_only_the_what_if_has():
+    project = scored([1, 1, 1, 0, 0], [0.9, 0.4, None, 0.5, 0.1])
+    grown = edits.add_class(project, "new")
+    assert Evaluation(edits.set_positive(grown, 2)).curve_for_floors is None
+    moved = edits.move_class(edits.set_positive(grown, 1), 1, 2)
+    assert Evaluation(moved).curve_for_floors.unanswered == (1, 0)

@@ -103,3 +103,9 @@ def test_a_markers_cut_off_says_on_which_cases_it_was_chosen(opened, options, sa
     assert said in written.text and ("less well on new ones" in written.text) != is_elsewhere
     found = [each["threshold"] for each in written.json["markers"].values()]
     assert found == ([30, 7] if is_elsewhere else [50, 9])
+
+
+def test_two_infinite_ratios_have_no_difference_and_one_has():
+    ratio, rows = METRICS["lr_pos"], {(1, 1, 1): 20, (1, 0, 1): 5, (0, 0, 0): 30}
+    assert pair_of(calls(rows)).difference(ratio) is None
+    assert pair_of(calls(rows | {(0, 1, 0): 1})).difference(ratio).value == float("inf")
