@@ -106,6 +106,7 @@ class Walk:
             prompts,
             choose=lambda *_: 1,
             file_to_open=lambda *_: self.random.choice(self.files),
+            folder_to_open=lambda *_: self.folder,
             files_to_open=lambda *_: self.random.sample(self.files, 2),
             ask_which=lambda *given: self.random.choice([*given[-1], None]),
             file_to_write=lambda *given: self.folder / f"out{Path(given[3]).suffix}",

@@ -108,7 +108,7 @@ class Groups(Study):
         for actual in (positive, 1 - positive):
             holders = [group for group in self.groups if group.cases[1 - actual]]
             is_blank = all(group.name == BLANK or not group.cases[actual] for group in holders)
-            if len(holders) <= 1 and is_blank:
+            if len(holders) <= 1 and is_blank and any(g.cases[actual] for g in self.groups):
                 return actual
         return None
 

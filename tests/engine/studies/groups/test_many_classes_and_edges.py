@@ -108,3 +108,9 @@ def test_a_groups_blanks_count_against_its_goal_and_no_others(opened, metric, va
     groups = study(set_target(project, Target(metric, ">=", 0.8)), Groups).groups
     assert groups[0].outcomes[0].estimate.value == pytest.approx(value)
     assert [each.outcomes[0].status for each in groups] == ["missed", "met"]
+
+
+def test_groups_whose_cases_are_all_undecided_are_still_listed(opened):
+    text = "site,actual,score\n" + "A,1,0.6\nA,0,0.4\nB,1,0.5\nB,0,0.3\n"
+    written = Written(opened(text, "--by", "site", "--grey", "0.1,0.9"), Groups)
+    assert list(written.tables[0]) == ["A", "B"]
