@@ -2,6 +2,7 @@
 
 from engine.data.zones import Zones
 from engine.present.fields_of_work import FieldOfWork
+from engine.present.sentences import model_name
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.catalogue import MATRIX_METRICS, METRICS
 from engine.stats.metrics.records import Estimate, MatrixMetric, Metric
@@ -23,6 +24,7 @@ def undecided_answer(evaluation: Evaluation, field: FieldOfWork) -> Message:
         left = evaluation.estimate(UNDECIDED_RATE).value or 0
         return msg(
             "{model} answers {answered} of the cases at {accuracy} accuracy, and sends {share} to a person.",
+            model=model_name(evaluation),
             answered=Figure(1 - left, "answered"),
             accuracy=_percent(evaluation, METRICS["accuracy"]),
             share=Figure(left, "answered"),

@@ -146,7 +146,7 @@ class ModelCases:
         if isinstance(rule, AsGiven | Confident):
             zones = Zones._make((*self.given_matrix.against_rest(positive), 0, 0))
         elif self.curve is None:
-            zones = Zones(0, 0, 0, 0, 0, 0)
+            zones = Zones._make([0 * sum(self.by_class())] * 6)  # A sum of weights is a float.
         else:
             ends = (rule.threshold,) if isinstance(rule, Cut) else (rule.low, rule.high)
             zones = Zones.between(*(self.curve.counts_at(end) for end in (ends[0], ends[-1])))

@@ -46,9 +46,7 @@ def test_the_factorys_file_is_asked_about_in_japanese_and_plan_says_how_many_to_
     user.session.choose_field("inspection")
     user.open(FACTORY)
     assert "98.0%" in user.dialog.message.text() and not user.dialog.ok.isEnabled()
-    user.choose(
-        user.dialog.form.choices["unchecked"], "確認していないだけ（確認したケースから推定する）"
-    )
+    user.choose(user.dialog.form.choices["unchecked"], "未確認（推定する）")
     user.dialog.accept()
     user.wait()
     assert user.metric("見逃し率").value == "27.3%"

@@ -26,7 +26,8 @@ def guess_outputs(assignment: RoleAssignment, actual: Profile) -> None:
         if column.has_fractions and column.is_score_for(actual):
             roles.predicted, roles.score = None, column.index
             assignment.notices.append(NOTICES["predictions_are_scores"].fill(name=column.header))
-    is_wanted = choices.predicted is None and not choices.score
+    needs_calls = not choices.score or choices.score_kind == "confidence"
+    is_wanted = choices.predicted is None and needs_calls
     if roles.predicted is None and (found := _predicted(assignment, actual, is_wanted)):
         if is_wanted:
             roles.predicted = found.index

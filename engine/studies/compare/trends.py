@@ -189,7 +189,7 @@ class AgainstTheRest:
 
     def _share_tests(self, metric: MatrixMetric) -> Iterator[tuple[str, Shortfall]]:
         shares = {name: (int(a), int(b)) for name, (a, b) in self._shares(metric).items()}
-        parts, wholes = map(sum, zip(*shares.values(), strict=True))
+        parts, wholes = (sum(each[side] for each in shares.values()) for side in (0, 1))
         for name, own in shares.items():
             other = parts - own[0], wholes - own[1]
             if own[1] and other[1]:

@@ -137,3 +137,10 @@ def test_a_paper_in_markdown_has_the_legends_that_it_cites_and_rounds_halves_up(
     text = written(evaluate, data, "--score", "crp", "--field", "diagnostic", kind="paper")
     assert "only the legends" in text and "\nFigure 1" in text
     assert "was 12.3 (12.2 to 12.3) in" in text and "and 1.8 (1.79 to 1.8) in" in text
+
+
+def test_a_full_report_names_the_model_that_answers_by_confidence(evaluate):
+    data = evaluate.write("actual,predicted,sure\n" + "a,a,0.9\nb,b,0.9\nc,c,0.8\nc,a,0.4\n" * 9)
+    options = "--score", "sure", "--score-is", "confidence", "--min-accuracy", 0.9
+    text = written(evaluate, data, *options, kind="full")
+    assert "\nThe model answers 75.0% of the cases at 100.0%" in text and "{" not in text

@@ -114,3 +114,10 @@ def test_groups_whose_cases_are_all_undecided_are_still_listed(opened):
     text = "site,actual,score\n" + "A,1,0.6\nA,0,0.4\nB,1,0.5\nB,0,0.3\n"
     written = Written(opened(text, "--by", "site", "--grey", "0.1,0.9"), Groups)
     assert list(written.tables[0]) == ["A", "B"]
+
+
+def test_a_weighted_group_with_no_score_at_all_misses_its_goal(opened):
+    text = "site,actual,score,w\n" + "A,1,0.9,1\nA,0,0.1,2.5\nB,1,,1.5\nB,0,,4\n" * 5
+    project = opened(text, "--score", "score", "--by", "site", "--weight", "w")
+    groups = study(set_target(project, Target("recall", ">=", 0.8)), Groups).groups
+    assert [each.outcomes[0].estimate.value for each in groups] == [1, 0]
