@@ -81,7 +81,7 @@ class CaseReader:
         cases = Cases(reading.labels, actual, (model,), repeats, rows, clusters)
         if usable.checks:
             return cases.with_checks(usable.checks)
-        return cases.with_weights(read_weights(assignment, rows, reading, self.progress))
+        return cases.with_weights(read_weights(assignment, rows, model, reading, self.progress))
 
     def _assign_roles(self) -> RoleAssignment:
         if not self.sample:

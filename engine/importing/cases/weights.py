@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.data.cases import MAX_WEIGHT
+from engine.data.cases import MAX_WEIGHT, Model
 from engine.data.matrix import Array
 from engine.data.notices import NOTICES
 from engine.data.number_cells import number_sql
@@ -41,7 +41,11 @@ def ask_about_weights(assignment: RoleAssignment, reading: Reading) -> None:
 
 
 def read_weights(
-    assignment: RoleAssignment, rows: Array | None, reading: Reading, progress: Progress
+    assignment: RoleAssignment,
+    rows: Array | None,
+    model: Model,
+    reading: Reading,
+    progress: Progress,
 ) -> Array | None:
     table, column = assignment.table, assignment.roles.weight
     if column is None:
@@ -59,6 +63,11 @@ def read_weights(
         raise Question(message, "weight")
     if not weights.any():
         raise Question(msg("Every weight in “{name}” is 0.", name=name), "weight")
+    if model.predicted is None and all(
+        np.isnan(s[weights > 0]).all() for s in model.scores.values()
+    ):
+        said = msg("Every case that has a score has a weight of 0 in “{name}”.", name=name)
+        raise Question(said, "weight")
     reading.notices.append(NOTICES["weight_column"].fill(name=name))
     return weights
 

@@ -172,3 +172,8 @@ def test_a_column_that_only_checked_cases_have_keeps_the_weights(evaluate):
     options = evaluate.write(by_line()), *COUNTED, "--unchecked", "scale"
     counts = evaluate.json(*options, "--where", "kind=dent")["counts"]
     assert (counts["tp"], counts["fn"]) == pytest.approx((1800, 22 * 60000 / 2200))
+
+
+def test_scores_that_all_weigh_nothing_are_refused(evaluate):
+    data = evaluate.write("actual,score,w\n" + "1,0.9,0\n0,0.1,0\n1,,1.5\n0,,4\n" * 5)
+    assert "that has a score has a weight of 0" in evaluate.refusal(data, "--weight", "w")
