@@ -49,7 +49,7 @@ def _matrix_coverage(
     """Among the samples for which an interval is shown."""
     generator, classes = np.random.default_rng(0), len(shares)
     labels, positive = tuple(map(str, range(classes))), 0 if classes == 2 else None
-    truth = estimator_for(Matrix.of(labels, shares * _POPULATION), positive, 2, _RULE)
+    truth = estimator_for(Matrix.of(labels, np.rint(shares * _POPULATION)), positive, 2, _RULE)
     hits: dict[str, list[bool]] = {name: [] for name in names}
     for _ in range(trials):
         counts = generator.multinomial(size, shares.ravel()).reshape(shares.shape)
@@ -215,7 +215,8 @@ def _differences() -> Iterator[Result]:
         )
         labels = tuple(map(str, range(classes)))
         before, after = (
-            estimator_for(Matrix.of(labels, t * _POPULATION), None, 2, _RULE) for t in tables
+            estimator_for(Matrix.of(labels, np.rint(t * _POPULATION)), None, 2, _RULE)
+            for t in tables
         )
         hits: dict[str, list[bool]] = {metric.id: [] for metric in metrics}
         for _ in range(400):
