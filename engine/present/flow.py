@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.data.slices import ALL
-from engine.data.spelling import label_key
+from engine.data.spelling import is_code
 from engine.present.fields_of_work import FieldOfWork
 from engine.present.filter_text import slice_text
 from engine.project.evaluation import Evaluation
@@ -60,11 +60,7 @@ def unchecked_cases(evaluation: Evaluation) -> int:
 
 def has_coded_classes(evaluation: Evaluation, field: FieldOfWork) -> bool:
     """Whether a patient's condition is a mere code, such as 1 and 0."""
-    return field.is_clinical and label_key(evaluation.positive_label).casefold() in (
-        "1",
-        "yes",
-        "y",
-    )
+    return field.is_clinical and is_code(evaluation.positive_label)
 
 
 def outcome_names(evaluation: Evaluation, field: FieldOfWork) -> tuple[Text, Text]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.data.spelling import is_code
 from engine.project.evaluation import Evaluation
 from engine.project.pricing import Pricing
 from engine.stats.thresholds.costs import Use
@@ -23,17 +24,19 @@ def cases_priced(pricing: Pricing) -> Message:
     return msg("on these {n} {n:case|cases}", n=total)
 
 
+def without_a_model(evaluation: Evaluation, calls_all: bool) -> Message:
+    if is_code(evaluation.positive_label):
+        return msg("calling everything positive") if calls_all else msg("calling nothing positive")
+    said = msg("calling everything “{name}”") if calls_all else msg("calling nothing “{name}”")
+    return said.fill(name=shorten(evaluation.positive_label, 24))
+
+
 def cost_answer(pricing: Pricing) -> Message | None:
     """The yardstick is the cheaper of the two ways to do without a model."""
     money, total = pricing.money, pricing.total
     if money is None or total is None:
         return pricing.problem
     call_none, call_all = money.tp + money.fn, money.fp + money.tn
-    plain = (
-        msg("calling nothing “{name}”")
-        if call_none <= call_all
-        else msg("calling everything “{name}”")
-    )
     gap = min(call_none, call_all) - total
     if abs(gap) <= 1e-9 * total:
         said = msg("The errors cost {total} {where}, which saves nothing against {plain}.")
@@ -45,7 +48,7 @@ def cost_answer(pricing: Pricing) -> Message | None:
         total=pricing.written(total),
         gap=pricing.written(abs(gap)),
         where=cases_priced(pricing),
-        plain=plain.fill(name=shorten(pricing.evaluation.positive_label, 24)),
+        plain=without_a_model(pricing.evaluation, calls_all=call_all < call_none),
     )
     return with_uncalled(said, pricing.evaluation)
 

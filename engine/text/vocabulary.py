@@ -32,6 +32,15 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "The model": msg("The test"),
         "Actual": msg("Condition"),
         "Predicted": msg("Test result"),
+        "The calls of “{main}” and “{rival}” on the same cases, in each actual class.": msg(
+            "Results of “{main}” and “{rival}” in the same cases, by the reference standard."
+        ),
+        "Within each actual class, p is from {test}, and was not corrected for multiple comparisons.": msg(
+            "Their p-values are from {test}, and were not corrected for multiple comparisons."
+        ),
+        "Within each actual class, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction.": msg(
+            "In cases with and without the condition separately, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
+        ),
         "Negative predictive value": msg("NPV"),
         "Confusion matrix": msg("2×2 table"),
         "Plot of the groups": msg("Forest plot"),

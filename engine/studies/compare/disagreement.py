@@ -97,7 +97,7 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
     first, second = _names(pair)
     calls = both, only.fill(name=first), only.fill(name=second), neither
     columns = (
-        Column(words(msg("Actual class")), "text"),
+        Column(words(msg("Actual")), "text"),
         *(Column(words(title)) for title in calls),
         Column(
             words(

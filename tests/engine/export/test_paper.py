@@ -159,7 +159,9 @@ def test_markers_with_a_grey_zone_are_compared_in_the_open_and_every_table_is_ci
     assert not re.search("Dirichlet|Prevalence", grey)
     assert "Among the 300 patients, Albumin differed from CRP" in cut
     assert "McNemar" in cut
-    assert re.search(r"when Albumin was under [\d.]+\. Each cut-off was chosen on these same", cut)
+    assert re.search(
+        r"were CRP ≥ [\d.]+ and Albumin < [\d.]+\. Each cut-off was chosen on these", cut
+    )
     for text in (grey, cut):
         cited = " ".join(re.findall(r"Tables? ((?:[\d, ]|and)+)", text.split("## Tables")[0]))
         assert set(re.findall(r"\*\*Table (\d+)", text)) == set(re.findall(r"\d+", cited))

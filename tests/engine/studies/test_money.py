@@ -134,3 +134,14 @@ def test_a_new_share_of_positives_moves_no_threshold_and_says_so(evaluate, data)
     first = evaluate.json("in.csv", *LEAST, "--cost-fn", 20, "-o", "p.fourfold")
     assert evaluate.json("p.fourfold", "--prevalence", "1%")["threshold"] == first["threshold"]
     assert "has not been chosen again" in evaluate.run("p.fourfold", "--prevalence", "1%")[1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "said"), [(("1", "0"), "positive"), (("fraud", "ok"), "“fraud”")]
+)
+def test_a_class_is_named_in_the_yardstick_unless_it_is_a_code(evaluate, labels, said):
+    positive, negative = labels
+    actual, predicted = [positive] * 2 + [negative] * 8, [positive] + [negative] * 9
+    file = evaluate.write(csv_of(actual=actual, predicted=predicted))
+    shown = evaluate.run(file, "--positive", positive, "--cost-fn", 10, "--cost-fp", 5)[1]
+    assert f"saves 10 against calling nothing {said}." in " ".join(shown.split())

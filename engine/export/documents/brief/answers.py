@@ -17,7 +17,7 @@ from engine.export.documents.brief.panels import (
 from engine.export.documents.brief.tiles import OF_AGREEMENT, OF_ALL, tile_of
 from engine.present.charts.bars import MOST_BARS
 from engine.present.charts.scene import ForestRow
-from engine.present.money import cases_priced
+from engine.present.money import cases_priced, without_a_model
 from engine.present.rule_text import decision_rule
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.records import Metric, in_a_sentence
@@ -209,8 +209,8 @@ def _money(page: ReportPage) -> Answer | None:
         Offer("cost", cost.answer, is_alone or is_close),
     ]
     if money and money.tp + money.fn > money.fp + money.tn:
-        idle = msg(
-            "Calling nothing “{name}” would cost {total}.", name=cost.evaluation.positive_label
+        idle = msg("Without a model, {plain} would cost {total}.").fill(
+            plain=without_a_model(cost.evaluation, calls_all=False)
         )
         points.insert(
             1, Offer("idle", idle.fill(total=cost.pricing.written(money.tp + money.fn)), is_alone)

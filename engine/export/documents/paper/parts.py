@@ -138,7 +138,7 @@ def _markers(page: ReportPage) -> Part:
         )
     name, first, second = (each.text for each in rows[0])
     said = said.fill(
-        name=name,
+        name=msg("the predicted risks") if is_risk_model(page) and not rows[1:] else name,
         first=first,
         second=second,
         positive=main.positive_label,

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from engine import __version__
@@ -30,9 +31,9 @@ _MERE_TRUTHS = "", "actual", "truth", "label", "outcome", "y", "y_true", "正解
 _RISK = re.compile(r"prob|risk|pred|\bp_|確率|リスク|予測", re.IGNORECASE)
 _UNDER = msg("A case was called “{positive}” when {name} was under {threshold}.")
 _FROM = msg("A case was called “{positive}” when {name} was {threshold} or more.")
-_AS_RESULTS = {
-    _UNDER.template: msg("The result was positive when {name} was under {threshold}."),
-    _FROM.template: msg("The result was positive when {name} was {threshold} or more."),
+_AS_CONDITIONS = {
+    _UNDER.template: Message("{name} < {threshold}"),
+    _FROM.template: Message("{name} ≥ {threshold}"),
 }
 
 
@@ -162,7 +163,7 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     if evaluation.counts and not is_obvious and not condition_of(page):
         yield msg("The positive class is “{label}”.", label=evaluation.positive_label)
     rules = _rules(evaluation, index_test or evaluation.model_title)
-    yield from map(_as_a_result, rules) if page.field.is_clinical else rules
+    yield from _as_results(rules) if page.field.is_clinical else rules
     if any(
         each.cut and each.cut.fit and each.cut.fit.ties for each in (evaluation, *evaluation.rivals)
     ):
@@ -190,9 +191,17 @@ def method_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
     yield from interval_methods([*estimates, *filter(None, further)], evaluation.project.intervals)
 
 
-def _as_a_result(rule: Message) -> Message:
+def _as_results(rules: Sequence[Message]) -> Iterator[Message]:
     """A test gives a result, and does not say what the patient is."""
-    return _AS_RESULTS.get(rule.template, rule).fill(**rule.values)
+    for is_plain, run in groupby(rules, lambda rule: rule.template in _AS_CONDITIONS):
+        if not is_plain:
+            yield from run
+            continue
+        conditions = [_AS_CONDITIONS[rule.template].fill(**rule.values) for rule in run]
+        said = msg("A positive result was defined as {conditions}.")
+        if conditions[1:]:
+            said = msg("The thresholds for a positive result were {conditions}.")
+        yield said.fill(conditions=all_of(conditions))
 
 
 def _rules(evaluation: Evaluation, index_test: str) -> list[Message]:
