@@ -21,6 +21,7 @@ from engine.project import edits
 from engine.project.evaluation import Evaluation
 from engine.project.project import Project
 from engine.project.rule import AsGiven
+from engine.samples.catalogue import PLAIN_CLASSES
 from engine.stats.thresholds.costs import Use
 from engine.stats.thresholds.search import FLOORED, Aim, Goal
 from engine.stats.thresholds.targets import Requirements
@@ -78,7 +79,7 @@ def load(options: Namespace, language: str) -> tuple[Project, bool | None]:
     if not options.file:
         if replace(choices, positive=None).saved() or options.truth:
             raise InputError(_NEEDS_FILE)
-        project = _typed(options)
+        project = _typed(options, language)
     elif options.like or is_project:
         from engine.storage.archive import open_project
 
@@ -162,11 +163,14 @@ def _mapping(pairs: list[str]) -> dict[str, str]:
     return dict(pair.rsplit("=", 1) for pair in pairs)
 
 
-def _typed(options: Namespace) -> Project:
+def _typed(options: Namespace, language: str) -> Project:
+    """The classes are named in the reader's language, unless a program is to read them."""
+    formats = {Path(each).suffix.lower() for each in options.output}
+    words = Wording("en" if options.json or formats & {".json", ".csv"} else language)
     counts = Counts(*(read(options, cell, parse_count) for cell in _CELLS))
-    project = Project.of_matrix(Matrix.of(("positive", "negative"), counts.table()), 0)
+    project = Project.of_matrix(Matrix.of(tuple(map(words, PLAIN_CLASSES)), counts.table()), 0)
     project = deciding.with_undecided_counts(project, options)
-    if options.positive == "negative":
+    if options.positive in ("negative", project.classes.names[1]):
         return edits.swap_positive(project)
     return edits.rename_class(project, 0, options.positive) if options.positive else project
 

@@ -41,7 +41,7 @@ def cost_answer(pricing: Pricing) -> Message | None:
     if abs(gap) <= 1e-9 * total:
         said = msg("The errors cost {total} {where}, which saves nothing against {plain}.")
     elif gap > 0:
-        said = msg("The errors cost {total} {where}, which saves {gap} against {plain}.")
+        said = msg("The errors cost {total} {where}, a saving of {gap} against {plain}.")
     else:
         said = msg("The errors cost {total} {where}, which is {gap} more than {plain}.")
     said = said.fill(

@@ -41,6 +41,7 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
         "Within each actual class, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction.": msg(
             "In cases with and without the condition separately, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."
         ),
+        "Probability at which one would act": msg("Threshold probability"),
         "Negative predictive value": msg("NPV"),
         "Confusion matrix": msg("2×2 table"),
         "Plot of the groups": msg("Forest plot"),
@@ -177,6 +178,7 @@ _SHIELDED = (
     "average precision",
     "balanced accuracy",
     "threshold probabilities",
+    "threshold probability",
     "平均適合率",
     "バランス正解率",
 )

@@ -13,19 +13,36 @@
   }
 })
 
-#let tile((name, value, counts, remark, is-missed), has-remarks) = block(
+#let two-lines(body) = layout(room => {
+  let width = calc.max(room.width, 0.62 * measure(body).width)
+  one-line(box(width: width, par(leading: 0.5em, body)))
+})
+
+#let small(words) = text(8.5pt, muted, words)
+
+#let tile((name, value, counts, remark, is-missed), has-remarks, wraps) = block(
   fill: ground,
   radius: 5pt,
   inset: 8pt,
   width: 100%,
-  height: if has-remarks { 25.5mm } else { 20.5mm },
+  height: 20.5mm + 5mm * int(has-remarks) + 4mm * int(wraps),
   stack(
     spacing: 7.5pt,
     one-line(text(9.5pt, muted, name)),
     one-line(text(21pt, if is-missed { rgb(report.inks.error) } else { ink }, bold(value))),
-    ..(counts, remark).filter(words => words != "").map(words => one-line(text(8.5pt, muted, words))),
+    ..if counts != "" { (if wraps { two-lines(small(counts)) } else { one-line(small(counts)) },) },
+    ..if remark != "" { (one-line(small(remark)),) },
   ),
 )
+
+// Counts that would have to shrink past reading take a second line.
+#let tiles(all) = layout(room => {
+  let across = calc.max(all.len(), 3)
+  let inside = (room.width + 2mm) / across - 2mm - 16pt
+  let wraps = all.any(each => measure(small(each.at(2))).width > 1.15 * inside)
+  let has-remarks = all.any(each => each.at(3) != "")
+  grid(columns: (1fr,) * across, gutter: 2mm, ..all.map(each => tile(each, has-remarks, wraps)))
+})
 
 #let matrix(data) = {
   if data.caption == "" { return data-table(data) }
@@ -72,9 +89,7 @@
   block(below: 1.5em, text(muted, brief.about))
   block(below: 1.4em, headline(brief.headline))
   if brief.limits != "" { warning(brief.limits) }
-  let has-remarks = brief.tiles.any(each => each.at(3) != "")
-  let tiles = brief.tiles.map(each => tile(each, has-remarks))
-  block(above: 1.4em, grid(columns: (1fr,) * calc.max(tiles.len(), 3), gutter: 2mm, ..tiles))
+  block(above: 1.4em, tiles(brief.tiles))
   if brief.points.last().len() > 0 {
     block(above: 2em, title(brief.points.first()) + points(brief.points.last()))
   }

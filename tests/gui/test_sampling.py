@@ -92,7 +92,9 @@ def test_the_least_cost_is_told_as_money_and_plotted_beside_doing_nothing(user, 
     total = frauds["amount"][truth & ~called].sum() + 20 * 9000 * (called & ~truth).sum()
     nothing = frauds["amount"][truth].sum()
     assert user.page.answer.whole.startswith(f"The errors cost ≈{total:,.0f} yen")
-    assert f"saves ≈{nothing - total:,.0f} yen against calling nothing" in user.page.answer.whole
+    assert (
+        f"a saving of ≈{nothing - total:,.0f} yen against calling nothing" in user.page.answer.whole
+    )
     assert user.line("call_none").get_ydata()[0] == pytest.approx(nothing)
     assert "10,000,000 yen" in user.plotted_texts() and faults(user) == []
 

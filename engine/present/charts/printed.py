@@ -16,10 +16,9 @@ from engine.present.layout import Arrangement
 from engine.present.raters import axis_names
 from engine.present.tables import Tables, interval_title, short_name
 from engine.stats.intervals.estimates import NO_CASES
-from engine.stats.metrics.plot_lines import calibration
 from engine.stats.metrics.records import Metric
 from engine.stats.metrics.scores import ROC_AUC
-from engine.stats.metrics.spread import smooth_calibration
+from engine.stats.metrics.spread import equal_groups, smooth_calibration
 from engine.stats.metrics.two_class import RECALL
 from engine.text import Figure, Message, msg
 from engine.text.messages import shorten
@@ -175,7 +174,7 @@ def square_roc(names: Mapping[str, str]) -> Chart:
 def _smooth_backdrop(axes: "Axes", scene: Scene) -> list[Line]:
     parts.label_axes(axes, scene, msg("Predicted probability"), msg("Observed share"))
     axes.set_box_aspect(1)
-    bins, colour = calibration(scene.curve), scene.palette.main
+    bins, colour = equal_groups(scene.curve, 10), scene.palette.main
     return [
         Line("smooth", *smooth_calibration(scene.curve), color=colour, linewidth=1.8),
         parts.dot("bins", bins.stated, bins.observed, None, colour, size=4),
@@ -189,6 +188,6 @@ SMOOTH_CALIBRATION = Chart(
     lacks=lacks_probabilities,
     backdrop=_smooth_backdrop,
     caption=lambda _: msg(
-        "The line is a loess curve, and each dot is a group of cases with similar probabilities."
+        "The line is a loess curve, and the dots are the deciles of the predicted probability."
     ),
 )

@@ -59,7 +59,7 @@ def cases_between(curve: Curve, edges: Array) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Calibration:
-    """It has a row for each tenth of the probability scale that has cases."""
+    """It has a row for each group of cases with similar probabilities."""
 
     stated: Array  # Mean probability of being positive.
     positives: Array

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Array
+from engine.stats.metrics.plot_lines import Calibration
 
 _BINS, _POINTS, _SPAN = 400, 60, 0.75
 
@@ -18,18 +19,26 @@ def quartiles(curve: Curve, of_positives: bool) -> Array:
     return np.sort(below + (above - below) * (ranks % 1))
 
 
-def smooth_calibration(curve: Curve) -> tuple[Array, Array]:
-    """Returns stated probabilities, and the observed shares by local linear regression (loess)."""
+def equal_groups(curve: Curve, most: int) -> Calibration:
+    """Pools the cases in order of probability. Those with the same score stay together."""
     stated = curve.scores / curve.certainty
     stated = 1 - stated if curve.below else stated
     positives, cases = np.diff(curve.tp).astype(float), np.diff(curve.tp + curve.fp).astype(float)
-    if len(stated) > _BINS:
-        bins = (np.cumsum(cases) * (_BINS / cases.sum())).astype(np.int64)
-        sums = np.array([np.bincount(bins, each) for each in (stated * cases, positives, cases)])
-        stated, positives, cases = sums[:, sums[2] > 0]
-        stated = stated / cases
-    places = np.linspace(stated.min(), stated.max(), _POINTS)
-    return places, np.clip([_fitted(stated - at, positives, cases) for at in places], 0, 1)
+    if len(stated) <= most:
+        return Calibration(stated, positives, cases)
+    middles = np.cumsum(cases) - cases / 2
+    groups = (middles * (most / cases.sum())).astype(np.int64)
+    sums = np.array([np.bincount(groups, each) for each in (stated * cases, positives, cases)])
+    stated, positives, cases = sums[:, sums[2] > 0]
+    return Calibration(stated / cases, positives, cases)
+
+
+def smooth_calibration(curve: Curve) -> tuple[Array, Array]:
+    """Returns stated probabilities, and the observed shares by local linear regression (loess)."""
+    groups = equal_groups(curve, _BINS)
+    places = np.linspace(groups.stated.min(), groups.stated.max(), _POINTS)
+    fitted = [_fitted(groups.stated - at, groups.positives, groups.cases) for at in places]
+    return places, np.clip(fitted, 0, 1)
 
 
 def _fitted(offsets: Array, positives: Array, cases: Array) -> float:

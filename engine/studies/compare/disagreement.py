@@ -109,7 +109,7 @@ def disagreement_table(pair: SameCases, margin: float | None, tables: Tables) ->
             ),
             "estimate",
         ),
-        Column("p"),
+        Column("p" if margin is None else words(msg("p for a difference"))),
         *([] if margin is None else [Column(words(msg("Non-inferiority")), "text")]),
     )
 

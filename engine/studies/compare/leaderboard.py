@@ -65,7 +65,7 @@ def lead_sentence(standings: Sequence[Standing], metric: Text) -> Message:
         said = msg("“{leader}” leads in {metric} ({value}), and “{other}” is behind.")
         said = said.fill(other=standings[1].name)
     else:
-        said = msg("“{leader}” leads in {metric} ({value}), and each of the others is behind.")
+        said = msg("“{leader}” leads in {metric} ({value}), clearly ahead of the rest.")
     said = said.fill(
         leader=leader.name,
         metric=lowered(metric),

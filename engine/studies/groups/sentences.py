@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from engine.data.slices import Field
 from engine.present.fields_of_work import FieldOfWork
+from engine.present.filter_text import PART_NAMES, field_name
 from engine.present.sentences import p_text
 from engine.stats.metrics.catalogue import MATRIX_METRICS
 from engine.stats.metrics.many_class import ACCURACY
@@ -14,18 +16,19 @@ from engine.text import Figure, Listing, Message, Text, msg
 from engine.text.messages import in_percent, raised, shorten
 
 ONE_WORSE = msg(
-    "{column} “{group}” does worse. {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
+    "{named} does worse. {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
 )
 SEVERAL_WORSE = msg(
     "{n} groups do worse, most clearly “{group}”. {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
 )
 FINDING = msg(
-    "{column} “{group}” does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
+    "{named} does significantly worse: {metric} is {value}, against {elsewhere} elsewhere (corrected p {p})."
 )
 OWN_OUTPUT = msg(
     "This column holds a model’s own output, so its groups differ by design and are not tested."
 )
 UNCALLED = msg("The tests count undecided and unanswered cases as wrong.")
+_OF_THE_CALENDAR = "day", "week", "month", "weekday"
 ORDERS = {
     "ymd": msg("Dates are read year first."),
     "dmy": msg("Dates are read day first."),
@@ -33,14 +36,31 @@ ORDERS = {
 }
 
 
+def kind_of(field: Field) -> Text:
+    """Returns what one group is: a line, or a month."""
+    return PART_NAMES[field.part] if field.part in _OF_THE_CALENDAR else field_name(field)
+
+
+def named(field: Field, group: Text) -> Message:
+    """Puts the column first, unless the group’s own name says what it is."""
+    has_own_word = isinstance(group, str) and field.column.casefold() in group.casefold()
+    if field.part in _OF_THE_CALENDAR or (has_own_word and len(field.column) > 1):
+        return msg("“{word}”", word=_short(group))
+    return msg("{column} “{word}”", column=raised(field_name(field)), word=_short(group))
+
+
+def _short(group: Text) -> Text:
+    return shorten(group, 40) if isinstance(group, str) else group
+
+
 def worse_text(
-    template: Message, column: Text, group: Text, test: Shortfall, by_class: bool
+    template: Message, field: Field, group: Text, test: Shortfall, by_class: bool
 ) -> Message:
     elsewhere = Figure(test.elsewhere, test.metric.scale)
     alike = msg("{value} for the same classes", value=elsewhere)
     return template.fill(
-        column=raised(column),
-        group=shorten(group, 40) if isinstance(group, str) else group,
+        named=named(field, group),
+        group=_short(group),
         metric=test.metric.name,
         value=Figure(test.value, test.metric.scale),
         elsewhere=alike if by_class else elsewhere,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from engine.data import dates
 from engine.data.cases import Cases
@@ -60,6 +61,11 @@ class Groups(Study):
     def title(self) -> Text:
         assert self.field
         return field_name(self.field)
+
+    @property
+    def kind(self) -> Text:
+        assert self.field
+        return says.kind_of(self.field)
 
     @lazy
     def problem(self) -> Message | None:
@@ -137,6 +143,13 @@ class Groups(Study):
             return None
         trends = (each for each in self._comparison.trends(dated, places) if each.direction)
         return min(trends, key=lambda each: each.p, default=None)
+
+    @lazy
+    def months(self) -> tuple[Group, ...]:
+        """Returns the groups in the order of time, if they are months."""
+        dated = tuple(group for group in self.shown if group.name != BLANK)
+        places = [dates.parse_month(group.name) for group in dated]
+        return dated if all(a < b for a, b in pairwise(places)) and dated[1:] else ()
 
     @lazy
     def pooled(self) -> Evaluation:
@@ -242,7 +255,7 @@ class Groups(Study):
         """Speaks of the first target that some groups miss and others do not."""
         for outcomes in zip(*(group.outcomes for group in self.shown), strict=True):
             if 0 < sum(each.status == "missed" for each in outcomes) < len(outcomes):
-                return says.target_text(self.title, list(map(self.name_of, self.shown)), outcomes)
+                return says.target_text(self.kind, list(map(self.name_of, self.shown)), outcomes)
         return None
 
     def about_the_goal(self, field: FieldOfWork) -> Message | None:
@@ -339,7 +352,7 @@ class Groups(Study):
         yield tables.counts()
         forest = self.forest(metric, page.words)
         height = 2.4 if isinstance(forest, Series) else 1.3 + 0.22 * min(len(forest.rows), 12)
-        title = msg("{metric} by {column}", metric=metric.name, column=self.title)
+        title = msg("{metric} by {column}", metric=metric.name, column=self.kind)
         chart = replace(CHARTS["groups"], title=title)
         yield page.picture(chart, (6.4, height), replace(page.scene, forest=forest))
 
@@ -405,8 +418,9 @@ class Groups(Study):
         return [swapped.get(metric.id, metric) for metric in tested]
 
     def _worse_text(self, template: Message, group: Group, test: Shortfall) -> Message:
+        assert self.field
         by_class = self.evaluation.positive is None
-        said = says.worse_text(template, self.title, self.name_of(group), test, by_class)
+        said = says.worse_text(template, self.field, self.name_of(group), test, by_class)
         return says.with_uncalled(said, group) if self._counts_uncalled else said
 
     @property

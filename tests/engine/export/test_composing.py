@@ -69,12 +69,12 @@ def test_several_models_are_all_ranked_and_the_best_two_compared(evaluate):
         for name, share in zip("bcad", (90, 80, 70, 40), strict=True)
     ]
     assert places == sorted(places)
-    assert "“b” gets 18 cases right that “c” gets wrong, and 8 wrong that it gets right." in text
+    assert "“b” fixes 18 of the errors of “c”, and makes 8 new ones." in text
 
 
 def test_costs_make_money_the_headline(evaluate):
     options = "--tp", 44, "--fn", 6, "--fp", 2, "--tn", 948, "--cost-fn", 1000, "--cost-fp", 100
-    assert "### The errors cost 6,200 on these 1,000 cases, which saves 43,800" in written(
+    assert "### The errors cost 6,200 on these 1,000 cases, a saving of 43,800" in written(
         evaluate, *options
     )
 

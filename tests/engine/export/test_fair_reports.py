@@ -6,6 +6,7 @@ from engine.project.evaluation import Evaluation
 from engine.stats.thresholds.search import Aim, Goal
 from engine.studies.compare.rivals import Rivals
 from engine.studies.thresholds.options import threshold_options
+from tests.engine.export.readers import text_of
 from tests.engine.export.test_composing import written
 from tests.engine.studies.compare.subjects import calls, tango
 from tests.engine.studies.written import EN, Written
@@ -144,3 +145,47 @@ def test_a_full_report_names_the_model_that_answers_by_confidence(evaluate):
     options = "--score", "sure", "--score-is", "confidence", "--min-accuracy", 0.9
     text = written(evaluate, data, *options, kind="full")
     assert "\nThe model answers 75.0% of the cases at 100.0%" in text and "{" not in text
+
+
+def monthly(evaluate, caught, *options, each=100):
+    """Each month has as many faulty cases as sound ones, and no false alarm."""
+    rows = [
+        (f"2025-0{month}-1{place % 9}", actual, "ng" if actual == "ng" and place < found else "ok")
+        for month, found in enumerate(caught, 1)
+        for actual in ("ng", "ok")
+        for place in range(each)
+    ]
+    date, actual, predicted = zip(*rows, strict=True)
+    file = evaluate.write(csv_of(date=date, actual=actual, predicted=predicted))
+    evaluate.json(file, "--positive", "ng", *options, "--report", "brief", "-o", "r.md")
+    return text_of(evaluate.folder / "r.md")
+
+
+@pytest.mark.parametrize(("last", "is_worse"), [(60, True), (88, False)])
+def test_months_in_one_file_lead_with_the_latest(evaluate, last, is_worse):
+    text = monthly(evaluate, (90, 91, 89, 90, 92, 90, last), "--by", "date:month")
+    assert f"### Recall is {last}.0% in “2025-07”, against 90.0% in “2025-04”, 92.0% in" in text
+    assert "all 7 months together, from “2025-01” to “2025-07”." in text
+    assert ("“2025-07” is worse than the other months" in text) == is_worse
+    assert "date (month)" not in text
+
+
+def test_an_earlier_month_that_did_worse_is_named_without_its_column(evaluate):
+    text = monthly(evaluate, (90, 60, 90), "--by", "date:month")
+    assert "- “2025-02” does worse. Recall is 60.0%, against 90.0% elsewhere." in text
+
+
+@pytest.mark.parametrize(("by", "each"), [("date:month", 8), ("date:weekday", 100)])
+def test_a_month_of_few_cases_or_a_weekday_does_not_lead(evaluate, by, each):
+    text = monthly(evaluate, (8, 8, 4), "--by", by, each=each)
+    assert "### The model catches" in text
+    assert ("months together" in text) == (by == "date:month")
+
+
+@pytest.mark.parametrize(
+    ("more", "name"), [((), "陽性"), (("--json",), "positive"), (("-o", "r.csv"), "positive")]
+)
+def test_four_counts_are_named_in_japanese_unless_a_program_reads_them(evaluate, more, name):
+    counts = "--tp", 87, "--fn", 13, "--fp", 42, "--tn", 858
+    evaluate.run(*counts, "--lang", "ja", "--report", "brief", "-o", "r.md", *more)
+    assert f"「{name}」100件中87件" in text_of(evaluate.folder / "r.md")

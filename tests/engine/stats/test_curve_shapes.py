@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from scipy.special import expit
@@ -19,7 +20,7 @@ from engine.stats.intervals.methods import IntervalRule
 from engine.stats.metrics import plot_lines
 from engine.stats.metrics.areas import summarise
 from engine.stats.metrics.confusions import confused_order
-from engine.stats.metrics.spread import quartiles, smooth_calibration
+from engine.stats.metrics.spread import equal_groups, quartiles, smooth_calibration
 from engine.stats.thresholds.binormal import BinormalCurve
 from tests.support import calibrated, measured
 
@@ -67,6 +68,20 @@ def test_the_smooth_curve_is_lowess_even_where_scores_are_pooled(scale, is_swapp
     assert stated[[0, -1]] == pytest.approx([chances.min(), chances.max()], abs=slack)
     expected = lowess(truth, chances, 0.75, 0, xvals=stated).clip(0, 1)
     assert observed == pytest.approx(expected, abs=slack)
+
+
+@FORMS
+def test_deciles_are_those_of_pandas(scale, is_swapped):
+    generator = np.random.default_rng(3)
+    chances = generator.beta(1, 5, 500)
+    truth = generator.random(500) < chances
+    found = equal_groups(curve_of(truth, chances, scale, is_swapped), 10)
+    known = (
+        pd.DataFrame({"p": chances, "y": truth}).groupby(pd.qcut(chances, 10, labels=False)).mean()
+    )
+    order = np.argsort(found.stated)
+    assert found.stated[order] == pytest.approx(known.p)
+    assert found.observed[order] == pytest.approx(known.y)
 
 
 def test_scores_that_are_alike_are_smoothed_to_their_share_of_positives():

@@ -57,7 +57,7 @@ def test_each_marker_is_judged_on_its_own_cases_and_each_pair_on_those_of_both()
 @pytest.mark.parametrize(
     ("rivals", "said"),
     [
-        ([B, C], "each of the others is behind"),
+        ([B, C], "clearly ahead of the rest"),
         ([A * np.exp(GENERATOR.normal(0, 0.1, 160)), C], "“m1” may be as good"),
         ([], "p < 0.001 against 0.5"),
     ],

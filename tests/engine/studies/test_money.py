@@ -61,12 +61,12 @@ def test_the_least_cost_is_the_least(evaluate, data, cost, weighting):
         (
             (8, 2, 10, 980),
             "yen",
-            "cost 2,100 yen on these 1,000 cases, which saves 7,800 yen against calling everything",
+            "cost 2,100 yen on these 1,000 cases, a saving of 7,800 yen against calling everything",
         ),
         (
             (1, 1, 10, 988),
             "$",
-            "cost $1,100 on these 1,000 cases, which saves $900 against calling nothing",
+            "cost $1,100 on these 1,000 cases, a saving of $900 against calling nothing",
         ),
         (
             (1, 1, 200, 798),
@@ -144,4 +144,4 @@ def test_a_class_is_named_in_the_yardstick_unless_it_is_a_code(evaluate, labels,
     actual, predicted = [positive] * 2 + [negative] * 8, [positive] + [negative] * 9
     file = evaluate.write(csv_of(actual=actual, predicted=predicted))
     shown = evaluate.run(file, "--positive", positive, "--cost-fn", 10, "--cost-fp", 5)[1]
-    assert f"saves 10 against calling nothing {said}." in " ".join(shown.split())
+    assert f"a saving of 10 against calling nothing {said}." in " ".join(shown.split())

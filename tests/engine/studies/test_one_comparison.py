@@ -93,10 +93,10 @@ def test_the_sections_of_a_report_agree_on_the_leader_the_total_and_the_threshol
         (evaluate.folder / n).read_text(encoding="utf-8") for n in ("full.md", "paper.md")
     )
 
-    leads = set(re.findall(r"“(\w)” leads in ROC AUC \(([\d.]+)\), (but|and each)", text))
+    leads = set(re.findall(r"“(\w)” leads in ROC AUC \(([\d.]+)\), (but|clearly)", text))
     [(leader, _, ending)] = leads
     assert leader == result["leaderboard"]["models"][0]["name"]
-    assert (ending == "and each") == (result["best_set"] == [leader])
+    assert (ending == "clearly") == (result["best_set"] == [leader])
 
     assert set(re.findall(r"· (\d+) cases ·|Predictions for (\d+) cases", text)) == {
         ("240", ""),
@@ -104,7 +104,7 @@ def test_the_sections_of_a_report_agree_on_the_leader_the_total_and_the_threshol
     }
 
     text = re.sub(r"\b[b-z]: A case is called “1”", "", text)  # The leader has its own.
-    rules = re.findall(r"(?:“1”|positive) when (?:score ≥|a was) (\S+?)(?:,|\. | or more)", text)
+    rules = re.findall(r"(?:“1” when (?:score ≥|a was)|were a ≥) (\S+?)(?:,|\. | or more)", text)
     assert len(rules) >= 3 and len(set(rules)) == 1
     assert float(rules[0].replace("−", "-")) == pytest.approx(result["threshold"], rel=1e-4)
 

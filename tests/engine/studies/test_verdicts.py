@@ -308,7 +308,7 @@ def test_a_clear_lead_is_called_so_and_each_class_has_a_row(runs):
     actual, calls = runs
     project = calling(actual, **{name: calls[name] for name in ("old", "poor", "top")})
     board = study(project, Leaderboard)
-    assert "each of the others is behind" in Wording()(board.sentences()[0])
+    assert "clearly ahead of the rest" in Wording()(board.sentences()[0])
     table = board.class_table(page(project).tables)
     assert table.columns[2].title == "top"
     assert [row[2].value for row in table.rows] == pytest.approx(

@@ -226,7 +226,7 @@ def test_the_tables_of_markers_hold_their_aucs_cut_offs_and_pairs(markers):
     assert [row["Corrected p"].value for row in pairs.values()] == pytest.approx(holm(raw))
     assert [row["Cases"].value for row in sensitivities.values()] == [50] * 3
     assert written.said[0].startswith(f"“m1” has a ROC AUC of {aucs[1]:.3f} (95% interval ")
-    assert written.said[1].endswith("and each of the others is behind.")
+    assert written.said[1].endswith("clearly ahead of the rest.")
     assert written.said[2].startswith(f"{(holm(raw) < 0.05).sum()} of the 3 pairs differ")
     assert ["DeLong" in said for said in written.said[2:]] == [True, False, False]
     assert len(written.pictures) == 3

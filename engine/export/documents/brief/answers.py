@@ -1,6 +1,6 @@
 """What the brief says of each question that the user has asked, in the order in which they lead."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from engine.data.record import LABEL_COLUMN
@@ -32,6 +32,7 @@ from engine.studies.compare.pins import Pins
 from engine.studies.compare.raters import Raters
 from engine.studies.compare.rivals import Rivals
 from engine.studies.compare.savings import doubt_of_saving, saving, saving_of
+from engine.studies.groups.sentences import named
 from engine.studies.groups.study import Groups
 from engine.studies.study import ReportPage, Results, Study
 from engine.studies.summary.label_sets import LabelSets
@@ -39,7 +40,7 @@ from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.targets import Outcome, Targets, outcomes_of
 from engine.text import Figure, Message, msg
-from engine.text.messages import all_of, raised, shorten
+from engine.text.messages import all_of, shorten
 
 ANSWERED_HERE: tuple[type[Study], ...] = Targets, History, Leaderboard, Pins, Rivals, Groups, Cost
 _OF_MISSES, _OF_FALSE_ALARMS = (
@@ -58,9 +59,9 @@ def answers_of(page: ReportPage) -> list[Answer]:
         _months,
         _own_calls,
         _answered,
+        _several,
         _groups,
         _thresholds,
-        _several,
     )
     return [answer for question in questions if (answer := question(page))]
 
@@ -97,7 +98,7 @@ def _goals(page: ReportPage) -> Answer | None:
 def _where(page: ReportPage) -> Message | None:
     """Names a group only if it is clearly worse in the errors that the goal is about."""
     groups, actual, evaluation = page.results[Groups], failing_class(page), page.results.evaluation
-    if actual is None or not groups.groups or evaluation.is_weighted:
+    if actual is None or not (groups.field and groups.groups) or evaluation.is_weighted:
         return None
     is_misses = actual == evaluation.positive
     if not (found := groups.worst_in(RECALL if is_misses else SPECIFICITY_METRIC)):
@@ -112,11 +113,9 @@ def _where(page: ReportPage) -> Message | None:
             "{group} has {n} of the {all} false alarms: its rate is {value}, against {elsewhere} elsewhere."
         )
     )
-    has_own_word = page.words(groups.title).casefold() in group.title.casefold()
-    named = msg("“{word}”") if has_own_word else msg("{column} “{word}”")
     errors = {each.name: int(each.cases[actual] - each.right[actual]) for each in groups.groups}
     return said.fill(
-        group=named.fill(column=raised(groups.title), word=groups.name_of(group)),
+        group=named(groups.field, groups.name_of(group)),
         n=errors[group.name],
         all=sum(errors.values()),
         value=Figure(test.value),
@@ -184,7 +183,7 @@ def _changes(pair: Pair, name: str) -> Iterator[Offer]:
         yield Offer(f"{name}-saving", money)
     if isinstance(pair, SameCases):
         said = msg(
-            "“{rival}” gets {fixed} {fixed:case|cases} right that “{main}” gets wrong, and {broke} wrong that it gets right."
+            "“{rival}” fixes {fixed} of the errors of “{main}”, and makes {broke} new {broke:one|ones}."
         )
         said = verdicts.named(pair, said).fill(fixed=pair.switches.fixed, broke=pair.switches.broke)
         yield Offer(f"{name}-switches", verdicts.at_worst(said) if pair.is_at_worst else said)
@@ -240,9 +239,7 @@ def _months(page: ReportPage) -> Answer | None:
     limits = tuple(history.sentences()[:1]) if history.is_what_if else ()
     if not earlier:
         return Answer(None, trend, (panel,), limits=limits)
-    said = msg("{metric} is {now}, against {before}.").fill(
-        metric=forest.metric.name, now=_in_month(now), before=all_of(list(map(_in_month, earlier)))
-    )
+    said = _against_earlier(now, earlier)
     if outcomes:  # The headline has this month's figure.
         said = msg("Earlier, the {metric} was {before}.", **said.values).fill(
             metric=in_a_sentence(forest.metric)
@@ -255,6 +252,14 @@ def _months(page: ReportPage) -> Answer | None:
 def _misses(outcomes: Iterable[Outcome], metric: Metric) -> bool:
     return any(
         each.status == "missed" and each.target.limit_on(metric) is not None for each in outcomes
+    )
+
+
+def _against_earlier(now: ForestRow, earlier: Sequence[ForestRow]) -> Message:
+    return msg("{metric} is {now}, against {before}.").fill(
+        metric=now.estimate.metric.name,
+        now=_in_month(now),
+        before=all_of(list(map(_in_month, earlier))),
     )
 
 
@@ -279,7 +284,7 @@ def _groups(page: ReportPage) -> Answer | None:
         if is_worse or _misses(group.outcomes, metric):
             missing.add(page.words(groups.name_of(group)))
     rows = [replace(row, does_worse=row.name in missing) for row in forest.rows]
-    column = msg("label") if groups.field == Field(LABEL_COLUMN) else groups.title
+    column = msg("label") if groups.field == Field(LABEL_COLUMN) else groups.kind
     title = msg("{metric} by {column}", metric=metric.name, column=column)
     if len(rows) > MOST_BARS:
         weakest = {page.words(groups.name_of(group)) for group in groups.ranked(metric)[:MOST_BARS]}
@@ -299,7 +304,28 @@ def _groups(page: ReportPage) -> Answer | None:
     elif goal is None or groups.verdict(field).template != goal.template:
         points.append(Offer("groups", groups.verdict(field), not (goal or is_placed)))
     panels = (bars_panel(page, "groups", title, replace(forest, rows=tuple(rows))),) if rows else ()
-    return Answer(None, tuple(points), panels)
+    return _by_month(page, Answer(None, tuple(points), panels), forest.rows)
+
+
+def _by_month(page: ReportPage, answer: Answer, rows: Sequence[ForestRow]) -> Answer:
+    """Pooled figures would pass for today’s, so the latest month leads."""
+    groups = page.results[Groups]
+    if not (months := groups.months) or groups.narrowed_to:
+        return answer
+    pooled = msg(
+        "Figures that name no month are of all {n} months together, from “{first}” to “{last}”."
+    )
+    pooled = pooled.fill(n=len(months), first=months[0].title, last=months[-1].title)
+    *earlier, now = rows[-_EARLIER_NAMED - 1 :]
+    if any(row.estimate.value is None for row in (*earlier, now)) or groups.is_small(months[-1]):
+        return replace(answer, limits=(pooled,))
+    said, points = _against_earlier(now, earlier), list(answer.points)
+    worse = [(each, test.metric) for each in months if (test := groups.worse(each, page.field))]
+    if worse == [(months[-1], now.estimate.metric)] and not groups.trend:
+        clear = msg("“{name}” is worse than the other months by more than chance would explain.")
+        clear = clear.fill(name=now.name)
+        points = [each._replace(text=clear) if each.id == "groups" else each for each in points]
+    return Answer(said, (*points, Offer("months", said)), answer.panels, limits=(pooled,))
 
 
 def _own_calls(page: ReportPage) -> Answer | None:

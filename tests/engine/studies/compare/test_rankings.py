@@ -41,11 +41,14 @@ def markers(project):
 @pytest.mark.parametrize(
     ("project", "said"),
     [
-        (calls(STEPS), "“b” leads in recall (0.950), and each of the others is behind."),
+        (calls(STEPS), "“b” leads in recall (0.950), clearly ahead of the rest."),
         (calls(GAIN), "“b” leads in recall (0.867), and “a” is behind."),
         (calls({(1, 1, 1, 1): 9}), "“a” leads in recall (1.000), but “b” and “c” may be as good."),
         (calls(STEPS | {(1, 0, 0, UNSURE): 10}), "counted as wrong: “b” leads in recall (0.760)"),
-        (calls(STEPS | {(0, 0, BLANK, 0): 5}), "is behind. “b” answered only 80 of the 85 cases."),
+        (
+            calls(STEPS | {(0, 0, BLANK, 0): 5}),
+            "of the rest. “b” answered only 80 of the 85 cases.",
+        ),
         (clustered(calls(GAIN)), "best recall, 0.867. Its lead has not been tested. Some cases"),
         (calls({(0, 0, 1): 3}), "The models cannot be ranked, as recall is undefined."),
         (calls({(1, BLANK, 1): 3, (0, 0, 1): 1}), "not been tested. It is undefined for “a”"),
