@@ -222,7 +222,7 @@ class Groups(Study):
 
     def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
         worse, is_chosen = self._worst_first(field), len(self.tested_on) == 1
-        if self.trend and not (is_chosen and worse and self.evaluation.positive is not None):
+        if self.trend and self._trend_leads:
             return says.trend_text(self.trend, field)
         if worse:
             group, test = worse[0]
@@ -250,6 +250,13 @@ class Groups(Study):
                 n=int(counts.fn),
             )
         return msg("No group is clearly worse than the others in {metrics}.", metrics=tested)
+
+    def is_about(self, rate: Metric) -> bool:
+        """Whether the verdict tells of a trend or a shortfall in this rate."""
+        if self.trend and self._trend_leads:
+            return self.trend.metric is rate
+        worse = self._worst_first(FIELDS["ml"])
+        return bool(worse) and self.shortfalls[worse[0][0].name].metric is rate
 
     def target_sentence(self) -> Message | None:
         """Speaks of the first target that some groups miss and others do not."""
@@ -403,6 +410,11 @@ class Groups(Study):
         # A case with no kind is of no kind: it may only be one that nobody looked at.
         names = (g.name for g in self.shown if self.only_class is None or g.name != BLANK)
         return AgainstTheRest({n: self.evaluation_of(n) for n in names}, self.evaluation.positive)
+
+    @property
+    def _trend_leads(self) -> bool:
+        is_chosen = len(self.tested_on) == 1 and self.evaluation.positive is not None
+        return not (is_chosen and any(map(self.worse, self.shown)))
 
     @property
     def _counts_uncalled(self) -> bool:

@@ -165,7 +165,7 @@ def monthly(evaluate, caught, *options, each=100):
 def test_months_in_one_file_lead_with_the_latest(evaluate, last, is_worse):
     text = monthly(evaluate, (90, 91, 89, 90, 92, 90, last), "--by", "date:month")
     assert f"### Recall is {last}.0% in “2025-07”, against 90.0% in “2025-04”, 92.0% in" in text
-    assert "all 7 months together, from “2025-01” to “2025-07”." in text
+    assert "all 7 months, from “2025-01” to “2025-07”." in text
     assert ("“2025-07” is worse than the other months" in text) == is_worse
     assert "date (month)" not in text
 
@@ -179,7 +179,7 @@ def test_an_earlier_month_that_did_worse_is_named_without_its_column(evaluate):
 def test_a_month_of_few_cases_or_a_weekday_does_not_lead(evaluate, by, each):
     text = monthly(evaluate, (8, 8, 4), "--by", by, each=each)
     assert "### The model catches" in text
-    assert ("months together" in text) == (by == "date:month")
+    assert ("Unless a month is named" in text) == (by == "date:month")
 
 
 @pytest.mark.parametrize(
@@ -189,3 +189,21 @@ def test_four_counts_are_named_in_japanese_unless_a_program_reads_them(evaluate,
     counts = "--tp", 87, "--fn", 13, "--fp", 42, "--tn", 858
     evaluate.run(*counts, "--lang", "ja", "--report", "brief", "-o", "r.md", *more)
     assert f"「{name}」100件中87件" in text_of(evaluate.folder / "r.md")
+
+
+@pytest.mark.parametrize(("goal", "is_apart"), [("precision>=0.9", True), ("recall>=0.99", False)])
+def test_a_group_that_misses_more_is_not_blamed_for_false_alarms(evaluate, goal, is_apart):
+    rows = [
+        (line, actual, "ng" if place < called else "ok")
+        for line, caught in (("A", 96), ("B", 95), ("C", 70))
+        for actual, called in (("ng", caught), ("ok", 20))
+        for place in range(100)
+    ]
+    line, actual, predicted = zip(*rows, strict=True)
+    file = evaluate.write(csv_of(line=line, actual=actual, predicted=predicted))
+    options = "--positive", "ng", "--require", goal, "--by", "line", "--report", "brief"
+    evaluate.run(file, *options, "-o", "r.md")
+    text = text_of(evaluate.folder / "r.md")
+    apart = "- None of the 3 groups meets the goal.\n- Apart from the goal: Line “C” does worse."
+    assert (apart in text) == ("Apart from" in text) == is_apart
+    assert ("Line “C” has 30 of the 39 misses" in text) != is_apart

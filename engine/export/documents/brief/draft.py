@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from engine.export.documents.brief.answers import ANSWERED_HERE, answers_of, failing_class
+from engine.export.documents.brief.answers import ANSWERED_HERE, answers_of
+from engine.export.documents.brief.goals import failing_class
 from engine.export.documents.brief.headline import verdict, with_reservations
 from engine.export.documents.brief.images import image_panels
 from engine.export.documents.brief.limits import limits_of
