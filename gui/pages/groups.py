@@ -177,6 +177,7 @@ class GroupsPage(Page):
                 filter(
                     None,
                     (
+                        study.second_verdict(self.session.field),
                         study.about_the_goal(self.session.field),
                         *study.notes(),
                         forest_excerpt(forest),

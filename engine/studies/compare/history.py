@@ -127,6 +127,18 @@ class History(Study):
             return ()
         return self._comparison.trends(list(self._tested), range(len(self._tested)))
 
+    @lazy
+    def setback(self) -> Trend | None:
+        """Returns the clearest fall, or dip in the data set in view."""
+        view = self.evaluation.view
+        found = (
+            each
+            for each in self.trends
+            if each.direction == "falling"
+            or (each.is_uneven and view and each.lowest[0] == view.dataset)
+        )
+        return min(found, key=lambda each: min(each.p, each.uneven_p), default=None)
+
     def sentences(self) -> list[Message]:
         if self.is_what_if:
             return [
@@ -147,7 +159,8 @@ class History(Study):
                 msg("A trend needs three data sets, besides any that the threshold was chosen on.")
             ]
         names = any_of([in_a_sentence(each.metric) for each in self.trends])
-        shown = [self._sentence(each) for each in self.trends if each.direction or each.is_uneven]
+        in_order = sorted(self.trends, key=lambda each: each is not self.setback)
+        shown = [self._sentence(each) for each in in_order if each.direction or each.is_uneven]
         return shown or [msg("There is no clear trend in {metrics}.", metrics=names)]
 
     @property
@@ -171,8 +184,9 @@ class History(Study):
         ]
 
     def trend(self, words: Wording, metric_id: str = "") -> Forest:
-        """Returns the series for the chart: by default that of the first goal, or else recall."""
-        metric_id = metric_id or next(iter(self._goal_metrics), "recall")
+        """Returns the series for the chart: by default that of the first goal, a setback, or recall."""
+        usual = self.setback.metric.id if self.setback else "recall"
+        metric_id = metric_id or next(iter(self._goal_metrics), usual)
         metrics, wanted = self.metrics_in(words), (metric_id, COMPLEMENT.get(metric_id))
         metric = next((each for each in metrics if each.id in wanted), metrics[0])
         rows = (

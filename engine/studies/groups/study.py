@@ -204,7 +204,8 @@ class Groups(Study):
         """Returns the user's choice, or else the one that the verdict is about."""
         wanted = self.project.settings(GroupBy).metric
         offered, tests = self.offered(field), [test for _, test in self._worst_first(field)]
-        named = [each.metric.id for each in (self.trend, *tests) if each]
+        trend = self.trend if self.trend is self._leading else None
+        named = [each.metric.id for each in (trend, *tests) if each]
         if named and self._counts_uncalled:
             named = [WORST_CASE[name].id for name in named if name in WORST_CASE] + named
         chosen = next((metric for metric in offered if metric.id == wanted), None)
@@ -221,13 +222,8 @@ class Groups(Study):
         return sorted(self.shown, key=strength)
 
     def verdict(self, field: FieldOfWork = FIELDS["ml"]) -> Message:
-        worse, is_chosen = self._worst_first(field), len(self.tested_on) == 1
-        if self.trend and self._trend_leads:
-            return says.trend_text(self.trend, field)
-        if worse:
-            group, test = worse[0]
-            template = says.SEVERAL_WORSE.fill(n=len(worse)) if worse[1:] else says.ONE_WORSE
-            return self._worse_text(template, group, test)
+        if self._leading:
+            return self._told(self._leading, field)
         if len(self.shown) == 1:
             return msg("There is only one group, so there is nothing to compare.")
         if self._untested or not self.shortfalls:
@@ -242,7 +238,7 @@ class Groups(Study):
                 n=missing,
                 all=len(self.shown),
             )
-        counts = self.pooled.seen.counts
+        counts, is_chosen = self.pooled.seen.counts, len(self.tested_on) == 1
         if counts and field.has_truth and not is_chosen and counts.fn < SMALL_CLASS <= counts.tp:
             return msg(
                 "No group is clearly worse in {metrics}, but {n} {n:miss is|misses are} too few to compare.",
@@ -251,12 +247,16 @@ class Groups(Study):
             )
         return msg("No group is clearly worse than the others in {metrics}.", metrics=tested)
 
+    def second_verdict(self, field: FieldOfWork) -> Message | None:
+        """Where a trend and a shortfall are in different rates, tells the one that does not lead."""
+        trend, worst = self.trend, self._shortfall
+        if trend is None or worst is None or trend.metric is worst.metric:
+            return None
+        return self._told(worst if trend is self._leading else trend, field)
+
     def is_about(self, rate: Metric) -> bool:
         """Whether the verdict tells of a trend or a shortfall in this rate."""
-        if self.trend and self._trend_leads:
-            return self.trend.metric is rate
-        worse = self._worst_first(FIELDS["ml"])
-        return bool(worse) and self.shortfalls[worse[0][0].name].metric is rate
+        return self._leading is not None and self._leading.metric is rate
 
     def target_sentence(self) -> Message | None:
         """Speaks of the first target that some groups miss and others do not."""
@@ -345,7 +345,8 @@ class Groups(Study):
     def points(self, page: ReportPage) -> Iterator[Point]:
         if self.groups:
             yield Point(self.verdict(page.field), is_headline=self.trend is not None)
-            yield from map(Point, filter(None, [self.about_the_goal(page.field)]))
+            more = self.second_verdict(page.field), self.about_the_goal(page.field)
+            yield from map(Point, filter(None, more))
 
     def blocks(self, page: ReportPage) -> Iterator[Block]:
         if not self.groups:
@@ -411,10 +412,29 @@ class Groups(Study):
         names = (g.name for g in self.shown if self.only_class is None or g.name != BLANK)
         return AgainstTheRest({n: self.evaluation_of(n) for n in names}, self.evaluation.positive)
 
+    @lazy
+    def _shortfall(self) -> Shortfall | None:
+        """Returns the clearest one that is significant."""
+        worse = (test for test in self.shortfalls.values() if test.p < ALPHA)
+        return min(worse, key=lambda test: test.p, default=None)
+
     @property
-    def _trend_leads(self) -> bool:
-        is_chosen = len(self.tested_on) == 1 and self.evaluation.positive is not None
-        return not (is_chosen and any(map(self.worse, self.shown)))
+    def _leading(self) -> Trend | Shortfall | None:
+        """A drift in one rate must not hide a clearer fall in the other."""
+        trend, worst = self.trend, self._shortfall
+        if trend is None or worst is None:
+            return trend or worst
+        if len(self.tested_on) == 1 and self.evaluation.positive is not None:
+            return worst  # It is in the metric that the user chose.
+        is_clearer = trend.direction == "falling" and trend.p <= worst.p
+        return trend if is_clearer or trend.metric is worst.metric else worst
+
+    def _told(self, found: Trend | Shortfall, field: FieldOfWork) -> Message:
+        if isinstance(found, Trend):
+            return says.trend_text(found, field)
+        worse = self._worst_first(field)
+        template = says.SEVERAL_WORSE.fill(n=len(worse)) if worse[1:] else says.ONE_WORSE
+        return self._worse_text(template, *worse[0])
 
     @property
     def _counts_uncalled(self) -> bool:

@@ -207,3 +207,34 @@ def test_a_group_that_misses_more_is_not_blamed_for_false_alarms(evaluate, goal,
     apart = "- None of the 3 groups meets the goal.\n- Apart from the goal: Line “C” does worse."
     assert (apart in text) == ("Apart from" in text) == is_apart
     assert ("Line “C” has 30 of the 39 misses" in text) != is_apart
+
+
+@pytest.mark.parametrize("alarms", [(20, 25, 30, 35, 40, 45), (60, 50, 40, 30, 20, 10)])
+def test_a_drift_in_false_alarms_does_not_hide_a_month_of_misses(evaluate, alarms):
+    rows = [
+        (f"2025-0{month}-15", actual, "ng" if place < called else "ok")
+        for month, false in enumerate(alarms, 1)
+        for actual, cases, called in (("ng", 200, 184 if month < 6 else 120), ("ok", 800, false))
+        for place in range(cases)
+    ]
+    date, actual, predicted = zip(*rows, strict=True)
+    file = evaluate.write(csv_of(date=date, actual=actual, predicted=predicted))
+    evaluate.run(file, "--positive", "ng", "--by", "date:month", "--report", "brief", "-o", "r.md")
+    text = text_of(evaluate.folder / "r.md")
+    assert "### Recall is 60.0% in “2025-06”, against 92.0% in" in text
+    drift = "falls" if alarms[0] < alarms[-1] else "rises"
+    assert f".\n- Specificity {drift} over time." in text
+
+
+@pytest.mark.parametrize(
+    ("alarms", "headline"), [(120, "Specificity is 70.0%"), (21, "Recall is 90.0%")]
+)
+def test_the_months_of_a_project_lead_with_the_rate_that_fell(evaluate, alarms, headline):
+    like = ()
+    for month, false in enumerate((20, 22, 19, alarms)):
+        actual, predicted = ["ng"] * 100 + ["ok"] * 400, ["ok"] * 10 + ["ng"] * (90 + false)
+        predicted += ["ok"] * (400 - false)
+        file = evaluate.write(csv_of(actual=actual, predicted=predicted), f"m{month}.csv")
+        evaluate.run(file, *like, "--report", "brief", "-o", f"{month}.fourfold", "-o", "r.md")
+        like = "--like", f"{month}.fourfold"
+    assert f"### {headline} in “m3”" in text_of(evaluate.folder / "r.md")

@@ -42,7 +42,7 @@ def of_months(page: ReportPage) -> Answer | None:
     rows = rows[: max(place + 1, MOST_BARS)][-MOST_BARS:]
     title = msg("{metric} in each data set", metric=forest.metric.name)
     panel = bars_panel(page, "history", title, replace(forest, rows=tuple(rows)))
-    has_trend = any(each.direction and not each.is_uneven for each in history.trends)
+    has_trend = bool(history.setback) or any(each.direction for each in history.trends)
     trend = (Offer("trend", history.answer, has_trend and not outcomes),) if history.trends else ()
     limits = tuple(history.sentences()[:1]) if history.is_what_if else ()
     if not earlier:
@@ -126,6 +126,8 @@ def _of_verdict(page: ReportPage, is_usual: bool) -> Iterator[Offer]:
                 is_usual,
             )
     yield Offer("groups", said, is_usual)
+    if second := groups.second_verdict(page.field):
+        yield Offer("groups-second", second, is_usual and failing is None)
 
 
 def _by_month(page: ReportPage, answer: Answer, rows: Sequence[ForestRow]) -> Answer:
@@ -142,7 +144,8 @@ def _by_month(page: ReportPage, answer: Answer, rows: Sequence[ForestRow]) -> An
         return replace(answer, limits=(pooled,))
     said, points = _against_earlier(now, earlier), list(answer.points)
     worse = [(each, test.metric) for each in months if (test := groups.worse(each, page.field))]
-    if worse == [(months[-1], now.estimate.metric)] and not groups.trend:
+    is_gradual = groups.trend is not None and groups.trend.metric is now.estimate.metric
+    if worse == [(months[-1], now.estimate.metric)] and not is_gradual:
         clear = msg("“{name}” is worse than the other months by more than chance would explain.")
         clear = clear.fill(name=now.name)
         points = [each._replace(text=clear) if each.id == "groups" else each for each in points]
