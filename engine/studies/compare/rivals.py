@@ -184,8 +184,12 @@ class Rivals(Study):
 
     def _margin_rule(self) -> Iterator[Message]:
         if (margin := self._margin) is not None:
+            order = msg("new minus old")
+            if len(judged := [each.pair for each in self.rivals if each.margin is not None]) == 1:
+                order = verdicts.named(judged[0], msg("{rival} minus {main}"))
             yield msg(
-                "Non-inferiority was judged separately for recall and specificity. It is shown when the lower confidence limit of the difference (new minus old) lies above −{margin} percentage points.",
+                "Non-inferiority was judged separately for recall and specificity. It is shown when the lower confidence limit of the difference ({order}) lies above −{margin} percentage points.",
+                order=order,
                 margin=verdicts.in_percentage_points(margin),
             )
             if any(rival.pair.with_blanks_wrong(1) is not rival.pair for rival in self.rivals):
