@@ -34,10 +34,17 @@ from engine.studies.summary.label_sets import LabelSets
 from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.targets import Targets
-from engine.text import Figure, msg
+from engine.text import Figure, Message, msg
 from engine.text.messages import all_of
 
 ANSWERED_HERE: tuple[type[Study], ...] = Targets, History, Leaderboard, Pins, Rivals, Groups, Cost
+_FIXED_AND_BROKEN = msg(
+    "“{rival}” fixes {fixed} of the errors of “{main}”, and makes {broke} new {broke:one|ones}."
+)
+# Without a baseline, neither model is the earlier one.
+_EACH_ALONE = msg(
+    "Only “{rival}” is right in {fixed} {fixed:case|cases}, and only “{main}” in {broke}."
+)
 
 
 def answers_of(page: ReportPage) -> list[Answer]:
@@ -69,7 +76,7 @@ def _ranking(page: ReportPage) -> Answer | None:
     comparison = page.results[Models].comparison
     models = {each.model_title: each for each in comparison.subjects}
     leader, second = (models[each.name] for each in board.standings[:2])
-    points = *answer.points, *_changes(comparison.pair(second, leader), "runner_up")
+    points = *answer.points, *_changes(comparison.pair(second, leader), "runner_up", _EACH_ALONE)
     # Goals and money are judged on the model in view.
     is_about_all = not (page.results[Targets].outcomes or page.results[Cost].answer)
     return replace(answer, points=points, subject=leader if is_about_all else None)
@@ -99,7 +106,8 @@ def _baseline(page: ReportPage) -> Answer | None:
         common = msg("They are compared on the {n} of {all} cases that both have answered.")
         limits.append(common.fill(n=pair.switches.cases, all=main.case_count.total))
     money = saving(pair) if saving_of(pair) is not None else None
-    changes = [offer for offer in _changes(pair, "baseline") if offer.text != money]
+    switches = _FIXED_AND_BROKEN if rivals.baseline or pinned else _EACH_ALONE
+    changes = [offer for offer in _changes(pair, "baseline", switches) if offer.text != money]
     if money and (caveat := doubt_of_saving(pair)):
         money = msg("{first} {second}", first=money, second=caveat)
     return Answer(
@@ -111,14 +119,13 @@ def _baseline(page: ReportPage) -> Answer | None:
     )
 
 
-def _changes(pair: Pair, name: str) -> Iterator[Offer]:
+def _changes(pair: Pair, name: str, switches: Message) -> Iterator[Offer]:
     if money := saving(pair):
         yield Offer(f"{name}-saving", money)
     if isinstance(pair, SameCases):
-        said = msg(
-            "“{rival}” fixes {fixed} of the errors of “{main}”, and makes {broke} new {broke:one|ones}."
+        said = verdicts.named(pair, switches).fill(
+            fixed=pair.switches.fixed, broke=pair.switches.broke
         )
-        said = verdicts.named(pair, said).fill(fixed=pair.switches.fixed, broke=pair.switches.broke)
         yield Offer(f"{name}-switches", verdicts.at_worst(said) if pair.is_at_worst else said)
 
 
