@@ -70,6 +70,10 @@ def _misses_in_spot_checks(evaluation: Evaluation) -> Message | None:
     said = msg(
         "The {n} spot checks found {found} “{name}”, of which the threshold misses {wrong}. That stands for {part} of the {all} misses."
     )
+    if found.fn == evaluation.seen.counts.fn:
+        said = msg(
+            "The {n} spot checks found {found} “{name}”, of which the threshold misses {wrong}. That stands for {all} misses in all."
+        )
     if not found.fn:
         said = msg(
             "The {n} spot checks found {found} “{name}”, and the threshold misses none of those. So the estimate has no miss among the unchecked cases."

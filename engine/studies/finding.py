@@ -24,6 +24,7 @@ class Place:
         "import",
         "rivals",
         "other_cases",
+        "group_thresholds",
         "marks",
         "paper",
     ]

@@ -29,13 +29,14 @@ class CellText(NamedTuple):
     name: str = ""
     aside: str = ""  # What the cell means, its share, or the user's own count.
     is_estimated: bool = False
+    short_aside: str = ""  # It stands in where there is no room for the whole.
 
 
 class CellTile(QWidget):
     def __init__(self, field: CountField, ink: str) -> None:
         super().__init__()
         self.field, self.text, self.code, self._ink = field, CellText(), "", ink
-        self._name, self._has_aside = Sentence(theme.SMALL), False
+        self._name, self.aside = Sentence(theme.SMALL), ""
         self._name.setParent(self)
         field.setParent(self)
         field.setFrame(False)
@@ -79,10 +80,10 @@ class CellTile(QWidget):
             painter.setPen(QColor(self._ink))
             painter.setFont(theme.font(theme.SMALL, strong=True))
             painter.drawText(box, _Align.AlignTop, text.code)
-            if self._has_aside:
+            if self.aside:
                 painter.setPen(QColor(colours.muted))
                 painter.setFont(theme.font(theme.SMALL))
-                painter.drawText(box, _Align.AlignBottom, text.aside)
+                painter.drawText(box, _Align.AlignBottom, self.aside)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.field.setFocus(Qt.FocusReason.MouseFocusReason)
@@ -91,12 +92,13 @@ class CellTile(QWidget):
         """The count is as large as the tile allows. A long one takes the room of the words too."""
         field, room = self.field, self.width() - 2 * _INSET
         digits = _DIGIT * max(len(field.text()), 1) + 0.2
-        aside = QFontMetrics(theme.font(theme.SMALL)).horizontalAdvance(self.text.aside) + 2
-        has_aside = (room - aside) / digits >= _SMALLEST_BESIDE_WORDS
-        if has_aside != self._has_aside:
-            self._has_aside = has_aside
+        width = QFontMetrics(theme.font(theme.SMALL)).horizontalAdvance
+        sizes = (self.text.aside, _SMALLEST_BESIDE_WORDS), (self.text.short_aside, theme.SMALL)
+        aside = next((text for text, size in sizes if room - width(text) - 2 >= size * digits), "")
+        if aside != self.aside:
+            self.aside = aside
             self.update()
-        room -= aside * has_aside
+        room -= width(aside) + 2 * bool(aside)
         tallest = min(max(theme.FIGURE, self.height() // 3), self.height() - 28)
         font = theme.font(max(min(tallest, int(room / digits)), 9), not self.text.is_estimated)
         if field.font() != font:

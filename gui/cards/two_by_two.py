@@ -147,8 +147,10 @@ class TwoByTwo(Panel):
                 yours = msg("yours: {n}", n=getattr(own, code.lower()))
                 text = text._replace(aside=words(yours), is_estimated=True)
             if estimates and estimates.count(*place) != count:
-                in_all = msg("{n} in all", n=estimates.count(*place))
-                text = text._replace(aside="" if evaluation.why_no_estimate else words(in_all))
+                text, total = text._replace(aside=""), estimates.count(*place)
+                if not evaluation.why_no_estimate:
+                    in_all = msg("{n} in all", n=total)
+                    text = text._replace(aside=words(in_all), short_aside=words(total))
             if text != tile.text:
                 actual = view.matrix.labels[view.cell(*place)[0]]
                 name = (

@@ -110,6 +110,9 @@ class GoalForm(QWidget):
             return METRICS[goal.target.metric]
         if session.evaluation.positive is None:
             return METRICS["accuracy"]
+        is_offered = any(subject is Aim.COST for subject, _ in self._subjects())
+        if is_offered and session.project.error_costs.has_costs:
+            return Aim.COST
         return METRICS[COMPLEMENT["recall"] if session.field.counts_errors else "recall"]
 
     def _suit(self) -> None:

@@ -170,6 +170,8 @@ class FindingsPage(Page):
                 session.look_at(page="compare", compare_view="two_models")
             case "other_cases":
                 session.look_at(page="compare", compare_view="over_time")
+            case "group_thresholds":
+                session.look_at(page="compare", compare_view="by_group")
             case "paper":
                 self.commands["check_paper"].trigger()
             case "import":

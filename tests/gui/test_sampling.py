@@ -1,8 +1,12 @@
 """Checked samples, weights and money, in the window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from engine.stats.thresholds.costs import ErrorCosts
+from gui.cards.cell_tile import CellTile
 from tests.gui.test_nothing_clipped import faults
 from tests.support import calibrated, csv_of
 
@@ -120,3 +124,23 @@ def test_a_trade_off_asks_what_the_errors_cost(user):
     user.page.section.both.costs.click()
     user.keys("100 Tab 10 Return")
     assert "“After” costs 4,500 more than “Before”" in user.page.section.both.text.toPlainText()
+
+
+def test_a_large_estimate_stays_in_its_cell(user):
+    user.open(
+        "actual,predicted,count,sample_weight\n1,1,367,1\n1,0,233,1\n0,1,53,25\n0,0,7947,25\n"
+    )
+    user.choose(user.dialog.form.choices["weight"], "sample_weight")
+    user.dialog.accept()
+    user.wait()
+    tile = next(each for each in user.window.findChildren(CellTile) if each.code == "TN")
+    assert tile.aside.startswith("≈198,675") and faults(user) == []
+
+
+def test_the_goal_opens_on_the_least_cost_once_there_are_costs(user, frauds):
+    user.do("goal")
+    assert user.dialog.form.subject.currentText() == "Recall"
+    user.dialog.reject()
+    user.session.edit(lambda project: replace(project, error_costs=ErrorCosts(cost_fn=50)))
+    user.do("goal")
+    assert user.dialog.form.subject.currentText() == "The least cost"

@@ -303,7 +303,7 @@ class SameCases(Pair):
         before, after = (each.score_estimates.get(metric.id) for each in self._ranked)
         if not (before and after) or before.value is None or after.value is None:
             return None
-        return after.value - before.value
+        return change_between(before.value, after.value)
 
 
 class SeparateCases(Pair):
@@ -338,7 +338,9 @@ class SeparateCases(Pair):
     def change(self, metric: Metric) -> float | None:
         """Gives the difference alone, which is quick enough for a keystroke."""
         before, now = self.values(metric)
-        return None if before is None or now is None or np.isnan(now - before) else now - before
+        if before is None or now is None or np.isnan(now - before):
+            return None
+        return change_between(before, now)
 
     def values(self, metric: Metric) -> list[float | None]:
         if not (isinstance(metric, MatrixMetric | UndecidedMetric) and self.is_comparable):

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.data.curve import Curve
 from engine.data.matrix import Array
+from engine.present.answers import calls_nearly_all
 from engine.present.blocks import Block, Cell, Column, Heading, Table
 from engine.present.rule_text import new_groups_note
 from engine.present.tables import Tables, count_cell
@@ -16,6 +17,8 @@ from engine.project.evaluation import Evaluation
 from engine.project.rule import ByGroup, Cut
 from engine.project.subject import Measured
 from engine.stats.intervals.methods import SEED
+from engine.stats.metrics.catalogue import METRICS
+from engine.stats.metrics.records import in_a_sentence
 from engine.stats.thresholds.search import Search
 from engine.studies.finding import PROBLEM, Finding, Place
 from engine.studies.point import Point
@@ -24,7 +27,7 @@ from engine.studies.thresholds.targets import outcome_of
 from engine.system.lazy import lazy
 from engine.text import Figure, Message, Wording, msg
 from engine.text.errors import InputError
-from engine.text.messages import quoted
+from engine.text.messages import quoted, shorten
 
 _RESAMPLES, _FEWEST_RESAMPLES, _ROWS_RESAMPLED = 40, 3, 400_000
 
@@ -120,7 +123,7 @@ class GroupThresholds(Study):
                     "They were chosen on these same cases, so the gain will be smaller on new ones."
                 )
             )
-        said += filter(None, [self.least_sure])
+        said += self.cautions
         small = [name for name, rule in self.rule.rules if rule == self.rule.common]
         if small and self.rule.fit:
             kept = msg(
@@ -135,8 +138,30 @@ class GroupThresholds(Study):
             )
         return said
 
+    @property
+    def cautions(self) -> list[Message]:
+        return list(filter(None, [self._of_little_use, self._least_sure]))
+
     @lazy
-    def least_sure(self) -> Message | None:
+    def all_called(self) -> list[str]:
+        """Returns the groups whose thresholds call nearly everything, which the total may hide."""
+        if calls_nearly_all(self.evaluation.counts):
+            return []
+        return [name for name, group in self.groups.items() if calls_nearly_all(group.counts)]
+
+    @property
+    def _of_little_use(self) -> Message | None:
+        if not self.all_called:
+            return None
+        return msg(
+            "In {groups}, nearly every case is called “{name}”, so {n:that threshold is|those thresholds are} of little use.",
+            groups=quoted(self.all_called),
+            name=shorten(self.evaluation.positive_label, 20),
+            n=len(self.all_called),
+        )
+
+    @lazy
+    def _least_sure(self) -> Message | None:
         """A group whose few checks found no error would otherwise look safe at any threshold."""
         target = self.rule and self.rule.fit and self.rule.fit.goal.target
         if not (target and self.evaluation.is_weighted):
@@ -151,10 +176,13 @@ class GroupThresholds(Study):
             return None
         worst = max(ends, key=lambda name: side * ends[name])
         said = msg(
-            "Too few cases were seen to prove the goal for {groups}. For “{worst}” the true figure may be as poor as {value}."
+            "Too few cases were seen to prove the goal for {groups}. For “{worst}” the true {metric} may be as poor as {value}."
         )
         return said.fill(
-            groups=quoted(list(ends)), worst=worst, value=Figure(ends[worst], "answered")
+            groups=quoted(list(ends)),
+            worst=worst,
+            metric=in_a_sentence(METRICS[target.metric]),
+            value=Figure(ends[worst], "answered"),
         )
 
     def table(self, tables: Tables) -> Table:
@@ -177,7 +205,7 @@ class GroupThresholds(Study):
         return Table(columns, tuple(rows))
 
     def prepare(self) -> None:
-        _ = self.out_of_bag, self.least_sure, [each.counts for each in self.groups.values()]
+        _ = self.out_of_bag, self.cautions, [each.counts for each in self.groups.values()]
 
     def columns(self) -> Iterator[str]:
         for rules in (self.project.rules, *self.project.in_force.values()):
@@ -185,7 +213,9 @@ class GroupThresholds(Study):
 
     def findings(self) -> Iterator[Finding]:
         if note := new_groups_note(self.evaluation):
-            yield Finding("group_without_threshold", PROBLEM, note, Place("other_cases"))
+            yield Finding("group_without_threshold", PROBLEM, note, Place("group_thresholds"))
+        if note := self._of_little_use:
+            yield Finding("nearly_all_positive", PROBLEM, note, Place("group_thresholds"))
 
     def points(self, page: ReportPage) -> Iterator[Point]:
         yield from (Point(said, is_headline=True) for said in self.sentences())

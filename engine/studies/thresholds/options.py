@@ -82,7 +82,7 @@ def _fitted_options(evaluation: Evaluation, goal: Goal, column: str | None) -> T
                 accuracy=Figure(there.estimate(METRICS["accuracy"]).value, "answered"),
             )
         title, *details = _title(each, threshold_text(rule, there.threshold_shown))
-        details += filter(None, [Results(there, ())[GroupThresholds].least_sure])
+        details += Results(there, ())[GroupThresholds].cautions
         offered.append(ThresholdOption(each, title, (price, *details)))
     return ThresholdOptions(tuple(offered), problem)
 

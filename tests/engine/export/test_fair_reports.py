@@ -238,3 +238,50 @@ def test_the_months_of_a_project_lead_with_the_rate_that_fell(evaluate, alarms, 
         evaluate.run(file, *like, "--report", "brief", "-o", f"{month}.fourfold", "-o", "r.md")
         like = "--like", f"{month}.fourfold"
     assert f"### {headline} in “m3”" in text_of(evaluate.folder / "r.md")
+
+
+@pytest.mark.parametrize(("lowest", "is_said"), [(0.05, True), (0.6, False)])
+def test_a_group_whose_threshold_calls_everything_is_named(evaluate, lowest, is_said):
+    rows = (
+        f"{site},1,0.9,400\n{site},1,{low},100\n{site},0,0.1,500\n"
+        for site, low in (("A", lowest), ("B", 0.6))
+    )
+    data = evaluate.write("site,actual,score,count\n" + "".join(rows))
+    options = data, "--count", "count", "--threshold-by", "site", "--min-recall", 0.9
+    text = written(evaluate, *options, "--require", "recall>=0.9")
+    assert ("goal is met, but in “A” nearly every case is called “1”" in text) == is_said
+    assert text.count("so that threshold is of little use") == is_said
+    findings = [each["id"] for each in evaluate.json(*options)["findings"]]
+    assert ("nearly_all_positive" in findings) == is_said
+
+
+def test_misses_that_were_all_found_by_spot_checks_are_told_once(evaluate):
+    rows = [("NG", "NG", 0.9, 90), ("OK", "NG", 0.7, 10), ("NG", "OK", 0.4, 1)]
+    rows += [("NG", "OK", 0.1, 1), ("OK", "OK", 0.2, 8), ("", "OK", 0.2, 490)]
+    truth, called, scores = zip(*(row[:3] for row in rows for _ in range(row[3])), strict=True)
+    data = evaluate.write(csv_of(再検査結果=truth, 判定=called, score=scores))
+    text = written(evaluate, data, "--unchecked", "scale", "--threshold", 0.3)
+    assert "2 “NG”, of which the threshold misses 1. That stands for ≈50 misses in all." in text
+
+
+def test_a_paper_says_whose_results_are_missing_and_by_what_standard(evaluate):
+    truth = ["ill"] * 30 + ["well"] * 30
+    data = evaluate.write(csv_of(actual=truth, kit=["", "", *truth[2:-1], ""]))
+    options = "--predicted", "kit", "--positive", "ill", "--field", "diagnostic"
+    text = written(evaluate, data, *options, kind="paper")
+    assert "kit was missing in 3 patients (2 “ill”, 1 “well” by the reference standard)." in text
+
+
+def test_a_brief_on_answering_by_confidence_keeps_the_ranking(evaluate):
+    truth = list("abc") * 40
+    new, old, older = (["c" if n < k else t for n, t in enumerate(truth)] for k in (12, 60, 90))
+    sure = [0.5] * 12 + [0.9] * 108
+    data = evaluate.write(csv_of(actual=truth, new=new, old=old, older=older, confidence=sure))
+    options = "--predicted new --score confidence --versus old --versus older --min-confidence 0.8"
+    text = written(evaluate, data, *options.split())
+    assert "With every case answered: “new” leads in accuracy (93.3%), clearly ahead" in text
+
+
+def test_a_change_of_an_exact_half_is_rounded_up(evaluate):
+    counts = "--tp", 231, "--fn", 9, "--fp", 88, "--tn", 872, "--before", "182,18,45,755"
+    assert "+5.3" in evaluate.run(*counts, "--percent")[1]

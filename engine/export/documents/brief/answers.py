@@ -182,9 +182,15 @@ def _answered(page: ReportPage) -> Answer | None:
     if not evaluation.confident or evaluation.is_what_if:
         return None
     points = [Offer("confidence", said) for said in filter(None, [decision_rule(evaluation)])]
-    if baseline := Results(evaluation.answering_all(), (), page.results.progress)[Rivals].baseline:
-        said = msg("With every case answered: {verdict}", verdict=baseline.answer)
-        points.append(Offer("baseline", said))
+    results = Results(evaluation.answering_all(), (), page.results.progress)
+    said, board = (
+        msg("With every case answered: {verdict}"),
+        results[Leaderboard].in_field(page.field),
+    )
+    if baseline := results[Rivals].baseline:
+        points.append(Offer("baseline", said.fill(verdict=baseline.answer)))
+    if len(board.standings) > 2:
+        points.append(Offer("ranking", said.fill(verdict=board.sentences()[0])))
     return Answer(points=tuple(points))
 
 

@@ -7,9 +7,10 @@ from engine.present.sentences import by_class, model_name
 from engine.present.undecided import undecided_answer
 from engine.project.evaluation import Evaluation
 from engine.stats.metrics.records import in_a_sentence
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.targets import Outcome, Targets, worst_status
 from engine.text import Figure, Message, Text, msg
-from engine.text.messages import in_percent, shorten
+from engine.text.messages import in_percent, quoted, shorten
 
 _NAME = 20
 _OF_ONE_TARGET = {
@@ -51,6 +52,9 @@ def with_reservations(said: Text, targets: Targets, is_told: bool) -> Text:
         said = msg(
             "{verdict}, but {share} of all cases are called “{name}”", verdict=said, share=called
         ).fill(name=shorten(evaluation.positive_label, _NAME))
+    elif is_kept and (groups := targets.results[GroupThresholds].all_called):
+        said = msg("{verdict}, but in {groups} nearly every case is called “{name}”", verdict=said)
+        said = said.fill(groups=quoted(groups), name=shorten(evaluation.positive_label, _NAME))
     elif worst_status(targets.outcomes) == "met" and targets.is_flattered:
         said = msg("{verdict}, at a threshold fitted to these cases", verdict=said)
     count = evaluation.case_count

@@ -35,7 +35,7 @@ def limits_of(page: ReportPage) -> list[Message]:
         msg("A case with no answer counts against the goal.") if is_filled else None,
         undecided if evaluation.has_undecided else None,
         new_groups_note(evaluation),
-        page.results[GroupThresholds].least_sure,
+        *page.results[GroupThresholds].cautions,
         None if evaluation.is_what_if else not_in_force(evaluation),
         fitted_here_caution(evaluation) or overlap_caution(evaluation),
         page.results[Review].adoption,

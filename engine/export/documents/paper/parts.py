@@ -10,6 +10,7 @@ from engine.export.documents.paper.text import (
     by_outcome,
     condition_of,
     is_risk_model,
+    missing_results,
     name_of,
     stated,
 )
@@ -83,19 +84,11 @@ def _without_a_result(page: ReportPage) -> Iterator[Message]:
         undecided = tuple(
             all - decided for all, decided in zip(count.answered, count.decided, strict=True)
         )
-        kinds = (
-            (
-                undecided,
-                msg("The result of {name} was undecided in {n} {n:case|cases} ({classes})."),
-            ),
-            (
-                count.unanswered * (test is not main),
-                msg("The result of {name} was missing in {n} {n:case|cases} ({classes})."),
-            ),
-        )
-        for counts, said in kinds:
-            if any(counts):
-                yield said.fill(name=name, n=sum(counts), classes=by_outcome(page, counts))
+        if any(undecided):
+            said = msg("The result of {name} was undecided in {n} {n:case|cases} ({classes}).")
+            yield said.fill(name=name, n=sum(undecided), classes=by_outcome(page, undecided))
+        if any(count.unanswered) and test is not main:
+            yield missing_results(page, test, name)
         if any(undecided) and test is not main and test.positive is not None:
             worst = test.worst_case
             recall, specificity = (

@@ -115,9 +115,20 @@ def condition_of(page: ReportPage) -> str:
 def by_outcome(page: ReportPage, counts: tuple[int, ...]) -> Text:
     evaluation = page.results.evaluation
     if evaluation.positive is None or not has_coded_classes(evaluation, page.field):
-        return by_class(evaluation, counts)
+        listed = by_class(evaluation, counts)
+        return (
+            msg("{classes} by the reference standard", classes=listed)
+            if page.field.is_clinical
+            else listed
+        )
     n = counts[evaluation.positive]
     return msg("{n} with the outcome and {m} without", n=n, m=sum(counts) - n)
+
+
+def missing_results(page: ReportPage, test: Evaluation, name: Text) -> Message:
+    counts = test.case_count.unanswered
+    said = msg("The result of {name} was missing in {n} {n:case|cases} ({classes}).")
+    return said.fill(name=name, n=sum(counts), classes=by_outcome(page, counts))
 
 
 def is_risk_model(page: ReportPage) -> bool:
@@ -310,8 +321,9 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
     if any(count.unanswered):
-        said = msg("The cases with no result were {classes}.")
-        yield said.fill(classes=by_outcome(page, count.unanswered))
+        yield missing_results(
+            page, evaluation, names_of(evaluation).index_test or unnamed_test(page)
+        )
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 is the cross tabulation for {name}, whose estimates follow (Table 2).")
         yield said.fill(name=names_of(evaluation).index_test)

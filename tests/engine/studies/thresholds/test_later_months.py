@@ -95,5 +95,5 @@ def test_weighted_groups_that_cannot_prove_the_goal_are_named(opened, sizes, hea
     said = [s for s in Written(project, GroupThresholds).headlines if s.startswith("Too few")]
     low = proportion_confint(sizes[1], sizes[1], method="wilson")[0]
     low /= low + heavy * (1 - low)  # An unseen miss would weigh as the other negative calls do.
-    expected = f"Too few cases were seen to prove the goal for {named}. For “B” the true figure may be as poor as {low:.1%}."
+    expected = f"Too few cases were seen to prove the goal for {named}. For “B” the true recall may be as poor as {low:.1%}."
     assert said == [expected] * bool(named)
