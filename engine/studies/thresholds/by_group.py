@@ -147,7 +147,14 @@ class GroupThresholds(Study):
         """Returns the groups whose thresholds call nearly everything, which the total may hide."""
         if calls_nearly_all(self.evaluation.counts):
             return []
-        return [name for name, group in self.groups.items() if calls_nearly_all(group.counts)]
+        return [
+            name
+            for name, group in self.groups.items()
+            if group.cut
+            and calls_nearly_all(group.counts)
+            and (seen := group.seen.counts)
+            and seen.fp >= FEWEST_IN_A_GROUP
+        ]
 
     @property
     def _of_little_use(self) -> Message | None:

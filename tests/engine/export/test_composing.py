@@ -69,7 +69,7 @@ def test_several_models_are_all_ranked_and_the_best_two_compared(evaluate):
         for name, share in zip("bcad", (90, 80, 70, 40), strict=True)
     ]
     assert places == sorted(places)
-    assert "Only “b” is right in 18 cases, and only “c” in 8." in text
+    assert "“b” is right in 18 cases where “c” is wrong, and wrong in 8 where “c” is right." in text
     text = written(evaluate, file, "--predicted", "b", "--baseline", "c")
     assert "“b” fixes 18 of the errors of “c”, and makes 8 new ones." in text
 

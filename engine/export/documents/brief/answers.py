@@ -43,7 +43,7 @@ _FIXED_AND_BROKEN = msg(
 )
 # Without a baseline, neither model is the earlier one.
 _EACH_ALONE = msg(
-    "Only “{rival}” is right in {fixed} {fixed:case|cases}, and only “{main}” in {broke}."
+    "“{rival}” is right in {fixed} {fixed:case|cases} where “{main}” is wrong, and wrong in {broke} where “{main}” is right."
 )
 
 

@@ -78,4 +78,4 @@ def test_a_new_group_has_no_threshold_yet_and_that_is_a_problem(opened):
     assert written.said == ["“C” has no threshold yet, so its cases are undecided."]
     assert written.tables[0]["C"]["Threshold"].text == "None yet"
     finding = written.findings["group_without_threshold"]
-    assert (finding.severity, finding.place) == ("problem", Place("other_cases"))
+    assert (finding.severity, finding.place) == ("problem", Place("group_thresholds"))
