@@ -15,7 +15,7 @@ from engine.text.messages import shorten
 _NAME = 24
 
 
-def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
+def headline(evaluation: Evaluation, field: FieldOfWork, with_basis: bool = True) -> Message:
     matrix, counts = evaluation.matrix, evaluation.counts
     right, total = matrix.right, matrix.total
     if evaluation.why_no_estimate:
@@ -44,7 +44,7 @@ def headline(evaluation: Evaluation, field: FieldOfWork) -> Message:
             n=counts.fp + counts.tn,
         )
     said = said.fill(model=model_name(evaluation))
-    if basis := rests_on(evaluation):
+    if with_basis and (basis := rests_on(evaluation)):
         said = msg("{first} {second}", first=said, second=basis)
     if any(blanks := evaluation.case_count.unanswered):
         more = msg("Another {n} got no answer ({classes}).", classes=by_class(evaluation, blanks))

@@ -30,6 +30,14 @@ class Dialog(QDialog):
         room = self.screen().availableSize() - QSize(40, 70)
         self.resize(QSize(width, height).boundedTo(room))
 
+    def make_room(self) -> None:
+        """Qt does not make a window taller for text that wraps."""
+        layout = self.layout()
+        assert layout
+        layout.activate()
+        if (needed := layout.totalHeightForWidth(self.width())) > self.height():
+            self.fit_screen(self.width(), needed)
+
     def done(self, result: int) -> None:
         for lane in self.findChildren(Lane):
             lane.cancel()

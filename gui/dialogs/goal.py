@@ -198,6 +198,7 @@ class GoalDialog(Dialog):
                     self.words(msg("Fourfold will choose the threshold for this goal.")), "ink"
                 )
             self.thresholds.offer(options, can_keep=outcome is not None)
+            self.make_room()
             # A limit's new threshold is never taken before its price has been seen.
             if then_accept and not (outcome and self.thresholds.chosen):
                 self.accept()

@@ -58,6 +58,7 @@ class ThresholdChoice(QWidget):
         self.keep.setVisible(can_keep and bool(found.offered))
         self.lack.setText(words(found.problem or ""))
         self.show()
+        self.updateGeometry()  # The dialog asks for the new height at once.
         self.changed.emit()
 
     def _remember(self) -> None:

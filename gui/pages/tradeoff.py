@@ -9,10 +9,11 @@ from engine.present.answers import headline
 from engine.present.charts.catalogue import CHARTS
 from engine.present.layout import UNDECIDED
 from engine.present.rule_text import decision_rule, fitted_here_caution
-from engine.present.sampling import sampling_note
+from engine.present.sampling import rests_on, sampling_note
 from engine.present.sentences import origin
 from engine.project.edits import why_no_curve
 from engine.samples.catalogue import FIRST_SAMPLE
+from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.overlap import overlap_caution
@@ -98,9 +99,11 @@ class TradeOffPage(Page):
             from engine.studies.summary.label_sets import LabelSets
 
             money = money or session.finished[LabelSets].answer
-        self.say(
-            words.sentences(filter(None, [verdict, money or headline(evaluation, session.field)]))
-        )
+        useless = None
+        if evaluation.by_group and session.finished and session.is_studied:
+            useless = session.finished[GroupThresholds].of_little_use
+        said = money or headline(evaluation, session.field, with_basis=verdict is None)
+        self.say(words.sentences(filter(None, [useless or verdict, said])))
         self.targets.setVisible(verdict is not None)
         self._follow_undecided()
         chosen = None if self._is_listing or self._shows_zones else chart.id
@@ -199,6 +202,10 @@ class TradeOffPage(Page):
             None if self.session.evaluation.is_estimated or self._shows_zones else self.plot.readout
         )
         notes = [readout] if readout else self._notes()
+        # Beside a goal, the headline has no room for what an estimate rests on.
+        basis = rests_on(self.session.evaluation)
+        if basis and not readout and self.session.results[Targets].answer:
+            notes = [basis, *notes[:1]]
         self.note.say(self.words.sentences(filter(None, notes)), "ink" if readout else "muted")
 
     def _notes(self) -> list[Text | None]:

@@ -39,6 +39,8 @@ class CasePicture(Panel):
             key = msg("These shapes are assumed. Mistakes are orange.")
             if evaluation.band:
                 key = msg("Drag either line. Square-root scale.")
+            elif evaluation.by_group:
+                key = msg("Square-root scale.")
             elif has_scores:
                 key = msg("Drag the line. Square-root scale.")
             self.spread.setAccessibleName(words(msg("Score distribution")))

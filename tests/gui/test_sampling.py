@@ -7,7 +7,7 @@ import pytest
 
 from engine.stats.thresholds.costs import ErrorCosts
 from gui.cards.cell_tile import CellTile
-from tests.gui.test_nothing_clipped import faults
+from tests.gui.test_nothing_clipped import faults, is_clipped
 from tests.support import calibrated, csv_of
 
 FACTORY = "正解,判定,件数\nNG,NG,931\nOK,NG,146\nNG,OK,7\nOK,OK,773\n,OK,38220\n"
@@ -144,3 +144,32 @@ def test_the_goal_opens_on_the_least_cost_once_there_are_costs(user, frauds):
     user.session.edit(lambda project: replace(project, error_costs=ErrorCosts(cost_fn=50)))
     user.do("goal")
     assert user.dialog.form.subject.currentText() == "The least cost"
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_long_cautions_on_a_threshold_for_each_group_are_shown_whole(user, language):
+    rows = (
+        f"{site},1,0.9,{20 * n},1\n{site},1,{low},{5 * n},1\n{site},0,0.1,{n},20\n{site},0,0.11,{n},20\n"
+        for site, low, n in (("Gearbox A", 0.05, 20), ("Shaft B", 0.6, 60), ("Cover C", 0.6, 1))
+    )
+    user.open("site,actual,score,count,sample_weight\n" + "".join(rows))
+    user.choose(user.dialog.form.choices["count"], "count")
+    user.choose(user.dialog.form.choices["weight"], "sample_weight")
+    user.dialog.accept()
+    user.wait()
+    user.session.prefer(language=language)
+    user.wait()
+    user.do("goal")
+    dialog = user.dialog
+    dialog.form.limit.setText("90")
+    dialog.by.setCurrentIndex(1)
+    dialog.by.activated.emit(1)
+    user.wait()
+    details = dialog.thresholds.details
+    assert "Gearbox A" in details[0].text() and not any(map(is_clipped, details))
+    dialog.thresholds.options[0].click()
+    dialog.accept()
+    user.wait()
+    user.session.look_at(page="tradeoff")
+    user.wait()
+    assert "Gearbox A" in user.page.answer.whole and faults(user) == []

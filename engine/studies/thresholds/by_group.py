@@ -140,7 +140,7 @@ class GroupThresholds(Study):
 
     @property
     def cautions(self) -> list[Message]:
-        return list(filter(None, [self._of_little_use, self._least_sure]))
+        return list(filter(None, [self.of_little_use, self._least_sure]))
 
     @lazy
     def all_called(self) -> list[str]:
@@ -157,7 +157,7 @@ class GroupThresholds(Study):
         ]
 
     @property
-    def _of_little_use(self) -> Message | None:
+    def of_little_use(self) -> Message | None:
         if not self.all_called:
             return None
         return msg(
@@ -221,7 +221,7 @@ class GroupThresholds(Study):
     def findings(self) -> Iterator[Finding]:
         if note := new_groups_note(self.evaluation):
             yield Finding("group_without_threshold", PROBLEM, note, Place("group_thresholds"))
-        if note := self._of_little_use:
+        if note := self.of_little_use:
             yield Finding("nearly_all_positive", PROBLEM, note, Place("group_thresholds"))
 
     def points(self, page: ReportPage) -> Iterator[Point]:

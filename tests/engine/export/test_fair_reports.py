@@ -270,6 +270,7 @@ def test_a_paper_says_whose_results_are_missing_and_by_what_standard(evaluate):
     options = "--predicted", "kit", "--positive", "ill", "--field", "diagnostic"
     text = written(evaluate, data, *options, kind="paper")
     assert "kit was missing in 3 patients (2 “ill”, 1 “well” by the reference standard)." in text
+    assert "They were left out." in text and "for these reasons" not in text
 
 
 def test_a_brief_on_answering_by_confidence_keeps_the_ranking(evaluate):

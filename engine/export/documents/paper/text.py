@@ -314,16 +314,16 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
             negatives=round((whole.fn + whole.tn) * evaluation.common_weight),
         )
     # Those that were not checked give the weights, and so were not left out.
-    if lost := tuple(
-        reason for stage in stages(evaluation)[has_unchecked:] for reason in stage.lost
-    ):
+    lost = tuple(reason for stage in stages(evaluation)[has_unchecked:] for reason in stage.lost)
+    if lost[any(count.unanswered) :]:  # Missing results alone need only their own sentence.
         yield msg(
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
     if any(count.unanswered):
-        yield missing_results(
+        said = missing_results(
             page, evaluation, names_of(evaluation).index_test or unnamed_test(page)
         )
+        yield said if lost[1:] else msg("{first} They were left out.", first=said)
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 is the cross tabulation for {name}, whose estimates follow (Table 2).")
         yield said.fill(name=names_of(evaluation).index_test)
