@@ -38,12 +38,12 @@ def tidy(cell: str) -> str:
     return next(filter(None, wrapped.groups()), text) if wrapped else text
 
 
-@lru_cache(maxsize=65536)
 def is_code(label: str) -> bool:
     """Whether a positive class’s label is a mere code, such as 1, which names nothing."""
     return label_key(label).casefold() in ("1", "yes", "y")
 
 
+@lru_cache(maxsize=65536)
 def label_key(cell: str) -> str:
     """Returns a key that is equal for labels that differ only in spaces, width, Unicode form or how
     a number is written.

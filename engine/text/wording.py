@@ -39,9 +39,8 @@ class Wording:
                 name = self(text.values["lowered"])
                 return name[0].lower() + name[1:] if _COMMON_NOUN.match(name) else name
             case Message() if text.template == RAISED:
-                name = self._value(
-                    text.values["raised"]
-                )  # One such as pH or lot_id stays as it is.
+                name = self._value(text.values["raised"])
+                # One such as pH or lot_id stays as it is.
                 is_word = self.language == "en" and name.isalpha() and name.islower()
                 return name.capitalize() if is_word else name
             case Message():

@@ -13,7 +13,6 @@ from engine.present.sampling import rests_on, sampling_note
 from engine.present.sentences import origin
 from engine.project.edits import why_no_curve
 from engine.samples.catalogue import FIRST_SAMPLE
-from engine.studies.thresholds.by_group import GroupThresholds
 from engine.studies.thresholds.cost import Cost
 from engine.studies.thresholds.holdout import WillItHold
 from engine.studies.thresholds.overlap import overlap_caution
@@ -101,6 +100,8 @@ class TradeOffPage(Page):
             money = money or session.finished[LabelSets].answer
         useless = None
         if evaluation.by_group and session.finished and session.is_studied:
+            from engine.studies.thresholds.by_group import GroupThresholds
+
             useless = session.finished[GroupThresholds].of_little_use
         said = money or headline(evaluation, session.field, with_basis=verdict is None)
         self.say(words.sentences(filter(None, [useless or verdict, said])))

@@ -183,10 +183,8 @@ def _answered(page: ReportPage) -> Answer | None:
         return None
     points = [Offer("confidence", said) for said in filter(None, [decision_rule(evaluation)])]
     results = Results(evaluation.answering_all(), (), page.results.progress)
-    said, board = (
-        msg("With every case answered: {verdict}"),
-        results[Leaderboard].in_field(page.field),
-    )
+    said = msg("With every case answered: {verdict}")
+    board = results[Leaderboard].in_field(page.field)
     if baseline := results[Rivals].baseline:
         points.append(Offer("baseline", said.fill(verdict=baseline.answer)))
     if len(board.standings) > 2:

@@ -12,9 +12,7 @@ from engine.export.documents.brief.goals import (
     worst_first,
 )
 from engine.export.documents.brief.offers import Answer, Offer
-from engine.export.documents.brief.panels import (
-    bars_panel,
-)
+from engine.export.documents.brief.panels import bars_panel
 from engine.present.charts.bars import MOST_BARS
 from engine.present.charts.scene import ForestRow
 from engine.stats.metrics.records import in_a_sentence

@@ -315,7 +315,8 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         )
     # Those that were not checked give the weights, and so were not left out.
     lost = tuple(reason for stage in stages(evaluation)[has_unchecked:] for reason in stage.lost)
-    if lost[any(count.unanswered) :]:  # Missing results alone need only their own sentence.
+    only_missing = any(count.unanswered) and len(lost) == 1
+    if lost and not only_missing:
         yield msg(
             "We had left out the others for these reasons: {reasons}.", reasons=Listing(lost, "; ")
         )
@@ -323,7 +324,7 @@ def result_sentences(page: ReportPage, estimates: Sequence[Estimate]) -> Iterato
         said = missing_results(
             page, evaluation, names_of(evaluation).index_test or unnamed_test(page)
         )
-        yield said if lost[1:] else msg("{first} They were left out.", first=said)
+        yield msg("{first} They were left out.", first=said) if only_missing else said
     if evaluation.rivals or (page.results[Raters].names and page.field.has_truth):
         said = msg("Table 1 is the cross tabulation for {name}, whose estimates follow (Table 2).")
         yield said.fill(name=names_of(evaluation).index_test)
