@@ -172,7 +172,9 @@ def _typed(options: Namespace, language: str) -> Project:
     project = deciding.with_undecided_counts(project, options)
     if options.positive in ("negative", project.classes.names[1]):
         return edits.swap_positive(project)
-    return edits.rename_class(project, 0, options.positive) if options.positive else project
+    if options.positive and options.positive != "positive":
+        return edits.rename_class(project, 0, options.positive)
+    return project
 
 
 def _imported(options: Namespace, choices: Choices, language: str) -> Project:

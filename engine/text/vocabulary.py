@@ -36,7 +36,7 @@ _REWORDED: dict[FieldId, dict[str, Message]] = {
             "Results of “{main}” and “{rival}” in the same cases, by the reference standard."
         ),
         "Within each actual class, p is from {test}, and was not corrected for multiple comparisons.": msg(
-            "Their p-values are from {test}, and were not corrected for multiple comparisons."
+            "The p-values for recall and specificity are from {test}, and were not corrected for multiple comparisons."
         ),
         "Within each actual class, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction.": msg(
             "In cases with and without the condition separately, each group was compared with all the others by one-sided Fisher tests, with Holm’s correction."

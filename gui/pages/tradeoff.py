@@ -202,11 +202,12 @@ class TradeOffPage(Page):
         readout = (
             None if self.session.evaluation.is_estimated or self._shows_zones else self.plot.readout
         )
-        notes = [readout] if readout else self._notes()
         # Beside a goal, the headline has no room for what an estimate rests on.
-        basis = rests_on(self.session.evaluation)
-        if basis and not readout and self.session.results[Targets].answer:
-            notes = [basis, *notes[:1]]
+        evaluation = self.session.evaluation
+        has_basis = evaluation.is_weighted and self.session.results[Targets].answer is not None
+        basis = rests_on(evaluation) if has_basis else None
+        notes = [readout] if readout else [basis, *self._notes()]
+        self.note.set_lines(3 if has_basis else 2)
         self.note.say(self.words.sentences(filter(None, notes)), "ink" if readout else "muted")
 
     def _notes(self) -> list[Text | None]:

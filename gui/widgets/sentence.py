@@ -29,8 +29,11 @@ class Sentence(QWidget):
         super().__init__()
         self.whole, self.tone, self._size, self._strong = "", tone, size, strong
         self._flags = (align | _Align.AlignVCenter).value | Qt.TextFlag.TextWordWrap.value
-        self.setFixedHeight(round(lines * 1.36 * size))
+        self.set_lines(lines)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def set_lines(self, lines: float) -> None:
+        self.setFixedHeight(round(lines * 1.36 * self._size))
 
     def say(self, text: str, tone: Tone | None = None) -> None:
         if (text, tone or self.tone) != (self.whole, self.tone):

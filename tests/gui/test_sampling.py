@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.present.rule_text import fitted_here_caution
 from engine.stats.thresholds.costs import ErrorCosts
 from gui.cards.cell_tile import CellTile
 from tests.gui.test_nothing_clipped import faults, is_clipped
@@ -173,3 +174,4 @@ def test_long_cautions_on_a_threshold_for_each_group_are_shown_whole(user, langu
     user.session.look_at(page="tradeoff")
     user.wait()
     assert "Gearbox A" in user.page.answer.whole and faults(user) == []
+    assert user.session.words(fitted_here_caution(user.session.evaluation)) in user.page.note.whole

@@ -183,7 +183,13 @@ def test_a_month_of_few_cases_or_a_weekday_does_not_lead(evaluate, by, each):
 
 
 @pytest.mark.parametrize(
-    ("more", "name"), [((), "陽性"), (("--json",), "positive"), (("-o", "r.csv"), "positive")]
+    ("more", "name"),
+    [
+        ((), "陽性"),
+        (("--positive", "positive"), "陽性"),
+        (("--json",), "positive"),
+        (("-o", "r.csv"), "positive"),
+    ],
 )
 def test_four_counts_are_named_in_japanese_unless_a_program_reads_them(evaluate, more, name):
     counts = "--tp", 87, "--fn", 13, "--fp", 42, "--tn", 858
@@ -286,3 +292,12 @@ def test_a_brief_on_answering_by_confidence_keeps_the_ranking(evaluate):
 def test_a_change_of_an_exact_half_is_rounded_up(evaluate):
     counts = "--tp", 231, "--fn", 9, "--fp", 88, "--tn", 872, "--before", "182,18,45,755"
     assert "+5.3" in evaluate.run(*counts, "--percent")[1]
+
+
+@pytest.mark.parametrize("kind", ["full", "paper"])
+def test_mcnemars_test_is_claimed_only_for_sensitivity_and_specificity(evaluate, kind):
+    truth = [1, 0] * 30
+    data = evaluate.write(csv_of(actual=truth, new=[0, 1, *truth[2:]], old=[0] * 9 + truth[9:]))
+    options = "--predicted", "new", "--baseline", "old", "--field", "diagnostic"
+    text = written(evaluate, data, *options, kind=kind)
+    assert "The p-values for sensitivity and specificity are from McNemar’s test" in text
