@@ -28,16 +28,18 @@ def rests_on(evaluation: Evaluation) -> Message | None:
     if not (seen and counts):
         matrix = evaluation.seen.matrix
         said = (
-            msg("That is estimated from {wrong} {wrong:mistake|mistakes} among {n} checked cases.")
+            msg(
+                "The figures are estimated from {wrong} {wrong:mistake|mistakes} among {n} checked cases."
+            )
             if evaluation.is_checked
             else msg(
-                "That is estimated from {wrong} {wrong:mistake|mistakes} among {n} weighted cases."
+                "The figures are estimated from {wrong} {wrong:mistake|mistakes} among {n} weighted cases."
             )
         )
         return said.fill(wrong=matrix.wrong, n=matrix.total)
     if not evaluation.is_checked:
         said = msg(
-            "That is estimated from {n} weighted cases, with {fn} {fn:miss|misses} and {fp} false {fp:alarm|alarms}."
+            "The figures are estimated from {n} weighted cases, with {fn} {fn:miss|misses} and {fp} false {fp:alarm|alarms}."
         )
         return said.fill(n=sum(seen), fn=seen.fn, fp=seen.fp)
     alarms, passed = seen.tp + seen.fp, seen.fn + seen.tn
@@ -47,11 +49,11 @@ def rests_on(evaluation: Evaluation) -> Message | None:
         return spotted
     if (counts.fn + counts.tn) * alarms >= (counts.tp + counts.fp) * passed:
         said = msg(
-            "That is estimated from {wrong} {wrong:miss|misses} among {n} checked cases called “{name}”."
+            "The figures are estimated from {wrong} {wrong:miss|misses} among {n} checked cases called “{name}”."
         )
         return said.fill(wrong=seen.fn, n=passed, name=shorten(evaluation.negative_label, 20))
     said = msg(
-        "That is estimated from {wrong} false {wrong:alarm|alarms} among {n} checked cases called “{name}”."
+        "The figures are estimated from {wrong} false {wrong:alarm|alarms} among {n} checked cases called “{name}”."
     )
     return said.fill(wrong=seen.fp, n=alarms, name=shorten(evaluation.positive_label, 20))
 

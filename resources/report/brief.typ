@@ -29,7 +29,7 @@
   stack(
     spacing: 7.5pt,
     one-line(text(9.5pt, muted, name)),
-    one-line(text(21pt, if is-missed { rgb(report.inks.error) } else { ink }, bold(value))),
+    one-line(text(21pt, bold(value, colour: if is-missed { rgb(report.inks.error) } else { ink }))),
     ..if counts != "" { (if wraps { two-lines(small(counts)) } else { one-line(small(counts)) },) },
     ..if remark != "" { (one-line(small(remark)),) },
   ),

@@ -1,16 +1,25 @@
 """A report does not leave out what would change its reader's mind."""
 
-import pytest
+import io
 
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from engine.export.documents.report import build_report
+from engine.export.formats.as_pdf import page_pictures
+from engine.present.palette import LIGHT
 from engine.project.evaluation import Evaluation
 from engine.stats.thresholds.search import Aim, Goal
+from engine.stats.thresholds.targets import Target
 from engine.studies.compare.rivals import Rivals
 from engine.studies.thresholds.options import threshold_options
+from engine.studies.thresholds.targets import set_target
 from tests.engine.export.readers import text_of
 from tests.engine.export.test_composing import written
 from tests.engine.studies.compare.subjects import calls, tango
 from tests.engine.studies.written import EN, Written
-from tests.support import csv_of, scored
+from tests.support import csv_of, page, scored, typed
 
 
 @pytest.mark.parametrize(("lowest", "is_said"), [(0.05, True), (0.6, False)])
@@ -301,3 +310,13 @@ def test_mcnemars_test_is_claimed_only_for_sensitivity_and_specificity(evaluate,
     options = "--predicted", "new", "--baseline", "old", "--field", "diagnostic"
     text = written(evaluate, data, *options, kind=kind)
     assert "The p-values for sensitivity and specificity are from McNemar’s test" in text
+
+
+@pytest.mark.parametrize(("limit", "is_marked"), [(0.95, True), (0.5, False)])
+def test_the_figure_that_misses_its_goal_is_coloured_on_the_page(limit, is_marked):
+    project = set_target(typed(80, 20, 5, 95), Target("recall", ">=", limit))
+    [picture] = page_pictures(build_report(page(project), "brief"), 72)
+    pixels = np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"))
+    tiles = pixels[: len(pixels) // 5]  # The matrix has that colour too, further down.
+    distance = np.abs(tiles - np.array(ImageColor.getrgb(LIGHT.mark))).max(axis=2)
+    assert (distance.min() < 3) == is_marked  # Blending moves a channel by a step or two.
